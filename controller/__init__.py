@@ -1,0 +1,1 @@
+"""Turns readings into moves and views into light, and keeps and publishes the match."""

@@ -1,0 +1,1 @@
+"""The drivers of the sensors, the buttons and the LED strip."""

@@ -1,0 +1,59 @@
+"""All that can reach the table. Other threads only put these on its queue."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from controller.payloads import Via
+from controller.requests import Op
+
+SensorKind = Literal["reed", "hall"]
+ButtonName = Literal["ok", "next", "back"]
+
+
+class Scan(NamedTuple):
+    """One raw reading of all 256 sensors, in wiring order."""
+
+    raw: int | bytes
+    """Reeds: bit n is sensor n. Hall: 256 little-endian 16-bit words of 12-bit ADC counts."""
+
+
+class Button(NamedTuple):
+    """A debounced edge."""
+
+    name: ButtonName
+    down: bool
+
+
+class Health(NamedTuple):
+    """Sensors that are not ok are an outage, which the next `Scan` ends."""
+
+    part: Literal["sensors", "lights", "broker"]
+    ok: bool
+    detail: str = ""
+
+
+class Request(NamedTuple):
+    """A client's request that has passed the limits of size, nesting and rate."""
+
+    client: str
+    via: Via
+    op: Op
+
+
+class Reconnected(NamedTuple):
+    """The broker is back and may have forgotten everything."""
+
+
+class Brightness(NamedTuple):
+    percent: int
+
+
+class Done(NamedTuple):
+    """Slow work has finished on another thread. The table calls `finish` on its own."""
+
+    finish: Callable[[], None]
+
+
+Input = Scan | Button | Health | Request | Reconnected | Brightness | Done
+Post = Callable[[Input], bool]
+"""Never blocks. False means that the queue is full and the input was dropped."""

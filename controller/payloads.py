@@ -1,0 +1,234 @@
+"""What the board publishes. MQTT and the WebSocket carry the same topics and payloads."""
+
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+
+from controller.requests import RequestId
+
+Via = Literal["mqtt", "web"]
+Holder = Literal["open", "buttons", "phone", "bot"]
+
+
+class Message(NamedTuple):
+    topic: str
+    """Below `lumiboard/v1/<board>/`."""
+    payload: bytes
+    retain: bool = False
+    via: Via | None = None
+    """A private message goes only the way that its client came."""
+
+
+class PartHealth(Struct, frozen=True):
+    ok: bool
+    detail: str = ""
+
+
+class Status(Struct, frozen=True, omit_defaults=True):
+    """Topic `status`, retained. The last will has `online` and `version` only."""
+
+    online: bool
+    version: str
+    sensors: PartHealth | None = None
+    lights: PartHealth | None = None
+    storage: PartHealth | None = None
+    broker: PartHealth | None = None
+    masked: list[str] | None = None
+    brightness: int | None = None
+    """Percent."""
+
+
+class SeatInfo(Struct, frozen=True):
+    holder: Holder
+    name: str
+    level: str | None
+    """A bot's level."""
+    abandons: bool
+    """It has voted to abandon the match."""
+
+
+class TableState(Struct, frozen=True):
+    """Topic `state`, retained. During and after a match, the game's public view is merged in."""
+
+    seq: int
+    stage: Literal["lobby", "playing", "over"]
+    game: str
+    match: int | None
+    options: dict[str, str]
+    seats: dict[str, SeatInfo]
+    real_die: bool
+    coach: bool
+    ready: bool
+    """False while the board waits for pieces to be moved: nobody can act."""
+    turn: str | None = None
+    winners: list[str] | None = None
+
+
+class GameInfo(Struct, frozen=True):
+    options: dict[str, list[str]]
+    needs_phones: bool
+    has_coach: bool
+
+
+class Setup(Struct, frozen=True):
+    """Topic `setup`, retained: what stays the same through a match, and what the lobby can offer."""
+
+    game: str
+    data: dict[str, Any]
+    """The game's data, such as the city or the cards."""
+    games: dict[str, GameInfo]
+    bot_levels: list[str]
+
+
+class EventPayload(Struct, frozen=True):
+    """Topic `event`. One change can give several events, which share its `seq`.
+
+    Besides the game's own codes there are: `match_started` (game), `joined` (seat, name),
+    `seat_changed` (seat, holder, level), `undone` (seat, action), `abandon_voted` (seat, agree),
+    `abandoned`, `masked` (squares) and `unmasked`.
+    """
+
+    seq: int
+    code: str
+    args: dict[str, Any]
+
+
+class Menu(Struct, frozen=True):
+    """Where the three buttons stand in a tree of words."""
+
+    path: tuple[str, ...]
+    """The words chosen so far."""
+    options: tuple[str, ...]
+    cursor: int | None
+    """The option that OK would choose, if any."""
+    squares: tuple[str, ...]
+    """The squares that this option concerns."""
+
+
+class Fix(Struct, frozen=True):
+    """One thing to put right: empty `source`, fill `target`, or carry a piece from one to the other."""
+
+    kind: Literal["pawn", "block"] | None
+    label: str | None
+    """A seat, `provost` or a block's height. Both are None for a stray piece."""
+    source: tuple[str, ...]
+    target: tuple[str, ...]
+
+
+class Countdown(Struct, frozen=True):
+    action: str
+    """Empty when the last move is being taken back."""
+    squares: tuple[str, ...]
+    ms: int
+
+
+class Claim(Struct, frozen=True):
+    """A phone asks for a seat that is taken. Holding OK grants it."""
+
+    seat: str
+    name: str
+
+
+PromptCode = Literal[
+    "lobby",  # OK starts the match; Next changes the table
+    "decide",  # `seat` is to play: `menu.options` says what it can do
+    "die",  # `seat` is to enter what the real die shows
+    "bot",  # a bot is about to play
+    "phone",  # `seat` has a decision that only its phone can make
+    "carry",  # someone is to carry out `fixes`: a set-up, or a move chosen elsewhere
+    "countdown",  # the move in `countdown` is about to count
+    "question",  # the sensors cannot tell which of `menu.options` happened
+    "fix",  # pieces are not where they should be: see `fixes`
+    "menu",  # the table menu is open
+    "peek",  # `seat` is looking at its secrets: look away
+    "outage",  # the sensors are not answering: see `detail`
+    "storage",  # the record cannot be written: see `detail`
+    "over",  # OK starts a rematch; Back opens the lobby
+]
+
+
+class Prompt(Struct, frozen=True):
+    """Topic `prompt`, retained: what the board waits for. It changes without a new `seq`."""
+
+    code: PromptCode
+    seat: str | None = None
+    default: str | None = None
+    """What OK alone would do, as a menu word: `roll`, `start` or `rematch`."""
+    menu: Menu | None = None
+    countdown: Countdown | None = None
+    fixes: tuple[Fix, ...] = ()
+    """The first is the one to do now. They can come with any code: a dead sensor need not stop play."""
+    claim: Claim | None = None
+    detail: str = ""
+
+
+ErrorCode = Literal[
+    "too_large",
+    "too_deep",
+    "too_frequent",
+    "malformed",
+    "bad_client_id",
+    "private_off",
+    "busy",
+    "not_seated",
+    "no_such_seat",
+    "seat_taken",
+    "already_seated",
+    "approval_needed",
+    "stale",
+    "not_your_turn",
+    "not_ready",
+    "illegal",
+    "wrong_stage",
+    "bad_setting",
+    "needs_phones",
+    "coach_off",
+    "no_such_match",
+    "storage",
+]
+
+
+class ErrorBody(Struct, frozen=True):
+    code: ErrorCode
+    message: str
+
+
+class Response(Struct, frozen=True, omit_defaults=True):
+    """Topic `client/<id>/response`."""
+
+    id: RequestId
+    ok: bool
+    error: ErrorBody | None = None
+    result: Any = None
+
+
+class SeatView(Struct, frozen=True):
+    """Topic `client/<id>/view`. During and after a match, the seat's secrets are merged in."""
+
+    seq: int
+    seat: str | None
+    actions: list[str]
+
+
+class MatchSummary(Struct, frozen=True):
+    match: int
+    game: str
+    started: str
+    """ISO 8601, by the board's clock."""
+    names: dict[str, str]
+    status: Literal["playing", "finished", "abandoned"]
+    winners: list[str]
+    steps: int
+
+
+class ReplayStep(Struct, frozen=True):
+    match: int
+    game: str
+    step: int
+    steps: int
+    names: dict[str, str]
+    data: dict[str, Any]
+    """As in `setup`."""
+    state: dict[str, Any]
+    """The game's public view after `step` actions."""
+    events: list[EventPayload]

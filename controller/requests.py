@@ -1,0 +1,118 @@
+"""What a client may ask on `client/<id>/request`."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Word = Annotated[str, Meta(max_length=64)]
+RequestId = Word | int | None
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+BotLevel = Literal["random", "greedy", "expert"]
+
+
+class _Op(Struct, tag_field="op", frozen=True, kw_only=True):
+    id: RequestId = None
+    """Comes back in the response."""
+
+
+class Join(_Op, tag="join"):
+    """Take a seat, or rename your own. Without `seat`, the first open one."""
+
+    seat: Word | None = None
+    name: Annotated[str, Meta(max_length=200)] = ""
+
+
+class Act(_Op, tag="act"):
+    """Play one of your view's `actions`."""
+
+    seq: int
+    action: Word
+
+
+class Sync(_Op, tag="sync"):
+    """Send my view again."""
+
+
+class Leave(_Op, tag="leave"):
+    """Give up your seat: it opens in the lobby, and goes to a bot during a match."""
+
+    bot: BotLevel = "greedy"
+
+
+class Configure(_Op, tag="configure"):
+    """Change the lobby. What is left out stays as it is."""
+
+    game: Word | None = None
+    players: int | None = None
+    options: dict[Word, Word] | None = None
+    seats: dict[Word, Literal["open", "buttons", "random", "greedy", "expert"]] | None = None
+    real_die: bool | None = None
+    coach: bool | None = None
+
+
+class Start(_Op, tag="start"):
+    """Start the match that the lobby describes."""
+
+
+class Rematch(_Op, tag="rematch"):
+    """After a match, play again with the same table."""
+
+
+class OpenLobby(_Op, tag="lobby"):
+    """After a match, go back to the lobby."""
+
+
+class Abandon(_Op, tag="abandon"):
+    """Vote to abandon the match, or withdraw the vote."""
+
+    agree: bool = True
+
+
+class Log(_Op, tag="log"):
+    """The latest events of this match. The result is a list of event payloads, the oldest first."""
+
+
+class Why(_Op, tag="why"):
+    """Why the seat to decide can or cannot reach a square. The result has a `code` and `args`."""
+
+    square: Word
+
+
+class Hint(_Op, tag="hint"):
+    """Ask the coach. The result is a list of `action` and `turns`, the best first."""
+
+
+class History(_Op, tag="history"):
+    """The latest finished matches. The result is a list of `MatchSummary`."""
+
+
+class Replay(_Op, tag="replay"):
+    """One moment of a finished match. The result is a `ReplayStep`."""
+
+    match: Count
+    step: Count = 0
+
+
+class Review(_Op, tag="review"):
+    """The coach's account of a finished match."""
+
+    match: Count
+
+
+Op = (
+    Join
+    | Act
+    | Sync
+    | Leave
+    | Configure
+    | Start
+    | Rematch
+    | OpenLobby
+    | Abandon
+    | Log
+    | Why
+    | Hint
+    | History
+    | Replay
+    | Review
+)

@@ -1,0 +1,39 @@
+"""All that the lights may show. It is public, but for `peek`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from controller.payloads import Prompt, SeatInfo
+from engine.protocol import Event, Game
+from engine.tabletop import Offer, Piece
+
+
+class Happening(NamedTuple):
+    event: Event
+    at: int
+    """Milliseconds, on the clock that is passed to the table. Events of one change share it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    game: Game
+    """In the lobby, the game that would start."""
+    public: Any
+    """The game's public view, or None in the lobby."""
+    seats: Mapping[str, SeatInfo]
+    prompt: Prompt
+    offers: Sequence[Offer] = ()
+    pieces: Sequence[Piece] = ()
+    """What should stand on the board, and so covers LEDs."""
+    happenings: Sequence[Happening] = ()
+    """The latest events, the oldest first."""
+    countdown_from: int | None = None
+    refused_at: int | None = None
+    """When a button press last could not be obeyed."""
+    scoreboard: bool = False
+    peek: Any = None
+    """The private view of `prompt.seat`, only while its player holds Next."""
+    masked: frozenset[str] = frozenset()
+    brightness: int = 100
+    """Percent."""

@@ -1,0 +1,1 @@
+"""Raw scans into settled pieces."""

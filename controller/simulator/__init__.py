@@ -1,0 +1,1 @@
+"""Joins the simulated hardware to the controller."""

@@ -1,0 +1,1 @@
+"""The record of matches: the database and exported files."""

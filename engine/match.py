@@ -1,0 +1,60 @@
+"""A game with its history. The list of actions is all that a saved match needs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from engine.protocol import CHANCE, Action, Event, Game, State
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Match:
+    """Immutable: `play` returns a longer match, and `before` is the one without the last action."""
+
+    game: Game
+    state: State
+    before: "Match | None" = field(default=None, repr=False)
+    action: Action = ""
+    events: Sequence[Event] = ()
+    length: int = 0
+    chances: int = 0
+    """How many of the actions were rolls and draws."""
+
+    @classmethod
+    def start(cls, game: Game) -> "Match":
+        return cls(game, game.start())
+
+    @classmethod
+    def replay(cls, game: Game, actions: Iterable[str]) -> "Match":
+        match = cls.start(game)
+        for action in actions:
+            match = match.play(action)
+        return match
+
+    def play(self, text: str) -> "Match":
+        action = self.game.parse(text)
+        state, events = self.state.apply(action)
+        chances = self.chances + (self.state.actor == CHANCE)
+        return Match(self.game, state, self, action, events, self.length + 1, chances)
+
+    @property
+    def last_actor(self) -> str | None:
+        return self.before.state.actor if self.before else None
+
+    @property
+    def can_undo(self) -> bool:
+        """Undo never crosses a roll, a draw or a reveal, nor reopens a finished game."""
+        return (
+            self.last_actor not in (None, CHANCE)
+            and self.state.actor not in (None, CHANCE)
+            and not any(event.reveals for event in self.events)
+        )
+
+    def backwards(self) -> Iterator["Match"]:
+        """The match after each action, the latest first."""
+        match = self
+        while match.before is not None:
+            yield match
+            match = match.before
+
+    def actions(self) -> list[Action]:
+        return [step.action for step in self.backwards()][::-1]

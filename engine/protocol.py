@@ -1,0 +1,136 @@
+"""What every game offers. Nothing outside a game's own package needs more than this."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any, Final, Generic, Protocol, TypeVar
+
+from msgspec import Struct
+
+from engine.tabletop import Tabletop
+
+Seat = str
+Action = str
+"""An action is its one text form, such as `move D1`."""
+
+CHANCE: Final = "chance"
+SEATS: Final = ("red", "green", "blue", "yellow")
+SEATING: Final[Mapping[int, tuple[Seat, ...]]] = {2: ("red", "blue"), 3: SEATS[:3], 4: SEATS}
+BOT_LEVELS: Final = ("random", "greedy", "expert")
+
+
+class Event(Struct, frozen=True):
+    """A happening that everyone may know of. There are no private events: secrets live in views."""
+
+    code: str
+    args: dict[str, Any]
+    reveals: bool = False
+    """A secret came out, so the action can never be taken back."""
+
+
+class Public(Struct, frozen=True, kw_only=True):
+    """What a spectator sees. Each game adds its own fields."""
+
+    turn: Seat | None
+    """Who decides next, or whom the pending roll or draw concerns."""
+    round: int
+    winners: tuple[Seat, ...] | None
+
+
+PublicT = TypeVar("PublicT", bound=Public)
+PrivateT = TypeVar("PrivateT", bound=Struct)
+
+
+class View(Struct, Generic[PublicT, PrivateT], frozen=True):
+    """All that one seat knows. A spectator has no seat, no private part and no actions."""
+
+    seat: Seat | None
+    public: PublicT
+    private: PrivateT | None
+    actions: Sequence[Action]
+
+
+class State(Protocol):
+    """One immutable moment of a game."""
+
+    @property
+    def actor(self) -> str | None:
+        """The seat that decides, `CHANCE`, or None once the game is over."""
+
+    def actions(self) -> Sequence[Action]:
+        """The only source of legality. Chance lists equally likely outcomes, so it may repeat one."""
+
+    def apply(self, action: Action) -> tuple["State", Sequence[Event]]:
+        """The next state and what happened. Raises `IllegalActionError` for an action not listed."""
+
+    def view(self, seat: Seat | None = None) -> View[Any, Any]: ...
+
+    def scores(self) -> Mapping[Seat, int] | None:
+        """None in a game that has none."""
+
+
+class Bot(Protocol):
+    def choose(self, view: View[Any, Any]) -> Action:
+        """One of `view.actions`. A bot may be made afresh at any point of a match."""
+
+
+class Advice(Struct, frozen=True):
+    action: Action
+    turns: float
+    """The turns that the player can expect still to need after this action."""
+
+
+class Coach(Protocol):
+    def advise(self, view: View[Any, Any]) -> Sequence[Advice]:
+        """The seat's choices, best first."""
+
+    def review(self, actions: Sequence[Action]) -> Struct:
+        """How a finished match went."""
+
+
+class Game(Protocol):
+    """One game with its seats, options and data fixed. It holds no secret."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def seats(self) -> tuple[Seat, ...]: ...
+
+    @property
+    def tabletop(self) -> Tabletop[Any]: ...
+
+    @property
+    def coach(self) -> Coach | None: ...
+
+    def setup(self) -> dict[str, Any]:
+        """All the game's data as JSON values, so that editing a data file never changes an old match."""
+
+    def start(self) -> State: ...
+
+    def parse(self, text: str) -> Action:
+        """The text form, whatever the letter case and spaces. Raises `MalformedActionError`."""
+
+    def bot(self, level: str, rng: Random) -> Bot: ...
+
+    def draw(self, public: Any) -> str:
+        """A public view as a picture for a terminal, in Rich markup."""
+
+
+@dataclass(frozen=True)
+class GameType:
+    """A game's entry in the catalogue. Its package exports one, as `GAME_TYPE`."""
+
+    name: str
+    options: Mapping[str, tuple[str, ...]]
+    """Each option's values, the default first."""
+    files: tuple[str, ...]
+    """The data files that an owner may replace."""
+    needs_phones: bool
+    create: Callable[[tuple[Seat, ...], Mapping[str, str], Mapping[str, Path]], Game]
+    """From the seats, a value for every option, and the replaced files."""
+    restore: Callable[[Mapping[str, Any]], Game]
+    """From `Game.setup()`. Raises `LumiboardError` for data that is not sound."""
+    public_type: type[Public]
+    private_type: type[Struct]

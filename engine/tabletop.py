@@ -1,0 +1,72 @@
+"""How a game lies on the physical board.
+
+Every method takes the public view only, so no light and no delay can depend on a secret.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+
+from engine.squares import Square
+
+Spot = Square
+"""Squares that count as one place, named by the top left one: a single square, or a card's tile."""
+
+PieceKind = Literal["pawn", "block"]
+PublicT_contra = TypeVar("PublicT_contra", contravariant=True)
+
+
+class Piece(NamedTuple):
+    kind: PieceKind
+    """Its magnet: workers and the provost are pawns too."""
+    label: str
+    """A seat, `provost`, or a block's height."""
+    spot: Spot
+
+
+class Offer(NamedTuple):
+    """An action as the table shows it to everyone."""
+
+    action: str
+    path: tuple[str, ...]
+    """The words that lead to it through the button menu, such as ("block", "4", "B", "B2").
+
+    No path is the start of another.
+    """
+    spots: tuple[Spot, ...] = ()
+    """What to light while it is chosen."""
+    lift: Piece | None = None
+    """The piece that it takes up from the board, where it stands now."""
+    drop: Piece | None = None
+    """The piece that it puts down, where it will stand. Without one, sensors cannot play it."""
+    quick: bool = False
+    """The piece could go no further and little is at stake, so no countdown is needed."""
+    default: bool = False
+    """OK alone plays it."""
+    secret: bool = False
+    """Listed whether or not it is legal, because that depends on a secret."""
+
+
+class Reason(NamedTuple):
+    code: str
+    args: dict[str, Any]
+
+
+class Tabletop(Protocol[PublicT_contra]):
+    @property
+    def spots(self) -> Mapping[Spot, tuple[Square, ...]]:
+        """Every square belongs to exactly one spot."""
+
+    def pieces(self, public: PublicT_contra) -> Sequence[Piece]:
+        """What should stand on the board now."""
+
+    def offers(self, public: PublicT_contra) -> Sequence[Offer]:
+        """What the seat to decide can do with pieces and buttons, in menu order."""
+
+    def die_faces(self, public: PublicT_contra) -> Sequence[Offer]:
+        """The chance actions that a real die could give now; none unless a roll is pending."""
+
+    def forced(self, public: PublicT_contra) -> str | None:
+        """The action to play unasked, when everyone can see that there is no other."""
+
+    def explain(self, public: PublicT_contra, square: Square) -> Reason:
+        """Why the seat to decide can or cannot put its piece on a square."""

@@ -1,0 +1,1 @@
+"""Simulated pieces, sensors, LEDs and hands, to stand in below the real drivers."""
