@@ -15,31 +15,31 @@ class _Op(Struct, tag_field="op", frozen=True, kw_only=True):
     """Comes back in the response."""
 
 
-class Join(_Op, tag="join"):
+class Join(_Op, tag="join", frozen=True):
     """Take a seat, or rename your own. Without `seat`, the first open one."""
 
     seat: Word | None = None
     name: Annotated[str, Meta(max_length=200)] = ""
 
 
-class Act(_Op, tag="act"):
+class Act(_Op, tag="act", frozen=True):
     """Play one of your view's `actions`."""
 
     seq: int
     action: Word
 
 
-class Sync(_Op, tag="sync"):
+class Sync(_Op, tag="sync", frozen=True):
     """Send my view again."""
 
 
-class Leave(_Op, tag="leave"):
+class Leave(_Op, tag="leave", frozen=True):
     """Give up your seat: it opens in the lobby, and goes to a bot during a match."""
 
     bot: BotLevel = "greedy"
 
 
-class Configure(_Op, tag="configure"):
+class Configure(_Op, tag="configure", frozen=True):
     """Change the lobby. What is left out stays as it is."""
 
     game: Word | None = None
@@ -50,50 +50,50 @@ class Configure(_Op, tag="configure"):
     coach: bool | None = None
 
 
-class Start(_Op, tag="start"):
+class Start(_Op, tag="start", frozen=True):
     """Start the match that the lobby describes."""
 
 
-class Rematch(_Op, tag="rematch"):
+class Rematch(_Op, tag="rematch", frozen=True):
     """After a match, play again with the same table."""
 
 
-class OpenLobby(_Op, tag="lobby"):
+class OpenLobby(_Op, tag="lobby", frozen=True):
     """After a match, go back to the lobby."""
 
 
-class Abandon(_Op, tag="abandon"):
+class Abandon(_Op, tag="abandon", frozen=True):
     """Vote to abandon the match, or withdraw the vote."""
 
     agree: bool = True
 
 
-class Log(_Op, tag="log"):
+class Log(_Op, tag="log", frozen=True):
     """The latest events of this match. The result is a list of event payloads, the oldest first."""
 
 
-class Why(_Op, tag="why"):
+class Why(_Op, tag="why", frozen=True):
     """Why the seat to decide can or cannot reach a square. The result has a `code` and `args`."""
 
     square: Word
 
 
-class Hint(_Op, tag="hint"):
+class Hint(_Op, tag="hint", frozen=True):
     """Ask the coach. The result is a list of `action` and `turns`, the best first."""
 
 
-class History(_Op, tag="history"):
+class History(_Op, tag="history", frozen=True):
     """The latest finished matches. The result is a list of `MatchSummary`."""
 
 
-class Replay(_Op, tag="replay"):
+class Replay(_Op, tag="replay", frozen=True):
     """One moment of a finished match. The result is a `ReplayStep`."""
 
     match: Count
     step: Count = 0
 
 
-class Review(_Op, tag="review"):
+class Review(_Op, tag="review", frozen=True):
     """The coach's account of a finished match."""
 
     match: Count
