@@ -9,7 +9,7 @@ class LightSettings(Struct, frozen=True, forbid_unknown_fields=True):
     brightness: Annotated[int, Meta(ge=0, le=100)] = 100
     """Percent, until it is changed at the table."""
     gamma: Annotated[float, Meta(ge=1.0, le=3.0)] = 2.2
-    max_current_ma: Annotated[int, Meta(ge=500, le=20_000)] = 3000
+    max_current_ma: Annotated[int, Meta(ge=600, le=20_000)] = 3000
     """No frame draws more than this. Keep it under what the LEDs' supply and fuse allow."""
     channel_ma: Annotated[float, Meta(ge=1.0, le=60.0)] = 20.0
     """What one colour of one LED draws at full."""

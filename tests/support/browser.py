@@ -1,0 +1,63 @@
+"""Real Chromium for tests. A conftest.py takes the fixtures with
+
+    from tests.support.browser import chromium, open_page
+
+and a test calls `open_page(url, viewport=..., locale=...)` for each separate browser that it needs.
+"""
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.programs import program
+
+PATIENCE_MS = 30_000
+_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """Playwright runs an event loop on this thread, so it must not outlive the module that uses it."""
+    path = program("chromium")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def open_page(chromium):
+    """Opens a page with storage of its own. Options go to Playwright's `new_context`.
+
+    The test fails on an uncaught exception, a console error or a missing file in any of its pages.
+    """
+    contexts, errors = [], []
+
+    def note_console(message):
+        # Tests stop the server on purpose, and the browser logs each attempt to reach it.
+        unreachable = "net::ERR_" in message.text or message.text.startswith("WebSocket connection to")
+        if message.type == "error" and not unreachable:
+            errors.append(f"{message.text} ({message.location.get('url')})")
+
+    def open_one(url=None, **options):
+        context = chromium.new_context(**options)
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda failure: errors.append(failure.error.stack or str(failure.error)))
+        context.on("console", note_console)
+        page = context.new_page()
+        if url:
+            page.goto(url)
+        return page
+
+    yield open_one
+    for context in contexts:
+        context.close()
+    assert not errors, "The page reported errors:\n" + "\n".join(errors)
