@@ -1,0 +1,69 @@
+"""Splits a spreadsheet's text export into tidy cells."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import NamedTuple
+
+_SEPARATORS = ",;\t| "
+_MAX_CELL = 1000
+_DECORATION = re.compile(r"""^=?["'‘’“”]+|["'‘’“”]+$""")
+_WHOLE_NUMBER = re.compile(r"\+?0*(\d{1,6})(?:[.,]0*)?(?:E[+-]?0+)?", re.ASCII | re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    line: int
+    """Where it starts in the file, from 1."""
+    cells: tuple[str, ...]
+
+
+def split_sheet(text: str, expected: Callable[[str], object]) -> list[Row]:
+    """The rows that hold anything, split by the separator that gives the most `expected` cells.
+
+    Cells come without outer spaces, quotes or invisible characters, and `3.0` comes as `3`.
+    """
+    # A title may open a quote and never close it, which would swallow the file: so also try line by line.
+    readings = (
+        _split(text, separator, line_by_line)
+        for separator in _SEPARATORS
+        if separator in text or separator == ","
+        for line_by_line in ((False, True) if '"' in text else (False,))
+    )
+    return max(readings, key=lambda rows: sum(bool(expected(cell)) for row in rows for cell in row.cells))
+
+
+def plain_number(text: str) -> str:
+    """`3` for `3.0`, `3,00` or `03`. Other text is left as it is."""
+    number = _WHOLE_NUMBER.fullmatch(text)
+    return number[1] if number else text
+
+
+def _split(text: str, separator: str, line_by_line: bool) -> list[Row]:
+    if separator == " ":
+        text = re.sub(r"[^\S\n]+", " ", text)
+    pieces = enumerate(text.split("\n")) if line_by_line else [(0, text)]
+    rows = []
+    for lines_before, piece in pieces:
+        reader = csv.reader(io.StringIO(piece), delimiter=separator, skipinitialspace=True)
+        line = 1
+        try:
+            for raw in reader:
+                cells = [_tidy(cell) if cell else "" for cell in raw]
+                while cells and not cells[-1]:
+                    cells.pop()
+                if cells:
+                    rows.append(Row(lines_before + line, tuple(cells)))
+                line = reader.line_num + 1
+        except csv.Error:  # a cell of absurd length: this is not the separator
+            return []
+    return rows
+
+
+def _tidy(cell: str) -> str:
+    cell = cell.strip()[:_MAX_CELL]
+    if not cell.isascii():
+        visible = (char for char in cell if unicodedata.category(char) != "Cf")
+        cell = unicodedata.normalize("NFKC", "".join(visible))
+    return plain_number(_DECORATION.sub("", cell.strip()).strip())
