@@ -1,1 +1,8 @@
 """Simulated pieces, sensors, LEDs and hands, to stand in below the real drivers."""
+
+from hw_sim.faults import FAULTS, Fault
+from hw_sim.grid import SimulatorError
+from hw_sim.pieces import Piece
+from hw_sim.world import World
+
+__all__ = ["FAULTS", "Fault", "Piece", "SimulatorError", "World"]

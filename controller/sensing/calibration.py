@@ -1,0 +1,95 @@
+"""What `lumiboard calibrate` learns about one board."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Final
+
+import msgspec
+from msgspec import Meta, Struct
+
+from engine.errors import LumiboardError
+from engine.squares import NAMES
+from engine.textfile import printable, read_text
+
+FORMAT: Final = 1
+COUNT: Final = len(NAMES)
+_MAX_BYTES = 1 << 20
+_REMEDY = "Run `lumiboard calibrate` to make a new one."
+
+Counts = Annotated[tuple[Annotated[int, Meta(ge=0, le=4095)], ...], Meta(min_length=COUNT, max_length=COUNT)]
+
+
+class HallLevels(Struct, frozen=True, forbid_unknown_fields=True):
+    """The ADC counts of each state, by square index. They rise or fall with the magnets' polarity.
+
+    The defaults are those of ideal parts. Real sensors' offsets are as large as a block's signal.
+    """
+
+    empty: Counts = (2048,) * COUNT
+    block: Counts = (2265,) * COUNT
+    stack: Counts = (2615,) * COUNT
+    """A pawn on a block."""
+    pawn: Counts = (3686,) * COUNT
+
+    def __post_init__(self) -> None:
+        for name, empty, block, stack, pawn in zip(
+            NAMES, self.empty, self.block, self.stack, self.pawn, strict=True
+        ):
+            if not (empty < block < stack < pawn or empty > block > stack > pawn):
+                raise ValueError(
+                    f"the levels of {name} are not in the order empty, block, pawn on block, pawn "
+                    f"({empty}, {block}, {stack}, {pawn})"
+                )
+
+
+class Calibration(Struct, frozen=True, forbid_unknown_fields=True):
+    """`Calibration()` is a board wired row by row from A1, on which nothing has been measured."""
+
+    format: int = FORMAT
+    sensor_order: tuple[int, ...] = tuple(range(COUNT))
+    """For each sensor in a scan, the index of its square."""
+    led_order: tuple[int, ...] | None = None
+    """For each LED along the strip, the index of its square. None leaves it to the settings."""
+    hall: HallLevels | None = None
+
+    def __post_init__(self) -> None:
+        for name, order in (("sensor_order", self.sensor_order), ("led_order", self.led_order)):
+            if order is not None and sorted(order) != list(range(COUNT)):
+                raise ValueError(f"{name} must hold each number from 0 to {COUNT - 1} once")
+
+    @classmethod
+    def load(cls, path: Path) -> "Calibration":
+        """The default calibration if there is no such file."""
+        if not path.exists():
+            return cls()
+        text = read_text(path, _MAX_BYTES, "calibration")
+        name = f"The calibration {printable(str(path))}"
+        try:
+            version = msgspec.json.decode(text, type=_Versioned).format
+            if version > FORMAT:
+                raise LumiboardError(
+                    f"{name} has format {version}, and this Lumiboard reads up to {FORMAT}: upgrade it."
+                )
+            return msgspec.json.decode(text, type=cls)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise LumiboardError(f"{name} is damaged: {printable(str(error))[:200]}. {_REMEDY}") from None
+
+    def save(self, path: Path) -> None:
+        """A power cut leaves the old file or the new one, never half of either."""
+        draft = path.with_name(f"{path.name}.new")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("wb") as file:
+                file.write(msgspec.json.encode(self) + b"\n")
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        except OSError as error:
+            raise LumiboardError(
+                f"The calibration cannot be written to {printable(str(path))} ({error.strerror}): "
+                "check the folder's rights and free space."
+            ) from None
+
+
+class _Versioned(Struct):
+    format: Annotated[int, Meta(ge=1)]

@@ -1,0 +1,46 @@
+"""The squares of the simulated board, and the orders in which they can be wired."""
+
+from collections.abc import Callable, Mapping
+
+SIZE = 16
+COUNT = SIZE * SIZE
+NAMES = tuple(f"{column}{row}" for row in range(1, SIZE + 1) for column in "ABCDEFGHIJKLMNOP")
+_INDEX = {name: index for index, name in enumerate(NAMES)}
+
+Order = tuple[int, ...]
+"""For each sensor or LED along the wire, the index of its square."""
+
+STRAIGHT: Order = tuple(range(COUNT))
+REWIRINGS: Mapping[str, Callable[[int, int], tuple[int, int]]] = {
+    "rotated": lambda row, column: (column, SIZE - 1 - row),
+    "mirrored": lambda row, column: (row, SIZE - 1 - column),
+    "zigzag": lambda row, column: (row, SIZE - 1 - column if row % 2 else column),
+}
+
+
+class SimulatorError(ValueError):
+    """Something that cannot be done to the simulated board. The message says why."""
+
+
+def index_of(square: str) -> int:
+    index = _INDEX.get(square.strip().upper())
+    if index is None:
+        raise SimulatorError(f"{square!r:.40} is not a square: use A1 to P16.")
+    return index
+
+
+def rewired(order: Order, how: str) -> Order:
+    places = (REWIRINGS[how](*divmod(square, SIZE)) for square in order)
+    return tuple(row * SIZE + column for row, column in places)
+
+
+def around(square: int, reach: int = 1) -> list[tuple[int, int, int]]:
+    """The squares within reach, itself included, each with its distance in columns and in rows."""
+    row, column = divmod(square, SIZE)
+    steps = range(-reach, reach + 1)
+    return [
+        (square + down * SIZE + across, across, down)
+        for down in steps
+        for across in steps
+        if 0 <= row + down < SIZE and 0 <= column + across < SIZE
+    ]

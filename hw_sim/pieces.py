@@ -1,0 +1,40 @@
+"""Pieces, and where their magnets are at any instant."""
+
+from typing import Literal, NamedTuple
+
+from hw_sim.magnets import BLOCK_MAGNET, BLOCK_MM, PAWN_MAGNET, Disc
+
+CLEAR_MM = 24.0
+"""A piece this high above its place no longer matters to any sensor."""
+_PAWN_MM = 20.0
+
+
+class Piece(NamedTuple):
+    kind: Literal["pawn", "block"]
+    label: str
+    """A seat, `provost` or a block's height. No sensor can read it."""
+
+    @property
+    def magnet(self) -> Disc:
+        return PAWN_MAGNET if self.kind == "pawn" else BLOCK_MAGNET
+
+    @property
+    def thickness(self) -> float:
+        return _PAWN_MM if self.kind == "pawn" else BLOCK_MM
+
+
+class Placed(NamedTuple):
+    """A piece on a square. From `since` it takes `ms` to come down or, if `leaving`, to go up."""
+
+    piece: Piece
+    x: float
+    y: float
+    rest: float
+    """The height of its magnet above the board, once it is down."""
+    since: int = 0
+    ms: int = 0
+    leaving: bool = False
+
+    def height(self, now: int) -> float:
+        done = min(1.0, (now - self.since) / self.ms) if self.ms else 1.0
+        return self.rest + CLEAR_MM * (done if self.leaving else 1 - done)
