@@ -1,0 +1,104 @@
+"""Quartier Central behind the game protocol."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from pathlib import Path
+from random import Random
+from typing import Any, Final
+
+import msgspec
+
+from engine.bots import RandomBot
+from engine.errors import LumiboardError
+from engine.protocol import BOT_LEVELS, SEATS, Action, Bot, Coach, Seat
+from engine.quartier import actions, drawing
+from engine.quartier.city import City
+from engine.quartier.components import Components
+from engine.quartier.files import check_box, check_deck, check_missions, default_components, load_components
+from engine.quartier.greedy import GreedyBot
+from engine.quartier.position import Rules
+from engine.quartier.staging import opening, seats_in, staged
+from engine.quartier.state import State
+from engine.quartier.tabletop import RaceTabletop
+from engine.quartier.views import Public
+
+
+class Race:
+    name: Final = "quartier"
+
+    def __init__(
+        self, seats: tuple[Seat, ...], components: Components, position: Mapping[str, Any] | None = None
+    ) -> None:
+        self.seats: Final = seats
+        self.components: Final = components
+        self.city: Final = components.city
+        self.missions: Final = components.missions
+        self.tabletop: Final = RaceTabletop(components)
+        self._rules = Rules.of(seats, components)
+        self._position = deepcopy(position)
+
+    @property
+    def coach(self) -> Coach | None:
+        return None
+
+    def setup(self) -> dict[str, Any]:
+        city, missions, deck, box = self.components
+        setup = {
+            "seats": list(self.seats),
+            "map": [list(row) for row in city.rows],
+            "missions": {seat: list(squares) for seat, squares in missions.items()},
+            "deck": dict(deck),
+            "box": {"ladders": box.ladders, "blocks": list(box.blocks), "spares": list(box.spares)},
+        }
+        return setup if self._position is None else {**setup, "position": deepcopy(self._position)}
+
+    def start(self) -> State:
+        return State(opening(self._rules) if self._position is None else staged(self._rules, self._position))
+
+    def parse(self, text: str) -> Action:
+        return actions.parse(text)
+
+    def bot(self, level: str, rng: Random) -> Bot:
+        if level == "random":
+            return RandomBot(rng)
+        if level in ("greedy", "expert"):
+            return GreedyBot(self.components, rng)
+        raise LumiboardError(f"There is no bot {level!r:.40}: choose {', '.join(BOT_LEVELS)}.")
+
+    def draw(self, public: Public) -> str:
+        return drawing.draw(self.city, public)
+
+
+class _Setup(msgspec.Struct):
+    seats: tuple[Seat, ...]
+    map: list[list[str]]
+    missions: dict[str, Any]
+    deck: dict[str, Any]
+    box: dict[str, Any]
+    position: dict[str, Any] | None = None
+
+
+def create(seats: tuple[Seat, ...], options: Mapping[str, str], files: Mapping[str, Path]) -> Race:
+    return Race(seats, load_components(files))
+
+
+def restore(setup: Mapping[str, Any]) -> Race:
+    try:
+        saved = msgspec.convert(setup, _Setup)
+    except msgspec.ValidationError as error:
+        raise LumiboardError(f"The game's data is damaged ({error}): use an unedited copy.") from None
+    if len(saved.seats) < 2 or saved.seats != tuple(seat for seat in SEATS if seat in saved.seats):
+        raise LumiboardError(f"The game's seats must be two or more of {', '.join(SEATS)}, in that order.")
+    components = Components(
+        City(saved.map), check_missions(saved.missions), check_deck(saved.deck), check_box(saved.box)
+    )
+    if saved.position is None:
+        return Race(saved.seats, components)
+    return game_from_position(saved.position, components)
+
+
+def game_from_position(position: Mapping[str, Any], components: Components | None = None) -> Race:
+    """A game that starts at the turn described, before its roll. Raises `LumiboardError` if none could."""
+    game = Race(seats_in(position), components or default_components(), position)
+    game.start()
+    return game

@@ -1,0 +1,67 @@
+"""A seat's view in the terms that bots and coach think in."""
+
+from functools import lru_cache
+
+from engine.protocol import Action, Seat
+from engine.quartier.city import DOORSTEPS, City
+from engine.quartier.components import Components
+from engine.quartier.terrain import Terrain
+from engine.quartier.views import Public, View
+from engine.squares import INDEX, Square, mask_of
+
+
+def terrain_of(city: City, public: Public) -> Terrain:
+    return _shared_terrain(city, tuple(public.blocks.items()), public.ziplines)
+
+
+@lru_cache(maxsize=16)
+def _shared_terrain(
+    city: City, blocks: tuple[tuple[Square, int], ...], ziplines: tuple[tuple[Square, Square], ...]
+) -> Terrain:
+    return Terrain.from_names(city, dict(blocks), ziplines)
+
+
+class Sight:
+    def __init__(self, components: Components, view: View) -> None:
+        if view.seat is None or view.private is None or view.private.key is None:
+            raise ValueError("Only a seat that has its mission can be played or advised.")
+        self.seat = view.seat
+        self.public = public = view.public
+        self.actions = view.actions
+        self.cards = view.private.cards
+        self.missions = components.missions
+        self.terrain = terrain_of(components.city, public)
+        self.me = public.players[self.seat]
+        self.square = INDEX[public.pawns[self.seat]]
+        self.key = None if self.me.found else INDEX[view.private.key]
+        """Where its key lies, or None once it holds it."""
+        self.rivals = [seat for seat in public.pawns if seat != self.seat]
+        self.pawns = mask_of(public.pawns[rival] for rival in self.rivals)
+        """The rivals' pawns."""
+        waiting = mask_of(public.pawns[rival] for rival in self.rivals if public.players[rival].found)
+        self.doorsteps = DOORSTEPS & ~waiting
+        """Those that no rival will hold to the end."""
+
+    def can(self, action: Action) -> bool:
+        return action in self.actions
+
+    def possible_keys(self, rival: Seat) -> list[int | None]:
+        """Where a rival may still have to go: None alone, if it holds its key."""
+        player = self.public.players[rival]
+        keys: list[int | None] = [INDEX[key] for key in self.missions[rival] if key not in player.ruled_out]
+        return keys if keys and not player.found else [None]
+
+    def legs(self, square: int, key: int | None) -> list[tuple[int, int]]:
+        """What is left of a race, as pairs of a start and a mask of goals."""
+        return [(square, self.doorsteps)] if key is None else [(square, 1 << key), (key, self.doorsteps)]
+
+    def block_sites(self) -> int:
+        return self.terrain.free_whites & ~self.pawns & ~(1 << self.square)
+
+    def block_heights(self) -> tuple[int, ...]:
+        return self.me.blocks if self.public.phase == "setup" else self.public.box
+
+    def destinations(self, die: int, points: int, terrain: Terrain | None = None) -> tuple[int, int]:
+        return (terrain or self.terrain).destinations(
+            self.square, die, points, pawns=self.pawns, ladder=self.me.ladders > 0, key=self.key is None
+        )

@@ -1,0 +1,123 @@
+"""The race on the physical board: pawns and floor blocks, each on its own square."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Final
+
+from engine.protocol import Seat
+from engine.quartier.actions import BLOCK, DICE, MOVE, ROLL, STAY, in_column_order, zipline_action
+from engine.quartier.city import CENTRE
+from engine.quartier.components import AFTER_ROLL, BEFORE_ROLL, Components
+from engine.quartier.reasons import explain
+from engine.quartier.sight import terrain_of
+from engine.quartier.terrain import FACES, Terrain
+from engine.quartier.views import Public
+from engine.squares import INDEX, NAMES, Square, by_column, mask_of
+from engine.tabletop import Offer, Piece, Reason, Spot
+
+_SPOTS: Final = {name: (name,) for name in NAMES}
+_DIE_FACES: Final = tuple(Offer(action, (str(face),)) for face, action in zip(FACES, DICE, strict=True))
+
+
+class RaceTabletop:
+    def __init__(self, components: Components) -> None:
+        self._components = components
+
+    @property
+    def spots(self) -> Mapping[Spot, tuple[Square, ...]]:
+        return _SPOTS
+
+    def pieces(self, public: Public) -> Sequence[Piece]:
+        """Blocks come first, as they lie under the pawns."""
+        blocks = [Piece("block", str(height), square) for square, height in public.blocks.items()]
+        return blocks + [Piece("pawn", seat, square) for seat, square in public.pawns.items()]
+
+    def offers(self, public: Public) -> Sequence[Offer]:
+        seat = public.turn
+        if seat is None:
+            return ()
+        terrain = terrain_of(self._components.city, public)
+        if public.phase in ("setup", "answer"):
+            return list(_blocks(public, seat, terrain))
+        if public.phase == "roll":
+            return [
+                Offer(ROLL, (ROLL,), default=True),
+                *_cards(public, seat),
+                *_ziplines(public, seat, terrain),
+            ]
+        if public.phase != "move":
+            return ()
+        offers = list(self._moves(public, seat, terrain))
+        if public.may_stay:
+            offers.append(Offer(STAY, (STAY,), (public.pawns[seat],)))
+        if not public.tailwind:
+            offers += [*_cards(public, seat), *_ziplines(public, seat, terrain)]
+        return offers
+
+    def die_faces(self, public: Public) -> Sequence[Offer]:
+        return _DIE_FACES if public.phase == "die" else ()
+
+    def forced(self, public: Public) -> str | None:
+        if public.phase != "move" or public.turn is None or public.moves or public.ladder_moves:
+            return None
+        return None if public.players[public.turn].cards or self._may_place_zipline(public) else STAY
+
+    def explain(self, public: Public, square: Square) -> Reason:
+        return explain(terrain_of(self._components.city, public), public, square)
+
+    def _may_place_zipline(self, public: Public) -> bool:
+        return any(offer.path[0] == "zipline" for offer in self.offers(public))
+
+    def _moves(self, public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
+        weighty = terrain.city.mysteries | terrain.blocked | mask_of(self._components.missions[seat])
+        quick = (_dead_stops(public, seat, terrain) | CENTRE) & mask_of(public.moves) & ~weighty
+        pawn = Piece("pawn", seat, public.pawns[seat])
+        for square in by_column(public.moves + public.ladder_moves):
+            index = INDEX[square]
+            landed = Piece("pawn", seat, square)
+            yield Offer(
+                MOVE[index], ("move", square), (square,), pawn, landed, quick=bool(quick >> index & 1)
+            )
+
+
+def _dead_stops(public: Public, seat: Seat, terrain: Terrain) -> int:
+    """The squares where the pawn has too few points left for another step, however it came there."""
+    grid, start = terrain.grid, 1 << INDEX[public.pawns[seat]]
+    even, points = (public.roll or 0) % 2 == 0, public.points or 0
+    plain, climbing = grid.spend(start, even, points)
+    ladder = public.players[seat].ladders > 0
+    passing = plain[-2] if ladder else 0
+    for spent, squares in enumerate((climbing if ladder else plain)[:-1]):
+        affordable = sum(grid.by_cost[: points - spent])
+        # Walked with the other parity, a step leads back to where it can be taken from.
+        passing |= squares & (grid.walk(affordable, not even) | grid.slide(grid.buildings))
+    return plain[-1] & ~passing
+
+
+def _blocks(public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
+    sites = in_column_order(terrain.free_whites & ~mask_of(public.pawns.values()))
+    for height in dict.fromkeys(public.players[seat].blocks if public.phase == "setup" else public.box):
+        label = str(height)
+        for site in sites:
+            square = NAMES[site]
+            path = ("block", label, square[0], square)
+            yield Offer(BLOCK[height][site], path, (square,), drop=Piece("block", label, square))
+
+
+def _cards(public: Public, seat: Seat) -> Iterator[Offer]:
+    if public.card_played or not public.players[seat].cards:
+        return
+    if public.phase == "move":
+        for card in AFTER_ROLL:
+            yield Offer(f"play {card}", ("play", card), secret=True)
+        return
+    for card in BEFORE_ROLL:
+        for rival, square in public.pawns.items():
+            if rival != seat:
+                yield Offer(f"play {card} {rival}", ("play", card, rival), (square,), secret=True)
+
+
+def _ziplines(public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
+    if public.players[seat].zipline == "held":
+        for site in terrain.free_zipline_sites():
+            end, other = NAMES[site[0]], NAMES[site[1]]
+            yield Offer(zipline_action(site), ("zipline", end[0], f"{end}-{other}"), (end, other))

@@ -1,0 +1,81 @@
+"""The city with its blocks and ziplines, and where a pawn may go on it."""
+
+from collections.abc import Mapping
+from typing import Final
+
+from engine.quartier.city import DOORS, HEIGHTS, City, Zipline
+from engine.quartier.grid import Grid
+from engine.squares import INDEX, Square
+
+FACES: Final = (1, 2, 3, 4, 5, 6)
+DOOR_FACE: Final = 6
+
+Block = tuple[int, int]
+"""A square's index, and the height."""
+
+
+class Terrain:
+    """Immutable. It changes only a few times after the set-up, so it remembers its answers."""
+
+    def __init__(
+        self, city: City, blocks: tuple[Block, ...] = (), ziplines: tuple[Zipline, ...] = ()
+    ) -> None:
+        self.city: Final = city
+        self.blocks: Final = blocks
+        self.ziplines: Final = ziplines
+        self.blocked: Final = sum(1 << square for square, _ in blocks)
+        self.free_whites: Final = city.whites & ~city.mysteries & ~self.blocked
+        by_height = dict(city.printed)
+        for square, height in blocks:
+            by_height[height] |= 1 << square
+        self.grid: Final = Grid(
+            city.streets,
+            city.buildings,
+            (city.streets | city.whites & ~self.blocked, *(by_height[height] for height in HEIGHTS)),
+            zips_right=sum(1 << end for end, other in ziplines if other - end == 2),
+            zips_down=sum(1 << end for end, other in ziplines if other - end != 2),
+        )
+        self._reach: dict[tuple[int, int, int], tuple[int, int]] = {}
+
+    @classmethod
+    def from_names(
+        cls, city: City, blocks: Mapping[Square, int], ziplines: tuple[tuple[Square, Square], ...]
+    ) -> "Terrain":
+        placed = tuple((INDEX[square], height) for square, height in blocks.items())
+        return cls(city, placed, tuple(zipline_between(*ends) for ends in ziplines))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Terrain) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def _identity(self) -> tuple[object, ...]:
+        return self.city, self.blocks, self.ziplines
+
+    def with_block(self, square: int, height: int) -> "Terrain":
+        return Terrain(self.city, (*self.blocks, (square, height)), self.ziplines)
+
+    def with_zipline(self, zipline: Zipline) -> "Terrain":
+        return Terrain(self.city, self.blocks, (*self.ziplines, zipline))
+
+    def free_zipline_sites(self) -> list[Zipline]:
+        return [site for site in self.city.zipline_sites if site not in self.ziplines]
+
+    def destinations(
+        self, start: int, die: int, points: int, *, pawns: int = 0, ladder: bool = False, key: bool = False
+    ) -> tuple[int, int]:
+        """Where a move may end with no ladder, and where else with one. `pawns` is a mask."""
+        question = (start, die & 1, points)
+        reach = self._reach.get(question)
+        if reach is None:
+            plain, climbing = self.grid.spend(1 << start, die % 2 == 0, points)
+            reach = self._reach[question] = (plain[-1] ^ 1 << start, climbing[-1] & ~plain[-1])
+        walks, climbs = reach
+        if key and die == DOOR_FACE and start in DOORS:
+            walks |= 1 << DOORS[start]
+        return walks & ~pawns, climbs & ~pawns if ladder else 0
+
+
+def zipline_between(end: Square, other: Square) -> Zipline:
+    return min(INDEX[end], INDEX[other]), max(INDEX[end], INDEX[other])

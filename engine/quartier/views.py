@@ -1,0 +1,146 @@
+"""What spectators and players see of a race.
+
+Actions of a seat: `roll`, `move D1`, `stay`, `block 4 B2`, `zipline C2 E2`, `play booster`, `play hack`,
+`play jammer blue` and `play blackout blue`. Of chance: `first red`, `mission N8`, `die 3` and `draw smog`.
+
+| Event            | Arguments              | Meaning                                                     |
+|------------------|------------------------|-------------------------------------------------------------|
+| `first_player`   | seat                   | The seat that begins                                        |
+| `mission_drawn`  | seat                   | It has its secret mission                                   |
+| `block_placed`   | seat, square, height   | In the set-up, or in answer to a key                        |
+| `block_skipped`  | seat                   | The box is empty, or no white building is free              |
+| `race_started`   | seat                   | The set-up is over, and this seat rolls first               |
+| `rolled`         | seat, die, points      | The points are fewer than the die for a slowed player       |
+| `moved`          | seat, from, to, ladder | `ladder` is true if the move spent one                      |
+| `stayed`         | seat, square           |                                                             |
+| `key_found`      | seat, square           | It gains its zipline                                        |
+| `zipline_placed` | seat, ends             | `ends` is a list of two squares                             |
+| `card_drawn`     | seat, card             | A card that acts at once                                    |
+| `card_kept`      | seat                   | It drew a card to keep: which one is secret                 |
+| `card_played`    | seat, card, target     | A kept card; `target` is a seat, or null for booster or hack|
+| `deck_rebuilt`   |                        | The discards become the deck                                |
+| `turn_missed`    | seat                   |                                                             |
+| `won`            | seat                   |                                                             |
+
+`Tabletop.explain` gives one of these reasons, each with the argument `square`:
+
+| Reason         | More arguments | The square…                                                       |
+|----------------|----------------|-------------------------------------------------------------------|
+| `reachable`    | cost           | is a legal move                                                   |
+| `by_ladder`    | cost           | is a legal move that spends a ladder                              |
+| `here`         |                | is where the pawn stands, and it may stay                         |
+| `must_leave`   |                | is where the pawn stands, but may hold a rival's key              |
+| `occupied`     | seat           | holds that seat's pawn                                            |
+| `too_far`      | cost, points   | costs more points than the move has                               |
+| `needs_even`   | die            | lies up from the street, and the die is odd                       |
+| `needs_odd`    | die            | lies down from a building, and the die is even                    |
+| `needs_key`    |                | is the centre, and the player has no key                          |
+| `needs_door`   |                | is the centre, and the pawn is not next to that square            |
+| `needs_six`    | die            | is the centre, and the die is not 6                               |
+| `roll_first`   |                | cannot be judged before the roll                                  |
+| `free`         |                | can take a block                                                  |
+| `not_white`    |                | cannot take a block: it is no white building                      |
+| `mystery`      |                | cannot take a block: it is a mystery square                       |
+| `has_block`    | height         | cannot take a block: it has one                                   |
+| `not_now`      |                | cannot be judged: nobody is to move or place anything             |
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from engine import protocol
+from engine.protocol import Seat
+from engine.squares import Square
+
+Phase = Literal[
+    "first",  # chance picks who begins
+    "mission",  # chance deals `turn` its mission
+    "setup",  # `turn` places one of its own blocks
+    "roll",  # `turn` is to roll, and may first play a card or place its zipline
+    "die",  # chance rolls the die
+    "move",  # `turn` moves or stays
+    "answer",  # `turn` answers a rival's key with a block from the box
+    "draw",  # chance draws a mystery card
+    "over",
+]
+ZiplineCard = Literal["none", "held", "placed"]
+
+
+class PlayerView(Struct, frozen=True):
+    ladders: int
+    cards: int
+    """How many cards it keeps."""
+    found: Square | None
+    """Where it found its key, once it has."""
+    ruled_out: tuple[Square, ...]
+    """The squares of its mission deck where it has stopped and found no key."""
+    zipline: ZiplineCard
+    slowed: bool
+    misses_turn: bool
+    blocks: tuple[int, ...]
+    """The heights that it has still to place in the set-up."""
+    tally: tuple[int, ...]
+    """How often it has rolled 1, 2, … 6."""
+
+
+class Public(protocol.Public, frozen=True, kw_only=True):
+    """`round` is 0 until the set-up is over."""
+
+    phase: Phase
+    first: Seat | None
+    pawns: dict[Seat, Square]
+    blocks: dict[Square, int]
+    ziplines: tuple[tuple[Square, Square], ...]
+    players: dict[Seat, PlayerView]
+    roll: int | None
+    """The die of the move to be made, or the number on its Tailwind card."""
+    points: int | None
+    tailwind: bool
+    """The move to be made comes from a Tailwind card."""
+    card_played: bool
+    """A kept card has been played this turn, so no other may be."""
+    moves: tuple[Square, ...]
+    """Where the pawn may go with no ladder."""
+    ladder_moves: tuple[Square, ...]
+    """Where else it may go, spending a ladder."""
+    may_stay: bool
+    box: tuple[int, ...]
+    """The heights of the spare blocks."""
+    deck: int
+    """How many mystery cards are left to draw."""
+    discards: tuple[str, ...]
+
+
+class Private(Struct, frozen=True):
+    key: Square | None
+    """The square of the seat's mission. None until it is dealt."""
+    cards: tuple[str, ...]
+
+
+View = protocol.View[Public, Private]
+
+
+class Journey(Struct, frozen=True):
+    """One player's race. Each list has an entry for each of `Review.rounds`, and all are in turns.
+
+    `luck`, `choice` and `rivals` are running totals of turns gained, so a loss is negative, and
+    `distance[i] == distance[0] - turns[i] - luck[i] - choice[i] - rivals[i]`, but for rounding.
+    """
+
+    distance: list[float]
+    """The turns that the player could expect still to need."""
+    turns: list[int]
+    """The turns that it has had, missed ones included."""
+    luck: list[float]
+    """By its own dice and draws."""
+    choice: list[float]
+    """By its own decisions."""
+    rivals: list[float]
+    """By the others' blocks, ziplines and cards."""
+
+
+class Review(Struct, frozen=True):
+    rounds: list[int]
+    """The rounds after which the players were measured. The first is 0, the end of the set-up."""
+    players: dict[Seat, Journey]
