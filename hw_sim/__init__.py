@@ -2,7 +2,8 @@
 
 from hw_sim.faults import FAULTS, Fault
 from hw_sim.grid import SimulatorError
+from hw_sim.habits import HABITS
 from hw_sim.pieces import Piece
 from hw_sim.world import World
 
-__all__ = ["FAULTS", "Fault", "Piece", "SimulatorError", "World"]
+__all__ = ["FAULTS", "HABITS", "Fault", "Piece", "SimulatorError", "World"]

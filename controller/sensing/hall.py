@@ -73,6 +73,8 @@ class HallDecoder:
         # A word's top bit survives the sum if it is at or over its floor, and the difference if it
         # is at or under its ceiling.
         outside = (scan + self._floors) & (self._ceilings - scan) & _TOPS ^ _TOPS
+        if outside and self._is_unpowered(raw):
+            return {}
         found = {}
         while outside:
             sensor = outside.bit_length() // 16 - 1
@@ -92,6 +94,13 @@ class HallDecoder:
         others = ~(0xFFFF << shift)
         self._floors = self._floors & others | (_TOP - zero - low) << shift
         self._ceilings = self._ceilings & others | (_TOP + zero + high) << shift
+
+    def _is_unpowered(self, raw: bytes) -> bool:
+        """Sensors that lose their supply all fall to a rail, which says nothing about the pieces."""
+        return all(
+            abs((raw[2 * sensor] | raw[2 * sensor + 1] << 8) - cold) > self._most_drift
+            for sensor, cold in enumerate(self._cold)
+        )
 
     def _classify(self, sensor: int, value: int) -> int:
         signal = (value - self._zero[sensor]) * self._sign[sensor]
