@@ -40,7 +40,7 @@ class ButtonSettings(Struct, frozen=True, forbid_unknown_fields=True):
     ok_pin: Pin = 14
     next_pin: Pin = 15
     back_pin: Pin = 7
-    debounce_ms: Annotated[int, Meta(ge=0, le=200)] = 30
+    debounce_ms: Annotated[int, Meta(ge=0, le=200)] = 20
 
     @property
     def pins(self) -> tuple[int, int, int]:

@@ -1,0 +1,62 @@
+"""Opens the GPIO library that the config names. Left alone, gpiozero would fall back to another one."""
+
+import contextlib
+import tempfile
+from typing import Any
+
+from controller.devices.settings import SensorSettings
+from engine.errors import LumiboardError
+
+PinFactory = Any
+"""A `gpiozero.Factory`."""
+
+INSTALL_PI_EXTRA = "Install the Pi's libraries with: pip install 'lumiboard[pi]'"
+_LIBRARIES = {"lgpio": "lgpio", "rpigpio": "RPi.GPIO"}
+_NO_PI = "This machine is not a Raspberry Pi, so it has no sensors. To play without any, run: lumiboard play"
+
+
+def pi_model() -> str | None:
+    """Such as `3B+`, `4B`, `5B` or `Zero2W`. None on any other machine."""
+    from gpiozero.exc import PinUnknownPi
+    from gpiozero.pins import local, pi
+
+    try:
+        return str(pi.PiBoardInfo.from_revision(local.get_pi_revision()).model)
+    except (PinUnknownPi, OSError, ValueError):
+        return None
+
+
+def is_pi_5(model: str) -> bool:
+    return model.startswith(("5", "CM5"))
+
+
+def open_pin_factory(settings: SensorSettings) -> PinFactory:
+    model = pi_model()
+    if model is None:
+        raise LumiboardError(_NO_PI)
+    if settings.pin_factory == "rpigpio" and is_pi_5(model):
+        raise LumiboardError('RPi.GPIO cannot drive a Pi 5. Set [sensors] pin_factory = "lgpio".')
+    library = _LIBRARIES[settings.pin_factory]
+    try:
+        return _open_lgpio(settings.gpio_chip) if settings.pin_factory == "lgpio" else _open_rpigpio()
+    except ImportError as error:
+        raise LumiboardError(f"{library} is not installed ({error}). {INSTALL_PI_EXTRA}") from error
+    except Exception as error:  # lgpio.error derives from nothing narrower
+        raise LumiboardError(
+            f"{library} cannot open the GPIO pins ({error}). Add this user to the gpio group, "
+            "or run `lumiboard doctor`."
+        ) from error
+
+
+def _open_lgpio(chip: int) -> PinFactory:
+    # Importing lgpio makes a pipe in the current folder, and crashes if it cannot. Once open, the pipe
+    # needs no name.
+    with tempfile.TemporaryDirectory(prefix="lumiboard-") as folder, contextlib.chdir(folder):
+        from gpiozero.pins.lgpio import LGPIOFactory
+    return LGPIOFactory(chip=None if chip < 0 else chip)
+
+
+def _open_rpigpio() -> PinFactory:
+    from gpiozero.pins.rpigpio import RPiGPIOFactory
+
+    return RPiGPIOFactory()

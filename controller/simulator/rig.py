@@ -1,0 +1,80 @@
+"""Puts a simulated world under the real drivers: mock pins, a pseudo-terminal and a captured LED write."""
+
+import tempfile
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from controller.devices.buttons import NAMES
+from controller.devices.settings import ButtonSettings, SensorSettings, StripSettings
+from controller.inputs import ButtonName, SensorKind
+from controller.simulator.calibrated import calibrated
+from hw_sim import World
+from hw_sim.circuit import Header, MatrixCircuit, MatrixPins, PushButton
+from hw_sim.pins import WiredFactory
+from hw_sim.strip import SimulatedStrip
+
+if TYPE_CHECKING:
+    from controller.config import Config
+
+_SENSORS, _BUTTONS, _STRIP = SensorSettings(), ButtonSettings(), StripSettings()
+
+
+class Rig:
+    """A board built as the guide says. It outlives the drivers, so the controller can restart on it."""
+
+    def __init__(self, kind: SensorKind, seed: int | None = None) -> None:
+        self.world = World(kind, seed)
+        self.calibration = calibrated(self.world)
+        self.strip = SimulatedStrip(self.world)
+        # A little longer than the debounce, which is timed in whole milliseconds.
+        self._buttons = {name: PushButton(_BUTTONS.debounce_ms + 5) for name in NAMES}
+        pins = MatrixPins(_SENSORS.data_pin, _SENSORS.clock_pin, _SENSORS.latch_pin, _SENSORS.column_pins)
+        self.header = Header(
+            dict(zip(_BUTTONS.pins, self._buttons.values(), strict=True)),
+            MatrixCircuit(pins, self._contacts) if kind == "reed" else None,
+        )
+        self.pin_factory = WiredFactory(self.header)
+        self._running = ExitStack()
+
+    @property
+    def frame(self) -> bytes:
+        """What the strip was last sent, as RGB by square."""
+        return self.strip.frame
+
+    def press(self, name: ButtonName, down: bool) -> None:
+        self._buttons[name].press(down)
+
+    def configure(self, config: "Config") -> "Config":
+        """The same config, but for how the hardware is wired."""
+        sensors = SensorSettings(kind=self.world.kind, scan_hz=config.sensors.scan_hz, settle_us=0)
+        if self.world.kind == "hall":
+            sensors = replace(sensors, serial_device=str(self._serial_device), serial_wait_ms=30_000)
+        return replace(config, sensors=sensors, buttons=_BUTTONS, strip=replace(_STRIP, fps=config.strip.fps))
+
+    def start(self) -> None:
+        self.strip.connect(_STRIP.pin)
+        self._running.callback(self.strip.disconnect)
+        if self.world.kind == "hall":
+            from hw_sim.pico import SimulatedPico
+
+            pico = SimulatedPico(self._serial_device, self.world)
+            pico.start()
+            self._running.callback(pico.stop)
+
+    def stop(self) -> None:
+        """Stop the drivers first."""
+        self._running.close()
+
+    @cached_property
+    def _serial_device(self) -> Path:
+        folder = self._running.enter_context(tempfile.TemporaryDirectory(prefix="lumiboard-"))
+        return Path(folder, "usb-MicroPython_simulated")
+
+    def _contacts(self) -> int:
+        assert self.header.matrix is not None
+        self.header.matrix.missing_diodes = 0 if self.world.diodes else -1
+        return self.world.contacts()

@@ -1,0 +1,97 @@
+"""The Pi's end of the serial link: finds the Pico, reads its scans, and finds it again after any failure."""
+
+import errno
+import glob
+import os
+import termios
+import threading
+import time
+from collections.abc import Callable
+
+import serial
+
+from firmware_bridge.session import Counts, LinkError, Session
+
+# USB ignores the rate, but for 1200, which would send the Pico to its bootloader.
+_BAUD = 115_200
+_READ_SECONDS = 0.1
+_FIRST_RETRY_SECONDS = 0.05
+_LONGEST_RETRY_SECONDS = 1.0
+# After a hang-up, pyserial lets all of these through. Its own SerialException is an OSError.
+_PORT_ERRORS = (OSError, termios.error)
+
+
+def find_device(pattern: str) -> str:
+    found = [pattern] if os.path.exists(pattern) else sorted(filter(os.path.exists, glob.glob(pattern)))
+    if not found:
+        raise LinkError(
+            f"No Pico at {pattern}. Plug it in with a USB cable that carries data, "
+            "or set serial_device to its name in /dev/serial/by-id."
+        )
+    if len(found) > 1:
+        raise LinkError(f"{pattern} matches {', '.join(found)}. Set serial_device to one of them.")
+    return found[0]
+
+
+class Link:
+    """`run` calls `on_scan` with each scan, and `on_down` with the reason each time that an attempt ends."""
+
+    def __init__(
+        self,
+        pattern: str,
+        scan_hz: int,
+        on_scan: Callable[[bytes], None],
+        on_down: Callable[[str], None],
+    ) -> None:
+        self._pattern = pattern
+        self._scan_hz = scan_hz
+        self._on_scan = on_scan
+        self._on_down = on_down
+        self.counts = Counts()
+
+    def run(self, stopping: threading.Event) -> None:
+        delay = _FIRST_RETRY_SECONDS
+        while not stopping.is_set():
+            scans_before = self.counts.scans
+            try:
+                self._connect(stopping)
+            except LinkError as error:
+                self._on_down(str(error))
+            worked = self.counts.scans > scans_before
+            delay = _FIRST_RETRY_SECONDS if worked else min(delay * 2, _LONGEST_RETRY_SECONDS)
+            stopping.wait(delay)
+
+    def _connect(self, stopping: threading.Event) -> None:
+        device = find_device(self._pattern)
+        try:
+            # DTR stays as opening leaves it: with DTR low, the Pico takes itself for unplugged.
+            port = serial.Serial(device, _BAUD, timeout=_READ_SECONDS, write_timeout=1, exclusive=True)
+        except _PORT_ERRORS as error:
+            raise LinkError(_why_not_open(device, error)) from error
+        try:
+            with port:
+                self._talk(port, stopping)
+        except _PORT_ERRORS as error:
+            raise LinkError("The Pico's cable has come out. Plug it back in.") from error
+
+    def _talk(self, port: serial.Serial, stopping: threading.Event) -> None:
+        session = Session(self._scan_hz, time.monotonic(), self.counts)
+        while not stopping.is_set():
+            if beat := session.to_send(time.monotonic()):
+                port.write(beat)
+            # The silence is judged as of before the read, so that a stall of the Pi is not the Pico's fault.
+            asked = time.monotonic()
+            data = port.read(1)
+            data += port.read(port.in_waiting)
+            for scan in session.receive(data, time.monotonic()):
+                self._on_scan(scan)
+            session.check(asked)
+
+
+def _why_not_open(device: str, error: Exception) -> str:
+    code = error.args[0] if error.args else None
+    if code == errno.EACCES:
+        return f"No permission to open {device}. Add this user to the dialout group, then log in again."
+    if code in (errno.EAGAIN, errno.EBUSY):
+        return f"Another program holds {device}. Close it, or run: sudo systemctl stop lumiboard"
+    return f"{device} does not open as a serial port ({error}). Check serial_device."

@@ -1,0 +1,138 @@
+"""The serial protocol between the Pi and the Pico: bytes in, frames out, with no port and no clock.
+
+A frame is one line of printable ASCII, `$KIND,NUMBER,FIELDS…*CRC32`. Raw bytes would not do, because
+0x03 stops MicroPython.
+"""
+
+import binascii
+import re
+from typing import NamedTuple
+
+PROTOCOL_VERSION = 1
+ROWS = COLUMNS = 16
+ADC_BITS = 12
+SCAN_BYTES = ROWS * COLUMNS * 2
+NUMBERS = 1 << 16
+MAX_LINE = 1024
+
+_UNPRINTABLE = re.compile(rb"[^ -~]")
+_TWELVE_BIT_HIGH_BYTES = bytes(range(1 << ADC_BITS - 8))
+
+
+class Query(NamedTuple):
+    """From the Pi: who is there?"""
+
+    number: int
+    token: int
+
+
+class KeepAlive(NamedTuple):
+    """The Pi's heartbeat, with the rate of scans that it wants."""
+
+    number: int
+    scan_hz: int
+
+
+class Hello(NamedTuple):
+    """The answer to a query. The token tells it from an old answer that waited in a buffer."""
+
+    number: int
+    token: int
+    version: int
+    rows: int
+    columns: int
+    adc_bits: int
+
+
+class Heartbeat(NamedTuple):
+    """The Pico's heartbeat, with how long its last scan took."""
+
+    number: int
+    scan_us: int
+
+
+class Samples(NamedTuple):
+    number: int
+    raw: bytes
+    """256 little-endian 16-bit words."""
+
+
+class Junk(NamedTuple):
+    """Anything else on the line, such as a traceback, made safe to print."""
+
+    text: str
+
+
+Frame = Query | KeepAlive | Hello | Heartbeat | Samples
+
+_NUMERIC: dict[bytes, type[Query | KeepAlive | Hello | Heartbeat]] = {
+    b"Q": Query,
+    b"K": KeepAlive,
+    b"H": Hello,
+    b"B": Heartbeat,
+}
+_LETTERS = {kind: letter for letter, kind in _NUMERIC.items()}
+
+
+def encode(frame: Frame) -> bytes:
+    if isinstance(frame, Samples):
+        body = b"S,%d,%s" % (frame.number, binascii.b2a_base64(frame.raw, newline=False))
+    else:
+        body = b",".join([_LETTERS[type(frame)], *(b"%d" % field for field in frame)])
+    return b"$%s*%08x\n" % (body, binascii.crc32(body))
+
+
+class Parser:
+    """Never fails and never holds more than `MAX_LINE` bytes: after junk it takes the next whole frame."""
+
+    def __init__(self) -> None:
+        self._unfinished = b""
+
+    @property
+    def buffered(self) -> int:
+        return len(self._unfinished)
+
+    def feed(self, data: bytes) -> list[Frame | Junk]:
+        *lines, unfinished = (self._unfinished + data).split(b"\n")
+        self._unfinished = unfinished[-MAX_LINE:]
+        tails = (line[-MAX_LINE:].rstrip(b"\r") for line in lines)
+        return [_decode(line) or _junk(line) for line in tails if line]
+
+
+def _junk(line: bytes) -> Junk:
+    return Junk(_UNPRINTABLE.sub(b"?", line[:100]).decode())
+
+
+def _decode(line: bytes) -> Frame | None:
+    # The last `$` starts the frame, so junk with no line end does not cost the frame that follows it.
+    _, start, framed = line.rpartition(b"$")
+    body, _, checksum = framed.rpartition(b"*")
+    if not start or checksum != b"%08x" % binascii.crc32(body):
+        return None
+    letter, *fields = body.split(b",")
+    if letter == b"S":
+        return _samples(fields)
+    kind = _NUMERIC.get(letter)
+    if kind is None:
+        return None
+    # A later version may add fields, and its hello must still be understood to be refused by name.
+    known = fields[: len(kind._fields)]
+    if len(known) < len(kind._fields) or not all(map(_is_number, known)):
+        return None
+    return kind(*map(int, known))
+
+
+def _samples(fields: list[bytes]) -> Samples | None:
+    if len(fields) != 2 or not _is_number(fields[0]):
+        return None
+    try:
+        raw = binascii.a2b_base64(fields[1], strict_mode=True)
+    except binascii.Error:
+        return None
+    if len(raw) != SCAN_BYTES or raw[1::2].translate(None, _TWELVE_BIT_HIGH_BYTES):
+        return None
+    return Samples(int(fields[0]), raw)
+
+
+def _is_number(field: bytes) -> bool:
+    return field.isdigit() and len(field) <= 10

@@ -1,0 +1,83 @@
+"""An LED strip that receives what the real neopixel library writes."""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import lru_cache
+from operator import itemgetter
+from random import Random
+from typing import Any
+
+from hw_sim.grid import COUNT, Order
+from hw_sim.world import World
+
+_DARK = bytes(COUNT * 3)
+
+
+class SimulatedStrip:
+    """WS2812s, which take green first, wired in the world's order and subject to its faults."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.wire = _DARK
+        """The bytes last sent down the data line."""
+        self.writes = 0
+        self._corruptions = world.corruptions
+        self._patches = ExitStack()
+
+    @property
+    def frame(self) -> bytes:
+        """What the LEDs show, as RGB by square."""
+        world = self._world
+        if not world.leds_work:
+            return _DARK
+        wire = self.wire if world.corruptions == self._corruptions else _garbled(self.wire, world.corruptions)
+        return bytes(_by_square(world.led_order)(wire))
+
+    def receive(self, wire: bytes) -> None:
+        if not self._world.leds_work:
+            raise RuntimeError("the simulated driver was told to fail")
+        self.wire = wire
+        self._corruptions = self._world.corruptions
+        self.writes += 1
+
+    def connect(self, pin: int) -> None:
+        """From now on, every write of the library comes here. One strip at a time can be connected."""
+        board, neopixel = _import_for_no_board()
+        setattr(board, f"D{pin}", board.NEOPIXEL)
+        self._patches.callback(setattr, neopixel, "neopixel_write", neopixel.neopixel_write)
+        neopixel.neopixel_write = lambda _pin, buffer: self.receive(bytes(buffer))
+
+    def disconnect(self) -> None:
+        self._patches.close()
+
+
+@lru_cache(maxsize=4)
+def _by_square(order: Order) -> Callable[[bytes], tuple[int, ...]]:
+    leds = sorted(range(COUNT), key=order.__getitem__)
+    return itemgetter(*(led * 3 + channel for led in leds for channel in (1, 0, 2)))
+
+
+def _garbled(wire: bytes, seed: int) -> bytes:
+    """From some LED on, the bits have slipped."""
+    rng = Random(seed)
+    good = rng.randrange(len(wire) // 2)
+    return wire[:good] + rng.randbytes(len(wire) - good)
+
+
+def _import_for_no_board() -> tuple[Any, Any]:
+    """Blinka picks its board once, on import. Even on a Pi, the simulator must not get the real pins."""
+    with ExitStack() as undo:
+        if "neopixel" not in sys.modules:
+            from adafruit_platformdetect.board import Board  # type: ignore[import-untyped]
+
+            undo.callback(setattr, Board, "_pi_rev_code", Board._pi_rev_code)
+            Board._pi_rev_code = lambda _self: None
+            for name in ("BLINKA_OS_AGNOSTIC", "BLINKA_SKIP_DEPENDENCY_CHECK"):
+                if name not in os.environ:
+                    os.environ[name] = "1"
+                    undo.callback(os.environ.pop, name)
+        import board
+        import neopixel
+    return board, neopixel
