@@ -1,0 +1,110 @@
+"""`lumiboard moves`: where may a pawn go? One JSON line in, one out."""
+
+import codecs
+import json
+import sys
+from collections.abc import Iterator
+from typing import Annotated, BinaryIO
+
+import msgspec
+
+from controller.commands._files import MapFile
+from engine.errors import LumiboardError
+from engine.quartier.city import CENTRE_SQUARES, City
+from engine.quartier.city_file import read_rows
+from engine.quartier.files import default_components
+from engine.quartier.terrain import Terrain, zipline_between
+from engine.squares import INDEX, NAMES, Square, by_column, indices_in, mask_of, parse_square
+
+MAX_LINE_BYTES = 64 * 1024
+_EXAMPLE = '{"from": "A1", "roll": 3}'
+
+
+class _Question(msgspec.Struct, forbid_unknown_fields=True, rename={"start": "from"}):
+    """Numbers are floats, because some programs write 3 as 3.0."""
+
+    start: str
+    roll: Annotated[float, msgspec.Meta(ge=1, le=6, multiple_of=1)]
+    points: Annotated[float, msgspec.Meta(ge=0, le=99, multiple_of=1)] | None = None
+    blocks: dict[str, Annotated[float, msgspec.Meta(ge=2, le=6, multiple_of=1)]] | None = None
+    ziplines: list[tuple[str, str]] | None = None
+    pawns: list[str] | None = None
+    key: bool | None = None
+    ladder: bool | None = None
+
+
+def command(city_file: MapFile = None) -> None:
+    """Say where a pawn may go: one JSON line in, such as {"from": "A1", "roll": 3}, and one out.
+
+    A line may also give points, blocks, ziplines, pawns, key and ladder.
+    """
+    city = City(read_rows(city_file)) if city_file else default_components().city
+    first_fault, faults = "", 0
+    for number, line in enumerate(_lines(sys.stdin.buffer), 1):
+        if not line.strip():
+            continue
+        try:
+            answer: dict[str, object] = {"to": _destinations(city, _parse(line))}
+        except LumiboardError as error:
+            answer = {"error": str(error)}
+            first_fault, faults = first_fault or f"Line {number}: {error}", faults + 1
+        print(json.dumps(answer), flush=True)
+    if faults:
+        raise LumiboardError(first_fault + (f" Bad lines in all: {faults}." if faults > 1 else ""))
+
+
+def _lines(stream: BinaryIO) -> Iterator[bytes]:
+    """A line over the limit is cut just past it, so memory stays bounded."""
+    while line := stream.readline(MAX_LINE_BYTES + 1):
+        yield line if len(line) > MAX_LINE_BYTES else line.removeprefix(codecs.BOM_UTF8)
+        while len(line) > MAX_LINE_BYTES and not line.endswith(b"\n"):
+            line = stream.readline(MAX_LINE_BYTES + 1)
+
+
+def _parse(line: bytes) -> _Question:
+    if len(line) > MAX_LINE_BYTES:
+        raise LumiboardError(f"The line is over {MAX_LINE_BYTES // 1024} KiB: ask one question a line.")
+    if b"\0" in line:
+        raise LumiboardError("The line is not UTF-8 text: send it as UTF-8, not UTF-16.")
+    try:
+        return msgspec.json.decode(line, type=_Question)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        cause = ascii(str(error))[1:-1][:200].replace("`float", "`number").replace(".0 ", " ")
+        raise LumiboardError(f"{cause}. Write one object a line, such as {_EXAMPLE}.") from None
+
+
+def _destinations(city: City, question: _Question) -> list[Square]:
+    blocks = {_white_building(city, name): int(height) for name, height in (question.blocks or {}).items()}
+    ziplines = tuple(_zipline(city, *ends) for ends in question.ziplines or ())
+    walks, climbs = Terrain.from_names(city, blocks, tuple(dict.fromkeys(ziplines))).destinations(
+        INDEX[_standing_place(question.start)],
+        int(question.roll),
+        int(question.roll if question.points is None else question.points),
+        pawns=mask_of(map(_standing_place, question.pawns or ())),
+        ladder=bool(question.ladder),
+        key=bool(question.key),
+    )
+    return by_column(NAMES[index] for index in indices_in(walks | climbs))
+
+
+def _standing_place(name: str) -> Square:
+    square = parse_square(name)
+    if square in CENTRE_SQUARES:
+        raise LumiboardError(f"{square} is in the centre, where the race is over: put the pawn elsewhere.")
+    return square
+
+
+def _white_building(city: City, name: str) -> Square:
+    square = parse_square(name)
+    if not city.whites >> INDEX[square] & 1:
+        raise LumiboardError(f"{square} is no white building: a block goes only on one.")
+    return square
+
+
+def _zipline(city: City, *names: str) -> tuple[Square, Square]:
+    end, other = sorted(map(parse_square, names))
+    if zipline_between(end, other) not in city.zipline_sites:
+        raise LumiboardError(
+            f"No zipline joins {end} to {other}: it needs two buildings across one street square."
+        )
+    return end, other
