@@ -1,0 +1,5 @@
+"""Caylus Magna Carta, by William Attia: an unofficial implementation."""
+
+from engine.caylus.game import GAME_TYPE
+
+__all__ = ["GAME_TYPE"]

@@ -140,6 +140,8 @@ class Score(Struct, frozen=True):
 
 class CaylusPublic(Public, frozen=True, kw_only=True):
     phase: Phase
+    drawing: int
+    """How many cards `turn` is being dealt."""
     first: Seat | None
     passed: tuple[Seat, ...]
     """In passing order."""

@@ -1,0 +1,98 @@
+"""The figures of one table: the fixed amounts, and the part of the box that its seats and options use."""
+
+from collections.abc import Mapping
+from functools import lru_cache, partial
+from typing import Final, NamedTuple
+
+from engine.caylus.cards import Box, Card, Effect
+from engine.caylus.cubes import Cubes, quote
+from engine.caylus.views import Building, Castle, Quote
+from engine.protocol import Action, Seat
+
+WORKERS: Final = 4
+HAND: Final = 3
+START_FOOD: Final = 2
+START_WOOD: Final = 2
+START_DENIERS: Final = 4
+INCOME: Final = 2
+FEE: Final = 1
+"""For a worker, a card or a new hand."""
+FIRST_PASS: Final = 1
+PROVOST_REACH: Final = 3
+PROVOST_ADVANCE: Final = 2
+BATCH: Final = "FWS"
+IDLE_DISCARD: Final = 2
+RESIDENCE_POINTS: Final = 1
+RESIDENCE_INCOME: Final = 1
+CUBES_A_POINT: Final = 3
+DENIERS_A_POINT: Final = 3
+
+
+class PriceList(NamedTuple):
+    """What one set of cubes can pay for."""
+
+    quotes: Mapping[str, Quote]
+    actions: Mapping[str, tuple[Action, ...]]
+    """For each card that can be built, the ways to build it."""
+    batches: tuple[Action, ...]
+
+
+class Rules:
+    def __init__(self, box: Box, seats: tuple[Seat, ...], *, advanced: bool, library: bool) -> None:
+        self.seats = seats
+        self.advanced = advanced
+        self.cards = {
+            name: card
+            for name, card in box.cards.items()
+            if (advanced or not card.advanced) and (library or name != "library" or card.kind != "prestige")
+        }
+        self.neutrals = tuple(name for name in self._of_kind("neutral") if not self.cards[name].last)
+        self.last_neutral = next(name for name, card in self.cards.items() if card.last)
+        self.deck = tuple(sorted(self._of_kind("building")))
+        self.prestige = self._of_kind("prestige")
+        self.lawyers = {
+            name for name, card in self.cards.items() if card.primary and card.primary.effect == "convert"
+        }
+
+        column = len(seats) - 2
+        self.stock = box.stock[column]
+        parts = (box.castle.dungeon, box.castle.walls, box.castle.towers)
+        self.tokens = tuple(part.points for part in parts for _ in range(part.tokens[column]))
+        """The points of every token, in the order that they are taken."""
+        full = Castle(*(part.tokens[column] for part in parts))
+        self.castles = {left: _castle(full, left) for left in range(len(self.tokens) + 1)}
+        """The castle by the number of tokens left."""
+
+        self.clockwise = {seat: seats[index:] + seats[:index] for index, seat in enumerate(seats)}
+        """All the seats, from each one on."""
+        self.left_of = {seat: order[1] for seat, order in self.clockwise.items()}
+        self.prices = lru_cache(maxsize=1024)(partial(_price_list, self.cards))
+
+    def _of_kind(self, kind: str) -> tuple[str, ...]:
+        return tuple(name for name, card in self.cards.items() if card.kind == kind)
+
+    def effect(self, building: Building, secondary: bool) -> Effect | None:
+        """A worker can stand on a residence only if it came first, so the covered card is what counts."""
+        card = self.cards[building.covers or building.card]
+        return card.secondary if secondary else card.primary
+
+
+def _castle(full: Castle, left: int) -> Castle:
+    towers = min(left, full.towers)
+    walls = min(left - towers, full.walls)
+    return Castle(left - towers - walls, walls, towers)
+
+
+def _price_list(cards: Mapping[str, Card], held: Cubes) -> PriceList:
+    quotes = {name: quote(card.cost, held) for name, card in cards.items() if card.kind != "neutral"}
+    actions = {
+        name: _spelt(f"{'build' if cards[name].kind == 'building' else 'prestige'} {name}", found.payments)
+        for name, found in quotes.items()
+        if found.payments
+    }
+    return PriceList(quotes, actions, _spelt("batch", quote(BATCH, held).payments))
+
+
+@lru_cache(maxsize=4096)
+def _spelt(start: str, payments: tuple[str, ...]) -> tuple[Action, ...]:
+    return tuple(f"{start} {paid}" for paid in payments)

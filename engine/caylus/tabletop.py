@@ -1,0 +1,115 @@
+"""The game on the physical board: workers and the provost are pawns on the road's tiles."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from engine.caylus.layout import CASTLE, ROAD, TILE_AT
+from engine.caylus.legal import TAKES_WORKERS, legal_actions
+from engine.caylus.position import Position, unseen
+from engine.caylus.rules import FEE, PROVOST_REACH, Rules
+from engine.caylus.views import CaylusPublic, Player
+from engine.protocol import Action
+from engine.squares import Square
+from engine.tabletop import Offer, Piece, Reason, Spot
+
+PROVOST = "provost"
+_SPOTS = {tile.spot: tile.squares for tile in ROAD} | {square: (square,) for square in CASTLE}
+_DECISION_PHASES = ("mulligan", "actions", "provost", "buildings", "castle")
+
+
+class CaylusTabletop:
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+
+    @property
+    def spots(self) -> Mapping[Spot, tuple[Square, ...]]:
+        return _SPOTS
+
+    def pieces(self, public: CaylusPublic) -> Sequence[Piece]:
+        workers = [
+            Piece("pawn", building.worker, tile.spot)
+            for building, tile in zip(public.road, ROAD, strict=False)
+            if building.worker
+        ]
+        return [*workers, _provost_on(public.provost)] if public.provost else workers
+
+    def offers(self, public: CaylusPublic) -> Sequence[Offer]:
+        actions = self._conceivable_actions(public)
+        ways_to_pay = Counter(action.rpartition(" ")[0] for action in actions)
+        return [_offer(public, action, ways_to_pay) for action in actions]
+
+    def die_faces(self, public: CaylusPublic) -> Sequence[Offer]:
+        return ()
+
+    def forced(self, public: CaylusPublic) -> str | None:
+        actions = self._conceivable_actions(public)
+        return actions[0] if len(actions) == 1 else None
+
+    def explain(self, public: CaylusPublic, square: Square) -> Reason:
+        if public.turn is None or public.phase not in ("actions", "provost"):
+            return Reason("not_now", {})
+        if square not in TILE_AT:
+            return Reason("not_on_road", {})
+        number = TILE_AT[square].number
+        if number > len(public.road):
+            return Reason("not_built", {"number": number})
+        explain = _explain_worker if public.phase == "actions" else _explain_provost
+        return explain(public, public.players[public.turn], number)
+
+    def _conceivable_actions(self, public: CaylusPublic) -> Sequence[Action]:
+        """What the player could do if their hand held every card that it might hold."""
+        seat = public.turn
+        if seat is None or public.phase not in _DECISION_PHASES or public.drawing:
+            return ()
+        hand = unseen(self._rules, public, seat) if public.players[seat].hand_size else ()
+        return legal_actions(Position.imagined(self._rules, public, {seat: hand}))
+
+
+def _spot(number: int | str) -> Spot:
+    return ROAD[int(number) - 1].spot
+
+
+def _provost_on(number: int | str) -> Piece:
+    return Piece("pawn", PROVOST, _spot(number))
+
+
+def _offer(public: CaylusPublic, action: Action, ways_to_pay: Mapping[str, int]) -> Offer:
+    words = tuple(action.split())
+    verb = words[0]
+    if verb == "worker":
+        spot = _spot(words[1])
+        return Offer(action, words, (spot,), drop=Piece("pawn", public.turn or "", spot))
+    if verb == "provost":
+        target = _provost_on(words[1])
+        return Offer(action, words, (target.spot,), lift=_provost_on(public.provost or 1), drop=target)
+    if len(words) == 3 and ways_to_pay[" ".join(words[:2])] == 1:
+        words = words[:2]
+    if verb == "convert":
+        return Offer(action, words, (_spot(words[1]),))
+    if verb == "build":
+        return Offer(action, words, (_spot(len(public.road) + 1),), secret=True)
+    return Offer(action, words, (_spot(public.resolving),) if public.resolving else ())
+
+
+def _explain_worker(public: CaylusPublic, player: Player, number: int) -> Reason:
+    building = public.road[number - 1]
+    if building.kind not in TAKES_WORKERS:
+        return Reason("takes_no_worker", {"number": number, "card": building.card})
+    if building.worker:
+        return Reason("worker_there", {"number": number, "seat": building.worker})
+    if not player.workers:
+        return Reason("no_worker_left", {})
+    if player.deniers < FEE:
+        return Reason("too_few_deniers", {"deniers": FEE})
+    return Reason("worker_can_go", {"number": number, "card": building.card, "deniers": FEE})
+
+
+def _explain_provost(public: CaylusPublic, player: Player, number: int) -> Reason:
+    steps = abs(number - (public.provost or 0))
+    if not steps:
+        return Reason("provost_there", {"number": number})
+    if steps > PROVOST_REACH:
+        return Reason("provost_too_far", {"steps": steps, "limit": PROVOST_REACH})
+    if steps > player.deniers:
+        return Reason("too_few_deniers", {"deniers": steps})
+    return Reason("provost_can_go", {"number": number, "deniers": steps})
