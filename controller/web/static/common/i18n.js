@@ -1,6 +1,7 @@
 // French and English: the browser's language, unless the person has chosen the other.
 //
 //   addPhrases({ "cards": { en: "{n} {n|card|cards}", fr: "{n} {n|carte|cartes}" } });
+//   addPairs("hand", { empty: ["No cards", "Aucune carte"] });      the same, for the key "hand.empty"
 //   t("cards", { n: 2 })       "2 cards"; a list becomes "a, b and c", a number follows the language
 //   has(key), language(), onLanguageChange(render), languageSwitch() (a button for the other language)
 
@@ -22,6 +23,10 @@ export const onLanguageChange = (listener) => listeners.push(listener);
 
 export function addPhrases(more) {
   for (const [key, phrase] of Object.entries(more)) phrases.set(key, phrase);
+}
+
+export function addPairs(prefix, pairs) {
+  for (const [key, [en, fr]] of Object.entries(pairs)) phrases.set(`${prefix}.${key}`, { en, fr });
 }
 
 export function setLanguage(code) {
