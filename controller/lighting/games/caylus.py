@@ -1,0 +1,141 @@
+"""The lights of Caylus Magna Carta. A tile's colour is its owner, and its pattern is its kind."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from controller.lighting import cues, signs
+from controller.lighting.canvas import Canvas, Squares, indices, rectangle
+from controller.lighting.glyphs import lettering, stamp
+from controller.lighting.palette import CYAN, GOLD, GREY, PINK, WHITE, Colour, colour_of, dim
+from controller.lighting.rhythm import blink, breathe
+from controller.lighting.screens import QUARTERS
+from controller.lighting.shows import Playing, Show
+from controller.scene import Scene
+from engine.caylus.layout import CASTLE, PASSING_ORDER, ROAD, TILE_AT, TOKEN_ROWS
+from engine.caylus.views import Building, CaylusPublic
+from engine.squares import INDEX
+
+_TILES = [indices(tile.squares) for tile in ROAD]
+_CASTLE = indices(CASTLE)
+_TOKENS = {part: indices(row) for part, row in TOKEN_ROWS.items()}
+_TOKEN_COLOURS: dict[str, Colour] = {"dungeon": GOLD, "walls": (185, 190, 205), "towers": (170, 105, 55)}
+_PASSED = indices(PASSING_ORDER)
+_TURN_BAR = _CASTLE[-7:]
+_AT_REST = 0.5
+
+Args = Mapping[str, Any]
+
+
+def _tile(canvas: Canvas, squares: Squares, building: Building, level: float) -> None:
+    colour = dim(colour_of(building.owner) if building.owner else PINK, level)
+    diagonal = (squares[0], squares[3])
+    if building.kind == "residence":
+        canvas.fill(squares, dim(colour, 0.3))
+        canvas.fill(diagonal, colour)
+    elif building.kind == "prestige":
+        canvas.fill(squares, colour)
+        canvas.fill(diagonal, dim(CYAN, min(1.0, level * 1.6)))
+    else:
+        canvas.fill(squares, colour)
+
+
+def board(canvas: Canvas, scene: Scene, now: int) -> None:
+    public: CaylusPublic = scene.public
+    for part, row in _TOKENS.items():
+        canvas.fill(row[: getattr(public.castle, part)], dim(_TOKEN_COLOURS[part], 0.8))
+    for square, seat in zip(_PASSED, public.passed, strict=False):
+        canvas.fill((square,), dim(colour_of(seat), 0.8))
+    canvas.wanted.update(_CASTLE)
+    for tile, squares, building in zip(ROAD, _TILES, public.road, strict=False):
+        _tile(canvas, squares, building, _AT_REST)
+        canvas.wanted.update(squares)
+        if building.worker:
+            canvas.fill((INDEX[tile.worker],), colour_of(building.worker))
+    if public.provost:
+        canvas.fill((INDEX[ROAD[public.provost - 1].provost],), WHITE)
+
+
+def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
+    public: CaylusPublic = scene.public
+    if public.turn is None:
+        return
+    canvas.fill(_TURN_BAR, dim(colour_of(public.turn), breathe(now, low=0.6)))
+    # The bar's length names the seat for those who cannot tell its colour.
+    canvas.fill(_TURN_BAR[: list(QUARTERS).index(public.turn) + 1], WHITE)
+    if public.resolving:
+        _resolving(canvas, public.resolving, colour_of(public.turn), blink(now))
+    if scene.prompt.code == "bot":
+        return
+    for offer in scene.offers:
+        if offer.drop is None:
+            continue
+        tile = TILE_AT[offer.drop.spot]
+        squares = _TILES[tile.number - 1]
+        canvas.needed.update(squares)
+        if offer.drop.label == "provost":
+            canvas.blend((INDEX[tile.provost],), WHITE, breathe(now, 1200, 0.2) * 0.8)
+        else:
+            _tile(canvas, squares, public.road[tile.number - 1], breathe(now, 1440, 0.75))
+            if public.provost == tile.number:
+                canvas.fill((INDEX[tile.provost],), WHITE)
+
+
+def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
+    """Each seat's points in its corner."""
+    public: CaylusPublic = scene.public
+    for seat, score in public.scores.items():
+        left, top = QUARTERS[seat]
+        hundreds, rest = divmod(score.total, 100)
+        digits = lettering(f"{rest:02}" if hundreds else str(rest)).padded(7, 5)
+        canvas.fill(rectangle(left, top, 7, 1), colour_of(seat))
+        canvas.fill(rectangle(left, top, min(7, hundreds), 1), WHITE)
+        stamp(canvas, digits, left, top + 2, WHITE)
+
+
+def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
+    """A hand of these cards is too much to draw in lights."""
+    board(canvas, scene, elapsed)
+    signs.show_word(canvas, "phone", colour_of(scene.prompt.seat))
+
+
+def _resolving(canvas: Canvas, number: int, colour: Colour, lit: bool) -> None:
+    squares = _TILES[number - 1]
+    canvas.fill(squares, WHITE if lit else colour)
+    canvas.needed.update(squares)
+
+
+def _activated(canvas: Canvas, args: Args, elapsed: int) -> None:
+    cues.ripple(canvas, _TILES[args["number"] - 1], colour_of(args["seat"]), elapsed // 3, reach=1)
+    _resolving(canvas, args["number"], colour_of(args["seat"]), elapsed < 300)
+
+
+def _idle(canvas: Canvas, args: Args, elapsed: int) -> None:
+    canvas.fill(_TILES[args["number"] - 1], dim(GREY, 0.5))
+
+
+def _placed(canvas: Canvas, args: Args, elapsed: int) -> None:
+    if args["number"]:
+        cues.ripple(canvas, _TILES[args["number"] - 1], colour_of(args.get("seat")), elapsed, reach=3)
+    else:
+        signs.show_word(canvas, "crown", colour_of(args["seat"]))
+
+
+def _converted(canvas: Canvas, args: Args, elapsed: int) -> None:
+    cues.ripple(canvas, _TILES[args["target"] - 1], colour_of(args["seat"]), elapsed, reach=3)
+
+
+def _castle(canvas: Canvas, args: Args, elapsed: int) -> None:
+    canvas.blend(_CASTLE, colour_of(args.get("seat")), 0.6 * (1 - elapsed / 500))
+
+
+SHOWS = {
+    "worker_placed": Show(330, _placed, interrupts=True),
+    "built": Show(330, _placed, interrupts=True),
+    "prestige_built": Show(900, _placed, is_sign=True, interrupts=True),
+    "activated": Show(500, _activated, is_sign=True),
+    "worker_idle": Show(300, _idle, is_sign=True),
+    "converted": Show(330, _converted),
+    "batch_given": Show(500, _castle),
+    "tokens_bought": Show(500, _castle),
+    "tokens_discarded": Show(500, _castle),
+}

@@ -1,0 +1,224 @@
+"""The lights of Quartier Central."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, cast
+
+from controller.lighting import cues, signs
+from controller.lighting.canvas import Canvas, Squares, between, indices, rectangle
+from controller.lighting.glyphs import Glyph, picture
+from controller.lighting.palette import (
+    ALARM,
+    CYAN,
+    GOLD,
+    ORANGE,
+    VIOLET,
+    WHITE,
+    Colour,
+    colour_of,
+    dim,
+    mix,
+)
+from controller.lighting.rhythm import blink, breathe, take_turns
+from controller.lighting.screens import QUARTERS
+from controller.lighting.shows import Playing, Show
+from controller.scene import Scene
+from engine.quartier.city import CENTRE_SQUARES, DOORS, City
+from engine.quartier.components import TAILWINDS
+from engine.quartier.game import Race
+from engine.quartier.views import Private, Public
+from engine.squares import INDEX
+
+_TUMBLE_MS = 560
+_TUMBLE_FACES = (3, 6, 2, 5, 1, 4)
+_HINT_MS = 1100
+_CARD_BACK_MS = 400
+_CENTRE = indices(CENTRE_SQUARES)
+_WHITE_BUILDING: Colour = (74, 78, 92)
+_LOWEST: Colour = (30, 40, 88)
+_TALLEST: Colour = (84, 52, 140)
+_MYSTERY: Colour = (140, 45, 150)
+_BLOCK: Colour = (130, 100, 50)
+_PENALTIES = ("patrol", "smog", "pickpocket")
+_CARD_BACK = Glyph(("vvvvvvv", "v.v.v.v", "vv.v.vv", "v.vwv.v", "vv.v.vv", "v.v.v.v", "vvvvvvv"))
+
+Args = Mapping[str, Any]
+
+
+@lru_cache(maxsize=4)
+def _city_frame(city: City) -> bytes:
+    canvas = Canvas()
+    for square, cell in enumerate(city.cells):
+        if cell.endswith("?"):
+            canvas.fill((square,), _MYSTERY)
+        elif cell == "W":
+            canvas.fill((square,), _WHITE_BUILDING)
+        elif cell.isdigit():
+            canvas.fill((square,), mix(_LOWEST, _TALLEST, (int(cell) - 2) / 4))
+    canvas.fill(_CENTRE, dim(GOLD, 0.6))
+    return canvas.frame()
+
+
+def board(canvas: Canvas, scene: Scene, now: int) -> None:
+    public: Public = scene.public
+    canvas.load(_city_frame(cast(Race, scene.game).city))
+    canvas.fill(indices(public.blocks), _BLOCK)
+    for ends in map(indices, public.ziplines):
+        first, middle, last = ends[0], *between(*ends), ends[1]
+        canvas.fill((first, middle, last), dim(CYAN, 0.5))
+        canvas.fill(((first, middle, last, middle)[take_turns(now, 4, 360)],), dim(CYAN, 0.8))
+        canvas.wanted.update(ends)
+    for seat, square in public.pawns.items():
+        canvas.fill((INDEX[square],), dim(colour_of(seat), 0.7))
+    canvas.wanted.update(_CENTRE, indices(public.pawns.values()))
+
+
+def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
+    public: Public = scene.public
+    if public.turn is None:
+        return
+    colour, pawn = colour_of(public.turn), (INDEX[public.pawns[public.turn]],)
+    if public.phase == "move":
+        _destinations(canvas, scene, pawn, now, show)
+    elif public.phase in ("setup", "answer"):
+        _building_sites(canvas, scene, pawn, now, show)
+    else:
+        if public.players[public.turn].found:
+            canvas.fill(DOORS, dim(GOLD, 0.45))
+            canvas.fill(_CENTRE, dim(GOLD, breathe(now, 1200, 0.6)))
+        cues.halo(canvas, pawn, colour, breathe(now) * 0.85)
+
+
+def _destinations(canvas: Canvas, scene: Scene, pawn: Squares, now: int, show: Playing | None) -> None:
+    public: Public = scene.public
+    colour = colour_of(public.turn)
+    free, by_ladder = indices(public.moves), indices(public.ladder_moves)
+    canvas.needed.update(pawn, free, by_ladder)
+    if show is not None and show.code == "rolled" and show.elapsed < _TUMBLE_MS:
+        canvas.fill(pawn, WHITE)
+        return
+    prompt = scene.prompt
+    choosing = prompt.menu is not None and prompt.menu.cursor is not None
+    if public.roll and not choosing and not (show and show.show.is_sign):
+        signs.show_die(canvas, public.roll, colour)
+    canvas.fill(free, colour)
+    canvas.fill(by_ladder, dim(ORANGE, 0.9 if blink(now, 960, 0.65) else 0.4))
+    canvas.fill(pawn, WHITE)
+    cues.echo(canvas, by_ladder, ORANGE, now)
+    cues.echo(canvas, free, colour, now)
+    if not set(free).isdisjoint(_CENTRE):
+        canvas.fill(set(free).intersection(_CENTRE), WHITE if blink(now, 480) else GOLD)
+
+
+def _building_sites(canvas: Canvas, scene: Scene, pawn: Squares, now: int, show: Playing | None) -> None:
+    colour = colour_of(scene.public.turn)
+    cues.halo(canvas, pawn, colour, 0.35)
+    if scene.prompt.code == "bot":
+        return
+    sites = indices({offer.drop.spot for offer in scene.offers if offer.drop})
+    canvas.fill(sites, dim(colour, breathe(now, 2400, 0.75) * 0.85))
+    at_rest = scene.prompt.menu is None or scene.prompt.menu.cursor is None
+    if at_rest and now - scene.prompt_at < _HINT_MS and not (show and show.show.is_sign):
+        signs.show_word(canvas, "block", colour)
+
+
+def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
+    """In each seat's corner, under its colour: ladders, cards, then the key, zipline and penalties."""
+    public: Public = scene.public
+    for seat, player in public.players.items():
+        left, top = QUARTERS[seat]
+        canvas.fill(rectangle(left, top, 7, 1), colour_of(seat))
+        for row, count, colour in ((2, player.ladders, ORANGE), (4, player.cards, VIOLET)):
+            slots = rectangle(left, top + row, 7, 2)
+            canvas.fill(sorted(slots, key=lambda slot: slot in canvas.covered)[:count], colour)
+        marks = (
+            (player.found, GOLD),
+            (player.zipline == "held", CYAN),
+            (player.slowed, dim(WHITE, breathe(now, 2400, 0.3))),
+            (player.misses_turn, dim(ALARM, 1.0 if blink(now, 480) else 0.3)),
+        )
+        for slot, (has, colour) in zip(rectangle(left, top + 6, 7, 1)[::2], marks, strict=True):
+            canvas.fill((slot,), colour if has else dim(WHITE, 0.16))
+            cues.echo(canvas, (slot,) if has else (), colour, now)
+
+
+def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
+    secrets: Private = scene.peek
+    board(canvas, scene, elapsed)
+    canvas.fade(0.6)
+    if secrets.key is not None:
+        cues.halo(canvas, (INDEX[secrets.key],), GOLD, breathe(elapsed, 900, 0.3) * 0.7)
+    words = secrets.cards or ("key",)
+    # A short gap tells two cards of one kind from one.
+    level = 1.0 if len(words) == 1 or blink(elapsed, 1000, 0.85) else 0.0
+    signs.show_word(canvas, words[take_turns(elapsed, len(words), 1000)], WHITE, level)
+
+
+def _rolled(canvas: Canvas, args: Args, elapsed: int) -> None:
+    face = _TUMBLE_FACES[take_turns(elapsed, 6, 94)] if elapsed < _TUMBLE_MS else None
+    signs.show_die(canvas, args["die"], colour_of(args["seat"]), tumbling=face)
+
+
+def _card(canvas: Canvas, face: Glyph, edge: Colour) -> None:
+    rows = (f"#.{row}.#" for row in face.padded(7, 9).rows)
+    signs.show_picture(canvas, Glyph((".#########.", *rows, ".#########.")), edge)
+
+
+def _card_shown(canvas: Canvas, args: Args, elapsed: int) -> None:
+    card = args["card"]
+    if elapsed < _CARD_BACK_MS:
+        _card_kept(canvas, args, elapsed)
+    elif card in TAILWINDS:
+        word = ("tailwind", str(TAILWINDS[card]))[take_turns(elapsed - _CARD_BACK_MS, 2, 1000)]
+        _card(canvas, picture(word), colour_of(args["seat"]))
+    elif args.get("target") and elapsed > 1500:
+        _card(canvas, picture(args["target"]), colour_of(args["target"]))
+    else:
+        level = 0.4 if card in _PENALTIES and not blink(elapsed, 480) else 1.0
+        _card(canvas, picture(card), dim(colour_of(args["seat"]), level))
+
+
+def _card_kept(canvas: Canvas, args: Args, elapsed: int) -> None:
+    _card(canvas, _CARD_BACK, colour_of(args["seat"]))
+
+
+def _key_found(canvas: Canvas, args: Args, elapsed: int) -> None:
+    square = (INDEX[args["square"]],)
+    cues.ripple(canvas, square, GOLD, elapsed % 900, reach=8)
+    cues.halo(canvas, square, GOLD, 0.9)
+    signs.show_word(canvas, "key", GOLD)
+
+
+def _turn_missed(canvas: Canvas, args: Args, elapsed: int) -> None:
+    signs.show_word(canvas, "pass", colour_of(args["seat"]))
+
+
+def _first_player(canvas: Canvas, args: Args, elapsed: int) -> None:
+    signs.show_word(canvas, args["seat"], colour_of(args["seat"]))
+
+
+def _block_placed(canvas: Canvas, args: Args, elapsed: int) -> None:
+    cues.ripple(canvas, (INDEX[args["square"]],), colour_of(args["seat"]), elapsed, reach=2)
+
+
+def _moved(canvas: Canvas, args: Args, elapsed: int) -> None:
+    colour = ORANGE if args["ladder"] else colour_of(args["seat"])
+    cues.ripple(canvas, (INDEX[args["to"]],), colour, elapsed, reach=2)
+
+
+def _zipline_placed(canvas: Canvas, args: Args, elapsed: int) -> None:
+    cues.ripple(canvas, indices(args["ends"]), CYAN, elapsed)
+
+
+SHOWS = {
+    "race_started": Show(900, _first_player, is_sign=True),
+    "block_placed": Show(220, _block_placed),
+    "rolled": Show(1400, _rolled, is_sign=True, interrupts=True),
+    "moved": Show(220, _moved),
+    "key_found": Show(1800, _key_found, is_sign=True),
+    "zipline_placed": Show(440, _zipline_placed),
+    "card_drawn": Show(2400, _card_shown, is_sign=True),
+    "card_kept": Show(1500, _card_kept, is_sign=True),
+    "card_played": Show(2400, _card_shown, is_sign=True, interrupts=True),
+    "turn_missed": Show(900, _turn_missed, is_sign=True),
+}

@@ -1,0 +1,93 @@
+"""Small pictures: icons, letters and die faces.
+
+The files in `data` hold rows of pictures under their names. A dot is clear, `#` takes the colour that the
+caller gives, and the letters of `_INKS` are fixed colours.
+"""
+
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from controller.lighting import palette
+from controller.lighting.canvas import Canvas, on_board
+from controller.lighting.palette import Colour, dim
+
+_INKS: dict[str, Colour] = {
+    "w": palette.WHITE,
+    "-": palette.GREY,
+    "g": palette.GOLD,
+    "o": palette.ORANGE,
+    "c": palette.CYAN,
+    "v": palette.VIOLET,
+    "m": palette.MAGENTA,
+    "r": palette.ALARM,
+    "n": palette.GO,
+    **{seat[0].upper(): colour for seat, colour in palette.SEAT_COLOURS.items()},
+}
+_SAME_ICON = {"on": "yes", "off": "no", "keep": "yes", "play": "card"}
+_CORNER_PIPS = ((1, 1), (5, 5), (5, 1), (1, 5), (1, 3), (5, 3))
+
+
+class Glyph(NamedTuple):
+    rows: tuple[str, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    def padded(self, width: int, height: int) -> "Glyph":
+        """In the middle of a larger picture."""
+        above = max(0, height - self.height) // 2
+        rows = ("",) * above + self.rows + ("",) * (height - self.height - above)
+        return Glyph(tuple(row.center(max(width, self.width), ".") for row in rows))
+
+
+@cache
+def _sheet(name: str) -> dict[str, Glyph]:
+    text = (files("controller.lighting") / "data" / name).read_text(encoding="utf-8")
+    tables = ([line.split() for line in block.splitlines()] for block in text.strip().split("\n\n"))
+    return {column[0]: Glyph(column[1:]) for table in tables for column in zip(*table, strict=True)}
+
+
+def icon(word: str) -> Glyph | None:
+    """A word's 7 × 7 picture, if it has one."""
+    return _sheet("icons.txt").get(_SAME_ICON.get(word, word))
+
+
+@lru_cache(maxsize=128)
+def lettering(text: str) -> Glyph:
+    """Five squares high."""
+    font = _sheet("font.txt")
+    letters = [font.get(letter, font["_"]) for letter in text.lower() or "_"]
+    return Glyph(tuple(map(".".join, zip(*(letter.rows for letter in letters), strict=True))))
+
+
+def picture(word: str) -> Glyph:
+    """The word's icon, or else as much of it as fits on a sign."""
+    return icon(word) or lettering(word[:3] if word.isdigit() else word[:2])
+
+
+@cache
+def pips(value: int) -> Glyph:
+    spots = {*_CORNER_PIPS[: value // 2 * 2], *[(3, 3)] * (value % 2)}
+    return Glyph(tuple("".join("#" if (x, y) in spots else "." for x in range(7)) for y in range(7)))
+
+
+@lru_cache(maxsize=256)
+def _strokes(glyph: Glyph, left: int, top: int) -> dict[str, tuple[int, ...]]:
+    points: dict[str, list[tuple[int, int]]] = {}
+    for y, row in enumerate(glyph.rows, top):
+        for x, ink in enumerate(row, left):
+            if ink != ".":
+                points.setdefault(ink, []).append((x, y))
+    return {ink: on_board(spots) for ink, spots in points.items()}
+
+
+def stamp(canvas: Canvas, glyph: Glyph, left: int, top: int, colour: Colour, level: float = 1.0) -> None:
+    """What falls off the board is left out."""
+    for ink, squares in _strokes(glyph, left, top).items():
+        canvas.fill(squares, dim(_INKS.get(ink, colour), level))
