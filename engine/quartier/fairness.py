@@ -9,7 +9,7 @@ from engine.quartier.city import BOARD, CENTRE, CORNERS
 from engine.quartier.components import Components
 from engine.quartier.solver import Solver
 from engine.quartier.terrain import Terrain
-from engine.squares import INDEX, Square, indices_in, mask_of
+from engine.squares import INDEX, NAMES, Square, indices_in, mask_of
 
 UNFAIR_TURNS = 1.0
 """A corner, or a deck of missions, is unfair when it takes this many turns more than the quickest."""
@@ -17,11 +17,11 @@ _UNEVEN_DECK_TURNS = 4.0
 
 
 class Corner(Struct, frozen=True):
-    """Expected turns to the win on the bare map, with best play and no ladder or card."""
+    """Expected turns to the win on the bare map, with best play, the ladders of the box and no card."""
 
     square: Square
     direct: float
-    """With the key already in hand."""
+    """With the key already in hand, and the ladders spent."""
     any_key: float
     """The mean over every square where a key could lie."""
     missions: dict[Square, float]
@@ -38,19 +38,20 @@ class Assessment(Struct, frozen=True):
 
 
 def assess(components: Components) -> Assessment:
-    city = components.city
+    city, ladders = components.city, components.box.ladders
     terrain = Terrain(city)
     solver = Solver(terrain)
     corners = {}
     for seat, square in CORNERS.items():
         start = INDEX[square]
+        turns = {
+            NAMES[key]: solver.turns(key, ladders)[start] for key in indices_in(BOARD ^ CENTRE ^ 1 << start)
+        }
         corners[seat] = Corner(
             square,
             direct=round(solver.turns(None, 0)[start], 2),
-            any_key=round(
-                fmean(solver.turns(key, 0)[start] for key in indices_in(BOARD ^ CENTRE ^ 1 << start)), 2
-            ),
-            missions={key: round(solver.turns(INDEX[key], 0)[start], 2) for key in components.missions[seat]},
+            any_key=round(fmean(turns.values()), 2),
+            missions={key: round(turns[key], 2) for key in components.missions[seat]},
         )
     counts = {
         "streets": city.streets.bit_count(),
@@ -96,7 +97,8 @@ def _unfair_missions(corners: dict[Seat, Corner]) -> list[str]:
         for seat, loss in handicaps.items()
     ]
     for seat, corner in corners.items():
-        shortest, *_, longest = sorted([*corner.missions] * 2, key=corner.missions.__getitem__)
+        by_length = sorted(corner.missions, key=corner.missions.__getitem__)
+        shortest, longest = by_length[0], by_length[-1]
         gap = corner.missions[longest] - corner.missions[shortest]
         if gap >= _UNEVEN_DECK_TURNS:
             warnings.append(

@@ -1,6 +1,7 @@
 """Deals balanced missions for a city that came with none.
 
 A mission's length is the solver's expected turns from the corner, by way of the key, into the centre.
+It counts on the ladders: a key that is far without them can be near with them, and wins follow the latter.
 """
 
 from collections.abc import Mapping, Sequence
@@ -18,6 +19,8 @@ from engine.squares import INDEX, NAMES, SIZE, indices_in, mask_of
 _DECK_SIZE = 6
 _APART = 5
 """Keys of one deck that lie fewer steps apart than this give each other away."""
+_ON_FOOT = 0.4
+"""How much the length with no ladder counts, since ladders get lost and spent on blocks."""
 
 # What a flaw is worth, in turns of imbalance. Rivals can put a block only on a white building.
 _FLAWS = {"W": 0.0, "S": 0.9}
@@ -35,18 +38,18 @@ def balanced_missions(city: City, ladders: int = 2) -> Missions:
     """Six squares a seat, none shared, all about as long. The same city always gets the same."""
     solver = Solver(Terrain(city))
     keys = list(indices_in(BOARD & ~(CENTRE | DOORSTEPS | mask_of(CORNERS.values()))))
-    lengths = {
-        seat: {key: mission_length(solver, seat, key, ladders) for key in _as_seen_by(seat, keys)}
-        for seat in SEATS
-    }
+    lengths = {seat: _lengths(solver, seat, keys, ladders) for seat in SEATS}
+    on_foot = {seat: _lengths(solver, seat, keys, 0) for seat in SEATS}
     target = _common_length(city, list(lengths.values()))
+    target_on_foot = target + fmean(on_foot[seat][key] - lengths[seat][key] for seat in SEATS for key in keys)
     decks: dict[Seat, list[int]] = {seat: [] for seat in SEATS}
 
     def cost(seat: Seat, key: int) -> float:
         excess = lengths[seat][key] - target
         deck_excess = excess + sum(lengths[seat][other] - target for other in decks[seat])
         crowding = sum(max(0, _APART - _steps(key, other)) for other in decks[seat])
-        return abs(excess) + abs(deck_excess) / 2 + _flaw(city, key) + _CROWDING_FLAW * crowding
+        imbalance = abs(excess) + abs(deck_excess) / 2 + _ON_FOOT * abs(on_foot[seat][key] - target_on_foot)
+        return imbalance + _flaw(city, key) + _CROWDING_FLAW * crowding
 
     for _ in range(_DECK_SIZE):
         for seat in SEATS:
@@ -56,9 +59,11 @@ def balanced_missions(city: City, ladders: int = 2) -> Missions:
     return {seat: tuple(NAMES[key] for key in deck) for seat, deck in decks.items()}
 
 
-def mission_length(solver: Solver, seat: Seat, key: int, ladders: int) -> float:
+def _lengths(solver: Solver, seat: Seat, keys: Sequence[int], ladders: int) -> _Lengths:
     """Rounded, so that the corners of a symmetric city tie exactly."""
-    return round(solver.turns(key, ladders)[INDEX[CORNERS[seat]]], 6)
+    return {
+        key: round(solver.turns(key, ladders)[INDEX[CORNERS[seat]]], 6) for key in _as_seen_by(seat, keys)
+    }
 
 
 def _common_length(city: City, by_seat: Sequence[_Lengths]) -> float:

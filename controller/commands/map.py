@@ -1,0 +1,170 @@
+"""`lumiboard map`: check a city of your own, and see how it plays."""
+
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+from rich.console import Console
+from rich.table import Table
+
+from controller.commands._files import BoxFile, DeckFile, MissionsFile, given
+from controller.report import page
+from controller.report.batches import MAX_GAMES, MAX_JOBS, all_cores, play_batches
+from controller.report.figures import Figures, figures_of, verdict
+from engine.catalogue import new_game
+from engine.errors import LumiboardError
+from engine.protocol import BOT_LEVELS
+from engine.quartier import Race
+from engine.quartier.city import City
+from engine.quartier.fairness import Assessment, assess
+from engine.quartier.files import default_components, load_components
+from engine.quartier.survey import Survey, survey
+from engine.squares import COLUMNS
+from engine.textfile import printable
+
+command = typer.Typer(no_args_is_help=True, help="Check a city of your own, and see how it plays.")
+
+_City = Annotated[
+    Path | None,
+    typer.Argument(metavar="[FILE]", help="The city, as CSV. Without it, the default city.", readable=False),
+]
+_Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+_STYLES = {"S": "dim", "W": "bold", "C": "bold yellow"}
+
+
+@command.command()
+def template() -> None:
+    """Print the default city as CSV, to edit in a spreadsheet."""
+    print(",".join(["", *COLUMNS]))
+    for number, row in enumerate(default_components().city.rows, 1):
+        print(",".join([str(number), *row]))
+
+
+@command.command()
+def check(
+    file: _City = None,
+    missions: MissionsFile = None,
+    deck: DeckFile = None,
+    box: BoxFile = None,
+    as_json: _Json = False,
+) -> None:
+    """Validate a city, show it as it was read, and warn of unfair corners."""
+    components = load_components(given(map=file, missions=missions, deck=deck, box=box))
+    assessment = assess(components)
+    if as_json:
+        facts = {"rows": components.city.rows, "missions": components.missions}
+        _print_json(facts | msgspec.structs.asdict(assessment))
+        return
+    console = Console(highlight=False)
+    console.print(_plan(components.city), soft_wrap=True)
+    console.print(", ".join(f"{name.replace('_', ' ')} {count}" for name, count in assessment.counts.items()))
+    made = missions is None and components.city != default_components().city
+    console.print(_corners(assessment, "Missions made for this city" if made else "Missions"))
+    for warning in assessment.warnings:
+        console.print(f"[yellow]Warning.[/] {warning}", soft_wrap=True)
+    console.print("The city can be played." if assessment.warnings else "[green]The city is sound and fair.")
+
+
+@command.command()
+def report(
+    file: _City = None,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The page to write.")] = Path("report.html"),
+    games: Annotated[int, typer.Option(min=1, max=MAX_GAMES, help="How many to play.")] = 2000,
+    players: Annotated[int, typer.Option(help="2, 3 or 4.")] = 4,
+    bots: Annotated[str, typer.Option(help=f"For every seat: {', '.join(BOT_LEVELS)}.")] = "greedy",
+    missions: MissionsFile = None,
+    deck: DeckFile = None,
+    box: BoxFile = None,
+    seed: Annotated[int, typer.Option(help="The same seed plays the same games.")] = 1,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=MAX_JOBS, help="How many processes play. Default: one a core.")
+    ] = None,
+    as_json: _Json = False,
+) -> None:
+    """Play thousands of games in a city, and write one page of pictures."""
+    if bots not in BOT_LEVELS:
+        raise LumiboardError(f"There is no bot {bots!r:.40}: choose one of {', '.join(BOT_LEVELS)}.")
+    game = new_game("quartier", players, files=given(map=file, missions=missions, deck=deck, box=box))
+    assert isinstance(game, Race)
+    _check_destination(out)
+
+    total = Survey()
+    play = partial(survey, game.setup(), bots)
+    for batch in play_batches(
+        play, games, seed, jobs or all_cores(), quiet=as_json and not sys.stderr.isatty()
+    ):
+        total.add(batch)
+    if not total.finished:
+        raise LumiboardError(f"No game between {bots} bots ended in this city: try other --bots.")
+    figures = figures_of(game, total, bots, seed)
+    name = printable(file.name) if file else "The default city"
+    try:
+        out.write_text(page.render(name, game.city, figures, assess(game.components).warnings), "utf-8")
+    except OSError as error:
+        raise _cannot_write(out, error.strerror) from None
+    if as_json:
+        _print_json(figures)
+    else:
+        print(_summary(figures), f"The report is in {printable(str(out))}.", sep="\n")
+
+
+def _check_destination(out: Path) -> None:
+    """Before the games are played. A report never replaces a file that is no page, such as the map."""
+    try:
+        if not out.exists():
+            out.parent.mkdir(parents=True, exist_ok=True)
+            out.touch()
+            out.unlink()
+        elif out.is_dir():
+            raise _cannot_write(out, "it is a folder")
+        elif out.is_file() and out.suffix.lower() not in (".html", ".htm") and out.stat().st_size:
+            raise _cannot_write(out, "it exists, and is no .html file")
+        else:
+            out.open("a").close()
+    except OSError as error:
+        raise _cannot_write(out, error.strerror) from None
+
+
+def _cannot_write(out: Path, reason: str | None) -> LumiboardError:
+    return LumiboardError(
+        f"Cannot write the report to {printable(str(out))} ({reason}): choose another --out."
+    )
+
+
+def _print_json(value: object) -> None:
+    print(msgspec.json.encode(value).decode())
+
+
+def _plan(city: City) -> str:
+    lines = ["    " + "  ".join(COLUMNS)]
+    for number, row in enumerate(city.rows, 1):
+        cells = (f"[{'magenta' if '?' in cell else _STYLES.get(cell, 'cyan')}]{cell:<2}[/]" for cell in row)
+        lines.append(f"{number:>2}  {' '.join(cells)}")
+    return "\n".join(lines) + "\n"
+
+
+def _corners(assessment: Assessment, missions_heading: str) -> Table:
+    table = Table("Corner", missions_heading, box=None, pad_edge=False, padding=(0, 1))
+    table.title, table.title_justify = "\nExpected turns to win, with best play:", "left"
+    for heading in ("Its missions", "Any key", "Straight in"):
+        table.add_column(heading, justify="right")
+    for seat, corner in assessment.corners.items():
+        turns = (f"{value:.1f}" for value in (corner.mean_mission, corner.any_key, corner.direct))
+        table.add_row(f"[{seat}]{seat}[/] {corner.square}", " ".join(corner.missions), *turns)
+    return table
+
+
+def _summary(figures: Figures) -> str:
+    rounds = figures.rounds
+    lines = [f"Finished {figures.finished:,} of {figures.games:,} games."]
+    lines += [
+        f"  {seat:<7} wins {rate.share:6.1%}  ({rate.low:.1%} to {rate.high:.1%})"
+        for seat, rate in figures.corners.items()
+    ]
+    lines.append(
+        f"The median game takes {rounds.median} rounds; eight in ten take {rounds.p10} to {rounds.p90}."
+    )
+    return "\n".join([*lines, verdict(figures)])

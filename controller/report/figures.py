@@ -1,0 +1,100 @@
+"""A survey's counts as the figures that people read. `map report --json` prints them."""
+
+from math import sqrt
+from statistics import NormalDist, fmean
+
+from msgspec import Struct
+
+from engine.protocol import Seat
+from engine.quartier import Race
+from engine.quartier.survey import Survey
+from engine.squares import Square, by_column
+
+_RISK = 0.05
+
+
+class Rate(Struct, frozen=True):
+    wins: int
+    games: int
+    low: float
+    high: float
+    """With `low`, the 95% Wilson interval."""
+
+    @classmethod
+    def of(cls, wins: int, games: int, risk: float = _RISK) -> "Rate":
+        z = NormalDist().inv_cdf(1 - risk / 2)
+        middle = (wins + z * z / 2) / (games + z * z)
+        half = z * sqrt((wins * (games - wins) / games if games else 0) + z * z / 4) / (games + z * z)
+        return cls(wins, games, round(abs(middle - half), 4), round(middle + half, 4))
+
+    @property
+    def share(self) -> float:
+        return self.wins / self.games if self.games else 0.0
+
+
+class Rounds(Struct, frozen=True):
+    mean: float
+    min: int
+    p10: int
+    median: int
+    p90: int
+    max: int
+    games: dict[int, int]
+    """How many games took each number of rounds."""
+
+
+class Figures(Struct, frozen=True):
+    games: int
+    finished: int
+    bots: str
+    seed: int
+    corners: dict[Seat, Rate]
+    uneven: list[Seat]
+    """The seats that win more, or less, than luck can explain."""
+    turn_order: list[Rate]
+    missions: dict[Seat, dict[Square, Rate]]
+    rounds: Rounds
+    traffic: dict[Square, int]
+    """How many moves ended on each square."""
+    blocks: dict[Square, int]
+
+
+def figures_of(game: Race, survey: Survey, bots: str, seed: int) -> Figures:
+    """At least one game must have finished."""
+    seats, finished, lengths = game.seats, survey.finished, survey.lengths
+    # Several seats are judged at once, so each gets its part of the risk of a false alarm.
+    strict = {seat: Rate.of(survey.wins[seat], finished, _RISK / len(seats)) for seat in seats}
+    return Figures(
+        games=finished + survey.cut_short,
+        finished=finished,
+        bots=bots,
+        seed=seed,
+        corners={seat: Rate.of(survey.wins[seat], finished) for seat in seats},
+        uneven=[seat for seat, rate in strict.items() if not rate.low <= 1 / len(seats) <= rate.high],
+        turn_order=[Rate.of(survey.wins_by_order[place], finished) for place in range(len(seats))],
+        missions={
+            seat: {
+                key: Rate.of(survey.missions_won[seat, key], survey.missions_dealt[seat, key])
+                for key in game.missions[seat]
+            }
+            for seat in seats
+        },
+        rounds=Rounds(
+            round(fmean(lengths.elements()), 2),
+            min(lengths),
+            survey.rounds_within(0.1),
+            survey.rounds_within(0.5),
+            survey.rounds_within(0.9),
+            max(lengths),
+            dict(sorted(lengths.items())),
+        ),
+        traffic={square: survey.landings[square] for square in by_column(survey.landings)},
+        blocks={square: survey.blocks[square] for square in by_column(survey.blocks)},
+    )
+
+
+def verdict(figures: Figures) -> str:
+    if not figures.uneven:
+        return "No corner wins more or less often than luck can explain."
+    shares = ", ".join(f"{seat} wins {figures.corners[seat].share:.0%}" for seat in figures.uneven)
+    return f"The corners are uneven: {shares}, where {1 / len(figures.corners):.0%} would be fair."

@@ -1,0 +1,60 @@
+"""The report as one HTML file, which needs no script and no other file."""
+
+from collections.abc import Sequence
+from html import escape
+from importlib.resources import files
+from string import Template
+
+from controller.report import charts
+from controller.report.charts import Bar
+from controller.report.figures import Figures, verdict
+from engine.quartier.city import CORNERS, City
+
+_PLACES = ("First", "Second", "Third", "Fourth")
+
+
+def render(name: str, city: City, figures: Figures, warnings: Sequence[str]) -> str:
+    fair, rounds = 1 / len(figures.corners), figures.rounds
+    corners = [
+        Bar(f"{charts.seat_label(seat)} {CORNERS[seat]}", seat, rate)
+        for seat, rate in figures.corners.items()
+    ]
+    order = [Bar(place, "", rate) for place, rate in zip(_PLACES, figures.turn_order, strict=False)]
+    missions = {seat: tuple(rates) for seat, rates in figures.missions.items()}
+    most = max(1.2 * fair, *(bar.rate.high for bar in corners + order)) * 1.1
+    pitch = 144 // len(corners)
+    if cut_short := figures.games - figures.finished:
+        warnings = [*warnings, f"Games that never ended are left out: {cut_short:,}."]
+
+    data = files("controller.report") / "data"
+    return Template((data / "report.html").read_text(encoding="utf-8")).substitute(
+        style=(data / "report.css").read_text(encoding="utf-8"),
+        name=escape(name),
+        games=f"{figures.games:,}",
+        players=len(figures.corners),
+        bots=escape(figures.bots),
+        seed=figures.seed,
+        verdict=escape(verdict(figures)),
+        verdict_kind="warning" if figures.uneven else "good",
+        warnings="".join(f'<p class="warning">{escape(warning)}</p>' for warning in warnings),
+        corners=charts.win_bars("Wins by corner", corners, fair, most, width=330, pitch=pitch),
+        order=charts.win_bars("Wins by turn order", order, fair, most, width=330, pitch=pitch),
+        lengths=charts.length_histogram(rounds),
+        p10=rounds.p10,
+        p90=rounds.p90,
+        missions=_missions(figures, fair),
+        plan=charts.city_plan(city, missions),
+        traffic=charts.heat_map("Where moves end", figures.traffic, figures.finished),
+        blocks=charts.heat_map("Where blocks are placed", figures.blocks, figures.finished),
+    )
+
+
+def _missions(figures: Figures, fair: float) -> str:
+    highs = [rate.high for rates in figures.missions.values() for rate in rates.values() if rate.games]
+    most = max(1.2 * fair, *highs) * 1.05
+    decks = []
+    for seat, rates in figures.missions.items():
+        bars = [Bar(key.ljust(3), seat, rate) for key, rate in rates.items()]
+        chart = charts.win_bars(f"Wins by {seat} mission", bars, fair, most, width=250, pitch=22)
+        decks.append(f'<div><h3 class="{seat}">{charts.seat_label(seat)}</h3>{chart}</div>')
+    return "".join(decks)
