@@ -1,1 +1,5 @@
-"""The serial protocol of the hall board: its firmware and the Pi's end of the link."""
+"""The serial protocol, the Pi's end of the link, and the Pico's firmware."""
+
+from pathlib import Path
+
+FIRMWARE = Path(__file__).with_name("pico") / "main.py"

@@ -6,6 +6,7 @@ import select
 import threading
 import time
 import tty
+from collections.abc import Iterator
 from pathlib import Path
 
 from firmware_bridge import protocol
@@ -18,25 +19,38 @@ _IDLE_SECONDS = 0.05
 
 
 class UsbPort:
-    """A new terminal each time, behind a link that keeps its name, as udev's does."""
+    """Like udev's, the stable name links to a device whose own name changes at each replugging."""
 
     def __init__(self, stable_name: Path) -> None:
         self._stable_name = stable_name
-        self.pico_end, self._pi_end = os.openpty()
-        tty.setraw(self._pi_end)
-        stable_name.symlink_to(os.ttyname(self._pi_end))
+        self._pi_end: int | None = None
 
-    def unplug(self) -> None:
-        self._stable_name.unlink(missing_ok=True)
-        os.close(self.pico_end)
-        os.close(self._pi_end)
+    @contextlib.contextmanager
+    def plugged(self) -> Iterator[int]:
+        """Gives the Pico's end."""
+        pico_end, pi_end = os.openpty()
+        # Until now the last terminal was held open, so the new one cannot have taken its name.
+        self.close()
+        self._pi_end = pi_end
+        tty.setraw(pi_end)
+        self._stable_name.symlink_to(os.ttyname(pi_end))
+        try:
+            yield pico_end
+        finally:
+            self._stable_name.unlink(missing_ok=True)
+            os.close(pico_end)
+
+    def close(self) -> None:
+        if self._pi_end is not None:
+            os.close(self._pi_end)
+            self._pi_end = None
 
 
 class SimulatedPico:
     """Speaks as the firmware does."""
 
     def __init__(self, stable_name: Path, world: World) -> None:
-        self._stable_name = stable_name
+        self._port = UsbPort(stable_name)
         self._world = world
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="simulated-pico", daemon=True)
@@ -48,18 +62,16 @@ class SimulatedPico:
     def stop(self) -> None:
         self._stopping.set()
         self._thread.join()
+        self._port.close()
 
     def _run(self) -> None:
         while not self._stopping.is_set():
             if not self._world.plugged:
                 self._stopping.wait(_IDLE_SECONDS)
                 continue
-            port = UsbPort(self._stable_name)
-            try:
-                os.set_blocking(port.pico_end, False)
-                self._serve(port.pico_end)
-            finally:
-                port.unplug()
+            with self._port.plugged() as end:
+                os.set_blocking(end, False)
+                self._serve(end)
 
     def _serve(self, end: int) -> None:
         parser = protocol.Parser()
