@@ -153,7 +153,8 @@ class Prompt(Struct, frozen=True):
     code: PromptCode
     seat: str | None = None
     default: str | None = None
-    """What OK alone would do, as a menu word: `roll`, `start` or `rematch`."""
+    """What OK alone would do, as a word: `roll`, `start`, `rematch`, a question's likely answer, or `done`
+    when the sensors cannot see that a piece has been carried."""
     menu: Menu | None = None
     countdown: Countdown | None = None
     fixes: tuple[Fix, ...] = ()

@@ -23,6 +23,8 @@ class Scene:
     """The game's public view, or None in the lobby."""
     seats: Mapping[str, SeatInfo]
     prompt: Prompt
+    prompt_at: int = 0
+    """When the prompt last changed."""
     offers: Sequence[Offer] = ()
     pieces: Sequence[Piece] = ()
     """What should stand on the board, and so covers LEDs."""

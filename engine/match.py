@@ -56,5 +56,16 @@ class Match:
             yield match
             match = match.before
 
+    def since(self, other: "Match | None") -> list["Match"]:
+        """The match after each action that `other` does not share, the oldest first."""
+        steps = []
+        for step in self.backwards():
+            while other is not None and other.length > step.length:
+                other = other.before
+            if step is other:
+                break
+            steps.append(step)
+        return steps[::-1]
+
     def actions(self) -> list[Action]:
         return [step.action for step in self.backwards()][::-1]

@@ -1,1 +1,6 @@
-"""The core: inputs and the time in, messages and a scene out. It has no thread, socket or pin."""
+"""The controller's core. It takes an input and the time, and gives effects: no thread, socket or clock."""
+
+from controller.table.effects import Carry, Effect, Job
+from controller.table.table import Table
+
+__all__ = ["Carry", "Effect", "Job", "Table"]

@@ -1,0 +1,147 @@
+"""The config: one TOML file, in which every key has a default."""
+
+import difflib
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct, field, inspect
+from msgspec.structs import replace
+
+from controller.devices.settings import ButtonSettings, SensorSettings, StripSettings, check_pins
+from controller.lighting.settings import LightSettings
+from controller.network.settings import MqttSettings, WebSettings
+from controller.sensing.settings import SensingSettings
+from controller.table.settings import BoardSettings, GameSettings, TimingSettings
+from engine.catalogue import complete_options
+from engine.errors import LumiboardError
+from engine.textfile import printable, read_text
+
+MAX_BYTES = 64 * 1024
+_PATH_KEYS = {
+    "board": ("data_dir",),
+    "game": ("map", "missions", "deck", "box", "cards"),
+    "mqtt": ("password_file", "ca_file"),
+}
+
+
+class Config(Struct, frozen=True, forbid_unknown_fields=True):
+    board: BoardSettings = field(default_factory=BoardSettings)
+    game: GameSettings = field(default_factory=GameSettings)
+    timing: TimingSettings = field(default_factory=TimingSettings)
+    sensing: SensingSettings = field(default_factory=SensingSettings)
+    sensors: SensorSettings = field(default_factory=SensorSettings)
+    buttons: ButtonSettings = field(default_factory=ButtonSettings)
+    strip: StripSettings = field(default_factory=StripSettings)
+    lights: LightSettings = field(default_factory=LightSettings)
+    mqtt: MqttSettings = field(default_factory=MqttSettings)
+    web: WebSettings = field(default_factory=WebSettings)
+
+
+def load_config(path: Path) -> Config:
+    """Paths in the file are relative to its folder."""
+    text = read_text(path, MAX_BYTES, "config")
+    try:
+        config = Config()
+        for section, values in _parse(text).items():
+            config = _with_section(config, section, values, path.parent)
+        check_config(config)
+    except LumiboardError as error:
+        raise LumiboardError(f"In the config {printable(str(path))}: {error}") from error
+    return config
+
+
+def with_value(config: Config, section: str, key: str, value: Any, name: str) -> Config:
+    """Checks one value as the file's would be. `name` is how errors call it, such as `--board`."""
+    settings = getattr(config, section)
+    annotation = next(f.type for f in msgspec.structs.fields(settings) if f.name == key)
+    try:
+        checked = msgspec.convert(value, annotation)
+    except msgspec.ValidationError as error:
+        shown = "that" if key == "password" else printable(f"{value!r:.60}")
+        raise LumiboardError(
+            f"{name} cannot be {shown}: use {_allowed(inspect.type_info(annotation))}."
+        ) from error
+    return replace(config, **{section: replace(settings, **{key: checked})})
+
+
+def check_config(config: Config) -> None:
+    """What no single key can show."""
+    check_pins(config.sensors, config.buttons, config.strip)
+    complete_options(config.game.name, config.game.options)
+    if config.mqtt.broker:
+        config.mqtt.address()
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise LumiboardError(f"this is not TOML: {error}. {_hint(str(error), text)}") from error
+    except (RecursionError, ValueError) as error:
+        raise LumiboardError("a value is nested too deeply, or is too long a number.") from error
+
+
+def _hint(error: str, text: str) -> str:
+    if any(quote in text for quote in "“”«»") and "Invalid value" in error:
+        return 'Text needs straight quotes ("), not curly ones.'
+    if "nescaped" in error or "hex value" in error:
+        return "Write paths with / or between single quotes."
+    if "overwrite" in error or "twice" in error:
+        return "A key or a section is there twice."
+    return 'A line is key = value, with text in quotes: kind = "hall".'
+
+
+def _with_section(config: Config, section: str, values: Any, folder: Path) -> Config:
+    sections = Config.__struct_fields__
+    if section not in sections or not isinstance(values, dict):
+        what = (
+            f"section [{section:.40}]" if isinstance(values, dict) else f"key {section:.40} outside a section"
+        )
+        raise _unknown(what, section, sections, "The sections are")
+    keys = getattr(config, section).__struct_fields__
+    for key, value in values.items():
+        if key not in keys:
+            raise _unknown(f"key {key:.40} in [{section}]", key, keys, "Its keys are")
+        if key in _PATH_KEYS.get(section, ()) and isinstance(value, str) and value:
+            value = str(folder.absolute() / Path(value).expanduser())
+        config = with_value(config, section, key, value, f"[{section}] {key}")
+    return config
+
+
+def _unknown(what: str, name: str, known: tuple[str, ...], lead: str) -> LumiboardError:
+    homes = [
+        section
+        for section in Config.__struct_fields__
+        if name in getattr(Config(), section).__struct_fields__
+    ]
+    close = difflib.get_close_matches(name.lower(), known, n=1)
+    hint = (
+        f" It belongs in [{'] or ['.join(homes)}]."
+        if homes
+        else f" Did you mean {close[0]}?"
+        if close
+        else ""
+    )
+    return LumiboardError(f"there is no {printable(what)}.{hint} {lead} {', '.join(known)}.")
+
+
+def _allowed(kind: inspect.Type) -> str:
+    match kind:
+        case inspect.LiteralType():
+            return " or ".join(f'"{value}"' for value in kind.values)
+        case inspect.BoolType():
+            return "true or false"
+        case inspect.IntType() | inspect.FloatType():
+            noun = "a whole number" if isinstance(kind, inspect.IntType) else "a number"
+            return f"{noun} from {kind.ge} to {kind.le}"
+        case inspect.StrType() if kind.pattern:
+            return "1 to 64 letters, digits, - or _"
+        case inspect.StrType():
+            return f"text in quotes, of {kind.min_length or 0} to {kind.max_length} characters"
+        case inspect.VarTupleType():
+            count = kind.max_length if kind.min_length == kind.max_length else f"up to {kind.max_length}"
+            return f"a list of {count} values, each {_allowed(kind.item_type)}"
+        case _:
+            return 'a table of text values, such as { rules = "advanced" }'

@@ -1,0 +1,21 @@
+"""Rolls and draws."""
+
+from collections.abc import Iterable
+from random import Random, SystemRandom
+
+from controller.table.moment import Moment
+
+
+class Chance:
+    def __init__(self, seed: int | None = None, dice: Iterable[int] = ()) -> None:
+        """`dice` scripts the next rolls."""
+        self._seed = seed
+        self._dice = iter(dice)
+
+    def outcome(self, moment: Moment, match_number: int) -> str:
+        if moment.offers and (face := next(self._dice, None)):
+            return moment.offers[face - 1].action
+        # Seeded by its place in the match, a roll is the same after an undo or a restart.
+        place = f"{self._seed}/{match_number}/{moment.match.chances}"
+        rng = SystemRandom() if self._seed is None else Random(place)
+        return rng.choice(moment.match.state.actions())

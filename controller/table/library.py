@@ -1,0 +1,78 @@
+"""Finished matches, for phones to look through. No other match is ever opened to them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import asdict
+
+from controller.payloads import EventPayload, MatchSummary, ReplayStep
+from controller.storage import Store
+from controller.storage.records import StoredMatch
+from controller.table.effects import RefusalError
+from engine import Match
+
+HISTORY_LENGTH = 50
+
+
+@dataclass(frozen=True)
+class Slow:
+    """An answer that is worked out on another thread."""
+
+    compute: Callable[[], Any]
+
+
+class Library:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._open: tuple[StoredMatch, list[Match]] | None = None
+        """The match last stepped through, as it stood after each action."""
+
+    def history(self) -> list[MatchSummary]:
+        return self._store.archive.latest(HISTORY_LENGTH, finished_only=True)
+
+    def replay(self, number: int, step: int) -> ReplayStep | Slow:
+        opened = self._open
+        if opened and opened[0].summary.match == number:
+            return _step(*opened, step)
+        stored = self._finished(number)
+
+        def open_it() -> ReplayStep:
+            steps = [stored.start()]
+            for action in stored.actions:
+                steps.append(steps[-1].play(action))
+            self._open = stored, steps
+            return _step(stored, steps, step)
+
+        return Slow(open_it)
+
+    def review(self, number: int) -> Slow:
+        stored = self._finished(number)
+
+        def review_it() -> Any:
+            coach = stored.start().game.coach
+            if coach is None:
+                raise RefusalError("coach_off", "This game has no coach.")
+            return coach.review(stored.actions)
+
+        return Slow(review_it)
+
+    def _finished(self, number: int) -> StoredMatch:
+        stored = self._store.archive.match(number)
+        if stored is None or stored.summary.status != "finished":
+            raise RefusalError("no_such_match", "No finished match has that number.")
+        return stored
+
+
+def _step(stored: StoredMatch, steps: list[Match], step: int) -> ReplayStep:
+    summary, match = stored.summary, steps[min(step, len(steps) - 1)]
+    return ReplayStep(
+        match=summary.match,
+        game=summary.game,
+        step=match.length,
+        steps=len(steps) - 1,
+        names=summary.names,
+        data=stored.setup,
+        state=asdict(match.state.view().public),
+        events=[EventPayload(match.length, event.code, event.args) for event in match.events],
+    )

@@ -1,0 +1,95 @@
+"""Who sits where, and what the lobby is set to. Each function returns a changed record."""
+
+import unicodedata
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from controller.payloads import Holder, SeatInfo
+from controller.storage.records import SeatRecord, TableRecord
+from controller.table.effects import RefusalError
+from controller.table.settings import GameSettings
+from engine import LumiboardError
+from engine.catalogue import complete_options
+from engine.protocol import BOT_LEVELS, SEATING
+
+NAME_LENGTH = 24
+_NEW_SEAT = SeatRecord("bot", level="greedy")
+_JOINER = "\u200d"
+
+
+def first_lobby(settings: GameSettings) -> TableRecord:
+    names = SEATING[settings.players]
+    people = max(0, len(names) - settings.bots)
+    seats = {seat: held_by("open" if n < people else settings.bot_level) for n, seat in enumerate(names)}
+    options = complete_options(settings.name, settings.options)
+    return TableRecord(settings.name, seats, options, settings.real_die, settings.coach)
+
+
+def held_by(word: str) -> SeatRecord:
+    """From `open`, `buttons` or a bot's level."""
+    if word in BOT_LEVELS:
+        return SeatRecord("bot", level=word)
+    return SeatRecord("buttons" if word == "buttons" else "open")
+
+
+def holder_of(seat: SeatRecord) -> Holder:
+    return "buttons" if seat.holder == "open" and seat.used else seat.holder
+
+
+def public_seats(record: TableRecord) -> dict[str, SeatInfo]:
+    return {
+        seat: SeatInfo(holder_of(held), held.name, held.level, held.abandons)
+        for seat, held in record.seats.items()
+    }
+
+
+def seat_of(record: TableRecord, client: str) -> str | None:
+    return next((seat for seat, held in record.seats.items() if held.client == client), None)
+
+
+def with_seat(record: TableRecord, seat: str, held: SeatRecord) -> TableRecord:
+    return replace(record, seats={**record.seats, seat: held})
+
+
+def refreshed(record: TableRecord) -> TableRecord:
+    """Between matches, open seats are open again and votes are forgotten."""
+    seats = {seat: replace(held, used=False, abandons=False) for seat, held in record.seats.items()}
+    return replace(record, seats=seats, errands=())
+
+
+def clean_name(text: str) -> str:
+    """One line with no control or direction characters. The joiner stays, as emoji need it."""
+    words = unicodedata.normalize("NFC", text).split()
+    kept = (
+        char for char in " ".join(words) if char == _JOINER or not unicodedata.category(char).startswith("C")
+    )
+    return "".join(kept).strip()[:NAME_LENGTH].strip()
+
+
+def check_seat(record: TableRecord, seat: str) -> None:
+    if seat not in record.seats:
+        raise RefusalError("no_such_seat", f"This table's seats are {', '.join(record.seats)}.")
+
+
+def with_players(record: TableRecord, players: int, *, may_unseat: bool) -> TableRecord:
+    """A phone whose seat goes moves to another, if there is one."""
+    if players not in SEATING:
+        raise RefusalError("bad_setting", "A game takes 2, 3 or 4 players.")
+    seats = {seat: record.seats.get(seat, _NEW_SEAT) for seat in SEATING[players]}
+    for old, held in record.seats.items():
+        if old in seats or held.holder != "phone":
+            continue
+        if free := [seat for seat in seats if seats[seat].holder != "phone"]:
+            seats[free[-1]] = held
+        elif not may_unseat:
+            raise RefusalError("seat_taken", f"More than {players} phones are seated: one must leave first.")
+    return replace(record, seats=seats)
+
+
+def with_game(record: TableRecord, game: str, options: Mapping[str, str]) -> TableRecord:
+    kept = record.options if game == record.game else {}
+    try:
+        return replace(record, game=game, options=complete_options(game, {**kept, **options}))
+    except LumiboardError as error:
+        raise RefusalError("bad_setting", str(error)) from error
