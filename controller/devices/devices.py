@@ -54,7 +54,6 @@ class Devices:
         self._stopping = threading.Event()
         self._threads: list[threading.Thread] = []
         self._opened = ExitStack()
-        self.matrix: ReedMatrix | None = None
         self.link: Link | None = None
 
     def start(self) -> None:
@@ -86,7 +85,7 @@ class Devices:
         self._opened.callback(pins.close)
         buttons = Buttons(self._config.buttons, pins, self._post)
         if settings.kind == "reed":
-            self.matrix = matrix = ReedMatrix(settings, pins)
+            matrix = ReedMatrix(settings, pins)
             if matrix.is_unpowered():
                 raise LumiboardError(_NO_PULL_UPS)
             self._spawn("reeds", lambda: self._scan_reeds(matrix))

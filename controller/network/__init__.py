@@ -1,1 +1,5 @@
 """MQTT and the web server."""
+
+from controller.network.network import Network
+
+__all__ = ["Network"]

@@ -108,7 +108,7 @@ def effect_choices(position: Position) -> Sequence[Action]:
             return [f"swap {letter}" for letter, number in zip(PLAIN, held, strict=False) if number]
         case "convert":
             payments = quote(effect.cubes, held).payments
-            return [f"convert {number} {paid}" for number in _convertible(position) for paid in payments]
+            return [f"convert {number} {paid}" for number in convertible(position) for paid in payments]
     return ()
 
 
@@ -117,7 +117,7 @@ def _purchases(amount: int) -> tuple[Action, ...]:
     return tuple(f"buy {''.join(cubes)}" for cubes in combinations_with_replacement(PLAIN, amount))
 
 
-def _convertible(position: Position) -> list[int]:
+def convertible(position: Position) -> list[int]:
     return [
         number
         for number, building in enumerate(position.road, 1)

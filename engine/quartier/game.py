@@ -14,6 +14,7 @@ from engine.protocol import BOT_LEVELS, SEATS, Action, Bot, Coach, Seat
 from engine.quartier import actions, drawing
 from engine.quartier.city import City
 from engine.quartier.components import Components
+from engine.quartier.expert import ExpertBot
 from engine.quartier.files import check_box, check_deck, check_missions, default_components, load_components
 from engine.quartier.greedy import GreedyBot
 from engine.quartier.position import Rules
@@ -61,8 +62,10 @@ class Race:
     def bot(self, level: str, rng: Random) -> Bot:
         if level == "random":
             return RandomBot(rng)
-        if level in ("greedy", "expert"):
+        if level == "greedy":
             return GreedyBot(self.components, rng)
+        if level == "expert":
+            return ExpertBot(self.components, rng)
         raise LumiboardError(f"There is no bot {level!r:.40}: choose {', '.join(BOT_LEVELS)}.")
 
     def draw(self, public: Public) -> str:

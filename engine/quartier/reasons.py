@@ -61,4 +61,7 @@ def _for_pawn(terrain: Terrain, public: Public, seat: Seat, square: Square) -> _
 
 
 def _occupied(public: Public, square: Square) -> _Answer | None:
-    return next((("occupied", {"seat": seat}) for seat, pawn in public.pawns.items() if pawn == square), None)
+    for seat, pawn in public.pawns.items():
+        if pawn == square:
+            return "occupied", {"seat": seat}
+    return None

@@ -1,6 +1,7 @@
 """A seat's view in the terms that bots and coach think in."""
 
-from functools import lru_cache
+from collections import Counter
+from functools import cached_property, lru_cache
 
 from engine.protocol import Action, Seat
 from engine.quartier.city import DOORSTEPS, City
@@ -30,6 +31,7 @@ class Sight:
         self.actions = view.actions
         self.cards = view.private.cards
         self.missions = components.missions
+        self._deck = components.deck
         self.terrain = terrain_of(components.city, public)
         self.me = public.players[self.seat]
         self.square = INDEX[public.pawns[self.seat]]
@@ -38,9 +40,22 @@ class Sight:
         self.rivals = [seat for seat in public.pawns if seat != self.seat]
         self.pawns = mask_of(public.pawns[rival] for rival in self.rivals)
         """The rivals' pawns."""
-        waiting = mask_of(public.pawns[rival] for rival in self.rivals if public.players[rival].found)
-        self.doorsteps = DOORSTEPS & ~waiting
-        """Those that no rival will hold to the end."""
+        holders = mask_of(public.pawns[rival] for rival in self.rivals if public.players[rival].found)
+        self.taken = DOORSTEPS & holders
+        """The doorsteps where rivals will wait to the end."""
+        self.doorsteps = DOORSTEPS ^ self.taken
+
+    @cached_property
+    def may_stay(self) -> bool:
+        """Whatever the die shows."""
+        here, players = self.public.pawns[self.seat], self.public.players
+        return not any(here in self.missions[rival] and not players[rival].found for rival in self.rivals)
+
+    def unseen_cards(self) -> Counter[str]:
+        """Those that the next draw could bring, as far as this seat can tell."""
+        if not self.public.deck:
+            return Counter(self.public.discards)
+        return Counter(self._deck) - Counter(self.public.discards + self.cards)
 
     def can(self, action: Action) -> bool:
         return action in self.actions

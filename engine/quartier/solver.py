@@ -27,8 +27,10 @@ _EACH_SQUARE_ON_ITS_OWN_BOARD = sum(1 << square * (_SQUARES + 1) for square in r
 
 
 class Solver:
-    def __init__(self, terrain: Terrain) -> None:
+    def __init__(self, terrain: Terrain, taken: int = 0) -> None:
+        """`taken` is a mask of squares where no move may end."""
         self._terrain = terrain
+        self._taken = taken
         self._solved: dict[tuple[int | None, int], Turns] = {}
 
     def turns(self, key: int | None, ladders: int) -> Turns:
@@ -75,6 +77,8 @@ class Solver:
         heapify(landings)
         while landings and undecided:
             value, square, by_ladder = heappop(landings)
+            if self._taken >> square & 1:
+                continue
             if by_ladder:
                 throws = climbs[square] & undecided
             elif value == turns[square]:
@@ -98,9 +102,9 @@ class Solver:
 
 
 @lru_cache(maxsize=16)
-def solver_for(terrain: Terrain) -> Solver:
+def solver_for(terrain: Terrain, taken: int = 0) -> Solver:
     """Shared, so that bots and coach solve a position once between them."""
-    return Solver(terrain)
+    return Solver(terrain, taken)
 
 
 def expected_turns(city: City, start: Square, key: Square | None, ladders: int = 0) -> float:

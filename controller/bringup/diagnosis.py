@@ -1,0 +1,119 @@
+"""The steps of `lumiboard doctor`."""
+
+import contextlib
+import os
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from rich.console import Console
+from rich.live import Live
+
+from controller.bringup import livemap
+from controller.bringup.findings import Finding, failed, ok, skipped, warning
+from controller.bringup.host import Host
+from controller.bringup.probe import Probe
+from controller.bringup.selftest import SelfTest
+from controller.config import Config
+from controller.devices.clock import now_ms
+from controller.devices.gpio import pi_model
+from controller.sensing import Calibration
+from engine.errors import LumiboardError
+from firmware_bridge.protocol import PROTOCOL_VERSION
+from firmware_bridge.session import Counts
+
+_SCANS_AT_REST = 60
+_CALIBRATE = "Run: lumiboard calibrate"
+
+Walker = Callable[[SelfTest], bool]
+"""Called at each scan of the live map. False ends it."""
+
+
+def check_pi(config: Config) -> Iterator[Finding]:
+    if model := pi_model():
+        yield from Host(config, model).findings()
+    else:
+        remedy = "Run this on the board's Pi. To see what it does, run: lumiboard doctor --simulate reed"
+        yield failed("Pi model", "This machine is not a Raspberry Pi.", remedy)
+
+
+def check_data_dir(folder: Path) -> Finding:
+    nearest = next(path for path in (folder.absolute(), *folder.absolute().parents) if os.path.exists(path))
+    if nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK):
+        return ok("Data folder", str(folder))
+    remedy = "Run as the user who owns it (sudo -u lumiboard), or change [board] data_dir."
+    return failed("Data folder", f"This user cannot write in {folder}.", remedy)
+
+
+def check_calibration(config: Config, path: Path) -> tuple[Finding, Calibration]:
+    try:
+        calibration = Calibration.load(path)
+    except LumiboardError as error:
+        return failed("Calibration", str(error)), Calibration()
+    if config.sensors.kind == "hall" and calibration.hall is None:
+        return failed("Calibration", "The hall levels have not been measured.", _CALIBRATE), calibration
+    if calibration == Calibration():
+        detail = "There is none, so the sensors are taken to run from A1 along the rows."
+        return warning("Calibration", detail, _CALIBRATE), calibration
+    return ok("Calibration", str(path)), calibration
+
+
+def check_board(
+    probe: Probe, config: Config, calibration: Calibration, walker: Walker | None, console: Console
+) -> Iterator[Finding]:
+    """Starts the real drivers. With no walker there is no live map."""
+    try:
+        with probe:
+            test = SelfTest(config, calibration, probe.fresh_scans(_SCANS_AT_REST))
+            held = set(probe.held)
+            yield _sensors(probe)
+            lights = probe.lights()
+            yield ok("LEDs", "The driver has started") if lights.ok else failed("LEDs", lights.detail)
+            if walker:
+                _show_live_map(probe, test, walker, console)
+            yield from test.findings(walked=walker is not None, held=held & probe.held)
+    except LumiboardError as error:
+        yield failed("Sensors", str(error))
+        yield skipped("Squares", "They cannot be read")
+
+
+def for_seconds(seconds: float | None) -> Walker:
+    """A person walks the pawn, until all is tested or the time is up."""
+    deadline: float | None = None
+
+    def walker(test: SelfTest) -> bool:
+        nonlocal deadline
+        if seconds is None:
+            return not test.is_complete
+        deadline = deadline or time.monotonic() + seconds
+        return time.monotonic() < deadline
+
+    return walker
+
+
+def _sensors(probe: Probe) -> Finding:
+    link = probe.devices.link
+    return _serial_link(link.counts) if link else ok("Reed matrix", "The pins are claimed, and it scans")
+
+
+def _serial_link(counts: Counts) -> Finding:
+    if counts.lost or counts.junk:
+        detail = f"{counts.lost} frames were lost and {counts.junk} garbled, for {counts.scans} good scans."
+        return warning("Serial link", detail, "Try a shorter USB cable, and close whatever else uses the port.")
+    return ok("Serial link", f"Protocol {PROTOCOL_VERSION}, 16 × 16, {counts.scan_us / 1000:.1f} ms a scan")
+
+
+def _show_live_map(probe: Probe, test: SelfTest, walker: Walker, console: Console) -> None:
+    live = Live(livemap.picture(test), console=console, refresh_per_second=10)
+    probe.show(livemap.colours(test))
+    with contextlib.suppress(KeyboardInterrupt), live:
+        while walker(test):
+            changed = test.feed(probe.scan(), now_ms())
+            while probe.presses:
+                test.pressed.add(probe.presses.pop())
+                changed = True
+            if changed:
+                live.update(livemap.picture(test))
+                probe.show(livemap.colours(test))
+    if not console.is_terminal:
+        console.line()

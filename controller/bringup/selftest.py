@@ -1,0 +1,162 @@
+"""Tests every square and button: at rest, and then while someone slides a pawn over the board."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from msgspec.structs import replace
+
+from controller.bringup.baseline import COUNT, WORDS, Baseline
+from controller.bringup.findings import Finding, failed, ok, skipped, warning
+from controller.bringup.words import list_squares
+from controller.config import Config
+from controller.devices.buttons import NAMES as BUTTONS
+from controller.inputs import Scan
+from controller.sensing import Calibration, HallLevels, Reading, Sensors
+from engine.squares import SIZE, indices_in
+
+_MASK = "Until then, mask it in the table menu."
+_IDEAL = HallLevels()
+_ROW = (1 << SIZE) - 1
+
+
+class SelfTest:
+    """Squares are kept as sets of square indices."""
+
+    def __init__(self, config: Config, calibration: Calibration, at_rest: Sequence[Scan]) -> None:
+        self._config = config
+        self._order = calibration.sensor_order
+        self._baseline = baseline = Baseline(at_rest)
+        self.is_reed = config.sensors.kind == "reed"
+        self._guessing_levels = not self.is_reed and calibration.hall is None
+        levels = _IDEAL if self._guessing_levels else calibration.hall
+        self._sensors = Sensors(config.sensors.kind, config.sensing, replace(calibration, hall=levels))
+        self.restless = {self._order[sensor] for sensor in baseline.restless}
+        self.stuck: set[int] = set()
+        self.answered: set[int] = set()
+        self.pressed: set[str] = set()
+        self.diodes_tried = not self.is_reed
+        self.ghosts: set[int] = set()
+        """The corners of rectangles of which two came on at once."""
+        for now, scan in enumerate(at_rest):
+            self._sensors.feed(self._readable(scan), now * 1000 // config.sensors.scan_hz)
+        self._on = self._squares_on()
+        self.stuck = set(self._on)
+        self._readable_at_rest = self._sensors.reading is not None
+
+    @property
+    def reading(self) -> Reading:
+        return self._sensors.reading or Reading(0, 0)
+
+    @property
+    def is_complete(self) -> bool:
+        tested = self.answered | self.stuck
+        return len(tested) == COUNT and self.pressed == set(BUTTONS) and self.diodes_tried
+
+    def feed(self, scan: Scan, now: int) -> bool:
+        """Whether anything changed."""
+        if not self._sensors.feed(self._readable(scan), now):
+            return False
+        before, self._on = self._on, self._squares_on()
+        # A square that goes off was only covered.
+        self.answered |= before ^ self._on
+        self.stuck &= self._on
+        if self.is_reed:
+            self._look_for_ghosts(self._on - before)
+        return True
+
+    def findings(self, *, walked: bool, held: set[str]) -> Iterator[Finding]:
+        faults = list(self._faults(walked))
+        if faults:
+            yield from faults
+        elif walked:
+            yield ok("Squares", f"All {COUNT} answer")
+        else:
+            yield ok("Squares", f"All {COUNT} are quiet. Only the live map can find a dead one")
+        if self.is_reed:
+            yield self._diodes()
+        yield self._buttons(walked, held)
+
+    def _faults(self, walked: bool) -> Iterator[Finding]:
+        if not self._readable_at_rest:
+            yield failed("Squares", "The levels are far from the calibration's.", "Run: lumiboard calibrate")
+            return
+        if self.stuck:
+            part = "reed" if self.is_reed else "sensor"
+            cause = self._shared_wire(self.stuck) or f"Take any piece off, or else replace the {part}."
+            yield failed("Squares", f"Stuck on: {list_squares(self.stuck)}.", f"{cause} {_MASK}")
+        if self.restless:
+            cause = self._shared_wire(self.restless) or "Look for a cracked joint, or LED wires too close."
+            yield failed("Squares", f"Flickering: {list_squares(self.restless)}.", cause)
+        elif blips := [self._order[sensor] for sensor in self._baseline.blips]:
+            detail = f"Flipped for one scan, which play ignores: {list_squares(blips)}."
+            yield warning("Squares", detail, "Keep the sensors' wires away from the LEDs' wires.")
+        if walked and (dead := set(range(COUNT)) - self.answered - self.stuck):
+            part = "reed's joints and which way its diode faces" if self.is_reed else "sensor's three joints"
+            cause = self._shared_wire(dead) or f"If the pawn went there, check the {part}."
+            yield failed("Squares", f"Never answered: {list_squares(dead)}.", f"{cause} {_MASK}")
+
+    def _shared_wire(self, squares: set[int]) -> str:
+        """A whole row or column of the circuit fails together only through what it shares."""
+        faulty = [square in squares for square in self._order]
+        rows = [row for row in range(SIZE) if all(faulty[row * SIZE : (row + 1) * SIZE])]
+        columns = [column for column in range(SIZE) if all(faulty[column::SIZE])]
+        if len(rows) == SIZE:
+            shared = "data, clock, latch and power of the 74HC595s" if self.is_reed else "magnets and GP26"
+            return f"That is every square: check the {shared}."
+        if self.is_reed:
+            pins = self._config.sensors.column_pins
+            wires = [f"output Q{row % 8} of 74HC595 number {row // 8 + 1}" for row in rows]
+            wires += [f"the column wire on GPIO{pins[column]}" for column in columns]
+        else:
+            wires = [f"the multiplexer and power switch of row {row + 1}" for row in rows]
+            wires += ["the select wires on GP6 to GP9"] * bool(columns)
+        return f"Check {' and '.join(wires[:4])}." if wires else ""
+
+    def _diodes(self) -> Finding:
+        if self.ghosts:
+            return failed(
+                "Diodes",
+                f"Three pieces showed a ghost fourth, among {list_squares(self.ghosts)}.",
+                "Every reed needs a diode in series, with its cathode to the row.",
+            )
+        if self.diodes_tried:
+            return ok("Diodes", "Three corners of a rectangle show no fourth")
+        return skipped("Diodes", "No three pieces stood on the corners of a rectangle")
+
+    def _buttons(self, walked: bool, held: set[str]) -> Finding:
+        pins = dict(zip(BUTTONS, self._config.buttons.pins, strict=True))
+
+        def listed(names: set[str]) -> str:
+            return ", ".join(f"{name} (GPIO{pin})" for name, pin in pins.items() if name in names)
+
+        if held:
+            return failed("Buttons", f"Always down: {listed(held)}.", "Use a button's normally open contact.")
+        if not walked:
+            return ok("Buttons", "None is stuck down")
+        if silent := set(pins) - self.pressed:
+            remedy = "If it was pressed, check that it joins its pin to ground."
+            return failed("Buttons", f"Never pressed: {listed(silent)}.", remedy)
+        return ok("Buttons", "All 3 answer")
+
+    def _squares_on(self) -> set[int]:
+        return set(indices_in(self.reading.pawns | self.reading.blocks))
+
+    def _readable(self, scan: Scan) -> Scan:
+        """With no calibration, the board is read as ideal sensors would give it, whichever pole is down."""
+        if not self._guessing_levels:
+            return scan
+        rest = _IDEAL.empty[0]
+        return Scan(WORDS.pack(*(min(4095, rest + abs(signal)) for signal in self._baseline.signals(scan))))
+
+    def _look_for_ghosts(self, new: set[int]) -> None:
+        """A hand puts down one piece at a time. A ghost comes on together with the piece that causes it."""
+        closed = sum(1 << sensor for sensor, square in enumerate(self._order) if square in self._on)
+        rows = [(row, columns) for row in range(SIZE) if (columns := closed >> row * SIZE & _ROW)]
+        for (upper, above), (lower, below) in combinations(rows, 2):
+            shared = list(indices_in(above & below))
+            self.diodes_tried |= bool(shared) and above != below
+            for pair in combinations(shared, 2):
+                corners = {self._order[row * SIZE + column] for row in (upper, lower) for column in pair}
+                if len(corners & new) > 1 and not corners & self.stuck:
+                    self.ghosts |= corners
+                    self.diodes_tried = True

@@ -1,0 +1,79 @@
+"""Listening sockets, and the addresses at which people reach them."""
+
+import errno
+import os
+import socket
+from ipaddress import IPv4Address, IPv6Address, ip_address
+
+from engine.errors import LumiboardError
+
+LOOPBACK = "127.0.0.1"
+_VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "tun", "utun", "tap", "wg", "tailscale")
+
+
+def parse_address(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text)
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def is_loopback(text: str) -> bool:
+    address = parse_address(text)
+    return address is not None and address.is_loopback
+
+
+def listen(host: str, port: int, what: str, option: str) -> list[socket.socket]:
+    """Binds `host`, and 127.0.0.1 on the same port: this machine can always reach its own board."""
+    sockets: list[socket.socket] = []
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+        both = address[0] == "::" and socket.has_dualstack_ipv6()
+        sockets.append(socket.create_server(address, family=family, dualstack_ipv6=both))  # type: ignore[arg-type]
+        if address[0] not in (LOOPBACK, "0.0.0.0") and not both:
+            sockets.append(socket.create_server((LOOPBACK, sockets[0].getsockname()[1])))
+    except (OSError, UnicodeError) as error:
+        for opened in sockets:
+            opened.close()
+        raise LumiboardError(_explain(error, host, port, what, option)) from None
+    return sockets
+
+
+def _explain(error: Exception, host: str, port: int, what: str, option: str) -> str:
+    number = getattr(error, "errno", None)
+    if number == errno.EADDRINUSE:
+        return (
+            f"Port {port}, for {what}, is already in use. Stop the program that has it,"
+            f" or choose another port with {option} (0 picks a free one)."
+        )
+    if number == errno.EACCES:
+        return f"Port {port}, for {what}, needs special rights. Choose one above 1023 with {option}."
+    if number in (None, errno.EADDRNOTAVAIL) or isinstance(error, socket.gaierror):
+        return (
+            f"The host {host!r:.60} is not an address of this machine. Set --host or [web] host"
+            " to 127.0.0.1 for this machine alone, or to 0.0.0.0 to let phones in."
+        )
+    return f"Cannot listen on {host} port {port} for {what}: {os.strerror(number or 0)}. Check {option}."
+
+
+def reachable_host(bound: str) -> str:
+    """What a phone should type to reach a socket bound to this address."""
+    if bound in ("0.0.0.0", "::"):
+        return _lan_address() or f"{socket.gethostname().partition('.')[0]}.local"
+    return f"[{bound}]" if ":" in bound else bound
+
+
+def _lan_address() -> str | None:
+    # Reading the interfaces also works on a hotspot, which has no route to ask about.
+    import psutil
+
+    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
+    found = [
+        (name.startswith(_VIRTUAL_INTERFACES), ip_address(entry.address).is_link_local, entry.address)
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if name in up and entry.family == socket.AF_INET and not is_loopback(entry.address)
+    ]
+    return str(min(found, key=lambda entry: entry[:2])[2]) if found else None

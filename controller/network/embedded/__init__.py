@@ -1,0 +1,1 @@
+"""The broker that runs inside the controller when no other is named."""

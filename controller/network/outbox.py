@@ -1,0 +1,40 @@
+"""What the broker has not been given yet, and what it needs again after a break."""
+
+from collections import deque
+from typing import NamedTuple
+
+LENGTH = 4000
+
+
+class Outgoing(NamedTuple):
+    topic: str
+    """In full."""
+    payload: bytes
+    retain: bool = False
+    qos: int = 0
+
+
+class Outbox:
+    def __init__(self) -> None:
+        self.retained: dict[str, Outgoing] = {}
+        self.waiting: deque[Outgoing] = deque()
+        self.unconfirmed: dict[int, Outgoing] = {}
+        """Sent with QoS 1, by packet id."""
+
+    def add(self, message: Outgoing) -> None:
+        if message.retain:
+            self.retained[message.topic] = message
+        self.waiting.append(message)
+        if len(self.waiting) > LENGTH:
+            self._shed()
+
+    def start_over(self) -> None:
+        """For a broker that may remember nothing: the events that it missed, then the present."""
+        self.waiting.extendleft(reversed(self.unconfirmed.values()))
+        self.unconfirmed.clear()
+        self._shed()
+
+    def _shed(self) -> None:
+        """Keeps the latest events and private messages, and the present value of each retained topic."""
+        passing = [message for message in self.waiting if not message.retain]
+        self.waiting = deque([*passing[-LENGTH // 2 :], *self.retained.values()])

@@ -1,0 +1,203 @@
+"""The board's connection to a broker: paho, made again whenever it is lost.
+
+paho's own thread is not used. With a lock around its non-blocking calls, the table's thread writes straight
+to the socket, and an exception here ends the process instead of leaving a dead client that looks connected.
+"""
+
+import select
+import socket
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from paho.mqtt import client as paho
+from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.reasoncodes import ReasonCode
+from paho.mqtt.subscribeoptions import SubscribeOptions
+
+from controller.network.broker_login import BrokerLogin
+from controller.network.outbox import Outbox, Outgoing
+
+_KEEPALIVE_SECONDS = 15
+_RETRY_SECONDS = (0.25, 0.5, 1.0, 2.0)
+_TURN_SECONDS = 0.5
+_PARTING_SECONDS = 3.0
+_UNCONFIRMED = 20
+_CROWDED = 200
+
+
+class Uplink:
+    def __init__(
+        self,
+        login: BrokerLogin,
+        client_id: str,
+        will: Outgoing,
+        filters: Sequence[str],
+        on_message: Callable[[str, bytes, bool], None],
+        on_turn: Callable[[int, str | None], None],
+    ) -> None:
+        """`on_turn` gets the count of connections made, and the trouble: empty for none, None until known."""
+        self._login, self._client_id, self._will, self._filters = login, client_id, will, filters
+        self._on_message, self._on_turn = on_message, on_turn
+        self._mqtt5 = login.mqtt5
+        self._lock = threading.Condition()
+        self._outbox = Outbox()
+        self._client: paho.Client | None = None
+        self._inbox: list[paho.MQTTMessage] = []
+        self._connections = 0
+        self._trouble: str | None = None
+        self._refusal: str | None = None
+        self._stopping = threading.Event()
+
+    def start(self) -> None:
+        threading.Thread(target=self._run, name="mqtt", daemon=True).start()
+
+    def wait_until_connected(self, seconds: float) -> None:
+        with self._lock:
+            self._lock.wait_for(lambda: self._trouble is not None, seconds)
+
+    def send(self, message: Outgoing, *, expendable: bool = False) -> None:
+        with self._lock:
+            if not expendable or len(self._outbox.waiting) < _CROWDED:
+                self._outbox.add(message)
+                self._flush()
+
+    def deny_will(self) -> None:
+        """Puts back what a will has replaced, unless the board is leaving."""
+        with self._lock:
+            kept = self._outbox.retained.get(self._will.topic, self._will)
+            if kept.payload != self._will.payload:
+                self.send(kept)
+
+    def stop(self) -> None:
+        """Hands over what is waiting, and the will, then says goodbye."""
+        with self._lock:
+            self.send(self._will)
+            outbox = self._outbox
+            done = self._lock.wait_for(
+                lambda: not (outbox.waiting or outbox.unconfirmed) or (not self._client and self._trouble),
+                _PARTING_SECONDS,
+            )
+            self._stopping.set()
+            if self._client and done:
+                self._client.disconnect()
+            self._client = None
+
+    def _run(self) -> None:
+        failures = 0
+        while not self._stopping.is_set():
+            connections = self._connections
+            self._connect_and_serve()
+            failures = 0 if self._connections > connections else min(failures + 1, len(_RETRY_SECONDS) - 1)
+            self._report()
+            self._stopping.wait(_RETRY_SECONDS[failures])
+
+    def _connect_and_serve(self) -> None:
+        client, connections = self._new_client(), self._connections
+        self._refusal = None
+        try:
+            client.connect(self._login.host, self._login.port, _KEEPALIVE_SECONDS)
+        except (OSError, UnicodeError) as error:
+            return self._lose(self._login.unreachable(error))
+        if channel := client.socket():
+            try:
+                while not self._stopping.is_set() and self._turn(client):
+                    self._report()
+            finally:
+                with self._lock:
+                    self._client = None
+                    channel.close()
+        if self._connections > connections:
+            return self._lose(self._login.trouble("the connection was lost", "Check that it is running"))
+        if self._refusal != "":
+            silent = self._login.trouble("it does not answer in MQTT", "Check its port, and [mqtt] tls")
+            self._lose(self._refusal or silent)
+        return None
+
+    def _new_client(self) -> paho.Client:
+        protocol = paho.MQTTv5 if self._mqtt5 else paho.MQTTv311
+        client = paho.Client(
+            CallbackAPIVersion.VERSION2, self._client_id, protocol=protocol, reconnect_on_failure=False
+        )
+        client.will_set(self._will.topic, self._will.payload, self._will.qos, self._will.retain)
+        if self._login.user:
+            client.username_pw_set(self._login.user, self._login.password or None)
+        if self._login.tls:
+            client.tls_set_context(self._login.tls)
+        client.on_socket_open = _send_without_delay
+        client.on_connect, client.on_publish = self._connected, self._confirmed
+        client.on_message = lambda _client, _data, message: self._inbox.append(message)
+        return client
+
+    def _turn(self, client: paho.Client) -> bool:
+        """Waits for the socket and serves it once. False when the connection is over."""
+        channel: Any = client.socket()
+        if channel is None:
+            return False
+        readable = hasattr(channel, "pending") and channel.pending()
+        if not readable:
+            with suppress(OSError, ValueError):  # The other thread found it broken, and closed it.
+                writing = [channel] if client.want_write() else []
+                readable = select.select([channel], writing, [], _TURN_SECONDS)[0]
+        with self._lock:
+            try:
+                failed = (readable and client.loop_read()) or client.loop_write() or client.loop_misc()
+            except Exception as error:
+                # paho lets parsing errors out when what answers on that port is not a sound broker.
+                if not type(error).__module__.startswith(("paho", "struct")):
+                    raise
+                return False
+            self._flush()
+            self._lock.notify_all()
+        while self._inbox:
+            message = self._inbox.pop(0)
+            with suppress(UnicodeDecodeError):
+                self._on_message(message.topic, message.payload, message.retain)
+        return not failed
+
+    def _connected(self, client: paho.Client, _data: Any, _flags: Any, reason: ReasonCode, _: Any) -> None:
+        if reason == "Unsupported protocol version" and self._mqtt5:
+            self._mqtt5, self._refusal = False, ""
+        elif reason.is_failure:
+            self._refusal = self._login.refused(str(reason))
+        else:
+            # Only MQTT 5 shows that a request was published as retained while the board was listening.
+            options = SubscribeOptions(qos=0, retainAsPublished=True, noLocal=True) if self._mqtt5 else 0
+            client.subscribe([(wanted, options) for wanted in self._filters])  # type: ignore[arg-type]
+            self._outbox.start_over()
+            self._client, self._trouble = client, ""
+            self._connections += 1
+
+    def _confirmed(self, _client: paho.Client, _data: Any, mid: int, reason: ReasonCode, _: Any) -> None:
+        message = self._outbox.unconfirmed.pop(mid, None)
+        if message and reason.is_failure:
+            cause = f"it does not let the board write {message.topic}"
+            self._trouble = self._login.trouble(cause, "Check [mqtt] user and the broker's ACL")
+        elif message:
+            self._trouble = ""
+
+    def _flush(self) -> None:
+        client, outbox = self._client, self._outbox
+        while (
+            client and outbox.waiting and len(outbox.unconfirmed) < _UNCONFIRMED and not client.want_write()
+        ):
+            if client.socket() is None:
+                return
+            message = outbox.waiting.popleft()
+            sent = client.publish(message.topic, message.payload, message.qos, message.retain)
+            if message.qos:
+                outbox.unconfirmed[sent.mid] = message
+
+    def _lose(self, trouble: str) -> None:
+        with self._lock:
+            self._trouble = trouble
+            self._lock.notify_all()
+
+    def _report(self) -> None:
+        if not self._stopping.is_set():
+            self._on_turn(self._connections, self._trouble)
+
+
+def _send_without_delay(_client: paho.Client, _data: Any, channel: Any) -> None:
+    channel.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,0 +1,85 @@
+"""The routes of the web server, and who may use each."""
+
+import io
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from controller.network.addresses import is_loopback
+from controller.network.origins import Origins, is_local
+from controller.network.web.hub import Hub
+
+STATIC = Path(__file__).parents[2] / "web" / "static"
+_SIMULATOR_FOLDER = "table"
+_HEADERS = {
+    "Cache-Control": "no-cache",
+    "Content-Security-Policy": (
+        "default-src 'self'; connect-src 'self' ws: wss:; img-src 'self' data: blob:;"
+        " style-src 'self' 'unsafe-inline'; base-uri 'none'; frame-ancestors 'self'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def build_app(
+    hub: Hub,
+    origins: Origins,
+    phone_url: Callable[[], str],
+    simulator_routes: Iterable[web.AbstractRouteDef] | None,
+) -> web.Application:
+    local_only: set[web.AbstractResource | None] = set()
+
+    @web.middleware
+    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+        origins.check_page(request)
+        if request.match_info.route.resource in local_only:
+            from_another_site = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+            if from_another_site or not is_local(request):
+                raise web.HTTPForbidden(text="The simulator answers only its own page, on its own machine.")
+        return await handler(request)
+
+    async def home(request: web.Request) -> web.StreamResponse:
+        simulated = simulator_routes is not None and is_local(request)
+        return web.FileResponse(STATIC / (_SIMULATOR_FOLDER if simulated else "phone") / "index.html")
+
+    async def phone(request: web.Request) -> web.StreamResponse:
+        return web.FileResponse(STATIC / "phone" / "index.html")
+
+    async def address(request: web.Request) -> web.StreamResponse:
+        url = phone_url()
+        return web.json_response({"phone_url": url, "lan": not is_loopback(urlsplit(url).hostname or "")})
+
+    async def qr_code(request: web.Request) -> web.StreamResponse:
+        return web.Response(body=_draw_qr(phone_url()), content_type="image/svg+xml")
+
+    async def no_icon(request: web.Request) -> web.StreamResponse:
+        return web.Response(status=204)
+
+    app = web.Application(middlewares=[guard], client_max_size=2**16)
+    app.on_response_prepare.append(_add_headers)
+    routes = {"/": home, "/phone": phone, "/tv": phone, "/address": address, "/qr.svg": qr_code}
+    app.add_routes(web.get(path, handler) for path, handler in routes.items())
+    app.add_routes([web.get("/ws", hub.serve), web.get("/favicon.ico", no_icon)])
+    for folder in filter(Path.is_dir, STATIC.iterdir()):
+        if folder.name != _SIMULATOR_FOLDER:
+            app.router.add_static(f"/static/{folder.name}", folder)
+        elif simulator_routes is not None:
+            local_only.add(app.router.add_static(f"/static/{folder.name}", folder))
+    local_only.update(route.resource for route in app.add_routes(simulator_routes or ()))
+    return app
+
+
+async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)
+
+
+def _draw_qr(url: str) -> bytes:
+    import segno
+
+    picture = io.BytesIO()
+    segno.make(url, micro=False).save(picture, kind="svg", scale=8, light="white", omitsize=True)
+    return picture.getvalue()

@@ -1,0 +1,37 @@
+// Tells a player that their turn has come: a vibration, or a short tone on phones that have none.
+
+import { recall, store } from "../common/storage.js";
+
+const PATTERN_MS = [120, 70, 120];
+let announced = false;
+let enabled = recall("buzz") !== "off";
+let audio = null;
+
+// Browsers allow sound only from a context that a tap has started.
+if (!navigator.vibrate) addEventListener("click", () => (audio ??= new AudioContext()).resume());
+
+export const buzzEnabled = () => enabled;
+
+export function enableBuzz(on) {
+  enabled = on;
+  store("buzz", on ? "on" : "off");
+}
+
+/** Once a turn, however many decisions the turn holds. */
+export function buzzOnMyTurn({ state, seat, actions }) {
+  if (state.turn !== seat) announced = false;
+  if (announced || !actions.length) return;
+  announced = true;
+  if (!enabled || navigator.userActivation?.hasBeenActive === false) return;
+  if (navigator.vibrate) navigator.vibrate(PATTERN_MS);
+  else if (audio) chime();
+}
+
+function chime() {
+  const tone = new OscillatorNode(audio, { frequency: 880 });
+  const volume = new GainNode(audio, { gain: 0.2 });
+  volume.gain.setTargetAtTime(0, audio.currentTime, 0.08);
+  tone.connect(volume).connect(audio.destination);
+  tone.start();
+  tone.stop(audio.currentTime + 0.4);
+}

@@ -1,0 +1,42 @@
+// Which of the seat's legal actions the city shows at the moment, and what a tap on a square chooses.
+
+const COLUMNS = "ABCDEFGHIJKLMNOP";
+export const SIZE = COLUMNS.length;
+
+export const squareAt = (column, row) => `${COLUMNS[column]}${row + 1}`;
+export const placeOf = (square) => [COLUMNS.indexOf(square[0]), Number(square.slice(1)) - 1];
+export const withVerb = (actions, verb) => actions.filter((action) => action.split(" ")[0] === verb);
+
+export const blockHeights = ({ actions }) => [...new Set(withVerb(actions, "block").map((action) => action.split(" ")[1]))];
+export const blockHeight = (scene) => scene.draft.height ?? blockHeights(scene)[0];
+
+/** The actions that can be chosen on the city. */
+export function candidates(scene) {
+  if (scene.draft.zipline) return withVerb(scene.actions, "zipline");
+  const height = blockHeight(scene);
+  if (height) return scene.actions.filter((action) => action.startsWith(`block ${height} `));
+  return withVerb(scene.actions, "move");
+}
+
+/** The squares that an action concerns: for a zipline, the street that it crosses and then its ends. */
+export function squaresOf(action, { state, seat }) {
+  const [verb, first, second] = action.split(" ");
+  if (verb === "zipline") {
+    const [[left, top], [right, bottom]] = [placeOf(first), placeOf(second)];
+    return [squareAt((left + right) / 2, (top + bottom) / 2), first, second];
+  }
+  return { move: [first], block: [second], stay: [state.pawns[seat]] }[verb] ?? [];
+}
+
+export function choose(scene, action) {
+  const [verb, height] = action.split(" ");
+  const [square = null] = squaresOf(action, scene);
+  scene.setDraft({ action, square, zipline: verb === "zipline", height: verb === "block" ? height : null });
+}
+
+/** Where several ziplines meet, each further tap chooses the next. */
+export function tap(scene, square) {
+  const offered = scene.draft.zipline ? candidates(scene) : [...candidates(scene), ...withVerb(scene.actions, "stay")];
+  const here = offered.filter((action) => squaresOf(action, scene).includes(square));
+  scene.setDraft({ square, action: here[(here.indexOf(scene.draft.action) + 1) % here.length] ?? null });
+}

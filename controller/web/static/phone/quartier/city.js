@@ -1,0 +1,201 @@
+// The live city. Whatever colour says, a figure, a shape or brightness says too.
+
+import { el, svg } from "../../common/dom.js";
+import { t } from "../../common/i18n.js";
+import { SHAPES, seatName } from "../../common/seats.js";
+import { ICONS } from "../icons.js";
+import { SIZE, candidates, placeOf, squareAt, squaresOf, tap } from "./choices.js";
+import { adviceMarks } from "./coach.js";
+import { CELL, at, centreOf, tiles } from "./geometry.js";
+
+const MARGIN = 11;
+const SPAN = SIZE * CELL;
+const WIDTH = MARGIN + SPAN + 2;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const LINES = Array.from({ length: SIZE }, (_, index) => index);
+
+/** The city to look at. */
+export const picture = (scene) => el("div.city", { key: "city", role: "img", "aria-label": summary(scene) }, drawing(scene));
+
+/** The city to play on: by tap, or by the arrow keys and Enter. */
+export function city(scene) {
+  const label = `${summary(scene)} ${t("race.keyboard")}`;
+  const handlers = { onclick: (event) => tapAt(scene, event), onkeydown: (event) => press(scene, event) };
+  return el("div.city", { key: "city", role: "application", tabindex: 0, "aria-label": label, ...handlers }, drawing(scene));
+}
+
+function summary({ state }) {
+  const pawns = Object.entries(state.pawns).map(([seat, square]) => t("race.pawn_on", { who: seatName(seat, state), square }));
+  return t("race.city", { pawns });
+}
+
+function tapAt(scene, { clientX, clientY, currentTarget }) {
+  const { left, top, width } = currentTarget.getBoundingClientRect();
+  const line = (offset) => within(Math.floor(((offset / width) * WIDTH - MARGIN) / CELL));
+  tap(scene, squareAt(line(clientX - left), line(clientY - top)));
+}
+
+function press(scene, event) {
+  const { draft, state, seat } = scene;
+  const square = draft.square ?? state.pawns[seat ?? state.turn] ?? "A1";
+  if (event.key in ARROWS) {
+    const [column, row] = placeOf(square).map((line, axis) => within(line + ARROWS[event.key][axis]));
+    tap(scene, squareAt(column, row));
+  } else if (event.key === " ") tap(scene, square);
+  else if (event.key === "Escape") scene.setDraft({ square: null, action: null });
+  else if (event.key === "Enter" && scene.actions.includes(draft.action)) scene.act(draft.action);
+  else return;
+  event.preventDefault();
+}
+
+const within = (line) => Math.min(SIZE - 1, Math.max(0, line));
+const layer = (key, ...children) => svg(`g.${key}`, { key }, children);
+
+function drawing(scene) {
+  const { state, setup } = scene;
+  return svg(
+    "svg",
+    { viewBox: `${-MARGIN} ${-MARGIN} ${WIDTH} ${WIDTH}`, "aria-hidden": true },
+    layer("coordinates", coordinates(scene.draft.square)),
+    layer("printed", printed(setup.data.map)),
+    layer("blocks", Object.entries(state.blocks).map(([square, height]) => block(square, height))),
+    layer("key-sites", keySites(scene)),
+    layer("targets", targets(scene)),
+    layer("ziplines", state.ziplines.map((ends) => zipline(ends))),
+    layer("pawns", Object.entries(state.pawns).map(([seat, square]) => pawn(seat, square, state))),
+    layer("advice", adviceMarks(scene)),
+    layer("fixes", fixMarks(scene.prompt)),
+    layer("mission", scene.secretsShown && scene.view?.key && missionMark(scene.view.key)),
+    layer("chosen", chosenMarks(scene)),
+  );
+}
+
+function coordinates(cursor) {
+  const [column, row] = cursor ? placeOf(cursor) : [];
+  return LINES.map((line) => [
+    svg("text", { x: (line + 0.5) * CELL, y: -5.5, class: line === column && "on" }, squareAt(line, 0)[0]),
+    svg("text", { x: -5.5, y: (line + 0.5) * CELL, class: line === row && "on" }, String(line + 1)),
+  ]);
+}
+
+function printed(rows) {
+  const cells = rows.flatMap((cells, row) => cells.map((cell, column) => [squareAt(column, row), cell]));
+  const of = (kind) => cells.filter(([, cell]) => cell[0] === kind).map(([square]) => square);
+  const text = (selector, square, words, shift = 0) => {
+    const [x, y] = centreOf(square);
+    return svg(selector, { x: x + shift, y }, words);
+  };
+  const figures = cells.map(([square, [kind, mystery]]) => {
+    const tall = /\d/.test(kind);
+    return [
+      tall && text(`text.height.h${kind}`, square, kind, mystery ? -4 : 0),
+      mystery && text(`text.mystery.on-${kind}`, square, "?", tall ? 4 : 0),
+    ];
+  });
+  const middle = SPAN / 2;
+  return [
+    svg("rect.ground", { width: SPAN, height: SPAN, rx: 4 }),
+    [..."SW23456"].map((kind) => svg(`path.kind-${kind}`, { d: tiles(of(kind), kind === "S" ? 1 : 2) })),
+    svg("rect.centre", { x: middle - CELL + 2, y: middle - CELL + 2, width: 2 * CELL - 4, height: 2 * CELL - 4, rx: 8 }),
+    svg("path.keyhole", { transform: `translate(${middle} ${middle})`, d: "M-2.5 0a5.5 5.5 0 1 1 5 0l2.500 10h-10Z" }),
+    figures,
+  ];
+}
+
+const block = (square, height, classes = null) =>
+  svg(
+    "g.block",
+    { key: square, transform: at(square), class: classes },
+    svg("path", { d: "M-5-9h10l4 4v10l-4 4h-10l-4-4v-10Z" }),
+    svg("text", String(height)),
+  );
+
+// Every square of a mission deck is public; which one holds the key is not.
+function keySites({ state, setup }) {
+  return Object.entries(state.players).map(([seat, { found, ruled_out: ruledOut }]) => {
+    const sites = found ? [] : setup.data.missions[seat].filter((square) => !ruledOut.includes(square));
+    return sites.map((square) =>
+      svg("path", { "data-seat": seat, d: SHAPES[seat], transform: `${at(square)} translate(2.500 -10) scale(.31)` }),
+    );
+  });
+}
+
+function targets(scene) {
+  const { state, draft } = scene;
+  const offered = candidates(scene);
+  if (draft.zipline) return [veil([]), offered.map((action) => zipline(action.split(" ").slice(1), "site"))];
+  const placing = offered[0]?.startsWith("block");
+  const squares = placing ? offered.map((action) => squaresOf(action, scene)[0]) : [...state.moves, ...state.ladder_moves];
+  if (!squares.length || state.ready === false) return null;
+  const target = (square) => {
+    const ladder = state.ladder_moves.includes(square);
+    return svg(
+      "g.target",
+      { key: square, transform: at(square), class: ladder && "ladder", "data-square": square },
+      svg("rect", { x: -9, y: -9, width: 18, height: 18, rx: 4 }),
+      ladder && svg("path", { d: "M-8 1v8M-4 1v8M-8 3.500h4M-8 6.500h4" }),
+    );
+  };
+  return [offered.length > 0 && veil(squares), squares.map(target)];
+}
+
+const veil = (open) => svg("path.veil", { d: `M0 0H${SPAN}V${SPAN}H0Z${tiles(open, 1)}` });
+
+function zipline(ends, classes = null) {
+  const [[x1, y1], [x2, y2]] = ends.map(centreOf);
+  // Short of each end's middle, where its height is written.
+  const [dx, dy] = [(x2 - x1) / 6, (y2 - y1) / 6];
+  const d = `M${x1 + dx} ${y1 + dy}L${x2 - dx} ${y2 - dy}`;
+  const anchors = [svg("circle", { cx: x1 + dx, cy: y1 + dy, r: 2.4 }), svg("circle", { cx: x2 - dx, cy: y2 - dy, r: 2.4 })];
+  return svg("g.zipline", { class: classes }, svg("path.casing", { d }), svg("path", { d }), anchors);
+}
+
+function pawn(seat, square, state) {
+  const [x, y] = centreOf(square);
+  return svg(
+    "g.pawn",
+    { key: seat, "data-seat": seat, "data-square": square, style: { transform: `translate(${x}px, ${y}px)` } },
+    svg("circle.halo", { r: 11.5, class: seat === state.turn && "on" }),
+    svg("path", { d: SHAPES[seat], transform: "translate(-7.800 -8.100) scale(.65)" }),
+  );
+}
+
+function fixMarks({ fixes, countdown }) {
+  const mark = (selector, square, d) => svg(selector, { transform: at(square), d });
+  const ring = "M-11 0a11 11 0 1 0 22 0a11 11 0 1 0-22 0";
+  return [
+    fixes.map(({ source, target }, index) =>
+      svg(
+        "g",
+        { class: index > 0 && "later" },
+        source.map((square) => mark("path.empty", square, "M-9-9 9 9M9-9-9 9")),
+        target.map((square) => mark("path.fill", square, ring)),
+      ),
+    ),
+    countdown?.squares.map((square) => mark("path.fill", square, ring)),
+  ];
+}
+
+const missionMark = (square) =>
+  svg(
+    "g",
+    { transform: at(square), "data-square": square },
+    svg("circle.ripple", { r: 20 }),
+    svg("circle", { r: 11 }),
+    svg("path", { d: ICONS.key, transform: "translate(-8.700 -8.400) scale(.7)" }),
+  );
+
+function chosenMarks(scene) {
+  const { square, action } = scene.draft;
+  if (!square) return null;
+  const [verb, ...words] = action?.split(" ") ?? [];
+  if (verb === "zipline") return zipline(words, "picked");
+  return [
+    verb === "block" && block(square, words[0]),
+    svg("path.cursor", {
+      class: !action && "refused",
+      transform: at(square),
+      d: "M-12-5v-7h7M5-12h7v7M12 5v7h-7M-5 12h-7v-7",
+    }),
+  ];
+}

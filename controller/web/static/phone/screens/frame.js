@@ -1,0 +1,90 @@
+// The phone's frame: a title, one screen, and within reach of the thumb the dock and the tabs.
+
+import { el } from "../../common/dom.js";
+import { languageSwitch, t } from "../../common/i18n.js";
+import { seatTag } from "../../common/seats.js";
+import { gameName } from "../../common/words.js";
+import { GAMES } from "../games.js";
+import { icon } from "../icons.js";
+import { historyScreen, replayPage } from "./history.js";
+import { lobbyDock, lobbyScreen } from "./lobby.js";
+import { logScreen } from "./log.js";
+import { resultDock, resultScreen } from "./result.js";
+import { joinDock } from "./seats.js";
+import { alerts, turnBanner } from "./status.js";
+import { tableScreen } from "./table.js";
+
+const LOBBY = { id: "lobby", icon: "people", render: lobbyScreen };
+const RESULT = { id: "result", icon: "trophy", render: resultScreen };
+const LOG = { id: "log", icon: "log", render: logScreen };
+const RULES = { id: "rules", icon: "rules", render: (scene) => GAMES[scene.state.game].rules(scene) };
+const HISTORY = { id: "history", icon: "history", render: historyScreen };
+const TABLE = { id: "table", icon: "table", render: tableScreen };
+
+let lastStage = null;
+
+export function phoneFrame(scene) {
+  leaveScreenOfLastStage(scene.state.stage);
+  const [route, match] = location.hash.slice(1).split("/");
+  const tabs = tabsOf(scene);
+  const tab = [...tabs, HISTORY].find(({ id }) => id === route) ?? tabs[0];
+  const replay = tab === HISTORY && /^\d+$/.test(match) ? replayPage(scene, Number(match)) : null;
+  const game = replay?.game ?? scene.state.game;
+  const content = el(
+    "div.phone",
+    { key: "phone", "data-seq": scene.state.seq, "data-stage": scene.state.stage },
+    header(scene, game, replay),
+    el(
+      "main.stack",
+      { key: `${tab.id} ${match}`, tabindex: 0, "aria-label": t(`tab.${tab.id}`) },
+      replay?.screen ?? tab.render(scene),
+    ),
+    el(
+      "section.dock",
+      { "aria-label": t("dock.label"), class: scene.actions.length > 0 && "my-turn", "data-seat": scene.seat },
+      alerts(scene),
+      replay?.dock ?? dock(scene),
+    ),
+    el(
+      "nav.tabs",
+      { "aria-label": t("tab.label") },
+      tabs.map((each) => tabLink(each, each === tab)),
+    ),
+  );
+  return { game, content };
+}
+
+function tabsOf({ state, seat }) {
+  if (state.stage === "lobby") return [LOBBY, RULES, HISTORY, TABLE];
+  const own = GAMES[state.game].tabs;
+  if (state.stage === "over") return [RESULT, own[0], LOG, HISTORY, TABLE];
+  return [...own.filter(({ forPlayers }) => seat || !forPlayers), LOG, RULES, TABLE];
+}
+
+// The start and the end of a match bring every phone to the screen that matters.
+function leaveScreenOfLastStage(stage) {
+  if (lastStage && stage !== lastStage) history.replaceState(null, "", location.pathname);
+  lastStage = stage;
+}
+
+function header({ state, seat }, game, replay) {
+  const round = !replay && state.stage === "playing" && state.round > 0 && t("turn.round", { n: state.round });
+  return el(
+    "header.top",
+    el(
+      "div.titles",
+      el("h1", state.stage === "lobby" && !replay ? "Lumiboard" : gameName(game)),
+      el("p.muted", seat ? seatTag(seat, state) : t("seats.watching"), round && el("span", round)),
+    ),
+    languageSwitch(),
+  );
+}
+
+function dock(scene) {
+  if (scene.state.stage === "lobby") return lobbyDock(scene);
+  if (scene.state.stage === "over") return resultDock(scene);
+  return [turnBanner(scene), scene.seat ? GAMES[scene.state.game].controls(scene) : joinDock(scene)];
+}
+
+const tabLink = (tab, current) =>
+  el("a", { key: tab.id, href: `#${tab.id}`, "aria-current": current ? "page" : null }, icon(tab.icon), t(`tab.${tab.id}`));

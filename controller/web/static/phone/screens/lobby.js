@@ -1,0 +1,101 @@
+// Before a match: the game, its options and the seats. Only a seated phone can change them.
+
+import { el } from "../../common/dom.js";
+import { t } from "../../common/i18n.js";
+import { seatName } from "../../common/seats.js";
+import { gameName, menuWord } from "../../common/words.js";
+import { GAMES } from "../games.js";
+import { icon } from "../icons.js";
+import { button, field, section, segments } from "../widgets.js";
+import { firstSeatHeldBy, nameForm, seatList, sitButton } from "./seats.js";
+import { faults } from "./status.js";
+import { invitation } from "./table.js";
+
+const PLAYER_COUNTS = [2, 3, 4];
+
+export function lobbyScreen(scene) {
+  const { state, setup } = scene;
+  const configure = (change) => scene.seat && ((value) => scene.ask("configure", change(value)));
+  const counts = PLAYER_COUNTS.map((count) => [count, String(count)]);
+  const players = Object.keys(state.seats).length;
+  return [
+    faults(scene),
+    segments(t("menu.game"), Object.keys(setup.games).map(poster), state.game, configure((game) => ({ game })), ".posters"),
+    needsPhonesNote(scene),
+    section(
+      t("seats.title"),
+      field(t("menu.players"), segments(t("menu.players"), counts, players, configure((players) => ({ players })))),
+      seatList(scene, (seat, info) => seatControl(scene, seat, info)),
+    ),
+    section(t("lobby.options"), gameOptions(scene, configure), tableOptions(scene, configure)),
+    invitation(),
+  ];
+}
+
+export const needsPhonesNote = ({ state, setup }) =>
+  setup.games[state.game].needs_phones && el("p.note", icon("phone"), t("lobby.needs_phones"));
+
+const poster = (game) => [
+  game,
+  GAMES[game].poster(),
+  el("strong", gameName(game)),
+  el("small", t(`lobby.blurb.${game}`)),
+];
+
+function seatControl(scene, seat, info) {
+  if (!scene.seat) return sitButton(scene, seat, info.holder !== "phone");
+  if (seat === scene.seat) return button("", () => scene.ask("leave"), t("seats.stand"));
+  if (info.holder === "phone") return null;
+  const { needs_phones: needsPhones } = scene.setup.games[scene.state.game];
+  const current = info.level ?? info.holder;
+  const people = needsPhones && current !== "buttons" ? ["open"] : ["open", "buttons"];
+  const option = (value, words) => el("option", { key: value, value, selected: value === current }, words);
+  const onchange = async ({ target }) => {
+    if (!(await scene.ask("configure", { seats: { [seat]: target.value } }))) target.value = current;
+  };
+  return el(
+    "select",
+    { "aria-label": t("lobby.who_plays", { colour: t(`seat.${seat}`) }), onchange },
+    people.map((holder) => option(holder, t(`holder.${holder}`))),
+    scene.setup.bot_levels.map((level) => option(level, t(`level.${level}`))),
+  );
+}
+
+function gameOptions(scene, configure) {
+  return Object.entries(scene.setup.games[scene.state.game].options).map(([option, values]) => {
+    const label = menuWord(option, [], scene);
+    const options = values.map((value) => [value, menuWord(value, [option], scene)]);
+    const choose = configure((value) => ({ options: { [option]: value } }));
+    return field(label, segments(label, options, scene.state.options[option], choose));
+  });
+}
+
+function tableOptions({ state, setup }, configure) {
+  const toggle = (setting, name, off, on) => {
+    const options = [
+      [false, t(`menu.${name}.${off}`)],
+      [true, t(`menu.${name}.${on}`)],
+    ];
+    const choose = configure((value) => ({ [setting]: value }));
+    return field(t(`menu.${name}`), segments(t(`menu.${name}`), options, state[setting], choose));
+  };
+  return [
+    GAMES[state.game].usesDie && toggle("real_die", "die", "board", "real"),
+    setup.games[state.game].has_coach && toggle("coach", "coach", "off", "on"),
+  ];
+}
+
+export function lobbyDock(scene) {
+  const { state, setup } = scene;
+  if (!scene.seat) {
+    const seat = ["open", "bot", "buttons"].map((holder) => firstSeatHeldBy(state, holder)).find(Boolean);
+    if (!seat) return el("p.hint", t("lobby.full"));
+    return [el("p.hint", t("lobby.join_hint")), nameForm(scene, seat, t("seats.join_as", { colour: t(`seat.${seat}`) }))];
+  }
+  const phoneless = Object.keys(state.seats).filter((seat) => ["open", "buttons"].includes(state.seats[seat].holder));
+  const awaited = setup.games[state.game].needs_phones ? phoneless.map((seat) => seatName(seat, state)) : [];
+  return [
+    awaited.length > 0 && el("p.hint", t("lobby.awaited", { who: awaited })),
+    button(".primary.confirm", () => scene.ask("start"), { key: "start" }, t("lobby.start")),
+  ];
+}

@@ -1,0 +1,45 @@
+// After a match: who won and how, and the way to the next one.
+
+import { el } from "../../common/dom.js";
+import { t } from "../../common/i18n.js";
+import { seatSymbol } from "../../common/seats.js";
+import { resultSentence } from "../../common/words.js";
+import { GAMES } from "../games.js";
+import { icon } from "../icons.js";
+import { button } from "../widgets.js";
+
+export function resultScreen(scene) {
+  const { state } = scene;
+  if (!state.winners?.length) return laurels(scene);
+  return [
+    laurels(scene),
+    GAMES[state.game].outcome(scene),
+    el("a.button", { href: `#history/${state.match}` }, icon("history"), t("result.step_through")),
+  ];
+}
+
+export function laurels({ state, seat }) {
+  const winners = state.winners ?? [];
+  const mine = winners.length === 1 && winners[0] === seat;
+  return el(
+    "section.laurels",
+    { "data-seat": winners[0] },
+    el("div.medal", icon(winners.length ? "trophy" : "flag")),
+    el(
+      "div",
+      el("h2", { role: "status" }, mine ? t("result.you_win") : resultSentence(state)),
+      winners.length > 0 && el("p.muted", winners.map(seatSymbol), " ", t("result.rounds", { n: state.round })),
+    ),
+  );
+}
+
+export function resultDock(scene) {
+  if (!scene.seat) return el("p.hint", t("result.wait"));
+  // Not where the confirming button was: a second tap on the winning move must not start a match.
+  return el(
+    "div.row",
+    { key: "result" },
+    button(".grow", () => scene.ask("lobby"), t("result.lobby")),
+    button(".primary.grow", () => scene.ask("rematch"), t("menu.rematch")),
+  );
+}

@@ -1,0 +1,79 @@
+// The table and this phone: seats, leaving, abandoning, the buzz, and how others join.
+
+import { el } from "../../common/dom.js";
+import { t } from "../../common/i18n.js";
+import { seatName } from "../../common/seats.js";
+import { buzzEnabled, enableBuzz } from "../buzz.js";
+import { icon } from "../icons.js";
+import { button, field, section, segments } from "../widgets.js";
+import { nameForm, nameInput, seatList, sitButton } from "./seats.js";
+import { faults } from "./status.js";
+
+export function tableScreen(scene) {
+  const playing = scene.state.stage === "playing";
+  return [
+    faults(scene),
+    scene.state.stage !== "lobby" && seats(scene),
+    thisPhone(scene),
+    playing && scene.seat && leaving(scene),
+    playing && el("a.button", { href: "#history" }, icon("history"), t("history.title")),
+    invitation(),
+  ];
+}
+
+function seats(scene) {
+  if (scene.seat) return section(t("seats.title"), seatList(scene));
+  return section(
+    t("seats.title"),
+    el("div.row", nameInput(scene)),
+    seatList(scene, (seat, { holder }) => sitButton(scene, seat, holder === "open")),
+  );
+}
+
+function thisPhone(scene) {
+  const options = [
+    [false, t("table.buzz_off")],
+    [true, t("table.buzz_on")],
+  ];
+  const choose = (on) => {
+    enableBuzz(on);
+    scene.keep({});
+  };
+  return section(
+    t("table.this_phone"),
+    scene.seat && nameForm(scene, scene.seat, t("seats.rename")),
+    field(t("table.buzz"), segments(t("table.buzz"), options, buzzEnabled(), choose)),
+  );
+}
+
+function leaving(scene) {
+  const { state, kept, keep } = scene;
+  const voters = Object.keys(state.seats).filter((seat) => state.seats[seat].abandons);
+  const voted = voters.includes(scene.seat);
+  const toggle = (what) => () => keep({ leaving: kept.leaving === what ? null : what });
+  const send = (op, fields) => () => {
+    keep({ leaving: null });
+    scene.ask(op, fields);
+  };
+  const handOver = (level) => button("", send("leave", { bot: level }), { key: level }, t(`level.${level}`));
+  return section(
+    t("table.leaving"),
+    button("", toggle("seat"), { key: "seat", "aria-expanded": kept.leaving === "seat" }, t("table.hand_over")),
+    kept.leaving === "seat" && el("div.stack.inset", el("p", t("table.hand_over_to")), scene.setup.bot_levels.map(handOver)),
+    voted
+      ? button("", send("abandon", { agree: false }), { key: "match" }, t("table.withdraw"))
+      : button("", toggle("match"), { key: "match", "aria-expanded": kept.leaving === "match" }, t("menu.abandon")),
+    kept.leaving === "match" &&
+      el("div.stack.inset", el("p", t("table.abandon_how")), button(".danger", send("abandon"), t("table.vote"))),
+    voters.length > 0 && el("p.muted", t("table.voters", { who: voters.map((seat) => seatName(seat, state)) })),
+  );
+}
+
+export const qrCode = () => el("img.qr", { src: "/qr.svg", alt: t("table.qr"), width: 132, height: 132 });
+
+export const invitation = () =>
+  el(
+    "section.panel.invitation",
+    qrCode(),
+    el("div.stack", el("h2", t("table.invite")), el("p.muted", t("table.invite_how")), el("a", { href: "/tv" }, t("table.tv"))),
+  );

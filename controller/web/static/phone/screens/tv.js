@@ -1,0 +1,46 @@
+// The public view, laid out for a screen across the room. It never holds a seat.
+
+import { el } from "../../common/dom.js";
+import { languageSwitch, t } from "../../common/i18n.js";
+import { gameName } from "../../common/words.js";
+import { GAMES } from "../games.js";
+import { needsPhonesNote } from "./lobby.js";
+import { eventList } from "./log.js";
+import { laurels } from "./result.js";
+import { seatList } from "./seats.js";
+import { alerts, turnBanner } from "./status.js";
+import { qrCode } from "./table.js";
+
+const LOG_LINES = 12;
+
+export function tvFrame(scene) {
+  const { state } = scene;
+  const [stage, side] = STAGES[state.stage](scene, GAMES[state.game]);
+  const round = state.stage === "playing" && state.round > 0 && t("turn.round", { n: state.round });
+  const content = el(
+    "main.television",
+    { key: "tv", "data-seq": state.seq, "data-stage": state.stage },
+    el("div.tv-stage", stage),
+    el(
+      "div.tv-side",
+      el("header.top", el("div.titles", el("h1", gameName(state.game)), round && el("p.muted", round)), languageSwitch()),
+      alerts(scene),
+      side,
+    ),
+  );
+  return { game: state.game, content };
+}
+
+const STAGES = {
+  lobby: (scene, game) => [
+    el("div.tv-poster", game.poster(), el("p", t(`lobby.blurb.${scene.state.game}`))),
+    [seatList(scene), needsPhonesNote(scene), joinCorner()],
+  ],
+  playing: (scene, game) => [
+    game.board(scene),
+    [turnBanner(scene), game.players(scene), el("div.tv-log", eventList(scene, scene.log, LOG_LINES)), joinCorner()],
+  ],
+  over: (scene, game) => [game.board(scene), [laurels(scene), scene.state.winners?.length > 0 && game.outcome(scene)]],
+};
+
+const joinCorner = () => el("div.tv-join", qrCode(), el("p", t("tv.scan")));
