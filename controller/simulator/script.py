@@ -38,6 +38,8 @@ class Scenario(Struct, frozen=True, forbid_unknown_fields=True):
     dice: list[Annotated[int, Meta(ge=1, le=6)]] = []
     """The first rolls. Later ones, and all draws, come from the seed."""
     bots: dict[str, BotLevel] = {}
+    faults: Annotated[list[str], Meta(max_length=1000)] = []
+    """There from boot. The board is calibrated for a `wiring` given here."""
     seed: int = 0
     description: str = ""
 
@@ -55,7 +57,7 @@ def load_scenario(path: Path) -> Scenario:
     except msgspec.ValidationError as error:
         raise LumiboardError(
             f"{name} is wrong: {printable(str(error))[:300]}. It takes `position`, `steps`, `sensors` "
-            "(reed or hall), `dice` (1 to 6), `bots`, `seed` and `description`."
+            "(reed or hall), `dice` (1 to 6), `bots`, `faults`, `seed` and `description`."
         ) from None
     except (msgspec.DecodeError, RecursionError):
         raise LumiboardError(f"{name} is not valid JSON: {_json_fault(text)}. Mend it there.") from None

@@ -1,0 +1,212 @@
+"""The real table on a virtual clock, fed nothing but raw scans of a simulated board and button edges."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from controller.config import Config
+from controller.inputs import Button, ButtonName, Done, Health, Input, Request, Scan, SensorKind
+from controller.payloads import Message, Response
+from controller.requests import Op
+from controller.simulator.calibrated import calibrated
+from controller.storage import Store
+from controller.storage.records import TableRecord
+from controller.table import Carry, Job, Table
+from controller.table.seating import held_by
+from engine import CHANCE, Match
+from engine.catalogue import complete_options
+from engine.protocol import Game
+from hw_sim import Piece, World
+
+if TYPE_CHECKING:
+    from controller.sensing.recording import Recorder
+
+PRESS_MS = 100
+_BOOT_MS = 1000
+_KEPT_MESSAGES = 10_000
+
+
+class Timed(NamedTuple):
+    ms: int
+    seat: str
+    action: str
+
+
+class Bench:
+    """No thread and no sleep: time passes only in `wait`, and slow jobs run at once."""
+
+    def __init__(
+        self,
+        kind: SensorKind = "hall",
+        game: Game | None = None,
+        *,
+        bots: Mapping[str, str] | None = None,
+        dice: Iterable[int] = (),
+        seed: int = 0,
+        faults: Iterable[str] = (),
+        config: Config | None = None,
+        store: Store | None = None,
+        carries: bool = False,
+    ) -> None:
+        """A `game` starts with its pieces in place and `bots` (seat to level) seated. With none, the
+        store's match resumes or the lobby opens. `faults` are there from boot. `carries` moves the pieces
+        for bots and phones. The clock reads 0 once the table has seen the board.
+        """
+        config = config or Config()
+        self.config = replace(config, sensors=replace(config.sensors, kind=kind))
+        self.store = store or Store.in_memory()
+        self.carries = carries
+        self.now = -_BOOT_MS
+        self.world = World(kind, seed, lambda: self.now)
+        self.messages: deque[Message] = deque(maxlen=_KEPT_MESSAGES)
+        """What the table has published, the latest last."""
+        self.recorder: Recorder | None = None
+        self.powered = False
+        self._seed, self._dice = seed, iter(dice)
+        self._period = round(1000 / config.sensors.scan_hz)
+        self._scan_at = self.now
+        self._linked = True
+        self._match: Match | None = None
+        self._times: dict[int, int] = {}
+
+        faults = sorted(faults, key=lambda fault: not fault.startswith("wiring"))
+        while faults and faults[0].startswith("wiring"):
+            self.world.inject(faults.pop(0))
+        self.calibration = calibrated(self.world)
+        if game:
+            seats = {seat: held_by((bots or {}).get(seat, "open")) for seat in game.seats}
+            options = complete_options(
+                game.name, config.game.options if game.name == config.game.name else {}
+            )
+            number = self.store.next_match_number()
+            record = TableRecord(game.name, seats, options, config.game.real_die, match=number)
+            self.store.save(record, Match.start(game))
+        self.power_on()
+        self.place_pieces()
+        for fault in faults:
+            self.world.inject(fault)
+        self.wait(_BOOT_MS)
+
+    @property
+    def match(self) -> Match:
+        if self.table.match is None:
+            raise LookupError("The table is in its lobby: no match has started.")
+        return self.table.match
+
+    @property
+    def public(self) -> Any:
+        return self.match.state.view().public
+
+    @property
+    def actions(self) -> list[Timed]:
+        """The players' actions that stand, each with the time at which it was recorded."""
+        steps = self.table.match.since(None) if self.table.match else []
+        return [
+            Timed(self._times.get(step.length, 0), step.last_actor, step.action)
+            for step in steps
+            if step.last_actor and step.last_actor != CHANCE
+        ]
+
+    def wait(self, ms: int, until: Callable[[], object] | None = None) -> bool:
+        """Whether `until` came true, which ends the wait early."""
+        end = self.now + ms
+        while not (until and until()):
+            deadline = self.table.next_deadline() if self.powered else None
+            is_tick = deadline is not None and deadline < self._scan_at
+            due = deadline if deadline is not None and is_tick else self._scan_at
+            if due > end:
+                self.now = end
+                return False
+            self.now = due
+            if is_tick:
+                self.post(None)
+            else:
+                self._scan_at += self._period
+                self._scan()
+        return True
+
+    def perform(self, gestures: Iterable[int]) -> None:
+        """Runs a habit of `hw_sim`."""
+        for ms in gestures:
+            self.wait(ms)
+
+    def press(self, name: ButtonName, ms: int = PRESS_MS) -> None:
+        self.post(Button(name, True))
+        self.wait(ms)
+        self.post(Button(name, False))
+
+    def hold(self, name: ButtonName) -> None:
+        self.press(name, self.config.timing.hold_ms + PRESS_MS)
+
+    def move(self, source: str, target: str, ms: int = 300) -> None:
+        """Carries the top piece through the air. It returns as the hand starts to put it down."""
+        self.world.lift(source)
+        self.wait(ms)
+        self.world.drop(target)
+
+    def ask(self, client: str, op: Op) -> Response:
+        """A phone's request, and the answer to it."""
+        self.post(Request(client, "web", op))
+        topic = f"client/{client}/response"
+        answer = next(message for message in reversed(self.messages) if message.topic == topic)
+        return msgspec.json.decode(answer.payload, type=Response)
+
+    def place_pieces(self) -> None:
+        """At once, the board holds just what the record says."""
+        pieces = self.table.scene().pieces
+        self.world.arrange((piece.spot, Piece(piece.kind, piece.label)) for piece in pieces)
+
+    def power_off(self) -> None:
+        """The controller dies with no warning, and only its store survives."""
+        self.powered, self.recorder = False, None
+
+    def power_on(self) -> None:
+        if not self.powered:
+            self.table = Table(self.config, self.store, self.calibration, seed=self._seed, dice=self._dice)
+            self.table.begin(self.now)
+            self.powered = self._linked = True
+            self._match = self.table.match
+            self._follow_up()
+
+    def restart(self) -> None:
+        self.power_off()
+        self.power_on()
+
+    def post(self, given: Input | None) -> None:
+        """None only tells the table the time."""
+        if not self.powered:
+            return
+        if self.recorder:
+            self.recorder.handle(given, self.now)
+        elif given is None:
+            self.table.tick(self.now)
+        else:
+            self.table.handle(given, self.now)
+        self._follow_up()
+
+    def _scan(self) -> None:
+        if self.world.plugged:
+            self._linked = True
+            self.post(Scan(self.world.scan()))
+        elif self._linked:
+            self._linked = False
+            self.post(Health("sensors", False, "The serial cable is unplugged."))
+
+    def _follow_up(self) -> None:
+        match = self.table.match
+        if match is not self._match:
+            for step in match.since(self._match) if match else ():
+                self._times[step.length] = self.now
+            self._match = match
+        if not (effects := self.table.drain()):
+            return
+        self.messages.extend(effect for effect in effects if isinstance(effect, Message))
+        for effect in effects:
+            if isinstance(effect, Job):
+                self.post(Done(effect.work()))
+            elif isinstance(effect, Carry) and self.carries:
+                self.place_pieces()
+                self.post(Done(self.table.confirm_carried))

@@ -1,0 +1,88 @@
+"""Runs a scenario on the bench."""
+
+from typing import Any, cast
+
+from controller.inputs import ButtonName
+from controller.simulator.bench import Bench
+from controller.simulator.script import MAX_HOURS, Scenario, Step, parse_step
+from engine.errors import LumiboardError
+from engine.quartier import game_from_position
+from engine.textfile import printable
+from hw_sim import Piece, SimulatorError
+
+
+def run_scenario(scenario: Scenario) -> dict[str, Any]:
+    """What `lumiboard scenario` prints. Raises `LumiboardError`, naming the step that cannot be done."""
+    game = game_from_position(scenario.position)
+    if strangers := [seat for seat in scenario.bots if seat not in game.seats]:
+        raise LumiboardError(
+            f"`bots` names {strangers[0]!r:.40}, which has no pawn: choose among {', '.join(game.seats)}."
+        )
+    steps = _parsed(scenario)
+    try:
+        bench = Bench(
+            scenario.sensors,
+            game,
+            bots=scenario.bots,
+            dice=scenario.dice,
+            seed=scenario.seed,
+            faults=[" ".join(fault.lower().split()) for fault in scenario.faults],
+        )
+    except SimulatorError as error:
+        raise LumiboardError(f"One of `faults` cannot be: {error}") from None
+    for number, step in enumerate(steps):
+        try:
+            _do(bench, step)
+        except SimulatorError as error:
+            raise _bad_step(scenario, number, error) from None
+    public = bench.public if bench.table.match else None
+    return {
+        "actions": [action._asdict() for action in bench.actions],
+        "pawns": public.pawns if public else {},
+        "turn": public.turn if public else None,
+        "wrong": bench.table.wrong,
+        "prompt": bench.table.prompt.code,
+    }
+
+
+def _parsed(scenario: Scenario) -> list[Step]:
+    steps = []
+    for number, text in enumerate(scenario.steps):
+        try:
+            steps.append(parse_step(text, scenario.sensors))
+        except SimulatorError as error:
+            raise _bad_step(scenario, number, error) from None
+    if sum(int(step.words[0]) for step in steps if step.name == "wait") > MAX_HOURS * 3_600_000:
+        raise LumiboardError(f"The waits add up to over {MAX_HOURS} hours, the limit: shorten them.")
+    return steps
+
+
+def _bad_step(scenario: Scenario, number: int, error: SimulatorError) -> LumiboardError:
+    text = printable(scenario.steps[number][:60])
+    return LumiboardError(f"Step {number + 1} (`{text}`) cannot be done. {error}")
+
+
+def _do(bench: Bench, step: Step) -> None:
+    world = bench.world
+    match step.name, *step.words:
+        case "press", name:
+            bench.press(cast(ButtonName, name))
+        case "hold", name:
+            bench.hold(cast(ButtonName, name))
+        # These steps take no time, so the piece is away, or down, at once.
+        case "lift", square:
+            world.lift(square, ms=0)
+        case "drop", square:
+            world.drop(square, ms=0)
+        case "take", kind:
+            world.take(Piece("pawn", "spare") if kind == "pawn" else Piece("block", "spare"))
+        case ("away",):
+            world.put_away()
+        case "wait", ms:
+            bench.wait(int(ms))
+        case ("restart",):
+            bench.restart()
+        case "power", state:
+            bench.power_on() if state == "on" else bench.power_off()
+        case words:
+            world.inject(" ".join(words))
