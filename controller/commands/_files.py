@@ -1,9 +1,11 @@
-"""The options that replace a game's data files."""
+"""The options that name files."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+DEFAULT_CONFIG = Path("/etc/lumiboard/lumiboard.toml")
 
 
 def _file_option(name: str, what: str) -> object:

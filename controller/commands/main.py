@@ -1,5 +1,6 @@
 """The `lumiboard` command."""
 
+import signal
 import sys
 from importlib import import_module
 from importlib.metadata import version
@@ -52,3 +53,5 @@ def main() -> None:
         _build(asked or _COMMANDS)(prog_name="lumiboard")
     except LumiboardError as error:
         sys.exit(f"lumiboard: {error}")
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)

@@ -32,6 +32,7 @@ class Network:
         self._client_id = f"lumiboard{secrets.token_hex(16)}"
         self._running = ExitStack()
         self._sides: tuple[MqttSide, Hub] | None = None
+        self._ports: list[list[socket.socket]] = []
         self._bound_to = LOOPBACK
         self.http_port = 0
         self.mqtt_port: int | None = None
@@ -48,22 +49,15 @@ class Network:
         """Looked up each time, because the Wi-Fi may come up after the board."""
         return f"http://{reachable_host(self._bound_to)}:{self.http_port}/phone"
 
-    def start(self) -> None:
-        """Raises `LumiboardError` for a port or setting that cannot be used. An absent broker is a `Health`."""
-        from controller.network.broker_login import BrokerLogin
-        from controller.network.mqtt import MqttSide
-        from controller.network.servers import ServerThread
-        from controller.network.web.hub import Hub
-
+    def reserve_ports(self) -> None:
+        """Raises `LumiboardError` for a port that cannot be used. It is quick, and `start` does it if need be."""
         settings = self._config.mqtt
         with ExitStack() as running:
             pages = self._listen(running, self._config.web.port, "the web page", "--http-port or [web] port")
             self._bound_to, self.http_port = pages[0].getsockname()[:2]
             tcp: list[socket.socket] = []
             ws: list[socket.socket] = []
-            if settings.broker:
-                login = BrokerLogin.outside(settings)
-            else:
+            if not settings.broker:
                 tcp = self._listen(
                     running, settings.port, "the embedded broker", "--mqtt-port or [mqtt] port"
                 )
@@ -71,7 +65,24 @@ class Network:
                     running, settings.ws_port, "MQTT over WebSocket", "--mqtt-ws-port or [mqtt] ws_port"
                 )
                 self.mqtt_port, self.mqtt_ws_port = tcp[0].getsockname()[1], ws[0].getsockname()[1]
+            self._ports, self._running = [pages, tcp, ws], running.pop_all()
+
+    def start(self) -> None:
+        """Raises `LumiboardError` for a setting that cannot be used. An absent broker is a `Health`."""
+        from controller.network.broker_login import BrokerLogin
+        from controller.network.mqtt import MqttSide
+        from controller.network.servers import ServerThread
+        from controller.network.web.hub import Hub
+
+        settings = self._config.mqtt
+        if not self._ports:
+            self.reserve_ports()
+        (pages, tcp, ws), self._ports = self._ports, []
+        with self._running as running:
+            if tcp:
                 login = BrokerLogin(LOOPBACK, tcp[0].getsockname()[1], private=True, mqtt5=False)
+            else:
+                login = BrokerLogin.outside(settings)
             hub = Hub(self._gate)
             mqtt = MqttSide(self._config.board.id, settings, login, self._client_id, self._gate, self._post)
             running.callback(ServerThread(lambda stack: self._open(stack, hub, pages, tcp, ws)).stop)

@@ -53,6 +53,7 @@ class Table:
         """`dice` scripts the next rolls; `chance` replaces the source of every roll and draw."""
         timing, kind = config.timing, config.sensors.kind
         self.prompt = Prompt("lobby")
+        self.has_resumed = False
         self._prompt_at = 0
         self._config = config
         self._sensors = Sensors(kind, config.sensing, calibration)
@@ -78,7 +79,7 @@ class Table:
         ledger, store = self._ledger, self._ledger.store
         ledger.now = now
         record, match = store.load() or (replace(ledger.record, seq=store.first_seq()), None)
-        is_unfinished = match is not None and match.state.actor is not None
+        self.has_resumed = is_unfinished = match is not None and match.state.actor is not None
         has_phones = any(held.client for held in record.seats.values())
         if not is_unfinished and (game or start or (fresh and not has_phones)):
             record, match = _reset(record, ledger.record, game), None
@@ -143,6 +144,19 @@ class Table:
             self._watch.take_word(self._ledger.now)
 
     @property
+    def awaits_carrying(self) -> bool:
+        return bool(self._watch.errands)
+
+    @property
+    def awaits_only_ok(self) -> bool:
+        """All that the sensors can see of the carrying is done."""
+        return self._watch.needs_word and not self._watch.difference
+
+    @property
+    def storage_trouble(self) -> str:
+        return self._ledger.failure or self._ledger.store.notice
+
+    @property
     def match(self) -> Match | None:
         return self._ledger.match
 
@@ -196,7 +210,7 @@ class Table:
         if prompt != self.prompt:
             self.prompt, self._prompt_at = prompt, now
         ledger.publisher.prompt(prompt)
-        storage = PartHealth(not ledger.failure, ledger.failure or ledger.store.notice)
+        storage = PartHealth(not ledger.failure, self.storage_trouble)
         ledger.publisher.status(self._health | {"storage": storage}, ledger.record.masked, self._brightness)
         times = [ledger.retry_at, self._bots.due, self._claims.expires, *watch.deadlines()]
         self._deadline = min(

@@ -1,0 +1,90 @@
+"""What `play` and `run` share: running a controller until it is stopped, and saying where to find it."""
+
+import io
+import sys
+from contextlib import suppress
+
+from controller.config import Config
+from controller.network import Network, topics
+from controller.network.addresses import LOOPBACK
+from controller.runtime import Controller, stopped_by_signals
+from engine import new_game
+from engine.textfile import printable
+
+
+def check_game_files(config: Config) -> None:
+    """A bad map is found out now, and not when someone starts a match."""
+    game = config.game
+    new_game(game.name, game.players, game.options, game.files(game.name))
+
+
+def serve(
+    controller: Controller,
+    config: Config,
+    *,
+    simulated: bool,
+    with_qr_code: bool,
+    fresh: bool = False,
+    at_once: bool = False,
+    until_over: bool = False,
+) -> None:
+    with stopped_by_signals(controller):
+        controller.start(fresh=fresh, at_once=at_once)
+        _say(_welcome(controller, config, simulated, with_qr_code))
+        controller.run(until_over=until_over)
+        match = controller.table.match
+        if until_over and match and (winners := match.state.view().public.winners):
+            _say(f"Match {controller.table.record.match} is over: {' and '.join(winners)} won.")
+
+
+def report(trouble: str) -> None:
+    with suppress(OSError, ValueError):
+        print(f"lumiboard: {printable(trouble)}", file=sys.stderr, flush=True)
+
+
+def _say(text: str) -> None:
+    """Play goes on with nobody listening."""
+    with suppress(OSError, ValueError):
+        print(text, flush=True)
+
+
+def _welcome(controller: Controller, config: Config, simulated: bool, with_qr_code: bool) -> str:
+    network, table = controller.network, controller.table
+    rows = {"Table": network.url} if simulated else {}
+    rows |= {
+        "Phones": network.phone_url,
+        "MQTT": _broker(network, config),
+        "Topics": f"{topics.root(config.board.id)}#",
+        "Saved in": printable(str(config.board.folder)),
+    }
+    board = f"{'a simulated' if simulated else 'a'} {config.sensors.kind} board"
+    lines = [
+        f"Lumiboard is ready on {board}.",
+        "",
+        *(f"  {name:<9} {value}" for name, value in rows.items()),
+        "",
+    ]
+    if with_qr_code:
+        lines.append(_qr_code(network.phone_url))
+    if table.has_resumed:
+        lines.append(
+            f"Match {table.record.match} was unfinished, and goes on. To end it, hold OK and choose abandon."
+        )
+    lines.append("Every move is saved. Ctrl-C stops the board.")
+    return "\n".join(lines)
+
+
+def _broker(network: Network, config: Config) -> str:
+    if config.mqtt.broker:
+        return printable(config.mqtt.broker)
+    host = network.phone_url.removeprefix("http://").rpartition(":")[0] or LOOPBACK
+    return f"{host}:{network.mqtt_port}, or ws://{host}:{network.mqtt_ws_port}"
+
+
+def _qr_code(url: str) -> str:
+    import segno
+
+    picture = io.StringIO()
+    has_blocks = "utf" in (getattr(sys.stdout, "encoding", None) or "").lower()
+    segno.make(url, micro=False).terminal(picture, compact=has_blocks, border=2)
+    return picture.getvalue()

@@ -1,0 +1,25 @@
+"""`lumiboard run`: the controller on real hardware."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from controller.commands._files import DEFAULT_CONFIG
+
+
+def command(
+    config_file: Annotated[
+        Path, typer.Option("--config", metavar="FILE", help="The board's settings.", readable=False)
+    ] = DEFAULT_CONFIG,
+) -> None:
+    """Run a real board. It never falls back to the simulator."""
+    from controller.commands._serve import check_game_files, report, serve
+    from controller.config import load_config
+    from controller.runtime import Controller
+    from controller.sensing import Calibration
+
+    config = load_config(config_file)
+    check_game_files(config)
+    controller = Controller(config, Calibration.load(config.board.calibration_file), report)
+    serve(controller, config, simulated=False, with_qr_code=True)

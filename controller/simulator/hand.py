@@ -1,0 +1,87 @@
+"""The simulator's own hand, which carries out the moves of bots, phones and MQTT clients."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import hw_sim
+from controller.inputs import Done
+from controller.simulator.rig import Rig
+from controller.table import Carry, Table
+from engine.squares import Square
+from engine.tabletop import Piece, Spot
+
+if TYPE_CHECKING:
+    from aiohttp.web import AbstractRouteDef
+
+_LONGEST_WAIT_MS = 700
+"""The move is lit for this long first, as it would be for a person."""
+
+
+class Hand:
+    """It moves simulated pieces only. The table learns of that from its sensors."""
+
+    def __init__(self, rig: Rig, pace_ms: int) -> None:
+        self.enabled = True
+        self.pin_factory = rig.pin_factory
+        self._rig = rig
+        self._wait_ms = min(pace_ms, _LONGEST_WAIT_MS)
+        self._pending: tuple[Carry, int] | None = None
+        self._has_carried = False
+
+    def routes(self, cut_power: Callable[[], None]) -> "Iterable[AbstractRouteDef]":
+        """Lazily, so that the web server loads after the first frame."""
+        from controller.simulator.routes import routes
+
+        self._cut_power = cut_power
+        yield from routes(self._rig, self)
+
+    def restart(self) -> None:
+        self._cut_power()
+
+    def lay_out(self, table: Table) -> None:
+        scene = table.scene()
+        self._arrange(Carry(scene.pieces, scene.game.tabletop.spots))
+
+    def carry(self, carry: Carry, table: Table, now: int) -> None:
+        self._pending, self._has_carried = None, False
+        if table.awaits_carrying:
+            self._pending = carry, now + self._wait_ms
+        elif self.enabled:
+            # The winning move, or a swap that no sensor can see.
+            self._arrange(carry)
+
+    def act(self, table: Table, now: int) -> Done | None:
+        if not table.awaits_carrying:
+            self._pending, self._has_carried = None, False
+        elif self._pending and self.enabled and now >= self._pending[1]:
+            self._arrange(self._pending[0])
+            self._pending = None
+        elif self._has_carried and table.awaits_only_ok:
+            return Done(table.confirm_carried)
+        return None
+
+    def _arrange(self, carry: Carry) -> None:
+        world = self._rig.world
+        world.arrange(on_squares(carry.pieces, carry.spots, world.pieces()))
+        self._has_carried = True
+
+
+def on_squares(
+    pieces: Sequence[Piece],
+    spots: Mapping[Spot, tuple[Square, ...]],
+    standing: Mapping[Square, Sequence[hw_sim.Piece]],
+) -> list[tuple[Square, hw_sim.Piece]]:
+    """A square for each piece. On a tile of several, one that is already there stays where it stands."""
+    placed: list[tuple[Square, hw_sim.Piece]] = []
+    newcomers = []
+    for kind, label, spot in pieces:
+        piece = hw_sim.Piece(kind, label)
+        own = [s for s in spots[spot] if piece in standing.get(s, ()) and (s, piece) not in placed]
+        if own:
+            placed.append((own[0], piece))
+        else:
+            newcomers.append((spot, piece))
+    for spot, piece in newcomers:
+        taken = {square for square, _ in placed}
+        placed.append((next((square for square in spots[spot] if square not in taken), spot), piece))
+    return placed
