@@ -1,0 +1,169 @@
+"""A simulated person at the bench. They know what they mean to do, and learn the rest from the prompt."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from controller.inputs import ButtonName
+from controller.payloads import Fix, Prompt
+from controller.simulator.bench import Bench
+from engine.errors import LumiboardError
+from engine.squares import INDEX, NAMES, Square
+from engine.tabletop import Offer, Spot
+from hw_sim import HABITS, Piece
+from hw_sim.grid import around
+
+PATIENCE_MS = 1000
+"""How long a player looks at a board that shows no countdown before using the buttons."""
+_REACTION_MS = 250
+_MOST_TRIES = 60
+
+
+class LostError(LumiboardError):
+    """Following the board led the player nowhere."""
+
+
+class Player:
+    def __init__(self, bench: Bench, habit: str = "careful", seed: int = 0) -> None:
+        self.presses = 0
+        self.put_down_at = 0
+        """When the piece of the last move came to rest."""
+        self._bench = bench
+        self._habit = HABITS[habit]
+        self._rng = Random(seed)
+
+    def play(self, action: str) -> None:
+        """Makes an action of the seat to decide, by piece if it has one and else by buttons."""
+        bench = self._bench
+        offers = bench.table.scene().offers
+        offer = next(offer for offer in offers if offer.action == action)
+        if offer.drop is None:
+            self.choose(*offer.path)
+            return
+        before = bench.match.length
+        self._carry(offer, offers)
+        self.put_down_at = bench.now
+
+        def is_recorded() -> bool:
+            steps = (step for step in bench.match.backwards() if step.length == before + 1)
+            return bench.match.length > before and next(steps).action == action
+
+        for _ in range(_MOST_TRIES):
+            # A player never stops a countdown, not even a wrong one: the board alone must be right.
+            if bench.wait(PATIENCE_MS, is_recorded):
+                return
+            if not (bench.table.prompt.countdown or self._help(offer)):
+                break
+        raise LostError(f"The board does not take `{action}`: it shows {bench.table.prompt}.")
+
+    def choose(self, *path: str) -> None:
+        """Walks the button menu."""
+        self._bench.wait(self._bench.config.timing.ok_guard_ms)
+        for word in path:
+            for _ in range(_MOST_TRIES):
+                if _selected(self._bench.table.prompt) == word:
+                    break
+                self._press("next")
+            else:
+                raise LostError(f"The buttons do not offer `{word}`: they show {self._bench.table.prompt}.")
+            self._press("ok")
+
+    def follow_lights(self) -> None:
+        """Does what the prompt asks, until it asks for nothing."""
+        bench = self._bench
+        for _ in range(_MOST_TRIES):
+            prompt = bench.table.prompt
+            if not prompt.fixes:
+                return
+            for fix in prompt.fixes if prompt.default == "done" else prompt.fixes[:1]:
+                self._obey(fix)
+            bench.wait(PATIENCE_MS)
+            if prompt.default == "done" or bench.table.prompt.fixes == prompt.fixes:
+                # The piece is in its place, and the sensors cannot see it.
+                if bench.table.prompt.code not in ("carry", "fix"):
+                    return
+                self._press("ok")
+        raise LostError(f"The board is never satisfied: it shows {bench.table.prompt}.")
+
+    def _carry(self, offer: Offer, offers: Sequence[Offer]) -> None:
+        bench, spots = self._bench, self._bench.match.game.tabletop.spots
+        assert offer.drop
+        piece = Piece(offer.drop.kind, offer.drop.label)
+        if offer.lift is None:
+            bench.world.drop(self._free_square(spots[offer.drop.spot]), piece)
+            bench.wait(40)
+            return
+        # Nobody counts across a square where the points run out.
+        lit = {other.drop.spot for other in offers if other.drop and (other is offer or not other.quick)}
+        lit |= {standing.spot for standing in bench.table.scene().pieces if standing.kind == "pawn"}
+        way = _way(offer.lift.spot, offer.drop.spot, lit, spots)
+        start = next(square for square in spots[offer.lift.spot] if piece in bench.world.at(square))
+        route = [start, *(self._free_square(spots[spot]) for spot in way[1:])]
+        bench.perform(self._habit(bench.world, route, self._rng))
+
+    def _help(self, offer: Offer) -> bool:
+        """The board has not taken the move by itself."""
+        bench, prompt = self._bench, self._bench.table.prompt
+        words = prompt.menu.options if prompt.menu else ()
+        borrowed = [
+            fix for fix in prompt.fixes if Piece(fix.kind or "pawn", fix.label or "") in bench.world.hand
+        ]
+        if borrowed:
+            self._obey(borrowed[0])
+        elif offer.action in words:
+            self.choose(offer.action)
+        elif offer.path[0] in words:
+            self.choose(*offer.path)
+        else:
+            return False
+        return True
+
+    def _obey(self, fix: Fix) -> None:
+        bench, world = self._bench, self._bench.world
+        if fix.kind is None or fix.label is None or not fix.target:
+            if taken := [square for square in fix.source if world.at(square)]:
+                world.lift(taken[0])
+                if fix.kind:
+                    world.put_away()
+            return
+        piece = Piece(fix.kind, fix.label)
+        places = [square for square in fix.source if piece in world.at(square)]
+        if not places and any(piece in world.at(square) for square in fix.target):
+            return
+        for square in places[:1]:
+            while world.lift(square) != piece:
+                bench.wait(_REACTION_MS)
+        bench.wait(_REACTION_MS)
+        target = self._free_square(fix.target)
+        # A block goes under the pawn that stands there.
+        above = [
+            world.lift(target) for other in world.at(target) if (piece.kind, other.kind) == ("block", "pawn")
+        ]
+        for held in (piece, *above):
+            bench.wait(_REACTION_MS)
+            world.drop(target, held)
+
+    def _free_square(self, squares: Sequence[Square]) -> Square:
+        return next((square for square in squares if not self._bench.world.at(square)), squares[0])
+
+    def _press(self, name: ButtonName) -> None:
+        self.presses += 1
+        self._bench.press(name)
+
+
+def _selected(prompt: Prompt) -> str | None:
+    menu = prompt.menu
+    return menu.options[menu.cursor] if menu and menu.cursor is not None else prompt.default
+
+
+def _way(start: Spot, end: Spot, lit: set[Spot], spots: Mapping[Spot, tuple[Square, ...]]) -> list[Spot]:
+    """The shortest walk over lit places, or one hop where there is none, as along a zipline."""
+    spot_at = {square: spot for spot in lit for square in spots[spot]}
+    ways = {start: [start]}
+    for spot in (queue := [start]):
+        for square in spots[spot]:
+            for near, across, down in around(INDEX[square]):
+                found = spot_at.get(NAMES[near])
+                if found and found not in ways and not (across and down):
+                    ways[found] = [*ways[spot], found]
+                    queue.append(found)
+    return ways.get(end, [start, end])
