@@ -1,0 +1,52 @@
+"""How `history`, `export` and `replay` find a board's record."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from controller.config import Config, load_config, with_value
+from controller.storage.archive import open_archive
+from controller.storage.records import StoredMatch
+from engine.errors import LumiboardError
+from engine.textfile import printable
+
+MAX_NUMBER = 2**53
+
+DataDir = Annotated[str | None, typer.Option(metavar="FOLDER", help="As given to play.", show_default=False)]
+Board = Annotated[str | None, typer.Option(metavar="ID", help="As given to play.", show_default=False)]
+ConfigFile = Annotated[
+    Path | None,
+    typer.Option("--config", metavar="FILE", help="As given to run.", show_default=False, readable=False),
+]
+
+
+def data_folder(data_dir: str | None, board: str | None, config_file: Path | None) -> Path:
+    config = load_config(config_file) if config_file else Config()
+    for key, value, name in (("data_dir", data_dir, "--data-dir"), ("id", board, "--board")):
+        if value is not None:
+            config = with_value(config, "board", key, value, name)
+    return config.board.folder
+
+
+def finished_match(folder: Path, number: int | None) -> StoredMatch:
+    """The latest, without a number. Any other match would give away missions and hands."""
+    where = printable(str(folder))
+    with open_archive(folder) as archive:
+        if number is None:
+            latest = archive.latest(1, finished_only=True) if archive else []
+            if not latest:
+                raise LumiboardError(f"No match in {where} has finished. Play one, or give --data-dir.")
+            number = latest[0].match
+        stored = archive.match(number) if archive and number <= MAX_NUMBER else None
+    if stored is None:
+        raise LumiboardError(f"There is no match {number} in {where}: see `lumiboard history`.")
+    if stored.summary.status != "finished":
+        state = "is still being played" if stored.summary.status == "playing" else "was abandoned"
+        raise LumiboardError(f"Match {number} {state}. Only a finished one can be shown: choose another.")
+    return stored
+
+
+def named(seat: str, names: Mapping[str, str]) -> str:
+    return printable(f"{seat} ({names[seat]})" if names.get(seat) else seat)

@@ -1,0 +1,70 @@
+"""`lumiboard history`: the matches that a board has stored."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from controller.commands._record import MAX_NUMBER, Board, ConfigFile, DataDir, data_folder, named
+from controller.payloads import MatchSummary
+from controller.storage import Store
+from controller.storage.archive import open_archive
+from controller.storage.database import FILE_NAME
+from engine.textfile import printable
+
+
+def command(
+    limit: Annotated[int, typer.Option(min=1, max=MAX_NUMBER, metavar="N", help="How many to list.")] = 50,
+    data_dir: DataDir = None,
+    board: Board = None,
+    config_file: ConfigFile = None,
+    repair: Annotated[
+        bool, typer.Option("--repair", help="First check the whole record, and mend it if it is damaged.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the list as JSON.")] = False,
+) -> None:
+    """List the stored matches, the newest first."""
+    folder = data_folder(data_dir, board, config_file)
+    if repair and (folder / FILE_NAME).exists():
+        _repair(folder)
+    with open_archive(folder) as archive:
+        found = archive.latest(limit + 1) if archive else []
+    if as_json:
+        sys.stdout.buffer.write(msgspec.json.encode(found[:limit]) + b"\n")
+    elif not found:
+        print(f"No match has been played in {printable(str(folder))}.")
+    else:
+        Console().print(_table(found[:limit]))
+    if len(found) > limit:
+        print("There are older matches: raise --limit to see them.", file=sys.stderr)
+
+
+def _repair(folder: Path) -> None:
+    store = Store.open(folder, repair=True)
+    try:
+        store.load()
+        print(printable(store.notice) or "The record is sound.", file=sys.stderr)
+    finally:
+        store.close()
+
+
+def _table(matches: Sequence[MatchSummary]) -> Table:
+    table = Table("Match", "Game", "Started", "Players", "Actions", "Result", box=None, pad_edge=False)
+    for match in matches:
+        winners = " and ".join(named(seat, match.names) for seat in match.winners)
+        cells = (
+            str(match.match),
+            match.game,
+            match.started[:16].replace("T", " "),
+            ", ".join(name or seat for seat, name in match.names.items()),
+            str(match.steps),
+            f"{winners} won" if winners else match.status,
+        )
+        table.add_row(*(Text(printable(cell)) for cell in cells))
+    return table
