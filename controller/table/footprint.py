@@ -1,6 +1,5 @@
 """Pieces as the sensors can see them: how many of each kind on each spot, and no identity."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 
 from controller.inputs import SensorKind
@@ -48,8 +47,10 @@ class Sight:
 
     def expected(self, pieces: Iterable[Piece]) -> Footprint:
         found: Footprint = {}
-        for (spot, kind), count in Counter((piece.spot, piece.kind) for piece in pieces).items():
+        counts: dict[tuple[Spot, PieceKind], int] = {}
+        for kind, _, spot in pieces:
             if spot not in self._blind:
+                count = counts[spot, kind] = counts.get((spot, kind), 0) + 1
                 # A pawn on a block closes one reed, as the block alone does.
                 place = self.place(spot, kind)
                 found[place] = max(found.get(place, 0), count)

@@ -78,6 +78,13 @@ def judge(evidence: Evidence, options: Sequence[Option], lifts: Sequence[Footpri
     return _disorder([fit for fit in fits if fit.arrived is not None], evidence.difference)
 
 
+def repairing(evidence: Evidence, options: Sequence[Option]) -> Verdict:
+    """After a scatter every piece goes back, unless a player says that one of them had been moved."""
+    fits = (_fit(option, evidence) for option in options)
+    asked = tuple(fit.option for fit in fits if fit and fit.arrived is not None)
+    return Verdict(asked=asked, unexplained=evidence.difference, blocked=True)
+
+
 def _fit(option: Option, evidence: Evidence) -> _Fit | None:
     change = option.change
     if not change or not contains(evidence.difference, change):

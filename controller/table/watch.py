@@ -9,7 +9,8 @@ from controller.storage.records import Errand
 from controller.table.fixes import carries, is_done, repairs
 from controller.table.footprint import Footprint, Place, Sight, minus, spots_in
 from controller.table.moment import Choice, Moment
-from controller.table.recognition import LONG_AGO, Evidence, Option, Verdict, judge
+from controller.table.recognition import LONG_AGO, Evidence, Option, Verdict, judge, repairing
+from controller.table.scatter import scattered_places
 from controller.table.settings import TimingSettings
 from engine.tabletop import Offer, Piece, Spot
 
@@ -45,6 +46,12 @@ class Expectation:
     def lifts(self) -> list[Footprint]:
         lifted = dict.fromkeys(offer.lift for offer in self._offers if offer.lift)
         return [self.sight.change(self.pieces, piece, None) for piece in lifted]
+
+    @cached_property
+    def hidden(self) -> list[Piece]:
+        """The pawns whose going no sensor would notice, such as one on a block over a reed."""
+        pawns = (piece for piece in self.pieces if piece.kind == "pawn")
+        return [pawn for pawn in pawns if not self.sight.change(self.pieces, pawn, None)]
 
     @cached_property
     def choice(self) -> Choice | None:
@@ -90,21 +97,28 @@ class Watch:
         self._timing = timing
         self._since: dict[Place, int] = {}
         self._doubted: set[Place] = set()
+        self._scatter: set[Place] = set()
+        """What is still to be put back after a sleeve."""
         self._opened = self._blinked = LONG_AGO
         self._complain_at: int | None = None
 
     def expect(self, expectation: Expectation | None, errands: Sequence[Errand], now: int) -> None:
         """The record has changed. A difference that this makes is nobody's move."""
         self.expectation, self.errands, self._opened = expectation, list(errands), now
+        self._scatter = set()
         self._compare(LONG_AGO)
         self._judge(now)
 
     def see(self, reading: Reading | None, now: int) -> None:
         if self.reading is None:
             self._blinked = now
-        self.reading = reading
+        if not self._scatter and now - self.changed_at >= self._timing.complain_ms:
+            self._scatter = scattered_places(self._loose(), self._since)
+        self.reading, before = reading, self.difference
         if self._compare(now):
             self.changed_at = now
+            if self._scatter:
+                self._follow_repair(before)
         self._judge(now)
 
     @property
@@ -133,7 +147,9 @@ class Watch:
             return [], False
         sight, pieces = self.expectation.sight, self.expectation.pieces
         if not self.errands:
-            return repairs(self.verdict.unexplained, pieces, sight) if self.is_complaining(now) else [], False
+            if not self.is_complaining(now):
+                return [], False
+            return repairs(self.verdict.unexplained, pieces, sight) + self._likely_owners(), False
         fixes, rest = carries(self.errands, self.difference, sight)
         sources = {sight.squares(errand.source) for errand in self.errands}
         is_plain = bool(fixes) and all(fix.source in sources for fix in fixes)
@@ -144,7 +160,7 @@ class Watch:
     @property
     def can_take_word(self) -> bool:
         """Whether OK may say that the errands are done: the sensors can be wrong about one spot at most."""
-        return bool(self.errands) and len(spots_in(self.difference)) <= 1
+        return bool(self.errands or self._scatter) and len(spots_in(self.difference)) <= 1
 
     @property
     def needs_word(self) -> bool:
@@ -152,7 +168,7 @@ class Watch:
         return self.can_take_word and (self.reading is None or any(errand.unseen for errand in self.errands))
 
     def take_word(self, now: int) -> None:
-        self.errands = []
+        self.errands, self._scatter = [], set()
         self._since = dict.fromkeys(self._since, LONG_AGO)
         self._judge(now)
 
@@ -166,6 +182,29 @@ class Watch:
         """The spots that a player may want to mask, the oldest trouble first."""
         places = sorted(self.difference, key=self._since.__getitem__)
         return list(dict.fromkeys(spot for spot, _ in places))
+
+    def _loose(self) -> Footprint:
+        if self.errands:
+            return self.verdict.unexplained
+        return self.difference if self.verdict.blocked else {}
+
+    def _follow_repair(self, before: Footprint) -> None:
+        newcomers = self.difference.keys() - before.keys() if before else set()
+        self._scatter = (self._scatter | newcomers) & self.difference.keys()
+        if not self._scatter and self.expectation:
+            # Any of the strays may have been one of these, so a person must say that they are back.
+            owed = {errand.target for errand in self.errands}
+            hidden = [pawn for pawn in self.expectation.hidden if pawn.spot not in owed]
+            self.errands += [Errand(pawn.kind, pawn.label, None, pawn.spot, unseen=True) for pawn in hidden]
+
+    def _likely_owners(self) -> list[Fix]:
+        """A piece that has just come from nowhere is probably a pawn that the sensors could not see."""
+        odd = self.verdict.unexplained
+        is_new = all(count > 0 and self._since[place] >= self._opened for place, count in odd.items())
+        if not (self.expectation and is_new and odd == self.difference):
+            return []
+        sight = self.expectation.sight
+        return [Fix(pawn.kind, pawn.label, (), sight.squares(pawn.spot)) for pawn in self.expectation.hidden]
 
     def _compare(self, stamp: int) -> bool:
         if self.expectation is None:
@@ -196,7 +235,10 @@ class Watch:
             self.verdict = Verdict(unexplained=carries(self.errands, self.difference, expectation.sight)[1])
         else:
             evidence = Evidence(self.difference, self._since, self._doubted, self._opened, self._blinked)
-            self.verdict = judge(evidence, expectation.moves + expectation.amendments, expectation.lifts)
+            if self._scatter:
+                self.verdict = repairing(evidence, expectation.moves)
+            else:
+                self.verdict = judge(evidence, expectation.moves + expectation.amendments, expectation.lifts)
             if self.verdict.scattered:
                 self._doubted.update(place for place, count in self.difference.items() if count > 0)
 
