@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from controller.config import Config
@@ -18,6 +19,7 @@ from controller.network import Network
 from controller.network.notify import Notifier
 from controller.payloads import Message
 from controller.sensing import Calibration
+from controller.sensing.recording import Recorder
 from controller.storage import Store
 from controller.table import Carry, Job, Table
 from controller.workers import Inbox, Lane
@@ -59,10 +61,13 @@ class Controller:
         *,
         seed: int | None = None,
         simulation: Simulation | None = None,
+        record: Path | None = None,
     ) -> None:
-        """`report` is told of trouble that does not stop play."""
+        """`report` is told of trouble that does not stop play. `record` names a file for raw readings."""
         self._config, self._calibration, self._report = config, calibration, report
         self._seed, self._simulation = seed, simulation
+        self._record = record
+        self.recorder: Recorder | None = None
         self._inbox = Inbox()
         self._output = Output(config.lights)
         self._notifier = Notifier()
@@ -87,6 +92,9 @@ class Controller:
         for name in ("bots", "clients"):
             self._lanes[name] = Lane(name, self._inbox)
             running.callback(self._lanes[name].close)
+        if self._record:
+            self.recorder = Recorder(self._record, self._config, self._calibration, self._report)
+            running.callback(self.recorder.close)
         self._open_table(fresh=fresh, at_once=at_once)
         if self._simulation:
             self._simulation.lay_out(self.table)
@@ -130,6 +138,8 @@ class Controller:
         self._now = now_ms()
         self.table = Table(self._config, self._store, self._calibration, seed=self._seed)
         self.table.begin(self._now, fresh=fresh, start=at_once)
+        if self.recorder:
+            self.recorder.begin(self.table, self._now)
         self._scene = self.table.scene()
 
     def _start_devices(self) -> None:
@@ -167,7 +177,7 @@ class Controller:
             self._handle(arrival[0])
         else:
             self._now = now_ms()
-            self.table.tick(self._now)
+            (self.recorder or self.table).tick(self._now)
         self._dispatch()
         if self._simulation and (word := self._simulation.act(self.table, self._now)):
             self._handle(word)
@@ -177,7 +187,7 @@ class Controller:
     def _handle(self, given: Input) -> None:
         if isinstance(given, Health):
             self._note(given)
-        self.table.handle(given, self._now)
+        (self.recorder or self.table).handle(given, self._now)
 
     def _dispatch(self) -> None:
         if (scene := self.table.scene()) is not self._scene:

@@ -18,6 +18,7 @@ MissionsFile = Annotated[Path | None, _file_option("--missions", "Your own missi
 DeckFile = Annotated[Path | None, _file_option("--deck", "Your own mystery deck, as TOML.")]
 BoxFile = Annotated[Path | None, _file_option("--box", "Your own ladders and blocks, as TOML.")]
 CardsFile = Annotated[Path | None, _file_option("--cards", "Your own Caylus cards, as TOML.")]
+RecordFile = Annotated[Path | None, _file_option("--record", "Record raw readings, for a bug report.")]
 
 
 def given(**files: Path | None) -> dict[str, Path]:

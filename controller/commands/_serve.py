@@ -57,6 +57,8 @@ def _welcome(controller: Controller, config: Config, simulated: bool, with_qr_co
         "Topics": f"{topics.root(config.board.id)}#",
         "Saved in": printable(str(config.board.folder)),
     }
+    if controller.recorder:
+        rows["Readings"] = printable(str(controller.recorder.path))
     board = f"{'a simulated' if simulated else 'a'} {config.sensors.kind} board"
     lines = [
         f"Lumiboard is ready on {board}.",

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from controller.commands._files import BoxFile, CardsFile, DeckFile, MapFile, MissionsFile, given
+from controller.commands._files import BoxFile, CardsFile, DeckFile, MapFile, MissionsFile, RecordFile, given
 from controller.config import Config, check_config, load_config, with_value
 from engine.catalogue import game_type
 from engine.errors import LumiboardError
@@ -66,6 +66,7 @@ def command(
     deck: DeckFile = None,
     box: BoxFile = None,
     cards: CardsFile = None,
+    record: RecordFile = None,
 ) -> None:
     """Play on a simulated board, in the browser."""
     from controller.commands._serve import check_game_files, report, serve
@@ -100,7 +101,7 @@ def command(
         config = rig.configure(config)
         hand = Hand(rig, config.timing.pace_ms)
         serve(
-            Controller(config, rig.calibration, report, seed=seed, simulation=hand),
+            Controller(config, rig.calibration, report, seed=seed, simulation=hand, record=record),
             config,
             simulated=True,
             with_qr_code=host is not None or config.web.host != Config().web.host,

@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
-from controller.commands._files import DEFAULT_CONFIG
+from controller.commands._files import DEFAULT_CONFIG, RecordFile
 
 
 def command(
     config_file: Annotated[
         Path, typer.Option("--config", metavar="FILE", help="The board's settings.", readable=False)
     ] = DEFAULT_CONFIG,
+    record: RecordFile = None,
 ) -> None:
     """Run a real board. It never falls back to the simulator."""
     from controller.commands._serve import check_game_files, report, serve
@@ -21,5 +22,5 @@ def command(
 
     config = load_config(config_file)
     check_game_files(config)
-    controller = Controller(config, Calibration.load(config.board.calibration_file), report)
+    controller = Controller(config, Calibration.load(config.board.calibration_file), report, record=record)
     serve(controller, config, simulated=False, with_qr_code=True)

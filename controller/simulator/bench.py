@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -11,7 +12,9 @@ from controller.config import Config
 from controller.inputs import Button, ButtonName, Done, Health, Input, Request, Scan, SensorKind
 from controller.payloads import Message, Response
 from controller.requests import Op
+from controller.sensing.recording import Recorder
 from controller.simulator.calibrated import calibrated
+from controller.simulator.hand import on_squares
 from controller.storage import Store
 from controller.storage.records import TableRecord
 from controller.table import Carry, Job, Table
@@ -19,10 +22,7 @@ from controller.table.seating import held_by
 from engine import CHANCE, Match
 from engine.catalogue import complete_options
 from engine.protocol import Game
-from hw_sim import Piece, World
-
-if TYPE_CHECKING:
-    from controller.sensing.recording import Recorder
+from hw_sim import World
 
 PRESS_MS = 100
 _BOOT_MS = 1000
@@ -50,10 +50,12 @@ class Bench:
         config: Config | None = None,
         store: Store | None = None,
         carries: bool = False,
+        record: Path | None = None,
     ) -> None:
         """A `game` starts with its pieces in place and `bots` (seat to level) seated. With none, the
         store's match resumes or the lobby opens. `faults` are there from boot. `carries` moves the pieces
-        for bots and phones. The clock reads 0 once the table has seen the board.
+        for bots and phones. `record` names a file of readings, which `close` ends.
+        The clock reads 0 once the table has seen the board.
         """
         config = config or Config()
         self.config = replace(config, sensors=replace(config.sensors, kind=kind))
@@ -63,7 +65,6 @@ class Bench:
         self.world = World(kind, seed, lambda: self.now)
         self.messages: deque[Message] = deque(maxlen=_KEPT_MESSAGES)
         """What the table has published, the latest last."""
-        self.recorder: Recorder | None = None
         self.powered = False
         self._seed, self._dice = seed, iter(dice)
         self._period = round(1000 / config.sensors.scan_hz)
@@ -76,14 +77,15 @@ class Bench:
         while faults and faults[0].startswith("wiring"):
             self.world.inject(faults.pop(0))
         self.calibration = calibrated(self.world)
+        self.recorder = Recorder(record, self.config, self.calibration) if record else None
         if game:
             seats = {seat: held_by((bots or {}).get(seat, "open")) for seat in game.seats}
             options = complete_options(
                 game.name, config.game.options if game.name == config.game.name else {}
             )
             number = self.store.next_match_number()
-            record = TableRecord(game.name, seats, options, config.game.real_die, match=number)
-            self.store.save(record, Match.start(game))
+            table = TableRecord(game.name, seats, options, config.game.real_die, match=number)
+            self.store.save(table, Match.start(game))
         self.power_on()
         self.place_pieces()
         for fault in faults:
@@ -156,17 +158,19 @@ class Bench:
 
     def place_pieces(self) -> None:
         """At once, the board holds just what the record says."""
-        pieces = self.table.scene().pieces
-        self.world.arrange((piece.spot, Piece(piece.kind, piece.label)) for piece in pieces)
+        scene = self.table.scene()
+        self.world.arrange(on_squares(scene.pieces, scene.game.tabletop.spots, self.world.pieces()))
 
     def power_off(self) -> None:
         """The controller dies with no warning, and only its store survives."""
-        self.powered, self.recorder = False, None
+        self.powered = False
 
     def power_on(self) -> None:
         if not self.powered:
             self.table = Table(self.config, self.store, self.calibration, seed=self._seed, dice=self._dice)
             self.table.begin(self.now)
+            if self.recorder:
+                self.recorder.begin(self.table, self.now)
             self.powered = self._linked = True
             self._match = self.table.match
             self._follow_up()
@@ -175,16 +179,19 @@ class Bench:
         self.power_off()
         self.power_on()
 
+    def close(self) -> None:
+        if self.recorder:
+            self.recorder.close()
+
     def post(self, given: Input | None) -> None:
         """None only tells the table the time."""
         if not self.powered:
             return
-        if self.recorder:
-            self.recorder.handle(given, self.now)
-        elif given is None:
-            self.table.tick(self.now)
+        table = self.recorder or self.table
+        if given is None:
+            table.tick(self.now)
         else:
-            self.table.handle(given, self.now)
+            table.handle(given, self.now)
         self._follow_up()
 
     def _scan(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from random import Random
+from typing import NamedTuple
 
 from controller.table.effects import Job, RefusalError
 from controller.table.ledger import Ledger
@@ -12,6 +13,17 @@ from controller.table.settings import TimingSettings
 
 _PATIENCE_MS = 6000
 """How long a bot waits for a piece that is in the air, or for an answer about the last move."""
+
+
+class Thought(NamedTuple):
+    """A bot's choice on its way back to the table, open to view so that it can be recorded and replayed."""
+
+    step: int
+    action: str
+    deliver: Callable[[str], None]
+
+    def __call__(self) -> None:
+        self.deliver(self.action)
 
 
 class Bots:
@@ -61,13 +73,12 @@ class Bots:
         place = f"bot/{self._seed}/{self._ledger.record.match}/{match.length}"
         rng = Random() if self._seed is None else Random(place)
 
-        def think() -> Callable[[], None]:
+        def deliver(choice: str) -> None:
+            if self._turn == turn:
+                self._choice = choice
+
+        def think() -> Thought:
             choice = match.game.bot(level, rng).choose(match.state.view(moment.seat))
-
-            def finish() -> None:
-                if self._turn == turn:
-                    self._choice = choice
-
-            return finish
+            return Thought(match.length, choice, deliver)
 
         return think

@@ -1,0 +1,107 @@
+"""The lines of a recording. Released files hold these shapes, so a new field needs a default."""
+
+from typing import Annotated, Any, Final, Literal
+
+from msgspec import Meta, Struct
+
+from controller.inputs import ButtonName, SensorKind
+from controller.payloads import Via
+from controller.requests import Op
+from controller.sensing.calibration import Calibration
+from controller.sensing.settings import SensingSettings
+from controller.storage.records import TableRecord
+from controller.table.settings import GameSettings, TimingSettings
+from engine import CHANCE, Match
+
+FORMAT: Final = 1
+HALL_BYTES: Final = 512
+DataFile = Literal["map", "missions", "deck", "box", "cards"]
+
+
+class Label(Struct, frozen=True):
+    """What every format's first line has."""
+
+    lumiboard_readings: Annotated[int, Meta(ge=1)]
+
+
+class Header(Label, frozen=True):
+    version: str
+    sensors: SensorKind
+    game: GameSettings
+    timing: TimingSettings
+    sensing: SensingSettings
+    calibration: Calibration
+    files: dict[DataFile, bytes] = {}
+    """The owner's own data files, in place of their paths."""
+
+
+class _Entry(Struct, frozen=True, array_like=True):
+    ms: Annotated[int, Meta(ge=0, le=2**40)]
+
+
+class Boot(_Entry, frozen=True, tag="boot"):
+    """The controller has started, with this in its record."""
+
+    record: TableRecord
+    setup: dict[str, Any] | None
+    actions: list[str]
+
+
+class Scanned(_Entry, frozen=True, tag="scan"):
+    flips: str
+    """The bits that differ from the scan before, as a hexadecimal number."""
+
+
+class Pressed(_Entry, frozen=True, tag="button"):
+    name: ButtonName
+    down: bool
+
+
+class Outage(_Entry, frozen=True, tag="outage"):
+    detail: str
+
+
+class Asked(_Entry, frozen=True, tag="request"):
+    client: str
+    via: Via
+    op: Op
+
+
+class Dimmed(_Entry, frozen=True, tag="brightness"):
+    percent: int
+
+
+class Chosen(_Entry, frozen=True, tag="bot"):
+    step: int
+    action: str
+
+
+class Carried(_Entry, frozen=True, tag="carried"):
+    """The simulator's hand has said that it carried a piece which the sensors cannot see."""
+
+
+class Ticked(_Entry, frozen=True, tag="tick"):
+    """Something fell due."""
+
+
+class Played(_Entry, frozen=True, tag="played"):
+    """What the next line did to the match. Replay takes its dice from here, and checks the rest."""
+
+    kept: int
+    """How many earlier actions still stand."""
+    steps: list[tuple[str, str]]
+    """Each new one's actor and action."""
+
+    @property
+    def outcomes(self) -> list[str]:
+        return [action for actor, action in self.steps if actor == CHANCE]
+
+
+Entry = Boot | Scanned | Pressed | Outage | Asked | Dimmed | Chosen | Carried | Ticked | Played
+
+
+def played(before: Match | None, after: Match | None, ms: int) -> Played | None:
+    if after is None or after is before:
+        return None
+    steps = after.since(before)
+    return Played(ms, after.length - len(steps), [(step.last_actor or "", step.action) for step in steps])

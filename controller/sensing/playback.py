@@ -1,0 +1,159 @@
+"""Feeds a recording to a new table, and checks that it records the same actions."""
+
+from collections import deque
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, get_args
+
+from msgspec.structs import replace
+
+from controller.config import Config
+from controller.devices.settings import SensorSettings
+from controller.inputs import Brightness, Button, Done, Health, Input, Request, Scan
+from controller.sensing import entries
+from controller.sensing.calibration import COUNT
+from controller.sensing.recording_file import RecordingFile
+from controller.storage import Store
+from controller.table import Job, Table
+from controller.table.bots import Thought
+from controller.table.chance import Chance
+from controller.table.moment import Moment
+from engine import CHANCE, LumiboardError, Match, game_type
+from engine.squares import INDEX
+
+
+def replay_readings(path: Path) -> dict[str, Any]:
+    """What `lumiboard readings` prints. It stops where the replay first differs from the recording."""
+    file = RecordingFile(path)
+    with TemporaryDirectory() as folder:
+        playback = _Playback(file.header, Path(folder))
+        for entry in file:
+            try:
+                playback.feed(entry)
+            except LumiboardError as error:
+                raise file.damaged(error) from None
+            if playback.difference:
+                break
+    if playback.table is None:
+        raise file.damaged("it ends before the table has started")
+    return {
+        "actions": [action for _, action in playback.standing],
+        "wrong": playback.table.wrong,
+        "prompt": playback.table.prompt.code,
+        "difference": playback.difference,
+    }
+
+
+class _RecordedChance(Chance):
+    def __init__(self) -> None:
+        super().__init__(seed=0)
+        self.outcomes: deque[str] = deque()
+
+    def outcome(self, moment: Moment, match_number: int) -> str:
+        if self.outcomes and self.outcomes[0] in moment.match.state.actions():
+            return self.outcomes.popleft()
+        return super().outcome(moment, match_number)
+
+
+class _Playback:
+    def __init__(self, header: entries.Header, folder: Path) -> None:
+        self.table: Table | None = None
+        self.standing: list[tuple[tuple[int, int], dict[str, Any]]] = []
+        """Each action under its match and its place in it."""
+        self.difference: dict[str, Any] | None = None
+        paths = dict.fromkeys(get_args(entries.DataFile), "")
+        for name, data in header.files.items():
+            paths[name] = str(folder / name)
+            (folder / name).write_bytes(data)
+        self._config = Config(
+            game=replace(header.game, **paths),
+            timing=header.timing,
+            sensing=header.sensing,
+            sensors=SensorSettings(kind=header.sensors),
+        )
+        self._calibration = header.calibration
+        self._chance = _RecordedChance()
+        self._expected: entries.Played | None = None
+        self._jobs: deque[Job] = deque()
+        self._scan = self._matches = 0
+
+    def feed(self, entry: entries.Entry) -> None:
+        if isinstance(entry, entries.Played):
+            self._expected, self._chance.outcomes = entry, deque(entry.outcomes)
+            return
+        if isinstance(entry, entries.Boot):
+            self.table = self._boot(entry)
+        elif self.table is None:
+            raise LumiboardError("the table has not started yet")
+        else:
+            before, number = self.table.match, self.table.record.match
+            if (given := self._input(self.table, entry)) is None:
+                self.table.tick(entry.ms)
+            else:
+                self.table.handle(given, entry.ms)
+            self._matches += self.table.record.match not in (number, None)
+            self._compare(entries.played(before, self.table.match, entry.ms), entry.ms)
+        self._jobs += [job for job in self.table.drain() if isinstance(job, Job) and job.lane == "bots"]
+
+    def _boot(self, boot: entries.Boot) -> Table:
+        record, match = boot.record, None
+        if boot.setup is not None:
+            match = Match.replay(game_type(record.game).restore(boot.setup), boot.actions)
+        spots = {spot for errand in record.errands for spot in (errand.source, errand.target) if spot}
+        if match and (set(match.game.seats) != set(record.seats) or not spots <= INDEX.keys()):
+            raise LumiboardError("the seats or squares do not belong to the match")
+        store = Store.in_memory()
+        # Starting counts as a change, and requests must find the `seq` that they name.
+        store.save(replace(record, seq=record.seq - 1, match=1 if match else None), match)
+        self._matches = self._matches or int(match is not None)
+        self._jobs.clear()
+        table = Table(self._config, store, self._calibration, chance=self._chance)
+        table.begin(boot.ms)
+        return table
+
+    def _input(self, table: Table, entry: entries.Entry) -> Input | None:
+        match entry:
+            case entries.Scanned():
+                return Scan(self._raw(entry.flips))
+            case entries.Pressed():
+                return Button(entry.name, entry.down)
+            case entries.Outage():
+                return Health("sensors", False, entry.detail)
+            case entries.Asked():
+                return Request(entry.client, entry.via, entry.op)
+            case entries.Dimmed():
+                return Brightness(entry.percent)
+            case entries.Carried():
+                return Done(table.confirm_carried)
+            case entries.Chosen():
+                while self._jobs:
+                    thought = self._jobs.popleft().work()
+                    if isinstance(thought, Thought) and thought.step == entry.step:
+                        return Done(thought._replace(action=entry.action))
+        return None
+
+    def _raw(self, flips: str) -> int | bytes:
+        is_hall = self._config.sensors.kind == "hall"
+        try:
+            self._scan ^= int(flips, 16)
+            raw = self._scan.to_bytes(entries.HALL_BYTES if is_hall else COUNT // 8, "little")
+        except (ValueError, OverflowError):
+            raise LumiboardError(f"that is no scan of {self._config.sensors.kind} sensors") from None
+        return raw if is_hall else self._scan
+
+    def _compare(self, found: entries.Played | None, ms: int) -> None:
+        expected, self._expected = self._expected, None
+        if found != expected:
+            self.difference = {"ms": ms, "recorded": _spelt(expected), "replayed": _spelt(found)}
+        if found is None:
+            return
+        while self.standing and self.standing[-1][0] > (self._matches, found.kept):
+            self.standing.pop()
+        for place, (seat, action) in enumerate(found.steps, found.kept + 1):
+            if seat != CHANCE:
+                shown = {"ms": ms, "match": self._matches, "seat": seat, "action": action}
+                self.standing.append(((self._matches, place), shown))
+
+
+def _spelt(change: entries.Played | None) -> list[str]:
+    return ([action for _, action in change.steps] or ["undo"]) if change else []
