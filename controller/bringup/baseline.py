@@ -33,7 +33,9 @@ class Baseline:
         usual = median_low(rest)
         self.covered = {sensor for sensor, level in enumerate(rest) if abs(level - usual) > _FAR_OFF}
         """The sensors that read a piece."""
-        jumps = [sum(abs(value - level) > FELT for value in seen) for seen, level in zip(series, rest, strict=True)]
+        jumps = [
+            sum(abs(value - level) > FELT for value in seen) for seen, level in zip(series, rest, strict=True)
+        ]
         self.restless = {sensor for sensor, count in enumerate(jumps) if count > 1}
         self.blips = {sensor for sensor, count in enumerate(jumps) if count == 1}
         """The sensors that jumped once, which interference can make any of them do."""

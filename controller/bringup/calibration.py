@@ -58,7 +58,9 @@ def _hall_levels(
         room = margin.counts / COUNTS_PER_MT
         remark = "  too small" if room <= 0 else "  thin: centre the pieces well" if room < _THIN_MT else ""
         spread = f"{low:.1f} to {high:.1f}"
-        lines.append(f"{margin.upper:<16}{spread:<16}{margin.threshold / COUNTS_PER_MT:<18.1f}{room:+.1f}{remark}")
+        lines.append(
+            f"{margin.upper:<16}{spread:<16}{margin.threshold / COUNTS_PER_MT:<18.1f}{room:+.1f}{remark}"
+        )
     maker.tell("\n".join([*lines, ""]))
     levels.check(margins)
     return levels.levels(baseline, signals, sensor_order)

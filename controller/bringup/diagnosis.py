@@ -99,7 +99,9 @@ def _sensors(probe: Probe) -> Finding:
 def _serial_link(counts: Counts) -> Finding:
     if counts.lost or counts.junk:
         detail = f"{counts.lost} frames were lost and {counts.junk} garbled, for {counts.scans} good scans."
-        return warning("Serial link", detail, "Try a shorter USB cable, and close whatever else uses the port.")
+        return warning(
+            "Serial link", detail, "Try a shorter USB cable, and close whatever else uses the port."
+        )
     return ok("Serial link", f"Protocol {PROTOCOL_VERSION}, 16 × 16, {counts.scan_us / 1000:.1f} ms a scan")
 
 

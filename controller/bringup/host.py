@@ -24,7 +24,9 @@ class Host:
         self._pi_5 = is_pi_5(model)
         self._pi_4 = model.startswith(("4", "CM4"))
         newer = "/boot/firmware/config.txt"
-        self._boot_file = newer if self._has(newer) or not self._has("/boot/config.txt") else "/boot/config.txt"
+        self._boot_file = (
+            newer if self._has(newer) or not self._has("/boot/config.txt") else "/boot/config.txt"
+        )
 
     def findings(self) -> Iterator[Finding]:
         yield self._check_model()
@@ -62,11 +64,15 @@ class Host:
         elif pin == SPI_DATA_PIN:
             yield from self._check_spi()
         elif pin not in (*_PWM_PINS, _PCM_PIN):
-            yield failed(check, f"This Pi cannot drive LEDs on GPIO{pin}.", "Use GPIO10, 12, 13, 18, 19 or 21.")
+            yield failed(
+                check, f"This Pi cannot drive LEDs on GPIO{pin}.", "Use GPIO10, 12, 13, 18, 19 or 21."
+            )
         elif os.geteuid() != 0:
             yield failed(check, f"Only root can drive LEDs on GPIO{pin}.", "Use GPIO10, or run as root.")
         elif pin in _PWM_PINS and re.search(r"^snd_bcm2835 ", self._read("/proc/modules"), re.MULTILINE):
-            yield failed(check, "Analogue audio shares the LEDs' PWM.", self._boot("Set dtparam=audio=off in"))
+            yield failed(
+                check, "Analogue audio shares the LEDs' PWM.", self._boot("Set dtparam=audio=off in")
+            )
         else:
             yield ok(check, f"GPIO{pin}, as root")
 
@@ -96,7 +102,9 @@ class Host:
         config = self._config
         used = dict(pins_in_use(config.sensors, config.buttons, config.strip))
         raspi_config = "Turn it off with `sudo raspi-config`, under Interface Options, then reboot."
-        one_select = "Remove dtparam=spi=on from" if self._pi_5 else "Put dtoverlay=spi0-1cs for dtparam=spi=on in"
+        one_select = (
+            "Remove dtparam=spi=on from" if self._pi_5 else "Put dtoverlay=spi0-1cs for dtparam=spi=on in"
+        )
         # On a Pi 5, serial0 is the separate debug connector.
         uart = "/dev/ttyAMA0" if self._pi_5 else "/dev/serial0"
         rivals = (

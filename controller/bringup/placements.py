@@ -86,7 +86,9 @@ class Placements:
         # The middle one of three scans, so that a single flip is neither a piece nor a lift.
         self._latest.append(self.baseline.signals(self._probe.scan()))
         signals = enumerate(map(median_low, zip(*self._latest, strict=True)))
-        found = [Felt(sensor, signal) for sensor, signal in signals if abs(signal) > FELT and sensor not in faulty]
+        found = [
+            Felt(sensor, signal) for sensor, signal in signals if abs(signal) > FELT and sensor not in faulty
+        ]
         if not found:
             return None
         # A strong magnet also reaches the squares beside it, far more weakly.

@@ -101,9 +101,7 @@ def heat_map(title: str, counts: Mapping[Square, int], games: int) -> str:
         fill = f' fill="{_heat(step / (steps - 1))}"'
         parts.append(_rect(_MARGIN + step * 5, y, 9, 8, "scale", extra=fill))
     for share in (0, 0.5, 1):
-        parts.append(
-            _text(_MARGIN + share * steps * 5, y + 18, f"{most * share / games:.2f}", "small muted")
-        )
+        parts.append(_text(_MARGIN + share * steps * 5, y + 18, f"{most * share / games:.2f}", "small muted"))
     parts.append(_text(_MARGIN + steps * 5 + 14, y + 4, "times a game", "small start muted"))
     return _board(title, parts)
 

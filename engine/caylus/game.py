@@ -11,6 +11,7 @@ from engine.bots import RandomBot
 from engine.caylus import layout, terminal
 from engine.caylus.card_file import box_from, default_box, read_box
 from engine.caylus.cards import FORMAT, Box
+from engine.caylus.expert import ExpertBot
 from engine.caylus.greedy import GreedyBot
 from engine.caylus.notation import parse_action
 from engine.caylus.position import Position
@@ -57,7 +58,9 @@ class CaylusGame:
         match level:
             case "random":
                 return RandomBot(rng)
-            case "greedy" | "expert":
+            case "expert":
+                return ExpertBot(self.rules, rng)
+            case "greedy":
                 return GreedyBot(self.rules, rng)
         raise LumiboardError(f"There is no bot {level!r:.40}: choose {', '.join(BOT_LEVELS)}.")
 

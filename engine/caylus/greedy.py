@@ -157,7 +157,9 @@ class Judge:
                 uses = [self._residence(number) - self._cost(paid) for paid in payments for number in numbers]
             case _:
                 reward = self._gain(GOLD) if effect.effect == "swap" else effect.deniers * self._denier
-                uses = [reward - self._cost(cube) for cube, held in zip(PLAIN, self._held, strict=False) if held]
+                uses = [
+                    reward - self._cost(cube) for cube, held in zip(PLAIN, self._held, strict=False) if held
+                ]
         return max([0.0, *uses])
 
     def _residence(self, number: int) -> float:

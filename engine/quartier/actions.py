@@ -46,6 +46,7 @@ def parse(text: str) -> Action:
     )
 
 
+@lru_cache(maxsize=1024)
 def zipline_action(zipline: Zipline) -> Action:
     return f"zipline {NAMES[zipline[0]]} {NAMES[zipline[1]]}"
 

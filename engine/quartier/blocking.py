@@ -29,9 +29,13 @@ def placements(sight: Sight) -> list[Placement]:
         for start, goals in sight.legs(square, key):
             direct = distance(grid, start, goals, prices)
             for site in indices_in(cheapest_ways(grid, start, goals, prices) & sites):
-                around = UNREACHABLE if goals == 1 << site else distance(_closed(grid, site), start, goals, prices)
+                around = (
+                    UNREACHABLE if goals == 1 << site else distance(_closed(grid, site), start, goals, prices)
+                )
                 for height in heights:
-                    gains[site, height] += weight * min(around - direct, prices[height - 1] - 1) / POINTS_A_TURN
+                    gains[site, height] += (
+                        weight * min(around - direct, prices[height - 1] - 1) / POINTS_A_TURN
+                    )
 
     add_delays(sight.square, sight.key, sight.me.ladders, -1)
     for rival, threat in threats(sight).items():

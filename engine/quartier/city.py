@@ -5,7 +5,7 @@ from typing import Final
 
 from engine.errors import LumiboardError
 from engine.protocol import Seat
-from engine.squares import INDEX, NAMES, SIZE, Square, mask_of
+from engine.squares import INDEX, NAMES, SIZE, Square, by_column, mask_of
 
 CORNERS: Final[Mapping[Seat, Square]] = {"red": "A1", "green": "P1", "blue": "P16", "yellow": "A16"}
 CENTRE_SQUARES: Final = ("H8", "I8", "H9", "I9")
@@ -38,6 +38,10 @@ class City:
         self.buildings: Final = self._squares("W23456")
         self.mysteries: Final = _mask(i for i, cell in enumerate(self.cells) if cell.endswith("?"))
         self.printed: Final = {height: self._squares(str(height)) for height in HEIGHTS}
+        self.block_sites: Final = tuple(
+            INDEX[name] for name in by_column(NAMES) if self.cells[INDEX[name]] == "W"
+        )
+        """The white buildings that are no mystery squares, by column."""
         self.zipline_sites: Final = tuple(self._zipline_sites())
 
     def __eq__(self, other: object) -> bool:

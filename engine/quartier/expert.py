@@ -16,6 +16,8 @@ from engine.quartier.views import View
 
 _EQUAL = 6
 """Turns that agree to this many decimals are equal."""
+_BOOSTER_HORIZON = 4
+"""A booster is no use at the door, so it loses its worth over this many turns before."""
 
 
 class ExpertBot:
@@ -40,18 +42,17 @@ class ExpertBot:
 
 
 def ranked_moves(sight: Sight, outlook: Outlook) -> list[Advice]:
-    """After the roll, the best first. A card ranks by what it gains beyond its worth if kept."""
+    """After the roll, the best first. Spending a card costs the turns that it could have saved later."""
     die, points = sight.public.roll or 0, sight.public.points or 0
-    ranked = [(advice.turns, advice) for advice in outlook.choices(die, points)]
-    at_door = outlook.standing(sight.square, sight.me.ladders) == DOOR_TURNS
+    choices = list(outlook.choices(die, points))
     if sight.can("play booster"):
         turns = outlook.best(die, points + BOOST)
-        ranked.append((turns + CARD_WORTH["booster"] * min(1, (turns - DOOR_TURNS) / 4) + 0.01, Advice("play booster", turns)))
+        chances_left = min(1.0, max(0.0, turns - DOOR_TURNS) / _BOOSTER_HORIZON)
+        choices.append(Advice("play booster", turns + CARD_WORTH["booster"] * chances_left))
     if sight.can("play hack"):
-        turns = outlook.after_any_roll()
-        ranked.append((turns + (0 if at_door else CARD_WORTH["hack"]), Advice("play hack", turns)))
-    ranked.sort(key=lambda entry: round(entry[0], _EQUAL))
-    return [advice for _, advice in ranked]
+        at_door = outlook.standing(sight.square, sight.me.ladders) == DOOR_TURNS
+        choices.append(Advice("play hack", outlook.after_any_roll() + (0 if at_door else CARD_WORTH["hack"])))
+    return sorted(choices, key=lambda advice: round(advice.turns, _EQUAL))
 
 
 def best_attack(sight: Sight) -> Action | None:
@@ -61,7 +62,11 @@ def best_attack(sight: Sight) -> Action | None:
     danger = threats(sight)
     rival = max(danger, key=lambda seat: danger[seat])
     player = sight.public.players[rival]
-    if sight.can(f"play jammer {rival}") and not player.slowed and rough_turns(sight, rival) > player.misses_turn:
+    if (
+        sight.can(f"play jammer {rival}")
+        and not player.slowed
+        and rough_turns(sight, rival) > player.misses_turn
+    ):
         return f"play jammer {rival}"
     if sight.can(f"play blackout {rival}") and not player.misses_turn:
         return f"play blackout {rival}"

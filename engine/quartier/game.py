@@ -13,6 +13,7 @@ from engine.errors import LumiboardError
 from engine.protocol import BOT_LEVELS, SEATS, Action, Bot, Coach, Seat
 from engine.quartier import actions, drawing
 from engine.quartier.city import City
+from engine.quartier.coach import RaceCoach
 from engine.quartier.components import Components
 from engine.quartier.expert import ExpertBot
 from engine.quartier.files import check_box, check_deck, check_missions, default_components, load_components
@@ -39,8 +40,8 @@ class Race:
         self._position = deepcopy(position)
 
     @property
-    def coach(self) -> Coach | None:
-        return None
+    def coach(self) -> Coach:
+        return RaceCoach(self.components, self.start())
 
     def setup(self) -> dict[str, Any]:
         city, missions, deck, box = self.components

@@ -52,8 +52,12 @@ class Grid(NamedTuple):
 
     def spend(self, start: int, even: int, points: int) -> tuple[list[int], list[int]]:
         """What 0, 1, … `points` points reach from `start`: with no ladder, and with one at most."""
-        plain = self._flood([start] * (points + 1), even)
+        plain = self.on_foot(start, even, points)
         return plain, self._flood([start, *map(self.climb, plain[:-1])], even)
+
+    def on_foot(self, start: int, even: int, points: int) -> list[int]:
+        """The first half of `spend`."""
+        return self._flood([start] * (points + 1), even)
 
     def _flood(self, seeds: list[int], even: int) -> list[int]:
         """`seeds[n]` are the squares that are reached by other means for n points."""

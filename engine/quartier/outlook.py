@@ -11,7 +11,7 @@ from engine.quartier.paths import distances
 from engine.quartier.position import points_for
 from engine.quartier.rivals import POINTS_A_TURN, prices_for
 from engine.quartier.sight import Sight
-from engine.quartier.solver import Turns, solver_for
+from engine.quartier.solver import Turns, turns_to_go
 from engine.quartier.terrain import FACES, Terrain
 from engine.squares import indices_in
 
@@ -37,7 +37,7 @@ class Outlook:
         self._sight = sight
 
     def turns(self, ladders: int, terrain: Terrain | None = None) -> Turns:
-        return solver_for(terrain or self._sight.terrain, self._sight.taken).turns(self._sight.key, ladders)
+        return turns_to_go(terrain or self._sight.terrain, self._sight.taken, self._sight.key, ladders)
 
     def standing(self, square: int, ladders: int) -> float:
         """For the pawn on that square before a roll, with the best zipline still to come if it holds one."""

@@ -6,7 +6,7 @@ from typing import Final
 from msgspec import Struct
 
 from engine.protocol import Action, Seat
-from engine.quartier.actions import BLOCK, DICE, ROLL, STAY, in_column_order, moves_to, zipline_action
+from engine.quartier.actions import BLOCK, DICE, ROLL, STAY, moves_to, zipline_action
 from engine.quartier.components import AFTER_ROLL, BEFORE_ROLL, Components
 from engine.quartier.terrain import FACES, Terrain
 from engine.quartier.views import Phase, ZiplineCard
@@ -111,8 +111,10 @@ def block_heights(position: Position) -> tuple[int, ...]:
 
 
 def _block_actions(position: Position) -> tuple[Action, ...]:
-    sites = in_column_order(block_sites(position))
-    return tuple([BLOCK[height][site] for height in dict.fromkeys(block_heights(position)) for site in sites])
+    used = {square for square, _ in position.terrain.blocks} | {player.square for player in position.players}
+    sites = [site for site in position.terrain.city.block_sites if site not in used]
+    tables = [BLOCK[height] for height in dict.fromkeys(block_heights(position))]
+    return tuple([table[site] for table in tables for site in sites])
 
 
 def _roll_actions(position: Position) -> tuple[Action, ...]:

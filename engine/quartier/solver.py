@@ -10,7 +10,7 @@ from heapq import heapify, heappop, heappush
 from math import inf
 from typing import Final
 
-from engine.quartier.city import BOARD, CENTRE, DOORS, City
+from engine.quartier.city import BOARD, CENTRE, CENTRE_SQUARES, DOORS, City
 from engine.quartier.terrain import FACES, Terrain
 from engine.squares import INDEX, NAMES, Square
 
@@ -105,6 +105,12 @@ class Solver:
 def solver_for(terrain: Terrain, taken: int = 0) -> Solver:
     """Shared, so that bots and coach solve a position once between them."""
     return Solver(terrain, taken)
+
+
+def turns_to_go(terrain: Terrain, taken: int, key: int | None, ladders: int) -> Turns:
+    """Finite but for the centre: where `taken` squares would bar the way, their pawns are expected to move."""
+    turns = solver_for(terrain, taken).turns(key, ladders)
+    return turns if turns.count(inf) == len(CENTRE_SQUARES) else solver_for(terrain, 0).turns(key, ladders)
 
 
 def expected_turns(city: City, start: Square, key: Square | None, ladders: int = 0) -> float:

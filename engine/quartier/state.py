@@ -31,6 +31,11 @@ class State:
     def actor(self) -> str | None:
         return CHANCE if self.position.phase in _CHANCE_PHASES else _turn(self.position)
 
+    @property
+    def turn(self) -> Seat | None:
+        """Who decides, or whom the pending roll or draw concerns."""
+        return _turn(self.position)
+
     def actions(self) -> Sequence[Action]:
         if self._actions is None:
             self._actions = legal_actions(self.position)

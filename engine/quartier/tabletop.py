@@ -57,15 +57,12 @@ class RaceTabletop:
         return _DIE_FACES if public.phase == "die" else ()
 
     def forced(self, public: Public) -> str | None:
-        if public.phase != "move" or public.turn is None or public.moves or public.ladder_moves:
+        if public.phase != "move" or public.moves or public.ladder_moves:
             return None
-        return None if public.players[public.turn].cards or self._may_place_zipline(public) else STAY
+        return STAY if len(self.offers(public)) == 1 else None
 
     def explain(self, public: Public, square: Square) -> Reason:
         return explain(terrain_of(self._components.city, public), public, square)
-
-    def _may_place_zipline(self, public: Public) -> bool:
-        return any(offer.path[0] == "zipline" for offer in self.offers(public))
 
     def _moves(self, public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
         weighty = terrain.city.mysteries | terrain.blocked | mask_of(self._components.missions[seat])

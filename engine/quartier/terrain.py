@@ -35,7 +35,7 @@ class Terrain:
             zips_right=sum(1 << end for end, other in ziplines if other - end == 2),
             zips_down=sum(1 << end for end, other in ziplines if other - end != 2),
         )
-        self._reach: dict[tuple[int, int, int], tuple[int, int]] = {}
+        self._reach: dict[tuple[int, bool, int, bool], tuple[int, int]] = {}
 
     @classmethod
     def from_names(
@@ -66,15 +66,20 @@ class Terrain:
         self, start: int, die: int, points: int, *, pawns: int = 0, ladder: bool = False, key: bool = False
     ) -> tuple[int, int]:
         """Where a move may end with no ladder, and where else with one. `pawns` is a mask."""
-        question = (start, die & 1, points)
+        question = (start, die % 2 == 0, points, ladder)
         reach = self._reach.get(question)
         if reach is None:
-            plain, climbing = self.grid.spend(1 << start, die % 2 == 0, points)
-            reach = self._reach[question] = (plain[-1] ^ 1 << start, climbing[-1] & ~plain[-1])
+            reach = self._reach[question] = self._explore(*question)
         walks, climbs = reach
         if key and die == DOOR_FACE and start in DOORS:
             walks |= 1 << DOORS[start]
-        return walks & ~pawns, climbs & ~pawns if ladder else 0
+        return walks & ~pawns, climbs & ~pawns
+
+    def _explore(self, start: int, even: bool, points: int, ladder: bool) -> tuple[int, int]:
+        if not ladder:
+            return self.grid.on_foot(1 << start, even, points)[-1] ^ 1 << start, 0
+        plain, climbing = self.grid.spend(1 << start, even, points)
+        return plain[-1] ^ 1 << start, climbing[-1] & ~plain[-1]
 
 
 def zipline_between(end: Square, other: Square) -> Zipline:

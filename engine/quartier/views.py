@@ -133,11 +133,11 @@ class Journey(Struct, frozen=True):
     turns: list[int]
     """The turns that it has had, missed ones included."""
     luck: list[float]
-    """By its own dice and draws."""
+    """By its own dice and draws, and by the boosters and hacks that it drew."""
     choice: list[float]
-    """By its own decisions."""
+    """By its own moves, blocks and zipline."""
     rivals: list[float]
-    """By the others' blocks, ziplines and cards."""
+    """By the others' blocks, ziplines, cards and pawns."""
 
 
 class Review(Struct, frozen=True):

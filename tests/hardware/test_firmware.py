@@ -45,7 +45,10 @@ class Pi:
 
 @pytest.fixture
 def pi(tmp_path, usb, fields):
-    with firmware_running(usb, fields) as process, serial.Serial(str(tmp_path / "pico"), timeout=0.05) as port:
+    with (
+        firmware_running(usb, fields) as process,
+        serial.Serial(str(tmp_path / "pico"), timeout=0.05) as port,
+    ):
         yield Pi(port, process)
 
 

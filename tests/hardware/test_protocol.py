@@ -17,7 +17,13 @@ from firmware_bridge.protocol import (
 )
 
 RAMP = struct.pack("<256H", *range(0, 4096, 16))
-FRAMES = [Query(1, 77), KeepAlive(2, 50), Hello(65535, 77, 1, 16, 16, 12), Heartbeat(4, 18000), Samples(5, RAMP)]
+FRAMES = [
+    Query(1, 77),
+    KeepAlive(2, 50),
+    Hello(65535, 77, 1, 16, 16, 12),
+    Heartbeat(4, 18000),
+    Samples(5, RAMP),
+]
 
 
 def line(body):
@@ -72,7 +78,18 @@ def test_the_frame_after_junk_is_read(chunk, junk):
 
 @pytest.mark.parametrize(
     "body",
-    [b"", b"X,1", b"B,1", b"B,1,-2", b"B,1,2.5", b"B,1," + b"9" * 900, b"S,1", b"S,1,AAAA", b"S,x,AAAA", b"S,1,!!"],
+    [
+        b"",
+        b"X,1",
+        b"B,1",
+        b"B,1,-2",
+        b"B,1,2.5",
+        b"B,1," + b"9" * 900,
+        b"S,1",
+        b"S,1,AAAA",
+        b"S,x,AAAA",
+        b"S,1,!!",
+    ],
 )
 def test_a_good_checksum_does_not_excuse_bad_fields(chunk, body):
     assert frames_in(line(body), chunk) == []

@@ -1,0 +1,129 @@
+"""How a race went: each change in a player's expected turns is put down to luck, choice or the rivals.
+
+The yardstick is the solver's, which knows no cards. So dice add up to no luck in the long run, and a move can
+only lose turns against the best one.
+"""
+
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+
+from msgspec.structs import replace
+
+from engine.protocol import Action, Event, Seat
+from engine.quartier.actions import ROLL
+from engine.quartier.city import CENTRE, DOORSTEPS
+from engine.quartier.position import Position, destinations, may_stay, points_for
+from engine.quartier.solver import Turns, turns_to_go
+from engine.quartier.state import State
+from engine.quartier.terrain import FACES
+from engine.quartier.views import Journey, Review
+from engine.squares import indices_in
+
+MAX_MEASURES = 200
+"""A longer race is measured every few rounds."""
+_DECIMALS = 2
+
+
+class _Account:
+    def __init__(self, position: Position, seat: Seat) -> None:
+        self._seat = seat
+        self._index = position.rules.seats.index(seat)
+        self._distance = _distance(position, self._index)
+        self._turns = 0
+        self._gains = dict.fromkeys(("luck", "choice", "rivals"), 0.0)
+        self.measures = [self.measure()]
+
+    def follow(self, before: State, action: Action, after: Position, events: Sequence[Event]) -> None:
+        codes = [event.code for event in events if event.args.get("seat") == self._seat]
+        turns = codes.count("turn_missed")
+        if before.turn == self._seat:
+            # A second wind's turn is a gift, so it is taken off here and counted when it is rolled.
+            turns += (action == ROLL) - (action == "draw second_wind")
+        distance = _distance(after, self._index)
+        self._gains[self._cause(before, action)] += self._distance - distance - turns
+        self._distance = distance
+        self._turns += turns
+
+    def measure(self) -> tuple[float, ...]:
+        return self._distance, self._turns, *self._gains.values()
+
+    def _cause(self, before: State, action: Action) -> str:
+        # Taking up the die changes the outlook only by the pawns that stand in the way.
+        if before.turn != self._seat or action == ROLL:
+            return "rivals"
+        return "luck" if action.startswith(("die", "draw", "play")) else "choice"
+
+    def journey(self, kept: Sequence[int]) -> Journey:
+        columns = zip(*(self.measures[index] for index in kept), strict=True)
+        # Adding zero turns -0.0 into 0.0.
+        distance, turns, *gains = ([round(value, _DECIMALS) + 0.0 for value in column] for column in columns)
+        return Journey(distance, list(map(int, turns)), *gains)
+
+
+def review(state: State, actions: Iterable[Action]) -> Review:
+    remaining = iter(actions)
+    while not state.position.round:
+        action = next(remaining, None)
+        if action is None:
+            return Review([], {})
+        state, _ = state.apply(action)
+
+    accounts = {seat: _Account(state.position, seat) for seat in state.position.rules.seats}
+    rounds = [0]
+    for action in remaining:
+        before, (state, events) = state, state.apply(action)
+        round_ended = state.position.round > before.position.round or state.actor is None
+        for account in accounts.values():
+            account.follow(before, action, state.position, events)
+            if round_ended:
+                account.measures.append(account.measure())
+        if round_ended:
+            rounds.append(before.position.round)
+
+    last = len(rounds) - 1
+    kept = sorted({step * last // (MAX_MEASURES - 1) for step in range(MAX_MEASURES)})
+    return Review(
+        [rounds[index] for index in kept], {seat: it.journey(kept) for seat, it in accounts.items()}
+    )
+
+
+def _distance(position: Position, index: int) -> float:
+    """The turns that the player can expect still to begin."""
+    player = position.players[index]
+    if index == position.mover:
+        if position.phase == "over":
+            return 0.0
+        if position.phase == "move":
+            return _after_best_move(position)
+        if position.phase == "die":
+            return _after_any_roll(position)
+    if player.slowed:
+        return player.misses_turn + 1 + _after_any_roll(replace(position, mover=index))
+    return player.misses_turn + _turns(position, index, player.ladders)[player.square]
+
+
+def _after_any_roll(position: Position) -> float:
+    slowed = position.players[position.mover].slowed
+    return fmean(
+        _after_best_move(replace(position, die=die, points=points_for(die, slowed))) for die in FACES
+    )
+
+
+def _after_best_move(position: Position) -> float:
+    player = position.players[position.mover]
+    walks, climbs = destinations(position)
+    if walks & CENTRE:
+        return 0.0
+    if may_stay(position, walks):
+        walks |= 1 << player.square
+    return min(
+        min(map(_turns(position, position.mover, ladders).__getitem__, indices_in(squares)))
+        for squares, ladders in ((walks, player.ladders), (climbs, player.ladders - 1))
+        if squares
+    )
+
+
+def _turns(position: Position, index: int, ladders: int) -> Turns:
+    player = position.players[index]
+    holders = sum(1 << other.square for other in position.players if other.has_key and other is not player)
+    return turns_to_go(position.terrain, holders & DOORSTEPS, None if player.has_key else player.key, ladders)
