@@ -128,13 +128,14 @@ class World:
             self.hand.append(piece)
             self.changes += 1
 
-    def put_away(self) -> Piece:
-        """Returns the piece lifted last to the box."""
+    def put_away(self, piece: Piece | None = None) -> Piece:
+        """Returns a piece in the hand to the box: by default, the one lifted last."""
         with self._lock:
-            if not self.hand:
+            held = [index for index, other in enumerate(self.hand) if piece in (None, other)]
+            if not held:
                 raise SimulatorError("The hand is empty: lift a piece first.")
             self.changes += 1
-            return self.hand.pop()
+            return self.hand.pop(held[-1])
 
     def contacts(self) -> int:
         """One scan of a reed board's switches themselves, before the matrix: bit n is sensor n."""

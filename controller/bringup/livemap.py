@@ -44,8 +44,8 @@ def picture(test: SelfTest) -> Group:
     for row in range(SIZE):
         cells = ((f" {_LOOKS[look][0]}", _LOOKS[look][1]) for look in looks[row * SIZE : (row + 1) * SIZE])
         rows.append(Text.assemble((f"{row + 1:>3}", "bold"), *cells))
-    for row, note in zip(rows[1:], _notes(test), strict=False):
-        row.append("    ").append(note)
+    for line, note in zip(rows[1:], _notes(test), strict=False):
+        line.append("    ").append(note)
     return Group(*rows)
 
 

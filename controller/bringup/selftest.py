@@ -1,6 +1,6 @@
 """Tests every square and button: at rest, and then while someone slides a pawn over the board."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
 from msgspec.structs import replace
@@ -126,7 +126,7 @@ class SelfTest:
     def _buttons(self, walked: bool, held: set[str]) -> Finding:
         pins = dict(zip(BUTTONS, self._config.buttons.pins, strict=True))
 
-        def listed(names: set[str]) -> str:
+        def listed(names: Iterable[str]) -> str:
             return ", ".join(f"{name} (GPIO{pin})" for name, pin in pins.items() if name in names)
 
         if held:

@@ -31,7 +31,7 @@ def listen(host: str, port: int, what: str, option: str) -> list[socket.socket]:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
         family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
         both = address[0] == "::" and socket.has_dualstack_ipv6()
-        sockets.append(socket.create_server(address, family=family, dualstack_ipv6=both))  # type: ignore[arg-type]
+        sockets.append(socket.create_server(address, family=family, dualstack_ipv6=both))
         if address[0] not in (LOOPBACK, "0.0.0.0") and not both:
             sockets.append(socket.create_server((LOOPBACK, sockets[0].getsockname()[1])))
     except (OSError, UnicodeError) as error:

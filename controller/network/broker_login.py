@@ -69,5 +69,5 @@ def _tls_context(ca_file: str) -> ssl.SSLContext:
         return ssl.create_default_context(cadata=text.encode("ascii", "ignore").decode() or "empty")
     except (ssl.SSLError, ValueError):
         raise LumiboardError(
-            f"[mqtt] ca_file {ca_file} holds no certificate. Give a PEM file: it has a BEGIN CERTIFICATE line."
+            f"[mqtt] ca_file {ca_file} holds no certificate. Give a PEM file, with a BEGIN CERTIFICATE line."
         ) from None

@@ -50,7 +50,7 @@ class Network:
         return f"http://{reachable_host(self._bound_to)}:{self.http_port}/phone"
 
     def reserve_ports(self) -> None:
-        """Raises `LumiboardError` for a port that cannot be used. It is quick, and `start` does it if need be."""
+        """Raises `LumiboardError` for a port that cannot be used. `start` does it if need be."""
         settings = self._config.mqtt
         with ExitStack() as running:
             pages = self._listen(running, self._config.web.port, "the web page", "--http-port or [web] port")

@@ -153,7 +153,7 @@ class Uplink:
         while self._inbox:
             message = self._inbox.pop(0)
             with suppress(UnicodeDecodeError):
-                self._on_message(message.topic, message.payload, message.retain)
+                self._on_message(message.topic, bytes(message.payload), message.retain)
         return not failed
 
     def _connected(self, client: paho.Client, _data: Any, _flags: Any, reason: ReasonCode, _: Any) -> None:

@@ -67,7 +67,7 @@ class Bots:
             self._referee.play(self._choice)
         return True
 
-    def _thinking(self, turn: tuple[Moment, str]) -> Callable[[], Callable[[], None]]:
+    def _thinking(self, turn: tuple[Moment, str]) -> Callable[[], Thought]:
         moment, level = turn
         match = moment.match
         place = f"bot/{self._seed}/{self._ledger.record.match}/{match.length}"

@@ -56,7 +56,7 @@ class Outlook:
         return min(advice.turns for advice in self.choices(die, points))
 
     def choices(self, die: int, points: int) -> Iterator[Advice]:
-        """Staying, every move, and the ziplines worth a thought. Of equals, the earlier is to be preferred."""
+        """Staying, every move, and the ziplines worth a thought. Of equals, the earlier is preferred."""
         sight = self._sight
         walks, climbs = sight.destinations(die, points)
         if sight.may_stay or not walks:

@@ -108,7 +108,7 @@ def solver_for(terrain: Terrain, taken: int = 0) -> Solver:
 
 
 def turns_to_go(terrain: Terrain, taken: int, key: int | None, ladders: int) -> Turns:
-    """Finite but for the centre: where `taken` squares would bar the way, their pawns are expected to move."""
+    """Finite but for the centre: where `taken` squares would bar the way, their pawns should move."""
     turns = solver_for(terrain, taken).turns(key, ladders)
     return turns if turns.count(inf) == len(CENTRE_SQUARES) else solver_for(terrain, 0).turns(key, ladders)
 

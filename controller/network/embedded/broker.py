@@ -148,7 +148,7 @@ def _sessions(entries: list[tuple[Session, int]]) -> list[Session]:
 
 
 async def _caught_up(session: Session, handler: BrokerProtocolHandler, link: Link) -> None:
-    """amqtt queues each kind of packet apart. One at a time, they stay in order and none is lost at the end."""
+    """amqtt queues each kind of packet apart. One at a time, they stay in order and none is lost."""
     await session.attributes["listening"].wait()
     queues = session.delivered_message_queue, handler._pending_subscriptions, handler._pending_unsubscriptions
     await asyncio.sleep(0)

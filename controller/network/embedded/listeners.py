@@ -47,11 +47,13 @@ class Listeners:
         address = (writer.get_extra_info("peername") or ("",))[0]
         with suppress(OSError):
             writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        transport = writer.transport
+        assert isinstance(transport, asyncio.Transport)
         try:
             if self._crowd.has_room(address):
                 with self._crowd.holding(address):
-                    link = Link(lambda: reader.read(_CHUNK_BYTES), Outlet(send, writer.transport), address)
-                    await self._serve(link, writer.transport)
+                    link = Link(lambda: reader.read(_CHUNK_BYTES), Outlet(send, transport), address)
+                    await self._serve(link, transport)
         finally:
             writer.transport.abort()
 

@@ -1,0 +1,34 @@
+"""Tables on a virtual clock."""
+
+import json
+
+from controller.simulator.bench import Bench
+from engine.quartier import game_from_position
+
+SETTLED = 4000
+"""Longer than any countdown."""
+
+
+def race(kind="hall", *, dice=(3,), bench=None, **position):
+    """Red's turn against blue, before the roll. `bench` holds more arguments of `Bench`."""
+    position = {
+        "pawns": {"red": "A1", "blue": "P16"},
+        "keys": {"red": "N8", "blue": "C9"},
+        "ladders": {"red": 0, "blue": 0},
+    } | position
+    return Bench(kind, game_from_position(position), dice=dice, **(bench or {}))
+
+
+def rolled(kind="hall", die=3, **options):
+    bench = race(kind, dice=(die, 2, 2), **options)
+    bench.press("ok")
+    bench.wait(1000)
+    return bench
+
+
+def record(bench):
+    return [timed.action for timed in bench.actions]
+
+
+def published(bench, topic):
+    return [json.loads(message.payload) for message in bench.messages if message.topic == topic]

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture(params=["hall", "reed"])
+def kind(request):
+    return request.param
