@@ -129,7 +129,7 @@ class _Playback:
                 while self._jobs:
                     thought = self._jobs.popleft().work()
                     if isinstance(thought, Thought) and thought.step == entry.step:
-                        return Done(thought._replace(action=entry.action))
+                        return Done(Thought(entry.step, entry.action, thought.deliver))
         return None
 
     def _raw(self, flips: str) -> int | bytes:

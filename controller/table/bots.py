@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple
 
 from controller.table.effects import Job, RefusalError
 from controller.table.ledger import Ledger
@@ -15,7 +15,8 @@ _PATIENCE_MS = 6000
 """How long a bot waits for a piece that is in the air, or for an answer about the last move."""
 
 
-class Thought(NamedTuple):
+@dataclass(frozen=True)
+class Thought:
     """A bot's choice on its way back to the table, open to view so that it can be recorded and replayed."""
 
     step: int

@@ -1,0 +1,47 @@
+"""What `doctor` and `calibrate` share: finding the config, and the board that it describes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from controller.commands._files import DEFAULT_CONFIG
+from controller.config import Config, load_config
+from engine.errors import LumiboardError
+
+if TYPE_CHECKING:
+    from controller.simulator.rig import Rig
+
+ConfigFile = Annotated[
+    Path | None,
+    typer.Option("--config", metavar="FILE", help=f"The settings, if not {DEFAULT_CONFIG}.", readable=False),
+]
+Simulate = Annotated[
+    Literal["reed", "hall"] | None, typer.Option(help="Use a simulated board, and simulated hands.")
+]
+Faults = Annotated[
+    list[str] | None,
+    typer.Option("--fault", metavar="FAULT", help='A fault of the simulated board, such as "stuck D4 on".'),
+]
+
+
+def find_config(path: Path | None, *, simulated: bool) -> Config:
+    if path is None and (simulated or not DEFAULT_CONFIG.exists()):
+        return Config()
+    return load_config(path or DEFAULT_CONFIG)
+
+
+@contextmanager
+def board(kind: Literal["reed", "hall"] | None, faults: list[str] | None) -> Iterator["Rig | None"]:
+    """None stands for the real one."""
+    if kind is None:
+        if faults:
+            raise LumiboardError("--fault needs a simulated board: add --simulate reed or --simulate hall.")
+        yield None
+        return
+    from controller.bringup.simulated import simulated_board
+
+    with simulated_board(kind, 0, faults or ()) as rig:
+        yield rig

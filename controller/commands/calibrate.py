@@ -1,0 +1,45 @@
+"""`lumiboard calibrate`: learns how a board is wired, and what its hall sensors read."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from controller.commands._bringup import ConfigFile, Faults, Simulate, board, find_config
+from engine.errors import LumiboardError
+from engine.textfile import printable
+
+
+def command(
+    config_file: ConfigFile = None,
+    every_square: Annotated[
+        bool, typer.Option("--every-square", help="Visit all 256 squares, for an irregular wiring.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save here, and not in the data folder.")
+    ] = None,
+    simulate: Simulate = None,
+    faults: Faults = None,
+) -> None:
+    """Learn the order of the sensors and LEDs, and the hall levels. Stop the service first."""
+    from controller.bringup.calibration import calibrate
+    from controller.bringup.person import Person
+    from controller.sensing import Calibration
+
+    config = find_config(config_file, simulated=bool(simulate))
+    before, maker = Calibration(), Person()
+    with board(simulate, faults) as rig:
+        if rig:
+            from controller.bringup.simulated import SimulatedMaker
+
+            config, maker = rig.configure(config), SimulatedMaker(rig)
+        else:
+            output = output or config.board.calibration_file
+            try:
+                before = Calibration.load(output)
+            except LumiboardError:
+                maker.tell("The last calibration cannot be read. The new one will replace it.")
+        learnt = calibrate(config, before, maker, rig.pin_factory if rig else None, every_square=every_square)
+    if output:
+        learnt.save(output)
+    maker.tell(f"Saved in {printable(str(output))}." if output else "A simulated board's calibration is not saved.")

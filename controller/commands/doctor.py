@@ -1,0 +1,72 @@
+"""`lumiboard doctor`: checks a board part by part, and says how to mend what fails."""
+
+import sys
+from collections.abc import Iterator
+from typing import Annotated
+
+import msgspec
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from controller.bringup.findings import Finding
+from controller.commands._bringup import ConfigFile, Faults, Simulate, board, find_config
+from engine.errors import LumiboardError
+from engine.textfile import printable
+
+_STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red", "skipped": "dim"}
+
+
+def command(
+    config_file: ConfigFile = None,
+    simulate: Simulate = None,
+    faults: Faults = None,
+    seconds: Annotated[
+        float | None, typer.Option(min=0, max=3600, help="End the live map after this long. 0 leaves it out.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
+) -> None:
+    """Check the Pi, the broker and every square. Stop the service and clear the board first."""
+    console = Console(stderr=as_json, highlight=False)
+    findings = []
+    for finding in _examine(config_file, simulate, faults, seconds, console):
+        findings.append(finding)
+        if not as_json:
+            _show(finding, console)
+    if as_json:
+        print(msgspec.json.encode(findings).decode())
+    if failures := [finding.check for finding in findings if finding.result == "failed"]:
+        raise LumiboardError(f"To mend, as the findings say: {', '.join(dict.fromkeys(failures))}.")
+
+
+def _examine(
+    config_file: ConfigFile, simulate: Simulate, faults: Faults, seconds: float | None, console: Console
+) -> Iterator[Finding]:
+    from controller.bringup import diagnosis
+    from controller.bringup.broker import check_broker
+    from controller.bringup.probe import Probe
+
+    config = find_config(config_file, simulated=bool(simulate))
+    walker: diagnosis.Walker | None = None
+    with board(simulate, faults) as rig:
+        if rig:
+            from controller.bringup.simulated import SimulatedWalker
+
+            config, calibration, walker = rig.configure(config), rig.calibration, SimulatedWalker(rig)
+        else:
+            yield from diagnosis.check_pi(config)
+            yield diagnosis.check_data_dir(config.board.folder)
+            finding, calibration = diagnosis.check_calibration(config, config.board.calibration_file)
+            yield finding
+            if seconds or sys.stdin.isatty():
+                walker = diagnosis.for_seconds(seconds)
+        yield check_broker(config.mqtt)
+        probe = Probe(config, calibration, rig.pin_factory if rig else None)
+        yield from diagnosis.check_board(probe, config, calibration, None if seconds == 0 else walker, console)
+
+
+def _show(finding: Finding, console: Console) -> None:
+    result = (f"{finding.result:<8}", _STYLES[finding.result])
+    console.print(Text.assemble(result, (f"{finding.check:<14}", "bold"), printable(finding.detail)), soft_wrap=True)
+    if finding.remedy:
+        console.print(Text(f"{'':<22}{finding.remedy}"), soft_wrap=True)

@@ -1,0 +1,40 @@
+// Goods as pictures. Each has its own shape, so nobody has to tell hues apart.
+
+import { el, svg } from "../../common/dom.js";
+import { t } from "../../common/i18n.js";
+import { goodsWords } from "../../common/words/caylus.js";
+import { stat } from "../widgets.js";
+
+const SHAPES = {
+  F: "M12 8C5 3 0 12 5 19c3 4 5 2 7 2s4 2 7-2c5-7 0-16-7-11ZM12 8c0-3 1-5 4-6",
+  W: "M6 7h13c4 0 4 11 0 11H6ZM6 7c-5 0-5 11 0 11s5-11 0-11Z",
+  S: "M2 19l2-9 7-6 8 4 3 11ZM11 4l2 8-4 7M13 12l6-4",
+  G: "M1 19 6 7h12l5 12ZM8 11h5",
+  "*": "M4 4h16v16H4ZM9 10c0-4 6-4 6 0 0 2-3 2-3 4M12 17h.01",
+  d: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18ZM12 8v8M8 12h8",
+  points: "M12 2l3 6.500 7 1-5 5 1.200 7L12 18l-6.200 3.500L7 14.500l-5-5 7-1Z",
+  worker: "M12 2a3.500 3.500 0 0 1 3.200 5L22 10v3h-5l3 9h-5l-3-4-3 4H4l3-9H2v-3l6.800-3A3.500 3.500 0 0 1 12 2Z",
+  provost: "M12 1l5 6-2 3 5 12H4L9 10 7 7Z",
+};
+const HELD = { F: "food", W: "wood", S: "stone", G: "gold" };
+
+export const good = (name) =>
+  svg("svg.good", { viewBox: "0 0 24 24", "data-good": name, "aria-hidden": true }, svg("path", { d: SHAPES[name] }));
+
+/** A cost or a payment, one picture a cube. */
+export const cubes = (letters) => stat([...letters].map(good), null, goodsWords(letters));
+
+export const points = (n) => stat(good("points"), String(n), t("market.points", { n }));
+
+export const purse = (player) => [
+  ...Object.entries(HELD).map(([letter, name]) =>
+    stat(good(letter), String(player[name]), t(`cards.cube.${letter}`, { n: player[name] })),
+  ),
+  stat(good("d"), String(player.deniers), t("cards.deniers", { n: player.deniers })),
+];
+
+export function effectPicture({ effect, cubes: letters, deniers }) {
+  const traded = { buy: "d*", gold: "dG", tokens: ["d", "points"], sell: "*d", swap: "*G" }[effect];
+  const pictures = traded ? [good(traded[0]), "→", good(traded[1])] : [...(letters + "d".repeat(deniers))].map(good);
+  return el("span.effect-picture", { "aria-hidden": true }, pictures, effect === "convert" && "→ ⌂");
+}
