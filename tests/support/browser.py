@@ -8,9 +8,10 @@ and a test calls `open_page(url, viewport=..., locale=...)` for each separate br
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.play import PATIENCE_SECONDS
 from tests.support.programs import program
 
-PATIENCE_MS = 30_000
+PATIENCE_MS = PATIENCE_SECONDS * 1000
 _FLAGS = [
     "--disable-gpu",
     "--disable-quic",

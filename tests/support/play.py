@@ -1,5 +1,6 @@
 """The installed command as a real process."""
 
+import os
 import re
 import signal
 import subprocess
@@ -7,7 +8,7 @@ import time
 
 from tests.support.programs import LUMIBOARD
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = int(os.environ.get("PATIENCE_SECONDS", 60))
 
 
 def wait_for(condition, what="the condition", seconds=PATIENCE_SECONDS):

@@ -20,8 +20,8 @@ export function figure([kind, label], game) {
     return svg(
       "svg.figure.block",
       { viewBox: "0 0 40 40" },
-      svg("rect.side", { x: 3.5, y: 5, width: 33, height: 32.5, rx: 5 }),
-      svg("rect.top", { x: 3.5, y: 1.5, width: 33, height: 31, rx: 5 }),
+      svg("rect.wall", { x: 3.5, y: 5, width: 33, height: 32.5, rx: 5 }),
+      svg("rect.roof", { x: 3.5, y: 1.5, width: 33, height: 31, rx: 5 }),
       svg("text", { x: 20, y: 24.5 }, label),
     );
   }

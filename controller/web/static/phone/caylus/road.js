@@ -22,7 +22,7 @@ export function road(scene) {
 
 export function board(scene) {
   const card = (building, index) => el("li.road-card", looks(scene, building, index + 1), contents(scene, building, index + 1));
-  const density = scene.state.road.length > 12 && (scene.state.road.length > 24 ? "packed" : "crowded");
+  const density = scene.state.road.length > 9 && (scene.state.road.length > 20 ? "packed" : "crowded");
   return el("div.stack.market", castle(scene), el("ol.road", { class: density }, scene.state.road.map(card)));
 }
 

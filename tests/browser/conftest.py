@@ -1,0 +1,41 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support.browser import chromium, open_page  # noqa: F401
+from tests.support.programs import node_package
+
+_SERIOUS = """async () => (await axe.run()).violations
+  .filter(({impact}) => ["serious", "critical"].includes(impact))
+  .map(({id, nodes}) => `${id}: ${nodes.slice(0, 3).map(({html, failureSummary}) => html + failureSummary)}`)"""
+
+
+@pytest.fixture
+def brisk(tmp_path):
+    """Options of `play` with which nothing waits for a person's sake."""
+    timing = "quick_ms = 0\ncountdown_ms = 50\nok_guard_ms = 0\namend_ms = 0\npace_ms = 0\nhold_ms = 5000"
+    (tmp_path / "brisk.toml").write_text(f"[timing]\n{timing}\n[sensors]\nkind = 'hall'\n[strip]\nfps = 10")
+    return "--config", tmp_path / "brisk.toml"
+
+
+@pytest.fixture
+def look():
+    """Checks a screen once: axe-core finds nothing serious, and nothing is wider than the screen.
+
+    With SCREENSHOTS=FOLDER in the environment, it also saves a picture.
+    """
+    axe, seen = (node_package("axe-core") / "axe.min.js").read_text(), set()
+
+    def look_at(page, name):
+        if name in seen:
+            return
+        seen.add(name)
+        page.evaluate(f"() => {{ if (!window.axe) {{ {axe} }} }}")
+        page.wait_for_function("() => document.getAnimations().every(a => a.effect.getTiming().iterations > 9 || a.playState != 'running')")
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=Path(folder, f"{name}.png"))
+        assert page.evaluate(_SERIOUS) == [], name
+        assert page.evaluate("[...document.querySelectorAll('html, main')].every(e => e.scrollWidth <= innerWidth)"), name
+
+    return look_at

@@ -1,0 +1,76 @@
+"""A person at the simulator page, who only moves pieces and presses buttons."""
+
+from playwright.sync_api import expect
+
+from tests.support.play import wait_for
+
+DESK = {"width": 1280, "height": 800}
+
+
+class Hands:
+    def __init__(self, page, watcher):
+        """`watcher` is an MQTT client, which stands for the person's eyes."""
+        self.page, self._watcher = page, watcher
+
+    @property
+    def prompt(self):
+        return self._watcher.latest("prompt")
+
+    def press(self, name):
+        before = len(self._watcher.all("prompt"))
+        self.page.keyboard.press(name[0])
+        wait_for(lambda: len(self._watcher.all("prompt")) > before, f"{name} to be heard")
+
+    def choose(self, *path):
+        for word in path:
+            while self._selected() != word:
+                assert word in self.prompt["menu"]["options"], self.prompt
+                self.press("next")
+            self.press("ok")
+
+    def square(self, name):
+        return self.page.locator(f'#squares [data-square="{name}"]')
+
+    def drag(self, source, target):
+        self.square(source).drag_to(self.square(target))
+        expect(self.page.locator(f'#pieces [data-piece^="pawn"][data-on="{target}"]')).to_have_count(1)
+
+    def put(self, kind, label, square):
+        self.page.click(f'#box [data-kind="{kind}"][data-label="{label}"]')
+        self.square(square).click()
+
+    def make(self, offer, spots):
+        """By piece if the action has one, and by buttons for whatever the sensors cannot tell."""
+        seq = self._watcher.state["seq"]
+        if offer.drop is None:
+            return self.choose(*offer.path)
+        free = next((s for s in spots[offer.drop.spot] if not self._pawns_on(s)), offer.drop.spot)
+        if offer.lift:
+            self.drag(next(s for s in spots[offer.lift.spot] if self._pawns_on(s, offer.lift.label)), free)
+        else:
+            self.put(offer.drop.kind, offer.drop.label, free)
+
+        def is_taken():
+            return self._watcher.state["seq"] > seq
+
+        wait_for(lambda: is_taken() or offer.action in (self.prompt["menu"] or {"options": ()})["options"])
+        return None if is_taken() else self.choose(offer.action)
+
+    def _pawns_on(self, square, label=""):
+        return self.page.locator(f'#pieces [data-piece^="pawn {label}"][data-on="{square}"]').count()
+
+    def _selected(self):
+        menu = (prompt := self.prompt)["menu"]
+        return menu["options"][menu["cursor"]] if menu and menu["cursor"] is not None else prompt["default"]
+
+
+def awaited(watcher, *seats):
+    """Waits until one of the seats is to decide, and gives the state. None once the match is over."""
+
+    def settled():
+        state, prompt = watcher.state, watcher.latest("prompt")
+        is_due = state["ready"] and state["turn"] == prompt["seat"] and state["turn"] in seats
+        return (state["winners"] or (is_due and prompt["code"] in ("decide", "phone"))) and state
+
+    state = wait_for(settled, "a decision")
+    return None if state["winners"] else state

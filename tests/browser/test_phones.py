@@ -1,0 +1,121 @@
+"""A race on phones."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.hands import awaited
+from tests.browser.phones import SMALL, Phone
+from tests.support.mqtt import Client
+from tests.support.play import Play, wait_for
+from tests.support.record import sensible_action, stored_match
+
+MARKUP = "<img src=x> {who}"
+
+
+def make(phone, action):
+    verb, *words = action.split()
+    if verb == "play":
+        phone.open("hand")
+        phone.page.locator(f'[data-action="{action}"]').first.click()
+    elif verb == "stay":
+        phone.page.locator(".tools button").last.click()
+    elif verb == "block":
+        phone.page.click(f'.height:text-is("{words[0]}")')
+    elif verb == "zipline":
+        phone.page.get_by_role("button", name="line").or_(phone.page.get_by_role("button", name="Tyro")).first.click()
+    for square in (word for word in words if word[0].isupper()):
+        phone.tap(square)
+    phone.confirm()
+    if verb == "play":
+        phone.open("city")
+
+
+def tour(phone, look, stage, tabs):
+    for tab in tabs:
+        phone.open(tab)
+        look(phone.page, f"phone-{stage}-{tab}-{phone.page.get_attribute('html', 'lang')}")
+
+
+@pytest.mark.timeout(400)
+def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, brisk, look):
+    with Play(tmp_path, "--seed", 2, *brisk) as play, Client(play) as watcher:
+        red, green = (Phone(open_page(viewport=SMALL, locale=tag), play.url) for tag in ("en-GB", "fr-FR"))
+        phones = {"red": red, "green": green}
+        red.join("Ada")
+        green.join("Zoé")
+        red.page.get_by_role("button", name="3", exact=True).click()
+        red.page.select_option('[data-seat="blue"] select', "random")
+        for phone in phones.values():
+            tour(phone, look, "lobby", ["rules", "history", "table", "lobby"])
+        red.confirm()
+
+        while state := awaited(watcher, *phones):
+            phone, match = phones[state["turn"]], stored_match(play.data_dir, state["match"])
+            if phone.is_asleep:
+                assert phone.page.get_attribute(".phone", "data-seq") != str(state["seq"])
+                phone.wake()
+            phone.shows(state)
+            if (state["round"], state["phase"]) == (6, "move"):
+                phone.tap("H8")
+                expect(phone.page.locator(".banner")).to_contain_text("key" if phone is red else "clé")
+                phone.page.get_by_role("button", name="Coach").click()
+                expect(phone.page.locator(".advice-row").first).to_be_visible()
+                tour(phone, look, "race", ["city", "hand", "log", "rules", "table", "city"])
+                phone.page.reload()
+                phone.shows(state)
+            make(phone, sensible_action(match))
+            wait_for(lambda: watcher.state["seq"] > state["seq"], "the action")
+            if phone is green and state["round"] in (2, 9) and watcher.state["turn"] != "green":
+                green.sleep()
+
+        green.wake()
+        for phone in phones.values():
+            expect(phone.page.locator(".chart")).to_be_visible()
+            assert phone.page.evaluate("buzzes") > 0
+            tour(phone, look, "over", ["result", "history"])
+        red.page.click(".matches a")
+        red.page.get_by_role("slider").fill("90")
+        expect(red.page.locator(".counter")).to_contain_text("90 /")
+        look(red.page, "phone-replay")
+        television = open_page(f"{play.url}/tv", viewport={"width": 1280, "height": 720})
+        expect(television.locator(".chart")).to_be_visible()
+        look(television, "tv-over")
+        green.page.click(".dock .primary")
+        wait_for(lambda: watcher.state["match"] == 2, "the rematch")
+        expect(television.locator('[data-stage="playing"]')).to_be_visible()
+        look(television, "tv-race")
+
+
+def test_a_mission_waits_for_a_tap_names_stay_text_and_the_keyboard_plays(tmp_path, open_page, look):
+    with Play(tmp_path, "--players", 2, "--bots", 1, "--pace", 0, "--seed", 1) as play, Client(play) as watcher:
+        phone, spectator = (Phone(open_page(viewport=SMALL), play.url) for _ in range(2))
+        phone.join(MARKUP)
+        state = awaited(watcher, "red")
+        key = stored_match(play.data_dir, 1).state.view("red").private.key
+        phone.open("hand")
+        expect(phone.page.locator(".mission-card")).not_to_contain_text(key)
+        phone.page.click(".mission-card")
+        expect(phone.page.locator(".mission-card")).to_contain_text(key)
+        look(phone.page, "phone-mission")
+        expect(spectator.page.locator(".racers")).to_contain_text(MARKUP)
+        assert spectator.page.locator('img[src="x"], [href="#hand"]').count() == 0
+
+        phone.open("city")
+        phone.page.focus(".city")
+        for name in ("ArrowRight", "ArrowDown", "Enter"):
+            phone.page.keyboard.press(name)
+            phone.page.evaluate("new Promise((done) => setTimeout(done))")
+        assert "B2" not in state["blocks"]
+        wait_for(lambda: "B2" in watcher.state["blocks"], "the block")
+
+
+def test_every_phrase_has_both_languages_and_the_same_blanks(tmp_path, open_page):
+    lopsided = r"""async () => {
+      const { phrases } = await import("/static/common/i18n.js");
+      const blanks = (text) => `${[...new Set(text.match(/\{\w+/g))].sort()}`;
+      return [phrases.size, [...phrases].filter(([, { en, fr }]) => !en || !fr || blanks(en) != blanks(fr))];
+    }"""
+    with Play(tmp_path) as play:
+        for path in ("/", "/phone"):
+            count, found = open_page(play.url + path).evaluate(lopsided)
+            assert (count > 200, found) == (True, [])

@@ -1,0 +1,147 @@
+"""A real mosquitto with the shipped settings, and clients of either broker."""
+
+import json
+import secrets
+import socket
+import subprocess
+from contextlib import suppress
+
+from paho.mqtt import client as paho
+from paho.mqtt.enums import CallbackAPIVersion
+
+from tests.support.play import wait_for
+from tests.support.programs import ROOT, program
+
+TABLE = "lumiboard/v1/table/"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def is_listening(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port), 1):
+        return True
+    return False
+
+
+class Mosquitto:
+    """On loopback. After `stop`, `start` brings it back on the same ports, with no memory."""
+
+    def __init__(self, folder, more_settings=""):
+        self.mqtt_port, self.mqtt_ws_port = free_port(), free_port()
+        self.password_file = folder / "mqtt-password"
+        self.password_file.write_text(password := secrets.token_hex(8))
+        accounts, self._settings = folder / "passwd", folder / "mosquitto.conf"
+        subprocess.run([program("mosquitto_passwd"), "-c", "-b", accounts, "lumiboard", password], check=True)
+        shipped = ROOT / "systemd" / "mosquitto"
+        text = (shipped / "lumiboard.conf").read_text()
+        for old, new in {
+            "1883 0.0.0.0": f"{self.mqtt_port} 127.0.0.1",
+            "9001 0.0.0.0": f"{self.mqtt_ws_port} 127.0.0.1",
+            "/etc/mosquitto/lumiboard.passwd": accounts,
+            "/etc/mosquitto/lumiboard.acl": shipped / "lumiboard.acl",
+        }.items():
+            assert old in text
+            text = text.replace(old, str(new))
+        # Started as root, it would change to a user that cannot read the test's folder.
+        self._settings.write_text(f"user root\n{text}\n{more_settings}")
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        self._process = subprocess.Popen([program("mosquitto"), "-c", self._settings], stderr=subprocess.DEVNULL)
+        wait_for(lambda: is_listening(self.mqtt_port), "mosquitto")
+
+    def stop(self):
+        self._process.kill()
+        self._process.wait()
+
+    def board_config(self, **changes):
+        """A config file with which a board logs in."""
+        keys = {
+            "broker": f"127.0.0.1:{self.mqtt_port}",
+            "has_acl": True,
+            "user": "lumiboard",
+            "password_file": str(self.password_file),
+        } | changes
+        path = self._settings.with_name("board.toml")
+        path.write_text("\n".join(["[mqtt]", *(f"{key} = {json.dumps(value)}" for key, value in keys.items())]))
+        return path
+
+
+class Client:
+    """Keeps all that it hears. `broker` is a `Play` or a `Mosquitto`."""
+
+    def __init__(self, broker, *, client_id=None, websocket=False, filters=("#",), will=None, persistent=False):
+        self.id = client_id or secrets.token_hex(11)
+        self.heard, self._latest, self._asked = [], {}, 0
+        transport = "websockets" if websocket else "tcp"
+        self.paho = paho.Client(CallbackAPIVersion.VERSION2, self.id, not persistent, transport=transport)
+        subscribed = []
+        self.paho.on_connect = lambda *_: self.paho.subscribe([(wanted, 1) for wanted in filters])
+        self.paho.on_subscribe = lambda *_: subscribed.append(True)
+        self.paho.on_message = self._hear
+        self.paho.reconnect_delay_set(0.1, 0.2)
+        if will:
+            self.paho.will_set(*will, retain=True)
+        self.paho.connect("127.0.0.1", broker.mqtt_ws_port if websocket else broker.mqtt_port)
+        self.paho.loop_start()
+        wait_for(lambda: subscribed, "the subscription")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.paho.disconnect()
+        self.paho.loop_stop()
+
+    def _hear(self, _client, _data, message):
+        with suppress(ValueError):
+            topic, payload = message.topic.removeprefix(TABLE), json.loads(message.payload)
+            self.heard.append((topic, payload))
+            self._latest[topic] = payload
+
+    def all(self, topic):
+        return [payload for name, payload in self.heard[:] if name == topic]
+
+    def latest(self, topic):
+        return wait_for(lambda: self._latest.get(topic), topic)
+
+    @property
+    def state(self):
+        return self.latest("state")
+
+    @property
+    def view(self):
+        return self.latest(f"client/{self.id}/view")
+
+    def send(self, body, retain=False):
+        self.paho.publish(f"{TABLE}client/{self.id}/request", body, retain=retain)
+
+    def answer(self, request_id):
+        answers = f"client/{self.id}/response"
+        return wait_for(lambda: next((a for a in self.all(answers) if a["id"] == request_id), None), "an answer")
+
+    def ask(self, op, **fields):
+        self._asked += 1
+        self.send(json.dumps({"id": self._asked, "op": op, **fields}))
+        return self.answer(self._asked)
+
+    def join(self, seat, name=""):
+        assert self.ask("join", seat=seat, name=name)["ok"]
+        wait_for(lambda: self.view["seat"] == seat)
+        return self
+
+    def act(self):
+        """Waits for the seat's turn, and plays its first action."""
+        view = wait_for(lambda: (view := self.view)["actions"] and view, "the turn")
+        answer = self.ask("act", seq=view["seq"], action=view["actions"][0])
+        wait_for(lambda: self.view["seq"] > view["seq"], "the next view")
+        return answer
