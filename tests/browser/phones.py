@@ -51,7 +51,8 @@ class Phone:
 
 
 _PLACE = """async (city, square) => {
-  const { CELL, placeOf } = await import("/static/phone/quartier/geometry.js");
   const view = city.querySelector("svg").viewBox.baseVal;
-  return placeOf(square).map((line) => (((line + 0.5) * CELL - view.x) / view.width) * city.clientWidth);
+  const { CELL } = await import("/static/phone/quartier/geometry.js");
+  const lines = [square.charCodeAt(0) - 65, square.slice(1) - 1];
+  return lines.map((line) => (((line + 0.5) * CELL - view.x) / view.width) * city.clientWidth);
 }"""

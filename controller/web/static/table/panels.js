@@ -82,7 +82,7 @@ export function box({ state, setup }, rig) {
     const props = { key: `${piece}`, type: "button", "data-kind": kind, "data-label": label, disabled: left <= 0 };
     const name = pieceName(piece, state.game);
     const showCount = left > 1 && left < Infinity;
-    return el("button", { ...props, title: name, "aria-label": name }, figure(piece, state.game), showCount && el("b", left));
+    return el("button", { ...props, title: name, "aria-label": showCount ? `${name}: ${left}` : name }, figure(piece, state.game), showCount && el("b", left));
   };
   const onchange = (event) => rig.send("helper", { enabled: event.target.checked });
   return [

@@ -1,0 +1,1 @@
+"""True-scale printables, made from the same data as the games."""

@@ -1,0 +1,123 @@
+"""Pages measured in millimetres from the top left, and a board-sized drawing whole or tiled on A4."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import product
+from pathlib import Path
+from typing import Final
+
+from reportlab.lib.colors import toColor
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+
+from engine.squares import COLUMNS, INDEX, SIZE, Square
+
+BOARD_MM: Final = 386
+PITCH: Final = BOARD_MM / SIZE
+A4: Final = (210, 297)
+INK: Final = "#1b2038"
+_MARGIN = 20
+
+
+class Paper:
+    def __init__(self, canvas: Canvas, height: float) -> None:
+        self._canvas, self._height = canvas, height
+
+    def box(self, x: float, y: float, width: float, height: float, fill: str = "", edge: str = "") -> None:
+        self._canvas.rect(*self._at(x, y + height), width * mm, height * mm, *self._inks(edge, fill))
+
+    def disc(self, x: float, y: float, diameter: float, fill: str = "", edge: str = "") -> None:
+        self._canvas.circle(*self._at(x, y), diameter / 2 * mm, *self._inks(edge, fill))
+
+    def line(self, x: float, y: float, across: float, down: float, colour: str = INK) -> None:
+        self._inks(colour, "")
+        self._canvas.line(*self._at(x, y), *self._at(x + across, y + down))
+
+    def text(self, x: float, y: float, text: str, size: float = 3.2, *, bold: bool = False) -> None:
+        """`y` is the baseline."""
+        self._font(size, INK, bold)
+        self._canvas.drawString(*self._at(x, y), text)
+
+    def centred(self, x: float, y: float, text: str, size: float, colour: str = INK) -> None:
+        self._font(size, colour, bold=True)
+        self._canvas.drawCentredString(*self._at(x, y + size * 0.35), text)
+
+    def ruler(self, x: float, y: float) -> None:
+        self.line(x, y, 100, 0)
+        for tick in range(0, 101, 10):
+            self.line(x + tick, y, 0, -2)
+        self.text(x + 103, y, "100 mm. Print at actual size, not to fit.")
+
+    def next_page(self) -> None:
+        self._canvas.showPage()
+
+    @contextmanager
+    def window(self, x: float, y: float, side: float, left: float, top: float) -> Iterator[None]:
+        """A square of the page, at `x` and `y`, that shows a drawing from `left` and `top` on."""
+        canvas = self._canvas
+        canvas.saveState()
+        outline = canvas.beginPath()
+        outline.rect(*self._at(x, y + side), side * mm, side * mm)
+        canvas.clipPath(outline, stroke=0)
+        canvas.translate((x - left) * mm, (top - y) * mm)
+        yield
+        canvas.restoreState()
+
+    def _at(self, x: float, y: float) -> tuple[float, float]:
+        return x * mm, (self._height - y) * mm
+
+    def _inks(self, edge: str, fill: str) -> tuple[int, int]:
+        self._canvas.setLineWidth(0.25 * mm)
+        self._canvas.setStrokeColor(toColor(edge or INK))
+        self._canvas.setFillColor(toColor(fill or INK))
+        return int(bool(edge)), int(bool(fill))
+
+    def _font(self, size: float, colour: str, bold: bool) -> None:
+        self._canvas.setFont("Helvetica-Bold" if bold else "Helvetica", size * mm)
+        self._canvas.setFillColor(toColor(colour))
+
+
+Drawing = Callable[[Paper], None]
+
+
+@contextmanager
+def document(path: Path, title: str, size: tuple[float, float] = A4) -> Iterator[Paper]:
+    canvas = Canvas(str(path), (size[0] * mm, size[1] * mm), invariant=True)
+    canvas.setTitle(title)
+    canvas.setViewerPreference("PrintScaling", "None")  # type: ignore[no-untyped-call]
+    yield Paper(canvas, size[1])
+    canvas.save()
+
+
+def corner_of(square: Square) -> tuple[float, float]:
+    row, column = divmod(INDEX[square], SIZE)
+    return column * PITCH, row * PITCH
+
+
+def write_whole(path: Path, title: str, drawing: Drawing) -> None:
+    side = BOARD_MM + 2 * _MARGIN
+    with document(path, title, (side, side)) as paper:
+        _part(paper, drawing, _MARGIN, _MARGIN, 0, 0, SIZE)
+        paper.text(_MARGIN, 9, title, 4, bold=True)
+        paper.ruler(_MARGIN, side - 8)
+
+
+def write_tiled(path: Path, title: str, drawing: Drawing) -> None:
+    half = SIZE // 2
+    with document(path, title) as paper:
+        for row, column in product((0, half), repeat=2):
+            _part(paper, drawing, 10.5, 40, column, row, half)
+            squares = f"{COLUMNS[column]}{row + 1} to {COLUMNS[column + half - 1]}{row + half}"
+            paper.text(10.5, 20, title, 4, bold=True)
+            paper.text(10.5, 26, f"{squares}. Cut along the outline, and join the four sheets edge to edge.")
+            paper.ruler(10.5, 250)
+            paper.next_page()
+
+
+def _part(paper: Paper, drawing: Drawing, x: float, y: float, column: int, row: int, squares: int) -> None:
+    with paper.window(x, y, squares * PITCH, column * PITCH, row * PITCH):
+        drawing(paper)
+    paper.box(x, y, squares * PITCH, squares * PITCH, edge=INK)
+    for step in range(squares):
+        paper.centred(x + (step + 0.5) * PITCH, y - 3.5, COLUMNS[column + step], 3.5)
+        paper.centred(x - 3, y + (step + 0.5) * PITCH, str(row + step + 1), 3.5)
