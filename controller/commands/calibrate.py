@@ -42,4 +42,6 @@ def command(
         learnt = calibrate(config, before, maker, rig.pin_factory if rig else None, every_square=every_square)
     if output:
         learnt.save(output)
-    maker.tell(f"Saved in {printable(str(output))}." if output else "A simulated board's calibration is not saved.")
+    maker.tell(
+        f"Saved in {printable(str(output))}." if output else "A simulated board's calibration is not saved."
+    )

@@ -62,11 +62,15 @@ def _examine(
                 walker = diagnosis.for_seconds(seconds)
         yield check_broker(config.mqtt)
         probe = Probe(config, calibration, rig.pin_factory if rig else None)
-        yield from diagnosis.check_board(probe, config, calibration, None if seconds == 0 else walker, console)
+        yield from diagnosis.check_board(
+            probe, config, calibration, None if seconds == 0 else walker, console
+        )
 
 
 def _show(finding: Finding, console: Console) -> None:
     result = (f"{finding.result:<8}", _STYLES[finding.result])
-    console.print(Text.assemble(result, (f"{finding.check:<14}", "bold"), printable(finding.detail)), soft_wrap=True)
+    console.print(
+        Text.assemble(result, (f"{finding.check:<14}", "bold"), printable(finding.detail)), soft_wrap=True
+    )
     if finding.remedy:
         console.print(Text(f"{'':<22}{finding.remedy}"), soft_wrap=True)

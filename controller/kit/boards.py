@@ -54,7 +54,9 @@ def road(paper: Paper, box: Box) -> None:
 
     paper.box(1.5, 1.5, layout.CASTLE_WIDTH * PITCH - 3, 4 * PITCH - 3, "#ebe7e0", INK)
     parts = {name: getattr(box.castle, name) for name in layout.TOKEN_ROWS}
-    rows = [(name.title(), layout.TOKEN_ROWS[name], [str(p.points)] * max(p.tokens)) for name, p in parts.items()]
+    rows = [
+        (name.title(), layout.TOKEN_ROWS[name], [str(p.points)] * max(p.tokens)) for name, p in parts.items()
+    ]
     for title, squares, marks in (*rows, ("Passing order", layout.PASSING_ORDER, ["I", "II", "III", "IV"])):
         for square, mark in zip(squares, marks, strict=False):
             x, y = corner_of(square)

@@ -32,10 +32,14 @@ def look():
             return
         seen.add(name)
         page.evaluate(f"() => {{ if (!window.axe) {{ {axe} }} }}")
-        page.wait_for_function("() => document.getAnimations().every(a => a.effect.getTiming().iterations > 9 || a.playState != 'running')")
+        page.wait_for_function(
+            "() => document.getAnimations().every(a => a.effect.getTiming().iterations > 9 || a.playState != 'running')"
+        )
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=Path(folder, f"{name}.png"))
         assert page.evaluate(_SERIOUS) == [], name
-        assert page.evaluate("[...document.querySelectorAll('html, main')].every(e => e.scrollWidth <= innerWidth)"), name
+        assert page.evaluate(
+            "[...document.querySelectorAll('html, main')].every(e => e.scrollWidth <= innerWidth)"
+        ), name
 
     return look_at

@@ -47,7 +47,9 @@ def test_an_advanced_game_with_real_workers_survives_a_kill(tmp_path, open_page,
                 look(television := open_page(f"{play.url}/tv", viewport=DESK), "tv-caylus")
                 television.close()
             action, tabletop = sensible_action(match, "expert"), match.game.tabletop
-            offer = next(offer for offer in tabletop.offers(match.state.view().public) if offer.action == action)
+            offer = next(
+                offer for offer in tabletop.offers(match.state.view().public) if offer.action == action
+            )
             phone.shows(state)
             if offer.drop:
                 hands.make(offer, tabletop.spots)

@@ -20,9 +20,11 @@ def make(phone, action):
     elif verb == "stay":
         phone.page.locator(".tools button").last.click()
     elif verb == "block":
-        phone.page.click(f'.height:text-is("{words[0]}")')
+        phone.page.click(f'.dock .height:text-is("{words[0]}")')
     elif verb == "zipline":
-        phone.page.get_by_role("button", name="line").or_(phone.page.get_by_role("button", name="Tyro")).first.click()
+        phone.page.get_by_role("button", name="line").or_(
+            phone.page.get_by_role("button", name="Tyro")
+        ).first.click()
     for square in (word for word in words if word[0].isupper()):
         phone.tap(square)
     phone.confirm()
@@ -87,7 +89,10 @@ def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, br
 
 
 def test_a_mission_waits_for_a_tap_names_stay_text_and_the_keyboard_plays(tmp_path, open_page, look):
-    with Play(tmp_path, "--players", 2, "--bots", 1, "--pace", 0, "--seed", 1) as play, Client(play) as watcher:
+    with (
+        Play(tmp_path, "--players", 2, "--bots", 1, "--pace", 0, "--seed", 1) as play,
+        Client(play) as watcher,
+    ):
         phone, spectator = (Phone(open_page(viewport=SMALL), play.url) for _ in range(2))
         phone.join(MARKUP)
         state = awaited(watcher, "red")

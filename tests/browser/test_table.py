@@ -55,5 +55,7 @@ def test_a_wrong_move_is_put_into_words_and_every_fault_is_a_click_away(tmp_path
         wait_for(lambda: (status := watcher.latest("status"))["sensors"]["ok"] and not status["lights"]["ok"])
         assert watcher.join(watcher.state["turn"]).act()["ok"]
 
-        offered = page.eval_on_selector_all("[data-fault]", "all => all.map(b => b.dataset.fault.split(' ')[0])")
+        offered = page.eval_on_selector_all(
+            "[data-fault]", "all => all.map(b => b.dataset.fault.split(' ')[0])"
+        )
         assert set(offered) == {"power"} | {name for name, fault in FAULTS.items() if "hall" in fault.kinds}

@@ -17,12 +17,23 @@ from tests.support.programs import ROOT, node_package, program
 def test_mosquitto_sub_sees_a_game_to_its_end(start_board, tmp_path, game):
     board = start_board("--game", game)
     seen = tmp_path / "seen"
-    command = [program("mosquitto_sub"), "-h", "127.0.0.1", "-p", str(board.broker.mqtt_port), "-v", "-t", "#"]
+    command = [
+        program("mosquitto_sub"),
+        "-h",
+        "127.0.0.1",
+        "-p",
+        str(board.broker.mqtt_port),
+        "-v",
+        "-t",
+        "#",
+    ]
     with seen.open("w") as output, subprocess.Popen(command, stdout=output) as subscriber:
         try:
             wait_for(lambda: "/state" in seen.read_text())
             host = board.client().join("red")
-            assert host.ask("configure", players=2)["ok"] and host.ask("start")["ok"] and host.ask("leave")["ok"]
+            assert (
+                host.ask("configure", players=2)["ok"] and host.ask("start")["ok"] and host.ask("leave")["ok"]
+            )
             wait_for(lambda: '"stage":"over"' in seen.read_text(), "the end")
             board.play.kill()
             if board.mosquitto:
@@ -56,13 +67,17 @@ def test_the_example_clients_play_a_game_against_each_other(start_board):
 def test_play_goes_on_while_mosquitto_is_away_and_nothing_is_lost(tmp_path):
     with Mosquitto(tmp_path) as broker:
         broker.stop()
-        with Play(tmp_path, "--players", 2, "--bots", 1, "--pace", 0, "--config", broker.board_config()) as play:
+        with Play(
+            tmp_path, "--players", 2, "--bots", 1, "--pace", 0, "--config", broker.board_config()
+        ) as play:
             wait_for(lambda: str(broker.mqtt_port) in play.errors, "word of the absent broker")
             broker.start()
             with Client(broker) as red:
                 assert red.state["stage"] == "playing"
                 assert red.join("red").act()["ok"]
-                before = wait_for(lambda: red.view["actions"] and red.state["seq"] == red.view["seq"] and red.state)
+                before = wait_for(
+                    lambda: red.view["actions"] and red.state["seq"] == red.view["seq"] and red.state
+                )
             broker.stop()
             broker.start()
             with Client(broker, client_id=red.id) as red:
@@ -90,7 +105,10 @@ def test_tls_and_a_password_are_checked(tmp_path):
         secure = {"broker": f"127.0.0.1:{port}", "tls": True, "ca_file": str(certificate)}
         with Play(tmp_path, "--config", broker.board_config(**secure)), Client(broker) as client:
             assert client.latest("status")["online"]
-        for mistake, word in (({"ca_file": ""}, "certificate"), ({"password_file": "", "password": "x"}, "password")):
+        for mistake, word in (
+            ({"ca_file": ""}, "certificate"),
+            ({"password_file": "", "password": "x"}, "password"),
+        ):
             config = broker.board_config(**secure | mistake)
             done = lumiboard("doctor", "--config", config, "--simulate", "reed", "--seconds", 0, "--json")
             (finding,) = [found for found in json.loads(done.stdout) if found["result"] == "failed"]
@@ -103,7 +121,13 @@ def test_home_assistant_finds_the_board_and_dims_it(tmp_path):
         Play(tmp_path, "--config", broker.board_config(home_assistant=True)),
         Client(broker) as client,
     ):
-        for entity in ("sensor/turn", "sensor/roll", "sensor/winner", "binary_sensor/health", "number/brightness"):
+        for entity in (
+            "sensor/turn",
+            "sensor/roll",
+            "sensor/winner",
+            "binary_sensor/health",
+            "number/brightness",
+        ):
             found = client.latest(f"homeassistant/{entity.replace('/', '/lumiboard_table/')}/config")
             assert client.latest(found["state_topic"].removeprefix(TABLE))
         client.paho.publish(found["command_topic"], "40")

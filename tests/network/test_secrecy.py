@@ -12,7 +12,11 @@ PUBLIC = {"status", "setup", "state", "prompt", "event"}
 
 
 def others_topics(client):
-    return {topic for topic, _ in client.heard[:]} - PUBLIC - {f"client/{client.id}/{t}" for t in ("view", "response")}
+    return (
+        {topic for topic, _ in client.heard[:]}
+        - PUBLIC
+        - {f"client/{client.id}/{t}" for t in ("view", "response")}
+    )
 
 
 @pytest.mark.parametrize("websocket", [False, True], ids=["tcp", "websocket"])

@@ -48,7 +48,10 @@ def test_websockets_refuse_other_origins_and_host_names(play, path):
 
 def test_the_brokers_websocket_refuses_other_origins(play):
     url = f"http://127.0.0.1:{play.mqtt_ws_port}/mqtt"
-    assert [handshake(url, ["mqtt"], Origin=origin) for origin in (play.url, "http://other.example")] == [101, 403]
+    assert [handshake(url, ["mqtt"], Origin=origin) for origin in (play.url, "http://other.example")] == [
+        101,
+        403,
+    ]
 
 
 def test_the_simulators_controls_refuse_what_a_proxy_brings(play):

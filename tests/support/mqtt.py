@@ -56,7 +56,9 @@ class Mosquitto:
         self.stop()
 
     def start(self):
-        self._process = subprocess.Popen([program("mosquitto"), "-c", self._settings], stderr=subprocess.DEVNULL)
+        self._process = subprocess.Popen(
+            [program("mosquitto"), "-c", self._settings], stderr=subprocess.DEVNULL
+        )
         wait_for(lambda: is_listening(self.mqtt_port), "mosquitto")
 
     def stop(self):
@@ -72,14 +74,18 @@ class Mosquitto:
             "password_file": str(self.password_file),
         } | changes
         path = self._settings.with_name("board.toml")
-        path.write_text("\n".join(["[mqtt]", *(f"{key} = {json.dumps(value)}" for key, value in keys.items())]))
+        path.write_text(
+            "\n".join(["[mqtt]", *(f"{key} = {json.dumps(value)}" for key, value in keys.items())])
+        )
         return path
 
 
 class Client:
     """Keeps all that it hears. `broker` is a `Play` or a `Mosquitto`."""
 
-    def __init__(self, broker, *, client_id=None, websocket=False, filters=("#",), will=None, persistent=False):
+    def __init__(
+        self, broker, *, client_id=None, websocket=False, filters=("#",), will=None, persistent=False
+    ):
         self.id = client_id or secrets.token_hex(11)
         self.heard, self._latest, self._asked = [], {}, 0
         transport = "websockets" if websocket else "tcp"
@@ -127,7 +133,9 @@ class Client:
 
     def answer(self, request_id):
         answers = f"client/{self.id}/response"
-        return wait_for(lambda: next((a for a in self.all(answers) if a["id"] == request_id), None), "an answer")
+        return wait_for(
+            lambda: next((a for a in self.all(answers) if a["id"] == request_id), None), "an answer"
+        )
 
     def ask(self, op, **fields):
         self._asked += 1

@@ -1,0 +1,37 @@
+import pytest
+
+from benchmarks.bots import duel
+from engine import Match, new_game
+from engine.quartier.solver import turns_to_go
+from engine.quartier.terrain import Terrain
+from engine.selfplay import play_game
+from engine.squares import INDEX
+
+
+@pytest.mark.parametrize(
+    ("game", "bot", "rival", "games", "least"),
+    [
+        ("quartier", "greedy", "random", 10, 1),
+        ("quartier", "expert", "greedy", 40, 0.5),
+        ("caylus", "greedy", "random", 20, 0.9),
+        ("caylus", "expert", "greedy", 6, 0.8),
+    ],
+)
+def test_each_level_beats_the_one_below(game, bot, rival, games, least):
+    assert duel(new_game(game, 2), bot, rival, games, "test")["win_rate"] >= least
+
+
+def test_the_solver_gives_each_mission_22_to_23_turns_with_no_ladder():
+    game = new_game("quartier", 2)
+    for key in game.missions["red"]:
+        assert 21.5 < turns_to_go(Terrain(game.city), 0, INDEX[key], 0)[INDEX["A1"]] < 23.5
+
+
+def test_the_review_accounts_for_every_turn_of_a_race():
+    game, actions = new_game("quartier", 3), []
+    result = play_game(game, dict.fromkeys(game.seats, "greedy"), 1, watch=lambda _, a, __: actions.append(a))
+    review = game.coach.review(Match.replay(game, actions).actions())
+    assert review.players[result.winners[0]].distance[-1] == 0
+    for journey in review.players.values():
+        spent = journey.turns[-1] + journey.luck[-1] + journey.choice[-1] + journey.rivals[-1]
+        assert journey.distance[0] - spent == pytest.approx(journey.distance[-1], abs=0.05)

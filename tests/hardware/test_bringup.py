@@ -1,0 +1,58 @@
+import json
+
+import pytest
+
+from controller.bringup.host import Host
+from controller.config import Config
+from controller.sensing import Calibration
+from hw_sim import World
+from tests.support.play import lumiboard
+
+
+def simulated(kind, *faults):
+    return "--simulate", kind, *(word for fault in faults for word in ("--fault", fault))
+
+
+@pytest.mark.parametrize(
+    ("options", "failures"),
+    [
+        (simulated("hall"), []),
+        (simulated("hall", "stuck F9 off", "dark on"), ["did not start", "F9"]),
+        (simulated("reed", "stuck D4 on", "ghost on"), ["D4", "ghost"]),
+    ],
+)
+def test_doctor_names_each_fault(options, failures):
+    done = lumiboard("doctor", "--json", *options)
+    found = [finding["detail"] for finding in json.loads(done.stdout) if finding["result"] == "failed"]
+    assert (len(found), done.returncode) == (len(failures), int(bool(failures)))
+    assert all(word in detail for word, detail in zip(failures, found, strict=True))
+
+
+@pytest.mark.parametrize("kind", ["reed", "hall"])
+def test_calibrate_learns_sensors_and_leds_wired_each_their_own_way(tmp_path, kind):
+    faults = "wiring sensors rotated", "wiring sensors zigzag", "wiring leds mirrored"
+    done = lumiboard("calibrate", "--output", tmp_path / "learnt", *simulated(kind, *faults))
+    learnt, world = Calibration.load(tmp_path / "learnt"), World(kind)
+    for fault in faults:
+        world.inject(fault)
+    assert (learnt.sensor_order, learnt.led_order) == (world.sensor_order, world.led_order)
+    assert (bool(learnt.hall), "Margin" in done.stdout) == (kind == "hall",) * 2
+
+
+@pytest.mark.parametrize(
+    ("model", "devices", "boot", "failures"),
+    [
+        ("4B", "gpiochip0 gpiomem spidev0.0", "core_freq_min=500", set()),
+        ("4B", "gpiochip0 gpiomem", "[pi3]\ncore_freq_min=500", {"SPI", "Core clock"}),
+        ("3B+", "gpiochip0 spidev0.0 spidev0.1 serial0", "core_freq=250", {"Pins"}),
+        ("5B", "gpiochip0 pio0", "", set()),
+        ("5B", "gpiochip0 pio0 spidev0.0", "", {"LED output"}),
+    ],
+)
+def test_the_pis_own_settings_are_checked_with_a_remedy(tmp_path, model, devices, boot, failures):
+    for path in (*(f"dev/{device}" for device in devices.split()), "boot/firmware/config.txt"):
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / path).write_text(boot)
+    failed = [finding for finding in Host(Config(), model, tmp_path).findings() if finding.result == "failed"]
+    assert {finding.check for finding in failed} == failures | {"Libraries"}
+    assert all(finding.remedy for finding in failed)

@@ -1,0 +1,84 @@
+"""The real drivers over simulated pins and a captured LED write."""
+
+import json
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+
+import pytest
+
+from controller.bringup.probe import Probe
+from controller.config import Config
+from controller.devices.lights import Pacer
+from controller.devices.pins import Pins
+from controller.devices.reed import ReedMatrix
+from controller.devices.settings import SensorSettings, StripSettings
+from controller.devices.strip import Strip
+from controller.devices.wiring import Wiring
+from controller.simulator.rig import Rig
+from engine.squares import INDEX, mask_of
+from hw_sim import Piece
+from tests.support.play import wait_for
+from tests.support.programs import ROOT
+
+
+@contextmanager
+def running(kind="reed"):
+    rig = Rig(kind, seed=1)
+    rig.start()
+    try:
+        yield rig
+    finally:
+        rig.stop()
+
+
+@pytest.mark.parametrize(("fault", "ghosts"), [("ghost off", []), ("ghost on", ["P16"])])
+def test_the_matrix_reads_its_reeds_and_without_diodes_a_fourth_corner(fault, ghosts):
+    rig, squares = Rig("reed", seed=1), ["A1", "P1", "A16"]
+    rig.world.arrange((square, Piece("pawn", "red")) for square in squares)
+    rig.world.inject(fault)
+    with closing(Pins(rig.pin_factory)) as pins:
+        matrix = ReedMatrix(SensorSettings(), pins)
+        wait_for(lambda: matrix.scan() == mask_of(squares + ghosts))
+
+
+@pytest.mark.parametrize(("order", "wire"), [("GRB", b"\2\1\3"), ("RGB", b"\1\2\3"), ("BGR", b"\3\2\1")])
+@pytest.mark.parametrize(("wiring", "led"), [(("A1", "rows", True), 31), (("A16", "columns", False), 14)])
+def test_the_bytes_that_the_real_library_emits(order, wire, wiring, led):
+    frame = bytearray(768)
+    frame[3 * INDEX["A2"] : 3 * INDEX["B2"]] = b"\1\2\3"
+    with running() as rig:
+        Strip(StripSettings(colour_order=order), Wiring(*wiring).squares()).show(bytes(frame))
+        assert rig.strip.wire == (bytes(3 * led) + wire).ljust(768, b"\0")
+
+
+def test_blinkas_pi_driver_gets_gpio10_and_green_first():
+    printed = subprocess.check_output([sys.executable, "-m", "tests.hardware.lowest_leds"], cwd=ROOT)
+    assert json.loads(printed) == [10, 0x020103, 256]
+
+
+def test_a_still_picture_is_sent_again_after_a_garbled_frame():
+    with running() as rig, Probe(rig.configure(Config()), rig.calibration, rig.pin_factory) as probe:
+        probe.show({0: (255, 0, 0)})
+        picture = wait_for(lambda: any(rig.frame) and rig.frame)
+        writes = rig.strip.writes
+        rig.world.inject("corrupt")
+        wait_for(lambda: rig.strip.writes > writes and rig.frame == picture)
+
+
+def test_an_led_driver_that_does_not_start_is_reported_and_the_sensors_go_on():
+    with running() as rig:
+        rig.world.inject("dark on")
+        config = rig.configure(Config())
+        with Probe(config, rig.calibration, rig.pin_factory) as probe:
+            assert "did not start on GPIO10" in probe.lights().detail
+            assert probe.scan().raw == 0
+
+
+def test_however_often_the_picture_changes_thirty_frames_a_second_is_the_most():
+    pacer, frames = Pacer(30), 0
+    for now in range(10_000):
+        if not pacer.wait_ms(now, urgent=True):
+            pacer.drew(now)
+            frames += 1
+    assert 300 <= frames <= 302

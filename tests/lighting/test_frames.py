@@ -1,0 +1,121 @@
+from random import Random
+
+import pytest
+
+from controller import requests as ops
+from controller.inputs import Button
+from controller.lighting import Output, paint
+from controller.lighting.palette import GOLD, SEAT_COLOURS
+from controller.lighting.settings import LightSettings
+from controller.simulator.bench import Bench
+from engine import new_game
+from engine.squares import INDEX, NAMES
+from tests.support.tables import SETTLED, race, rolled
+
+
+def film(bench, ms=2000, step=80):
+    frames = []
+    for _ in range(ms // step):
+        frames.append(paint(bench.table.scene(), bench.now))
+        bench.wait(step)
+    return frames
+
+
+def colours(frames, square):
+    return {tuple(frame[3 * INDEX[square] :][:3]) for frame in frames}
+
+
+def test_destinations_are_steady_and_those_that_cost_a_ladder_blink():
+    bench = rolled(ladders={"red": 1})
+    frames, public = film(bench), bench.public
+    assert {square for square in NAMES[:64] if colours(frames, square) == {SEAT_COLOURS["red"]}} >= set(
+        public.moves
+    )
+    assert public.ladder_moves and all(len(colours(frames, square)) > 1 for square in public.ladder_moves)
+    assert SEAT_COLOURS["red"] not in colours(frames, "H1")
+
+
+@pytest.mark.parametrize("die", range(1, 7))
+def test_the_die_tumbles_and_ends_on_pips_that_no_piece_covers(die):
+    blocks = {square: 2 for square in ("N14", "O14", "N15", "M13", "B14", "C15", "O3", "N2", "J10", "G10")}
+    bench = race(dice=[die], blocks=blocks)
+    bench.press("ok")
+    frames = film(bench)
+    assert len(set(frames[:7])) > 3
+    taken = {*blocks, *bench.public.pawns.values()}
+    white = {square for square in NAMES if min(colours(frames[-1:], square).pop()) > 230}
+    assert len(white - taken) % die == 0 and white - taken
+
+
+def test_a_cue_on_a_covered_square_is_echoed_around_it():
+    def around(height):
+        frames = film(rolled(die=2, blocks={"B2": height}, pawns={"red": "B1", "blue": "P16"}), 3000, 40)
+        return colours(frames, "B3")
+
+    assert len(around(2)) > len(around(6)) == 1
+
+
+def test_no_frame_depends_on_a_secret_but_a_peek():
+    def frames(key, card):
+        bench = race(keys={"red": key, "blue": "C9"}, cards={"red": [card]})
+        seen = []
+        for button in ("back", "back", "next", "next", "back", "ok", "next", "next"):
+            bench.press(button)
+            seen += film(bench, 1000)
+        bench.move("A1", "D1")
+        return seen + film(bench, SETTLED)
+
+    assert frames("N8", "hack") == frames("O2", "jammer")
+
+
+def test_a_peek_shows_the_key():
+    bench = race()
+    bench.post(Button("next", True))
+    bench.wait(1000)
+    assert colours(film(bench), "N8") == {GOLD}
+
+
+def test_the_card_games_lights_do_not_depend_on_a_hand():
+    def frames(pick):
+        bench = Bench(game=new_game("caylus", 2))
+        match = bench.match.game.start()
+        while match.actor == "chance":
+            match, _ = match.apply(
+                pick(match.actions()) if "deal" in match.actions()[0] else match.actions()[0]
+            )
+        state = match.apply("skip")[0].apply("skip")[0]
+        public = state.view().public
+        scene = bench.table.scene()._replace(public=public, offers=bench.match.game.tabletop.offers(public))
+        return state.view("red").private.hand, [paint(scene, now) for now in range(5000, 7000, 100)]
+
+    (hand, seen), (other_hand, other_seen) = frames(min), frames(max)
+    assert (hand != other_hand, seen) == (True, other_seen)
+
+
+@pytest.mark.parametrize("game", ["quartier", "caylus"])
+def test_a_whole_game_can_be_painted_at_any_instant(game):
+    options = {"rules": "advanced"} if game == "caylus" else {}
+    bench = Bench("reed", carries=True)
+    for op in (ops.Join(), ops.Configure(game=game, options=options, players=2), ops.Start(), ops.Leave()):
+        assert bench.ask("r" * 20, op).ok
+    while bench.match.state.actor:
+        assert all(len(frame) == 768 and any(frame) for frame in film(bench, 1200, 300))
+    assert len(set(film(bench, 12_000, 400))) > 10
+
+
+@pytest.mark.parametrize("budget", [600, 3000])
+def test_no_frame_draws_more_than_the_budget_and_nothing_lit_goes_dark(budget):
+    output, rng = Output(LightSettings(max_current_ma=budget)), Random(0)
+    for frame in (b"\xff" * 768, *(rng.randbytes(768) for _ in range(50))):
+        sent = output.finish(frame, 100)
+        assert 256 + sum(sent) / 255 * 20 <= budget
+        assert list(map(bool, sent)) == list(map(bool, frame))
+
+
+def test_gamma_and_brightness():
+    output, frame = Output(LightSettings()), bytes([255, 128, 0]) + bytes(765)
+    assert [tuple(output.finish(frame, percent)[:3]) for percent in (100, 20, 0)] == [
+        (255, 56, 0),
+        (51, 11, 0),
+        (0, 0, 0),
+    ]

@@ -1,0 +1,86 @@
+"""What an earlier Lumiboard stored must always open. The files in format-1 are never made again."""
+
+import json
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from controller import requests as ops
+from controller.config import load_config
+from controller.sensing import Calibration
+from controller.sensing.playback import replay_readings
+from controller.simulator.bench import Bench
+from controller.storage import Store
+from controller.storage.exports import read_export
+from engine import LumiboardError
+from tests.support.play import lumiboard
+from tests.support.tables import published
+
+STORED = Path(__file__).with_name("format-1")
+RACE = STORED / "quartier.jsonl"
+
+
+@pytest.fixture
+def data_dir(tmp_path):
+    shutil.copy(STORED / "lumiboard.db", tmp_path)
+    return tmp_path
+
+
+def test_the_database_resumes_with_its_roll_and_its_seat(data_dir):
+    with closing(Store.open(data_dir)) as store:
+        bench = Bench(store=store)
+        bench.ask("a" * 20, ops.Sync())
+    assert (bench.public.roll, published(bench, f"client/{'a' * 20}/view")[-1]["key"]) == (6, "H13")
+
+
+def test_history_lists_and_export_writes_what_is_finished(data_dir):
+    listed = json.loads(lumiboard("history", "--json", "--data-dir", data_dir).stdout)
+    assert [(m["match"], m["status"], m["winners"]) for m in listed] == [
+        (3, "playing", []),
+        (2, "finished", ["red", "blue"]),
+        (1, "finished", ["red"]),
+    ]
+    assert lumiboard("export", 1, "--data-dir", data_dir).stdout == RACE.read_text()
+    for command in ("export", "replay"):
+        refused = lumiboard(command, 3, "--data-dir", data_dir)
+        assert (refused.returncode, refused.stdout) == (1, "")
+
+
+@pytest.mark.parametrize(("game", "actions"), [("quartier", 107), ("caylus", 132)])
+def test_the_exports_replay(game, actions):
+    assert f"all {actions} actions are legal" in lumiboard("replay", STORED / f"{game}.jsonl").stdout
+
+
+def test_the_config_the_calibration_and_the_readings_open():
+    assert load_config(STORED / "lumiboard.toml").mqtt.user == "lumiboard"
+    assert Calibration.load(STORED / "calibration.json").hall
+    replayed = replay_readings(STORED / "readings.jsonl.gz")
+    assert (replayed["actions"][-1]["action"], replayed["difference"]) == ("roll", None)
+
+
+@pytest.mark.parametrize(
+    ("line", "text", "cause"),
+    [
+        (1, '{"kind": "lumiboard-match", "format": 2}', "Upgrade"),
+        (1, "[" * 100_000, "line 1"),
+        (20, "", "line 21.*lost or repeated"),
+        (20, "{oops", "line 20"),
+        (108, '{"step": 107, "by": "red", "action": "move A1"}', "line 108.*not allowed"),
+        (109, '{"winners": ["blue"]}', "line 109.*another result"),
+        (109, "", "line 108.*before the match's result"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_export_names_its_line(tmp_path, line, text, cause):
+    lines = RACE.read_text().splitlines()
+    lines[line - 1] = text
+    (tmp_path / "bad").write_text("\n".join(lines))
+    with pytest.raises(LumiboardError, match=cause):
+        read_export(tmp_path / "bad")
+
+
+def test_an_export_resaved_on_windows_replays(tmp_path):
+    (tmp_path / "saved").write_text(RACE.read_text() + "\n", encoding="utf-16", newline="\r\n")
+    assert read_export(tmp_path / "saved").match.length == 107

@@ -1,0 +1,110 @@
+import os
+import resource
+import sqlite3
+from contextlib import closing, contextmanager
+
+import pytest
+
+from benchmarks.kills import kill_often
+from controller.simulator.bench import Bench
+from controller.storage import StorageError, Store
+from controller.storage.archive import open_archive
+from controller.table.chance import Chance
+from controller.table.moment import Moment
+from tests.support.tables import SETTLED, published, race, record, rolled
+
+
+@pytest.fixture
+def store(tmp_path):
+    with closing(Store.open(tmp_path)) as store:
+        yield store
+
+
+@contextmanager
+def full_disk():
+    """No file may grow, nor be written past its first byte."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+def test_sigkill_loses_no_published_action(tmp_path):
+    states, faults = kill_often(tmp_path, 5)
+    assert (states > 0, faults) == (True, [])
+
+
+def test_an_action_is_on_disk_before_it_is_published(tmp_path, store):
+    bench = race(bench={"store": store})
+    on_disk = []
+
+    class Spy(list):
+        def extend(self, messages):
+            if any(b'"rolled"' in message.payload for message in messages):
+                with open_archive(tmp_path) as archive:
+                    on_disk.append(archive.match(1).actions)
+
+    bench.messages = Spy()
+    bench.press("ok")
+    assert on_disk == [["roll", "die 3"]]
+
+
+def test_a_full_disk_shows_nothing_unsaved_and_play_goes_on_once_there_is_room(store):
+    bench = rolled(bench={"store": store})
+    with full_disk():
+        bench.move("A1", "D1")
+        bench.wait(SETTLED)
+    assert (record(bench), published(bench, "state")[-1]["pawns"]["red"]) == (["roll"], "A1")
+    assert (bench.table.prompt.code, "Free some space" in bench.table.prompt.detail) == ("storage", True)
+    bench.wait(10_000)
+    assert (record(bench), bench.table.prompt.code) == (["roll", "move D1"], "decide")
+
+
+@pytest.mark.parametrize("damage", [lambda data: os.urandom(len(data)), lambda data: data[:5000]])
+def test_a_damaged_database_is_kept_and_the_board_opens(tmp_path, damage):
+    with closing(Store.open(tmp_path)) as store:
+        seq = rolled(bench={"store": store}).table.record.seq
+    path = tmp_path / "lumiboard.db"
+    path.write_bytes(damaged := damage(path.read_bytes()))
+    with closing(Store.open(tmp_path)) as store:
+        table = Bench(store=store).table
+    assert "damaged-1.db" in table.storage_trouble
+    assert (tmp_path / "damaged-1.db").read_bytes() == damaged
+    assert table.record.seq > seq
+
+
+def test_a_damaged_action_costs_only_what_follows_it(tmp_path):
+    with closing(Store.open(tmp_path)) as store:
+        bench = rolled(bench={"store": store})
+        bench.move("A1", "D1")
+        bench.wait(SETTLED)
+    with closing(sqlite3.connect(tmp_path / "lumiboard.db")) as database, database:
+        database.execute("UPDATE actions SET action = 'mxve D1' WHERE number = 3")
+    with closing(Store.open(tmp_path)) as store:
+        assert Bench(store=store).match.actions() == ["roll", "die 3"]
+
+
+def test_two_controllers_cannot_share_a_folder(tmp_path, store):
+    with pytest.raises(StorageError, match="Another Lumiboard is using"):
+        Store.open(tmp_path)
+
+
+def test_a_newer_format_is_refused_and_left_alone(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "lumiboard.db")) as database:
+        database.execute("PRAGMA user_version = 2")
+    before = path.read_bytes()
+    with pytest.raises(StorageError, match=r"format 2.*Upgrade"):
+        Store.open(tmp_path)
+    assert path.read_bytes() == before
+
+
+def test_unseeded_dice_differ_from_table_to_table_and_seeded_ones_repeat():
+    moment = Moment(race().match.play("roll"))
+
+    def rolls(seed):
+        return [Chance(seed).outcome(moment, number) for number in range(40)]
+
+    assert rolls(1) == rolls(1)
+    assert rolls(None) != rolls(None)

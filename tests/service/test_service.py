@@ -1,0 +1,67 @@
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from controller.config import load_config
+from tests.support.programs import ROOT, program
+
+SYSTEMD = ROOT / "systemd"
+
+
+@pytest.fixture
+def unit(tmp_path):
+    """`verify` wants the program to exist."""
+    text = (SYSTEMD / "lumiboard.service").read_text().replace("/opt/lumiboard/bin/lumiboard", sys.executable)
+    (tmp_path / "lumiboard.service").write_text(text)
+    return tmp_path / "lumiboard.service"
+
+
+def analyse(*arguments):
+    return subprocess.run(
+        [program("systemd-analyze"), *arguments], capture_output=True, check=False
+    ).returncode
+
+
+def test_the_unit_and_its_drop_in_verify_and_a_misspelt_key_would_not(unit):
+    text = unit.read_text()
+    for more, status in (("", 0), ((SYSTEMD / "leds-as-root.conf").read_text(), 0), ("[Service]\nUsr=x", 1)):
+        unit.write_text(f"{text}\n{more}\n")
+        assert analyse("verify", "--recursive-errors=no", unit) == status
+
+
+def test_the_units_exposure_is_under_four(unit):
+    assert analyse("security", "--offline=true", "--threshold=39", unit) == 0
+
+
+def test_the_script_installs_twice_keeps_what_is_saved_and_uninstalls(tmp_path):
+    program("mosquitto_passwd")
+    root, wheel = tmp_path / "root", tmp_path / "small-1-py3-none-any.whl"
+    with zipfile.ZipFile(wheel, "w") as packed:
+        packed.writestr("small-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: small\nVersion: 1\n")
+        packed.writestr("small-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        packed.writestr("small-1.dist-info/RECORD", "")
+
+    def script(*options):
+        subprocess.run([SYSTEMD / "install.sh", "--root", root, "--package", wheel, *options], check=True)
+        files = (
+            path for path in root.rglob("*") if path.is_file() and "opt" not in path.relative_to(root).parts
+        )
+        return {str(path.relative_to(root)): path.read_text() for path in files}
+
+    script()
+    config = root / "etc/lumiboard/lumiboard.toml"
+    config.write_text(config.read_text().replace('"reed"\n', '"hall"\n'))
+    (root / "var/lib/lumiboard/lumiboard.db").write_text("saved")
+    installed = script()
+    assert (script(), load_config(config).sensors.kind) == (installed, "hall")
+    assert list(root.glob("opt/lumiboard/lib/*/site-packages/small-1.dist-info"))
+    assert installed["etc/lumiboard/mqtt-password"].strip() not in installed["etc/mosquitto/lumiboard.passwd"]
+    assert (root / "etc/lumiboard/mqtt-password").stat().st_mode & 0o077 == 0
+    kept = {name: text for name, text in installed.items() if name.startswith(("var/", "etc/lumiboard/"))}
+    assert (script("--uninstall"), len(installed) - len(kept), (root / "opt/lumiboard").exists()) == (
+        kept,
+        5,
+        False,
+    )
