@@ -15,7 +15,7 @@ FREE_PORTS = ("--http-port", 0, "--mqtt-port", 0, "--mqtt-ws-port", 0)
     [
         (("--players", 5), "from 2 to 4"),
         (("--players", 2, "--bots", 3), "only 2 seats"),
-        (("--game", "chess"), '"quartier" or "caylus"'),
+        (("--game", "chess"), "caylus"),
         (("--pace", "nan"), "--pace"),
         (("--board", "a/#"), "letters, digits"),
         (("--broker", "a b"), "HOST:PORT"),

@@ -52,7 +52,7 @@ def test_moves_answers_every_line_even_after_a_bad_one():
     assert (first, list(bad), door, done.returncode) == (
         {"to": ["A2", "A3", "B2", "C1"]},
         ["error"],
-        {"to": ["H8"]},
+        {"to": ["G7", "H8"]},
         1,
     )
 

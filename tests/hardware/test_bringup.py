@@ -30,13 +30,24 @@ def test_doctor_names_each_fault(options, failures):
 
 @pytest.mark.parametrize("kind", ["reed", "hall"])
 def test_calibrate_learns_sensors_and_leds_wired_each_their_own_way(tmp_path, kind):
-    faults = "wiring sensors rotated", "wiring sensors zigzag", "wiring leds mirrored"
+    faults = "wiring sensors zigzag", "wiring sensors rotated", "wiring leds mirrored"
     done = lumiboard("calibrate", "--output", tmp_path / "learnt", *simulated(kind, *faults))
     learnt, world = Calibration.load(tmp_path / "learnt"), World(kind)
     for fault in faults:
         world.inject(fault)
     assert (learnt.sensor_order, learnt.led_order) == (world.sensor_order, world.led_order)
     assert (bool(learnt.hall), "Margin" in done.stdout) == (kind == "hall",) * 2
+
+
+def test_an_irregular_wiring_is_refused_until_every_square_is_visited(tmp_path):
+    (tmp_path / "fast.toml").write_text("[sensors]\nscan_hz = 200")
+    world, faults = World("reed"), ("wiring sensors rotated", "wiring sensors zigzag")
+    options = "--config", tmp_path / "fast.toml", "--output", tmp_path / "learnt", *simulated("reed", *faults)
+    assert "--every-square" in lumiboard("calibrate", *options).stderr
+    assert lumiboard("calibrate", "--every-square", *options).returncode == 0
+    for fault in faults:
+        world.inject(fault)
+    assert Calibration.load(tmp_path / "learnt").sensor_order == world.sensor_order
 
 
 @pytest.mark.parametrize(

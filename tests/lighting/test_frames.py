@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from controller import requests as ops
 from controller.inputs import Button
 from controller.lighting import Output, paint
-from controller.lighting.palette import GOLD, SEAT_COLOURS
+from controller.lighting.palette import GOLD, SEAT_COLOURS, WHITE
 from controller.lighting.settings import LightSettings
 from controller.simulator.bench import Bench
 from engine import new_game
@@ -37,14 +38,14 @@ def test_destinations_are_steady_and_those_that_cost_a_ladder_blink():
 
 @pytest.mark.parametrize("die", range(1, 7))
 def test_the_die_tumbles_and_ends_on_pips_that_no_piece_covers(die):
-    blocks = {square: 2 for square in ("N14", "O14", "N15", "M13", "B14", "C15", "O3", "N2", "J10", "G10")}
+    cells = dict(zip(NAMES, new_game("quartier", 2).city.cells, strict=True))
+    blocks = dict.fromkeys(Random(die).sample([name for name in NAMES if cells[name] == "W"], 30), 6)
     bench = race(dice=[die], blocks=blocks)
     bench.press("ok")
     frames = film(bench)
     assert len(set(frames[:7])) > 3
-    taken = {*blocks, *bench.public.pawns.values()}
-    white = {square for square in NAMES if min(colours(frames[-1:], square).pop()) > 230}
-    assert len(white - taken) % die == 0 and white - taken
+    white = {square for square in NAMES if colours(frames[-5:], square) == {WHITE}}
+    assert len(white - {*blocks, *bench.public.pawns.values()}) == die
 
 
 def test_a_cue_on_a_covered_square_is_echoed_around_it():
@@ -85,7 +86,7 @@ def test_the_card_games_lights_do_not_depend_on_a_hand():
             )
         state = match.apply("skip")[0].apply("skip")[0]
         public = state.view().public
-        scene = bench.table.scene()._replace(public=public, offers=bench.match.game.tabletop.offers(public))
+        scene = replace(bench.table.scene(), public=public, offers=bench.match.game.tabletop.offers(public))
         return state.view("red").private.hand, [paint(scene, now) for now in range(5000, 7000, 100)]
 
     (hand, seen), (other_hand, other_seen) = frames(min), frames(max)

@@ -1,0 +1,65 @@
+"""The table in this process, with its record on disk: the time to a frame, and memory over many matches."""
+
+import gc
+from contextlib import closing
+from pathlib import Path
+from random import Random
+from time import perf_counter
+
+import psutil
+from msgspec.structs import replace
+
+from controller.config import Config
+from controller.inputs import Input, Scan
+from controller.lighting import Output, paint
+from controller.simulator.bench import Bench
+from controller.simulator.players import Player
+from controller.storage import Store
+from controller.table.settings import GameSettings, TimingSettings
+from engine import new_game
+
+_NO_WAITING = Config(timing=TimingSettings(quick_ms=0, countdown_ms=0, pace_ms=0, ok_guard_ms=0))
+
+
+class _TimedBench(Bench):
+    """Times each scan that makes the table record a move, up to the finished frame."""
+
+    times: list[float]
+
+    def post(self, given: Input | None) -> None:
+        before, started = self.table.match, perf_counter()
+        super().post(given)
+        if isinstance(given, Scan) and self.table.match is not before:
+            scene = self.table.scene()
+            Output(self.config.lights).finish(paint(scene, self.now), scene.brightness)
+            self.times.append(1000 * (perf_counter() - started))
+
+
+def reading_to_frame_ms(folder: Path, moves: int = 2000) -> list[float]:
+    times: list[float] = []
+    while len(times) < moves:
+        game, seed = new_game("quartier", 4), len(times)
+        with closing(Store.open(folder)) as store:
+            bench = _TimedBench("hall", game, config=_NO_WAITING, store=store, seed=seed)
+            bench.times, player, bot = times, Player(bench), game.bot("greedy", Random(seed))
+            while (state := bench.match.state).actor:
+                player.play(bot.choose(state.view(state.actor)))
+    return times
+
+
+def memory_mb(folder: Path, after: tuple[int, ...] = (100, 500, 1000)) -> dict[int, float]:
+    """Resident memory after so many races between two bots, each started by OK."""
+    found = {}
+    with closing(Store.open(folder)) as store:
+        config = replace(_NO_WAITING, game=GameSettings(players=2, bots=2))
+        bench = Bench("reed", config=config, store=store, carries=True)
+        for number in range(1, max(after) + 1):
+            bench.press("ok")
+            assert bench.wait(3_600_000, lambda: bench.table.prompt.code == "over")
+            assert bench.table.record.match == number
+            paint(bench.table.scene(), bench.now)
+            bench.messages.clear()
+            if number in after:
+                gc.collect()
+                found[number] = psutil.Process().memory_info().rss / 1e6
+    return found
