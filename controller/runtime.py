@@ -190,9 +190,6 @@ class Controller:
         (self.recorder or self.table).handle(given, self._now)
 
     def _dispatch(self) -> None:
-        if (scene := self.table.scene()) is not self._scene:
-            self._scene = scene
-            self._devices.wake_lights()
         if self._storage_trouble != (trouble := self.table.storage_trouble):
             self._storage_trouble = trouble
             self._report(trouble or "The record can be written again.")
@@ -203,6 +200,10 @@ class Controller:
                 self._lanes[effect.lane].add(effect.work)
             elif self._simulation:
                 self._simulation.carry(effect, self.table, self._now)
+        # Last, because painting a frame would hold up the messages far longer than they hold up the frame.
+        if (scene := self.table.scene()) is not self._scene:
+            self._scene = scene
+            self._devices.wake_lights()
 
     def _note(self, health: Health) -> None:
         part = health.part

@@ -4,30 +4,38 @@ from playwright.sync_api import expect
 
 SMALL = {"width": 360, "height": 720}
 
+# A socket that has been through a sleep looks open, and carries nothing.
+_HANDSET = """
+  window.buzzes = 0;
+  navigator.vibrate = () => ++window.buzzes;
+  window.sockets = [];
+  window.WebSocket = class extends WebSocket {
+    dead = Boolean(window.asleep);
+    constructor(url) {
+      super(url);
+      sockets.push(this);
+      this.addEventListener("message", (event) => this.dead && event.stopImmediatePropagation());
+    }
+    send(text) {
+      if (!this.dead) super.send(text);
+    }
+  };
+"""
+
 
 class Phone:
     def __init__(self, page, url):
         self.page, self.is_asleep = page, False
-        self._routes, self._dead = [], []
-        page.add_init_script("window.buzzes = 0; navigator.vibrate = () => ++window.buzzes")
-        page.route_web_socket("**/ws", self._relay)
+        page.add_init_script(_HANDSET)
         page.goto(f"{url}/phone")
 
-    def _relay(self, route):
-        server = route.connect_to_server()
-        self._routes.append(route)
-        route.on_message(lambda text: route in self._dead or server.send(text))
-        server.on_message(lambda text: route in self._dead or route.send(text))
-        if self.is_asleep:
-            self._dead.append(route)
-
     def sleep(self):
-        """Its socket looks open, and carries nothing."""
-        self.is_asleep, self._dead = True, list(self._routes)
+        self.is_asleep = True
+        self.page.evaluate("window.asleep = true; sockets.forEach((socket) => (socket.dead = true))")
 
     def wake(self):
         self.is_asleep = False
-        self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        self.page.evaluate("window.asleep = false; document.dispatchEvent(new Event('visibilitychange'))")
 
     def join(self, name):
         self.page.fill(".dock input", name)

@@ -1,5 +1,7 @@
 """A race on phones."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -59,16 +61,16 @@ def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, br
             phone.shows(state)
             if (state["round"], state["phase"]) == (6, "move"):
                 phone.tap("H8")
-                expect(phone.page.locator(".banner")).to_contain_text("H8")
+                expect(phone.page.locator(".banner")).to_contain_text(re.compile("the key|la clé|next to|à côté"))
                 phone.page.get_by_role("button", name="Coach").click()
                 expect(phone.page.locator(".advice-row").first).to_be_visible()
                 tour(phone, look, "race", ["city", "hand", "log", "rules", "table", "city"])
                 phone.page.reload()
                 phone.shows(state)
+            if phone is red and state["round"] in (2, 9) and state["phase"] == "move":
+                green.sleep()
             make(phone, sensible_action(match))
             wait_for(lambda: watcher.state["seq"] > state["seq"], "the action")
-            if phone is green and state["round"] in (2, 9) and watcher.state["turn"] != "green":
-                green.sleep()
 
         green.wake()
         for phone in phones.values():
