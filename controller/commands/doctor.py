@@ -13,6 +13,7 @@ from controller.bringup.findings import Finding
 from controller.commands._bringup import ConfigFile, Faults, Simulate, board, find_config
 from engine.errors import LumiboardError
 from engine.textfile import printable
+from firmware_bridge import FIRMWARE
 
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red", "skipped": "dim"}
 
@@ -25,8 +26,14 @@ def command(
         float | None, typer.Option(min=0, max=3600, help="End the live map after this long. 0 leaves it out.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
+    firmware: Annotated[
+        bool, typer.Option("--firmware", help="Only print where the Pico's firmware is.")
+    ] = False,
 ) -> None:
     """Check the Pi, the broker and every square. Stop the service and clear the board first."""
+    if firmware:
+        print(FIRMWARE)
+        return
     console = Console(stderr=as_json, highlight=False)
     findings = []
     for finding in _examine(config_file, simulate, faults, seconds, console):

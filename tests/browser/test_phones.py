@@ -61,7 +61,9 @@ def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, br
             phone.shows(state)
             if (state["round"], state["phase"]) == (6, "move"):
                 phone.tap("H8")
-                expect(phone.page.locator(".banner")).to_contain_text(re.compile("the key|la clé|next to|à côté"))
+                expect(phone.page.locator(".banner")).to_contain_text(
+                    re.compile("the key|la clé|next to|à côté")
+                )
                 phone.page.get_by_role("button", name="Coach").click()
                 expect(phone.page.locator(".advice-row").first).to_be_visible()
                 tour(phone, look, "race", ["city", "hand", "log", "rules", "table", "city"])

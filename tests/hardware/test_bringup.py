@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -67,3 +68,7 @@ def test_the_pis_own_settings_are_checked_with_a_remedy(tmp_path, model, devices
     failed = [finding for finding in Host(Config(), model, tmp_path).findings() if finding.result == "failed"]
     assert {finding.check for finding in failed} == failures | {"Libraries"}
     assert all(finding.remedy for finding in failed)
+
+
+def test_doctor_says_where_the_firmware_is():
+    assert "machine.ADC" in Path(lumiboard("doctor", "--firmware").stdout.strip()).read_text()

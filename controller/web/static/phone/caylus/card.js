@@ -11,9 +11,10 @@ export function face(name, scene, before = null) {
   const card = scene.setup.data.cards[name] ?? RESIDENCE;
   const effect = (who, what) =>
     what && el("span.effect", effectPicture(what), el("span", el("b", t(`market.${who}`)), " ", effectWords(what)));
+  const price = el("span.price", card.cost && cubes(card.cost), card.points > 0 && points(card.points));
   const { deniers, cards } = card.income;
   return [
-    el("span.card-title", before, el("strong.grow", cardName(name, scene)), card.cost && cubes(card.cost), card.points > 0 && points(card.points)),
+    el("span.card-title", before, el("strong", cardName(name, scene)), price),
     effect("worker", card.primary),
     effect("owner", card.secondary),
     deniers > 0 && el("span.effect", t("market.income", { goods: goodsWords("", deniers) })),
