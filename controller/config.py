@@ -16,7 +16,7 @@ from controller.sensing.settings import SensingSettings
 from controller.table.settings import BoardSettings, GameSettings, TimingSettings
 from engine.catalogue import complete_options
 from engine.errors import LumiboardError
-from engine.textfile import printable, read_text
+from engine.textfile import parse_toml, printable, read_text
 
 MAX_BYTES = 64 * 1024
 _PATH_KEYS = {
@@ -56,13 +56,14 @@ def with_value(config: Config, section: str, key: str, value: Any, name: str) ->
     """Checks one value as the file's would be. `name` is how errors call it, such as `--board`."""
     settings = getattr(config, section)
     annotation = next(f.type for f in msgspec.structs.fields(settings) if f.name == key)
+    kind = inspect.type_info(annotation)
+    if isinstance(kind, inspect.LiteralType) and isinstance(value, str):
+        value = next((word for word in kind.values if str(word).lower() == value.strip().lower()), value)
     try:
         checked = msgspec.convert(value, annotation)
     except msgspec.ValidationError as error:
         shown = "that" if key == "password" else printable(f"{value!r:.60}")
-        raise LumiboardError(
-            f"{name} cannot be {shown}: use {_allowed(inspect.type_info(annotation))}."
-        ) from error
+        raise LumiboardError(f"{name} cannot be {shown}: use {_allowed(kind)}.") from error
     return replace(config, **{section: replace(settings, **{key: checked})})
 
 
@@ -76,7 +77,7 @@ def check_config(config: Config) -> None:
 
 def _parse(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        return parse_toml(text)
     except tomllib.TOMLDecodeError as error:
         raise LumiboardError(f"this is not TOML: {error}. {_hint(str(error), text)}") from error
     except (RecursionError, ValueError) as error:
@@ -84,8 +85,8 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _hint(error: str, text: str) -> str:
-    if any(quote in text for quote in "“”«»") and "Invalid value" in error:
-        return 'Text needs straight quotes ("), not curly ones.'
+    if any(quote in text for quote in "«»") and "Invalid value" in error:
+        return 'Text needs straight quotes ("), not « and ».'
     if "nescaped" in error or "hex value" in error:
         return "Write paths with / or between single quotes."
     if "overwrite" in error or "twice" in error:

@@ -1,10 +1,13 @@
 """Reads a text file as people save it, whatever the editor and the system."""
 
 import codecs
+import tomllib
 from pathlib import Path
+from typing import Any
 
 from engine.errors import LumiboardError
 
+_TYPOGRAPHY = str.maketrans("“”„‘’\u00a0\u202f", '"""\'\'  ')
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -91,3 +94,11 @@ def _size(count: int) -> str:
         if count % unit == 0:
             return f"{count // unit} {name}"
     return f"{count:,} bytes"
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Forgives a word processor's quotes and spaces, but changes nothing in a file that is sound."""
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return tomllib.loads(text.translate(_TYPOGRAPHY))

@@ -1,7 +1,6 @@
 """Reads the cards from TOML or from a saved match, and names the entry that is wrong."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -13,7 +12,7 @@ from msgspec import Struct, inspect
 from engine.caylus.card_checks import CardError, check_box, checked_card
 from engine.caylus.cards import FORMAT, Box, Card
 from engine.errors import LumiboardError
-from engine.textfile import printable, read_text
+from engine.textfile import parse_toml, printable, read_text
 
 DEFAULT_PATH = Path(__file__).parent / "data" / "cards.toml"
 MAX_BYTES = 64 * 1024
@@ -40,10 +39,10 @@ def read_box(path: Path) -> Box:
     text = read_text(path, MAX_BYTES, "card file")
     source = f"The card file {printable(str(path))}"
     try:
-        data = tomllib.loads(text)
+        data = parse_toml(text)
     except (ValueError, RecursionError) as error:
         reason = "it is nested too deeply" if isinstance(error, RecursionError) else f"{error!s:.120}"
-        hint = ' Use straight quotes ("), not curly ones.' if re.search("[“”«»]", text) else ""
+        hint = ' Use straight quotes ("), not « and ».' if re.search("[«»]", text) else ""
         raise LumiboardError(f"{source} is not valid TOML: {printable(reason)}.{hint}") from None
     if unknown := [key for key in data if key not in _KEYS]:
         raise LumiboardError(f"{source} has an unknown key {unknown[0]!r:.40}: use {', '.join(_KEYS)}.")

@@ -12,7 +12,7 @@ from engine.protocol import SEATS
 from engine.quartier.city import CENTRE_SQUARES, CORNERS, HEIGHTS, City
 from engine.quartier.components import CARDS, Box, Components, Deck, Missions
 from engine.squares import Square, parse_square
-from engine.textfile import printable, read_text
+from engine.textfile import parse_toml, printable, read_text
 
 DATA: Final = Path(__file__).with_name("data")
 MAX_BYTES: Final = 16 * 1024
@@ -25,7 +25,6 @@ MAX_SPARES: Final = 40
 T = TypeVar("T")
 
 # Word processors and phones curl quotes and harden spaces, and TOML allows neither.
-_TYPOGRAPHY = str.maketrans("“”„‘’\u00a0\u202f", '"""\'\'  ')
 
 
 @cache
@@ -143,10 +142,10 @@ def _heights(heights: object, name: str, most: int) -> tuple[int, ...]:
 
 
 def _read(path: Path, what: str, check: Callable[[object], T]) -> T:
-    text = read_text(path, MAX_BYTES, what).translate(_TYPOGRAPHY)
+    text = read_text(path, MAX_BYTES, what)
     name = f"The {what} {printable(str(path))}"
     try:
-        table = tomllib.loads(text)
+        table = parse_toml(text)
     except (ValueError, RecursionError) as error:
         cause = error if isinstance(error, tomllib.TOMLDecodeError) else "a value is too long or too deep"
         raise LumiboardError(f"{name} is not TOML ({cause}): write one `name = value` a line.") from None

@@ -29,6 +29,11 @@ def test_a_windows_editors_file_loads(tmp_path, encoding):
     assert config.mqtt.user == "Zoé"
 
 
+def test_letter_case_and_typography_are_forgiven_but_a_sound_value_is_kept(tmp_path):
+    assert loaded(tmp_path, "[sensors]\nkind\u00a0= “Hall”").sensors.kind == "hall"
+    assert loaded(tmp_path, '[mqtt]\npassword = "l’été"').mqtt.password == "l’été"
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -36,7 +41,7 @@ def test_a_windows_editors_file_loads(tmp_path, encoding):
         ("[lights]\nbrightness = 500", "from 0 to 100"),
         ("[web]\nkind = 'hall'", r"belongs in \[sensors\]"),
         ("[sensors]\nkind = 'laser'", '"hall" or "reed"|"reed" or "hall"'),
-        ("[sensors]\nkind = “hall”", "straight quotes"),
+        ("[sensors]\nkind = «hall»", "straight quotes"),
         ("[buttons]\nok_pin = 5", "GPIO5 is both"),
         ("[buttons]\nok_pin = 9", "SPI takes as MISO"),
         ("[strip]\nspi_chip_selects = 2", "spi0-1cs"),

@@ -28,8 +28,12 @@ class _Lines:
 def _lgpio(lines):
     return SimpleNamespace(
         error=type("error", (Exception,), {}),
-        **{"BOTH_EDGES": 3, "RISING_EDGE": 1, "FALLING_EDGE": 2},
-        **{"SET_PULL_UP": _PULL_UP, "SET_PULL_DOWN": 64, "SET_PULL_NONE": 128},
+        BOTH_EDGES=3,
+        RISING_EDGE=1,
+        FALLING_EDGE=2,
+        SET_PULL_UP=_PULL_UP,
+        SET_PULL_DOWN=64,
+        SET_PULL_NONE=128,
         gpiochip_open=lambda chip: 1,
         gpiochip_close=lambda handle: None,
         gpio_claim_input=lambda handle, pin, flags=0: lines.modes.update({pin: flags}),
@@ -50,8 +54,20 @@ def _rpi_gpio(lines):
             lines.write(pin, initial)
 
     return SimpleNamespace(
-        **{"OUT": 0, "IN": 1, "BCM": 11, "SERIAL": 40, "SPI": 41, "I2C": 42, "HARD_PWM": 43, "UNKNOWN": -1},
-        **{"PUD_OFF": 20, "PUD_DOWN": 21, "PUD_UP": 22, "RISING": 31, "FALLING": 32, "BOTH": 33},
+        OUT=0,
+        IN=1,
+        BCM=11,
+        SERIAL=40,
+        SPI=41,
+        I2C=42,
+        HARD_PWM=43,
+        UNKNOWN=-1,
+        PUD_OFF=20,
+        PUD_DOWN=21,
+        PUD_UP=22,
+        RISING=31,
+        FALLING=32,
+        BOTH=33,
         setmode=lambda mode: None,
         setwarnings=lambda on: None,
         cleanup=lambda pin=None: lines.modes.pop(pin, None),

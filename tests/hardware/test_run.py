@@ -37,13 +37,14 @@ def test_a_whole_game_through_the_real_drivers(tmp_path, kind, library, model):
     with Mosquitto(tmp_path) as broker, socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         config = shipped_config(
             tmp_path,
-            **{
-                "sensors_kind": kind,
-                "sensors_pin_factory": library,
-                "sensors_serial_device": str(tmp_path / "pico"),
-            },
-            **{"game_players": 2, "timing_pace_ms": 0, "timing_ok_guard_ms": 0},
-            **{"mqtt_broker": f"127.0.0.1:{broker.mqtt_port}", "web_port": (port := free_port())},
+            sensors_kind=kind,
+            sensors_pin_factory=library,
+            sensors_serial_device=str(tmp_path / "pico"),
+            game_players=2,
+            timing_pace_ms=0,
+            timing_ok_guard_ms=0,
+            mqtt_broker=f"127.0.0.1:{broker.mqtt_port}",
+            web_port=(port := free_port()),
         )
         systemd.bind(f"\0lumiboard-test-{port}")
         systemd.settimeout(60)

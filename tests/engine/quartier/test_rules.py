@@ -198,7 +198,17 @@ def test_being_slowed_does_not_shut_the_door():
 def test_ending_on_a_mystery_square_draws_from_the_deck_of_24():
     match = rolled(BESIDE_IT, 1, f"move {MYSTERY_SQUARE}")
     assert match.state.actor == CHANCE
-    pairs = "tailwind3 tailwind4 second_wind hack jammer blackout patrol smog pickpocket".split()
+    pairs = [
+        "tailwind3",
+        "tailwind4",
+        "second_wind",
+        "hack",
+        "jammer",
+        "blackout",
+        "patrol",
+        "smog",
+        "pickpocket",
+    ]
     assert Counter(action[5:] for action in match.state.actions()) == dict.fromkeys(pairs, 2) | {
         "ladder": 3,
         "booster": 3,

@@ -99,7 +99,10 @@ addPairs("race.decide", {
   setup: ["{who} places a block on a white building.", "{who} pose un étage sur un immeuble blanc."],
   answer: ["{who} answers the key with a block from the box.", "{who} riposte à la clé avec un étage de la boîte."],
   roll: ["{who} is to roll.", "{who} doit lancer le dé."],
-  move: ["{who} moves, with {points} {points|point|points}.", "{who} se déplace, avec {points} {points|point|points}."],
+  move: [
+    "{who} has {points} {points|point|points}: the pawn may go to any lit square.",
+    "{who} a {points} {points|point|points} : son pion peut aller sur une case allumée.",
+  ],
   tailwind: ["{who} rides a tailwind, with {points} points.", "{who} a le vent arrière, avec {points} points."],
   other: ["{who} is to play.", "{who} doit jouer."],
 });
