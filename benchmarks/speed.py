@@ -34,12 +34,13 @@ def _request(folder: Path) -> Iterator[str]:
 def _rest(folder: Path) -> Iterator[str]:
     for sensors in ("reed", "hall"):
         percent, megabytes = process.at_rest(folder / sensors, sensors)
-        yield f"waiting for a move, {sensors}, simulator included: {percent:.1f}% of a core, {megabytes:.0f} MB"
+        yield f"at rest, {sensors}, simulator included: {percent:.1f}% of a core, {megabytes:.0f} MB"
 
 
 def _launch(folder: Path) -> Iterator[str]:
     for stored in (10, 10_000):
-        yield f"launch to first frame, {stored:,} matches stored: {process.launch_seconds(folder / str(stored), stored):.2f} s"
+        seconds = process.launch_seconds(folder / str(stored), stored)
+        yield f"launch to first frame, {stored:,} matches stored: {seconds:.2f} s"
 
 
 def _memory(folder: Path) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""JSON Schemas of the topics, from the types that make and read them: `python -m controller.schemas FOLDER`."""
+"""JSON Schemas of the topics, from the code's own types: `python -m controller.schemas FOLDER`."""
 
 import json
 import sys

@@ -84,7 +84,7 @@ Drawing = Callable[[Paper], None]
 def document(path: Path, title: str, size: tuple[float, float] = A4) -> Iterator[Paper]:
     canvas = Canvas(str(path), (size[0] * mm, size[1] * mm), invariant=True)
     canvas.setTitle(title)
-    canvas.setViewerPreference("PrintScaling", "None")  # type: ignore[no-untyped-call]
+    canvas.setViewerPreference("PrintScaling", "None")
     yield Paper(canvas, size[1])
     canvas.save()
 

@@ -8,7 +8,9 @@ from tests.support.programs import node_package
 
 _SERIOUS = """async () => (await axe.run()).violations
   .filter(({impact}) => ["serious", "critical"].includes(impact))
-  .map(({id, nodes}) => `${id}: ${nodes.slice(0, 3).map(({html, failureSummary}) => html + failureSummary)}`)"""
+  .map(({id, nodes}) => `${id}: ${nodes.slice(0, 3).map((node) => node.html + node.failureSummary)}`)"""
+_AT_REST = """() => document.getAnimations()
+  .every(({effect, playState}) => effect.getTiming().iterations > 9 || playState != "running")"""
 
 
 @pytest.fixture
@@ -32,9 +34,7 @@ def look():
             return
         seen.add(name)
         page.evaluate(f"() => {{ if (!window.axe) {{ {axe} }} }}")
-        page.wait_for_function(
-            "() => document.getAnimations().every(a => a.effect.getTiming().iterations > 9 || a.playState != 'running')"
-        )
+        page.wait_for_function(_AT_REST)
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=Path(folder, f"{name}.png"))
         assert page.evaluate(_SERIOUS) == [], name

@@ -46,8 +46,12 @@ def test_a_bad_scenario_says_where(tmp_path, changes, words):
 
 
 def test_moves_answers_every_line_even_after_a_bad_one():
-    questions = '{"from": "A1", "roll": 2, "pawns": ["B1"]}\n{"from": "Z9"}\n{"from": "H7", "roll": 6, "points": 1, "key": true}'
-    done = lumiboard("moves", input=questions)
+    questions = [
+        {"from": "A1", "roll": 2, "pawns": ["B1"]},
+        {"from": "Z9"},
+        {"from": "H7", "roll": 6, "points": 1, "key": True},
+    ]
+    done = lumiboard("moves", input="\n".join(map(json.dumps, questions)))
     first, bad, door = map(json.loads, done.stdout.splitlines())
     assert (first, list(bad), door, done.returncode) == (
         {"to": ["A2", "A3", "B2", "C1"]},

@@ -1,4 +1,4 @@
-"""`python -m tests.hardware.lowest_leds`: our strip over Blinka's own Pi driver. Only its C module is faked."""
+"""`python -m tests.hardware.lowest_leds`: our strip over Blinka's own Pi driver. Its C module is faked."""
 
 import json
 import os
