@@ -47,7 +47,7 @@ def reading_to_frame_ms(folder: Path, moves: int = 2000) -> list[float]:
     return times
 
 
-def memory_mb(folder: Path, after: tuple[int, ...] = (100, 500, 1000)) -> dict[int, float]:
+def memory_mb(folder: Path, after: tuple[int, ...] = (100, 500, 1000, 2000)) -> dict[int, float]:
     """Resident memory after so many races between two bots, each started by OK."""
     found = {}
     with closing(Store.open(folder)) as store:
