@@ -30,11 +30,20 @@ export function promptSentence(link) {
     case "countdown":
       if (!prompt.countdown.action) return t("prompt.taking_back");
       return t("prompt.countdown", { action: actionWords(prompt.countdown.action, link) });
+    case "question":
+      return questionSentence(prompt.menu?.options ?? []);
     case "over":
       return resultSentence(state);
     default:
       return t(`prompt.${prompt.code}`, { who, detail: prompt.detail ?? "" }).trim();
   }
+}
+
+// No sensor reads a height, so this question follows every block and is no sign of trouble.
+function questionSentence(answers) {
+  const squares = new Set(answers.map((answer) => answer.match(/^block \d (\w+)$/)?.[1]));
+  const [square] = squares;
+  return square && squares.size === 1 ? t("prompt.height", { square }) : t("prompt.question");
 }
 
 export function resultSentence(state) {
@@ -47,8 +56,7 @@ export function buttonHint(link) {
   if (menu && menu.cursor !== null) {
     return t("buttons.choosing", { word: menuWord(menu.options[menu.cursor], menu.path, link) });
   }
-  if (code === "over") return t("buttons.over");
-  if (code === "countdown") return t("buttons.countdown");
+  if (["over", "countdown", "peek"].includes(code)) return t(`buttons.${code}`);
   if (usual) return t("buttons.default", { word: menuWord(usual, [], link) });
   return menu?.options.length ? t("buttons.browse") : "";
 }

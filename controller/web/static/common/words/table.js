@@ -21,6 +21,10 @@ addPairs("prompt", {
   phone: ["{who} is deciding on their phone.", "{who} décide sur son téléphone."],
   countdown: ["About to count: {action}.", "Sur le point de compter : {action}."],
   taking_back: ["The last move is about to be taken back.", "Le dernier coup va être annulé."],
+  height: [
+    "How high is the block on {square}? Choose with Next, then OK.",
+    "Quelle est la hauteur de l’étage en {square} ? Choisissez avec Next, puis OK.",
+  ],
   question: [
     "The board is not sure what was played. Tell it with the buttons.",
     "Le plateau n’est pas sûr du coup joué. Indiquez-le avec les boutons.",
@@ -41,6 +45,7 @@ addPairs("prompt", {
 addPairs("buttons", {
   choosing: ["OK: {word}. Next: another choice. Back: cancel.", "OK : {word}. Next : autre choix. Back : annuler."],
   default: ["OK: {word}. Next: other choices.", "OK : {word}. Next : autres choix."],
+  peek: ["Your key is on the square that pulses in gold.", "Votre clé est sur la case qui palpite en or."],
   browse: ["Next goes through the choices.", "Next fait défiler les choix."],
   countdown: ["OK confirms at once.", "OK confirme tout de suite."],
   over: ["OK: rematch. Back: change the table.", "OK : revanche. Back : changer de table."],
