@@ -169,6 +169,6 @@ def test_nothing_that_others_receive_depends_on_a_secret():
             bench.ask(BLUE, ops.Log())
         # A scenario's set-up holds its position, which a dealt match never does.
         others = [m for m in bench.messages if RED not in m.topic and m.topic != "setup"]
-        return [(m.topic, json.loads(m.payload) | {"seq": 0, "result": 0, "error": 0}) for m in others]
+        return [(m.topic, json.loads(m.payload)) for m in others]
 
     assert heard("N8", "hack") == heard("O2", "jammer")
