@@ -2,8 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from math import sqrt
-from statistics import NormalDist
 from time import process_time
 from typing import Annotated, Any
 
@@ -11,20 +9,13 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
+from controller.report.figures import wilson
 from engine import LumiboardError, new_game
 from engine.protocol import Action, Event, Game, Seat, State
 from engine.selfplay import play_game
 
 DEFAULT_GAMES = {"quartier": 2000, "caylus": 400}
 DEFAULT_RIVALS = {"quartier": ("greedy",), "caylus": ("greedy", "random")}
-_Z = NormalDist().inv_cdf(0.975)
-
-
-def wilson(wins: float, games: int) -> tuple[float, float]:
-    """The 95% interval of a win rate."""
-    middle = wins + _Z**2 / 2
-    spread = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4)
-    return (middle - spread) / (games + _Z**2), (middle + spread) / (games + _Z**2)
 
 
 class _Stopwatch:

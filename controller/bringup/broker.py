@@ -32,10 +32,7 @@ def _log_in(login: BrokerLogin) -> str | None:
     answers: list[ReasonCode] = []
     client = paho.Client(CallbackAPIVersion.VERSION2, secrets.token_hex(11), reconnect_on_failure=False)
     client.on_connect = lambda _client, _data, _flags, reason, _properties: answers.append(reason)
-    if login.user:
-        client.username_pw_set(login.user, login.password or None)
-    if login.tls:
-        client.tls_set_context(login.tls)
+    login.give_to(client)
     deadline = time.monotonic() + _PATIENCE_SECONDS
     try:
         client.connect(login.host, login.port)

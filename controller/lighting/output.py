@@ -23,10 +23,6 @@ class Output:
         lit = len(levels) - levels.count(0)
         return levels.translate(_dimming((allowed - lit) * _DIMMING_STEPS // (total - lit)))
 
-    def current_ma(self, levels: bytes) -> float:
-        """What a finished frame draws."""
-        return self._idle_ma(levels) + sum(levels) / 255 * self._settings.channel_ma
-
     def _idle_ma(self, frame: bytes) -> float:
         return len(frame) // 3 * self._settings.idle_ma
 

@@ -5,6 +5,8 @@ import ssl
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from paho.mqtt.client import Client
+
 from controller.network.settings import MqttSettings
 from engine.errors import LumiboardError
 from engine.textfile import read_text
@@ -36,6 +38,12 @@ class BrokerLogin:
             raise LumiboardError("[mqtt] has a ca_file but tls is off: set tls = true, or remove ca_file.")
         tls = _tls_context(settings.ca_file) if settings.tls else None
         return cls(*settings.address(), settings.has_acl, user=settings.user, password=password, tls=tls)
+
+    def give_to(self, client: Client) -> None:
+        if self.user:
+            client.username_pw_set(self.user, self.password or None)
+        if self.tls:
+            client.tls_set_context(self.tls)
 
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"

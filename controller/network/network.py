@@ -50,7 +50,7 @@ class Network:
         return f"http://{reachable_host(self._bound_to)}:{self.http_port}/phone"
 
     def reserve_ports(self) -> None:
-        """Raises `LumiboardError` for a port that cannot be used. `start` does it if need be."""
+        """Raises `LumiboardError` for a port that cannot be used. It comes before `start`."""
         settings = self._config.mqtt
         with ExitStack() as running:
             pages = self._listen(running, self._config.web.port, "the web page", "--http-port or [web] port")
@@ -75,8 +75,6 @@ class Network:
         from controller.network.web.hub import Hub
 
         settings = self._config.mqtt
-        if not self._ports:
-            self.reserve_ports()
         (pages, tcp, ws), self._ports = self._ports, []
         with self._running as running:
             if tcp:

@@ -121,10 +121,7 @@ class Uplink:
             CallbackAPIVersion.VERSION2, self._client_id, protocol=protocol, reconnect_on_failure=False
         )
         client.will_set(self._will.topic, self._will.payload, self._will.qos, self._will.retain)
-        if self._login.user:
-            client.username_pw_set(self._login.user, self._login.password or None)
-        if self._login.tls:
-            client.tls_set_context(self._login.tls)
+        self._login.give_to(client)
         client.on_socket_open = _send_without_delay
         client.on_connect, client.on_publish = self._connected, self._confirmed
         client.on_message = lambda _client, _data, message: self._inbox.append(message)

@@ -13,6 +13,14 @@ from engine.squares import Square, by_column
 _RISK = 0.05
 
 
+def wilson(wins: float, games: int, risk: float = _RISK) -> tuple[float, float]:
+    """The interval of a win rate."""
+    z = NormalDist().inv_cdf(1 - risk / 2)
+    middle = (wins + z * z / 2) / (games + z * z)
+    half = z * sqrt((wins * (games - wins) / games if games else 0) + z * z / 4) / (games + z * z)
+    return abs(middle - half), middle + half
+
+
 class Rate(Struct, frozen=True):
     wins: int
     games: int
@@ -22,10 +30,8 @@ class Rate(Struct, frozen=True):
 
     @classmethod
     def of(cls, wins: int, games: int, risk: float = _RISK) -> "Rate":
-        z = NormalDist().inv_cdf(1 - risk / 2)
-        middle = (wins + z * z / 2) / (games + z * z)
-        half = z * sqrt((wins * (games - wins) / games if games else 0) + z * z / 4) / (games + z * z)
-        return cls(wins, games, round(abs(middle - half), 4), round(middle + half, 4))
+        low, high = wilson(wins, games, risk)
+        return cls(wins, games, round(low, 4), round(high, 4))
 
     @property
     def share(self) -> float:

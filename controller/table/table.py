@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -23,20 +23,13 @@ from controller.table.ledger import Ledger
 from controller.table.referee import Referee
 from controller.table.seating import first_lobby, public_seats
 from controller.table.watch import Watch
-from engine import CHANCE, LumiboardError, Match
+from engine import LumiboardError, Match
 from engine.catalogue import complete_options
 from engine.protocol import Game
 from engine.squares import Square, by_column
 
 if TYPE_CHECKING:
     from controller.config import Config
-
-
-class Standing(NamedTuple):
-    number: int
-    """Its place in the match, from 1, counting rolls and draws."""
-    seat: str
-    action: str
 
 
 class Table:
@@ -165,21 +158,9 @@ class Table:
         return self._ledger.record
 
     @property
-    def has_reading(self) -> bool:
-        return self._watch.reading is not None
-
-    @property
     def wrong(self) -> list[Square]:
         """The squares that the board is asking the players to empty or fill."""
         return by_column({square for fix in self.prompt.fixes for square in fix.source + fix.target})
-
-    def standing_actions(self) -> list[Standing]:
-        steps = self.match.since(None) if self.match else []
-        return [
-            Standing(s.length, s.last_actor, s.action)
-            for s in steps
-            if s.last_actor and s.last_actor != CHANCE
-        ]
 
     def _note_health(self, health: Health) -> None:
         if health.part != "sensors":

@@ -10,9 +10,9 @@ from heapq import heapify, heappop, heappush
 from math import inf
 from typing import Final
 
-from engine.quartier.city import BOARD, CENTRE, CENTRE_SQUARES, DOORS, City
+from engine.quartier.city import BOARD, CENTRE, CENTRE_SQUARES, DOORS
 from engine.quartier.terrain import FACES, Terrain
-from engine.squares import INDEX, NAMES, Square
+from engine.squares import NAMES
 
 MAX_LADDERS: Final = 4
 """More ladders than this are valued as this many."""
@@ -111,9 +111,3 @@ def turns_to_go(terrain: Terrain, taken: int, key: int | None, ladders: int) -> 
     """Finite but for the centre: where `taken` squares would bar the way, their pawns should move."""
     turns = solver_for(terrain, taken).turns(key, ladders)
     return turns if turns.count(inf) == len(CENTRE_SQUARES) else solver_for(terrain, 0).turns(key, ladders)
-
-
-def expected_turns(city: City, start: Square, key: Square | None, ladders: int = 0) -> float:
-    """On the bare map, from `start` by way of `key` into the centre."""
-    turns = solver_for(Terrain(city)).turns(None if key is None else INDEX[key], ladders)
-    return turns[INDEX[start]]

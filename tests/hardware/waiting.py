@@ -1,10 +1,5 @@
-import time
+from functools import partial
 
+from tests.support.play import wait_for
 
-def until(condition, seconds=30):
-    """The condition's first true value."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.005)
-    return value
+until = partial(wait_for, seconds=30)

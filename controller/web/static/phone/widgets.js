@@ -2,6 +2,7 @@
 
 import { el } from "../common/dom.js";
 import { t } from "../common/i18n.js";
+import { seatTag } from "../common/seats.js";
 import { actionWords, errorSentence } from "../common/words.js";
 import { icon } from "./icons.js";
 
@@ -30,6 +31,13 @@ export function segments(label, options, chosen, choose, selector = ".segments")
 }
 
 export const field = (label, ...control) => el("div.field", el("span.label", label), control);
+
+/** A row for each player, with `holdings(player, seat)` after the name. */
+export function playerList(selector, state, holdings) {
+  const row = ([seat, player]) =>
+    el("li", { key: seat, "data-seat": seat, "aria-current": seat === state.turn }, seatTag(seat, state), holdings(player, seat));
+  return el(`ul${selector}`, { key: "players" }, Object.entries(state.players).map(row));
+}
 
 /** Chooses an action, which the confirming button then plays. */
 export function choice(scene, action, ...content) {

@@ -4,21 +4,12 @@ import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { seatTag } from "../../common/seats.js";
 import { icon } from "../icons.js";
-import { dataTable, section, stat } from "../widgets.js";
+import { dataTable, playerList, section, stat } from "../widgets.js";
 import { dieFace } from "./controls.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
 
-export function players({ state }) {
-  const row = ([seat, player]) =>
-    el(
-      "li",
-      { key: seat, "data-seat": seat, "aria-current": seat === state.turn },
-      seatTag(seat, state),
-      el("span.holdings", holdings(player)),
-    );
-  return el("ul.racers", { key: "players" }, Object.entries(state.players).map(row));
-}
+export const players = ({ state }) => playerList(".racers", state, (player) => el("span.holdings", holdings(player)));
 
 export const holdings = (player) => [
   stat(icon("ladder"), String(player.ladders), t("race.has.ladders", { n: player.ladders })),
