@@ -15,7 +15,6 @@ from controller.bringup.host import Host
 from controller.bringup.probe import Probe
 from controller.bringup.selftest import SelfTest
 from controller.config import Config
-from controller.devices.clock import now_ms
 from controller.devices.gpio import pi_model
 from controller.sensing import Calibration
 from engine.errors import LumiboardError
@@ -26,7 +25,7 @@ _SCANS_AT_REST = 60
 _CALIBRATE = "Run: lumiboard calibrate"
 
 Walker = Callable[[SelfTest], bool]
-"""Called at each scan of the live map. False ends it."""
+"""Called whenever the live map has caught up with the scans. False ends it."""
 
 
 def check_pi(config: Config) -> Iterator[Finding]:
@@ -110,7 +109,7 @@ def _show_live_map(probe: Probe, test: SelfTest, walker: Walker, console: Consol
     probe.show(livemap.colours(test))
     with contextlib.suppress(KeyboardInterrupt), live:
         while walker(test):
-            changed = test.feed(probe.scan(), now_ms())
+            changed = sum(map(test.feed, probe.waiting_scans())) > 0
             while probe.presses:
                 test.pressed.add(probe.presses.pop())
                 changed = True

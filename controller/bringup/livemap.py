@@ -5,7 +5,7 @@ from rich.text import Text
 
 from controller.bringup.baseline import COUNT
 from controller.bringup.probe import Colour
-from controller.bringup.selftest import SelfTest
+from controller.bringup.selftest import CORNERS, SelfTest
 from controller.devices.buttons import NAMES as BUTTONS
 from engine.squares import COLUMNS, SIZE
 
@@ -60,7 +60,7 @@ def _notes(test: SelfTest) -> list[Text]:
         task(not unpressed, f"Press {unpressed or 'each button'}"),
     ]
     if test.is_reed:
-        notes.append(task(test.diodes_tried, "Put pieces on B2, E2, then B5"))
+        notes.append(task(test.diodes_tried, "Put pieces on {}, {}, then {}".format(*CORNERS)))
     notes += [Text("Ctrl-C ends the test."), Text()]
     shown = (look for look in _LOOKS if not (test.is_reed and look in _HALL_ONLY))
     notes += [Text.assemble(_LOOKS[look][:2], f" {look}") for look in shown]

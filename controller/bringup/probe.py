@@ -49,7 +49,12 @@ class Probe:
         try:
             return self._scans.get(timeout=_PATIENCE_SECONDS)
         except queue.Empty:
-            raise LumiboardError(self._health["sensors"].detail or "The sensors have stopped.") from None
+            health = self._health.get("sensors")
+            raise LumiboardError((health and health.detail) or "The sensors have stopped.") from None
+
+    def waiting_scans(self) -> list[Scan]:
+        """At least one."""
+        return [self.scan() for _ in range(max(1, self._scans.qsize()))]
 
     def fresh_scans(self, count: int) -> list[Scan]:
         for _ in range(self._scans.qsize()):

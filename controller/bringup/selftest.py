@@ -17,6 +17,11 @@ from engine.squares import SIZE, indices_in
 _MASK = "Until then, mask it in the table menu."
 _IDEAL = HallLevels()
 _ROW = (1 << SIZE) - 1
+_STILL_SCANS = 5
+
+# An even number of squares apart, so that they share wires in a zigzag too.
+CORNERS = ("B2", "F2", "B6")
+"""Three corners of a rectangle, which try the diodes."""
 
 
 class SelfTest:
@@ -37,9 +42,10 @@ class SelfTest:
         self.diodes_tried = not self.is_reed
         self.ghosts: set[int] = set()
         """The corners of rectangles of which two came on at once."""
-        for now, scan in enumerate(at_rest):
-            self._sensors.feed(self._readable(scan), now * 1000 // config.sensors.scan_hz)
-        self._on = self._squares_on()
+        self.scans = self._changed_at = 0
+        for scan in at_rest:
+            self._read(scan)
+        self._on = self._still = self._squares_on()
         self.stuck = set(self._on)
         self._readable_at_rest = self._sensors.reading is not None
 
@@ -52,17 +58,27 @@ class SelfTest:
         tested = self.answered | self.stuck
         return len(tested) == COUNT and self.pressed == set(BUTTONS) and self.diodes_tried
 
-    def feed(self, scan: Scan, now: int) -> bool:
+    @property
+    def scans_to_judge(self) -> int:
+        """For how many scans a position must stand before all of it has been taken in."""
+        sensing, hz = self._config.sensing, self._config.sensors.scan_hz
+        return max(sensing.debounce_scans, sensing.debounce_ms * hz // 1000 + 2) + _STILL_SCANS
+
+    def feed(self, scan: Scan) -> bool:
         """Whether anything changed."""
-        if not self._sensors.feed(self._readable(scan), now):
-            return False
-        before, self._on = self._on, self._squares_on()
-        # A square that goes off was only covered.
-        self.answered |= before ^ self._on
-        self.stuck &= self._on
-        if self.is_reed:
-            self._look_for_ghosts(self._on - before)
-        return True
+        if self._read(scan):
+            before, self._on = self._on, self._squares_on()
+            # A square that goes off was only covered.
+            self.answered |= before ^ self._on
+            self.stuck &= self._on
+            self._changed_at = self.scans
+            return True
+        # Reeds open and close at their own pace, so pieces on the move can make any shape.
+        if self.is_reed and self._on != self._still and self.scans - self._changed_at >= _STILL_SCANS:
+            self._look_for_ghosts(self._on - self._still)
+            self._still = self._on
+            return True
+        return False
 
     def findings(self, *, walked: bool, held: set[str]) -> Iterator[Finding]:
         faults = list(self._faults(walked))
@@ -138,6 +154,11 @@ class SelfTest:
             return failed("Buttons", f"Never pressed: {listed(silent)}.", remedy)
         return ok("Buttons", "All 3 answer")
 
+    def _read(self, scan: Scan) -> bool:
+        # Time is counted in scans, so that those which waited in a queue are debounced like the rest.
+        self.scans += 1
+        return self._sensors.feed(self._readable(scan), self.scans * 1000 // self._config.sensors.scan_hz)
+
     def _squares_on(self) -> set[int]:
         return set(indices_in(self.reading.pawns | self.reading.blocks))
 
@@ -157,6 +178,7 @@ class SelfTest:
             self.diodes_tried |= bool(shared) and above != below
             for pair in combinations(shared, 2):
                 corners = {self._order[row * SIZE + column] for row in (upper, lower) for column in pair}
-                if len(corners & new) > 1 and not corners & self.stuck:
+                under_one_magnet = max(corners) - min(corners) == SIZE + 1
+                if len(corners & new) == 2 and not corners & self.stuck and not under_one_magnet:
                     self.ghosts |= corners
                     self.diodes_tried = True

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from controller.bringup.person import Person
 from controller.bringup.placements import Ask
-from controller.bringup.selftest import SelfTest
+from controller.bringup.selftest import CORNERS, SelfTest
 from controller.devices.buttons import NAMES as BUTTONS
 from controller.inputs import ButtonName, SensorKind
 from controller.simulator.rig import Rig
@@ -15,7 +15,7 @@ from hw_sim import Piece, SimulatorError
 
 _PAWN = Piece("pawn", "red")
 _PIECES = {"pawn": _PAWN, "block": Piece("block", "2")}
-_SCANS_A_STEP = 8
+_BOUNCE_SCANS = 4
 
 
 @contextlib.contextmanager
@@ -55,19 +55,24 @@ class SimulatedWalker:
     """Sweeps a row of pawns down the board, presses each button, and puts pawns on three corners."""
 
     def __init__(self, rig: Rig) -> None:
-        self._steps = self._walk(rig)
+        self._rig = rig
+        self._steps: Iterator[bool] | None = None
 
-    def __call__(self, _test: SelfTest) -> bool:
+    def __call__(self, test: SelfTest) -> bool:
+        self._steps = self._steps or self._walk(test)
         return next(self._steps, False)
 
-    @staticmethod
-    def _walk(rig: Rig) -> Iterator[bool]:
+    def _walk(self, test: SelfTest) -> Iterator[bool]:
         for name in BUTTONS:
-            _click(rig, name)
+            _click(self._rig, name)
         rows = [NAMES[row * SIZE : (row + 1) * SIZE] for row in range(SIZE)]
-        for squares in (*rows, (), ("B2",), ("B2", "E2"), ("B2", "E2", "B5"), ()):
-            rig.world.arrange((square, _PAWN) for square in squares)
-            yield from [True] * _SCANS_A_STEP
+        for squares in (*rows, (), CORNERS[:1], CORNERS[:2], CORNERS, ()):
+            self._rig.world.arrange((square, _PAWN) for square in squares)
+            # The scans that were already waiting show the step before.
+            yield True
+            until = test.scans + test.scans_to_judge + _BOUNCE_SCANS
+            while test.scans < until:
+                yield True
 
 
 def _click(rig: Rig, name: ButtonName) -> None:

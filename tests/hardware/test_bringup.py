@@ -18,6 +18,7 @@ def simulated(kind, *faults):
     ("options", "failures"),
     [
         (simulated("hall"), []),
+        (simulated("reed", "chatter on"), []),
         (simulated("hall", "stuck F9 off", "dark on"), ["did not start", "F9"]),
         (simulated("reed", "stuck D4 on", "ghost on"), ["D4", "ghost"]),
     ],
