@@ -100,6 +100,7 @@ class Controller:
             self._simulation.lay_out(self.table)
         self._start_devices()
         self.network.start()
+        self.table.express_states(self.network.publish)
         self._dispatch()
         self._notifier.ready()
 
@@ -158,6 +159,7 @@ class Controller:
         self._power_is_cut = False
         self._open_store()
         self._open_table()
+        self.table.express_states(self.network.publish)
         if broker := self._troubles.get("broker"):
             self._inbox.post(broker)
         self._start_devices()

@@ -123,7 +123,9 @@ class Store:
             if saved is None or saved[0].match != table.match:
                 self._change_match(table, match)
                 saved = None
-            if match and not (saved and saved[1] is match and saved[0].seats == table.seats):
+            if match and not (saved and saved[0].seats == table.seats):
+                self._write_players(table)
+            if match and not (saved and saved[1] is match):
                 self._write_match(table, match, saved[1] if saved else None)
             self._database.execute("INSERT OR REPLACE INTO board VALUES (1, ?)", (_json(table),))
             self._database.execute("COMMIT")
@@ -148,13 +150,15 @@ class Store:
                 (table.match, MATCH_FORMAT, match.game.name, started, _json(match.game.setup())),
             )
 
-    def _write_match(self, table: TableRecord, match: Match, saved: Match | None) -> None:
-        run = self._database.execute
+    def _write_players(self, table: TableRecord) -> None:
         players = _json({seat: Player(held.name, held.level) for seat, held in table.seats.items()})
-        run(
+        self._database.execute(
             "UPDATE matches SET players = ?1 WHERE id = ?2 AND status = 'playing' AND players != ?1",
             (players, table.match),
         )
+
+    def _write_match(self, table: TableRecord, match: Match, saved: Match | None) -> None:
+        run = self._database.execute
         if match.state.actor is None:
             winners = _json(match.state.view().public.winners)
             run(
@@ -166,7 +170,9 @@ class Store:
         if saved is None:
             run("UPDATE matches SET status = 'playing' WHERE id = ?", (table.match,))
         steps = match.since(saved)
-        run("DELETE FROM actions WHERE number > ?", (match.length - len(steps),))
+        kept = match.length - len(steps)
+        if saved is None or saved.length > kept:
+            run("DELETE FROM actions WHERE number > ?", (kept,))
         self._database.executemany("INSERT INTO actions VALUES (?, ?)", [(s.length, s.action) for s in steps])
 
     @contextmanager

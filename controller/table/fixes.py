@@ -1,6 +1,5 @@
 """What people must do so that the board matches the record, and in which order."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from controller.payloads import Fix
@@ -12,9 +11,14 @@ from engine.tabletop import Piece
 def errands_between(
     before: Sequence[Piece], after: Sequence[Piece], sight: Sight, *, confirm_unseen: bool
 ) -> list[Errand]:
-    gone = list((Counter(before) - Counter(after)).elements())
+    gone, arrived = list(before), []
+    for piece in after:
+        if piece in gone:
+            gone.remove(piece)
+        else:
+            arrived.append(piece)
     errands = []
-    for piece in (Counter(after) - Counter(before)).elements():
+    for piece in arrived:
         source = next((old for old in gone if old[:2] == piece[:2]), None)
         if source:
             gone.remove(source)

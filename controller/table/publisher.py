@@ -1,7 +1,7 @@
 """Turns the table's state into topics. Every byte that leaves for a client is built here."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -37,6 +37,8 @@ _HAPPENINGS = 64
 class Publisher:
     def __init__(self) -> None:
         self.outbox: list[Effect] = []
+        self.express: Callable[[Message], None] | None = None
+        """Takes a new state at once, unless that would overtake a message in the outbox."""
         self.log: deque[EventPayload] = deque(maxlen=LOG_LENGTH)
         self.happenings: deque[Happening] = deque(maxlen=_HAPPENINGS)
         self._retained: dict[str, bytes] = {}
@@ -62,7 +64,9 @@ class Publisher:
             turn=moment.public.turn if moment else None,
             winners=moment.public.winners if moment else None,
         )
-        self._retain("state", _merged(state, moment.public if moment else None))
+        is_first = not any(isinstance(effect, Message) for effect in self.outbox)
+        payload = _merged(state, moment.public if moment else None)
+        self._retain("state", payload, self.express if is_first else None)
 
     def events(self, seq: int, events: Iterable[Event], now: int) -> None:
         for event in events:
@@ -102,11 +106,11 @@ class Publisher:
     def repeat(self) -> None:
         self.outbox += [Message(topic, payload, retain=True) for topic, payload in self._retained.items()]
 
-    def _retain(self, topic: str, payload: Any) -> None:
+    def _retain(self, topic: str, payload: Any, send: Callable[[Message], None] | None = None) -> None:
         encoded = encode(payload)
         if self._retained.get(topic) != encoded:
             self._retained[topic] = encoded
-            self.outbox.append(Message(topic, encoded, retain=True))
+            (send or self.outbox.append)(Message(topic, encoded, retain=True))
 
 
 def private_message(client: str, via: Via | None, topic: str, payload: Any) -> Message:

@@ -1,13 +1,13 @@
 """One table: inputs and the time go in, effects and a scene for the lights come out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from controller.inputs import Brightness, Button, Done, Health, Input, Reconnected, Request, Scan
-from controller.payloads import PartHealth, Prompt
+from controller.payloads import Message, PartHealth, Prompt
 from controller.scene import Scene
 from controller.sensing import Calibration, Sensors
 from controller.storage import StorageError, Store
@@ -124,6 +124,10 @@ class Table:
         outbox = self._ledger.publisher.outbox
         effects, outbox[:] = outbox[:], []
         return effects
+
+    def express_states(self, send: Callable[[Message], None]) -> None:
+        """From now on a state may go to `send` as soon as it is saved, before the rest is worked out."""
+        self._ledger.publisher.express = send
 
     def scene(self) -> Scene:
         """The same object until something changes."""

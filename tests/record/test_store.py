@@ -1,3 +1,4 @@
+import json
 import os
 import resource
 import sqlite3
@@ -6,6 +7,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from benchmarks.kills import kill_often
+from controller.inputs import Brightness, Reconnected
 from controller.simulator.bench import Bench
 from controller.storage import StorageError, Store
 from controller.storage.archive import open_archive
@@ -49,6 +51,23 @@ def test_an_action_is_on_disk_before_it_is_published(tmp_path, store):
     bench.messages = Spy()
     bench.press("ok")
     assert on_disk == [["roll", "die 3"]]
+
+
+def test_a_state_that_leaves_early_is_on_disk_and_overtakes_nothing(tmp_path, store):
+    bench = race(bench={"store": store})
+    early = []
+
+    def send(state):
+        with open_archive(tmp_path) as archive:
+            early.append((json.loads(state.payload)["roll"], archive.match(1).actions))
+
+    bench.table.express_states(send)
+    bench.press("ok")
+    assert early == [(3, ["roll", "die 3"])]
+    bench.table.handle(Reconnected(), bench.now)
+    bench.table.handle(Brightness(40), bench.now)
+    states = [json.loads(message.payload) for message in bench.table.drain() if message.topic == "state"]
+    assert (len(early), states[1]["seq"] - states[0]["seq"]) == (1, 1)
 
 
 def test_a_full_disk_shows_nothing_unsaved_and_play_goes_on_once_there_is_room(store):
