@@ -102,7 +102,7 @@ def _destinations(canvas: Canvas, scene: Scene, pawn: Squares, now: int, show: P
     if public.roll and not choosing and not (show and show.show.is_sign):
         signs.show_die(canvas, public.roll, colour)
     canvas.fill(free, colour)
-    canvas.fill(by_ladder, dim(ORANGE, 0.9 if blink(now, 960, 0.65) else 0.4))
+    canvas.fill(by_ladder, dim(ORANGE, 0.75 if blink(now, 960, 0.65) else 0.35))
     canvas.fill(pawn, WHITE)
     cues.echo(canvas, by_ladder, ORANGE, now)
     cues.echo(canvas, free, colour, now)
