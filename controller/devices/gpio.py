@@ -1,7 +1,9 @@
 """Opens the GPIO library that the config names. Left alone, gpiozero would fall back to another one."""
 
-import contextlib
+import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from controller.devices.settings import SensorSettings
@@ -10,7 +12,7 @@ from engine.errors import LumiboardError
 PinFactory = Any
 """A `gpiozero.Factory`."""
 
-INSTALL_PI_EXTRA = "Install the Pi's libraries with: pip install 'lumiboard[pi]'"
+INSTALL_PI_EXTRA = "In Lumiboard's checkout, run `sudo systemd/install.sh`, or else: pip install '.[pi]'"
 _LIBRARIES = {"lgpio": "lgpio", "rpigpio": "RPi.GPIO"}
 _NO_PI = "This machine is not a Raspberry Pi, so it has no sensors. To play without any, run: lumiboard play"
 
@@ -51,9 +53,26 @@ def open_pin_factory(settings: SensorSettings) -> PinFactory:
 def _open_lgpio(chip: int) -> PinFactory:
     # Importing lgpio makes a pipe in the current folder, and crashes if it cannot. Once open, the pipe
     # needs no name.
-    with tempfile.TemporaryDirectory(prefix="lumiboard-") as folder, contextlib.chdir(folder):
+    with _in_scratch_folder():
         from gpiozero.pins.lgpio import LGPIOFactory
     return LGPIOFactory(chip=None if chip < 0 else chip)
+
+
+@contextmanager
+def _in_scratch_folder() -> Iterator[None]:
+    # After `sudo -u lumiboard`, the current folder is in a home that is closed to this user: its name
+    # leads nowhere, and there may be no way back at all.
+    try:
+        here = os.open(".", os.O_RDONLY)
+    except OSError:
+        here = os.open("/", os.O_RDONLY)
+    with tempfile.TemporaryDirectory(prefix="lumiboard-") as folder:
+        try:
+            os.chdir(folder)
+            yield
+        finally:
+            os.fchdir(here)
+            os.close(here)
 
 
 def _open_rpigpio() -> PinFactory:

@@ -57,6 +57,16 @@ def test_blinkas_pi_driver_gets_gpio10_and_green_first():
     assert json.loads(printed) == [10, 0x020103, 256]
 
 
+@pytest.mark.parametrize("start", ["home", "home/checkout"])
+def test_lgpio_opens_from_a_home_that_is_closed_to_this_user(tmp_path, start):
+    (tmp_path / "home/checkout").mkdir(parents=True)
+    command = [sys.executable, "-m", "tests.hardware.locked_out", tmp_path / start, tmp_path / "home"]
+    try:
+        assert subprocess.check_output(command, cwd=ROOT, text=True) == "LGPIOFactory\n"
+    finally:
+        (tmp_path / "home").chmod(0o700)
+
+
 def test_a_still_picture_is_sent_again_after_a_garbled_frame():
     with running() as rig, Probe(rig.configure(Config()), rig.calibration, rig.pin_factory) as probe:
         probe.show({0: (255, 0, 0)})
