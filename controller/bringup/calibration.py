@@ -13,6 +13,7 @@ from controller.devices.gpio import PinFactory
 from controller.sensing import Calibration, HallLevels
 
 _THIN_MT = 0.5
+_UNLIT = "Too few lit up. Check their 5 V, the common ground, and that the data wire goes to DIN."
 
 
 def calibrate(
@@ -21,19 +22,18 @@ def calibrate(
     # With the LEDs taken as they come, a place in a frame is a place in the chain.
     with Probe(config, Calibration(led_order=tuple(range(COUNT))), pin_factory) as probe:
         placements = Placements(probe, maker)
-        maker.tell("If a square does not answer, press the board's Next button to skip it.")
+        maker.tell("If a square does not answer, or none is lit, press the board's Next button to skip it.")
         orders = Orders(probe, placements)
         sensors = orders.walk_sensors() if every_square else orders.sample_sensors()
         maker.tell(f"The sensors run {sensors.description}.")
         learnt = replace(before, sensor_order=sensors.squares, hall=None)
 
         lights = probe.lights()
-        if lights.ok:
-            leds = orders.leds(sensors, may_walk=every_square)
+        if lights.ok and (leds := orders.leds(sensors, may_walk=every_square)):
             maker.tell(f"The LEDs run {leds.description}.")
             learnt = replace(learnt, led_order=leds.squares)
         else:
-            maker.tell(f"The LEDs' order stays as it was. {lights.detail}")
+            maker.tell(f"The LEDs' order stays as it was. {lights.detail or _UNLIT}")
 
         if probe.kind == "hall":
             signals = levels.measure(placements, sensors.squares, orders.pawn_signals)

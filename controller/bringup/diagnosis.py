@@ -1,7 +1,6 @@
 """The steps of `lumiboard doctor`."""
 
 import contextlib
-import os
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -34,14 +33,6 @@ def check_pi(config: Config) -> Iterator[Finding]:
     else:
         remedy = "Run this on the board's Pi. To see what it does, run: lumiboard doctor --simulate reed"
         yield failed("Pi model", "This machine is not a Raspberry Pi.", remedy)
-
-
-def check_data_dir(folder: Path) -> Finding:
-    nearest = next(path for path in (folder.absolute(), *folder.absolute().parents) if os.path.exists(path))
-    if nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK):
-        return ok("Data folder", str(folder))
-    remedy = "Run as the user who owns it (sudo -u lumiboard), or change [board] data_dir."
-    return failed("Data folder", f"This user cannot write in {folder}.", remedy)
 
 
 def check_calibration(config: Config, path: Path) -> tuple[Finding, Calibration]:

@@ -34,7 +34,12 @@ class Orders:
             felt = self._pawn(f"Put a pawn on {NAMES[square]}.", square)
             return felt and (felt.sensor, square)
 
-        return _regular(_sample(SAMPLE_SQUARES, place)) or _refuse("sensors")
+        found = _sample(SAMPLE_SQUARES, place)
+        if found is None:
+            raise LumiboardError(
+                "Too many squares were skipped, so nothing was saved. Run `lumiboard doctor`."
+            )
+        return _regular(found) or _refuse("sensors")
 
     def walk_sensors(self) -> Order:
         found: dict[int, int] = {}
@@ -44,7 +49,9 @@ class Orders:
                 found[felt.sensor] = square
         return _regular(found) or _irregular(found)
 
-    def leds(self, sensors: Order, *, may_walk: bool) -> Order:
+    def leds(self, sensors: Order, *, may_walk: bool) -> Order | None:
+        """None if too few were seen to light."""
+
         def place(led: int, among: set[int] | None = None) -> tuple[int, int] | None:
             self._probe.show({led: _WHITE})
             self._probe.wait_until_shown()
@@ -52,6 +59,9 @@ class Orders:
             return felt and (led, sensors.squares[felt.sensor])
 
         found = _sample(_SAMPLE_LEDS, place)
+        if found is None:
+            self._probe.show({})
+            return None
         order = _regular(found)
         if order is None and may_walk:
             found = {}
@@ -73,8 +83,8 @@ class Orders:
         return felt
 
 
-def _sample(choices: Iterable[int], place: Callable[[int], tuple[int, int] | None]) -> dict[int, int]:
-    """Squares by their place in the chain, until they leave at most one wiring."""
+def _sample(choices: Iterable[int], place: Callable[[int], tuple[int, int] | None]) -> dict[int, int] | None:
+    """Squares by their place in the chain, until they leave at most one wiring. None if too few answer."""
     found: list[tuple[int, int]] = []
     for pair in filter(None, map(place, choices)):
         found.append(pair)
@@ -82,7 +92,7 @@ def _sample(choices: Iterable[int], place: Callable[[int], tuple[int, int] | Non
             return {}
         if len(found) >= _SAMPLES and len(_fitting(dict(found))) <= 1:
             return dict(found)
-    raise LumiboardError("Too many squares were skipped, so nothing was saved. Run `lumiboard doctor`.")
+    return None
 
 
 def _fitting(found: Mapping[int, int]) -> list[Wiring]:

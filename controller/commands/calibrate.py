@@ -1,10 +1,12 @@
 """`lumiboard calibrate`: learns how a board is wired, and what its hall sensors read."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from controller.bringup.folders import check_data_dir
 from controller.commands._bringup import ConfigFile, Faults, Simulate, board, find_config
 from engine.errors import LumiboardError
 from engine.textfile import printable
@@ -27,14 +29,17 @@ def command(
     from controller.sensing import Calibration
 
     config = find_config(config_file, simulated=bool(simulate))
+    if not simulate:
+        output = output or config.board.calibration_file
+    if output:
+        _check_output(output)
     before, maker = Calibration(), Person()
     with board(simulate, faults) as rig:
         if rig:
             from controller.bringup.simulated import SimulatedMaker
 
             config, maker = rig.configure(config), SimulatedMaker(rig)
-        else:
-            output = output or config.board.calibration_file
+        elif output:
             try:
                 before = Calibration.load(output)
             except LumiboardError:
@@ -45,3 +50,11 @@ def command(
     maker.tell(
         f"Saved in {printable(str(output))}." if output else "A simulated board's calibration is not saved."
     )
+
+
+def _check_output(path: Path) -> None:
+    """Before the first placement, so that none is made for nothing."""
+    if os.path.isdir(path):
+        raise LumiboardError(f"{printable(str(path))} is a folder: give --output the name of a file.")
+    if (folder := check_data_dir(path.parent)).result == "failed":
+        raise LumiboardError(f"{printable(folder.detail)} {folder.remedy}")

@@ -9,7 +9,7 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from controller.bringup.findings import Finding
+from controller.bringup.findings import Finding, skipped
 from controller.commands._bringup import ConfigFile, Faults, Simulate, board, find_config
 from engine.errors import LumiboardError
 from engine.textfile import printable
@@ -51,7 +51,9 @@ def _examine(
 ) -> Iterator[Finding]:
     from controller.bringup import diagnosis
     from controller.bringup.broker import check_broker
+    from controller.bringup.folders import check_data_dir
     from controller.bringup.probe import Probe
+    from controller.sensing import Calibration
 
     config = find_config(config_file, simulated=bool(simulate))
     walker: diagnosis.Walker | None = None
@@ -62,8 +64,10 @@ def _examine(
             config, calibration, walker = rig.configure(config), rig.calibration, SimulatedWalker(rig)
         else:
             yield from diagnosis.check_pi(config)
-            yield diagnosis.check_data_dir(config.board.folder)
-            finding, calibration = diagnosis.check_calibration(config, config.board.calibration_file)
+            yield (folder := check_data_dir(config.board.folder))
+            finding, calibration = skipped("Calibration", "It is kept in that folder"), Calibration()
+            if folder.result == "ok":
+                finding, calibration = diagnosis.check_calibration(config, config.board.calibration_file)
             yield finding
             if seconds or sys.stdin.isatty():
                 walker = diagnosis.for_seconds(seconds)

@@ -1,11 +1,13 @@
 """`lumiboard run`: the controller on real hardware."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from controller.commands._files import DEFAULT_CONFIG, RecordFile
+from engine.errors import LumiboardError
 
 
 def command(
@@ -20,6 +22,11 @@ def command(
     from controller.runtime import Controller
     from controller.sensing import Calibration
 
+    if config_file == DEFAULT_CONFIG and not os.path.exists(config_file):
+        raise LumiboardError(
+            f"There is no {DEFAULT_CONFIG}. On a board, run `sudo systemd/install.sh` in the checkout, "
+            "or give --config. To play with no board, run: lumiboard play"
+        )
     config = load_config(config_file)
     check_game_files(config)
     controller = Controller(config, Calibration.load(config.board.calibration_file), report, record=record)

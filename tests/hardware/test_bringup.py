@@ -3,8 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from controller.bringup.calibration import calibrate
 from controller.bringup.host import Host
+from controller.bringup.simulated import SimulatedMaker, simulated_board
 from controller.config import Config
+from controller.devices.settings import SensorSettings
 from controller.sensing import Calibration
 from hw_sim import World
 from tests.support.play import lumiboard
@@ -39,6 +42,30 @@ def test_calibrate_learns_sensors_and_leds_wired_each_their_own_way(tmp_path, ki
         world.inject(fault)
     assert (learnt.sensor_order, learnt.led_order) == (world.sensor_order, world.led_order)
     assert (bool(learnt.hall), "Margin" in done.stdout) == (kind == "hall",) * 2
+
+
+def test_leds_that_stay_dark_do_not_cost_what_the_sensors_showed(capsys):
+    with simulated_board("reed", 0, ["wiring sensors mirrored"]) as rig:
+
+        class SeesNoLight(SimulatedMaker):
+            def ask(self, ask):
+                if ask.square is None:
+                    rig.press("next", True)
+                    rig.press("next", False)
+                else:
+                    super().ask(ask)
+
+        config = rig.configure(Config(sensors=SensorSettings(scan_hz=200)))
+        learnt = calibrate(config, Calibration(), SeesNoLight(rig), rig.pin_factory, every_square=False)
+    assert learnt == Calibration(sensor_order=rig.world.sensor_order)
+    assert "data wire" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("output", "words"), [("file/learnt", "cannot write in"), (".", "is a folder")])
+def test_calibrate_asks_for_no_placement_that_it_could_not_save(tmp_path, output, words):
+    (tmp_path / "file").touch()
+    done = lumiboard("calibrate", "--output", tmp_path / output, *simulated("reed"))
+    assert (done.stdout, words in done.stderr) == ("", True)
 
 
 def test_an_irregular_wiring_is_refused_until_every_square_is_visited(tmp_path):
