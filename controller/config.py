@@ -1,6 +1,7 @@
 """The config: one TOML file, in which every key has a default."""
 
 import difflib
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,8 @@ _PATH_KEYS = {
     "game": ("map", "missions", "deck", "box", "cards"),
     "mqtt": ("password_file", "ca_file"),
 }
+_UNQUOTED = (inspect.BoolType, inspect.IntType, inspect.FloatType)
+_WRITE_PATHS = "Write paths with / or between single quotes."
 
 
 class Config(Struct, frozen=True, forbid_unknown_fields=True):
@@ -63,7 +66,9 @@ def with_value(config: Config, section: str, key: str, value: Any, name: str) ->
         checked = msgspec.convert(value, annotation)
     except msgspec.ValidationError as error:
         shown = "that" if key == "password" else printable(f"{value!r:.60}")
-        raise LumiboardError(f"{name} cannot be {shown}: use {_allowed(kind)}.") from error
+        quoted = isinstance(value, str) and isinstance(kind, _UNQUOTED)
+        allowed = _allowed(kind) + (", with no quotes" if quoted else "")
+        raise LumiboardError(f"{name} cannot be {shown}: use {allowed}.") from error
     return replace(config, **{section: replace(settings, **{key: checked})})
 
 
@@ -88,9 +93,15 @@ def _hint(error: str, text: str) -> str:
     if any(quote in text for quote in "«»") and "Invalid value" in error:
         return 'Text needs straight quotes ("), not « and ».'
     if "nescaped" in error or "hex value" in error:
-        return "Write paths with / or between single quotes."
+        return _WRITE_PATHS
     if "overwrite" in error or "twice" in error:
         return "A key or a section is there twice."
+    number = re.search(r"line (\d+)", error)
+    line = text.split("\n")[int(number[1]) - 1 if number else -1]
+    if re.search(r"=\s*(true|false|yes|no|on|off)\s*(#|$)", line, re.IGNORECASE):
+        return "Write true or false, in lower case."
+    if re.search(r"=\s*\d", line):
+        return "A number has no unit, spaces or commas: 3000, or 2.2."
     return 'A line is key = value, with text in quotes: kind = "hall".'
 
 
@@ -106,9 +117,19 @@ def _with_section(config: Config, section: str, values: Any, folder: Path) -> Co
         if key not in keys:
             raise _unknown(f"key {key:.40} in [{section}]", key, keys, "Its keys are")
         if key in _PATH_KEYS.get(section, ()) and isinstance(value, str) and value:
-            value = str(folder.absolute() / Path(value).expanduser())
+            value = _path(value, folder, f"[{section}] {key}")
         config = with_value(config, section, key, value, f"[{section}] {key}")
     return config
+
+
+def _path(value: str, folder: Path, name: str) -> str:
+    # In double quotes, the \t and \n of C:\temp\new are a tab and a line end.
+    if any(char < " " for char in value):
+        raise LumiboardError(f"{name} cannot be {value!r:.60}. {_WRITE_PATHS}")
+    try:
+        return str(folder.absolute() / Path(value).expanduser())
+    except RuntimeError:
+        raise LumiboardError(f"{name} cannot be {value!r:.60}: no such home. Give the whole path.") from None
 
 
 def _unknown(what: str, name: str, known: tuple[str, ...], lead: str) -> LumiboardError:

@@ -45,10 +45,15 @@ def test_letter_case_and_typography_are_forgiven_but_a_sound_value_is_kept(tmp_p
         ("[buttons]\nok_pin = 5", "GPIO5 is both"),
         ("[buttons]\nok_pin = 9", "SPI takes as MISO"),
         ("[strip]\nspi_chip_selects = 2", "spi0-1cs"),
+        ("[game]\nplayers = '4'", "from 2 to 4, with no quotes"),
+        ("[strip]\nzigzag = True", "true or false, in lower case"),
+        ("[lights]\ngamma = 2,2\n", "no unit, spaces or commas"),
+        ("[board]\ndata_dir = '~nobody-here/x'", "data_dir cannot be .* no such home"),
+        ('[game]\nmap = "C:\\temp\\new"', "map cannot be .* single quotes"),
         ("x = " + "[" * 5000, "nested too deeply"),
         ("#" * 70_000, "64"),
     ],
-    ids=range(10),
+    ids=range(15),
 )
 def test_a_wrong_key_is_named_with_what_is_allowed(tmp_path, text, words):
     with pytest.raises(LumiboardError, match=words):
