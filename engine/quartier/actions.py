@@ -8,7 +8,7 @@ from engine.protocol import SEATS, Action
 from engine.quartier.city import HEIGHTS, Zipline
 from engine.quartier.components import AFTER_ROLL, BEFORE_ROLL, CARDS
 from engine.quartier.terrain import FACES, zipline_between
-from engine.squares import INDEX, NAMES, SIZE, Square, indices_in
+from engine.squares import INDEX, NAMES, SIZE, Square
 
 ROLL: Final = "roll"
 STAY: Final = "stay"
@@ -16,6 +16,7 @@ MOVE: Final = tuple(f"move {name}" for name in NAMES)
 DICE: Final = tuple(f"die {face}" for face in FACES)
 BLOCK: Final = {height: tuple(f"block {height} {name}" for name in NAMES) for height in HEIGHTS}
 
+_COLUMN_RANK = [index % SIZE * SIZE + index // SIZE for index in range(len(NAMES))]
 _PLAIN_FORMS = {
     action.lower(): action
     for action in (
@@ -52,7 +53,13 @@ def zipline_action(zipline: Zipline) -> Action:
 
 
 def in_column_order(squares: int) -> list[int]:
-    return sorted(indices_in(squares), key=lambda square: square % SIZE)
+    indices = []
+    while squares:
+        index = squares.bit_length() - 1
+        indices.append(index)
+        squares ^= 1 << index
+    indices.sort(key=_COLUMN_RANK.__getitem__)
+    return indices
 
 
 @lru_cache(maxsize=4096)

@@ -49,4 +49,5 @@ def placements(sight: Sight) -> list[Placement]:
 
 
 def _closed(grid: Grid, square: int) -> Grid:
+    """For `distance` only, which ignores the grid's `exits`."""
     return grid._replace(buildings=grid.buildings ^ 1 << square)

@@ -1,12 +1,14 @@
 """One step in every direction, from a whole set of squares at once."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
-from engine.quartier.city import BOARD
+from engine.quartier.city import BOARD, HEIGHTS, City
 from engine.squares import SIZE
 
 _TOP_ROW = (1 << SIZE) - 1
 _LEFT_COLUMN = BOARD // _TOP_ROW
+_HAS_RIGHT = BOARD ^ _LEFT_COLUMN << SIZE - 1
 
 
 class Grid(NamedTuple):
@@ -16,11 +18,13 @@ class Grid(NamedTuple):
     buildings: int
     by_cost: tuple[int, ...]
     """The squares that cost 1, 2, … 6 to enter."""
-    zips_right: int
+    exits: tuple[tuple[int, ...], ...]
+    """For an odd die, then an even one: the squares that may be left to the right, left, down and up."""
+    zips_right: int = 0
     """The left ends of the ziplines that run along a row."""
-    zips_down: int
+    zips_down: int = 0
     """The top ends of those that run along a column."""
-    has_right: int = BOARD ^ _LEFT_COLUMN << SIZE - 1
+    has_right: int = _HAS_RIGHT
     has_below: int = BOARD >> SIZE
 
     def around(self, squares: int) -> int:
@@ -34,9 +38,11 @@ class Grid(NamedTuple):
         )
 
     def walk(self, squares: int, even: int) -> int:
-        """The neighbours that the die's parity allows: even may leave the street, odd may leave the roofs."""
-        free, bound = (self.streets, self.buildings) if even else (self.buildings, self.streets)
-        return self.around(squares & free) & free | self.around(squares) & bound
+        """The neighbours that the die's parity allows."""
+        right, left, down, up = self.exits[even]
+        return (
+            (squares & right) << 1 | (squares & left) >> 1 | (squares & down) << SIZE | (squares & up) >> SIZE
+        )
 
     def climb(self, squares: int) -> int:
         """The neighbours that a ladder allows."""
@@ -61,15 +67,25 @@ class Grid(NamedTuple):
 
     def _flood(self, seeds: list[int], even: int) -> list[int]:
         """`seeds[n]` are the squares that are reached by other means for n points."""
-        reached = seeds[:1]
-        walked: list[int] = []
-        for seed in seeds[1:]:
-            last = reached[-1]
-            walked.insert(0, self.walk(last, even))
-            squares = last | seed | self.slide(last)
-            for neighbours, entered in zip(walked, self.by_cost, strict=False):
-                squares |= neighbours & entered
-            reached.append(squares)
+        reached = seeds.copy()
+        most, zipped = len(seeds) - 1, self.zips_right or self.zips_down
+        squares = 0
+        for spent in range(most):
+            before = squares
+            reached[spent] = squares = before | reached[spent]
+            if squares == before:
+                continue
+            if zipped:
+                reached[spent + 1] |= self.slide(squares)
+            ahead, total = self.walk(squares ^ before, even), spent
+            for priced in self.by_cost:
+                total += 1
+                if entered := ahead & priced:
+                    reached[total] |= entered
+                    ahead ^= entered
+                if total == most or not ahead:
+                    break
+        reached[most] |= squares
         return reached
 
     def trace_back(self, goal: int, even: int, points: int) -> tuple[list[int], list[int]]:
@@ -93,5 +109,25 @@ class Grid(NamedTuple):
         def tile(mask: int) -> int:
             return int.from_bytes(mask.to_bytes(SIZE * SIZE // 8, "little") * copies, "little")
 
-        streets, buildings, by_cost, *others = self
-        return Grid(tile(streets), tile(buildings), tuple(map(tile, by_cost)), *map(tile, others))
+        streets, buildings, by_cost, exits, *others = self
+        exits = tuple(tuple(map(tile, masks)) for masks in exits)
+        return Grid(tile(streets), tile(buildings), tuple(map(tile, by_cost)), exits, *map(tile, others))
+
+
+@lru_cache(maxsize=4)
+def bare_grid(city: City) -> Grid:
+    """With no block and no zipline. An even die may leave the street, and an odd one the roofs."""
+    streets, buildings = city.streets, city.buildings
+    by_cost = (streets | city.whites, *(city.printed[height] for height in HEIGHTS))
+    return Grid(streets, buildings, by_cost, (_exits(buildings, streets), _exits(streets, buildings)))
+
+
+def _exits(free: int, bound: int) -> tuple[int, ...]:
+    """A pawn may step from a `free` square to either kind, but from a `bound` one only to its own."""
+    either = free | bound
+    return (
+        (free & either >> 1 | bound & bound >> 1) & _HAS_RIGHT,
+        (free & either << 1 | bound & bound << 1) & ~_LEFT_COLUMN,
+        free & either >> SIZE | bound & bound >> SIZE,
+        free & either << SIZE | bound & bound << SIZE,
+    )

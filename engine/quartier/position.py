@@ -1,6 +1,8 @@
 """One moment of a race, as plain data, and what it allows."""
 
 from collections.abc import Callable
+from itertools import filterfalse
+from operator import itemgetter
 from typing import Final
 
 from msgspec import Struct
@@ -10,7 +12,7 @@ from engine.quartier.actions import BLOCK, DICE, ROLL, STAY, moves_to, zipline_a
 from engine.quartier.components import AFTER_ROLL, BEFORE_ROLL, Components
 from engine.quartier.terrain import FACES, Terrain
 from engine.quartier.views import Phase, ZiplineCard
-from engine.squares import mask_of
+from engine.squares import INDEX, mask_of
 
 SLOWING: Final = 2
 BOOST: Final = 2
@@ -24,10 +26,13 @@ class Rules(Struct, frozen=True):
     seats: tuple[Seat, ...]
     components: Components
     mission_masks: tuple[int, ...]
+    mission_squares: frozenset[int]
 
     @classmethod
     def of(cls, seats: tuple[Seat, ...], components: Components) -> "Rules":
-        return cls(seats, components, tuple(mask_of(components.missions[seat]) for seat in seats))
+        decks = [components.missions[seat] for seat in seats]
+        squares = frozenset(INDEX[square] for deck in decks for square in deck)
+        return cls(seats, components, tuple(map(mask_of, decks)), squares)
 
 
 class Player(Struct, frozen=True):
@@ -96,6 +101,8 @@ def destinations(position: Position) -> tuple[int, int]:
 def may_stay(position: Position, walks: int) -> bool:
     """Nobody may sit where a rival's key could lie, if they can walk away."""
     square = position.players[position.mover].square
+    if square not in position.rules.mission_squares:
+        return True
     for index, missions in enumerate(position.rules.mission_masks):
         if missions >> square & 1 and index != position.mover and not position.players[index].has_key:
             return not walks
@@ -111,10 +118,14 @@ def block_heights(position: Position) -> tuple[int, ...]:
 
 
 def _block_actions(position: Position) -> tuple[Action, ...]:
-    used = {square for square, _ in position.terrain.blocks} | {player.square for player in position.players}
-    sites = [site for site in position.terrain.city.block_sites if site not in used]
-    tables = [BLOCK[height] for height in dict.fromkeys(block_heights(position))]
-    return tuple([table[site] for table in tables for site in sites])
+    used = {*dict(position.terrain.blocks), *[player.square for player in position.players]}
+    sites = list(filterfalse(used.__contains__, position.terrain.city.block_sites))
+    # With one index, `itemgetter` would give the item itself and no tuple.
+    pick = itemgetter(*sites) if len(sites) > 1 else itemgetter(slice(sites[0], sites[0] + 1))
+    actions: tuple[Action, ...] = ()
+    for height in dict.fromkeys(block_heights(position)):
+        actions += pick(BLOCK[height])
+    return actions
 
 
 def _roll_actions(position: Position) -> tuple[Action, ...]:

@@ -1,6 +1,7 @@
 """A position behind the game protocol, and what each seat may see of it."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from engine import protocol
 from engine.errors import IllegalActionError
@@ -15,21 +16,18 @@ _CHANCE_PHASES = frozenset({"first", "mission", "die", "draw"})
 
 
 class State:
-    __slots__ = ("_actions", "position")
+    __slots__ = ("_actions", "actor", "position")
 
     def __init__(self, position: Position) -> None:
         self.position = position
         self._actions: tuple[Action, ...] | None = None
+        self.actor: Final = CHANCE if position.phase in _CHANCE_PHASES else _turn(position)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, State) and self.position == other.position
 
     def __hash__(self) -> int:
         return hash(self.position.players)
-
-    @property
-    def actor(self) -> str | None:
-        return CHANCE if self.position.phase in _CHANCE_PHASES else _turn(self.position)
 
     @property
     def turn(self) -> Seat | None:
@@ -42,7 +40,7 @@ class State:
         return self._actions
 
     def apply(self, action: Action) -> tuple["State", Sequence[Event]]:
-        if action not in self.actions():
+        if action not in (self._actions or self.actions()):
             why = f"choose one of the actions listed for {self.actor}" if self.actor else "the game is over"
             raise IllegalActionError(f"{action!r:.40} is not allowed now: {why}.")
         events: list[Event] = []

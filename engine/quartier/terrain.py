@@ -1,10 +1,11 @@
 """The city with its blocks and ziplines, and where a pawn may go on it."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Final
 
-from engine.quartier.city import DOORS, HEIGHTS, City, Zipline
-from engine.quartier.grid import Grid
+from engine.quartier.city import DOORS, City, Zipline
+from engine.quartier.grid import Grid, bare_grid
 from engine.squares import INDEX, Square
 
 FACES: Final = (1, 2, 3, 4, 5, 6)
@@ -23,19 +24,23 @@ class Terrain:
         self.city: Final = city
         self.blocks: Final = blocks
         self.ziplines: Final = ziplines
-        self.blocked: Final = sum(1 << square for square, _ in blocks)
-        self.free_whites: Final = city.whites & ~city.mysteries & ~self.blocked
-        by_height = dict(city.printed)
-        for square, height in blocks:
-            by_height[height] |= 1 << square
-        self.grid: Final = Grid(
-            city.streets,
-            city.buildings,
-            (city.streets | city.whites & ~self.blocked, *(by_height[height] for height in HEIGHTS)),
-            zips_right=sum(1 << end for end, other in ziplines if other - end == 2),
-            zips_down=sum(1 << end for end, other in ziplines if other - end != 2),
-        )
+        self.blocked: Final = sum([1 << square for square, _ in blocks])
+        self.free_whites: Final = city.whites & ~(city.mysteries | self.blocked)
         self._reach: dict[tuple[int, bool, int, bool], tuple[int, int]] = {}
+
+    @cached_property
+    def grid(self) -> Grid:
+        """Made on demand, since no pawn moves on the terrains of the set-up."""
+        bare = bare_grid(self.city)
+        by_cost = list(bare.by_cost)
+        by_cost[0] &= ~self.blocked
+        for square, height in self.blocks:
+            by_cost[height - 1] |= 1 << square
+        return bare._replace(
+            by_cost=tuple(by_cost),
+            zips_right=sum(1 << end for end, other in self.ziplines if other - end == 2),
+            zips_down=sum(1 << end for end, other in self.ziplines if other - end != 2),
+        )
 
     @classmethod
     def from_names(
