@@ -96,6 +96,11 @@ def test_the_set_up(players, castle, rules, deck):
     assert (public(match).phase, goods(match, "red")[1]) == ("actions", 6)
 
 
+def test_the_first_road_is_drawn_from_the_other_neutrals_with_no_repeat():
+    match = Match.replay(new_game("caylus", 3), ["first green", "lay forest"])
+    assert match.state.actions() == ("lay park", "lay quarry", "lay trading_post")
+
+
 @pytest.mark.parametrize(
     ("card", "cost", "points"),
     [
@@ -254,6 +259,24 @@ def test_the_lawyer_converts_only_the_workers_own_plain_buildings_anywhere():
     assert choices(resolving(*cards, red=("FG", 0), provost=2), "convert") == ["convert 5 F", "convert 5 G"]
 
 
+def test_the_lawyer_converts_no_residence_and_no_prestige_card():
+    for match in (with_residence("F"), with_residence("FWWG").play("prestige theatre WWG")):
+        match = match.play("worker 1")
+        while public(match).round == 2:
+            assert not choices(match, "convert")
+            match = match.play(match.state.actions()[-1])
+        assert [event.code for event in match.events].count("unusable") == 1
+
+
+def test_the_library_gives_no_card_when_none_is_left():
+    match = table(passed=("blue",))
+    position = match.state._position
+    position.set_cards("red", ("bank",), ())
+    position.change("red", prestige=("library",))
+    view = public(match.play("pass"))
+    assert (view.round, view.phase, view.players["red"].hand_size) == (2, "actions", 1)
+
+
 def test_a_worker_on_a_converted_card_resolves_under_the_old_one_and_its_stock_is_lost():
     match = resolving("lawyer red red", "small_quarry red blue", red=("F", 0)).play("convert 2 F")
     assert (goods(match, "blue")[0], goods(match, "red")[0]) == ("S", "S")
@@ -264,6 +287,41 @@ def test_the_church_gives_the_best_tokens_and_is_no_batch():
     match = resolving("church red red", red=("", 5), tokens_left=14).play("tokens 2")
     assert (public(match).players["red"].tokens, goods(match, "red")[0]) == ((4, 3), "")
     assert tokens_left(match) == (0, 3, 7)
+
+
+def test_the_church_sells_only_the_tokens_left_and_the_last_one_ends_the_game():
+    match = resolving("church red red", "park - blue", red=("FWS", 9), tokens_left=1)
+    assert choices(match, "tokens") == ["tokens 1"]
+    match = match.play("tokens 1")
+    assert (public(match).players["red"].tokens, public(match).winners) == ((2,), ("red",))
+    assert (goods(match, "red"), goods(match, "blue")) == (("FWS", 7), ("F", 0))
+
+
+@pytest.mark.parametrize(
+    ("card", "deniers", "offered"), [("bank", 2, "buy G"), ("church", 4, "tokens 1"), ("market", 0, "sell G")]
+)
+def test_only_what_the_worker_can_pay_for_is_offered(card, deniers, offered):
+    assert resolving(f"{card} red red", red=("G", deniers)).state.actions() == (offered, "skip")
+
+
+def test_buildings_resolve_in_road_order_so_earlier_gains_can_be_spent():
+    assert choices(resolving("trading_post - red", "bank red red"), "buy") == ["buy G"]
+    assert public(resolving("bank red red", "trading_post - red")).round == 2
+
+
+def test_a_swap_is_made_unasked_for_one_kind_of_cube():
+    assert goods(resolving("gold_mine blue red", blue=("WW", 0)), "blue") == ("WG", 0)
+
+
+@pytest.mark.parametrize(
+    ("held", "payments"), [("FWWS", ["FW", "WW", "WS"]), ("FSG", ["FG", "SG"]), ("GG", ["GG"]), ("FFSS", [])]
+)
+def test_any_cube_is_the_payers_choice_beside_the_wood(held, payments):
+    assert choices(table(red=(held, 0), hand=["market"]), "build") == [f"build market {p}" for p in payments]
+
+
+def test_gold_stands_in_at_the_castle():
+    assert choices(resolving(red=("FWG", 0)), "batch") == ["batch FWG"]
 
 
 def test_gold_stands_in_for_any_cube_as_the_payer_chooses_and_nothing_for_gold():
@@ -290,6 +348,14 @@ def test_four_workers_are_all():
 def test_only_the_first_to_pass_gains_a_denier():
     match = play(table(players=3), "pass", "pass")
     assert (goods(match, "red")[1], goods(match, "green")[1], match.state.actor) == (1, 0, "blue")
+
+
+def test_turns_go_clockwise_past_those_who_have_passed_and_the_next_seat_starts_the_next_round():
+    match, actors = table("park", "forest", red=("", 2), players=3, rules="beginner"), []
+    for action in ("worker 1", "pass", "pass", "worker 2", "pass"):
+        actors.append(match.state.actor)
+        match = match.play(action)
+    assert (actors, match.state.actor) == (["red", "green", "blue", "red", "red"], "green")
 
 
 def test_a_replaced_hand_is_discarded_first_so_it_can_come_back():
@@ -342,6 +408,14 @@ def test_the_most_batches_earn_gold_and_a_tie_goes_to_the_earlier_passer(batches
 
 def test_two_tokens_go_when_nobody_gives():
     assert tokens_left(resolving()) == (3, 6, 7)
+
+
+@pytest.mark.parametrize(("players", "rounds"), [(2, 9), (3, 11), (4, 12)])
+def test_with_no_batch_the_castle_lasts_half_as_many_rounds_as_it_has_tokens(players, rounds):
+    match = table(players=players, rules="beginner")
+    while match.state.actor:
+        match = match.play("pass")
+    assert public(match).round == rounds
 
 
 def test_the_score_and_a_shared_win():

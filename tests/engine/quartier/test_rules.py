@@ -3,13 +3,15 @@ from collections import Counter
 import pytest
 
 from engine import CHANCE, Match, new_game
-from engine.quartier.game import game_from_position
+from engine.quartier.city import City
+from engine.quartier.files import default_components
+from engine.quartier.game import Race, game_from_position
 
 
-def at(red="A1", *actions, blue="P16", **position):
+def at(red="A1", *actions, blue="P16", components=None, **position):
     """Red's turn in a race against blue, after these actions."""
     position = {"pawns": {"red": red, "blue": blue}, "ladders": {"red": 0}, "keys": {"red": "N8"}} | position
-    return Match.replay(game_from_position(position), actions)
+    return Match.replay(game_from_position(position, components), actions)
 
 
 def rolled(square, die, *actions, **position):
@@ -152,6 +154,18 @@ def test_staying_is_refused_on_a_square_that_may_hold_a_rivals_key():
     assert "stay" in rolled("E5", 1, found=["blue"]).state.actions()
 
 
+def test_nobody_is_made_to_spend_a_ladder_or_a_card_to_leave_a_rivals_square():
+    blocks = {"B15": 2, "B14": 6, "C15": 6}
+    match = rolled("B15", 2, blocks=blocks, ladders={"red": 1}, cards={"red": ["booster"]})
+    assert (public(match).moves, "A15" in public(match).ladder_moves) == ((), True)
+    assert "stay" in match.state.actions()
+
+
+def test_ones_own_deck_and_that_of_an_empty_seat_allow_staying():
+    assert "stay" in rolled("O2", 1).state.actions()
+    assert "stay" in rolled("B2", 1).state.actions()
+
+
 def test_crossing_the_key_does_nothing():
     assert red(rolled("A1", 3, "move D1", keys={"red": "C1"})).found is None
 
@@ -166,6 +180,53 @@ def test_the_key_brings_a_zipline_and_a_block_from_each_rival_to_the_left():
     assert match.state.actor == "blue"
     match = match.play("block 6 B3")
     assert (public(match).box.count(6), match.state.actor, public(match).phase) == (0, "green", "roll")
+
+
+def with_whites(*whites):
+    """The default game, with a printed 2 for every other white building."""
+    default = default_components()
+    rows = [
+        [cell if f"{chr(65 + x)}{y}" in whites else cell.replace("W", "2") for x, cell in enumerate(row)]
+        for y, row in enumerate(default.city.rows, 1)
+    ]
+    return default._replace(city=City(rows))
+
+
+def with_box(**box):
+    return default_components()._replace(box=default_components().box._replace(**box))
+
+
+@pytest.mark.parametrize("components", [with_box(spares=()), with_whites("B2", "F6")])
+def test_rivals_skip_with_an_empty_box_or_no_free_white_building(components):
+    match = rolled("A1", 2, "move B2", keys={"red": "B2"}, components=components)
+    assert [event.code for event in match.events] == ["moved", "key_found", "block_skipped"]
+    assert (match.state.actor, public(match).phase) == ("blue", "roll")
+
+
+def test_the_last_free_white_building_takes_a_block_though_a_zipline_ends_there():
+    position = {"keys": {"red": "B2"}, "ziplines": [["C2", "E2"]], "components": with_whites("B2", "C2")}
+    match = rolled("A1", 2, "move B2", **position)
+    assert match.state.actions() == tuple(f"block {height} C2" for height in range(2, 7))
+
+
+def test_a_set_up_ends_early_when_the_white_buildings_run_out():
+    game = Race(("red", "blue"), with_whites("B2"))
+    match = Match.replay(game, ["first blue", "mission O2", "mission B15", "block 3 B2"])
+    assert (match.state.actor, public(match).phase, red(match).blocks) == ("blue", "roll", ())
+
+
+def test_a_key_on_a_mystery_square_draws_after_the_rivals_blocks():
+    match = rolled(BESIDE_IT, 1, f"move {MYSTERY_SQUARE}", keys={"red": MYSTERY_SQUARE})
+    assert (match.state.actor, public(match).phase) == ("blue", "answer")
+    match = match.play("block 2 B2")
+    assert (public(match).phase, public(match).turn) == ("draw", "red")
+
+
+@pytest.mark.parametrize(("card", "sites"), [("tailwind3", 0), ("second_wind", 44)])
+def test_a_new_zipline_waits_for_a_later_turn(card, sites):
+    steps = f"move {MYSTERY_SQUARE}", "block 2 B2", f"draw {card}"
+    match = rolled(BESIDE_IT, 1, *steps, keys={"red": MYSTERY_SQUARE})
+    assert sum(action.startswith("zipline") for action in match.state.actions()) == sites
 
 
 def test_a_zipline_is_placed_once_before_or_after_the_roll():
@@ -226,6 +287,24 @@ def test_a_tailwind_may_use_a_ladder_and_draws_no_card():
     assert (match.state.actor, red(match).ladders) == ("blue", 0)
 
 
+def test_a_tailwind_may_reach_the_key_and_still_draws_no_card():
+    match = drew("tailwind4", "move F6", "block 2 B2", ladders={"red": 1}, keys={"red": "F6"})
+    assert (red(match).found, match.state.actor, public(match).phase) == ("F6", "blue", "roll")
+
+
+def test_a_tailwind_is_no_roll_so_it_is_neither_slowed_nor_boosted():
+    match = drew("tailwind3", slowed=["red"], cards={"red": ["booster", "hack"]})
+    assert public(match).points == 3
+    assert not any(action.startswith("play") for action in match.state.actions())
+
+
+def test_a_second_wind_allows_another_kept_card():
+    steps = "play jammer blue", "roll", "die 1", f"move {MYSTERY_SQUARE}", "draw second_wind"
+    assert (
+        "play blackout blue" in at(BESIDE_IT, *steps, cards={"red": ["jammer", "blackout"]}).state.actions()
+    )
+
+
 def test_a_second_wind_is_another_turn():
     match = drew("second_wind")
     assert (match.state.actor, match.state.actions()) == ("red", ("roll",))
@@ -265,6 +344,17 @@ def test_a_booster_adds_after_the_slowing_and_keeps_the_parity():
 def test_a_hack_rolls_again_and_one_card_a_turn_is_all():
     match = rolled("A1", 6, "play hack", "die 1", cards={"red": ["hack", "hack", "booster"]})
     assert match.state.actions() == ("move A2", "move B1", "stay")
+
+
+def test_a_hacked_roll_is_still_slowed_and_may_open_the_door():
+    match = rolled("H7", 1, "play hack", "die 6", cards={"red": ["hack"]}, slowed=["red"], found=["red"])
+    assert (public(match).points, "move H8" in match.state.actions()) == (4, True)
+
+
+def test_a_card_before_the_roll_is_the_turns_only_one():
+    match = at("A1", "play jammer blue", cards={"red": ["jammer", "blackout", "booster"]})
+    assert match.state.actions() == ("roll",)
+    assert match.play("roll").play("die 1").state.actions() == ("move A2", "move B1", "stay")
 
 
 def test_jammer_and_blackout_come_before_the_roll_and_name_a_rival():
