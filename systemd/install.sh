@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
 # Installs, upgrades or removes the service. Saved games and settings are never touched.
 set -euo pipefail
+# sudo keeps a stricter mask, which would hide the program from the service's user.
+umask 022
 
 usage="Usage: sudo $0 [--uninstall] [--root DIR] [--package WHAT]
   --root DIR      Put the files under DIR, and leave this system's packages, users and services alone.
   --package WHAT  What pip installs, in place of this checkout with its Pi libraries."
 here=$(cd "$(dirname "$0")" && pwd)
 root=""
-package="$(dirname "$here")[pi]"
+package=""
 action=install_all
 
 fail() {
@@ -46,14 +48,22 @@ prepare_system() {
   usermod --append --groups gpio,spi,dialout lumiboard
 }
 
-install_program() {
-  local pip=("$root/opt/lumiboard/bin/pip" install --quiet --disable-pip-version-check)
+install_program() (
+  if [ -z "$package" ]; then
+    # pip builds in place. In the checkout it would leave root's files, and pick up an older build's.
+    copy=$(mktemp -d)
+    trap 'rm -rf "$copy"' EXIT
+    tar -C "$here/.." --exclude='./.*' --exclude=./build --exclude='./*.egg-info' -cf - . | tar -C "$copy" -xf -
+    package="${copy}[pi]"
+  fi
+  echo "Installing the program. On a Pi this takes some minutes."
+  pip=("$root/opt/lumiboard/bin/pip" install --quiet --disable-pip-version-check)
   # Upgrading the system's Python leaves a virtual environment that no longer runs.
   "${pip[0]}" --version >/dev/null 2>&1 || python3 -m venv --clear "$root/opt/lumiboard"
   "${pip[@]}" --upgrade "$package"
   install -d "$root/usr/local/bin"
   ln -sf /opt/lumiboard/bin/lumiboard "$root/usr/local/bin/lumiboard"
-}
+)
 
 make_broker_account() (
   umask 077

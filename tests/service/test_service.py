@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -33,6 +34,22 @@ def test_the_unit_and_its_drop_in_verify_and_a_misspelt_key_would_not(unit):
 
 def test_the_units_exposure_is_under_four(unit):
     assert analyse("security", "--offline=true", "--threshold=39", unit) == 0
+
+
+def test_the_script_builds_a_clean_copy_that_the_services_user_can_read(tmp_path):
+    program("mosquitto_passwd")
+    checkout, pip = tmp_path / "checkout", tmp_path / "root/opt/lumiboard/bin/pip"
+    shutil.copytree(SYSTEMD, checkout / "systemd")
+    for folder in (checkout / "build", checkout / ".venv", pip.parent):
+        folder.mkdir(parents=True)
+    pip.write_text(
+        '#!/bin/bash\n[ "$1" = install ] || exit 0\n'
+        'given=${!#}; cd "${given%"[pi]"}" && echo "$(umask) $(ls -A)" && touch left-by-root\n'
+    )
+    pip.chmod(0o755)
+    command = [checkout / "systemd/install.sh", "--root", tmp_path / "root"]
+    assert "0022 systemd" in subprocess.check_output(command, text=True, umask=0o077).splitlines()
+    assert not (checkout / "left-by-root").exists()
 
 
 def test_the_script_installs_twice_keeps_what_is_saved_and_uninstalls(tmp_path):
