@@ -82,12 +82,11 @@ class SelfTest:
 
     def findings(self, *, walked: bool, held: set[str]) -> Iterator[Finding]:
         faults = list(self._faults(walked))
-        if faults:
-            yield from faults
-        elif walked:
+        if walked and all(fault.result != "failed" for fault in faults):
             yield ok("Squares", f"All {COUNT} answer")
-        else:
+        elif not faults:
             yield ok("Squares", f"All {COUNT} are quiet. Only the live map can find a dead one")
+        yield from faults
         if self.is_reed:
             yield self._diodes()
         yield self._buttons(walked, held)
@@ -121,7 +120,7 @@ class SelfTest:
             return f"That is every square: check the {shared}."
         if self.is_reed:
             pins = self._config.sensors.column_pins
-            wires = [f"output Q{row % 8} of 74HC595 number {row // 8 + 1}" for row in rows]
+            wires = [f"output Q{'ABCDEFGH'[row % 8]} of 74HC595 number {row // 8 + 1}" for row in rows]
             wires += [f"the column wire on GPIO{pins[column]}" for column in columns]
         else:
             wires = [f"the multiplexer and power switch of row {row + 1}" for row in rows]

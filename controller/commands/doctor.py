@@ -1,6 +1,7 @@
 """`lumiboard doctor`: checks a board part by part, and says how to mend what fails."""
 
 import sys
+import textwrap
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -16,6 +17,7 @@ from engine.textfile import printable
 from firmware_bridge import FIRMWARE
 
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red", "skipped": "dim"}
+_INDENT = 22
 
 
 def command(
@@ -79,9 +81,13 @@ def _examine(
 
 
 def _show(finding: Finding, console: Console) -> None:
+    lines = [printable(text) for text in (finding.detail, finding.remedy) if text]
+    if console.is_terminal:
+        # Paths and options stay whole, to be copied.
+        wrapper = textwrap.TextWrapper(
+            max(30, console.width - _INDENT), break_long_words=False, break_on_hyphens=False
+        )
+        lines = [part for line in lines for part in wrapper.wrap(line)]
     result = (f"{finding.result:<8}", _STYLES[finding.result])
-    console.print(
-        Text.assemble(result, (f"{finding.check:<14}", "bold"), printable(finding.detail)), soft_wrap=True
-    )
-    if finding.remedy:
-        console.print(Text(f"{'':<22}{finding.remedy}"), soft_wrap=True)
+    text = f"\n{'':<{_INDENT}}".join(lines)
+    console.print(Text.assemble(result, (f"{finding.check:<14}", "bold"), text), soft_wrap=True)
