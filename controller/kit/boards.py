@@ -65,7 +65,9 @@ def road(paper: Paper, box: Box) -> None:
         paper.centred(10.5 * PITCH, corner_of(squares[0])[1] + _MIDDLE, title, 7)
 
 
-DRILLING_TITLE = "Drilling template: hall sensor on the cross, or reed in the slot; LED in the circle"
+DRILLING_TITLE = (
+    "Drilling template, from above: hall sensor on the cross, or reed in the slot; LED in the circle"
+)
 
 
 def drilling(paper: Paper) -> None:
