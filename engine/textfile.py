@@ -7,7 +7,8 @@ from typing import Any
 
 from engine.errors import LumiboardError
 
-_TYPOGRAPHY = str.maketrans("“”„‘’\u00a0\u202f", '"""\'\'  ')
+# From the safest repair to the boldest: a curly apostrophe may be meant, as in "Mine d’or".
+_REPAIRS = (str.maketrans("\u00a0\u202f", "  "), str.maketrans("“”„", '"""'), str.maketrans("‘’", "''"))
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -98,7 +99,9 @@ def _size(count: int) -> str:
 
 def parse_toml(text: str) -> dict[str, Any]:
     """Forgives a word processor's quotes and spaces, but changes nothing in a file that is sound."""
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        return tomllib.loads(text.translate(_TYPOGRAPHY))
+    for repair in _REPAIRS:
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            text = text.translate(repair)
+    return tomllib.loads(text)

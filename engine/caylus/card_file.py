@@ -58,7 +58,7 @@ def box_from(data: Mapping[str, Any], source: str) -> Box:
 
 
 def _box_from(data: Mapping[str, Any]) -> Box:
-    if (version := data.get("format", FORMAT)) != FORMAT:
+    if (version := data.get("format", FORMAT)) not in (FORMAT, str(FORMAT)):
         raise CardError(
             "format", f"this version reads format {FORMAT}, not {version!r:.20}; upgrade Lumiboard"
         )
@@ -66,13 +66,20 @@ def _box_from(data: Mapping[str, Any]) -> Box:
     if not isinstance(entries, Mapping):
         raise CardError("cards", "give each card a table, such as [cards.park]")
     cards = {
-        name: checked_card(name, _convert(entry, Card, f"cards.{name:.40}"))
+        name: checked_card(name, _convert(_folded(entry), Card, f"cards.{name:.40}"))
         for name, entry in entries.items()
     }
     box = _convert({**data, "cards": {}}, Box, "")
     box = Box(box.stock, box.castle, cards)
     check_box(box)
     return box
+
+
+def _folded(entry: object, key: str = "") -> object:
+    """With the words that are chosen from a list in small letters."""
+    if isinstance(entry, Mapping) and key in ("", "primary", "secondary"):
+        return {name: _folded(value, name) for name, value in entry.items()}
+    return entry.strip().lower() if isinstance(entry, str) and key in ("kind", "effect") else entry
 
 
 def _convert(data: object, kind: type[StructT], entry: str) -> StructT:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine.errors import LumiboardError
+from engine.quartier.city import CENTRE_SQUARES
 from engine.sheet import Row, plain_number, split_sheet
 from engine.squares import COLUMNS, NAMES, SIZE
 from engine.textfile import printable, read_text
@@ -17,7 +18,6 @@ Rows = tuple[tuple[str, ...], ...]
 _Line = Sequence[str]
 """A row or a column of the sheet."""
 
-_CENTRE = ("H8", "I8", "H9", "I9")
 _CELLS = frozenset(kind + mystery for kind in "SW23456C" for mystery in ("", "?"))
 _LETTERS = {letter: place for place, letter in enumerate(COLUMNS)}
 _NUMBERS = {str(number): number - 1 for number in range(100)}
@@ -147,18 +147,23 @@ def _label_fault(labels: list[str], noun: str) -> str:
 
 def _checked(grid: list[list[str]]) -> Rows:
     typed = dict(zip(NAMES, (cell for row in grid for cell in row), strict=True))
+    if _spell(typed[CENTRE_SQUARES[0]]) == "C" and not any(typed[square] for square in CENTRE_SQUARES[1:]):
+        # The centre was one merged cell, which is saved as its top left square.
+        typed |= dict.fromkeys(CENTRE_SQUARES, "C")
     faults = [f"{square} {fault}." for square, cell in typed.items() if (fault := _cell_fault(square, cell))]
     if faults:
         unshown = len(faults) - _FAULTS_SHOWN
         more = [f"Other wrong squares: {unshown}."] if unshown > 0 else []
         raise _MapError(" ".join([*faults[:_FAULTS_SHOWN], *more, _SPELLING]))
-    return tuple(tuple(_spell(cell) for cell in row) for row in grid)
+    cells = tuple(map(_spell, typed.values()))
+    return tuple(cells[start : start + SIZE] for start in range(0, len(cells), SIZE))
 
 
 def _cell_fault(square: str, typed: str) -> str | None:
     cell = _spell(typed)
-    if square in _CENTRE:
-        return None if cell == "C" else f"holds {typed!r:.20}, but it is in the centre and must be C"
+    if square in CENTRE_SQUARES:
+        found = f"holds {typed!r:.20}" if cell else "is empty"
+        return None if cell == "C" else f"{found}, but it is in the centre and must be C"
     if not cell:
         return "is empty"
     if cell in ("C", "C?"):

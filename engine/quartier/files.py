@@ -24,8 +24,6 @@ MAX_SPARES: Final = 40
 
 T = TypeVar("T")
 
-# Word processors and phones curl quotes and harden spaces, and TOML allows neither.
-
 
 @cache
 def default_components() -> Components:
@@ -45,29 +43,29 @@ def load_components(files: Mapping[str, Path]) -> Components:
         from engine.quartier.city_file import read_rows
 
         city = City(read_rows(files["map"]))
+    if "deck" in files:
+        deck = read_deck(files["deck"])
+    if "box" in files:
+        box = read_box(files["box"])
     if "missions" in files:
         missions = read_missions(files["missions"])
     elif city != default.city:
         from engine.quartier.mission_maker import balanced_missions
 
-        missions = balanced_missions(city)
-    if "deck" in files:
-        deck = read_deck(files["deck"])
-    if "box" in files:
-        box = read_box(files["box"])
+        missions = balanced_missions(city, box.ladders)
     return Components(city, missions, deck, box)
 
 
 def read_missions(path: Path) -> Missions:
-    return _read(path, "missions file", check_missions)
+    return _read(path, "missions file", 'red = ["O2", "N8"]', check_missions)
 
 
 def read_deck(path: Path) -> Deck:
-    return _read(path, "deck file", check_deck)
+    return _read(path, "deck file", "second_wind = 2", check_deck)
 
 
 def read_box(path: Path) -> Box:
-    return _read(path, "box file", check_box)
+    return _read(path, "box file", "blocks = [2, 3, 4]", check_box)
 
 
 def check_missions(table: object) -> Missions:
@@ -141,16 +139,17 @@ def _heights(heights: object, name: str, most: int) -> tuple[int, ...]:
     return tuple(sorted(whole(height, f"A height in {name}", HEIGHTS[0], HEIGHTS[-1]) for height in heights))
 
 
-def _read(path: Path, what: str, check: Callable[[object], T]) -> T:
+def _read(path: Path, what: str, example: str, check: Callable[[object], T]) -> T:
     text = read_text(path, MAX_BYTES, what)
     name = f"The {what} {printable(str(path))}"
+    remedy = f"write one entry a line, such as `{example}`"
     try:
         table = parse_toml(text)
     except (ValueError, RecursionError) as error:
         cause = error if isinstance(error, tomllib.TOMLDecodeError) else "a value is too long or too deep"
-        raise LumiboardError(f"{name} is not TOML ({cause}): write one `name = value` a line.") from None
+        raise LumiboardError(f"{name} is not TOML ({cause}): {remedy}.") from None
     if not table:
-        raise LumiboardError(f"{name} is empty: write one `name = value` a line.")
+        raise LumiboardError(f"{name} is empty: {remedy}.")
     try:
         return check(table)
     except LumiboardError as error:

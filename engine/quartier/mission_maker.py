@@ -34,8 +34,8 @@ _Lengths = Mapping[int, float]
 
 
 @lru_cache(maxsize=4)
-def balanced_missions(city: City, ladders: int = 2) -> Missions:
-    """Six squares a seat, none shared, all about as long. The same city always gets the same."""
+def balanced_missions(city: City, ladders: int) -> Missions:
+    """Six squares a seat, none shared, all about as long. The same arguments give the same ones."""
     solver = Solver(Terrain(city))
     keys = list(indices_in(BOARD & ~(CENTRE | DOORSTEPS | mask_of(CORNERS.values()))))
     lengths = {seat: _lengths(solver, seat, keys, ladders) for seat in SEATS}

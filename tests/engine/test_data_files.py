@@ -3,12 +3,14 @@
 import pytest
 
 from engine import LumiboardError, new_game
+from engine.quartier.mission_maker import balanced_missions
 from engine.selfplay import play_game
 from tests.support.programs import ROOT
 
 MAP = (ROOT / "engine/quartier/data/map.csv").read_text()
 CARDS = (ROOT / "engine/caylus/data/cards.toml").read_text()
 BARE = "\n".join(line.partition(",")[2] for line in MAP.splitlines()[1:])
+NEW_CITY = BARE.replace("2", "W").replace("S,S,S,S", "S,3,S,S", 3)
 
 
 def game_with(tmp_path, file, text, encoding="utf-8"):
@@ -26,8 +28,12 @@ def game_with(tmp_path, file, text, encoding="utf-8"):
         (MAP.replace(",3", ",3.0"), "utf-8"),
         (MAP.replace(",", ";").replace(";3", ";3,0"), "utf-8"),
         (BARE, "utf-8"),
+        (MAP.replace("C,C,5,4", "C,,5,4").replace("C,C", ","), "utf-8"),
+        ("".join(f'"{line}"\n' for line in MAP.splitlines()), "utf-8"),
+        ("My city;;2031\n" + MAP.replace("\n", ";;\n"), "utf-8"),
+        (MAP + '"Use S, W, 2, 3, 4, 5, 6, C, S?, W?, 2?"', "utf-8"),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_a_map_as_people_save_it_reads_like_the_clean_one(tmp_path, text, encoding):
     assert game_with(tmp_path, "map", text, encoding).setup() == new_game("quartier", 4).setup()
@@ -43,12 +49,14 @@ def test_a_map_as_people_save_it_reads_like_the_clean_one(tmp_path, text, encodi
         ("map", BARE.rpartition("\n")[0], "15"),
         ("map", "S," * 200_000, "256"),
         ("missions", 'red = ["H8"]', "H8|green"),
+        ("map", MAP.replace("C,C", ","), "H8 is empty"),
+        ("missions", "red = [O2, N8]", r'line 1.*\["O2", "N8"\]'),
         ("deck", "hak = 2", "hak"),
         ("box", "ladders = -1", "ladders"),
         ("cards", CARDS.replace('cost = "F W"', 'cost = "F X"', 1), "small_farm"),
         ("cards", CARDS.replace('effect = "sell"', 'effect = "steal"'), "market"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_wrong_entry_is_named(tmp_path, file, text, words):
     with pytest.raises(LumiboardError, match=words):
@@ -56,10 +64,32 @@ def test_a_wrong_entry_is_named(tmp_path, file, text, words):
 
 
 def test_a_new_city_gets_missions_and_can_be_played(tmp_path):
-    game = game_with(tmp_path, "map", BARE.replace("2", "W").replace("S,S,S,S", "S,3,S,S", 3))
+    game = game_with(tmp_path, "map", NEW_CITY)
     assert len({square for deck in game.missions.values() for square in deck}) == 24
     assert game.missions != new_game("quartier", 4).missions
     assert play_game(game, dict.fromkeys(game.seats, "greedy"), 1).winners
+
+
+def test_the_missions_of_a_new_city_count_on_the_ladders_of_its_box(tmp_path):
+    files = {"map": tmp_path / "map.csv", "box": tmp_path / "box.toml"}
+    files["map"].write_text(NEW_CITY)
+    files["box"].write_text("ladders = 0\nblocks = []\nspares = []")
+    game = new_game("quartier", 4, files=files)
+    assert game.missions == balanced_missions(game.city, 0) != balanced_missions(game.city, 2)
+
+
+@pytest.mark.parametrize(
+    ("clean", "typed"),
+    [
+        ("points = ", "points\u00a0= "),
+        ('"building"', "“building”"),
+        ('"neutral"', '"Neutral "'),
+        ('"gain"', '"GAIN"'),
+        ("format = 1", 'format = "1"'),
+    ],
+)
+def test_cards_as_people_type_them_read_like_the_clean_ones(tmp_path, clean, typed):
+    assert game_with(tmp_path, "cards", CARDS.replace(clean, typed)).setup() == new_game("caylus", 4).setup()
 
 
 def test_a_corrected_card_is_played_as_corrected(tmp_path):
