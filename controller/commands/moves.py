@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 import sys
 from collections.abc import Iterator
 from typing import Annotated, BinaryIO
@@ -18,6 +19,16 @@ from engine.squares import INDEX, NAMES, Square, by_column, indices_in, mask_of,
 
 MAX_LINE_BYTES = 64 * 1024
 _EXAMPLE = '{"from": "A1", "roll": 3}'
+_FIELDS = {
+    "from": 'a square, such as "A1"',
+    "roll": "a whole number from 1 to 6",
+    "points": "a whole number from 0 to 99",
+    "blocks": 'heights from 2 to 6 by square, such as {"B2": 4}',
+    "ziplines": 'a list of pairs of squares, such as [["C2", "E2"]]',
+    "pawns": 'a list of squares, such as ["B1", "P16"]',
+    "key": "true or false",
+    "ladder": "true or false",
+}
 
 
 class _Question(msgspec.Struct, forbid_unknown_fields=True, rename={"start": "from"}):
@@ -39,6 +50,8 @@ def command(city_file: MapFile = None) -> None:
     A line may also give points, blocks, ziplines, pawns, key and ladder.
     """
     city = City(read_rows(city_file)) if city_file else default_components().city
+    if sys.stdin is None:
+        raise LumiboardError(f"Standard input is closed: pipe in lines such as {_EXAMPLE}.")
     first_fault, faults = "", 0
     for number, line in enumerate(_lines(sys.stdin.buffer), 1):
         if not line.strip():
@@ -69,12 +82,25 @@ def _parse(line: bytes) -> _Question:
     try:
         return msgspec.json.decode(line, type=_Question)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        cause = ascii(str(error))[1:-1][:200].replace("`float", "`number").replace(".0 ", " ")
-        raise LumiboardError(f"{cause}. Write one object a line, such as {_EXAMPLE}.") from None
+        raise LumiboardError(_in_plain_words(ascii(str(error))[1:-1])) from None
+
+
+def _in_plain_words(cause: str) -> str:
+    if unknown := re.match("Object contains unknown field (.*)", cause):
+        return f"{unknown[1]:.40} is no field: use {', '.join(_FIELDS)}."
+    if missing := re.match(r"Object missing required field `(\w+)", cause):
+        return f"`{missing[1]}` is missing: give {_FIELDS[missing[1]]}."
+    if wrong := re.search(r" - at `\$\.(\w+)", cause):
+        return f"`{wrong[1]}` is wrong: give {_FIELDS[wrong[1]]}."
+    return f"{cause:.200}. Write one object a line, such as {_EXAMPLE}."
 
 
 def _destinations(city: City, question: _Question) -> list[Square]:
-    blocks = {_white_building(city, name): int(height) for name, height in (question.blocks or {}).items()}
+    blocks: dict[Square, int] = {}
+    for name, height in (question.blocks or {}).items():
+        square = _white_building(city, name)
+        if blocks.setdefault(square, int(height)) != height:
+            raise LumiboardError(f"{square} has two blocks: keep one.")
     ziplines = tuple(_zipline(city, *ends) for ends in question.ziplines or ())
     walks, climbs = Terrain.from_names(city, blocks, tuple(dict.fromkeys(ziplines))).destinations(
         INDEX[_standing_place(question.start)],

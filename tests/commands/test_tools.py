@@ -61,6 +61,21 @@ def test_moves_answers_every_line_even_after_a_bad_one():
     )
 
 
+def test_moves_names_the_wrong_field_and_what_it_takes():
+    faults = [
+        ({"roll": 7}, "`roll` is wrong: give a whole number from 1 to 6"),
+        ({"ladder": 2}, "`ladder` is wrong: give true or false"),
+        ({"blocks": {"B2": 1}}, "`blocks` is wrong: give heights from 2 to 6"),
+        ({"blocks": {"B2": 2, "b2": 3}}, "B2 has two blocks"),
+        ({"ladders": 2}, "`ladders` is no field: use from, roll"),
+    ]
+    lines = [json.dumps({"from": "A1", "roll": 3} | change) for change, _ in faults]
+    *answers, missing = lumiboard("moves", input="\n".join([*lines, '{"roll": 3}'])).stdout.splitlines()
+    for answer, (_, words) in zip(answers, faults, strict=True):
+        assert words in json.loads(answer)["error"]
+    assert "`from` is missing" in missing
+
+
 @pytest.mark.parametrize("game", ["quartier", "caylus"])
 def test_selfplay_totals_repeat_with_a_seed(game):
     options = "--game", game, "--players", 3, "--games", 10, "--seed", 1, "--json"
