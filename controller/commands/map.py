@@ -60,7 +60,8 @@ def check(
         return
     console = Console(highlight=False)
     console.print(_plan(components.city), soft_wrap=True)
-    console.print(", ".join(f"{name.replace('_', ' ')} {count}" for name, count in assessment.counts.items()))
+    counts = (f"{name.replace('_', ' ')} {count}" for name, count in assessment.counts.items())
+    console.print(", ".join(counts).capitalize() + ".", soft_wrap=True)
     made = missions is None and components.city != default_components().city
     console.print(_corners(assessment, "Missions made for this city" if made else "Missions"))
     for warning in assessment.warnings:
@@ -149,6 +150,8 @@ def _plan(city: City) -> str:
 def _corners(assessment: Assessment, missions_heading: str) -> Table:
     table = Table("Corner", missions_heading, box=None, pad_edge=False, padding=(0, 1))
     table.title, table.title_justify = "\nExpected turns to win, with best play:", "left"
+    table.caption = "Straight in is with the key in hand and no ladder."
+    table.caption_justify = "left"
     for heading in ("Its missions", "Any key", "Straight in"):
         table.add_column(heading, justify="right")
     for seat, corner in assessment.corners.items():
