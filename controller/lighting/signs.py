@@ -44,7 +44,7 @@ def ask_for_ok(canvas: Canvas, colour: Colour, now: int) -> None:
 def _clear(canvas: Canvas, left: int, top: int, glyph: Glyph) -> None:
     canvas.fill(rectangle(left, top, glyph.width, glyph.height), BLACK)
     margin = rectangle(left - 1, top - 1, glyph.width + 2, glyph.height + 2)
-    canvas.fill((square for square in margin if square not in canvas.needed), BLACK)
+    canvas.fill(set(margin) - canvas.needed - canvas.wanted, BLACK)
 
 
 def _mask(squares: Iterable[int]) -> int:

@@ -22,6 +22,8 @@ def test_a_race_from_set_up_to_the_win_by_pieces_and_buttons(tmp_path, open_page
         hands.choose("start")
         while state := awaited(watcher, "red"):
             look(hands.page, f"table-{state['phase']}")
+            if state["ladder_moves"]:
+                expect(hands.page.locator("#prompt")).to_contain_text("Orange squares cost a ladder")
             match = stored_match(play.data_dir, state["match"])
             action, tabletop = sensible_action(match, "expert"), match.game.tabletop
             offers = tabletop.offers(match.state.view().public)

@@ -73,7 +73,15 @@ def test_a_peek_shows_the_key():
     bench = race()
     bench.post(Button("next", True))
     bench.wait(1000)
-    assert colours(film(bench), "N8") == {GOLD}
+    frames = film(bench)
+    assert [square for square in NAMES if colours(frames, square) == {GOLD}] == ["N8"]
+
+
+def test_a_die_at_rest_has_nothing_of_the_colour_that_marks_destinations():
+    bench = rolled()
+    frame = film(bench)[-1:]
+    reddish = {square for square in NAMES for r, g, b in colours(frame, square) if r > 2 * max(g, b)}
+    assert reddish == set(bench.public.moves)
 
 
 def test_the_card_games_lights_do_not_depend_on_a_hand():

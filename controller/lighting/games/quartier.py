@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, cast
 
 from controller.lighting import cues, signs
-from controller.lighting.canvas import Canvas, Squares, between, indices, rectangle
+from controller.lighting.canvas import Canvas, Squares, between, indices, position, rectangle
 from controller.lighting.glyphs import Glyph, picture
 from controller.lighting.palette import (
     ALARM,
@@ -27,7 +27,7 @@ from engine.quartier.city import CENTRE_SQUARES, DOORS, City
 from engine.quartier.components import TAILWINDS
 from engine.quartier.game import Race
 from engine.quartier.views import Private, Public
-from engine.squares import INDEX
+from engine.squares import INDEX, SIZE
 
 _TUMBLE_MS = 560
 _TUMBLE_FACES = (3, 6, 2, 5, 1, 4)
@@ -39,6 +39,8 @@ _LOWEST: Colour = (30, 40, 88)
 _TALLEST: Colour = (84, 52, 140)
 _MYSTERY: Colour = (140, 45, 150)
 _BLOCK: Colour = (130, 100, 50)
+# In the seat's colour, it would look like more squares to go to.
+_DIE_AT_REST: Colour = (170, 215, 215)
 _PENALTIES = ("patrol", "smog", "pickpocket")
 _CARD_BACK = Glyph(("vvvvvvv", "v.v.v.v", "vv.v.vv", "v.vwv.v", "vv.v.vv", "v.v.v.v", "vvvvvvv"))
 
@@ -67,7 +69,7 @@ def board(canvas: Canvas, scene: Scene, now: int) -> None:
         first, middle, last = ends[0], *between(*ends), ends[1]
         canvas.fill((first, middle, last), dim(CYAN, 0.5))
         canvas.fill(((first, middle, last, middle)[take_turns(now, 4, 360)],), dim(CYAN, 0.8))
-        canvas.wanted.update(ends)
+        canvas.wanted.update((first, middle, last))
     for seat, square in public.pawns.items():
         canvas.fill((INDEX[square],), dim(colour_of(seat), 0.7))
     canvas.wanted.update(_CENTRE, indices(public.pawns.values()))
@@ -100,7 +102,7 @@ def _destinations(canvas: Canvas, scene: Scene, pawn: Squares, now: int, show: P
     prompt = scene.prompt
     choosing = prompt.menu is not None and prompt.menu.cursor is not None
     if public.roll and not choosing and not (show and show.show.is_sign):
-        signs.show_die(canvas, public.roll, colour)
+        signs.show_die(canvas, public.roll, _DIE_AT_REST)
     canvas.fill(free, colour)
     canvas.fill(by_ladder, dim(ORANGE, 0.75 if blink(now, 960, 0.65) else 0.35))
     canvas.fill(pawn, WHITE)
@@ -147,16 +149,19 @@ def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
     board(canvas, scene, elapsed)
     canvas.fade(0.6)
     if secrets.key is not None:
-        cues.halo(canvas, (INDEX[secrets.key],), GOLD, breathe(elapsed, 900, 0.3) * 0.7)
-    words = secrets.cards or ("key",)
-    # A short gap tells two cards of one kind from one.
-    level = 1.0 if len(words) == 1 or blink(elapsed, 1000, 0.85) else 0.0
-    signs.show_word(canvas, words[take_turns(elapsed, len(words), 1000)], WHITE, level)
+        key = INDEX[secrets.key]
+        column, row = position(key)
+        canvas.fill(rectangle(column, 0, 1, SIZE) + rectangle(0, row, SIZE, 1), dim(GOLD, 0.35))
+        cues.halo(canvas, (key,), GOLD, breathe(elapsed, 900, 0.3) * 0.6)
+    if cards := secrets.cards:
+        # A short gap tells two cards of one kind from one.
+        level = 1.0 if len(cards) == 1 or blink(elapsed, 1000, 0.85) else 0.0
+        signs.show_word(canvas, cards[take_turns(elapsed, len(cards), 1000)], WHITE, level)
 
 
 def _rolled(canvas: Canvas, args: Args, elapsed: int) -> None:
     face = _TUMBLE_FACES[take_turns(elapsed, 6, 94)] if elapsed < _TUMBLE_MS else None
-    signs.show_die(canvas, args["die"], colour_of(args["seat"]), tumbling=face)
+    signs.show_die(canvas, args["die"], colour_of(args["seat"]) if face else _DIE_AT_REST, tumbling=face)
 
 
 def _card(canvas: Canvas, face: Glyph, edge: Colour) -> None:

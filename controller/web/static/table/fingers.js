@@ -20,6 +20,8 @@ export class Fingers {
     this.#held = held;
     for (const area of [squares, box]) {
       area.addEventListener("pointerdown", (event) => this.#press(event));
+      // With the focus on it, the next key would frame a square as if the board were pointing at it.
+      area.addEventListener("mousedown", (event) => event.preventDefault());
       // A click with no pointer comes from the keyboard or a screen reader.
       area.addEventListener("click", (event) => event.detail === 0 && this.#activate(event.target));
     }

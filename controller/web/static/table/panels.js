@@ -50,10 +50,23 @@ export function sentence(link, notice) {
   return el(
     "div",
     { "data-code": live ? prompt.code : "offline", "data-seat": live ? prompt.seat : null },
-    el("p.sentence", { role: "status" }, live ? words.promptSentence(link) : t("sim.offline")),
-    live && (menu(link) || el("p.hint.muted", words.buttonHint(link))),
+    el("p.sentence", { role: "status" }, live ? headline(link) : t("sim.offline")),
+    live && (menu(link) || el("p.hint.muted", hints(link).filter(Boolean).join(" "))),
     el("div", { role: "alert" }, asides.filter(Boolean).map((text) => el("p.aside", text))),
   );
+}
+
+const headline = ({ state, setup, prompt }) => words.promptSentence({ state, setup, prompt: { ...prompt, detail: "" } });
+
+const hints = (link) => [link.prompt.detail, words.buttonHint(link), raceTip(link)];
+
+/** What a newcomer cannot guess from the lights. */
+function raceTip({ state, prompt }) {
+  if (state.game !== "quartier" || prompt.code !== "decide") return null;
+  if (state.ladder_moves.length) return t("sim.tip.ladder");
+  if (state.phase !== "roll") return null;
+  if (state.players[state.turn].found) return t("sim.tip.door");
+  return state.seats[state.turn].holder !== "phone" && t("sim.tip.peek");
 }
 
 function menu(link) {
