@@ -8,6 +8,7 @@ from importlib.metadata import version
 import typer
 
 from engine.errors import LumiboardError
+from engine.textfile import printable
 
 # Each module has a `command`: a function, or a Typer of subcommands.
 _COMMANDS = (
@@ -28,7 +29,10 @@ _COMMANDS = (
 
 
 def _build(names: tuple[str, ...]) -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    # Rich's help shows a flag as if it took a value, and boxes an error across several lines.
+    app = typer.Typer(
+        no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
 
     @app.callback(invoke_without_command=True)
     def root(show_version: bool = typer.Option(False, "--version", help="Print the version.")) -> None:
@@ -53,5 +57,10 @@ def main() -> None:
         _build(asked or _COMMANDS)(prog_name="lumiboard")
     except LumiboardError as error:
         sys.exit(f"lumiboard: {error}")
+    except OSError as error:
+        if error.filename is None:
+            raise
+        path = printable(str(error.filename))
+        sys.exit(f"lumiboard: {path:.300} cannot be used ({error.strerror}): check its path and rights.")
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)

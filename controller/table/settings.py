@@ -7,9 +7,16 @@ import platformdirs
 from msgspec import Meta, Struct
 
 from controller.requests import BotLevel
-from engine import game_type
+from engine import LumiboardError, game_type
 
 _Path = Annotated[str, Meta(max_length=4096)]
+
+
+def _at_home(path: str) -> Path:
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        raise LumiboardError(f"{path!r:.60} is in no known home folder: give the whole path.") from None
 
 
 class BoardSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -21,7 +28,7 @@ class BoardSettings(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def folder(self) -> Path:
         if self.data_dir:
-            return Path(self.data_dir).expanduser()
+            return _at_home(self.data_dir)
         return platformdirs.user_data_path("lumiboard") / self.id
 
     @property
@@ -48,7 +55,7 @@ class GameSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
     def files(self, game: str) -> dict[str, Path]:
         paths = {file: getattr(self, file) for file in game_type(game).files}
-        return {file: Path(path).expanduser() for file, path in paths.items() if path}
+        return {file: _at_home(path) for file, path in paths.items() if path}
 
 
 class TimingSettings(Struct, frozen=True, forbid_unknown_fields=True):

@@ -20,6 +20,8 @@ FREE_PORTS = ("--http-port", 0, "--mqtt-port", 0, "--mqtt-ws-port", 0)
         (("--board", "a/#"), "letters, digits"),
         (("--broker", "a b"), "HOST:PORT"),
         (("--map", "nowhere.csv"), "nowhere.csv"),
+        (("--map", "~nobody-at-all/city.csv"), "no known home"),
+        (("--data-dir", "~nobody-at-all/games"), "no known home"),
     ],
 )
 def test_a_bad_option_is_named(options, words):
@@ -56,6 +58,11 @@ def test_recorded_readings_replay_to_the_same_actions(tmp_path, sensors):
     replayed = json.loads(lumiboard("readings", tmp_path / "readings").stdout)
     made = [line["action"] for line in exported if line.get("by", "chance") != "chance"]
     assert [step["action"] for step in replayed["actions"]] == made
+
+
+def test_a_path_that_the_system_refuses_is_named():
+    done = lumiboard("history", "--repair", "--data-dir", "x" * 300)
+    assert (done.returncode, "name too long" in done.stderr) == (1, True)
 
 
 def test_every_command_has_help():
