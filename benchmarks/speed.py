@@ -44,8 +44,8 @@ def _launch(folder: Path) -> Iterator[str]:
 
 
 def _memory(folder: Path) -> Iterator[str]:
-    for matches, megabytes in table.memory_mb(folder).items():
-        yield f"after {matches:,} matches: {megabytes:.1f} MB"
+    for matches, (megabytes, blocks) in table.memory(folder).items():
+        yield f"after {matches:,} matches: {megabytes:.1f} MB, {blocks:,} live blocks"
 
 
 def _crowd(folder: Path) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The table in this process, with its record on disk: the time to a frame, and memory over many matches."""
 
 import gc
+import sys
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -47,8 +48,8 @@ def reading_to_frame_ms(folder: Path, moves: int = 2000) -> list[float]:
     return times
 
 
-def memory_mb(folder: Path, after: tuple[int, ...] = (100, 500, 1000, 2000)) -> dict[int, float]:
-    """Resident memory after so many races between two bots, each started by OK."""
+def memory(folder: Path, after: tuple[int, ...] = (100, 500, 1000, 2000)) -> dict[int, tuple[float, int]]:
+    """Resident megabytes and Python's live blocks, after so many races between two bots."""
     found = {}
     with closing(Store.open(folder)) as store:
         config = replace(_NO_WAITING, game=GameSettings(players=2, bots=2))
@@ -61,5 +62,5 @@ def memory_mb(folder: Path, after: tuple[int, ...] = (100, 500, 1000, 2000)) -> 
             bench.messages.clear()
             if number in after:
                 gc.collect()
-                found[number] = psutil.Process().memory_info().rss / 1e6
+                found[number] = psutil.Process().memory_info().rss / 1e6, sys.getallocatedblocks()
     return found
