@@ -3,6 +3,8 @@
 from playwright.sync_api import expect
 
 SMALL = {"width": 360, "height": 720}
+SHORT = {"width": 360, "height": 560}
+HEADLINE, INERT = ".headline p", '.dock .primary[aria-disabled="true"]'
 
 # A socket that has been through a sleep looks open, and carries nothing.
 _HANDSET = """
@@ -22,11 +24,20 @@ _HANDSET = """
   };
 """
 
+_MEMORY = """
+  window.seen = Object.fromEntries(%s.map((selector) => [selector, new Set()]));
+  new MutationObserver(() => {
+    for (const [selector, texts] of Object.entries(seen)) {
+      for (const node of document.querySelectorAll(selector)) texts.add(node.textContent);
+    }
+  }).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+"""
+
 
 class Phone:
     def __init__(self, page, url):
         self.page, self.is_asleep = page, False
-        page.add_init_script(_HANDSET)
+        page.add_init_script(_HANDSET + _MEMORY % [HEADLINE, INERT])
         page.goto(f"{url}/phone")
 
     def sleep(self):
@@ -53,6 +64,10 @@ class Phone:
         city = self.page.locator(".city")
         x, y = city.evaluate(_PLACE, square)
         city.click(position={"x": x, "y": y})
+
+    def has_seen(self, selector):
+        """The texts of `HEADLINE` or `INERT` since the page was loaded, however briefly shown."""
+        return self.page.evaluate("(selector) => [...seen[selector]]", selector)
 
     def confirm(self):
         self.page.click('.confirm[aria-disabled="false"]')

@@ -10,14 +10,28 @@ from tests.support.record import sensible_action, stored_match
 
 def by_phone(phone, action):
     verb, *words = action.split()
-    if verb in ("build", "prestige"):
-        phone.open("hand")
+    if verb in ("build", "prestige", "convert"):
+        phone.open("road" if verb == "convert" else "hand")
         phone.page.click(f'main [data-action^="{verb} {words[0]} "]')
         expect(phone.page.locator('main [aria-pressed="true"]')).to_have_count(1)
-    other = phone.page.locator(f'.dock [data-action="{action}"][aria-pressed="false"]')
-    if verb not in ("build", "prestige") or other.count():
-        other.click()
+        payment = phone.page.locator(f'.dock [data-action="{action}"][aria-pressed="false"]')
+        if payment.count():
+            payment.click()
+    else:
+        phone.page.click(f'.dock [data-action="{action}"]')
     phone.confirm()
+
+
+def read_the_road(phone, length):
+    tiles, opened = phone.page.locator(".tiles button"), phone.page.locator(".opened")
+    expect(tiles).to_have_count(length)
+    expect(tiles.last).to_be_in_viewport(ratio=1)
+    tiles.nth(1).click()
+    expect(opened).to_contain_text("Colporteur")
+    expect(opened).to_contain_text("Achetez 1 cube pour 1 denier")
+    phone.page.get_by_role("button", name="Lire toutes les cartes").click()
+    expect(phone.page.locator(".road .effect").first).to_contain_text("Ouvrier")
+    phone.page.get_by_role("button", name="Voir la route").click()
 
 
 @pytest.mark.timeout(400)
@@ -42,6 +56,7 @@ def test_an_advanced_game_with_real_workers_survives_a_kill(tmp_path, open_page,
                 for tab in ("hand", "log", "rules", "road"):
                     phone.open(tab)
                     look(phone.page, f"phone-caylus-{tab}")
+                read_the_road(phone, len(state["road"]))
                 look(hands.page, "table-caylus")
                 phone.page.click(".language")
                 look(television := open_page(f"{play.url}/tv", viewport=DESK), "tv-caylus")
@@ -51,6 +66,8 @@ def test_an_advanced_game_with_real_workers_survives_a_kill(tmp_path, open_page,
                 offer for offer in tabletop.offers(match.state.view().public) if offer.action == action
             )
             phone.shows(state)
+            if state["phase"] == "mulligan":
+                expect(phone.page.locator("main .verdict")).to_have_count(3)
             if offer.drop:
                 hands.make(offer, tabletop.spots)
                 by_hand.append(action.split()[0])

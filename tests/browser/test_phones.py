@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.hands import awaited
-from tests.browser.phones import SMALL, Phone
+from tests.browser.phones import HEADLINE, INERT, SHORT, SMALL, Phone
 from tests.support.mqtt import Client
 from tests.support.play import Play, wait_for
 from tests.support.record import sensible_action, stored_match
@@ -51,6 +51,8 @@ def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, br
         red.page.select_option('[data-seat="blue"] select', "random")
         for phone in phones.values():
             tour(phone, look, "lobby", ["rules", "history", "table", "lobby"])
+        # The second half of a double tap on "Join" lands here.
+        assert "Start the match" in red.has_seen(INERT)
         red.confirm()
 
         while state := awaited(watcher, *phones):
@@ -66,6 +68,7 @@ def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, br
                 )
                 phone.page.get_by_role("button", name="Coach").click()
                 expect(phone.page.locator(".advice-row").first).to_be_visible()
+                expect(phone.page.locator(".banner")).to_contain_text(re.compile("Best:|Le mieux"))
                 tour(phone, look, "race", ["city", "hand", "log", "rules", "table", "city"])
                 phone.page.reload()
                 phone.shows(state)
@@ -75,6 +78,9 @@ def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, br
             wait_for(lambda: watcher.state["seq"] > state["seq"], "the action")
 
         green.wake()
+        expect(red.page.locator(".laurels")).to_be_visible()
+        assert "Rematch" in red.has_seen(INERT)
+        assert any("finds the key" in line for line in red.has_seen(HEADLINE))
         for phone in phones.values():
             expect(phone.page.locator(".chart")).to_be_visible()
             assert phone.page.evaluate("buzzes") > 0
@@ -85,6 +91,7 @@ def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, br
         look(red.page, "phone-replay")
         television = open_page(f"{play.url}/tv", viewport={"width": 1280, "height": 720})
         expect(television.locator(".chart")).to_be_visible()
+        expect(television.locator(".small-print")).to_be_in_viewport(ratio=1)
         look(television, "tv-over")
         green.page.click(".dock .primary")
         wait_for(lambda: watcher.state["match"] == 2, "the rematch")
@@ -97,7 +104,7 @@ def test_a_mission_waits_for_a_tap_names_stay_text_and_the_keyboard_plays(tmp_pa
         Play(tmp_path, "--players", 2, "--bots", 1, "--pace", 0, "--seed", 1) as play,
         Client(play) as watcher,
     ):
-        phone, spectator = (Phone(open_page(viewport=SMALL), play.url) for _ in range(2))
+        phone, spectator = (Phone(open_page(viewport=SHORT), play.url) for _ in range(2))
         phone.join(MARKUP)
         state = awaited(watcher, "red")
         key = stored_match(play.data_dir, 1).state.view("red").private.key
@@ -110,12 +117,21 @@ def test_a_mission_waits_for_a_tap_names_stay_text_and_the_keyboard_plays(tmp_pa
         assert spectator.page.locator('img[src="x"], [href="#hand"]').count() == 0
 
         phone.open("city")
+        expect(phone.page.locator(".city")).to_be_in_viewport(ratio=1)
         phone.page.focus(".city")
         for name in ("ArrowRight", "ArrowDown", "Enter"):
             phone.page.keyboard.press(name)
             phone.page.evaluate("new Promise((done) => setTimeout(done))")
         assert "B2" not in state["blocks"]
         wait_for(lambda: "B2" in watcher.state["blocks"], "the block")
+
+        simulator = open_page(play.url)
+        simulator.click('[data-drawer="faults"]')
+        simulator.click('[data-fault="unplug"]')
+        expect(phone.page.locator(".alerts")).to_have_text("The sensors are not answering.")
+        expect(phone.page.locator(".banner")).to_contain_text("Your turn!")
+        phone.open("table")
+        expect(phone.page.locator(".fault").first).to_contain_text("USB")
 
 
 def test_every_phrase_has_both_languages_and_the_same_blanks(tmp_path, open_page):

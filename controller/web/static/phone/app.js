@@ -5,6 +5,7 @@ import { el, patch } from "../common/dom.js";
 import { onLanguageChange, t } from "../common/i18n.js";
 import { buzzOnMyTurn } from "./buzz.js";
 import "./phrases.js";
+import { reveal } from "./reveal.js";
 import { phoneFrame } from "./screens/frame.js";
 import { tvFrame } from "./screens/tv.js";
 import { Session } from "./session.js";
@@ -13,7 +14,7 @@ const THEME_COLOURS = { quartier: "#090c1d", caylus: "#ecdcb8" };
 const isTv = location.pathname.replace(/\/$/, "") === "/tv";
 let drawPending = false;
 
-const link = new Connection({ onChange: redraw, remember: !isTv });
+const link = new Connection({ onChange: redraw, onEvent: (event) => session.hear(event), remember: !isTv });
 const session = new Session(link, redraw);
 
 onLanguageChange(redraw);
@@ -42,6 +43,7 @@ function draw() {
   document.querySelector("meta[name=theme-color]").content = THEME_COLOURS[game];
   document.title = scene.actions.length ? `${t("turn.mine")} · Lumiboard` : "Lumiboard";
   patch(app, content);
+  reveal();
   buzzOnMyTurn(scene);
 }
 

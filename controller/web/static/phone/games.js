@@ -1,6 +1,6 @@
 // How each game is shown. A game's module exports functions of the scene:
 //
-//   tabs        its own screens, each { id, icon, render, forPlayers? }; the first is the default
+//   tabs        its own screens, each { id, icon, render, forPlayers?, badge? }; the first is the default
 //   controls    what the dock offers a seated player
 //   myTurn      the banner's sentence when that player is to decide
 //   remark      what the banner says instead, about something that the person has just tapped
@@ -12,7 +12,7 @@
 //   rules       the rules as players need them
 //   poster      its picture in the lobby
 //
-// It also says whether it `usesDie`.
+// It also says whether it `usesDie`, and `headlineIcon(event)` names an icon for the events to announce.
 
 import * as caylus from "./caylus/index.js";
 import * as quartier from "./quartier/index.js";

@@ -10,6 +10,7 @@ addPairs("link", {
 
 addPairs("tab", {
   label: ["Screens", "Écrans"],
+  playable: ["{n} playable {n|card|cards}", "{n} {n|carte jouable|cartes jouables}"],
   lobby: ["Lobby", "Salon"],
   result: ["Result", "Résultat"],
   log: ["Log", "Journal"],
@@ -30,12 +31,6 @@ addPairs("holder", {
   open: ["Open seat", "Place libre"],
   buttons: ["At the board", "Sur le plateau"],
   phone: ["On a phone", "Sur téléphone"],
-});
-
-addPairs("level", {
-  random: ["Easy bot (random)", "Robot facile (hasard)"],
-  greedy: ["Medium bot (greedy)", "Robot moyen (glouton)"],
-  expert: ["Expert bot", "Robot expert"],
 });
 
 addPairs("seats", {
@@ -71,7 +66,7 @@ addPairs("result", {
   you_win: ["You win!", "Vous gagnez !"],
   rounds: ["after {n} {n|round|rounds}", "en {n} {n|manche|manches}"],
   step_through: ["Step through this match", "Revoir cette partie"],
-  lobby: ["Change the table", "Changer de table"],
+  lobby: ["To the lobby", "Au salon"],
   wait: ["OK on the board starts a rematch.", "OK sur le plateau lance la revanche."],
 });
 

@@ -8,6 +8,8 @@ const NOTICE_MS = 6000;
 const SECRET_MS = 15000;
 const PASSING_ERRORS = new Set(["offline", "busy", "too_frequent"]);
 const RETRY_MS = 1000;
+const RECENT_MS = 6000;
+const DOUBLE_TAP_MS = 700;
 
 export class Session {
   #link;
@@ -20,6 +22,9 @@ export class Session {
   #refusalTimer;
   #secretsShown = false;
   #secretsTimer;
+  #recent = [];
+  #situation = null;
+  #steadyTimer = null;
 
   constructor(link, redraw) {
     this.#link = link;
@@ -30,12 +35,16 @@ export class Session {
     const { state, setup, prompt, status, log, online, view } = this.#link;
     if (state.seq !== this.#draftSeq) [this.#draft, this.#draftSeq] = [{}, state.seq];
     const seat = view?.seat in state.seats ? view.seat : null;
+    this.#pauseOnChange(`${state.stage} ${seat}`);
     const current = seat && online && view.seq === state.seq;
     return {
       ...{ state, setup, prompt, status, log, online, seat },
       view: seat ? view : null,
       actions: current ? view.actions : [],
-      notice: this.#refusal && errorSentence(this.#refusal),
+      // The table's own prompt says all that there is to say about a seat asked for.
+      notice: this.#refusal && !(prompt.claim && this.#refusal.code === "approval_needed") && errorSentence(this.#refusal),
+      recent: this.#recent,
+      steady: this.#steadyTimer === null,
       secretsShown: this.#secretsShown,
       toggleSecrets: () => this.#showSecrets(!this.#secretsShown),
       // The draft is forgotten whenever the table changes; what is kept lasts until the page closes.
@@ -47,6 +56,25 @@ export class Session {
       act: (action) => this.#act(action, state.seq),
       answer: (op, fields, version) => this.#answer(op, fields, version),
     };
+  }
+
+  hear(event) {
+    this.#recent.push(event);
+    setTimeout(() => {
+      this.#recent.shift();
+      this.#redraw();
+    }, RECENT_MS);
+  }
+
+  // A new stage or seat puts a new button under the thumb, which the second half of a double tap must not press.
+  #pauseOnChange(situation) {
+    if (situation === this.#situation) return;
+    this.#situation = situation;
+    clearTimeout(this.#steadyTimer);
+    this.#steadyTimer = setTimeout(() => {
+      this.#steadyTimer = null;
+      this.#redraw();
+    }, DOUBLE_TAP_MS);
   }
 
   hideSecrets() {

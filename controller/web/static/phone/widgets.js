@@ -4,6 +4,7 @@ import { el } from "../common/dom.js";
 import { t } from "../common/i18n.js";
 import { seatTag } from "../common/seats.js";
 import { actionWords, errorSentence } from "../common/words.js";
+import { eventList } from "./events.js";
 import { icon } from "./icons.js";
 
 export const section = (title, ...children) => el("section.panel.stack", el("h2", title), children);
@@ -43,14 +44,20 @@ export function playerList(selector, state, holdings) {
 export function choice(scene, action, ...content) {
   const chosen = scene.draft.action === action;
   const props = { key: action, "aria-pressed": chosen, "data-action": action };
-  return button(".choice", () => scene.setDraft({ action: chosen ? null : action }), props, content);
+  return button(".choice", () => scene.setDraft({ action: chosen ? null : action, square: null }), props, content);
 }
 
 /** Every action but a roll takes a choice and then this button, so that a slip of the thumb plays nothing. */
 export function confirmButton(scene, waiting, action = scene.draft.action) {
   const legal = scene.actions.includes(action);
   const words = legal ? capitalised(actionWords(action, scene)) : waiting;
-  return button(".primary.confirm", legal && (() => scene.act(action)), { key: "confirm" }, words);
+  return el(
+    "div.thumb-rest",
+    { key: "confirm" },
+    button(".primary.confirm", legal && (() => scene.act(action)), words),
+    // Over the button, which stays so as to keep the keyboard's focus until the next turn.
+    !scene.actions.length && el("div.latest", eventList(scene, scene.log, 2)),
+  );
 }
 
 /** Draws the answer to a question with `show`, once it has come. */
@@ -75,13 +82,13 @@ export function dataTable(caption, head, rows) {
   );
 }
 
-/** A folded chapter of the rules. Its paragraphs are the lines of a phrase. */
-export const chapter = (key, args, ...more) =>
-  el(
-    "details.panel.chapter",
-    el("summary", el("h2", t(`${key}.title`))),
-    t(key, args)
-      .split("\n")
-      .map((line) => el("p", line)),
-    more,
-  );
+export const folded = (title, ...children) => el("details.panel.chapter", el("summary", el("h2", title)), children);
+
+/** A chapter of the rules. Its paragraphs are the lines of a phrase. */
+export function chapter(key, args, ...more) {
+  const paragraphs = t(key, args).split("\n");
+  return folded(t(`${key}.title`), paragraphs.map((line) => el("p", line)), more);
+}
+
+/** Each entry is `[picture, meaning]`. */
+export const legendList = (entries) => el("ul.legend", entries.map(([picture, meaning]) => el("li", el("span", picture), meaning)));

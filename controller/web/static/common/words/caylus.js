@@ -18,7 +18,7 @@ export function goodsWords(cubes = "", deniers = 0) {
 
 export function effectWords({ effect, cubes, deniers, prices }) {
   const offers = prices.map((price, index) =>
-    t(`cards.offer.${effect}`, { n: index + 1, price: t("cards.deniers", { n: price }) }),
+    t(index ? "cards.offer.more" : `cards.offer.${effect}`, { n: index + 1, price: t("cards.deniers", { n: price }) }),
   );
   const choice = new Intl.ListFormat(language(), { type: "disjunction" }).format(offers);
   return t(`cards.effect.${effect}`, { goods: goodsWords(cubes, deniers), offers: choice });
@@ -113,6 +113,7 @@ addPairs("cards", {
   "cube.G": ["{n} gold", "{n} or"],
   "cube.*": ["{n} {n|cube|cubes} of any kind", "{n} {n|cube|cubes} au choix"],
   "offer.buy": ["{n} {n|cube|cubes} for {price}", "{n} {n|cube|cubes} pour {price}"],
+  "offer.more": ["{n} for {price}", "{n} pour {price}"],
   "offer.gold": ["{n} gold for {price}", "{n} or pour {price}"],
   "offer.tokens": ["{n} castle {n|token|tokens} for {price}", "{n} {n|jeton|jetons} du château pour {price}"],
 });
@@ -135,8 +136,8 @@ addPairs("cards.action", {
   worker: ["worker on {card}", "ouvrier sur {card}"],
   provost: ["provost to {card}", "prévôt sur {card}"],
   build: ["build: {card}", "construire : {card}"],
-  draw: ["draw a card", "piocher une carte"],
-  replace: ["replace the hand", "remplacer la main"],
+  draw: ["draw a card, for 1 denier", "piocher, pour 1 denier"],
+  replace: ["new hand, for 1 denier", "nouvelle main, pour 1 denier"],
   pass: ["pass for this round", "passer pour cette manche"],
   mulligan: ["draw a new hand", "piocher une nouvelle main"],
   buy: ["buy {goods}", "acheter {goods}"],
@@ -151,7 +152,7 @@ addPairs("cards.skip", {
   mulligan: ["keep this hand", "garder cette main"],
   provost: ["leave the provost", "laisser le prévôt"],
   buildings: ["no, thanks", "non, merci"],
-  castle: ["give nothing now", "ne plus rien donner"],
+  castle: ["give no more this round", "ne plus donner cette manche"],
 });
 
 addPairs("cards.decide", {
@@ -166,7 +167,7 @@ addPairs("cards.menu", {
   rules: ["Rules", "Règles"],
   "rules.beginner": ["Beginner", "Débutant"],
   "rules.advanced": ["Advanced", "Avancé"],
-  library: ["Library card", "Bibliothèque"],
+  library: ["Library (advanced)", "Bibliothèque (avancé)"],
   "library.on": ["With", "Avec"],
   "library.off": ["Without", "Sans"],
   worker: ["Place a worker", "Placer un ouvrier"],

@@ -119,7 +119,7 @@ addPairs("race.event", {
     "{who} fait {die} et, au ralenti, a {points} {points|point|points}.",
   ],
   moved: ["{who} moves from {from} to {to}.", "{who} va de {from} à {to}."],
-  climbed: ["{who} spends a ladder to go from {from} to {to}.", "{who} use une échelle pour aller de {from} à {to}."],
+  climbed: ["{who} spends a ladder to go from {from} to {to}.", "{who} utilise une échelle pour aller de {from} à {to}."],
   stayed: ["{who} stays on {square}.", "{who} reste en {square}."],
   key_found: ["{who} finds the key on {square}!", "{who} trouve sa clé en {square} !"],
   zipline_placed: ["{who} strings a zipline between {ends}.", "{who} tend une tyrolienne entre {ends}."],
@@ -134,7 +134,7 @@ addPairs("race.event", {
 
 addPairs("race.reason", {
   reachable: ["{square} is in reach, for {cost} {cost|point|points}.", "{square} est à portée, pour {cost} {cost|point|points}."],
-  by_ladder: ["{square} is in reach only by spending a ladder.", "{square} n’est à portée qu’en usant une échelle."],
+  by_ladder: ["{square} is in reach only by spending a ladder.", "{square} n’est à portée qu’avec une échelle."],
   here: ["The pawn is on {square}, and may stay there.", "Le pion est en {square} et peut y rester."],
   must_leave: [
     "The pawn must leave {square}: a rival’s key may lie there.",

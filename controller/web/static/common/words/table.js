@@ -36,8 +36,8 @@ addPairs("prompt", {
   storage: ["The match cannot be saved. {detail}", "La partie ne peut pas être enregistrée. {detail}"],
   over: ["{who} {who|wins|win}!", "{who} {who|gagne|gagnent} !"],
   claim: [
-    "{name} asks for the seat of {who}. Hold OK on the board to agree.",
-    "{name} demande la place de {who}. Maintenez OK sur le plateau pour accepter.",
+    "{name} wants to replace {who}. To agree, hold OK on the board.",
+    "{name} veut remplacer {who}. Pour accepter, maintenez OK sur le plateau.",
   ],
   someone: ["A phone", "Un téléphone"],
 });
@@ -48,7 +48,7 @@ addPairs("buttons", {
   peek: ["Your key is on the square that pulses in gold.", "Votre clé est sur la case qui palpite en or."],
   browse: ["Next goes through the choices.", "Next fait défiler les choix."],
   countdown: ["OK confirms at once.", "OK confirme tout de suite."],
-  over: ["OK: rematch. Back: change the table.", "OK : revanche. Back : changer de table."],
+  over: ["OK: rematch. Back: change the table.", "OK : revanche. Back : régler la table."],
 });
 
 addPairs("fix", {
@@ -96,11 +96,11 @@ addPairs("menu", {
 
 addPairs("event", {
   match_started: ["A match of {game} begins.", "Une partie de {game} commence."],
-  joined: ["{name} joins as {colour}.", "{name} prend la place {colour}."],
-  "seat.open": ["{colour}’s seat is open.", "La place {colour} est libre."],
+  joined: ["{name} joins as {colour}.", "{name} s’installe et joue {colour}."],
+  "seat.open": ["{colour}’s seat is open.", "{colour} : la place est libre."],
   "seat.buttons": ["{colour} is played at the board.", "{colour} se joue sur le plateau."],
   "seat.phone": ["{colour} is played on a phone.", "{colour} se joue sur un téléphone."],
-  "seat.bot": ["{level} takes over as {colour}.", "{level} prend la place {colour}."],
+  "seat.bot": ["{level} takes over as {colour}.", "{level} joue désormais {colour}."],
   undone: ["{who} takes back: {action}.", "{who} annule : {action}."],
   abandon_voted: ["{who} votes to abandon the match.", "{who} vote pour abandonner la partie."],
   abandon_withdrawn: ["{who} wants to play on.", "{who} veut continuer."],

@@ -3,9 +3,16 @@
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { cardName, effectWords, goodsWords } from "../../common/words/caylus.js";
+import { stat } from "../widgets.js";
 import { cubes, effectPicture, points } from "./goods.js";
 
 const RESIDENCE = { points: 1, income: { deniers: 1 } };
+
+/** What a worker gets there, or else the card's points. */
+export function gist(name, scene) {
+  const card = scene.setup.data.cards[name] ?? RESIDENCE;
+  return card.primary ? stat(effectPicture(card.primary), null, effectWords(card.primary)) : points(card.points);
+}
 
 export function face(name, scene, before = null) {
   const card = scene.setup.data.cards[name] ?? RESIDENCE;

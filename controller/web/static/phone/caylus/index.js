@@ -1,9 +1,10 @@
 // Caylus Magna Carta on the companion page. See games.js for what each export is for.
 
-import { hand } from "./hand.js";
+import { castle } from "./castle.js";
+import { buildableCards, hand, ownCards } from "./hand.js";
 import "./phrases.js";
-import { players } from "./players.js";
-import { castle, road } from "./road.js";
+import { holdings, players } from "./players.js";
+import { road } from "./road.js";
 
 export { bannerExtra, controls, myTurn, remark } from "./controls.js";
 export { outcome, players, tally } from "./players.js";
@@ -13,7 +14,17 @@ export { rules } from "./rules.js";
 
 export const usesDie = false;
 
+export const headlineIcon = ({ code }) => ({ prestige_built: "trophy", castle_gold: "castle", tokens_discarded: "castle" })[code];
+
+const roadScreen = (scene) => [
+  scene.state.phase === "mulligan" && scene.actions.length > 0 && ownCards(scene),
+  castle(scene),
+  road(scene),
+  players(scene),
+  holdings(scene),
+];
+
 export const tabs = [
-  { id: "road", icon: "road", render: (scene) => [players(scene), castle(scene), road(scene)] },
-  { id: "hand", icon: "cards", render: hand, forPlayers: true },
+  { id: "road", icon: "road", render: roadScreen },
+  { id: "hand", icon: "cards", render: hand, forPlayers: true, badge: buildableCards },
 ];

@@ -1,29 +1,59 @@
-// The road and the castle.
+// The road: a tile a card, so that all of it shows at a glance. A tap opens a tile's card.
 
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { seatName, seatSymbol, seatTag } from "../../common/seats.js";
-import { icon } from "../icons.js";
+import { cardName } from "../../common/words/caylus.js";
 import { button, stat } from "../widgets.js";
-import { face } from "./card.js";
+import { face, gist } from "./card.js";
+import { castle } from "./castle.js";
+import { actionsOn } from "./choices.js";
 import { good } from "./goods.js";
 
 export function road(scene) {
-  const card = (building, index) => {
+  const { state, kept } = scene;
+  const entry = (building, index) => {
     const number = index + 1;
-    const action = ["worker", "provost"].map((verb) => `${verb} ${number}`).find((each) => scene.actions.includes(each));
-    const square = action ? null : scene.setup.data.layout.road[index].spot;
-    const tap = () => scene.setDraft({ action, square, card: null });
-    const props = { ...looks(scene, building, number), "data-action": action, "aria-pressed": Boolean(action) && action === scene.draft.action };
-    return el("li", { key: number }, button(".road-card", tap, props, contents(scene, building, number)));
+    const opened = !kept.wholeRoad && number === openedNumber(scene);
+    return [
+      el("li", { key: number, "data-reveal": attention(scene, number) }, pressable(scene, building, number)),
+      opened && el("li.road-card.opened", { key: "opened", ...looks(scene, building, number), "data-reveal": `card ${number}` }, inWords(scene, building, number)),
+    ];
   };
-  return el("ol.road", { key: "road", "aria-label": t("tab.road") }, scene.state.road.map(card));
+  return [
+    el("ol.road", { key: "road", class: !kept.wholeRoad && "tiles", "aria-label": t("tab.road") }, state.road.map(entry)),
+    button(".quiet", () => scene.keep({ wholeRoad: !kept.wholeRoad }), { key: "whole" }, t(kept.wholeRoad ? "market.as_tiles" : "market.in_words")),
+  ];
 }
 
 export function board(scene) {
-  const card = (building, index) => el("li.road-card", looks(scene, building, index + 1), contents(scene, building, index + 1));
-  const density = scene.state.road.length > 9 && (scene.state.road.length > 20 ? "packed" : "crowded");
-  return el("div.stack.market", castle(scene), el("ol.road", { class: density }, scene.state.road.map(card)));
+  const { road: buildings } = scene.state;
+  const tile = (building, index) => el("li.road-card", looks(scene, building, index + 1), asTile(scene, building, index + 1));
+  const style = { "--columns": Math.max(3, Math.ceil(Math.sqrt(buildings.length))) };
+  return el("div.stack.market", castle(scene), el("ol.road.tiles", { style }, buildings.map(tile)));
+}
+
+// A card opened while waiting stays open as the others play.
+const openedNumber = ({ actions, draft, kept }) => (actions.length ? draft.opened : kept.opened);
+
+function attention(scene, number) {
+  const { actions, state } = scene;
+  const atStake = state.phase === "provost" ? state.provost : state.resolving;
+  return actions.length && !openedNumber(scene) && number === atStake ? `${state.phase} ${number}` : null;
+}
+
+function pressable(scene, building, number) {
+  const actions = actionsOn(scene, number);
+  const [action] = actions;
+  const opened = number === openedNumber(scene);
+  const tap = () => {
+    const next = opened ? null : number;
+    const { spot } = scene.setup.data.layout.road[number - 1];
+    scene.keep({ opened: scene.actions.length ? null : next });
+    if (scene.actions.length) scene.setDraft({ opened: next, action: next && action, square: next && spot });
+  };
+  const props = { ...looks(scene, building, number), "data-action": action, "aria-expanded": opened, "aria-pressed": actions.includes(scene.draft.action) };
+  return button(".road-card", tap, props, (scene.kept.wholeRoad ? inWords : asTile)(scene, building, number));
 }
 
 const looks = ({ state }, { kind, owner }, number) => ({
@@ -32,25 +62,32 @@ const looks = ({ state }, { kind, owner }, number) => ({
   class: [state.resolving === number && "resolving", state.provost && number > state.provost && "beyond"],
 });
 
-function contents(scene, { card, owner, stock, worker }, number) {
+const heading = ({ state }, { owner }, number) => [
+  el("span.number", String(number)),
+  owner && stat(seatSymbol(owner), null, t("market.owned_by", { who: seatName(owner, state) })),
+];
+
+function asTile(scene, building, number) {
+  const { card, worker } = building;
   const { state } = scene;
-  const ownerMark = owner && stat(seatSymbol(owner), null, t("market.owned_by", { who: seatName(owner, state) }));
+  const pieces = [
+    state.provost === number && stat(good("provost"), null, t("market.provost"), "piece"),
+    worker && stat([good("worker"), seatSymbol(worker)], null, t("market.worker_of", { who: seatName(worker, state) }), "piece"),
+  ];
+  return [
+    el("span.card-title", heading(scene, building, number), el("span.price", { "data-seat": worker }, pieces)),
+    el("span.name", cardName(card, scene)),
+    gist(card, scene),
+  ];
+}
+
+function inWords(scene, building, number) {
+  const { card, stock, worker } = building;
+  const { state, setup } = scene;
   const marks = [
     worker && el("span.mark", { "data-seat": worker }, good("worker"), seatTag(worker, state)),
     state.provost === number && el("span.mark", good("provost"), t("market.provost")),
-    stock > 0 && el("span.mark", t("market.stock", { n: stock })),
+    setup.data.cards[card]?.secondary?.effect === "stock" && el("span.mark", t("market.stock", { n: stock })),
   ].filter(Boolean);
-  return [face(card, scene, [el("span.number", String(number)), ownerMark]), marks.length > 0 && el("span.marks", marks)];
-}
-
-export function castle({ state, setup }) {
-  const part = ([name, left]) =>
-    el("span.part", el("small", t(`market.${name}`)), el("span", el("b", String(left)), ` × ${setup.data.castle[name].points}`, good("points")));
-  return el(
-    "section.panel.castle",
-    { key: "castle", "aria-label": t("market.castle") },
-    el("div.row", icon("castle"), Object.entries(state.castle).map(part)),
-    state.passed.length > 0 &&
-      el("p.passing", el("small", t("market.passed")), state.passed.map((seat, order) => el("span", `${order + 1}. `, seatTag(seat, state)))),
-  );
+  return [face(card, scene, heading(scene, building, number)), marks.length > 0 && el("span.marks", marks)];
 }

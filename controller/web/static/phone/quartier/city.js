@@ -59,10 +59,10 @@ function drawing(scene) {
     layer("coordinates", coordinates(scene.draft.square)),
     layer("printed", printed(setup.data.map)),
     layer("blocks", Object.entries(state.blocks).map(([square, height]) => block(square, height))),
-    layer("key-sites", keySites(scene)),
     layer("targets", targets(scene)),
+    layer("key-sites", keySites(scene)),
     layer("ziplines", state.ziplines.map((ends) => zipline(ends))),
-    layer("pawns", Object.entries(state.pawns).map(([seat, square]) => pawn(seat, square, state))),
+    layer("pawns", Object.entries(state.pawns).map(([seat, square]) => pawn(seat, square, scene))),
     layer("advice", adviceMarks(scene)),
     layer("fixes", fixMarks(scene.prompt)),
     layer("mission", scene.secretsShown && scene.view?.key && missionMark(scene.view.key)),
@@ -102,7 +102,7 @@ function printed(rows) {
   ];
 }
 
-const block = (square, height, classes = null) =>
+export const block = (square, height, classes = null) =>
   svg(
     "g.block",
     { key: square, transform: at(square), class: classes },
@@ -127,21 +127,23 @@ function targets(scene) {
   const placing = offered[0]?.startsWith("block");
   const squares = placing ? offered.map((action) => squaresOf(action, scene)[0]) : [...state.moves, ...state.ladder_moves];
   if (!squares.length || state.ready === false) return null;
-  const target = (square) => {
-    const ladder = state.ladder_moves.includes(square);
-    return svg(
-      "g.target",
-      { key: square, transform: at(square), class: ladder && "ladder", "data-square": square },
-      svg("rect", { x: -9, y: -9, width: 18, height: 18, rx: 4 }),
-      ladder && svg("path", { d: "M-8 1v8M-4 1v8M-8 3.500h4M-8 6.500h4" }),
-    );
-  };
-  return [offered.length > 0 && veil(squares), squares.map(target)];
+  return [offered.length > 0 && veil(squares), squares.map((square) => target(square, state.ladder_moves.includes(square)))];
+}
+
+export function target(square, byLadder) {
+  const ring = { x: -9, y: -9, width: 18, height: 18, rx: 4 };
+  return svg(
+    "g.target",
+    { key: square, transform: at(square), class: byLadder && "ladder", "data-square": square },
+    svg("rect.casing", ring),
+    svg("rect", ring),
+    byLadder && svg("path", { d: "M-8 1v8M-4 1v8M-8 3.500h4M-8 6.500h4" }),
+  );
 }
 
 const veil = (open) => svg("path.veil", { d: `M0 0H${SPAN}V${SPAN}H0Z${tiles(open, 1)}` });
 
-function zipline(ends, classes = null) {
+export function zipline(ends, classes = null) {
   const [[x1, y1], [x2, y2]] = ends.map(centreOf);
   // Short of each end's middle, where its height is written.
   const [dx, dy] = [(x2 - x1) / 6, (y2 - y1) / 6];
@@ -150,12 +152,13 @@ function zipline(ends, classes = null) {
   return svg("g.zipline", { class: classes }, svg("path.casing", { d }), svg("path", { d }), anchors);
 }
 
-function pawn(seat, square, state) {
+function pawn(seat, square, { state, actions, draft }) {
   const [x, y] = centreOf(square);
+  const toMove = seat === state.turn && state.phase === "move" && actions.length > 0 && !draft.square;
   return svg(
     "g.pawn",
     { key: seat, "data-seat": seat, "data-square": square, style: { transform: `translate(${x}px, ${y}px)` } },
-    svg("circle.halo", { r: 11.5, class: seat === state.turn && "on" }),
+    svg("circle.halo", { r: 11.5, class: seat === state.turn && "on", "data-reveal": toMove && `pawn ${state.seq}` }),
     svg("path", { d: SHAPES[seat], transform: "translate(-7.800 -8.100) scale(.65)" }),
   );
 }
@@ -167,7 +170,7 @@ function fixMarks({ fixes, countdown }) {
     fixes.map(({ source, target }, index) =>
       svg(
         "g",
-        { class: index > 0 && "later" },
+        { class: index > 0 && "later", "data-reveal": index === 0 && `fix ${source} ${target}` },
         source.map((square) => mark("path.empty", square, "M-9-9 9 9M9-9-9 9")),
         target.map((square) => mark("path.fill", square, ring)),
       ),
@@ -189,11 +192,12 @@ function chosenMarks(scene) {
   const { square, action } = scene.draft;
   if (!square) return null;
   const [verb, ...words] = action?.split(" ") ?? [];
-  if (verb === "zipline") return zipline(words, "picked");
+  if (verb === "zipline") return svg("g", { "data-reveal": action }, zipline(words, "picked"));
   return [
     verb === "block" && block(square, words[0]),
     svg("path.cursor", {
       class: !action && "refused",
+      "data-reveal": square,
       transform: at(square),
       d: "M-12-5v-7h7M5-12h7v7M12 5v7h-7M-5 12h-7v-7",
     }),

@@ -45,9 +45,11 @@ function tools(scene) {
   const tool = (name, picture, pressed, onclick) =>
     button("", onclick, { key: name, "aria-pressed": pressed }, icon(picture), el("span", t(`race.tool.${name}`)));
   const toggleZipline = () => scene.setDraft({ zipline: !draft.zipline, action: null, square: null });
+  // The reason for a refused square would hide the coach's sentence.
+  const toggleCoach = () => scene.setDraft({ coach: !draft.coach, square: draft.action ? draft.square : null });
   return [
     tool("mission", "key", scene.secretsShown, scene.toggleSecrets),
-    state.coach && actions.length > 1 && tool("coach", "coach", Boolean(draft.coach), () => scene.setDraft({ coach: !draft.coach })),
+    state.coach && actions.length > 1 && !offers("die") && tool("coach", "coach", Boolean(draft.coach), toggleCoach),
     offers("play") && el("a.button", { key: "cards", href: "#hand" }, icon("cards"), el("span", t("race.tool.cards"))),
     offers("zipline") && tool("zipline", "zipline", Boolean(draft.zipline), onCity(toggleZipline)),
     offers("stay") && tool("stay", "pause", draft.action === "stay", () => choose(scene, "stay")),

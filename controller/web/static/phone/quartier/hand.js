@@ -6,6 +6,7 @@ import { seatTag } from "../../common/seats.js";
 import { cardEffect, cardName } from "../../common/words/quartier.js";
 import { icon } from "../icons.js";
 import { button, choice, section } from "../widgets.js";
+import { withVerb } from "./choices.js";
 import { holdings } from "./players.js";
 
 export const CARD_ICONS = {
@@ -21,6 +22,8 @@ export const CARD_ICONS = {
   smog: "slowed",
   pickpocket: "warning",
 };
+
+export const playableCards = ({ actions }) => new Set(withVerb(actions, "play").map((action) => action.split(" ")[1])).size;
 
 export function hand(scene) {
   const cards = scene.view.cards ?? [];

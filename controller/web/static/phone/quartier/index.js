@@ -1,10 +1,10 @@
 // Quartier Central on the companion page. See games.js for what each export is for.
 
 import { el } from "../../common/dom.js";
-import { eventList } from "../screens/log.js";
+import { eventList } from "../events.js";
 import { city } from "./city.js";
 import { adviceList } from "./coach.js";
-import { hand } from "./hand.js";
+import { CARD_ICONS, hand, playableCards } from "./hand.js";
 import "./phrases.js";
 import { players } from "./players.js";
 
@@ -17,13 +17,19 @@ export { rules } from "./rules.js";
 
 export const usesDie = true;
 
+export const headlineIcon = ({ code, args }) =>
+  ({ card_drawn: CARD_ICONS[args.card], card_played: CARD_ICONS[args.card], card_kept: "cards", key_found: "key" })[code];
+
+// The dock then has the latest events.
+const isWaiting = ({ seat, state, actions }) => seat && state.stage === "playing" && !actions.length;
+
 const cityScreen = (scene) => [
   players(scene),
   city(scene),
-  adviceList(scene) || el("div.latest", eventList(scene, scene.log, 3)),
+  adviceList(scene) || (!isWaiting(scene) && el("div.latest", eventList(scene, scene.log, 3))),
 ];
 
 export const tabs = [
   { id: "city", icon: "city", render: cityScreen },
-  { id: "hand", icon: "cards", render: hand, forPlayers: true },
+  { id: "hand", icon: "cards", render: hand, forPlayers: true, badge: playableCards },
 ];

@@ -32,7 +32,7 @@ addPairs("race.tool", {
 });
 
 addPairs("race.pick", {
-  square: ["Tap a lit square", "Touchez une case claire"],
+  square: ["Tap a lit square", "Touchez une case allumée"],
   other: ["No square is in reach", "Aucune case à portée"],
   face: ["Choose a face", "Choisissez une face"],
   wait: ["Nothing to play yet", "Rien à jouer pour l’instant"],
@@ -46,7 +46,7 @@ addPairs("race.has", {
   blocks: ["{n} {n|block|blocks} to place", "{n} {n|étage|étages} à poser"],
   key: ["The key", "La clé"],
   zipline: ["A zipline to place", "Une tyrolienne à poser"],
-  slowed: ["Slowed on the next roll", "Au ralenti au prochain lancer"],
+  slowed: ["Slowed for one move", "Au ralenti pour un déplacement"],
   misses_turn: ["Misses the next turn", "Passe le prochain tour"],
 });
 
@@ -75,7 +75,7 @@ addPairs("race.coach", {
   turns: ["{turns} turns", "{turns} tours"],
 });
 
-addPairs("race.tally", { title: ["Dice rolled", "Dés lancés"], mean: ["Mean", "Moy."], figure: ["{n}", "{n}"] });
+addPairs("race.tally", { title: ["Dice rolled", "Dés lancés"], mean: ["Mean", "Moy."] });
 
 addPairs("race.review", {
   distance: ["Distance to the win, in turns", "Distance à la victoire, en tours"],

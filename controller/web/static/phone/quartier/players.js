@@ -5,6 +5,7 @@ import { t } from "../../common/i18n.js";
 import { seatTag } from "../../common/seats.js";
 import { icon } from "../icons.js";
 import { dataTable, playerList, section, stat } from "../widgets.js";
+import { tenths } from "./coach.js";
 import { dieFace } from "./controls.js";
 
 const FACES = [1, 2, 3, 4, 5, 6];
@@ -25,7 +26,7 @@ export function tally({ state }) {
   const row = ([seat, player]) => {
     const rolls = player.tally.reduce((sum, count) => sum + count);
     const pips = player.tally.reduce((sum, count, index) => sum + count * FACES[index], 0);
-    return [seatTag(seat, state), ...player.tally.map(String), rolls ? t("race.tally.figure", { n: pips / rolls }) : "–"];
+    return [seatTag(seat, state), ...player.tally.map(String), rolls ? tenths(pips / rolls) : "–"];
   };
   const head = ["", ...FACES.map(dieFace), t("race.tally.mean")];
   return section(t("race.tally.title"), dataTable(t("race.tally.title"), head, Object.entries(state.players).map(row)));

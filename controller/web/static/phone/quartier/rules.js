@@ -6,6 +6,7 @@ import { cardEffect, cardName } from "../../common/words/quartier.js";
 import { icon } from "../icons.js";
 import { chapter } from "../widgets.js";
 import { CARD_ICONS } from "./hand.js";
+import { legend } from "./legend.js";
 
 export function rules({ setup }) {
   const { deck, box } = setup.data;
@@ -13,7 +14,7 @@ export function rules({ setup }) {
     count > 0 && el("li.row", icon(CARD_ICONS[name]), el("span", el("strong", `${cardName(name)} × ${count}`), " ", cardEffect(name)));
   return [
     el("p.lead", t("race.rules.goal")),
-    chapter("race.rules.legend"),
+    chapter("race.rules.legend", {}, legend()),
     chapter("race.rules.setup", { blocks: box.blocks, ladders: box.ladders }),
     chapter("race.rules.turn"),
     chapter("race.rules.key"),
@@ -34,12 +35,8 @@ addPairs("race.rules", {
   ],
   "legend.title": ["Reading the city", "Lire la ville"],
   legend: [
-    `Dark squares are streets. Pale ones are white buildings. A number is a building’s height, and an orange octagon is a floor block. A question mark is a mystery square.
-A small shape in a corner means that this player’s key may lie there.
-A solid ring is a square in reach. A dashed ring takes a ladder. Tap any other square to learn why it is out of reach.`,
-    `Les cases sombres sont des rues, les cases claires des immeubles blancs. Un chiffre donne la hauteur d’un immeuble ; un octogone orange est un étage posé. Un point d’interrogation est une case mystère.
-Une petite forme dans un coin signifie que la clé de ce joueur y est peut-être.
-Un cadre plein marque une case à portée ; un cadre en pointillés demande une échelle. Touchez une autre case pour savoir pourquoi elle est hors de portée.`,
+    "Tap any square to learn what it costs, or why it is out of reach.",
+    "Touchez une case pour savoir ce qu’elle coûte, ou pourquoi elle est hors de portée.",
   ],
   "setup.title": ["Set-up", "Mise en place"],
   setup: [
@@ -67,10 +64,10 @@ Une tyrolienne mène n’importe qui d’un bout à l’autre pour 1 point, ◆ 
   ],
   "key.title": ["The key and the zipline", "La clé et la tyrolienne"],
   key: [
-    `◆ End a move on your key’s square: crossing it is not enough. You gain your zipline, and each rival places one more block, from the box.
-Place the zipline once, ◆ on a later turn, before you move. ◆ It joins two buildings in a row or column, across exactly one street square.`,
-    `◆ Terminez un déplacement sur la case de votre clé : la traverser ne suffit pas. Vous gagnez votre tyrolienne, et chaque rival pose un étage de plus, pris dans la boîte.
-La tyrolienne se pose une seule fois, ◆ lors d’un tour suivant, avant de bouger. ◆ Elle relie deux immeubles alignés, par-dessus une seule case de rue.`,
+    `◆ End a move on your key’s square: crossing it is not enough. Your mission is shown, you gain your zipline, and each rival places one more block, from the box.
+Place the zipline once, ◆ on a later turn, before you move. ◆ It joins two buildings in a row or column, across exactly one street square, and never touches the centre.`,
+    `◆ Terminez un déplacement sur la case de votre clé : la traverser ne suffit pas. Votre mission est dévoilée, vous gagnez votre tyrolienne, et chaque rival pose un étage de plus, pris dans la boîte.
+La tyrolienne se pose une seule fois, ◆ lors d’un tour suivant, avant de bouger. ◆ Elle relie deux immeubles alignés, par-dessus une seule case de rue, sans toucher le centre.`,
   ],
   "door.title": ["Winning", "La victoire"],
   door: [

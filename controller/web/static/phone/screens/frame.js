@@ -9,6 +9,7 @@ import { icon } from "../icons.js";
 import { historyScreen, replayPage } from "./history.js";
 import { lobbyDock, lobbyScreen } from "./lobby.js";
 import { logScreen } from "./log.js";
+import { headline } from "./news.js";
 import { resultDock, resultScreen } from "./result.js";
 import { joinDock } from "./seats.js";
 import { alerts, turnBanner } from "./status.js";
@@ -34,6 +35,7 @@ export function phoneFrame(scene) {
     "div.phone",
     { key: "phone", "data-seq": scene.state.seq, "data-stage": scene.state.stage },
     header(scene, game, replay),
+    headline(scene),
     el(
       "main.stack",
       { key: `${tab.id} ${match}`, tabindex: 0, "aria-label": t(`tab.${tab.id}`) },
@@ -48,7 +50,7 @@ export function phoneFrame(scene) {
     el(
       "nav.tabs",
       { "aria-label": t("tab.label") },
-      tabs.map((each) => tabLink(each, each === tab)),
+      tabs.map((each) => tabLink(each, each === tab, each.badge?.(scene))),
     ),
   );
   return { game, content };
@@ -86,5 +88,11 @@ function dock(scene) {
   return [turnBanner(scene), scene.seat ? GAMES[scene.state.game].controls(scene) : joinDock(scene)];
 }
 
-const tabLink = (tab, current) =>
-  el("a", { key: tab.id, href: `#${tab.id}`, "aria-current": current ? "page" : null }, icon(tab.icon), t(`tab.${tab.id}`));
+const tabLink = (tab, current, count) =>
+  el(
+    "a",
+    { key: tab.id, href: `#${tab.id}`, "aria-current": current ? "page" : null },
+    icon(tab.icon),
+    t(`tab.${tab.id}`),
+    count > 0 && el("span.badge", { role: "img", "aria-label": t("tab.playable", { n: count }) }, String(count)),
+  );

@@ -4,10 +4,10 @@ import { el } from "../../common/dom.js";
 import { language, t } from "../../common/i18n.js";
 import { seatTag } from "../../common/seats.js";
 import { gameName } from "../../common/words.js";
+import { eventList } from "../events.js";
 import { GAMES } from "../games.js";
 import { icon } from "../icons.js";
 import { iconButton, section, whenAnswered } from "../widgets.js";
-import { eventList } from "./log.js";
 import { laurels } from "./result.js";
 
 const seatsNamed = (names) => Object.fromEntries(Object.entries(names).map(([seat, name]) => [seat, { name }]));

@@ -57,7 +57,7 @@ function seatControl(scene, seat, info) {
     "select",
     { "aria-label": t("lobby.who_plays", { colour: t(`seat.${seat}`) }), onchange },
     people.map((holder) => option(holder, t(`holder.${holder}`))),
-    scene.setup.bot_levels.map((level) => option(level, t(`level.${level}`))),
+    scene.setup.bot_levels.map((level) => option(level, t(`menu.seat.${level}`))),
   );
 }
 
@@ -96,6 +96,6 @@ export function lobbyDock(scene) {
   const awaited = setup.games[state.game].needs_phones ? phoneless.map((seat) => seatName(seat, state)) : [];
   return [
     awaited.length > 0 && el("p.hint", t("lobby.awaited", { who: awaited })),
-    button(".primary.confirm", () => scene.ask("start"), { key: "start" }, t("lobby.start")),
+    button(".primary.confirm", scene.steady && (() => scene.ask("start")), { key: "start" }, t("lobby.start")),
   ];
 }

@@ -1,24 +1,10 @@
-// What has happened, in plain words, the latest first.
+// What has happened, under the game's own tally.
 
-import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
-import { seatSymbol } from "../../common/seats.js";
-import { eventSentence } from "../../common/words.js";
+import { eventList } from "../events.js";
 import { GAMES } from "../games.js";
 import { section } from "../widgets.js";
 
 export function logScreen(scene) {
   return [GAMES[scene.state.game].tally(scene), section(t("tab.log"), eventList(scene, scene.log))];
-}
-
-export function eventList(scene, events, limit = Infinity) {
-  const lines = [];
-  for (let index = events.length - 1; index >= 0 && lines.length < limit; index--) {
-    const event = events[index];
-    const sentence = eventSentence(event, scene);
-    if (!sentence) continue;
-    const { seat } = event.args;
-    lines.push(el("li", { class: !seat && "heading" }, seat && seatSymbol(seat), el("span", sentence)));
-  }
-  return lines.length ? el("ol.log", lines) : el("p.muted", t("log.empty"));
 }

@@ -35,11 +35,11 @@ export function laurels({ state, seat }) {
 
 export function resultDock(scene) {
   if (!scene.seat) return el("p.hint", t("result.wait"));
-  // Not where the confirming button was: a second tap on the winning move must not start a match.
+  const ask = (op) => scene.steady && (() => scene.ask(op));
   return el(
     "div.row",
     { key: "result" },
-    button(".grow", () => scene.ask("lobby"), t("result.lobby")),
-    button(".primary.grow", () => scene.ask("rematch"), t("menu.rematch")),
+    button(".grow", ask("lobby"), t("result.lobby")),
+    button(".primary.grow", ask("rematch"), t("menu.rematch")),
   );
 }

@@ -8,7 +8,7 @@ import { button } from "../widgets.js";
 
 const NAME_LENGTH = 20;
 
-export const holderWords = ({ holder, level }) => t(holder === "bot" ? `level.${level}` : `holder.${holder}`);
+export const holderWords = ({ holder, level }) => t(holder === "bot" ? `menu.seat.${level}` : `holder.${holder}`);
 
 export function join(scene, seat) {
   const name = store("name", scene.kept.name.trim());

@@ -9,21 +9,23 @@ import { icon } from "../icons.js";
 
 const FIXES_LISTED = 3;
 const FIXING = new Set(["carry", "fix"]);
+const TROUBLES = { outage: "sensors", storage: "storage" };
 
 export function turnBanner(scene) {
   const { state, prompt, actions } = scene;
   const game = GAMES[state.game];
-  const mine = actions.length > 0 && ["decide", "phone", "die"].includes(prompt.code);
+  const mine = actions.length > 0 && ["decide", "phone", "die", ...Object.keys(TROUBLES)].includes(prompt.code);
+  const told = prompt.code in TROUBLES ? { ...scene, prompt: { code: "decide", seat: state.turn } } : scene;
   const remark = game.remark(scene);
   const toFix = !remark && FIXING.has(prompt.code) ? prompt.fixes.length : 0;
   return el(
     "div.banner",
     { key: "banner", class: toFix > 0 && "fixing", "data-seat": state.turn },
-    el("span.banner-mark", toFix ? icon("block") : state.turn && seatSymbol(state.turn)),
+    el("span.banner-mark", toFix ? icon(prompt.code === "fix" ? "warning" : "block") : state.turn && seatSymbol(state.turn)),
     el(
       "p",
       { role: "status" },
-      remark || (mine ? [el("strong", t("turn.mine")), " ", game.myTurn(scene)] : promptSentence(scene)),
+      remark || (mine ? [el("strong", t("turn.mine")), " ", game.myTurn(scene)] : promptSentence(told)),
       toFix > 1 && el("span.muted", " ", t("turn.more_fixes", { n: toFix - 1 })),
     ),
     game.bannerExtra(scene),
@@ -43,7 +45,7 @@ function alertSentences(scene) {
   const { online, notice, prompt, state } = scene;
   if (!online) return [t("link.lost")];
   const hasBanner = state.stage === "playing";
-  const trouble = !hasBanner && ["outage", "storage"].includes(prompt.code) && promptSentence(scene);
+  const trouble = prompt.code in TROUBLES && t(`fault.${TROUBLES[prompt.code]}`);
   const inBanner = hasBanner && FIXING.has(prompt.code) && !GAMES[state.game].remark(scene);
   const fixes = inBanner ? [] : prompt.fixes.slice(0, FIXES_LISTED);
   return [
@@ -58,7 +60,7 @@ function alertSentences(scene) {
 export function faults({ status }) {
   const broken = ["sensors", "lights", "storage", "broker"].filter((part) => status?.[part]?.ok === false);
   return [
-    ...broken.map((part) => `${t(`fault.${part}`)} ${status[part].detail ?? ""}`),
+    ...broken.map((part) => el("span", t(`fault.${part}`), " ", el("span", { lang: "en" }, status[part].detail))),
     ...(status?.masked?.length ? [t("event.masked", { squares: status.masked })] : []),
   ].map((line) => el("p.fault", icon("warning"), line));
 }

@@ -55,7 +55,7 @@ function leaving(scene) {
     keep({ leaving: null });
     scene.ask(op, fields);
   };
-  const handOver = (level) => button("", send("leave", { bot: level }), { key: level }, t(`level.${level}`));
+  const handOver = (level) => button("", send("leave", { bot: level }), { key: level }, t(`menu.seat.${level}`));
   return section(
     t("table.leaving"),
     button("", toggle("seat"), { key: "seat", "aria-expanded": kept.leaving === "seat" }, t("table.hand_over")),

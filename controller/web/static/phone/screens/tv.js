@@ -3,9 +3,10 @@
 import { el } from "../../common/dom.js";
 import { languageSwitch, t } from "../../common/i18n.js";
 import { gameName } from "../../common/words.js";
+import { eventList } from "../events.js";
 import { GAMES } from "../games.js";
 import { needsPhonesNote } from "./lobby.js";
-import { eventList } from "./log.js";
+import { headline } from "./news.js";
 import { laurels } from "./result.js";
 import { seatList } from "./seats.js";
 import { alerts, turnBanner } from "./status.js";
@@ -26,6 +27,7 @@ export function tvFrame(scene) {
       el("header.top", el("div.titles", el("h1", gameName(state.game)), round && el("p.muted", round)), languageSwitch()),
       alerts(scene),
       side,
+      headline(scene),
     ),
   );
   return { game: state.game, content };
