@@ -96,6 +96,7 @@ def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, br
         green.page.click(".dock .primary")
         wait_for(lambda: watcher.state["match"] == 2, "the rematch")
         expect(television.locator('[data-stage="playing"]')).to_be_visible()
+        expect(television.locator(".address")).to_have_text(f"127.0.0.1:{play.http_port}/phone")
         look(television, "tv-race")
 
 

@@ -3,12 +3,10 @@
 import io
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from controller.network.addresses import is_loopback
 from controller.network.origins import Origins, is_local
 from controller.network.web.hub import Hub
 
@@ -50,8 +48,7 @@ def build_app(
         return web.FileResponse(STATIC / "phone" / "index.html")
 
     async def address(request: web.Request) -> web.StreamResponse:
-        url = phone_url()
-        return web.json_response({"phone_url": url, "lan": not is_loopback(urlsplit(url).hostname or "")})
+        return web.json_response({"phone_url": phone_url()})
 
     async def qr_code(request: web.Request) -> web.StreamResponse:
         return web.Response(body=_draw_qr(phone_url()), content_type="image/svg+xml")

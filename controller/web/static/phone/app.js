@@ -3,6 +3,7 @@
 import { Connection } from "../common/connection.js";
 import { el, patch } from "../common/dom.js";
 import { onLanguageChange, t } from "../common/i18n.js";
+import { learnAddress } from "./address.js";
 import { buzzOnMyTurn } from "./buzz.js";
 import "./phrases.js";
 import { reveal } from "./reveal.js";
@@ -17,6 +18,7 @@ let drawPending = false;
 const link = new Connection({ onChange: redraw, onEvent: (event) => session.hear(event), remember: !isTv });
 const session = new Session(link, redraw);
 
+learnAddress(redraw);
 onLanguageChange(redraw);
 addEventListener("hashchange", () => session.hideSecrets());
 document.addEventListener("visibilitychange", () => session.hideSecrets());

@@ -3,6 +3,7 @@
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { seatName } from "../../common/seats.js";
+import { addressLine } from "../address.js";
 import { buzzEnabled, enableBuzz } from "../buzz.js";
 import { icon } from "../icons.js";
 import { button, field, section, segments } from "../widgets.js";
@@ -75,5 +76,11 @@ export const invitation = () =>
   el(
     "section.panel.invitation",
     qrCode(),
-    el("div.stack", el("h2", t("table.invite")), el("p.muted", t("table.invite_how")), el("a", { href: "/tv" }, t("table.tv"))),
+    el(
+      "div.stack",
+      el("h2", t("table.invite")),
+      el("p.muted", t("table.invite_how")),
+      addressLine(),
+      el("a", { href: "/tv" }, t("table.tv")),
+    ),
   );

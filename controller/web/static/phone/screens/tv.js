@@ -3,6 +3,7 @@
 import { el } from "../../common/dom.js";
 import { languageSwitch, t } from "../../common/i18n.js";
 import { gameName } from "../../common/words.js";
+import { addressLine } from "../address.js";
 import { eventList } from "../events.js";
 import { GAMES } from "../games.js";
 import { needsPhonesNote } from "./lobby.js";
@@ -45,4 +46,4 @@ const STAGES = {
   over: (scene, game) => [game.board(scene), [laurels(scene), scene.state.winners?.length > 0 && game.outcome(scene)]],
 };
 
-const joinCorner = () => el("div.tv-join", qrCode(), el("p", t("tv.scan")));
+const joinCorner = () => el("div.tv-join", qrCode(), el("div", el("p", t("tv.scan")), addressLine()));
