@@ -11,4 +11,4 @@ export async function learnAddress(onLearnt) {
   onLearnt();
 }
 
-export const addressLine = () => el("p.address", address);
+export const addressLine = () => el("p.address", address.split(/(?=\/)/).map((part) => el("span", part)));
