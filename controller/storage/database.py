@@ -49,6 +49,8 @@ def connect(path: Path | None) -> sqlite3.Connection:
         is_new = check_format(database, path) == 0
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = FULL")
+        # A short log is soon reused. Syncing one that grows must write the file's new size too.
+        database.execute("PRAGMA wal_autocheckpoint = 64")
         if is_new:
             database.executescript(_SCHEMA)
         for table in ("board", "actions"):
