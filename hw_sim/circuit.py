@@ -68,8 +68,9 @@ class MatrixCircuit:
                 self._closed = self._closed_reeds()
             self._low_columns = self._pulled_low()
 
-    def column_is_high(self, column: int) -> bool:
-        return not self._low_columns >> column & 1
+    def column_reader(self, column: int) -> Callable[[], bool]:
+        bit = 1 << column
+        return lambda: not self._low_columns & bit
 
     def _pulled_low(self) -> int:
         low_rows = ~self._rows & _ALL
@@ -101,8 +102,7 @@ class Header:
         matrix = self.matrix
         if matrix is None or pin not in matrix.pins.columns:
             return None
-        column = matrix.pins.columns.index(pin)
-        return lambda: matrix.column_is_high(column)
+        return matrix.column_reader(matrix.pins.columns.index(pin))
 
     def write(self, pin: int, level: bool) -> None:
         if self.matrix is not None and pin in self.matrix.pins[:3]:

@@ -6,7 +6,8 @@ from controller.devices.pins import Pins
 from controller.devices.settings import ButtonSettings
 from controller.inputs import Button, ButtonName, Post
 
-POLL_HZ = 100
+_IDLE_SECONDS = 0.02
+_IN_USE_SECONDS = 0.005
 NAMES: tuple[ButtonName, ...] = get_args(ButtonName)
 
 
@@ -20,6 +21,11 @@ class Buttons:
         self._debounce_ms = settings.debounce_ms
         self._down = dict.fromkeys(NAMES, False)
         self._changed_at: dict[ButtonName, int] = {}
+
+    @property
+    def poll_seconds(self) -> float:
+        """Waking is most of what a board at rest costs, so only a button in use is watched closely."""
+        return _IN_USE_SECONDS if self._changed_at or any(self._down.values()) else _IDLE_SECONDS
 
     def poll(self, now_ms: int) -> None:
         for name, pin in self._pins:

@@ -1,11 +1,12 @@
 """Starts and stops the threads of the sensors, the buttons and the lights."""
 
 import threading
+import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from controller.devices.buttons import POLL_HZ, Buttons
+from controller.devices.buttons import Buttons
 from controller.devices.clock import now_ms, ticks
 from controller.devices.gpio import PinFactory, open_pin_factory
 from controller.devices.lights import Draw, Lights
@@ -113,8 +114,9 @@ class Devices:
         thread.start()
 
     def _poll(self, buttons: Buttons) -> None:
-        for _ in ticks(POLL_HZ, self._stopping):
+        while not self._stopping.is_set():
             buttons.poll(now_ms())
+            time.sleep(buttons.poll_seconds)
 
     def _scan_reeds(self, matrix: ReedMatrix) -> None:
         for _ in ticks(self._config.sensors.scan_hz, self._stopping):

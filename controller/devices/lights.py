@@ -13,17 +13,23 @@ Draw = Callable[[int], bytes]
 """The finished frame, RGB by square, for a time in milliseconds."""
 
 RESEND_MS = 500
+_AT_REST_MS = 3000
 
 
 class Pacer:
-    """Frames at a steady rate. A change may borrow the next frame's turn, so it shows at once."""
+    """Frames at a steady rate, halved at rest. A change may borrow the next frame's turn to show at once."""
 
     def __init__(self, fps: int) -> None:
         self._period_ms = 1000 / fps
         self._due = 0.0
+        self._changed_at = 0
 
     def wait_ms(self, now: int, *, urgent: bool) -> float:
-        return max(0.0, self._due - now - (self._period_ms if urgent else 0))
+        if urgent:
+            self._changed_at = now
+            return max(0.0, self._due - now - self._period_ms)
+        at_rest = now - self._changed_at > _AT_REST_MS
+        return max(0.0, self._due - now + (self._period_ms if at_rest else 0))
 
     def drew(self, now: int) -> None:
         self._due = max(self._due, now) + self._period_ms

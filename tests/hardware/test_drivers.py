@@ -4,15 +4,17 @@ import json
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from types import SimpleNamespace
 
 import pytest
 
 from controller.bringup.probe import Probe
 from controller.config import Config
+from controller.devices.buttons import Buttons
 from controller.devices.lights import Pacer
 from controller.devices.pins import Pins
 from controller.devices.reed import ReedMatrix
-from controller.devices.settings import SensorSettings, StripSettings
+from controller.devices.settings import ButtonSettings, SensorSettings, StripSettings
 from controller.devices.strip import Strip
 from controller.devices.wiring import Wiring
 from controller.simulator.rig import Rig
@@ -83,6 +85,25 @@ def test_an_led_driver_that_does_not_start_is_reported_and_the_sensors_go_on():
         with Probe(config, rig.calibration, rig.pin_factory) as probe:
             assert "did not start on GPIO10" in probe.lights().detail
             assert probe.scan().raw == 0
+
+
+@pytest.mark.parametrize("start", range(100, 120, 3))
+def test_a_brief_tap_is_one_press_whenever_it_comes(start):
+    heard, pin, now = [], SimpleNamespace(state=True), 0
+    levels = iter([pin, SimpleNamespace(state=True), SimpleNamespace(state=True)])
+    pins = SimpleNamespace(pulled_up=lambda *_: next(levels))
+    buttons = Buttons(ButtonSettings(), pins, lambda edge: heard.append((edge.name, edge.down)) or True)
+    while now < 300:
+        pin.state = not start <= now < start + 45
+        buttons.poll(now)
+        now += round(1000 * buttons.poll_seconds)
+    assert heard == [("ok", True), ("ok", False)]
+
+
+def test_a_board_at_rest_draws_half_as_often_and_a_change_still_shows_at_once():
+    pacer = Pacer(25)
+    pacer.drew(10_000)
+    assert [pacer.wait_ms(10_000, urgent=urgent) for urgent in (False, True, False)] == [80, 0, 40]
 
 
 def test_however_often_the_picture_changes_thirty_frames_a_second_is_the_most():
