@@ -126,6 +126,8 @@ class _Visitor:
             case _Lift(square):
                 self._held.append(world.lift(square))
             case _Drop(square):
+                if any(piece.kind == "pawn" for piece in world.pieces().get(square, ())):
+                    raise SimulatorError(f"Nothing can stand on the pawn on {square}: choose a free square.")
                 world.drop(square, self._top_piece())
                 self._held.pop()
             case _Take(kind, label):

@@ -39,11 +39,13 @@ class Hands:
         self.page.click(f'#box [data-kind="{kind}"][data-label="{label}"]')
         self.square(square).click()
 
-    def make(self, offer, spots):
+    def make(self, offer, match):
         """By piece if the action has one, and by buttons for whatever the sensors cannot tell."""
-        seq = self._watcher.state["seq"]
+        seq, tabletop = self._watcher.state["seq"], match.game.tabletop
         if offer.drop is None:
             return self.choose(*offer.path)
+        spots = tabletop.spots
+        self._see(tabletop.pieces(match.state.view().public), spots)
         free = next((s for s in spots[offer.drop.spot] if not self._pawns_on(s)), offer.drop.spot)
         if offer.lift:
             self.drag(next(s for s in spots[offer.lift.spot] if self._pawns_on(s, offer.lift.label)), free)
@@ -55,6 +57,16 @@ class Hands:
 
         wait_for(lambda: is_taken() or offer.action in (self.prompt["menu"] or {"options": ()})["options"])
         return None if is_taken() else self.choose(offer.action)
+
+    def _see(self, pieces, spots):
+        """The page may be a frame behind the record, and show a taken square as free."""
+        pawns = sorted((f"pawn {piece.label}", piece.spot) for piece in pieces if piece.kind == "pawn")
+        spot_of = {square: spot for spot, squares in spots.items() for square in squares}
+        shown = self.page.locator('#pieces [data-piece^="pawn"]')
+        read = "all => all.map(({dataset}) => [dataset.piece, dataset.on])"
+        wait_for(
+            lambda: sorted((name, spot_of.get(on, "")) for name, on in shown.evaluate_all(read)) == pawns
+        )
 
     def _pawns_on(self, square, label=""):
         return self.page.locator(f'#pieces [data-piece^="pawn {label}"][data-on="{square}"]').count()

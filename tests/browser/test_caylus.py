@@ -69,7 +69,7 @@ def test_an_advanced_game_with_real_workers_survives_a_kill(tmp_path, open_page,
             if state["phase"] == "mulligan":
                 expect(phone.page.locator("main .verdict")).to_have_count(3)
             if offer.drop:
-                hands.make(offer, tabletop.spots)
+                hands.make(offer, match)
                 by_hand.append(action.split()[0])
             else:
                 look(phone.page, f"phone-caylus-{state['phase']}")

@@ -27,7 +27,7 @@ def test_a_race_from_set_up_to_the_win_by_pieces_and_buttons(tmp_path, open_page
             match = stored_match(play.data_dir, state["match"])
             action, tabletop = sensible_action(match, "expert"), match.game.tabletop
             offers = tabletop.offers(match.state.view().public)
-            hands.make(next(offer for offer in offers if offer.action == action), tabletop.spots)
+            hands.make(next(offer for offer in offers if offer.action == action), match)
             wait_for(lambda: watcher.state["seq"] > state["seq"], action)
             assert stored_match(play.data_dir, state["match"]).actions()[match.length] == action
         expect(hands.page.locator("#prompt")).to_contain_text("Red wins")
@@ -39,6 +39,10 @@ def test_a_wrong_move_is_put_into_words_and_every_fault_is_a_click_away(tmp_path
     with Play(tmp_path, "--players", 2, "--seed", 1) as play, Client(play) as watcher:
         hands = Hands(page := open_page(play.url, viewport=DESK), watcher)
         awaited(watcher, "red", "blue")
+        hands.square("A1").drag_to(hands.square("P16"))
+        expect(page.locator("#prompt")).to_contain_text("Nothing can stand on the pawn on P16")
+        page.keyboard.press("Escape")
+        expect(page.locator('#pieces [data-on="A1"]')).to_have_count(1)
         hands.drag("A1", "A9")
         expect(page.locator("#prompt")).to_contain_text("from A9 to A1")
         look(page, "table-wrong")
