@@ -100,7 +100,6 @@ class Controller:
             self._simulation.lay_out(self.table)
         self._start_devices()
         self.network.start()
-        self.table.express_states(self.network.publish)
         self._dispatch()
         self._notifier.ready()
 
@@ -139,6 +138,8 @@ class Controller:
         self._now = now_ms()
         self.table = Table(self._config, self._store, self._calibration, seed=self._seed)
         self.table.begin(self._now, fresh=fresh, start=at_once)
+        # After `begin`, whose state must wait in the outbox until the network has started.
+        self.table.express_states(self.network.publish)
         if self.recorder:
             self.recorder.begin(self.table, self._now)
         self._scene = self.table.scene()
@@ -159,7 +160,6 @@ class Controller:
         self._power_is_cut = False
         self._open_store()
         self._open_table()
-        self.table.express_states(self.network.publish)
         if broker := self._troubles.get("broker"):
             self._inbox.post(broker)
         self._start_devices()

@@ -17,6 +17,7 @@ from controller.sensing import entries
 from controller.sensing.calibration import Calibration
 from controller.table import Table
 from controller.table.bots import Thought
+from engine import GAMES
 from engine.errors import LumiboardError
 from engine.textfile import printable
 
@@ -128,7 +129,7 @@ class Recorder:
 
 def _header(config: "Config", calibration: Calibration) -> entries.Header:
     names: tuple[entries.DataFile, ...] = get_args(entries.DataFile)
-    paths = {name: getattr(config.game, name) for name in names}
+    paths = {name: path for game in GAMES for name, path in config.game.files(game).items()}
     return entries.Header(
         entries.FORMAT,
         version("lumiboard"),
@@ -137,7 +138,7 @@ def _header(config: "Config", calibration: Calibration) -> entries.Header:
         config.timing,
         config.sensing,
         calibration,
-        {name: Path(path).expanduser().read_bytes() for name, path in paths.items() if path},
+        {name: paths[name].read_bytes() for name in names if name in paths},
     )
 
 
