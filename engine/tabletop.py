@@ -23,6 +23,17 @@ class Piece(NamedTuple):
     spot: Spot
 
 
+class Change(NamedTuple):
+    """What an action does to one piece.
+
+    With only `lift` the piece leaves the board, and with only `drop` it comes from the box. With both on
+    one spot, it is turned over or exchanged where it stands.
+    """
+
+    lift: Piece | None = None
+    drop: Piece | None = None
+
+
 class Offer(NamedTuple):
     """An action as the table shows it to everyone."""
 
@@ -44,6 +55,8 @@ class Offer(NamedTuple):
     """OK alone plays it."""
     secret: bool = False
     """Listed whether or not it is legal, because that depends on a secret."""
+    also: tuple[Change, ...] = ()
+    """The other pieces that it touches, such as a captured one. Hands may deal with them in any order."""
 
 
 class Reason(NamedTuple):
