@@ -9,7 +9,7 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from controller.report.figures import wilson
+from controller.games.quartier.report.figures import wilson
 from engine import LumiboardError, new_game
 from engine.protocol import Action, Event, Game, Seat, State
 from engine.selfplay import play_game

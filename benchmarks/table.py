@@ -13,10 +13,10 @@ from msgspec.structs import replace
 from controller.config import Config
 from controller.inputs import Input, Scan
 from controller.lighting import Output, paint
+from controller.settings.table import GameSettings, TimingSettings
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from controller.storage import Store
-from controller.table.settings import GameSettings, TimingSettings
 from engine import new_game
 
 _NO_WAITING = Config(timing=TimingSettings(quick_ms=0, countdown_ms=0, pace_ms=0, ok_guard_ms=0))

@@ -10,11 +10,11 @@ import msgspec
 from msgspec import Struct, field, inspect
 from msgspec.structs import replace
 
-from controller.devices.settings import ButtonSettings, SensorSettings, StripSettings, check_pins
-from controller.lighting.settings import LightSettings
-from controller.network.settings import MqttSettings, WebSettings
-from controller.sensing.settings import SensingSettings
-from controller.table.settings import BoardSettings, GameSettings, TimingSettings
+from controller.settings.devices import ButtonSettings, SensorSettings, StripSettings, check_pins
+from controller.settings.lights import LightSettings
+from controller.settings.network import MqttSettings, WebSettings
+from controller.settings.sensing import SensingSettings
+from controller.settings.table import BoardSettings, GameSettings, TimingSettings
 from engine.catalogue import complete_options
 from engine.errors import LumiboardError
 from engine.textfile import parse_toml, printable, read_text

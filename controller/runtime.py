@@ -15,11 +15,11 @@ from controller.devices.clock import now_ms
 from controller.devices.gpio import PinFactory
 from controller.inputs import Health, Input
 from controller.lighting import Output, paint
-from controller.network import Network
-from controller.network.notify import Notifier
+from controller.notify import Notifier
 from controller.payloads import Message
+from controller.recording.recorder import Recorder
 from controller.sensing import Calibration
-from controller.sensing.recording import Recorder
+from controller.serving import Network
 from controller.storage import Store
 from controller.table import Carry, Job, Table
 from controller.workers import Inbox, Lane

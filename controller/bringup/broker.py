@@ -10,7 +10,7 @@ from paho.mqtt.reasoncodes import ReasonCode
 
 from controller.bringup.findings import Finding, failed, ok
 from controller.network.broker_login import BrokerLogin
-from controller.network.settings import MqttSettings
+from controller.settings.network import MqttSettings
 from engine.errors import LumiboardError
 
 _PATIENCE_SECONDS = 5

@@ -10,7 +10,7 @@ from pathlib import Path
 from controller.bringup.findings import Finding, failed, ok, warning
 from controller.config import Config
 from controller.devices.gpio import INSTALL_PI_EXTRA, is_pi_5
-from controller.devices.settings import SPI_DATA_PIN, pins_in_use
+from controller.settings.devices import SPI_DATA_PIN, pins_in_use
 
 _PWM_PINS = (12, 13, 18, 19)
 _PCM_PIN = 21

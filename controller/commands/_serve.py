@@ -5,9 +5,10 @@ import sys
 from contextlib import suppress
 
 from controller.config import Config
-from controller.network import Network, topics
+from controller.network import topics
 from controller.network.addresses import LOOPBACK
 from controller.runtime import Controller, stopped_by_signals
+from controller.serving import Network
 from engine import new_game
 from engine.textfile import printable
 

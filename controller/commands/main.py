@@ -42,7 +42,9 @@ def _build(names: tuple[str, ...]) -> typer.Typer:
             raise typer.Exit
 
     for name in names:
-        command = import_module(f"controller.commands.{name}").command
+        command = import_module(
+            f"controller.{'games.quartier.' * (name in ('map', 'moves'))}commands.{name}"
+        ).command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

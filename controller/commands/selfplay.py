@@ -11,8 +11,8 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
+from controller.batches import MAX_GAMES, MAX_JOBS, play_batches
 from controller.commands._files import BoxFile, CardsFile, DeckFile, MapFile, MissionsFile, given
-from controller.report.batches import MAX_GAMES, MAX_JOBS, play_batches
 from engine.catalogue import GAMES, game_type, new_game
 from engine.errors import LumiboardError
 from engine.protocol import BOT_LEVELS, Seat

@@ -3,8 +3,8 @@
 from typing import get_args
 
 from controller.devices.pins import Pins
-from controller.devices.settings import ButtonSettings
 from controller.inputs import Button, ButtonName, Post
+from controller.settings.devices import ButtonSettings
 
 _IDLE_SECONDS = 0.02
 _IN_USE_SECONDS = 0.005

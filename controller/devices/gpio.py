@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from controller.devices.settings import SensorSettings
+from controller.settings.devices import SensorSettings
 from engine.errors import LumiboardError
 
 PinFactory = Any

@@ -4,9 +4,9 @@ import threading
 from collections.abc import Callable, Sequence
 
 from controller.devices.clock import now_ms
-from controller.devices.settings import StripSettings
 from controller.devices.strip import Strip
 from controller.inputs import Health
+from controller.settings.devices import StripSettings
 from engine.errors import LumiboardError
 
 Draw = Callable[[int], bytes]

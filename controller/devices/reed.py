@@ -3,7 +3,7 @@
 from time import perf_counter_ns
 
 from controller.devices.pins import Pins
-from controller.devices.settings import SensorSettings
+from controller.settings.devices import SensorSettings
 from engine.squares import SIZE
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from controller.devices.gpio import INSTALL_PI_EXTRA
-from controller.devices.settings import SPI_DATA_PIN, StripSettings
+from controller.settings.devices import SPI_DATA_PIN, StripSettings
 from engine.errors import LumiboardError
 
 FRAME_BYTES = 768

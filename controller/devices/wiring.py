@@ -3,7 +3,7 @@
 from itertools import product
 from typing import Literal, NamedTuple, get_args
 
-from controller.devices.settings import Corner
+from controller.settings.devices import Corner
 from engine.squares import SIZE
 
 

@@ -14,6 +14,7 @@ from engine.squares import COLUMNS, INDEX, SIZE, Square
 
 BOARD_MM: Final = 386
 PITCH: Final = BOARD_MM / SIZE
+SEAT_INKS = {"red": "#e5484d", "green": "#30a46c", "blue": "#3e7bfa", "yellow": "#f5c518"}
 A4: Final = (210, 297)
 INK: Final = "#1b2038"
 _MARGIN = 20

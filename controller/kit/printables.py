@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from controller.kit import boards, leaflets
+from controller.games.caylus.board import road
+from controller.games.quartier import leaflets
+from controller.games.quartier.board import city
+from controller.kit.drilling import DRILLING_TITLE, drilling
 from controller.kit.paper import Drawing, document, write_tiled, write_whole
 from engine.caylus.cards import Box
 from engine.quartier.components import Components
@@ -14,9 +17,9 @@ def write_kit(folder: Path, race: Components, cards: Box) -> Iterator[Path]:
     """Gives each file once it is written."""
     folder.mkdir(parents=True, exist_ok=True)
     drawings: dict[str, tuple[str, Drawing]] = {
-        "board": ("Quartier Central", partial(boards.city, printed=race.city)),
-        "caylus-overlay": ("Overlay for Caylus Magna Carta (unofficial)", partial(boards.road, box=cards)),
-        "drilling": (boards.DRILLING_TITLE, boards.drilling),
+        "board": ("Quartier Central", partial(city, printed=race.city)),
+        "caylus-overlay": ("Overlay for Caylus Magna Carta (unofficial)", partial(road, box=cards)),
+        "drilling": (DRILLING_TITLE, drilling),
     }
     for name, (title, drawing) in drawings.items():
         for suffix, write in (("", write_whole), ("-a4", write_tiled)):

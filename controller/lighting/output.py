@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from controller.lighting.settings import LightSettings
+from controller.settings.lights import LightSettings
 
 _DIMMING_STEPS = 1024
 

@@ -18,7 +18,7 @@ _AT_PLAY = ("decide", "bot", "phone", "die")
 
 
 class GameLights(Protocol):
-    """The module in `controller.lighting.games` that has the game's name."""
+    """The module `lights` in the game's folder."""
 
     @property
     def SHOWS(self) -> Mapping[str, Show]:
@@ -38,7 +38,7 @@ class GameLights(Protocol):
 
 @cache
 def _lights_of(game: str) -> GameLights:
-    lights: GameLights = import_module(f"controller.lighting.games.{game}")
+    lights: GameLights = import_module(f"controller.games.{game}.lights")
     return lights
 
 

@@ -1,5 +1,1 @@
-"""MQTT and the web server."""
-
-from controller.network.network import Network
-
-__all__ = ["Network"]
+"""MQTT, and the checks that every client passes."""

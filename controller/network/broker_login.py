@@ -7,7 +7,7 @@ from pathlib import Path
 
 from paho.mqtt.client import Client
 
-from controller.network.settings import MqttSettings
+from controller.settings.network import MqttSettings
 from engine.errors import LumiboardError
 from engine.textfile import read_text
 

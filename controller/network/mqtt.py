@@ -10,9 +10,9 @@ from controller.network.broker_login import BrokerLogin
 from controller.network.gate import Gate, refusal
 from controller.network.limits import CLIENT_BURST, CLIENT_RATE, Bucket
 from controller.network.outbox import Outgoing
-from controller.network.settings import MqttSettings
 from controller.network.uplink import Uplink
 from controller.payloads import Message, Status
+from controller.settings.network import MqttSettings
 
 _CONFIRMED_TOPICS = (topics.STATUS, topics.EVENT)
 _PRIVATE_OFF = (

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from aiohttp import web
 
 from controller.network.addresses import is_loopback, parse_address
-from controller.network.settings import WebSettings
+from controller.settings.network import WebSettings
 
 # Nobody can register a name under these, so none can be pointed at the board from outside.
 _HOME_DOMAINS = ("local", "lan", "home", "home.arpa", "internal", "localdomain")

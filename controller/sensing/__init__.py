@@ -2,6 +2,6 @@
 
 from controller.sensing.calibration import Calibration, HallLevels
 from controller.sensing.sensors import Reading, Sensors
-from controller.sensing.settings import SensingSettings
+from controller.settings.sensing import SensingSettings
 
 __all__ = ["Calibration", "HallLevels", "Reading", "SensingSettings", "Sensors"]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from statistics import median, median_low
 
 from controller.sensing.calibration import COUNT, Calibration, HallLevels
-from controller.sensing.settings import SensingSettings
 from controller.sensing.states import BLOCK, EMPTY, PAWN, STACK
+from controller.settings.sensing import SensingSettings
 from engine.squares import SIZE
 
 # Where each threshold lies between two levels. A piece that is off centre only ever reads lower,

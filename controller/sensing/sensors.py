@@ -6,8 +6,8 @@ from controller.inputs import Scan, SensorKind
 from controller.sensing.calibration import COUNT, Calibration
 from controller.sensing.hall import HallDecoder
 from controller.sensing.reed import ReedDecoder
-from controller.sensing.settings import SensingSettings
 from controller.sensing.states import BLOCK, PAWN, STACK
+from controller.settings.sensing import SensingSettings
 
 _FIRST_SCANS = 5
 

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from controller.config import Config
 from controller.inputs import Button, ButtonName, Done, Health, Input, Request, Scan, SensorKind
 from controller.payloads import Message, Response
+from controller.recording.recorder import Recorder
 from controller.requests import Op
-from controller.sensing.recording import Recorder
 from controller.simulator.calibrated import calibrated
 from controller.simulator.hand import on_squares
 from controller.storage import Store

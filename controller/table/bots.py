@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
+from controller.settings.table import TimingSettings
 from controller.table.effects import Job, RefusalError
 from controller.table.ledger import Ledger
 from controller.table.moment import Moment
 from controller.table.referee import Referee
-from controller.table.settings import TimingSettings
 
 _PATIENCE_MS = 6000
 """How long a bot waits for a piece that is in the air, or for an answer about the last move."""

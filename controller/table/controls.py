@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from controller.inputs import Button, ButtonName
+from controller.settings.table import TimingSettings
 from controller.table.claims import Claims
 from controller.table.dialogue import Dialogue
 from controller.table.effects import RefusalError
@@ -10,7 +11,6 @@ from controller.table.ledger import Ledger
 from controller.table.menu import Entry
 from controller.table.moment import Moment
 from controller.table.referee import Referee
-from controller.table.settings import TimingSettings
 
 _SCOREBOARD_MS = 6000
 _MENU_IDLE_MS = 30_000

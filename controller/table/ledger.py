@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from controller.inputs import SensorKind
+from controller.settings.table import GameSettings
 from controller.storage import StorageError, Store
 from controller.storage.records import Errand, TableRecord
 from controller.table.chance import Chance
@@ -13,7 +14,6 @@ from controller.table.fixes import errands_between
 from controller.table.footprint import Sight
 from controller.table.moment import Moment
 from controller.table.publisher import Publisher
-from controller.table.settings import GameSettings
 from controller.table.watch import Expectation, Watch
 from engine import LumiboardError, Match, game_type, new_game
 from engine.protocol import Event, Game

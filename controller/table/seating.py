@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from controller.payloads import Holder, SeatInfo
+from controller.settings.table import GameSettings
 from controller.storage.records import SeatRecord, TableRecord
 from controller.table.effects import RefusalError
-from controller.table.settings import GameSettings
 from engine import LumiboardError
 from engine.catalogue import complete_options
 from engine.protocol import BOT_LEVELS, SEATING

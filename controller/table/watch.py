@@ -5,13 +5,13 @@ from functools import cached_property
 
 from controller.payloads import Fix
 from controller.sensing import Reading
+from controller.settings.table import TimingSettings
 from controller.storage.records import Errand
 from controller.table.fixes import carries, is_done, repairs
 from controller.table.footprint import Footprint, Place, Sight, minus, spots_in
 from controller.table.moment import Choice, Moment
 from controller.table.recognition import LONG_AGO, Evidence, Option, Verdict, judge, repairing
 from controller.table.scatter import scattered_places
-from controller.table.settings import TimingSettings
 from engine.tabletop import Offer, Piece, Spot
 
 

@@ -4,7 +4,7 @@ import os
 import sys
 
 from controller.devices.gpio import open_pin_factory
-from controller.devices.settings import SensorSettings
+from controller.settings.devices import SensorSettings
 from hw_sim.circuit import Header
 from tests.hardware import fake_gpio
 

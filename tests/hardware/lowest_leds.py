@@ -7,8 +7,8 @@ from unittest.mock import MagicMock
 
 import adafruit_platformdetect.board
 
-from controller.devices.settings import StripSettings
 from controller.devices.strip import Strip
+from controller.settings.devices import StripSettings
 
 os.environ.update(BLINKA_FORCEBOARD="RASPBERRY_PI_4B", BLINKA_FORCECHIP="BCM2XXX")
 os.environ["BLINKA_SKIP_DEPENDENCY_CHECK"] = "1"

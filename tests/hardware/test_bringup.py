@@ -7,8 +7,8 @@ from controller.bringup.calibration import calibrate
 from controller.bringup.host import Host
 from controller.bringup.simulated import SimulatedMaker, simulated_board
 from controller.config import Config
-from controller.devices.settings import SensorSettings
 from controller.sensing import Calibration
+from controller.settings.devices import SensorSettings
 from hw_sim import World
 from tests.support.play import lumiboard
 

@@ -5,7 +5,7 @@ import re
 from gpiozero.pins.pi import PiBoardInfo
 
 from controller.config import Config
-from controller.devices.settings import pins_in_use
+from controller.settings.devices import pins_in_use
 from tests.hardware.fake_gpio import REVISIONS
 from tests.support.programs import ROOT
 

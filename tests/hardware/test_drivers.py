@@ -14,9 +14,9 @@ from controller.devices.buttons import Buttons
 from controller.devices.lights import Pacer
 from controller.devices.pins import Pins
 from controller.devices.reed import ReedMatrix
-from controller.devices.settings import ButtonSettings, SensorSettings, StripSettings
 from controller.devices.strip import Strip
 from controller.devices.wiring import Wiring
+from controller.settings.devices import ButtonSettings, SensorSettings, StripSettings
 from controller.simulator.rig import Rig
 from engine.squares import INDEX, mask_of
 from hw_sim import Piece

@@ -7,7 +7,7 @@ from controller import requests as ops
 from controller.inputs import Button
 from controller.lighting import Output, paint
 from controller.lighting.palette import GOLD, SEAT_COLOURS, WHITE
-from controller.lighting.settings import LightSettings
+from controller.settings.lights import LightSettings
 from controller.simulator.bench import Bench
 from engine import new_game
 from engine.squares import INDEX, NAMES

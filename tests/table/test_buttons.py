@@ -5,9 +5,9 @@ from msgspec.structs import replace
 
 from controller.config import Config
 from controller.inputs import Button
+from controller.settings.table import GameSettings
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
-from controller.table.settings import GameSettings
 from engine import new_game
 from tests.support.tables import SETTLED, published, race, record, rolled
 

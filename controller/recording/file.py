@@ -9,7 +9,7 @@ from typing import IO, TypeVar
 
 import msgspec
 
-from controller.sensing.entries import FORMAT, Entry, Header, Label
+from controller.recording.entries import FORMAT, Entry, Header, Label
 from engine.errors import LumiboardError
 from engine.textfile import printable
 

@@ -8,11 +8,11 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from controller.config import Config
-from controller.devices.settings import SensorSettings
 from controller.inputs import Brightness, Button, Done, Health, Input, Request, Scan
-from controller.sensing import entries
+from controller.recording import entries
+from controller.recording.file import RecordingFile
 from controller.sensing.calibration import COUNT
-from controller.sensing.recording_file import RecordingFile
+from controller.settings.devices import SensorSettings
 from controller.storage import Store
 from controller.table import Job, Table
 from controller.table.bots import Thought

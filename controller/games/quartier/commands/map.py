@@ -10,10 +10,10 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
+from controller.batches import MAX_GAMES, MAX_JOBS, all_cores, play_batches
 from controller.commands._files import BoxFile, DeckFile, MissionsFile, given
-from controller.report import page
-from controller.report.batches import MAX_GAMES, MAX_JOBS, all_cores, play_batches
-from controller.report.figures import Figures, figures_of, verdict
+from controller.games.quartier.report import page
+from controller.games.quartier.report.figures import Figures, figures_of, verdict
 from engine.catalogue import new_game
 from engine.errors import LumiboardError
 from engine.protocol import BOT_LEVELS

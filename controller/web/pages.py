@@ -8,9 +8,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from controller.network.origins import Origins, is_local
-from controller.network.web.hub import Hub
+from controller.web.hub import Hub
 
-STATIC = Path(__file__).parents[2] / "web" / "static"
+STATIC = Path(__file__).parent / "static"
 _SIMULATOR_FOLDER = "table"
 _HEADERS = {
     "Cache-Control": "no-cache",

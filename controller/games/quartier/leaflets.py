@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from importlib.resources import files
 from typing import Any
 
-from controller.kit.boards import SEAT_INKS
-from controller.kit.paper import INK, Paper
+from controller.kit.paper import INK, SEAT_INKS, Paper
 from controller.lighting.canvas import Canvas
 from controller.lighting.glyphs import picture, stamp
 from controller.lighting.palette import colour_of
@@ -37,7 +36,9 @@ def block_labels(paper: Paper, components: Components) -> None:
 
 def player_aid(paper: Paper, components: Components) -> None:
     """A page in each language."""
-    languages = tomllib.loads((files("controller.kit") / "data" / "aid.toml").read_text(encoding="utf-8"))
+    languages = tomllib.loads(
+        (files("controller.games.quartier") / "data" / "aid.toml").read_text(encoding="utf-8")
+    )
     for words in languages.values():
         _aid_page(paper, words, components.deck)
         paper.next_page()

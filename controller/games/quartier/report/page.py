@@ -5,9 +5,9 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from controller.report import charts
-from controller.report.charts import Bar
-from controller.report.figures import Figures, verdict
+from controller.games.quartier.report import charts
+from controller.games.quartier.report.charts import Bar
+from controller.games.quartier.report.figures import Figures, verdict
 from engine.quartier.city import CORNERS, City
 
 _PLACES = ("First", "Second", "Third", "Fourth")
@@ -26,7 +26,7 @@ def render(name: str, city: City, figures: Figures, warnings: Sequence[str]) -> 
     if cut_short := figures.games - figures.finished:
         warnings = [*warnings, f"Games that never ended are left out: {cut_short:,}."]
 
-    data = files("controller.report") / "data"
+    data = files("controller.games.quartier.report") / "data"
     return Template((data / "report.html").read_text(encoding="utf-8")).substitute(
         style=(data / "report.css").read_text(encoding="utf-8"),
         name=escape(name),

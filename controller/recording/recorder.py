@@ -13,7 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from controller.inputs import Brightness, Button, Done, Health, Input, Request, Scan
-from controller.sensing import entries
+from controller.recording import entries
 from controller.sensing.calibration import Calibration
 from controller.table import Table
 from controller.table.bots import Thought

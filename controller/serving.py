@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from controller.config import Config
     from controller.network.mqtt import MqttSide
-    from controller.network.web.hub import Hub
+    from controller.web.hub import Hub
 
 _EMBEDDED_CONNECT_SECONDS = 10.0
 
@@ -72,7 +72,7 @@ class Network:
         from controller.network.broker_login import BrokerLogin
         from controller.network.mqtt import MqttSide
         from controller.network.servers import ServerThread
-        from controller.network.web.hub import Hub
+        from controller.web.hub import Hub
 
         settings = self._config.mqtt
         (pages, tcp, ws), self._ports = self._ports, []
@@ -119,7 +119,7 @@ class Network:
     ) -> None:
         from controller.network.origins import Origins
         from controller.network.servers import serve_app
-        from controller.network.web.pages import build_app
+        from controller.web.pages import build_app
 
         origins = Origins(self._config.web)
         await serve_app(stack, build_app(hub, origins, lambda: self.phone_url, self._simulator_routes), pages)

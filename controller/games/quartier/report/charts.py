@@ -5,8 +5,8 @@ from html import escape
 from math import ceil
 from typing import NamedTuple
 
+from controller.games.quartier.report.figures import Rate, Rounds
 from controller.lighting.palette import Colour, mix
-from controller.report.figures import Rate, Rounds
 from engine.quartier.city import CORNERS, City
 from engine.quartier.components import Missions
 from engine.squares import COLUMNS, INDEX, NAMES, SIZE, Square

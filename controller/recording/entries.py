@@ -8,9 +8,9 @@ from controller.inputs import ButtonName, SensorKind
 from controller.payloads import Via
 from controller.requests import Op
 from controller.sensing.calibration import Calibration
-from controller.sensing.settings import SensingSettings
+from controller.settings.sensing import SensingSettings
+from controller.settings.table import GameSettings, TimingSettings
 from controller.storage.records import TableRecord
-from controller.table.settings import GameSettings, TimingSettings
 from engine import CHANCE, Match
 
 FORMAT: Final = 1

@@ -1,0 +1,1 @@
+"""One folder for each built-in game, with all of it but its rules."""

@@ -1,0 +1,1 @@
+"""Caylus Magna Carta at the table: its lights, pages and printables."""

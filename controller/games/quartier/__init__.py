@@ -1,0 +1,1 @@
+"""Quartier Central at the table: its lights, pages, printables and commands."""

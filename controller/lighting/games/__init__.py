@@ -1,1 +1,0 @@
-"""Each game's own lights, in a module that has its name: see `painter.GameLights`."""

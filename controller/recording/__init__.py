@@ -1,0 +1,1 @@
+"""Recorded sensor readings, and their playback."""

@@ -1,0 +1,1 @@
+"""The sections of the config, below everything that reads them."""
