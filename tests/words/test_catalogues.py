@@ -65,7 +65,11 @@ def test_a_third_language_joins_by_adding_a_folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("a = ", "game.toml is not sound TOML"), ("a = 3", "a must be text"), ('a.b = "x"\n"a.b" = "y"', "also in")],
+    [
+        ("a = ", "game.toml is not sound TOML"),
+        ("a = 3", "a must be text"),
+        ('a.b = "x"\n"a.b" = "y"', "also in"),
+    ],
 )
 def test_a_damaged_catalogue_names_its_file(tmp_path, text, cause):
     with pytest.raises(WordsError, match=cause):
