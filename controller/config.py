@@ -15,14 +15,17 @@ from controller.settings.lights import LightSettings
 from controller.settings.network import MqttSettings, WebSettings
 from controller.settings.sensing import SensingSettings
 from controller.settings.table import BoardSettings, GameSettings, TimingSettings
-from engine.catalogue import complete_options
+from engine import plugins
+from engine.bots import is_outside, parse_level
+from engine.catalogue import check_file, check_players, complete_options, is_available, spelt_as_installed
+from engine.defaults import FILE_ALIASES
 from engine.errors import LumiboardError
 from engine.textfile import parse_toml, printable, read_text
 
 MAX_BYTES = 64 * 1024
 _PATH_KEYS = {
     "board": ("data_dir",),
-    "game": ("map", "missions", "deck", "box", "cards"),
+    "game": tuple(FILE_ALIASES),
     "mqtt": ("password_file", "ca_file"),
 }
 _UNQUOTED = (inspect.BoolType, inspect.IntType, inspect.FloatType)
@@ -30,6 +33,8 @@ _WRITE_PATHS = "Write paths with / or between single quotes."
 
 
 class Config(Struct, frozen=True, forbid_unknown_fields=True):
+    """All the settings, with one field for each section of the file."""
+
     board: BoardSettings = field(default_factory=BoardSettings)
     game: GameSettings = field(default_factory=GameSettings)
     timing: TimingSettings = field(default_factory=TimingSettings)
@@ -75,9 +80,30 @@ def with_value(config: Config, section: str, key: str, value: Any, name: str) ->
 def check_config(config: Config) -> None:
     """What no single key can show."""
     check_pins(config.sensors, config.buttons, config.strip)
-    complete_options(config.game.name, config.game.options)
+    _check_game(config.game)
     if config.mqtt.broker:
         config.mqtt.address()
+
+
+def _check_game(game: GameSettings) -> None:
+    # A board whose plug-in has broken still starts, with the other games.
+    if is_available(game.name) or not plugins.failure_of(game.name, "game"):
+        complete_options(game.name, game.options)
+        for key in game.data_files:
+            check_file(game.name, key)
+
+
+def _with_game_spelt(config: Config, written: dict[str, Any]) -> Config:
+    """Names may be in any letter case. A count of players that is written must suit the game."""
+    name, level = spelt_as_installed(config.game.name), config.game.bot_level.strip()
+    if "players" in written and is_available(name):
+        check_players(name, config.game.players)
+    try:
+        # Reading a config runs no bot's code: an outside bot is imported when a table needs it.
+        level = level if is_outside(level) else parse_level(level)
+    except LumiboardError as error:
+        raise LumiboardError(f"[game] bot_level is wrong. {error}") from None
+    return replace(config, game=replace(config.game, name=name, bot_level=level))
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -118,8 +144,13 @@ def _with_section(config: Config, section: str, values: Any, folder: Path) -> Co
             raise _unknown(f"key {key:.40} in [{section}]", key, keys, "Its keys are")
         if key in _PATH_KEYS.get(section, ()) and isinstance(value, str) and value:
             value = _path(value, folder, f"[{section}] {key}")
+        elif key == "data_files" and isinstance(value, dict):
+            value = {
+                file: _path(path, folder, f"[game] data_files.{file:.40}") if isinstance(path, str) else path
+                for file, path in value.items()
+            }
         config = with_value(config, section, key, value, f"[{section}] {key}")
-    return config
+    return _with_game_spelt(config, values) if section == "game" else config
 
 
 def _path(value: str, folder: Path, name: str) -> str:
@@ -166,4 +197,4 @@ def _allowed(kind: inspect.Type) -> str:
             count = kind.max_length if kind.min_length == kind.max_length else f"up to {kind.max_length}"
             return f"a list of {count} values, each {_allowed(kind.item_type)}"
         case _:
-            return 'a table of text values, such as { rules = "advanced" }'
+            return 'a table of text values, such as { key = "value" }'

@@ -1,14 +1,102 @@
-"""The bot that can play any game."""
+"""Bots by level, and the one bot that can play any game."""
 
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
 from random import Random
 from typing import Any
 
-from engine.protocol import Action, View
+from engine import plugins
+from engine.errors import LumiboardError
+from engine.protocol import BOT_LEVELS, Action, Bot, Game, View
+
+
+class BotError(LumiboardError):
+    """An outside bot cannot be loaded, has raised, or has chosen an action that is not legal."""
 
 
 class RandomBot:
+    """Chooses any legal action, so it needs to know nothing of the game."""
+
     def __init__(self, rng: Random) -> None:
         self._rng = rng
 
     def choose(self, view: View[Any, Any]) -> Action:
         return self._rng.choice(view.actions)
+
+
+def is_outside(level: str) -> bool:
+    """Whether the level is a `module:Name`."""
+    return ":" in level
+
+
+def parse_level(text: str) -> str:
+    """The level that an owner typed. It imports a `module:Name`, so never give it a client's text."""
+    level = text.strip()
+    if is_outside(level):
+        _load(level)
+        return level
+    if level.lower() not in BOT_LEVELS:
+        raise LumiboardError(
+            f"There is no bot {level!r:.40}: choose {', '.join(BOT_LEVELS)}, or your own as module:Name."
+        )
+    return level.lower()
+
+
+def make_bot(game: Game, level: str, rng: Random) -> Bot:
+    """A level that the game does not have is played by the next one down, and at last at random."""
+    if is_outside(level):
+        return _OutsideBot(level, game, rng)
+    for own in BOT_LEVELS[BOT_LEVELS.index(parse_level(level)) :: -1]:
+        try:
+            if (bot := game.bot(own, rng)) is not None:
+                return bot
+        except (LumiboardError, NotImplementedError):
+            continue
+    return RandomBot(rng)
+
+
+class _OutsideBot:
+    """Turns whatever goes wrong in somebody's own bot into a `BotError` that names it."""
+
+    def __init__(self, level: str, game: Game, rng: Random) -> None:
+        self._level = level
+        factory = _load(level)
+        try:
+            self._bot = factory(game, rng)
+        except plugins.FAILURES as error:
+            raise BotError(
+                f"The bot {level} cannot be made from (game, rng): {plugins.describe(error)}."
+            ) from error
+
+    def choose(self, view: View[Any, Any]) -> Action:
+        # The bot gets its own list, as it may sort or shuffle it.
+        own_view = View(view.seat, view.public, view.private, view.actions[:])
+        try:
+            action = self._bot.choose(own_view)
+        except plugins.FAILURES as error:
+            raise BotError(f"The bot {self._level} has failed: {plugins.describe(error)}.") from error
+        if action not in view.actions:
+            raise BotError(f"The bot {self._level} chose {action!r:.60}: it must choose one of view.actions.")
+        return action
+
+
+def _load(level: str) -> Callable[[Game, Random], Bot]:
+    module, _, name = level.partition(":")
+    if not all(word.isidentifier() for word in (*module.split("."), name)):
+        raise BotError(f"The bot {level!r:.60} must be written module:Name, as in my_bot:Careful.")
+    # A command's path lacks the current folder. It goes last, so that it hides no installed module.
+    here, top = Path.cwd(), module.partition(".")[0]
+    if str(here) not in sys.path and ((here / f"{top}.py").is_file() or (here / top).is_dir()):
+        sys.path.append(str(here))
+    try:
+        factory: Callable[[Game, Random], Bot] = getattr(import_module(module), name)
+    except plugins.FAILURES as error:
+        raise BotError(
+            f"The bot {level:.80} cannot be loaded: {plugins.describe(error)}. "
+            "Its module must be installed, or be in the current folder."
+        ) from error
+    if not callable(factory):
+        raise BotError(f"The bot {level:.80} must be a class or a function that takes (game, rng).")
+    return factory

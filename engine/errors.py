@@ -11,3 +11,7 @@ class MalformedActionError(LumiboardError, ValueError):
 
 class IllegalActionError(LumiboardError, ValueError):
     """The action exists, but is not allowed now."""
+
+
+class GameUnavailableError(LumiboardError):
+    """The game is not installed, or is set aside. Its stored matches are sound, and must be kept."""

@@ -8,7 +8,7 @@ from typing import Any, Final, Generic, Protocol, TypeVar
 
 from msgspec import Struct
 
-from engine.tabletop import Tabletop
+from engine.tabletop import Supply, Tabletop
 
 Seat = str
 Action = str
@@ -18,6 +18,13 @@ CHANCE: Final = "chance"
 SEATS: Final = ("red", "green", "blue", "yellow")
 SEATING: Final[Mapping[int, tuple[Seat, ...]]] = {2: ("red", "blue"), 3: SEATS[:3], 4: SEATS}
 BOT_LEVELS: Final = ("random", "greedy", "expert")
+
+RESERVED_PUBLIC: Final = frozenset(
+    {"seq", "stage", "game", "match", "options", "seats", "real_die", "coach", "ready", "tabletop"}
+)
+"""The table publishes these beside a game's public fields, so a game cannot have them."""
+RESERVED_PRIVATE: Final = frozenset({"seq", "seat", "actions", "offers"})
+"""Likewise, beside a seat's private fields."""
 
 
 class Event(Struct, frozen=True):
@@ -71,17 +78,23 @@ class State(Protocol):
 
 
 class Bot(Protocol):
+    """A player that is a program. It sees one seat's view, and nothing else."""
+
     def choose(self, view: View[Any, Any]) -> Action:
         """One of `view.actions`. A bot may be made afresh at any point of a match."""
 
 
 class Advice(Struct, frozen=True):
+    """What the coach thinks of one action."""
+
     action: Action
     turns: float
     """The turns that the player can expect still to need after this action."""
 
 
 class Coach(Protocol):
+    """Gives a player hints during a match, and an account of it afterwards."""
+
     def advise(self, view: View[Any, Any]) -> Sequence[Advice]:
         """The seat's choices, best first."""
 
@@ -120,7 +133,7 @@ class Game(Protocol):
 
 @dataclass(frozen=True)
 class GameType:
-    """A game's entry in the catalogue. Its package exports one, as `GAME_TYPE`."""
+    """A game's entry in the catalogue. An entry point in the group `lumiboard.games` names it."""
 
     name: str
     options: Mapping[str, tuple[str, ...]]
@@ -134,3 +147,9 @@ class GameType:
     """From `Game.setup()`. Raises `LumiboardError` for data that is not sound."""
     public_type: type[Public]
     private_type: type[Struct]
+    players: tuple[int, ...] | None = None
+    """Some of 2, 3 and 4. Left out, it is each count for which `create` makes a game."""
+    box: tuple[Supply, ...] = ()
+    """The pieces that the game needs, with its own data files."""
+    uses_die: bool = True
+    """Whether the lobby offers to use a real die."""

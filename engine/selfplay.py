@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from engine.bots import RandomBot
+from engine.bots import RandomBot, make_bot
 from engine.protocol import CHANCE, Action, Event, Game, Seat, State
 
 MAX_DECISIONS = 2_000_000
@@ -16,6 +16,8 @@ Watcher = Callable[[State, Action, Sequence[Event]], None]
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """How one game between bots ended."""
+
     state: State
     winners: tuple[Seat, ...] | None
     """None if the game was cut short."""
@@ -39,7 +41,7 @@ def play_game(
     bots = {}
     for seat in game.seats:
         rng = Random(f"{seed} {seat}")
-        bots[seat] = game.bot(levels[seat], rng)
+        bots[seat] = make_bot(game, levels[seat], rng)
         if type(bots[seat]) is RandomBot:
             blind[seat] = rng
 

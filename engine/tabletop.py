@@ -4,6 +4,7 @@ Every method takes the public view only, so no light and no delay can depend on 
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from engine.squares import Square
@@ -21,6 +22,16 @@ class Piece(NamedTuple):
     label: str
     """A seat, `provost`, or a block's height."""
     spot: Spot
+
+
+@dataclass(frozen=True)
+class Supply:
+    """Pieces of one sort in a game's box."""
+
+    kind: PieceKind
+    count: int
+    label: str | None = None
+    """Left out, each seat has `count` of them, labelled with its name."""
 
 
 class Change(NamedTuple):

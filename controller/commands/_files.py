@@ -1,9 +1,13 @@
-"""The options that name files."""
+"""The flags that name files, and those that give a game its options."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from engine.defaults import FILE_ALIASES, OPTION_ALIASES
+from engine.errors import LumiboardError
 
 DEFAULT_CONFIG = Path("/etc/lumiboard/lumiboard.toml")
 
@@ -13,13 +17,58 @@ def _file_option(name: str, what: str) -> object:
     return typer.Option(name, metavar="FILE", help=what, readable=False, show_default=False)
 
 
-MapFile = Annotated[Path | None, _file_option("--map", "Your own city, as CSV.")]
-MissionsFile = Annotated[Path | None, _file_option("--missions", "Your own missions, as TOML.")]
-DeckFile = Annotated[Path | None, _file_option("--deck", "Your own mystery deck, as TOML.")]
-BoxFile = Annotated[Path | None, _file_option("--box", "Your own ladders and blocks, as TOML.")]
-CardsFile = Annotated[Path | None, _file_option("--cards", "Your own Caylus cards, as TOML.")]
+def _file_alias(key: str) -> object:
+    return _file_option(f"--{key}", FILE_ALIASES[key].help)
+
+
+def _text_option(name: str, metavar: str, what: str) -> object:
+    return typer.Option(name, metavar=metavar, help=what, show_default=False)
+
+
+MapFile = Annotated[Path | None, _file_alias("map")]
+MissionsFile = Annotated[Path | None, _file_alias("missions")]
+DeckFile = Annotated[Path | None, _file_alias("deck")]
+BoxFile = Annotated[Path | None, _file_alias("box")]
+CardsFile = Annotated[Path | None, _file_alias("cards")]
 RecordFile = Annotated[Path | None, _file_option("--record", "Record raw readings, for a bug report.")]
+RulesOption = Annotated[str | None, _text_option("--rules", "NAME", OPTION_ALIASES["rules"].help)]
+LibraryOption = Annotated[str | None, _text_option("--library", "NAME", OPTION_ALIASES["library"].help)]
+GameOptions = Annotated[
+    list[str] | None,
+    _text_option("--option", "KEY=VALUE", "One of the game's options: see `lumiboard games`. Repeatable."),
+]
+GameFiles = Annotated[
+    list[str] | None, _text_option("--file", "KEY=PATH", "Your own version of a game's file. Repeatable.")
+]
 
 
-def given(**files: Path | None) -> dict[str, Path]:
-    return {name: path for name, path in files.items() if path is not None}
+def given(pairs: Sequence[str] | None = None, **aliases: Path | None) -> dict[str, Path]:
+    """The files that `--file` and its aliases name."""
+    named = {key: str(path) for key, path in aliases.items() if path is not None}
+    return {key: _from_home(path) for key, path in _merged("--file", "KEY=PATH", pairs, named).items()}
+
+
+def given_options(pairs: Sequence[str] | None = None, **aliases: str | None) -> dict[str, str]:
+    """The options that `--option` and its aliases set."""
+    named = {key: value for key, value in aliases.items() if value is not None}
+    return _merged("--option", "KEY=VALUE", pairs, named)
+
+
+def _merged(flag: str, form: str, pairs: Sequence[str] | None, named: dict[str, str]) -> dict[str, str]:
+    for pair in pairs or ():
+        key, _, value = (part.strip() for part in pair.partition("="))
+        if not key or not value:
+            raise LumiboardError(
+                f"{flag} cannot be {pair!r:.60}: write {form}. `lumiboard games` has the keys."
+            )
+        if named.setdefault(key, value) != value:
+            raise LumiboardError(f"{key!r:.40} is given twice, with different values: keep one.")
+    return named
+
+
+def _from_home(path: str) -> Path:
+    # A shell leaves the ~ in KEY=~/file as it is.
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        raise LumiboardError(f"{path!r:.60} is in no known home folder: give the whole path.") from None

@@ -9,14 +9,17 @@ from controller.network import topics
 from controller.network.addresses import LOOPBACK
 from controller.runtime import Controller, stopped_by_signals
 from controller.serving import Network
-from engine import new_game
+from engine import new_game, plugins
+from engine.bots import parse_level
 from engine.textfile import printable
 
 
 def check_game_files(config: Config) -> None:
-    """A bad map is found out now, and not when someone starts a match."""
-    game = config.game
-    new_game(game.name, game.players, game.options, game.files(game.name))
+    """A bad map or bot is found out now, and not when someone starts a match."""
+    game = config.game.fitted()
+    parse_level(game.bot_level)
+    with plugins.named_if_failing(game.name):
+        new_game(game.name, game.players, game.options, game.files(game.name))
 
 
 def serve(

@@ -5,8 +5,20 @@ from typing import Annotated
 
 import typer
 
-from controller.commands._files import BoxFile, CardsFile, DeckFile, MapFile, given
-from engine.errors import LumiboardError
+from controller.commands._files import (
+    BoxFile,
+    CardsFile,
+    DeckFile,
+    GameFiles,
+    GameOptions,
+    MapFile,
+    given,
+    given_options,
+)
+from engine import LumiboardError, game_names, new_game
+from engine.catalogue import player_counts
+from engine.defaults import FILE_ALIASES
+from engine.protocol import Game
 from engine.textfile import printable
 
 
@@ -14,22 +26,41 @@ def command(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where the PDFs go.")
     ] = Path("kit"),
+    game: Annotated[str | None, typer.Option(metavar="NAME", help="Print for this game alone.")] = None,
+    option: GameOptions = None,
+    file: GameFiles = None,
     city: MapFile = None,
     deck: DeckFile = None,
     box: BoxFile = None,
     cards: CardsFile = None,
 ) -> None:
-    """Write the boards, the drilling template, block labels and a player aid, at true scale."""
+    """Write each game's board and leaflets, and the drilling template, at true scale."""
     from controller.kit.printables import write_kit
-    from engine.caylus.card_file import default_box, read_box
-    from engine.quartier.files import load_components
 
-    race = load_components(given(map=city, deck=deck, box=box))
+    games = _games(game, given_options(option), given(file, map=city, deck=deck, box=box, cards=cards))
     try:
-        for path in write_kit(output, race, read_box(cards) if cards else default_box()):
+        for path in write_kit(output, games):
             print(printable(str(path)))
     except OSError as error:
         raise LumiboardError(
             f"The kit cannot be written in {printable(str(output))} ({error.strerror}): "
             "choose another folder with --output."
         ) from None
+
+
+def _games(only: str | None, options: dict[str, str], files: dict[str, Path]) -> list[Game]:
+    """Each game at its largest table."""
+    if only is not None:
+        return [new_game(only, player_counts(only)[-1], options, files)]
+    if unclear := [*options, *(key for key in files if key not in FILE_ALIASES)]:
+        raise LumiboardError(
+            f"Say with --game which game {unclear[0]!r:.40} is for: {', '.join(game_names())}."
+        )
+    return [
+        new_game(
+            name,
+            player_counts(name)[-1],
+            files={key: path for key, path in files.items() if FILE_ALIASES[key].game == name},
+        )
+        for name in game_names()
+    ]

@@ -2,25 +2,25 @@
 
 import signal
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from importlib.metadata import version
 
 import typer
 
-from engine.errors import LumiboardError
+from controller import extras
+from engine import LumiboardError, plugins
 from engine.textfile import printable
 
-# Each module has a `command`: a function, or a Typer of subcommands.
+# Each module has a `command`: a function, or a Typer of subcommands. Games add their own.
 _COMMANDS = (
     "play",
     "run",
     "doctor",
     "calibrate",
     "kit",
+    "games",
     "selfplay",
-    "moves",
-    "map",
-    "scenario",
     "readings",
     "history",
     "export",
@@ -28,7 +28,7 @@ _COMMANDS = (
 )
 
 
-def _build(names: tuple[str, ...]) -> typer.Typer:
+def _build(only: str | None) -> typer.Typer:
     # Rich's help shows a flag as if it took a value, and boxes an error across several lines.
     app = typer.Typer(
         no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -41,22 +41,41 @@ def _build(names: tuple[str, ...]) -> typer.Typer:
             print(f"lumiboard {version('lumiboard')}")
             raise typer.Exit
 
-    for name in names:
-        command = import_module(
-            f"controller.{'games.quartier.' * (name in ('map', 'moves'))}commands.{name}"
-        ).command
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
+    for name in (only,) if only else _COMMANDS:
+        _add(app, name, import_module(f"controller.commands.{name}").command)
+    if not only:
+        _add_those_of_games(app)
     return app
+
+
+def _add(app: typer.Typer, name: str, command: typer.Typer | Callable[..., None]) -> None:
+    if isinstance(command, typer.Typer):
+        app.add_typer(command, name=name)
+    else:
+        app.command(name)(command)
+
+
+def _add_those_of_games(app: typer.Typer) -> None:
+    taken = set(_COMMANDS)
+    for game in extras.games_with_extras():
+        if own := extras.module(game, "commands"):
+            with extras.guarded(game, "commands"):
+                if clashes := taken.intersection(own.COMMANDS):
+                    raise LumiboardError(f"there is already a command called {min(clashes)}")
+                # Typer finds a bad signature only when it builds every command, so these are tried apart.
+                trial = typer.Typer()
+                for name, command in own.COMMANDS.items():
+                    _add(trial, name, command)
+                typer.main.get_group(trial)
+                app.add_typer(trial)
+                taken.update(own.COMMANDS)
 
 
 def main() -> None:
     # Importing only the command that was asked for keeps start-up short on a Pi.
-    asked = tuple(name for name in _COMMANDS if sys.argv[1:2] == [name])
+    asked = next((name for name in _COMMANDS if sys.argv[1:2] == [name]), None)
     try:
-        _build(asked or _COMMANDS)(prog_name="lumiboard")
+        _build(asked)(prog_name="lumiboard")
     except LumiboardError as error:
         sys.exit(f"lumiboard: {error}")
     except OSError as error:
@@ -66,3 +85,6 @@ def main() -> None:
         sys.exit(f"lumiboard: {path:.300} cannot be used ({error.strerror}): check its path and rights.")
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
+    finally:
+        for failure in plugins.untold_failures():
+            print(f"lumiboard: {failure}", file=sys.stderr)

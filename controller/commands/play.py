@@ -5,10 +5,25 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from msgspec.structs import replace
 
-from controller.commands._files import BoxFile, CardsFile, DeckFile, MapFile, MissionsFile, RecordFile, given
+from controller.commands._files import (
+    BoxFile,
+    CardsFile,
+    DeckFile,
+    GameFiles,
+    GameOptions,
+    MapFile,
+    MissionsFile,
+    RecordFile,
+    RulesOption,
+    given,
+    given_options,
+)
 from controller.config import Config, check_config, load_config, with_value
-from engine.catalogue import game_type
+from engine.bots import parse_level
+from engine.catalogue import check_file, check_players, game_type, spelt_as_installed
+from engine.defaults import DEFAULT_GAME
 from engine.errors import LumiboardError
 
 _LONGEST_PACE_SECONDS = 3600
@@ -36,15 +51,19 @@ def _option(text: str, metavar: str, *names: str) -> Any:
 
 
 def command(
-    game: Annotated[str | None, _option("quartier (the default) or caylus.", "NAME")] = None,
+    game: Annotated[
+        str | None, _option(f"One of `lumiboard games`. Default: {DEFAULT_GAME}.", "NAME")
+    ] = None,
     players: Annotated[
         int | None, _option("Start at once with 2, 3 or 4, unless a match resumes.", "N")
     ] = None,
     bots: Annotated[int | None, _option("Bots take the last N seats.", "N")] = None,
     level: Annotated[
-        str | None, _option("The bots': random, greedy (the default) or expert.", "NAME")
+        str | None, _option("The bots': random, greedy (the default), expert or module:Name.", "NAME")
     ] = None,
-    rules: Annotated[str | None, _option("Caylus: beginner (the default) or advanced.", "NAME")] = None,
+    option: GameOptions = None,
+    file: GameFiles = None,
+    rules: RulesOption = None,
     real_die: Annotated[bool, typer.Option("--real-die", help="People enter what a real die shows.")] = False,
     sensors: Annotated[str | None, _option("hall (the default) or reed.", "KIND")] = None,
     seed: Annotated[int | None, _option("The same seed gives the same rolls and draws.", "N")] = None,
@@ -78,7 +97,7 @@ def command(
         "--game": game,
         "--players": players,
         "--bots": 0 if bots is None and players is not None else bots,
-        "--level": level,
+        "--level": level and parse_level(level),
         "--real-die": real_die or None,
         "--sensors": sensors or (None if config_file else "hall"),
         "--pace": _milliseconds(pace),
@@ -91,8 +110,9 @@ def command(
         "--broker": broker,
         "--broker-has-acl": broker_has_acl or None,
     }
-    files = given(map=city, missions=missions, deck=deck, box=box, cards=cards)
-    config = _configured(load_config(config_file) if config_file else Config(), chosen, rules, files)
+    files = given(file, map=city, missions=missions, deck=deck, box=box, cards=cards)
+    options = given_options(option, rules=rules)
+    config = _configured(load_config(config_file) if config_file else Config(), chosen, options, files)
     check_game_files(config)
 
     rig = Rig(config.sensors.kind, seed)
@@ -119,18 +139,24 @@ def _milliseconds(pace: float | None) -> int | None:
     return None if pace is None else round(pace * 1000)
 
 
-def _configured(config: Config, chosen: dict[str, Any], rules: str | None, files: dict[str, Path]) -> Config:
-    options = config.game.options if chosen["--game"] in (None, config.game.name) else {}
+def _configured(
+    config: Config, chosen: dict[str, Any], options: dict[str, str], files: dict[str, Path]
+) -> Config:
+    if chosen["--game"] is not None:
+        # A game that is asked for by name must be there. Only the config's own gives way to the default.
+        chosen["--game"] = game_type(spelt_as_installed(chosen["--game"])).name
+        config = replace(config, game=config.game.for_game(chosen["--game"]))
+    config = replace(config, game=config.game.fitted())
     for name, value in chosen.items():
         if value is not None:
             config = with_value(config, *_SETTINGS[name], value, name)
-    config = with_value(config, "game", "options", options | ({"rules": rules} if rules else {}), "--rules")
     game = config.game
-    for name, path in files.items():
-        if name not in game_type(game.name).files:
-            raise LumiboardError(f"--{name} is not for {game.name}: choose the other game with --game.")
-        config = with_value(config, "game", name, str(path), f"--{name}")
+    check_players(game.name, game.players)
+    for key in files:
+        check_file(game.name, key)
     if (chosen["--bots"] or 0) > game.players:
         raise LumiboardError(f"--bots cannot be {game.bots}: the table has only {game.players} seats.")
+    paths = game.data_files | {key: str(path) for key, path in files.items()}
+    config = replace(config, game=replace(game, options=game.options | options, data_files=paths))
     check_config(config)
     return config

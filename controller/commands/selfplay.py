@@ -12,14 +12,31 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 from controller.batches import MAX_GAMES, MAX_JOBS, play_batches
-from controller.commands._files import BoxFile, CardsFile, DeckFile, MapFile, MissionsFile, given
-from engine.catalogue import GAMES, game_type, new_game
+from controller.commands._files import (
+    BoxFile,
+    CardsFile,
+    DeckFile,
+    GameFiles,
+    GameOptions,
+    LibraryOption,
+    MapFile,
+    MissionsFile,
+    RulesOption,
+    given,
+    given_options,
+)
+from engine import game_type, new_game, plugins
+from engine.bots import parse_level
+from engine.catalogue import player_counts
+from engine.defaults import DEFAULT_GAME
 from engine.errors import LumiboardError
 from engine.protocol import BOT_LEVELS, Seat
 from engine.selfplay import play_game
 
 
 class _Outcome(NamedTuple):
+    """What a worker process sends back of one game."""
+
     winners: tuple[Seat, ...] | None
     rounds: int
     decisions: int
@@ -27,14 +44,19 @@ class _Outcome(NamedTuple):
 
 
 def command(
-    game: Annotated[str, typer.Option(help=f"{' or '.join(GAMES)}.")] = GAMES[0],
-    players: Annotated[int, typer.Option(help="2, 3 or 4.")] = 4,
+    game: Annotated[str, typer.Option(metavar="NAME", help="One of `lumiboard games`.")] = DEFAULT_GAME,
+    players: Annotated[int | None, typer.Option(help="Default: the most that the game takes.")] = None,
     games: Annotated[int, typer.Option(min=1, max=MAX_GAMES, help="How many to play.")] = 100,
     bots: Annotated[
-        str, typer.Option(metavar="NAME,…", help=f"{', '.join(BOT_LEVELS)}: one for all seats, or one each.")
+        str,
+        typer.Option(
+            metavar="NAME,…", help=f"{', '.join(BOT_LEVELS)} or module:Name: one for all, or one each."
+        ),
     ] = "greedy",
-    rules: Annotated[str | None, typer.Option(help="Caylus: beginner or advanced.")] = None,
-    library: Annotated[str | None, typer.Option(help="Caylus: the Library card, on or off.")] = None,
+    option: GameOptions = None,
+    file: GameFiles = None,
+    rules: RulesOption = None,
+    library: LibraryOption = None,
     city: MapFile = None,
     missions: MissionsFile = None,
     deck: DeckFile = None,
@@ -45,9 +67,10 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print the totals as JSON.")] = False,
 ) -> None:
     """Play games between bots, with no board, and print the totals."""
-    options = {name: value for name, value in (("rules", rules), ("library", library)) if value is not None}
-    files = given(map=city, missions=missions, deck=deck, box=box, cards=cards)
-    made = new_game(game, players, options, files)
+    options = given_options(option, rules=rules, library=library)
+    files = given(file, map=city, missions=missions, deck=deck, box=box, cards=cards)
+    with plugins.named_if_failing(game):
+        made = new_game(game, player_counts(game)[-1] if players is None else players, options, files)
     levels = _levels(bots, made.seats)
     seed = secrets.randbelow(10**9) if seed is None else seed
 
@@ -64,10 +87,7 @@ def command(
 
 
 def _levels(bots: str, seats: Sequence[Seat]) -> dict[Seat, str]:
-    names = [name.strip().lower() for name in bots.split(",")]
-    for name in names:
-        if name not in BOT_LEVELS:
-            raise LumiboardError(f"There is no bot {name!r:.40}: choose among {', '.join(BOT_LEVELS)}.")
+    names = [parse_level(name) for name in bots.split(",")]
     if len(names) not in (1, len(seats)):
         raise LumiboardError(
             f"--bots names {len(names)} bots for {len(seats)} players: "
@@ -77,14 +97,13 @@ def _levels(bots: str, seats: Sequence[Seat]) -> dict[Seat, str]:
 
 
 def _play(name: str, setup: dict[str, Any], levels: dict[Seat, str], seeds: Sequence[str]) -> list[_Outcome]:
-    game = game_type(name).restore(setup)
-    results = (play_game(game, levels, seed) for seed in seeds)
-    return [
-        _Outcome(
-            result.winners, result.rounds, result.decisions, tuple((result.state.scores() or {}).values())
-        )
-        for result in results
-    ]
+    with plugins.named_if_failing(name):
+        game = game_type(name).restore(setup)
+        results = (play_game(game, levels, seed) for seed in seeds)
+        return [
+            _Outcome(each.winners, each.rounds, each.decisions, tuple((each.state.scores() or {}).values()))
+            for each in results
+        ]
 
 
 def _totals(outcomes: Sequence[_Outcome], seats: Sequence[Seat]) -> dict[str, Any]:
@@ -103,8 +122,9 @@ def _totals(outcomes: Sequence[_Outcome], seats: Sequence[Seat]) -> dict[str, An
 def _in_words(totals: Mapping[str, Any], levels: Mapping[Seat, str]) -> str:
     games, rounds, decisions = totals["games"], totals["rounds"], totals["decisions"]
     lines = [f"Finished {totals['finished']:,} of {games:,} (seed {totals['seed']})."]
+    width = max(7, *map(len, levels.values()))
     lines += [
-        f"  {seat:<7} {levels[seat]:<7} won {wins:>{len(f'{games:,}')},}  {wins / games:6.1%}"
+        f"  {seat:<7} {levels[seat]:<{width}} won {wins:>{len(f'{games:,}')},}  {wins / games:6.1%}"
         for seat, wins in totals["wins"].items()
     ]
     lines.append(f"Rounds: {rounds['mean']:,.1f} on average, from {rounds['min']:,} to {rounds['max']:,}.")

@@ -1,31 +1,53 @@
-"""The kit's files."""
+"""The kit's files: what each game brings, and the drilling template."""
 
-from collections.abc import Iterator
-from functools import partial
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-from controller.games.caylus.board import road
-from controller.games.quartier import leaflets
-from controller.games.quartier.board import city
+from controller import extras
 from controller.kit.drilling import DRILLING_TITLE, drilling
 from controller.kit.paper import Drawing, document, write_tiled, write_whole
-from engine.caylus.cards import Box
-from engine.quartier.components import Components
+from engine import LumiboardError
+from engine.defaults import DEFAULT_GAME
+from engine.protocol import Game
 
 
-def write_kit(folder: Path, race: Components, cards: Box) -> Iterator[Path]:
+@dataclass(frozen=True)
+class Printable:
+    """One drawing of the kit."""
+
+    name: str
+    """The file's name, with no suffix. The game's name is put before it."""
+    title: str
+    draw: Drawing
+    is_board: bool = True
+    """A board is written whole, and again tiled on A4. Anything else is drawn on A4 pages."""
+
+
+def write_kit(folder: Path, games: Iterable[Game]) -> Iterator[Path]:
     """Gives each file once it is written."""
     folder.mkdir(parents=True, exist_ok=True)
-    drawings: dict[str, tuple[str, Drawing]] = {
-        "board": ("Quartier Central", partial(city, printed=race.city)),
-        "caylus-overlay": ("Overlay for Caylus Magna Carta (unofficial)", partial(road, box=cards)),
-        "drilling": (DRILLING_TITLE, drilling),
-    }
-    for name, (title, drawing) in drawings.items():
+    yield from _write(folder, "", Printable("drilling", DRILLING_TITLE, drilling))
+    for game in games:
+        if own := extras.module(game.name, "printables"):
+            prefix = "" if game.name == DEFAULT_GAME else f"{game.name}-"
+            with extras.guarded(game.name, "printables"):
+                for printable in own.printables(game):
+                    yield from _write(folder, prefix, printable)
+
+
+def _write(folder: Path, prefix: str, printable: Printable) -> Iterator[Path]:
+    if not re.fullmatch(r"[\w-]{1,64}", printable.name):
+        raise LumiboardError(
+            f"a printable cannot be called {printable.name!r:.60}: use letters, digits, - or _"
+        )
+    stem = prefix + printable.name
+    if printable.is_board:
         for suffix, write in (("", write_whole), ("-a4", write_tiled)):
-            write(path := folder / f"{name}{suffix}.pdf", title, drawing)
+            write(path := folder / f"{stem}{suffix}.pdf", printable.title, printable.draw)
             yield path
-    for title, leaflet in (("Block labels", leaflets.block_labels), ("Player aid", leaflets.player_aid)):
-        with document(path := folder / f"{title.lower().replace(' ', '-')}.pdf", title) as paper:
-            leaflet(paper, race)
+    else:
+        with document(path := folder / f"{stem}.pdf", printable.title) as paper:
+            printable.draw(paper)
         yield path

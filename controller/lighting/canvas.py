@@ -12,7 +12,11 @@ EVERY_SQUARE: Squares = tuple(range(SIZE * SIZE))
 
 
 class Canvas:
-    def __init__(self, covered: frozenset[int] = frozenset()) -> None:
+    """The colours of the 256 squares while they are painted, and which squares must stay in view."""
+
+    def __init__(self, covered: frozenset[int] = frozenset(), game: str = "") -> None:
+        self.game = game
+        """Whose icons a word is drawn with."""
         self.covered = covered
         """The squares whose LED is under a piece."""
         self.wanted: set[int] = set()

@@ -1,17 +1,24 @@
 """Small pictures: icons, letters and die faces.
 
-The files in `data` hold rows of pictures under their names. A dot is clear, `#` takes the colour that the
-caller gives, and the letters of `_INKS` are fixed colours.
+The files in `data`, and a game's `icons.txt`, hold rows of pictures under their names. A dot is clear, `#`
+takes the colour that the caller gives, and the letters of `_INKS` are fixed colours.
 """
 
+import re
 from functools import cache, lru_cache
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
+from controller import extras
 from controller.lighting import palette
 from controller.lighting.canvas import Canvas, on_board
 from controller.lighting.palette import Colour, dim
+from engine.errors import LumiboardError
+from engine.plugins import failure_of
+from engine.textfile import read_text
 
+_DATA = Path(__file__).parent / "data"
+_MOST_BYTES = 1 << 18
 _INKS: dict[str, Colour] = {
     "w": palette.WHITE,
     "-": palette.GREY,
@@ -29,6 +36,8 @@ _CORNER_PIPS = ((1, 1), (5, 5), (5, 1), (1, 5), (1, 3), (5, 3))
 
 
 class Glyph(NamedTuple):
+    """A small picture, with one character for each LED."""
+
     rows: tuple[str, ...]
 
     @property
@@ -47,28 +56,47 @@ class Glyph(NamedTuple):
 
 
 @cache
-def _sheet(name: str) -> dict[str, Glyph]:
-    text = (files("controller.lighting") / "data" / name).read_text(encoding="utf-8")
-    tables = ([line.split() for line in block.splitlines()] for block in text.strip().split("\n\n"))
+def _sheet(path: Path) -> dict[str, Glyph]:
+    blocks = re.split(r"\n\s*\n", read_text(path, _MOST_BYTES, "file of pictures").strip())
+    tables = [[line.split() for line in block.splitlines()] for block in blocks]
+    if any(len(line) != len(table[0]) for table in tables for line in table):
+        raise LumiboardError(f"each line of {path} must have one row of every picture that is named above it")
     return {column[0]: Glyph(column[1:]) for table in tables for column in zip(*table, strict=True)}
 
 
-def icon(word: str) -> Glyph | None:
-    """A word's 7 × 7 picture, if it has one."""
-    return _sheet("icons.txt").get(_SAME_ICON.get(word, word))
+@cache
+def _game_sheet(path: Path) -> dict[str, Glyph]:
+    sheet = _sheet(path) if path.is_file() else {}
+    for word, glyph in sheet.items():
+        if not glyph.rows or glyph.height > 7 or glyph.width > 7 or len(set(map(len, glyph.rows))) > 1:
+            raise LumiboardError(f"the picture {word!r:.40} in {path} must be a rectangle of 7 × 7 at most")
+    return sheet
+
+
+def _icons_of(game: str) -> dict[str, Glyph]:
+    if (folder := extras.folder(game)) and not failure_of(game, "icons"):
+        with extras.guarded(game, "icons"):
+            return _game_sheet(folder / "icons.txt")
+    return {}
+
+
+def icon(word: str, game: str = "") -> Glyph | None:
+    """A word's 7 × 7 picture: the game's own, else the table's, else that of a game so named."""
+    shared = _sheet(_DATA / "icons.txt")
+    return _icons_of(game).get(word) or shared.get(_SAME_ICON.get(word, word)) or _icons_of(word).get(word)
 
 
 @lru_cache(maxsize=128)
 def lettering(text: str) -> Glyph:
     """Five squares high."""
-    font = _sheet("font.txt")
+    font = _sheet(_DATA / "font.txt")
     letters = [font.get(letter, font["_"]) for letter in text.lower() or "_"]
     return Glyph(tuple(map(".".join, zip(*(letter.rows for letter in letters), strict=True))))
 
 
-def picture(word: str) -> Glyph:
+def picture(word: str, game: str = "") -> Glyph:
     """The word's icon, or else as much of it as fits on a sign."""
-    return icon(word) or lettering(word[:3] if word.isdigit() else word[:2])
+    return icon(word, game) or lettering(word[:3] if word.isdigit() else word[:2])
 
 
 @cache

@@ -8,6 +8,8 @@ _DIMMING_STEPS = 1024
 
 
 class Output:
+    """Makes a painted frame fit for the strip and its power supply."""
+
     def __init__(self, settings: LightSettings) -> None:
         self._settings = settings
 

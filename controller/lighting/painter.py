@@ -1,11 +1,12 @@
 """A scene and a time give one frame. Nothing is remembered between frames."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
-from importlib import import_module
-from typing import Protocol
+from types import ModuleType
+from typing import NamedTuple
 
-from controller.lighting import cues, menus, screens, signs
+from controller import extras
+from controller.lighting import cues, default, menus, screens, signs
 from controller.lighting.canvas import EDGE, Canvas, indices
 from controller.lighting.palette import ALARM, ORANGE, WHITE, Colour, colour_of, dim
 from controller.lighting.rhythm import blink, breathe, take_turns
@@ -17,44 +18,50 @@ _CELEBRATION_MS = 6000
 _AT_PLAY = ("decide", "bot", "phone", "die")
 
 
-class GameLights(Protocol):
-    """The module `lights` in the game's folder."""
+class GameLights(NamedTuple):
+    """What a game's `lights.py` defines. Whatever it leaves out comes from `default`."""
 
-    @property
-    def SHOWS(self) -> Mapping[str, Show]:
-        """By event code."""
-
-    def board(self, canvas: Canvas, scene: Scene, now: int) -> None:
-        """What is always lit."""
-
-    def turn(self, canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
-        """Whose turn it is, and where their piece may go."""
-
-    def scoreboard(self, canvas: Canvas, scene: Scene, now: int) -> None: ...
-
-    def peek(self, canvas: Canvas, scene: Scene, elapsed: int) -> None:
-        """The only painter that reads `scene.peek`."""
+    SHOWS: Mapping[str, Show]
+    """By event code."""
+    board: Callable[[Canvas, Scene, int], None]
+    """What is always lit."""
+    turn: Callable[[Canvas, Scene, int, Playing | None], None]
+    """Whose turn it is, and where their piece may go."""
+    scoreboard: Callable[[Canvas, Scene, int], None]
+    peek: Callable[[Canvas, Scene, int], None]
+    """The only painter that reads `scene.peek`."""
 
 
 @cache
-def _lights_of(game: str) -> GameLights:
-    lights: GameLights = import_module(f"controller.games.{game}.lights")
-    return lights
+def _lights_in(module: ModuleType) -> GameLights:
+    return GameLights(*(getattr(module, name, getattr(default, name)) for name in GameLights._fields))
 
 
 def paint(scene: Scene, now_ms: int) -> bytes:
     """Red, green and blue for each square from A1 to P16, as the eye should see them."""
+    game = scene.game.name
+    if own := extras.module(game, "lights"):
+        with extras.guarded(game, "lights"):
+            return _paint(scene, _lights_in(own), now_ms)
+    # The default lights still call the game's tabletop, and use what it has returned.
+    with extras.guarded(game, "game"):
+        return _paint(scene, _lights_in(default), now_ms)
+    return Canvas().frame()
+
+
+def _paint(scene: Scene, lights: GameLights, now_ms: int) -> bytes:
     spots = scene.game.tabletop.spots
-    canvas = Canvas(frozenset(indices(square for piece in scene.pieces for square in spots[piece.spot])))
-    _paint_prompt(canvas, scene, now_ms)
+    covered = frozenset(indices(square for piece in scene.pieces for square in spots[piece.spot]))
+    canvas = Canvas(covered, scene.game.name)
+    _paint_prompt(canvas, scene, lights, now_ms)
     _paint_claim(canvas, scene, now_ms)
     if scene.refused_at is not None and 0 <= now_ms - scene.refused_at < _REFUSAL_MS:
         canvas.fill(EDGE, ALARM)
     return canvas.frame()
 
 
-def _paint_prompt(canvas: Canvas, scene: Scene, now: int) -> None:
-    prompt, lights = scene.prompt, _lights_of(scene.game.name)
+def _paint_prompt(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> None:
+    prompt = scene.prompt
     elapsed = max(0, now - scene.prompt_at)
     if prompt.code in ("outage", "storage"):
         canvas.fill(EDGE, dim(ORANGE, breathe(now, 2400, 0.3) * 0.7))

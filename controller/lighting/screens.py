@@ -8,6 +8,7 @@ from controller.lighting.palette import CYAN, GO, GREY, SEAT_COLOURS, WHITE, Col
 from controller.lighting.rhythm import blink, breathe
 from controller.payloads import Menu
 from controller.scene import Scene
+from engine.bots import is_outside
 from engine.squares import SIZE
 
 QUARTERS = {"red": (0, 0), "green": (9, 0), "blue": (9, 9), "yellow": (0, 9)}
@@ -26,7 +27,7 @@ def lobby(canvas: Canvas, scene: Scene, elapsed: int) -> None:
     if blink(elapsed, 5400, 0.67):
         for seat, info in scene.seats.items():
             word = info.level or ("phone" if info.holder == "phone" else "person")
-            stamp(canvas, picture(word), *QUARTERS[seat], colour_of(seat))
+            stamp(canvas, picture("bot" if is_outside(word) else word), *QUARTERS[seat], colour_of(seat))
         canvas.fill(rectangle(7, 7, 2, 2), dim(GO, breathe(elapsed)))
     else:
         _centre(canvas, picture(scene.game.name), 1, WHITE)
@@ -38,8 +39,8 @@ def option(canvas: Canvas, menu: Menu, cursor: int, seat: str | None, elapsed: i
     word = menu.options[cursor]
     named = [each for each in (seat, *menu.path, word) if each in SEAT_COLOURS]
     colour = colour_of(named[-1]) if named else CYAN
-    own = icon(word)
-    heading = own or (icon(menu.path[-1]) if menu.path else None)
+    own = icon(word, canvas.game)
+    heading = own or (icon(menu.path[-1], canvas.game) if menu.path else None)
     if heading:
         _centre(canvas, heading, 1, colour)
     _caption(canvas, lettering(word), _CAPTION_TOP if heading else 5, elapsed)

@@ -10,6 +10,8 @@ _LONGEST_WAIT_MS = 12_000
 
 
 class Show(NamedTuple):
+    """The animation of one kind of event."""
+
     ms: int
     draw: Callable[[Canvas, Mapping[str, Any], int], None]
     """Takes the event's arguments and the time since the show began."""
@@ -20,6 +22,8 @@ class Show(NamedTuple):
 
 
 class Playing(NamedTuple):
+    """The show that is running now, and its event."""
+
     code: str
     args: Mapping[str, Any]
     elapsed: int

@@ -30,7 +30,7 @@ def show_picture(canvas: Canvas, glyph: Glyph, colour: Colour, level: float = 1.
 
 
 def show_word(canvas: Canvas, word: str, colour: Colour, level: float = 1.0) -> None:
-    show_picture(canvas, picture(word), colour, level)
+    show_picture(canvas, picture(word, canvas.game), colour, level)
 
 
 def ask_for_ok(canvas: Canvas, colour: Colour, now: int) -> None:

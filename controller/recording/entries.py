@@ -1,6 +1,6 @@
 """The lines of a recording. Released files hold these shapes, so a new field needs a default."""
 
-from typing import Annotated, Any, Final, Literal
+from typing import Annotated, Any, Final
 
 from msgspec import Meta, Struct
 
@@ -15,7 +15,6 @@ from engine import CHANCE, Match
 
 FORMAT: Final = 1
 HALL_BYTES: Final = 512
-DataFile = Literal["map", "missions", "deck", "box", "cards"]
 
 
 class Label(Struct, frozen=True):
@@ -31,8 +30,8 @@ class Header(Label, frozen=True):
     timing: TimingSettings
     sensing: SensingSettings
     calibration: Calibration
-    files: dict[DataFile, bytes] = {}
-    """The owner's own data files, in place of their paths."""
+    files: dict[str, bytes] = {}
+    """The owner's own data files, in place of their paths: by alias, or as `GAME/KEY`."""
 
 
 class _Entry(Struct, frozen=True, array_like=True):

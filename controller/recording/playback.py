@@ -3,7 +3,7 @@
 from collections import deque
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, get_args
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -19,6 +19,7 @@ from controller.table.bots import Thought
 from controller.table.chance import Chance
 from controller.table.moment import Moment
 from engine import CHANCE, LumiboardError, Match, game_type
+from engine.defaults import FILE_ALIASES
 from engine.squares import INDEX
 
 
@@ -61,12 +62,13 @@ class _Playback:
         self.standing: list[tuple[tuple[int, int], dict[str, Any]]] = []
         """Each action under its match and its place in it."""
         self.difference: dict[str, Any] | None = None
-        paths = dict.fromkeys(get_args(entries.DataFile), "")
-        for name, data in header.files.items():
-            paths[name] = str(folder / name)
-            (folder / name).write_bytes(data)
+        paths = {key: folder / str(number) for number, key in enumerate(header.files)}
+        for key, path in paths.items():
+            path.write_bytes(header.files[key])
+        aliased = {key: str(paths.get(key, "")) for key in FILE_ALIASES}
+        own = {key.partition("/")[2]: str(path) for key, path in paths.items() if "/" in key}
         self._config = Config(
-            game=replace(header.game, **paths),
+            game=replace(header.game, data_files=own, **aliased),
             timing=header.timing,
             sensing=header.sensing,
             sensors=SensorSettings(kind=header.sensors),

@@ -7,7 +7,7 @@ from contextlib import suppress
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, get_args
+from typing import TYPE_CHECKING, BinaryIO
 
 import msgspec
 from msgspec.structs import replace
@@ -17,7 +17,7 @@ from controller.recording import entries
 from controller.sensing.calibration import Calibration
 from controller.table import Table
 from controller.table.bots import Thought
-from engine import GAMES
+from engine.defaults import FILE_ALIASES
 from engine.errors import LumiboardError
 from engine.textfile import printable
 
@@ -128,17 +128,18 @@ class Recorder:
 
 
 def _header(config: "Config", calibration: Calibration) -> entries.Header:
-    names: tuple[entries.DataFile, ...] = get_args(entries.DataFile)
-    paths = {name: path for game in GAMES for name, path in config.game.files(game).items()}
+    game = config.game.fitted()
+    aliased = {key: Path(path).expanduser() for key in FILE_ALIASES if (path := getattr(game, key))}
+    paths = aliased | {f"{game.name}/{key}": game.files(game.name)[key] for key in game.data_files}
     return entries.Header(
         entries.FORMAT,
         version("lumiboard"),
         config.sensors.kind,
-        replace(config.game, **dict.fromkeys(names, "")),
+        replace(game, data_files={}, **dict.fromkeys(FILE_ALIASES, "")),
         config.timing,
         config.sensing,
         calibration,
-        {name: paths[name].read_bytes() for name in names if name in paths},
+        {key: path.read_bytes() for key, path in paths.items()},
     )
 
 

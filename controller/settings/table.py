@@ -1,13 +1,15 @@
 """The `[board]`, `[game]` and `[timing]` sections of the config."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import platformdirs
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
-from controller.requests import BotLevel
 from engine import LumiboardError, game_type
+from engine.catalogue import is_available, nearest_player_count
+from engine.defaults import DEFAULT_GAME, FILE_ALIASES
 
 _Path = Annotated[str, Meta(max_length=4096)]
 
@@ -39,11 +41,12 @@ class BoardSettings(Struct, frozen=True, forbid_unknown_fields=True):
 class GameSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """The first lobby, and the data files that replace the built-in ones."""
 
-    name: Literal["quartier", "caylus"] = "quartier"
+    name: Annotated[str, Meta(min_length=1, max_length=64)] = DEFAULT_GAME
     players: Annotated[int, Meta(ge=2, le=4)] = 4
     bots: Annotated[int, Meta(ge=0, le=4)] = 3
     """The last seats."""
-    bot_level: BotLevel = "greedy"
+    bot_level: Annotated[str, Meta(min_length=1, max_length=200)] = "greedy"
+    """A level, or an outside bot's `module:Name`."""
     options: dict[str, str] = {}
     real_die: bool = False
     coach: bool = True
@@ -52,10 +55,27 @@ class GameSettings(Struct, frozen=True, forbid_unknown_fields=True):
     deck: _Path = ""
     box: _Path = ""
     cards: _Path = ""
+    data_files: dict[str, _Path] = {}
+    """The named game's files, by key. The five keys above serve the built-in games, whichever is named."""
 
     def files(self, game: str) -> dict[str, Path]:
-        paths = {file: getattr(self, file) for file in game_type(game).files}
-        return {file: _at_home(path) for file, path in paths.items() if path}
+        """The owner's own files for a game."""
+        keys = game_type(game).files
+        paths = {key: getattr(self, key) for key, alias in FILE_ALIASES.items() if alias.game == game}
+        if game == self.name:
+            paths |= self.data_files
+        return {key: _at_home(path) for key, path in paths.items() if path and key in keys}
+
+    def for_game(self, name: str) -> "GameSettings":
+        """Another game has no use for this one's options and files."""
+        return self if name == self.name else replace(self, name=name, options={}, data_files={})
+
+    def fitted(self) -> "GameSettings":
+        """With a game that can be played, and a count of players that it takes. People keep their seats."""
+        settings = self if is_available(self.name) else self.for_game(DEFAULT_GAME)
+        players = nearest_player_count(settings.name, self.players)
+        people = max(0, self.players - self.bots)
+        return replace(settings, players=players, bots=max(0, players - people))
 
 
 class TimingSettings(Struct, frozen=True, forbid_unknown_fields=True):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from controller.config import Config
 from controller.inputs import Button, ButtonName, Done, Health, Input, Request, Scan, SensorKind
+from controller.lighting import Output, paint
 from controller.payloads import Message, Response
 from controller.recording.recorder import Recorder
 from controller.requests import Op
@@ -20,8 +21,9 @@ from controller.storage.records import TableRecord
 from controller.table import Carry, Job, Table
 from controller.table.seating import held_by
 from engine import CHANCE, Match
-from engine.catalogue import complete_options
+from engine.catalogue import options_of
 from engine.protocol import Game
+from engine.squares import NAMES, Square
 from hw_sim import World
 
 PRESS_MS = 100
@@ -80,9 +82,7 @@ class Bench:
         self.recorder = Recorder(record, self.config, self.calibration) if record else None
         if game:
             seats = {seat: held_by((bots or {}).get(seat, "open")) for seat in game.seats}
-            options = complete_options(
-                game.name, config.game.options if game.name == config.game.name else {}
-            )
+            options = options_of(game, config.game.options if game.name == config.game.name else {})
             number = self.store.next_match_number()
             table = TableRecord(game.name, seats, options, config.game.real_die, match=number)
             self.store.save(table, Match.start(game))
@@ -111,6 +111,27 @@ class Bench:
             for step in steps
             if step.last_actor and step.last_actor != CHANCE
         ]
+
+    def frame(self) -> bytes:
+        """What the LEDs show now, after gamma, brightness and the current limit: red, green and blue
+        for each square, by `engine.squares.INDEX`. With the power off they are dark.
+        """
+        if not self.powered:
+            return bytes(3 * len(NAMES))
+        scene = self.table.scene()
+        return Output(self.config.lights).finish(paint(scene, self.now), scene.brightness)
+
+    @property
+    def leds(self) -> dict[Square, tuple[int, int, int]]:
+        """`frame()` by square."""
+        frame = self.frame()
+        return dict(zip(NAMES, zip(frame[::3], frame[1::3], frame[2::3], strict=True), strict=True))
+
+    def save_png(self, path: Path | str) -> None:
+        """Writes a picture of `frame()`, with an outline of each piece on the board."""
+        from controller.simulator.picture import draw_board
+
+        draw_board(self.frame(), self.config.lights.gamma, self.world.pieces()).save(path, "PNG")
 
     def wait(self, ms: int, until: Callable[[], object] | None = None) -> bool:
         """Whether `until` came true, which ends the wait early."""

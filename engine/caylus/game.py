@@ -15,12 +15,13 @@ from engine.caylus.expert import ExpertBot
 from engine.caylus.greedy import GreedyBot
 from engine.caylus.notation import parse_action
 from engine.caylus.position import Position
-from engine.caylus.rules import Rules
+from engine.caylus.rules import WORKERS, Rules
 from engine.caylus.state import CaylusState
-from engine.caylus.tabletop import CaylusTabletop
+from engine.caylus.tabletop import PROVOST, CaylusTabletop
 from engine.caylus.views import CaylusPrivate, CaylusPublic
 from engine.errors import LumiboardError
 from engine.protocol import BOT_LEVELS, SEATING, Action, Bot, GameType, Seat
+from engine.tabletop import Supply
 
 _OPTIONS = {"rules": ("beginner", "advanced"), "library": ("on", "off")}
 
@@ -95,4 +96,7 @@ GAME_TYPE = GameType(
     restore=_restore,
     public_type=CaylusPublic,
     private_type=CaylusPrivate,
+    players=(2, 3, 4),
+    box=(Supply("pawn", WORKERS), Supply("pawn", 1, PROVOST)),
+    uses_die=False,
 )

@@ -3,6 +3,7 @@
 from engine.protocol import GameType
 from engine.quartier.game import Race, create, game_from_position, restore
 from engine.quartier.views import Private, Public
+from engine.tabletop import Supply
 
 GAME_TYPE = GameType(
     name=Race.name,
@@ -13,6 +14,12 @@ GAME_TYPE = GameType(
     restore=restore,
     public_type=Public,
     private_type=Private,
+    players=(2, 3, 4),
+    box=(
+        Supply("pawn", 1),
+        # One of each height for each of four seats, and two spares.
+        *(Supply("block", 6, str(height)) for height in range(2, 7)),
+    ),
 )
 
 __all__ = ["GAME_TYPE", "Race", "game_from_position"]

@@ -7,8 +7,7 @@ from random import Random
 import msgspec
 import pytest
 
-from engine import CHANCE, Match, new_game
-from engine.catalogue import GAMES, game_type
+from engine import CHANCE, GAMES, Match, game_type, new_game
 from engine.errors import IllegalActionError, MalformedActionError
 
 TABLES = [

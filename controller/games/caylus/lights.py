@@ -92,12 +92,6 @@ def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
         stamp(canvas, digits, left, top + 2, WHITE)
 
 
-def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
-    """A hand of these cards is too much to draw in lights."""
-    board(canvas, scene, elapsed)
-    signs.show_word(canvas, "phone", colour_of(scene.prompt.seat))
-
-
 def _resolving(canvas: Canvas, number: int, colour: Colour, lit: bool) -> None:
     squares = _TILES[number - 1]
     canvas.fill(squares, WHITE if lit else colour)

@@ -80,7 +80,7 @@ def _heading(paper: Paper, y: float, text: str) -> float:
 def _icon(paper: Paper, x: float, y: float, word: str) -> None:
     """As the LEDs show it."""
     canvas = Canvas()
-    stamp(canvas, picture(word), 0, 0, colour_of("blue"))
+    stamp(canvas, picture(word, "quartier"), 0, 0, colour_of("blue"))
     frame = canvas.frame()
     paper.box(x, y, 10.2, 10.2, "#0a0d21")
     for row in range(_ICON_LEDS):

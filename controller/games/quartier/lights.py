@@ -175,12 +175,12 @@ def _card_shown(canvas: Canvas, args: Args, elapsed: int) -> None:
         _card_kept(canvas, args, elapsed)
     elif card in TAILWINDS:
         word = ("tailwind", str(TAILWINDS[card]))[take_turns(elapsed - _CARD_BACK_MS, 2, 1000)]
-        _card(canvas, picture(word), colour_of(args["seat"]))
+        _card(canvas, picture(word, canvas.game), colour_of(args["seat"]))
     elif args.get("target") and elapsed > 1500:
         _card(canvas, picture(args["target"]), colour_of(args["target"]))
     else:
         level = 0.4 if card in _PENALTIES and not blink(elapsed, 480) else 1.0
-        _card(canvas, picture(card), dim(colour_of(args["seat"]), level))
+        _card(canvas, picture(card, canvas.game), dim(colour_of(args["seat"]), level))
 
 
 def _card_kept(canvas: Canvas, args: Args, elapsed: int) -> None:

@@ -14,6 +14,7 @@ from controller.batches import MAX_GAMES, MAX_JOBS, all_cores, play_batches
 from controller.commands._files import BoxFile, DeckFile, MissionsFile, given
 from controller.games.quartier.report import page
 from controller.games.quartier.report.figures import Figures, figures_of, verdict
+from engine.bots import parse_level
 from engine.catalogue import new_game
 from engine.errors import LumiboardError
 from engine.protocol import BOT_LEVELS
@@ -75,7 +76,9 @@ def report(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The page to write.")] = Path("report.html"),
     games: Annotated[int, typer.Option(min=1, max=MAX_GAMES, help="How many to play.")] = 2000,
     players: Annotated[int, typer.Option(help="2, 3 or 4.")] = 4,
-    bots: Annotated[str, typer.Option(help=f"For every seat: {', '.join(BOT_LEVELS)}.")] = "greedy",
+    bots: Annotated[
+        str, typer.Option(help=f"For every seat: {', '.join(BOT_LEVELS)} or module:Name.")
+    ] = "greedy",
     missions: MissionsFile = None,
     deck: DeckFile = None,
     box: BoxFile = None,
@@ -86,8 +89,7 @@ def report(
     as_json: _Json = False,
 ) -> None:
     """Play thousands of games in a city, and write one page of pictures."""
-    if bots not in BOT_LEVELS:
-        raise LumiboardError(f"There is no bot {bots!r:.40}: choose one of {', '.join(BOT_LEVELS)}.")
+    bots = parse_level(bots)
     game = new_game("quartier", players, files=given(map=file, missions=missions, deck=deck, box=box))
     assert isinstance(game, Race)
     _check_destination(out)

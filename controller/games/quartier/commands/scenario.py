@@ -14,7 +14,7 @@ def command(
     file: Annotated[Path, typer.Argument(help="A scenario, as JSON.", readable=False, show_default=False)],
 ) -> None:
     """Run scripted hands and faults against the controller, and print what it recorded as JSON."""
-    from controller.simulator.scenario import run_scenario
+    from controller.games.quartier.scenario import run_scenario
     from controller.simulator.script import load_scenario
 
     scenario = load_scenario(file)
