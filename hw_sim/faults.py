@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from hw_sim.grid import NAMES, REWIRINGS, SimulatorError, index_of
+from hw_sim.grid import NAMES, REWIRINGS, WIRES, SimulatorError, index_of
 
 MAX_MS = 3_600_000
 
 
 class Fault(NamedTuple):
     parameters: tuple[str, ...]
-    """Each is `SQUARE`, `MS`, or its choices with `|` between them."""
+    """Each is `SQUARE`, `MS`, `WIRE` (a row's number or a column's letter), or its choices with `|` between them."""
     summary: str
     kinds: tuple[str, ...] = ("reed", "hall")
 
@@ -29,6 +29,7 @@ FAULTS: Mapping[str, Fault] = {
     "wiring": Fault(
         ("sensors|leds", "|".join([*REWIRINGS, "straight"])), "The sensors or LEDs are wired in another order"
     ),
+    "cross": Fault(("rows|columns", "WIRE", "WIRE"), "Two wires of the sensor matrix have changed places"),
     "sweep": Fault(("SQUARE",), "A sleeve scatters the five pieces nearest to the square"),
     "cling": Fault(("SQUARE",), "A pawn is lifted, and the block under it comes up too"),
     "corrupt": Fault((), "One LED frame is garbled on the wire"),
@@ -44,7 +45,14 @@ def parse_fault(text: str, kind: str) -> tuple[str, list[str]]:
         raise SimulatorError(f"There is no fault {name!r:.40}: choose from {', '.join(FAULTS)}.")
     if kind not in fault.kinds:
         raise SimulatorError(f"`{name}` needs {fault.kinds[0]} sensors, and this board has {kind} sensors.")
-    return name, check_words(name, words, fault.parameters)
+    words = check_words(name, words, fault.parameters)
+    if name == "cross":
+        wires, *pair = words
+        if pair[0] == pair[1] or not set(pair) <= set(WIRES[wires]):
+            raise SimulatorError(
+                f"`cross {wires}` takes two different {wires}, from {WIRES[wires][0]} to {WIRES[wires][-1]}."
+            )
+    return name, words
 
 
 def check_words(name: str, words: list[str], parameters: tuple[str, ...]) -> list[str]:
@@ -57,6 +65,8 @@ def check_words(name: str, words: list[str], parameters: tuple[str, ...]) -> lis
     for word, parameter in zip(words, parameters, strict=True):
         if parameter == "SQUARE":
             word = NAMES[index_of(word)]
+        elif parameter == "WIRE":
+            word = word.upper()
         elif parameter == "MS":
             if not (word.isascii() and word.isdigit() and len(word) < 10 and int(word) <= MAX_MS):
                 raise SimulatorError(f"{word!r:.40} is not a time: use whole milliseconds, 0 to {MAX_MS}.")

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 
 SIZE = 16
 COUNT = SIZE * SIZE
-NAMES = tuple(f"{column}{row}" for row in range(1, SIZE + 1) for column in "ABCDEFGHIJKLMNOP")
+WIRES = {"rows": tuple(str(row + 1) for row in range(SIZE)), "columns": tuple("ABCDEFGHIJKLMNOP")}
+NAMES = tuple(column + row for row in WIRES["rows"] for column in WIRES["columns"])
 _INDEX = {name: index for index, name in enumerate(NAMES)}
 
 Order = tuple[int, ...]
@@ -32,6 +33,15 @@ def index_of(square: str) -> int:
 def rewired(order: Order, how: str) -> Order:
     places = (REWIRINGS[how](*divmod(square, SIZE)) for square in order)
     return tuple(row * SIZE + column for row, column in places)
+
+
+def crossed(order: Order, wires: str, one: int, other: int) -> Order:
+    """The order once two of the matrix's `rows` or `columns`, counted from 0, have changed places."""
+    swap = {one: other, other: one}
+    places = (divmod(sensor, SIZE) for sensor in range(COUNT))
+    if wires == "rows":
+        return tuple(order[swap.get(row, row) * SIZE + column] for row, column in places)
+    return tuple(order[row * SIZE + swap.get(column, column)] for row, column in places)
 
 
 def around(square: int, reach: int = 1) -> list[tuple[int, int, int]]:

@@ -6,8 +6,9 @@ from functools import cache
 from math import exp, hypot
 from random import Random
 
+from hw_sim.geometry import PITCH_MM
 from hw_sim.grid import COUNT, STRAIGHT, Order, around
-from hw_sim.magnets import PITCH_MM, field
+from hw_sim.magnets import field
 from hw_sim.pieces import Placed
 
 REST = 2048
@@ -42,6 +43,11 @@ def _noise() -> bytes:
 
 
 class HallSensors:
+    """Each has its own offset, gain and drift."""
+
+    restless = True
+    """Scans differ with nothing moved."""
+
     def __init__(self, rng: Random, now: int) -> None:
         self._rng = rng
         self._zero = [REST + rng.uniform(-OFFSET_MT, OFFSET_MT) * COUNTS_PER_MT for _ in range(COUNT)]
@@ -71,7 +77,7 @@ class HallSensors:
         self._refresh([square])
 
     def feel(self, square: int, pieces: Sequence[Placed], now: int) -> None:
-        heights = [(placed, placed.piece.magnet, placed.height(now)) for placed in pieces]
+        heights = [(placed, placed.magnet, placed.height(now)) for placed in pieces]
         (self._covered.add if pieces else self._covered.discard)(square)
         for other, across, down in _AROUND[square]:
             total = 0.0

@@ -2,11 +2,11 @@
 
 from typing import Literal, NamedTuple
 
-from hw_sim.magnets import BLOCK_MAGNET, BLOCK_MM, PAWN_MAGNET, Disc
+from hw_sim.geometry import PARTS, Disc
 
 CLEAR_MM = 24.0
 """A piece this high above its place no longer matters to any sensor."""
-_PAWN_MM = 20.0
+PAWN_MM = 20.0
 
 
 class Piece(NamedTuple):
@@ -16,17 +16,20 @@ class Piece(NamedTuple):
 
     @property
     def magnet(self) -> Disc:
-        return PAWN_MAGNET if self.kind == "pawn" else BLOCK_MAGNET
+        """On a hall board. A world's `parts` say what it is there."""
+        return PARTS["hall"].magnet(self.kind)
 
     @property
     def thickness(self) -> float:
-        return _PAWN_MM if self.kind == "pawn" else BLOCK_MM
+        """On a hall board."""
+        return PAWN_MM if self.kind == "pawn" else PARTS["hall"].block_mm
 
 
 class Placed(NamedTuple):
     """A piece on a square. From `since` it takes `ms` to come down or, if `leaving`, to go up."""
 
     piece: Piece
+    magnet: Disc
     x: float
     y: float
     rest: float

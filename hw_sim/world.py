@@ -8,14 +8,25 @@ from threading import RLock
 from typing import Literal
 
 from hw_sim.faults import parse_fault
-from hw_sim.grid import COUNT, NAMES, STRAIGHT, Order, SimulatorError, around, index_of, rewired
+from hw_sim.geometry import HEIGHT_ERROR_MM, OFF_CENTRE_MM, PARTS, Parts
+from hw_sim.grid import (
+    COUNT,
+    NAMES,
+    STRAIGHT,
+    WIRES,
+    Order,
+    SimulatorError,
+    around,
+    crossed,
+    index_of,
+    rewired,
+)
 from hw_sim.hall import HallSensors
-from hw_sim.pieces import Piece, Placed
+from hw_sim.magnets import pull_grams
+from hw_sim.pieces import PAWN_MM, Piece, Placed
 from hw_sim.reed import ReedSwitches, with_ghosts
 
-RECESS_MM = 1.5
-"""How far from its centre a piece can sit in a square's recess."""
-_HEIGHT_ERROR_MM = 0.2
+_LIFT_MS = 80
 _FLICKER_CHANCE = 0.1
 _NOISE_CHANCE = 0.2
 _SWEPT_PIECES = 5
@@ -29,10 +40,19 @@ class World:
     """Any thread may call it. What cannot be done raises `SimulatorError` and changes nothing."""
 
     def __init__(
-        self, kind: Literal["reed", "hall"], seed: int | None = None, clock: Callable[[], int] = _monotonic_ms
+        self,
+        kind: Literal["reed", "hall"],
+        seed: int | None = None,
+        clock: Callable[[], int] = _monotonic_ms,
+        *,
+        parts: Parts | None = None,
     ) -> None:
+        """`parts` are by default those of the build guide."""
         if kind not in ("reed", "hall"):
             raise SimulatorError(f"There are no {kind!r:.40} sensors: choose reed or hall.")
+        self.parts = parts = parts or PARTS[kind]
+        if bool(parts.reed) != (kind == "reed"):
+            raise SimulatorError(f"Those parts are not a {kind} board's: start from PARTS[{kind!r}].")
         self.kind = kind
         self.sensor_order: Order = STRAIGHT
         self.led_order: Order = rewired(STRAIGHT, "zigzag")
@@ -53,7 +73,12 @@ class World:
         self._rng = Random(seed)
         # Scans draw from generators of their own, so their number never changes where a piece lands.
         self._flip_rng, sensor_rng = Random(self._rng.random()), Random(self._rng.random())
-        self._sensors = HallSensors(sensor_rng, clock()) if kind == "hall" else ReedSwitches(sensor_rng)
+        self._sensors = (
+            ReedSwitches(sensor_rng, parts.reed) if parts.reed else HallSensors(sensor_rng, clock())
+        )
+        self._blocks_cling = (
+            pull_grams(parts.pawn_magnet, parts.block_magnet, parts.block_mm) > parts.block_grams
+        )
         self._stacks: dict[int, list[Placed]] = {}
         self._leaving: dict[int, list[Placed]] = {}
         self._moving: dict[int, int] = {}
@@ -64,6 +89,8 @@ class World:
         self._flips: list[int] = []
         self._switches: set[str] = set()
         self._rewirings: list[str] = []
+        self._at_rest: tuple[int, int | bytes] = -1, 0
+        """A count of `changes`, and what every scan gives until the next one."""
 
     def pieces(self) -> dict[str, list[Piece]]:
         """The pile on each square that has one, from the bottom up."""
@@ -88,21 +115,18 @@ class World:
                         self._put(square, piece, 0, None)
                     self._touch(square, 0)
 
-    def lift(self, square: str, *, ms: int = 80) -> Piece:
-        """Takes the top piece into the hand. It needs `ms` to get out of the sensor's reach."""
+    def lift(self, square: str, *, ms: int = _LIFT_MS) -> Piece:
+        """Takes the top piece into the hand. It needs `ms` to get out of the sensor's reach.
+
+        A block comes up too, if the pawn on it pulls harder than it weighs.
+        """
         index = index_of(square)
         with self._lock:
             if index not in self._stacks:
                 raise SimulatorError(f"There is no piece on {NAMES[index]} to lift.")
-            placed = self._stacks[index].pop()
-            if not self._stacks[index]:
-                del self._stacks[index]
-            if self._weak.pop(index, None) is None:
-                leaving = placed._replace(since=self._clock(), ms=ms, leaving=True)
-                self._leaving.setdefault(index, []).append(leaving)
-            self.hand.append(placed.piece)
-            self._touch(index, ms)
-            return placed.piece
+            if self._blocks_cling and [piece.kind for piece in self.at(square)] == ["block", "pawn"]:
+                return self._lift_with_block(index, ms)
+            return self._lift(index, ms)
 
     def drop(
         self, square: str, piece: Piece | None = None, *, ms: int = 40, off_centre: float | None = None
@@ -146,8 +170,10 @@ class World:
 
     def scan(self) -> int | bytes:
         """One raw reading in wiring order: a bit a reed, or a little-endian 16-bit word a hall sensor."""
-        raw = self._sample()
-        return with_ghosts(raw) if not self.diodes and isinstance(raw, int) else raw
+        changes, raw = self._at_rest
+        if changes != self.changes:
+            raw = self._sample()
+        return raw if self.diodes or isinstance(raw, bytes) else with_ghosts(raw)
 
     def inject(self, fault: str) -> None:
         """Brings about one of `FAULTS`, given as text such as `stuck D4 on`."""
@@ -169,6 +195,8 @@ class World:
                     self._sweep(index_of(square))
                 case "wiring", part, how:
                     self._rewire(part, how)
+                case "cross", wires, one, other:
+                    self._cross(wires, one, other)
                 case ("unplug",):
                     self.plugged = False
                 case ("replug",):
@@ -193,11 +221,30 @@ class World:
 
     def _put(self, square: int, piece: Piece, ms: int, off_centre: float | None) -> None:
         rng, stack = self._rng, self._stacks.setdefault(square, [])
-        aside = RECESS_MM * sqrt(rng.random()) if off_centre is None else off_centre
+        aside = OFF_CENTRE_MM * sqrt(rng.random()) if off_centre is None else off_centre
         angle = rng.uniform(0, tau)
-        rest = sum(p.piece.thickness for p in stack) + rng.uniform(-_HEIGHT_ERROR_MM, _HEIGHT_ERROR_MM)
-        stack.append(Placed(piece, aside * cos(angle), aside * sin(angle), rest, self._clock(), ms))
+        below = sum(self.parts.block_mm if p.piece.kind == "block" else PAWN_MM for p in stack)
+        rest = below + rng.uniform(-HEIGHT_ERROR_MM, HEIGHT_ERROR_MM)
+        magnet = self.parts.magnet(piece.kind)
+        stack.append(Placed(piece, magnet, aside * cos(angle), aside * sin(angle), rest, self._clock(), ms))
         self._weak.pop(square, None)
+
+    def _lift(self, square: int, ms: int) -> Piece:
+        placed = self._stacks[square].pop()
+        if not self._stacks[square]:
+            del self._stacks[square]
+        if self._weak.pop(square, None) is None:
+            leaving = Placed(*placed[:5], self._clock(), ms, leaving=True)
+            self._leaving.setdefault(square, []).append(leaving)
+        self.hand.append(placed.piece)
+        self._touch(square, ms)
+        return placed.piece
+
+    def _lift_with_block(self, square: int, ms: int) -> Piece:
+        """The pawn counts as lifted last, so it is the next to be put down."""
+        pawn, block = self._lift(square, ms), self._lift(square, ms)
+        self.hand[-2:] = block, pawn
+        return pawn
 
     def _touch(self, square: int, ms: int) -> None:
         self._moving[square] = max(self._moving.get(square, 0), self._clock() + ms)
@@ -210,6 +257,8 @@ class World:
                 self._follow_pieces(now)
             if self._flips or self._flickering or "noise" in self._switches:
                 self._choose_flips()
+            elif not (self._sensors.restless or self._moving or self._weak):
+                self._at_rest = self.changes, self._sensors.scan(now, ())
             return self._sensors.scan(now, self._flips)
 
     def _follow_pieces(self, now: int) -> None:
@@ -226,10 +275,14 @@ class World:
 
     def _choose_flips(self) -> None:
         rng = self._flip_rng
-        flips = [square for square in self._flickering if rng.random() < _FLICKER_CHANCE]
+        flips = (
+            [square for square in self._flickering if rng.random() < _FLICKER_CHANCE]
+            if self._flickering
+            else []
+        )
         if "noise" in self._switches and rng.random() < _NOISE_CHANCE:
             flips.append(rng.randrange(COUNT))
-        self._flips = [square for square in set(flips) if square not in self._flips]
+        self._flips = [square for square in set(flips) if square not in self._flips] if flips else flips
 
     def _heal(self, square: int) -> None:
         self._stuck.pop(square, None)
@@ -247,9 +300,7 @@ class World:
     def _cling(self, square: str) -> None:
         if [piece.kind for piece in self.at(square)] != ["block", "pawn"]:
             raise SimulatorError(f"No pawn stands on a block on {square}: choose a square where one does.")
-        self.lift(square)
-        self.lift(square)
-        self.hand[-2:] = self.hand[-1], self.hand[-2]
+        self._lift_with_block(index_of(square), _LIFT_MS)
 
     def _sweep(self, centre: int) -> None:
         def distance(square: int) -> int:
@@ -258,7 +309,7 @@ class World:
         nearest = [square for square in sorted(self._stacks, key=distance) for _ in self._stacks[square]]
         struck = nearest[:_SWEPT_PIECES]
         for square in struck:
-            self.lift(NAMES[square], ms=20)
+            self._lift(square, 20)
         for square in reversed(struck):
             # A piece that lands just where another stood is a swap, which no sensor could notice.
             free = [
@@ -273,9 +324,18 @@ class World:
         else:
             self.led_order = STRAIGHT if how == "straight" else rewired(self.led_order, how)
         if how == "straight":
-            self._rewirings = [done for done in self._rewirings if part not in done]
+            undone = ("wiring sensors", "cross") if part == "sensors" else ("wiring leds",)
+            self._rewirings = [done for done in self._rewirings if not done.startswith(undone)]
         if (part, how) != ("sensors", "straight"):
             self._rewirings.append(f"wiring {part} {how}")
+
+    def _cross(self, wires: str, one: str, other: str) -> None:
+        self.sensor_order = crossed(self.sensor_order, wires, *map(WIRES[wires].index, (one, other)))
+        self._sensors.wire(self.sensor_order)
+        if self._rewirings[-1:] == [fault := f"cross {wires} {one} {other}"]:
+            self._rewirings.pop()
+        else:
+            self._rewirings.append(fault)
 
     def _switch(self, name: str, on: bool) -> None:
         (self._switches.add if on else self._switches.discard)(name)

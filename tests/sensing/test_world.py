@@ -6,8 +6,9 @@ import pytest
 
 from engine.squares import INDEX, mask_of
 from hw_sim import FAULTS, HABITS, Piece, SimulatorError, World
+from hw_sim.geometry import PITCH_MM, Disc
 from hw_sim.hall import COUNTS_PER_MT
-from hw_sim.magnets import PITCH_MM, Disc, field
+from hw_sim.magnets import field
 from tests.sensing.probe import BLOCK, KINDS, PAWN, Probe
 
 PLACES = [(0, 0), (6, 0), (10, 0), (20, 0), (30, 0), (0, 3), (0, PITCH_MM)]
@@ -97,6 +98,16 @@ def test_wiring_moves_a_square_to_another_sensor(how, sensor):
     assert probe.world.scan() == 1 << sensor
 
 
+@pytest.mark.parametrize(("fault", "read_as"), [("cross rows 9 10", "B10"), ("cross columns B D", "D9")])
+def test_crossed_wires_swap_squares_until_they_are_put_back(fault, read_as):
+    probe = Probe("reed")
+    probe.world.arrange([("B9", PAWN), ("P16", PAWN)])
+    for square, listed in ((read_as, [fault]), ("B9", [])):
+        probe.world.inject(fault.lower())
+        probe.wait(200)
+        assert (probe.pawns, probe.world.faults()) == ({square, "P16"}, listed)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_seed_gives_the_same_scans(kind):
     def scans(seed):
@@ -124,7 +135,8 @@ def test_every_fault_can_be_injected_from_its_description(name):
     fault = FAULTS[name]
     world = World(fault.kinds[0], 1)
     world.arrange([("D4", BLOCK), ("D4", PAWN)])
-    words = [{"SQUARE": "d4", "MS": "100"}.get(word, word.split("|")[0]) for word in fault.parameters]
+    examples = {"SQUARE": ["d4"], "MS": ["100"], "WIRE": ["9", "10"]}
+    words = [examples.get(word, word.split("|")).pop(0) for word in fault.parameters]
     changes = world.changes
     world.inject("  ".join([name.upper(), *words]))
     assert world.changes > changes
@@ -152,6 +164,9 @@ def test_lasting_faults_are_listed_until_they_end():
         ("weak D4 -5", "not a time"),
         ("weak D4 100", "no piece on D4"),
         ("cling D4", "No pawn stands on a block"),
+        ("cross rows 9 9", "two different rows, from 1 to 16"),
+        ("cross rows 9 17", "two different rows"),
+        ("cross columns 2 4", "from A to P"),
         ("unplug", "needs hall sensors"),
     ],
 )
