@@ -10,7 +10,7 @@ MAX_MS = 3_600_000
 
 class Fault(NamedTuple):
     parameters: tuple[str, ...]
-    """Each is `SQUARE`, `MS`, `WIRE` (a row's number or a column's letter), or its choices with `|` between them."""
+    """Each is `SQUARE`, `MS`, `WIRE` (a row or a column), or its choices with `|` between them."""
     summary: str
     kinds: tuple[str, ...] = ("reed", "hall")
 
