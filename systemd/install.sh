@@ -4,13 +4,17 @@ set -euo pipefail
 # sudo keeps a stricter mask, which would hide the program from the service's user.
 umask 022
 
-usage="Usage: sudo $0 [--uninstall] [--root DIR] [--package WHAT]
-  --root DIR      Put the files under DIR, and leave this system's packages, users and services alone.
+usage="Usage: sudo $0 [--hotspot | --no-hotspot] [--uninstall] [--root DIR] [--package WHAT]
+  --hotspot       Make the Pi its own hotspot whenever it finds no known Wi-Fi.
+  --no-hotspot    Remove that hotspot. With neither option, it stays as it is.
+  --root DIR      Put the files under DIR, and only list the commands that would change this system.
   --package WHAT  What pip installs, in place of this checkout with its Pi libraries."
 here=$(cd "$(dirname "$0")" && pwd)
 root=""
 package=""
 action=install_all
+hotspot=as_before
+hotspot_profile=/etc/NetworkManager/system-connections/lumiboard-hotspot.nmconnection
 
 fail() {
   echo "$1" >&2
@@ -18,34 +22,42 @@ fail() {
 }
 
 on_this_system() {
-  if [ -z "$root" ]; then "$@"; fi
+  if [ -z "$root" ]; then "$@"; else echo "Left out: $*"; fi
 }
 
 install_all() {
-  on_this_system prepare_system
+  if [ "$hotspot" = as_before ] && [ -e "$root$hotspot_profile" ]; then hotspot=on; fi
+  # Installing NetworkManager beside another network manager could cut the Pi off, so that is left to its owner.
+  [ "$hotspot" != on ] || [ -n "$root" ] || systemctl is-active --quiet NetworkManager ||
+    fail "The hotspot needs NetworkManager, which is not running. Use Raspberry Pi OS Bookworm or later."
+  prepare_system
   install_program
   install -D -m 644 "$here/lumiboard.service" "$root/etc/systemd/system/lumiboard.service"
   install -D -m 644 "$here/99-lumiboard.rules" "$root/etc/udev/rules.d/99-lumiboard.rules"
   install -D -m 644 "$here/mosquitto/lumiboard.conf" "$root/etc/mosquitto/conf.d/lumiboard.conf"
-  install -D -m 644 "$here/mosquitto/lumiboard.acl" "$root/etc/mosquitto/lumiboard.acl"
+  install -D -m 600 "$here/mosquitto/lumiboard.acl" "$root/etc/mosquitto/lumiboard.acl"
+  install -D -m 644 "$here/polkit/50-lumiboard.rules" "$root/etc/polkit-1/rules.d/50-lumiboard.rules"
   install -D -m 644 "$here/lumiboard.toml" "$root/etc/lumiboard/lumiboard.toml.example"
   [ -e "$root/etc/lumiboard/lumiboard.toml" ] || install -m 644 "$here/lumiboard.toml" "$root/etc/lumiboard/"
   install -d -m 700 "$root/var/lib/lumiboard"
   make_broker_account
-  on_this_system start_services
+  start_services
+  if [ "$hotspot" = on ]; then install_hotspot; elif [ "$hotspot" = off ]; then remove_hotspot; fi
   echo "Lumiboard is installed. Its settings are in /etc/lumiboard/lumiboard.toml; docs/first-boot.md goes on."
 }
 
 prepare_system() {
-  local packages=(gcc mosquitto python3-dev python3-venv) group
-  if ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then
-    apt-get update
-    apt-get install -y "${packages[@]}"
+  local packages=(gcc mosquitto polkitd python3-dev python3-venv) group
+  # NetworkManager gives the phones their addresses through dnsmasq.
+  [ "$hotspot" != on ] || packages+=(dnsmasq-base)
+  if [ -n "$root" ] || ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then
+    on_this_system apt-get update
+    on_this_system apt-get install -y "${packages[@]}"
   fi
-  for group in gpio spi dialout; do groupadd --system --force "$group"; done
+  for group in gpio spi dialout; do on_this_system groupadd --system --force "$group"; done
   id lumiboard >/dev/null 2>&1 ||
-    useradd --system --user-group --home-dir /var/lib/lumiboard --shell /usr/sbin/nologin lumiboard
-  usermod --append --groups gpio,spi,dialout lumiboard
+    on_this_system useradd --system --user-group --home-dir /var/lib/lumiboard --shell /usr/sbin/nologin lumiboard
+  on_this_system usermod --append --groups gpio,spi,dialout lumiboard
 }
 
 install_program() (
@@ -82,23 +94,55 @@ make_broker_account() (
 )
 
 start_services() {
-  chown -R lumiboard: /var/lib/lumiboard /etc/lumiboard/mqtt-password
-  chown mosquitto: /etc/mosquitto/lumiboard.passwd
-  udevadm control --reload
-  udevadm trigger
-  systemctl daemon-reload
-  systemctl enable mosquitto lumiboard
-  systemctl restart mosquitto
+  on_this_system chown -R lumiboard: /var/lib/lumiboard /etc/lumiboard/mqtt-password
+  # mosquitto wants both files to be its own, and closed to everyone else.
+  on_this_system chown mosquitto: /etc/mosquitto/lumiboard.passwd /etc/mosquitto/lumiboard.acl
+  on_this_system udevadm control --reload
+  on_this_system udevadm trigger
+  on_this_system systemctl daemon-reload
+  on_this_system systemctl enable mosquitto lumiboard
+  on_this_system systemctl restart mosquitto
   # A board that is not calibrated yet cannot start, which is no failure of the installation.
-  systemctl restart --no-block lumiboard
+  on_this_system systemctl restart --no-block lumiboard
+}
+
+install_hotspot() {
+  local profile="$root$hotspot_profile"
+  install -D -m 755 "$here/hotspot/fall-back.sh" "$root/usr/local/lib/lumiboard/hotspot-fall-back"
+  install -m 644 "$here"/hotspot/lumiboard-hotspot.{service,timer} "$root/etc/systemd/system/"
+  if [ ! -s "$profile" ]; then
+    # NetworkManager ignores a profile that others can read. The password avoids letters that look like digits.
+    install -D -m 600 /dev/null "$profile"
+    python3 - "$here/hotspot/lumiboard-hotspot.nmconnection" >"$profile" <<'PYTHON'
+import secrets, sys, uuid
+password = "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz") for _ in range(12))
+print(open(sys.argv[1]).read().format(uuid=uuid.uuid4(), password=password), end="")
+PYTHON
+  fi
+  on_this_system nmcli connection load "$hotspot_profile"
+  on_this_system systemctl daemon-reload
+  on_this_system systemctl enable --now lumiboard-hotspot.timer
+  echo "With no known Wi-Fi, the Pi becomes the hotspot $(sed -n 's/^ssid=//p' "$profile")," \
+    "with the password $(sed -n 's/^psk=//p' "$profile"). Phones then open http://10.42.0.1:8080/phone."
+}
+
+remove_hotspot() {
+  [ -e "$root/etc/systemd/system/lumiboard-hotspot.timer" ] || [ -e "$root$hotspot_profile" ] || return 0
+  on_this_system systemctl disable --now lumiboard-hotspot.timer || true
+  rm -rf "$root$hotspot_profile" "$root/usr/local/lib/lumiboard" \
+    "$root"/etc/systemd/system/lumiboard-hotspot.{service,timer}
+  on_this_system systemctl daemon-reload
+  on_this_system nmcli connection reload || true
 }
 
 uninstall() {
   if [ -e "$root/etc/systemd/system/lumiboard.service" ]; then on_this_system systemctl disable --now lumiboard; fi
+  remove_hotspot
   rm -rf "$root/opt/lumiboard"
   rm -f "$root/usr/local/bin/lumiboard" "$root/etc/systemd/system/lumiboard.service" \
     "$root/etc/udev/rules.d/99-lumiboard.rules" "$root/etc/mosquitto/conf.d/lumiboard.conf" \
-    "$root/etc/mosquitto/lumiboard.acl" "$root/etc/mosquitto/lumiboard.passwd"
+    "$root/etc/mosquitto/lumiboard.acl" "$root/etc/mosquitto/lumiboard.passwd" \
+    "$root/etc/polkit-1/rules.d/50-lumiboard.rules"
   on_this_system systemctl daemon-reload
   on_this_system systemctl try-restart mosquitto || true
   echo "Lumiboard is removed. Saved games stay in /var/lib/lumiboard, and settings in /etc/lumiboard."
@@ -106,6 +150,8 @@ uninstall() {
 
 while [ $# -gt 0 ]; do
   case "$1" in
+  --hotspot) hotspot=on ;;
+  --no-hotspot) hotspot=off ;;
   --uninstall) action=uninstall ;;
   --root) [ -n "${2:-}" ] || fail "--root needs a folder." && root=$2 && shift ;;
   --package) [ -n "${2:-}" ] || fail "--package needs what to install." && package=$2 && shift ;;

@@ -1,3 +1,5 @@
+import configparser
+import re
 import shutil
 import subprocess
 import sys
@@ -30,6 +32,54 @@ def test_the_unit_and_its_drop_in_verify_and_a_misspelt_key_would_not(unit):
     for more, status in (("", 0), ((SYSTEMD / "leds-as-root.conf").read_text(), 0), ("[Service]\nUsr=x", 1)):
         unit.write_text(f"{text}\n{more}\n")
         assert analyse("verify", "--recursive-errors=no", unit) == status
+
+
+def test_the_unit_waits_for_nothing_that_may_wait_for_a_network(unit):
+    assert not re.search(r"(?m)^(After|Requires|Requisite|BindsTo)=", unit.read_text())
+
+
+def test_the_hotspots_units_verify(tmp_path):
+    script = "/usr/local/lib/lumiboard/hotspot-fall-back"
+    assert script in (SYSTEMD / "install.sh").read_text()
+    units = [tmp_path / f"lumiboard-hotspot.{kind}" for kind in ("service", "timer")]
+    for path in units:
+        path.write_text((SYSTEMD / "hotspot" / path.name).read_text().replace(script, sys.executable))
+    assert analyse("verify", "--recursive-errors=no", *units) == 0
+
+
+@pytest.fixture
+def install(tmp_path):
+    """Runs the script on tmp_path, where pip does nothing. Returns what it printed."""
+    program("mosquitto_passwd")
+    pip = tmp_path / "opt/lumiboard/bin/pip"
+    pip.parent.mkdir(parents=True)
+    pip.symlink_to(shutil.which("true"))
+    command = [SYSTEMD / "install.sh", "--root", tmp_path, "--package", "nothing"]
+    return lambda *options: subprocess.check_output([*command, *options], text=True)
+
+
+def test_the_acl_becomes_mosquittos_alone_even_over_an_older_installation(tmp_path, install):
+    acl = tmp_path / "etc/mosquitto/lumiboard.acl"
+    acl.parent.mkdir(parents=True)
+    acl.touch(0o644)
+    assert re.search(r"(?s)chown mosquitto: [^\n]*lumiboard\.acl\n.*restart mosquitto", install())
+    assert acl.stat().st_mode & 0o777 == 0o600
+
+
+def test_the_hotspot_is_an_option_that_keeps_its_password_until_it_is_removed(tmp_path, install):
+    path = tmp_path / "etc/NetworkManager/system-connections/lumiboard-hotspot.nmconnection"
+    assert "hotspot" not in install().replace(str(tmp_path), "")
+    printed, profile = install("--hotspot"), configparser.ConfigParser()
+    profile.read(path)
+    password = profile["wifi-security"]["psk"]
+    assert (len(password), profile["wifi"]["mode"], path.stat().st_mode & 0o777) == (12, "ap", 0o600)
+    assert all(
+        words in printed for words in (password, "dnsmasq-base", "enable --now lumiboard-hotspot.timer")
+    )
+    assert password in install()
+    assert "disable --now lumiboard-hotspot.timer" in install("--no-hotspot")
+    assert not list(tmp_path.rglob("*hotspot*"))
+    assert password not in install("--hotspot")
 
 
 def test_the_units_exposure_is_under_four(unit):
@@ -67,7 +117,7 @@ def test_the_script_installs_twice_keeps_what_is_saved_and_uninstalls(tmp_path):
         )
         return {str(path.relative_to(root)): path.read_text() for path in files}
 
-    script()
+    script("--hotspot")
     config = root / "etc/lumiboard/lumiboard.toml"
     config.write_text(config.read_text().replace('"reed"\n', '"hall"\n'))
     (root / "var/lib/lumiboard/lumiboard.db").write_text("saved")
@@ -79,6 +129,6 @@ def test_the_script_installs_twice_keeps_what_is_saved_and_uninstalls(tmp_path):
     kept = {name: text for name, text in installed.items() if name.startswith(("var/", "etc/lumiboard/"))}
     assert (script("--uninstall"), len(installed) - len(kept), (root / "opt/lumiboard").exists()) == (
         kept,
-        5,
+        10,
         False,
     )
