@@ -10,11 +10,9 @@ from rich.live import Live
 
 from controller.bringup import livemap
 from controller.bringup.findings import Finding, failed, ok, skipped, warning
-from controller.bringup.host import Host
 from controller.bringup.probe import Probe
 from controller.bringup.selftest import SelfTest
 from controller.config import Config
-from controller.devices.gpio import pi_model
 from controller.sensing import Calibration
 from engine.errors import LumiboardError
 from firmware_bridge.protocol import PROTOCOL_VERSION
@@ -25,14 +23,6 @@ _CALIBRATE = "Run: lumiboard calibrate"
 
 Walker = Callable[[SelfTest], bool]
 """Called whenever the live map has caught up with the scans. False ends it."""
-
-
-def check_pi(config: Config) -> Iterator[Finding]:
-    if model := pi_model():
-        yield from Host(config, model).findings()
-    else:
-        remedy = "Run this on the board's Pi. To see what it does, run: lumiboard doctor --simulate reed"
-        yield failed("Pi model", "This machine is not a Raspberry Pi.", remedy)
 
 
 def check_calibration(config: Config, path: Path) -> tuple[Finding, Calibration]:

@@ -1,49 +1,70 @@
 """Checks the Pi itself: its model, libraries, boot settings and permissions."""
 
 import os
-import re
 from collections.abc import Iterator
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
-from controller.bringup.findings import Finding, failed, ok, warning
+from controller.bringup.findings import Finding, failed, ok, skipped, warning
 from controller.config import Config
-from controller.devices.gpio import INSTALL_PI_EXTRA, is_pi_5
+from controller.devices.boot_config import boot_file, core_clock_remedy
+from controller.devices.chips import chip_labels, header_chip
+from controller.devices.gpio import INSTALL_PI_EXTRA
+from controller.devices.pi import Pi, find_pi
+from controller.devices.strip import UNSTEADY_CLOCK, uses_spi
 from controller.settings.devices import SPI_DATA_PIN, pins_in_use
+from engine.errors import LumiboardError
 
 _PWM_PINS = (12, 13, 18, 19)
 _PCM_PIN = 21
 
 
-class Host:
-    def __init__(self, config: Config, model: str, root: Path = Path("/")) -> None:
+def check_pi(config: Config) -> Iterator[Finding]:
+    if pi := find_pi():
+        yield from _Host(config, pi).findings()
+    else:
+        remedy = "Run this on the board's Pi. To see what it does, run: lumiboard doctor --simulate reed"
+        yield failed("Pi model", "This machine is not a Raspberry Pi.", remedy)
+
+
+class _Host:
+    """Compares what the settings need with what this Pi has."""
+
+    def __init__(self, config: Config, pi: Pi) -> None:
         self._config = config
-        self._model = model
-        self._root = root
-        self._pi_5 = is_pi_5(model)
-        self._pi_4 = model.startswith(("4", "CM4"))
-        newer = "/boot/firmware/config.txt"
-        self._boot_file = (
-            newer if self._has(newer) or not self._has("/boot/config.txt") else "/boot/config.txt"
-        )
+        self._pi = pi
+        self._pi_5 = pi.generation == 5
+        self._uses_spi = uses_spi(pi, config.strip)
 
     def findings(self) -> Iterator[Finding]:
         yield self._check_model()
         yield from self._check_libraries()
+        yield self._check_chip()
         yield from self._check_led_output()
         yield from self._check_shared_pins()
         yield from self._check_permissions()
 
     def _check_model(self) -> Finding:
-        if self._pi_5 or self._pi_4 or self._model.startswith(("3", "CM3", "Zero2")):
-            return ok("Pi model", f"Raspberry Pi {self._model}")
-        return warning("Pi model", f"A Pi {self._model} may be too slow.", "Use a Pi 3, 4, 5 or Zero 2 W.")
+        if self._pi.generation >= 3:
+            return ok("Pi model", f"Raspberry Pi {self._pi.model}")
+        return warning("Pi model", f"A Pi {self._pi.model} may be too slow.", "Use a Pi 3, 4, 5 or Zero 2 W.")
+
+    def _check_chip(self) -> Finding:
+        try:
+            number = header_chip(self._config.sensors.gpio_chip)
+        except ImportError:
+            return skipped("GPIO chip", "Finding it needs gpiod")
+        except LumiboardError as error:
+            detail, _, remedy = str(error).partition(". ")
+            return failed("GPIO chip", f"{detail}.", remedy)
+        return ok("GPIO chip", f"/dev/gpiochip{number} ({chip_labels()[number]})")
 
     def _check_libraries(self) -> Iterator[Finding]:
         uses_lgpio = self._config.sensors.pin_factory == "lgpio"
-        leds = "adafruit_raspberry_pi5_neopixel_write" if self._pi_5 else "_rpi_ws281x"
-        needed = ["lgpio" if uses_lgpio else "RPi", "gpiod", leds]
+        needed = ["lgpio" if uses_lgpio else "RPi", "gpiod"]
+        if not self._uses_spi:
+            needed.append("adafruit_raspberry_pi5_neopixel_write" if self._pi_5 else "_rpi_ws281x")
         if self._pi_5 and not uses_lgpio:
             yield failed("Libraries", "RPi.GPIO cannot drive a Pi 5.", 'Set [sensors] pin_factory = "lgpio".')
         elif missing := [name for name in needed if find_spec(name) is None]:
@@ -61,7 +82,7 @@ class Host:
         pin, check = self._config.strip.pin, "LED output"
         if self._pi_5:
             yield self._check_pio()
-        elif pin == SPI_DATA_PIN:
+        elif self._uses_spi:
             yield from self._check_spi()
         elif pin not in (*_PWM_PINS, _PCM_PIN):
             yield failed(
@@ -69,34 +90,36 @@ class Host:
             )
         elif os.geteuid() != 0:
             yield failed(check, f"Only root can drive LEDs on GPIO{pin}.", "Use GPIO10, or run as root.")
-        elif pin in _PWM_PINS and re.search(r"^snd_bcm2835 ", self._read("/proc/modules"), re.MULTILINE):
+        elif pin in _PWM_PINS and "snd_bcm2835" in _loaded_modules():
             yield failed(
-                check, "Analogue audio shares the LEDs' PWM.", self._boot("Set dtparam=audio=off in")
+                check, "Analogue audio shares the LEDs' PWM.", _in_boot_file("Set dtparam=audio=off in")
             )
         else:
             yield ok(check, f"GPIO{pin}, as root")
 
     def _check_pio(self) -> Finding:
-        if not self._has("/dev/pio0"):
+        if not os.path.exists("/dev/pio0"):
             update = "Run: sudo apt full-upgrade && sudo rpi-eeprom-update -a, then reboot."
             return failed("LED output", "There is no /dev/pio0, which a Pi 5 drives LEDs with.", update)
-        if self._config.strip.pin == SPI_DATA_PIN and self._has("/dev/spidev0.0"):
-            remedy = self._boot("Remove dtparam=spi=on and dtoverlay=spi0-1cs from")
+        if self._config.strip.pin == SPI_DATA_PIN and os.path.exists("/dev/spidev0.0"):
+            remedy = _in_boot_file("Remove dtparam=spi=on and dtoverlay=spi0-1cs from")
             return failed("LED output", "SPI is on and holds GPIO10. A Pi 5 does not need it.", remedy)
         return ok("LED output", f"GPIO{self._config.strip.pin}, through PIO")
 
     def _check_spi(self) -> Iterator[Finding]:
-        if self._has("/dev/spidev0.0"):
+        if os.path.exists("/dev/spidev0.0"):
             yield ok("SPI", "/dev/spidev0.0")
         else:
             line = "dtoverlay=spi0-1cs" if self._config.strip.spi_chip_selects == 1 else "dtparam=spi=on"
-            yield failed("SPI", "SPI is off, and the LEDs on GPIO10 need it.", self._boot(f"Add {line} to"))
-        clock = "core_freq_min=500" if self._pi_4 else "core_freq=250"
-        if clock in self._boot_lines():
-            yield ok("Core clock", clock)
+            yield failed(
+                "SPI", "SPI is off, and the LEDs on GPIO10 need it.", _in_boot_file(f"Add {line} to")
+            )
+        if not self._config.strip.check_core_clock:
+            yield skipped("Core clock", "[strip] check_core_clock is false")
+        elif remedy := core_clock_remedy(self._pi, boot_file()):
+            yield failed("Core clock", UNSTEADY_CLOCK, remedy)
         else:
-            detail = "The core clock can change, which makes the LEDs flash white."
-            yield failed("Core clock", detail, self._boot(f"Add {clock} to"))
+            yield ok("Core clock", f"Fixed in {boot_file()}")
 
     def _check_shared_pins(self) -> Iterator[Finding]:
         config = self._config
@@ -111,66 +134,43 @@ class Host:
             ("I2C", "/sys/bus/i2c/devices/i2c-1", (2, 3), raspi_config),
             ("1-Wire", "/sys/bus/w1/devices/w1_bus_master1", (4,), raspi_config),
             ("The serial port", uart, (14, 15), raspi_config),
-            ("SPI's second chip select", "/dev/spidev0.1", (7,), self._boot(one_select)),
+            ("SPI's second chip select", "/dev/spidev0.1", (7,), _in_boot_file(one_select)),
         )
         clashes = [
             failed("Pins", f"{name} is on and holds GPIO{taken[0]}, which is {used[taken[0]]}.", remedy)
             for name, sign, pins, remedy in rivals
-            if (taken := [pin for pin in pins if pin in used]) and self._has(sign)
+            if (taken := [pin for pin in pins if pin in used]) and os.path.exists(sign)
         ]
         yield from clashes or [ok("Pins", f"No interface holds any of the {len(used)} pins")]
 
     def _check_permissions(self) -> Iterator[Finding]:
-        groups = {f"/dev/gpiochip{max(0, self._config.sensors.gpio_chip)}": "gpio"}
+        groups = {}
         if self._pi_5:
             groups["/dev/pio0"] = "gpio"
-        else:
+        elif self._uses_spi:
+            groups["/dev/spidev0.0"] = "spi"
+        if self._config.sensors.pin_factory == "rpigpio":
             groups["/dev/gpiomem"] = "gpio"
-            if self._config.strip.pin == SPI_DATA_PIN:
-                groups["/dev/spidev0.0"] = "spi"
-        present = [device for device in groups if self._has(device)]
-        refusals = [
-            failed(
-                "Permissions",
-                f"This user may not open {device}.",
-                f"Run `sudo adduser USER {groups[device]}` and log in again. "
-                "The install script does this for the service, and adds its udev rules.",
-            )
-            for device in present
-            if not os.access(self._path(device), os.R_OK | os.W_OK)
-        ]
-        if not present:
-            refusals = [failed("Permissions", "There are no GPIO devices in /dev.", "Use Raspberry Pi OS.")]
-        yield from refusals or [ok("Permissions", ", ".join(present))]
+        for device, group in groups.items():
+            if os.access(device, os.R_OK | os.W_OK):
+                yield ok("Permissions", device)
+            elif os.path.exists(device):
+                remedy = (
+                    f"Run `sudo adduser USER {group}` and log in again. "
+                    "The install script does this for the service, and adds its udev rules."
+                )
+                yield failed("Permissions", f"This user may not open {device}.", remedy)
 
-    def _boot(self, change: str) -> str:
-        return f"{change} {self._boot_file}, then reboot."
 
-    def _boot_lines(self) -> set[str]:
-        """The settings that apply to this model: a `[pi4]` line hides what follows from any other."""
-        own = {"all", "pi4" if self._pi_4 else "pi3", self._model.lower(), f"pi{self._model.lower()}"}
-        if self._model.startswith("Zero2"):
-            own = {"all", "pi0", "pi0w", "pi02"}
-        lines, applies = set(), True
-        for line in self._read(self._boot_file).splitlines():
-            line = line.partition("#")[0].strip()
-            if line.startswith("["):
-                applies = line.strip("[]").lower() in own
-            elif applies:
-                lines.add(line)
-        return lines
+def _in_boot_file(change: str) -> str:
+    return f"{change} {boot_file()}, then reboot."
 
-    def _path(self, path: str) -> Path:
-        return self._root / path.lstrip("/")
 
-    def _has(self, path: str) -> bool:
-        return os.path.exists(self._path(path))
-
-    def _read(self, path: str) -> str:
-        try:
-            return self._path(path).read_text(encoding="utf-8-sig", errors="replace")
-        except OSError:
-            return ""
+def _loaded_modules() -> list[str]:
+    try:
+        return [line.partition(" ")[0] for line in Path("/proc/modules").read_text().splitlines()]
+    except OSError:
+        return []
 
 
 def _is_installed(distribution: str) -> bool:

@@ -54,6 +54,7 @@ def _examine(
     from controller.bringup import diagnosis
     from controller.bringup.broker import check_broker
     from controller.bringup.folders import check_data_dir
+    from controller.bringup.host import check_pi
     from controller.bringup.probe import Probe
     from controller.sensing import Calibration
 
@@ -65,7 +66,7 @@ def _examine(
 
             config, calibration, walker = rig.configure(config), rig.calibration, SimulatedWalker(rig)
         else:
-            yield from diagnosis.check_pi(config)
+            yield from check_pi(config)
             yield (folder := check_data_dir(config.board.folder))
             finding, calibration = skipped("Calibration", "It is kept in that folder"), Calibration()
             if folder.result == "ok":

@@ -10,6 +10,8 @@ from controller.devices.buttons import Buttons
 from controller.devices.clock import now_ms, ticks
 from controller.devices.gpio import PinFactory, open_pin_factory
 from controller.devices.lights import Draw, Lights
+from controller.devices.matrix_lines import LgpioGroups, MatrixLines, SinglePins
+from controller.devices.pi import require_pi
 from controller.devices.pins import Pins
 from controller.devices.reed import ReedMatrix
 from controller.devices.wiring import Wiring
@@ -78,19 +80,25 @@ class Devices:
 
     def _start(self) -> None:
         settings = self._config.sensors
-        factory = self._pin_factory
+        factory, pi = self._pin_factory, None
         if factory is None:
-            factory = open_pin_factory(settings)
+            pi = require_pi()
+            factory = open_pin_factory(settings, pi)
             self._opened.callback(factory.close)
         pins = Pins(factory)
         self._opened.callback(pins.close)
         buttons = Buttons(self._config.buttons, pins, self._post)
         if settings.kind == "reed":
-            matrix = ReedMatrix(settings, pins)
+            lines: MatrixLines = (
+                LgpioGroups(settings, factory.chip, self._opened)
+                if pi and settings.pin_factory == "lgpio"
+                else SinglePins(settings, pins)
+            )
+            matrix = ReedMatrix(lines, settings.settle_us)
             if matrix.is_unpowered():
                 raise LumiboardError(_NO_PULL_UPS)
             self._spawn("reeds", lambda: self._scan_reeds(matrix))
-        self._spawn("lights", lambda: self._lights.run(self._stopping))
+        self._spawn("lights", lambda: self._lights.run(self._stopping, pi))
         if settings.kind == "hall":
             self._start_hall()
         self._spawn("buttons", lambda: self._poll(buttons))

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from controller.devices.chips import header_chip
+from controller.devices.pi import Pi
 from controller.settings.devices import SensorSettings
 from engine.errors import LumiboardError
 
@@ -14,35 +16,18 @@ PinFactory = Any
 
 INSTALL_PI_EXTRA = "In Lumiboard's checkout, run `sudo systemd/install.sh`, or else: pip install '.[pi]'"
 _LIBRARIES = {"lgpio": "lgpio", "rpigpio": "RPi.GPIO"}
-_NO_PI = "This machine is not a Raspberry Pi, so it has no sensors. To play without any, run: lumiboard play"
 
 
-def pi_model() -> str | None:
-    """Such as `3B+`, `4B`, `5B` or `Zero2W`. None on any other machine."""
-    from gpiozero.exc import PinUnknownPi
-    from gpiozero.pins import local, pi
-
-    try:
-        return str(pi.PiBoardInfo.from_revision(local.get_pi_revision()).model)
-    except (PinUnknownPi, OSError, ValueError):
-        return None
-
-
-def is_pi_5(model: str) -> bool:
-    return model.startswith(("5", "CM5"))
-
-
-def open_pin_factory(settings: SensorSettings) -> PinFactory:
-    model = pi_model()
-    if model is None:
-        raise LumiboardError(_NO_PI)
-    if settings.pin_factory == "rpigpio" and is_pi_5(model):
+def open_pin_factory(settings: SensorSettings, pi: Pi) -> PinFactory:
+    if settings.pin_factory == "rpigpio" and pi.generation == 5:
         raise LumiboardError('RPi.GPIO cannot drive a Pi 5. Set [sensors] pin_factory = "lgpio".')
     library = _LIBRARIES[settings.pin_factory]
     try:
         return _open_lgpio(settings.gpio_chip) if settings.pin_factory == "lgpio" else _open_rpigpio()
     except ImportError as error:
-        raise LumiboardError(f"{library} is not installed ({error}). {INSTALL_PI_EXTRA}") from error
+        raise LumiboardError(f"A library is not installed ({error}). {INSTALL_PI_EXTRA}") from error
+    except LumiboardError:
+        raise
     except Exception as error:  # lgpio.error derives from nothing narrower
         raise LumiboardError(
             f"{library} cannot open the GPIO pins ({error}). Add this user to the gpio group, "
@@ -55,7 +40,7 @@ def _open_lgpio(chip: int) -> PinFactory:
     # needs no name.
     with _in_scratch_folder():
         from gpiozero.pins.lgpio import LGPIOFactory
-    return LGPIOFactory(chip=None if chip < 0 else chip)
+    return LGPIOFactory(chip=header_chip(chip))
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 
 from controller.devices.clock import now_ms
+from controller.devices.pi import Pi
 from controller.devices.strip import Strip
 from controller.inputs import Health
 from controller.settings.devices import StripSettings
@@ -36,6 +37,8 @@ class Pacer:
 
 
 class Lights:
+    """Owns the strip. A driver that fails is reported, and play goes on."""
+
     def __init__(
         self, settings: StripSettings, squares: Sequence[int], draw: Draw, report: Callable[[Health], None]
     ) -> None:
@@ -48,9 +51,9 @@ class Lights:
     def wake(self) -> None:
         self._woken.set()
 
-    def run(self, stopping: threading.Event) -> None:
+    def run(self, stopping: threading.Event, pi: Pi | None) -> None:
         try:
-            strip = Strip(self._settings, self._squares)
+            strip = Strip(self._settings, self._squares, pi)
         except LumiboardError as error:
             self._report(Health("lights", False, str(error)))
             return

@@ -30,7 +30,11 @@ class Pins:
         try:
             return self._devices.enter_context(device(number, pin_factory=self._factory, **options)).pin
         except Exception as error:  # each GPIO library has errors of its own
-            raise LumiboardError(
-                f"GPIO{number}, for {job}, cannot be used ({error}). Stop any other Lumiboard with "
-                "`sudo systemctl stop lumiboard`, then run `lumiboard doctor`."
-            ) from error
+            raise refusal(number, job, error) from error
+
+
+def refusal(number: int, job: str, error: Exception) -> LumiboardError:
+    return LumiboardError(
+        f"GPIO{number}, for {job}, cannot be used ({error}). Stop any other Lumiboard with "
+        "`sudo systemctl stop lumiboard`, then run `lumiboard doctor`."
+    )

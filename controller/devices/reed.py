@@ -2,55 +2,41 @@
 
 from time import perf_counter_ns
 
-from controller.devices.pins import Pins
-from controller.settings.devices import SensorSettings
+from controller.devices.matrix_lines import ALL_COLUMNS, CLOCK, DATA, LATCH, MatrixLines
 from engine.squares import SIZE
 
 
 class ReedMatrix:
-    def __init__(self, settings: SensorSettings, pins: Pins) -> None:
-        self._data = pins.output(settings.data_pin, "the rows' data")
-        self._clock = pins.output(settings.clock_pin, "the rows' clock")
-        self._latch = pins.output(settings.latch_pin, "the rows' latch")
-        self._columns = [
-            (1 << column, pins.pulled_up(pin, f"column {column + 1}"))
-            for column, pin in enumerate(settings.column_pins)
-        ]
-        self._settle_ns = settings.settle_us * 1000
+    """Walks one low bit through the shift registers, and reads the columns at each step."""
+
+    def __init__(self, lines: MatrixLines, settle_us: int) -> None:
+        self._lines = lines
+        self._settle_ns = settle_us * 1000
         # The registers power up holding anything.
-        self._data.state = True
+        lines.drive(DATA)
         for _ in range(SIZE):
-            self._step()
+            self._shift_in(DATA)
 
     def scan(self) -> int:
         """Bit 16 × row + column is set for each closed reed. Afterwards no row is selected."""
-        self._data.state = False
-        self._step()
-        self._data.state = True
+        self._lines.drive(0)
+        self._shift_in(0)
         closed = 0
         for row in range(SIZE):
-            closed |= self.low_columns() << row * SIZE
-            self._step()
+            closed |= self._lines.low_columns() << row * SIZE
+            self._shift_in(DATA)
         return closed
-
-    def low_columns(self) -> int:
-        """Between scans, a column that is low is a fault in the wiring."""
-        low = 0
-        for bit, pin in self._columns:
-            if not pin.state:
-                low |= bit
-        return low
 
     def is_unpowered(self) -> bool:
         """Between scans, every column is low: the pull-ups have lost their 3.3 V."""
-        return not any(pin.state for _, pin in self._columns)
+        return self._lines.low_columns() == ALL_COLUMNS
 
-    def _step(self) -> None:
-        self._clock.state = True
-        self._latch.state = True
-        settled = perf_counter_ns() + self._settle_ns
-        self._clock.state = False
-        self._latch.state = False
-        # Sleeping would take several times longer than the wait itself.
-        while perf_counter_ns() < settled:
-            pass
+    def _shift_in(self, data: int) -> None:
+        # The data line already has this level: it must never change together with the clock's rise.
+        self._lines.drive(data | CLOCK)
+        self._lines.drive(DATA | LATCH)
+        if self._settle_ns:
+            # Sleeping would take several times longer than the wait itself.
+            settled = perf_counter_ns() + self._settle_ns
+            while perf_counter_ns() < settled:
+                pass

@@ -1,69 +1,79 @@
-"""The LED strip, through Adafruit's neopixel library."""
+"""The LEDs under the squares: chooses their driver, and puts each frame in the order of the chain."""
 
-import os
 from collections.abc import Sequence
+from contextlib import suppress
+from operator import itemgetter
 
+from controller.devices.boot_config import boot_file, core_clock_remedy
+from controller.devices.chain import Chain, PixelChain, open_neopixels
+from controller.devices.chain_process import ChainProcess
 from controller.devices.gpio import INSTALL_PI_EXTRA
+from controller.devices.pi import Pi
 from controller.settings.devices import SPI_DATA_PIN, StripSettings
 from engine.errors import LumiboardError
 
 FRAME_BYTES = 768
 DARK = bytes(FRAME_BYTES)
+UNSTEADY_CLOCK = "The core clock can change, which could turn every LED full white, so they are left off."
+
+# Blinka knows boards from a list. Every board of this generation drives LEDs the same way.
+_AS_A_PI_5 = {"BLINKA_FORCEBOARD": "RASPBERRY_PI_5", "BLINKA_FORCECHIP": "BCM2XXX"}
+
+
+def uses_spi(pi: Pi, settings: StripSettings) -> bool:
+    return pi.generation < 5 and settings.pin == SPI_DATA_PIN
 
 
 class Strip:
-    """Opening it shows a dark frame, because the driver only starts, or fails to, at the first frame."""
+    """Opening it shows a dark frame."""
 
-    def __init__(self, settings: StripSettings, squares: Sequence[int]) -> None:
-        """`squares` has the square that each LED lights, in the order of the chain."""
-        self._offsets = [square * 3 for square in squares]
-        self._shown = DARK
-        # Else Blinka may stop to ask whether to run pip.
-        os.environ["BLINKA_SKIP_DEPENDENCY_CHECK"] = "1"
+    def __init__(self, settings: StripSettings, squares: Sequence[int], pi: Pi | None = None) -> None:
+        """`squares` has the square that each LED lights, in chain order. The simulator has no `pi`."""
+        self._in_chain_order = itemgetter(
+            *(square * 3 + channel for square in squares for channel in range(3))
+        )
+        self._spare_leds = bytes(3 * settings.skip)
         try:
-            import board
-            import neopixel
-
-            # Brightness is applied before this, since the library's would round dim colours to black.
-            self._pixels = neopixel.NeoPixel(
-                getattr(board, f"D{settings.pin}"),
-                len(squares),
-                auto_write=False,
-                pixel_order=settings.colour_order,
-            )
-            # After a failure here, another show() would draw on a driver that never started.
-            self._pixels.show()
-        except Exception as error:  # Blinka raises a different kind for each missing thing
+            self._chain = _open_chain(settings, settings.skip + len(squares), pi)
+        except (ImportError, OSError, RuntimeError) as error:
             raise LumiboardError(_why_not_started(settings, error)) from error
 
     def show(self, frame: bytes) -> None:
         """`frame` is RGB by square."""
-        shown = self._shown
-        if frame != shown:
-            for led, at in enumerate(self._offsets):
-                colour = frame[at : at + 3]
-                if colour != shown[at : at + 3]:
-                    self._pixels[led] = tuple(colour)
-            self._shown = frame
         try:
-            self._pixels.show()
+            self._chain.show(self._spare_leds + bytes(self._in_chain_order(frame)))
         except (RuntimeError, OSError) as error:
             raise LumiboardError(f"The LED driver failed ({error}). Run `lumiboard doctor`.") from error
 
     def close(self) -> None:
         """Leaves the LEDs dark."""
-        try:
-            self._pixels.deinit()
-        except (RuntimeError, OSError):
-            self._pixels.pin.deinit()
+        with suppress(RuntimeError, OSError):
+            self._chain.close()
+
+
+def _open_chain(settings: StripSettings, count: int, pi: Pi | None) -> Chain:
+    if pi is None:
+        return open_neopixels(settings.pin, count, settings.colour_order)
+    if not uses_spi(pi, settings):
+        environment = _AS_A_PI_5 if pi.generation == 5 else {}
+        return ChainProcess(settings.pin, count, settings.colour_order, environment)
+    if settings.check_core_clock and (remedy := core_clock_remedy(pi, boot_file())):
+        raise LumiboardError(f"{UNSTEADY_CLOCK} {remedy}")
+    from controller.devices.spi_pixels import SpiPixels
+
+    return PixelChain(SpiPixels(count, settings.colour_order))
 
 
 def _why_not_started(settings: StripSettings, error: Exception) -> str:
     reason = " ".join(str(error).split())[:160]
-    if isinstance(error, ImportError) or isinstance(error.__cause__, ImportError):
+    if isinstance(error, ImportError) or "not installed" in reason:
         remedy = INSTALL_PI_EXTRA
-    elif "sudo" in reason and settings.pin != SPI_DATA_PIN:
+    elif "sudo" in reason:
         remedy = f"Only root can drive LEDs on GPIO{settings.pin}: move them to GPIO{SPI_DATA_PIN}."
+    elif "revision is not supported" in reason:
+        remedy = (
+            f"rpi_ws281x does not know this board: move the LEDs to GPIO{SPI_DATA_PIN}, which needs no list."
+        )
     else:
         remedy = "Run `lumiboard doctor`, which checks SPI, permissions and libraries."
     return f"The LED driver did not start on GPIO{settings.pin} ({reason}). {remedy}"

@@ -10,6 +10,9 @@ from engine.errors import LumiboardError
 # GPIO0 and GPIO1 belong to the HAT EEPROM.
 Pin = Annotated[int, Meta(ge=2, le=27)]
 Corner = Literal["A1", "P1", "A16", "P16"]
+ColourOrder = Literal[
+    "GRB", "RGB", "BGR", "BRG", "GBR", "RBG", "GRBW", "RGBW", "BGRW", "BRGW", "GBRW", "RBGW", "WRGB", "WGRB"
+]
 
 SPI_DATA_PIN = 10
 _COLUMN_PINS = (5, 6, 12, 13, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27)
@@ -20,7 +23,7 @@ class SensorSettings(Struct, frozen=True, forbid_unknown_fields=True):
     pin_factory: Literal["lgpio", "rpigpio"] = "lgpio"
     """Also reads the buttons of a hall board. `rpigpio` is for the Pi 4 and older."""
     gpio_chip: Annotated[int, Meta(ge=-1, le=63)] = -1
-    """The N of /dev/gpiochipN, for lgpio. -1 lets gpiozero choose."""
+    """The N of /dev/gpiochipN, for lgpio. -1 finds the header by its label."""
     scan_hz: Annotated[int, Meta(ge=10, le=200)] = 50
     data_pin: Pin = 2
     clock_pin: Pin = 3
@@ -51,7 +54,11 @@ class StripSettings(Struct, frozen=True, forbid_unknown_fields=True):
     pin: Pin = SPI_DATA_PIN
     spi_chip_selects: Annotated[int, Meta(ge=1, le=2)] = 1
     """1 with `dtoverlay=spi0-1cs`, which frees GPIO7; 2 with `dtparam=spi=on`."""
-    colour_order: Literal["GRB", "RGB", "BGR", "BRG", "GBR", "RBG"] = "GRB"
+    colour_order: ColourOrder = "GRB"
+    skip: Annotated[int, Meta(ge=0, le=64)] = 0
+    """How many spare LEDs come before the first square. At 64, a frame still fits SPI's 4,096 bytes."""
+    check_core_clock: bool = True
+    """Leaves LEDs on SPI off unless config.txt fixes the core clock."""
     first_led: Corner = "A1"
     """This and the next two give the wiring order, until `lumiboard calibrate` has learnt it."""
     runs_along: Literal["rows", "columns"] = "rows"

@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from controller.bringup.calibration import calibrate
-from controller.bringup.host import Host
 from controller.bringup.simulated import SimulatedMaker, simulated_board
 from controller.config import Config
 from controller.sensing import Calibration
@@ -77,25 +76,6 @@ def test_an_irregular_wiring_is_refused_until_every_square_is_visited(tmp_path):
     for fault in faults:
         world.inject(fault)
     assert Calibration.load(tmp_path / "learnt").sensor_order == world.sensor_order
-
-
-@pytest.mark.parametrize(
-    ("model", "devices", "boot", "failures"),
-    [
-        ("4B", "gpiochip0 gpiomem spidev0.0", "core_freq_min=500", set()),
-        ("4B", "gpiochip0 gpiomem", "[pi3]\ncore_freq_min=500", {"SPI", "Core clock"}),
-        ("3B+", "gpiochip0 spidev0.0 spidev0.1 serial0", "core_freq=250", {"Pins"}),
-        ("5B", "gpiochip0 pio0", "", set()),
-        ("5B", "gpiochip0 pio0 spidev0.0", "", {"LED output"}),
-    ],
-)
-def test_the_pis_own_settings_are_checked_with_a_remedy(tmp_path, model, devices, boot, failures):
-    for path in (*(f"dev/{device}" for device in devices.split()), "boot/firmware/config.txt"):
-        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / path).write_text(boot)
-    failed = [finding for finding in Host(Config(), model, tmp_path).findings() if finding.result == "failed"]
-    assert {finding.check for finding in failed} == failures | {"Libraries"}
-    assert all(finding.remedy for finding in failed)
 
 
 def test_doctor_says_where_the_firmware_is():

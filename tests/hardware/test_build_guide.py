@@ -6,7 +6,7 @@ from gpiozero.pins.pi import PiBoardInfo
 
 from controller.config import Config
 from controller.settings.devices import pins_in_use
-from tests.hardware.fake_gpio import REVISIONS
+from tests.hardware.standin import PI_4
 from tests.support.programs import ROOT
 
 GUIDE = (ROOT / "docs" / "build.md").read_text()
@@ -19,7 +19,7 @@ def numbers(text):
 
 def test_every_pin_is_the_default_one_and_at_its_place_on_the_header():
     rows = re.findall(r"(?m)^\| ([^|]+) \| ([\d, ]+) \| ([\d, ]+) \|$", GUIDE)
-    header = PiBoardInfo.from_revision(REVISIONS["4B"]).headers["J8"].pins
+    header = PiBoardInfo.from_revision(PI_4).headers["J8"].pins
     for _, pins, places in rows:
         assert [header[place].name for place in numbers(places)] == [f"GPIO{pin}" for pin in numbers(pins)]
     led, buttons, *reed = (numbers(pins) for _, pins, _ in rows)

@@ -1,8 +1,5 @@
 """The real drivers over simulated pins and a captured LED write."""
 
-import json
-import subprocess
-import sys
 from contextlib import closing, contextmanager
 from types import SimpleNamespace
 
@@ -12,6 +9,7 @@ from controller.bringup.probe import Probe
 from controller.config import Config
 from controller.devices.buttons import Buttons
 from controller.devices.lights import Pacer
+from controller.devices.matrix_lines import SinglePins
 from controller.devices.pins import Pins
 from controller.devices.reed import ReedMatrix
 from controller.devices.strip import Strip
@@ -21,7 +19,6 @@ from controller.simulator.rig import Rig
 from engine.squares import INDEX, mask_of
 from hw_sim import Piece
 from tests.support.play import wait_for
-from tests.support.programs import ROOT
 
 
 @contextmanager
@@ -40,7 +37,7 @@ def test_the_matrix_reads_its_reeds_and_without_diodes_a_fourth_corner(fault, gh
     rig.world.arrange((square, Piece("pawn", "red")) for square in squares)
     rig.world.inject(fault)
     with closing(Pins(rig.pin_factory)) as pins:
-        matrix = ReedMatrix(SensorSettings(), pins)
+        matrix = ReedMatrix(SinglePins(SensorSettings(), pins), settle_us=20)
         wait_for(lambda: matrix.scan() == mask_of(squares + ghosts))
 
 
@@ -52,21 +49,6 @@ def test_the_bytes_that_the_real_library_emits(order, wire, wiring, led):
     with running() as rig:
         Strip(StripSettings(colour_order=order), Wiring(*wiring).squares()).show(bytes(frame))
         assert rig.strip.wire == (bytes(3 * led) + wire).ljust(768, b"\0")
-
-
-def test_blinkas_pi_driver_gets_gpio10_and_green_first():
-    printed = subprocess.check_output([sys.executable, "-m", "tests.hardware.lowest_leds"], cwd=ROOT)
-    assert json.loads(printed) == [10, 0x020103, 256]
-
-
-@pytest.mark.parametrize("start", ["home", "home/checkout"])
-def test_lgpio_opens_from_a_home_that_is_closed_to_this_user(tmp_path, start):
-    (tmp_path / "home/checkout").mkdir(parents=True)
-    command = [sys.executable, "-m", "tests.hardware.locked_out", tmp_path / start, tmp_path / "home"]
-    try:
-        assert subprocess.check_output(command, cwd=ROOT, text=True) == "LGPIOFactory\n"
-    finally:
-        (tmp_path / "home").chmod(0o700)
 
 
 def test_a_still_picture_is_sent_again_after_a_garbled_frame():

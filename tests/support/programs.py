@@ -12,6 +12,7 @@ TOOLS = ROOT / ".tools"
 LUMIBOARD = str(Path(sys.executable).with_name("lumiboard"))
 
 _HOW_TO_INSTALL = {
+    "cc": "apt-get install gcc libc6-dev",
     "chromium": "apt-get install chromium",
     "micropython": "micromamba create -y -p .tools/micropython -c conda-forge micropython",
     "mosquitto": "apt-get install mosquitto",

@@ -1,0 +1,86 @@
+"""What tests do on the stand-in Pi, in a process that has its kernel: see `StandInPi.call`."""
+
+import ctypes
+import json
+import os
+import sys
+from contextlib import ExitStack
+
+import msgspec
+
+from controller.config import Config
+from controller.devices.gpio import open_pin_factory
+from controller.devices.matrix_lines import LgpioGroups, SinglePins
+from controller.devices.pi import require_pi
+from controller.devices.pins import Pins
+from controller.devices.reed import ReedMatrix
+from controller.devices.strip import Strip
+from controller.settings.devices import SensorSettings, StripSettings
+from engine.errors import LumiboardError
+from tests.hardware.standin import Wires
+
+NOBODY = 65534
+
+
+def _wires():
+    with open(f"{os.environ['STANDIN_ROOT']}/wires", "rb") as file:
+        return Wires.from_buffer_copy(file.read(ctypes.sizeof(Wires)))
+
+
+def host_findings(config):
+    from controller.bringup.host import check_pi
+
+    return msgspec.to_builtins(list(check_pi(msgspec.convert(config, Config))))
+
+
+def scan(grouped):
+    """The closed reeds, then the ioctls and the calls from Python that one scan took."""
+    settings, calls = SensorSettings(settle_us=0), []
+    factory = open_pin_factory(settings, require_pi())
+    pins = Pins(factory)
+    lines = LgpioGroups(settings, factory.chip, ExitStack()) if grouped else SinglePins(settings, pins)
+    matrix = ReedMatrix(lines, settings.settle_us)
+    before = _wires().gpio_ioctls
+    sys.setprofile(lambda _frame, event, _: calls.append(event in ("call", "c_call")))
+    closed, _ = matrix.scan(), matrix.is_unpowered()
+    sys.setprofile(None)
+    return closed, _wires().gpio_ioctls - before, sum(calls)
+
+
+def show(strip_settings, frame):
+    """Leaves the frame on the LEDs. Returns it as the stand-in got it, before the driver can darken it."""
+    strip = Strip(msgspec.convert(strip_settings, StripSettings), range(256), require_pi())
+    strip.show(bytes(frame))
+    shown = _wires()
+    strip.close()
+    return list(bytes(shown))
+
+
+def show_through_rpi_ws281x(frame):
+    from controller.devices.chain import open_neopixels
+
+    try:
+        open_neopixels(10, 256, "GRB").show(bytes(frame))
+    except RuntimeError as error:
+        return str(error)
+    return None
+
+
+def open_pins_when_locked_out(start, home):
+    """As after `sudo -u lumiboard` in someone else's home."""
+    # Once as ourselves, since another user may not be able to read the modules.
+    pi = require_pi()
+    open_pin_factory(SensorSettings(), pi).close()
+    os.chdir(start)
+    os.chmod(home, 0)
+    if os.geteuid() == 0:
+        os.setuid(NOBODY)
+    return type(open_pin_factory(SensorSettings(), pi)).__name__
+
+
+if __name__ == "__main__":
+    try:
+        result = globals()[sys.argv[1]](*json.loads(sys.argv[2]))
+    except LumiboardError as error:
+        result = str(error)
+    print(json.dumps(result), flush=True)
