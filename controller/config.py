@@ -47,11 +47,11 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     web: WebSettings = field(default_factory=WebSettings)
 
 
-def load_config(path: Path) -> Config:
-    """Paths in the file are relative to its folder."""
+def load_config(path: Path, defaults: Config | None = None) -> Config:
+    """Paths in the file are relative to its folder. `defaults` has what the file leaves out."""
     text = read_text(path, MAX_BYTES, "config")
     try:
-        config = Config()
+        config = defaults or Config()
         for section, values in _parse(text).items():
             config = _with_section(config, section, values, path.parent)
         check_config(config)

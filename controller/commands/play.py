@@ -21,12 +21,14 @@ from controller.commands._files import (
     given_options,
 )
 from controller.config import Config, check_config, load_config, with_value
+from controller.settings.devices import SensorSettings
 from engine.bots import parse_level
 from engine.catalogue import check_file, check_players, game_type, spelt_as_installed
 from engine.defaults import DEFAULT_GAME
 from engine.errors import LumiboardError
 
 _LONGEST_PACE_SECONDS = 3600
+_DEFAULTS = Config(sensors=SensorSettings(kind="hall"))
 _SETTINGS = {
     "--game": ("game", "name"),
     "--players": ("game", "players"),
@@ -99,7 +101,7 @@ def command(
         "--bots": 0 if bots is None and players is not None else bots,
         "--level": level and parse_level(level),
         "--real-die": real_die or None,
-        "--sensors": sensors or (None if config_file else "hall"),
+        "--sensors": sensors or None,
         "--pace": _milliseconds(pace),
         "--data-dir": data_dir,
         "--board": board,
@@ -112,7 +114,9 @@ def command(
     }
     files = given(file, map=city, missions=missions, deck=deck, box=box, cards=cards)
     options = given_options(option, rules=rules)
-    config = _configured(load_config(config_file) if config_file else Config(), chosen, options, files)
+    config = _configured(
+        load_config(config_file, _DEFAULTS) if config_file else _DEFAULTS, chosen, options, files
+    )
     check_game_files(config)
 
     rig = Rig(config.sensors.kind, seed)

@@ -68,3 +68,10 @@ def test_a_path_that_the_system_refuses_is_named():
 def test_every_command_has_help():
     listed = lumiboard("--help").stdout
     assert all(name in listed for name in ("play", "run", "doctor", "kit", "selfplay", "scenario", "replay"))
+
+
+@pytest.mark.parametrize(("line", "kind"), [("scan_hz = 40", "hall"), ('kind = "reed"', "reed")])
+def test_a_config_changes_the_sensors_only_if_it_names_them(tmp_path, line, kind):
+    (tmp_path / "board.toml").write_text(f"[sensors]\n{line}")
+    with Play(tmp_path, "--config", tmp_path / "board.toml") as play:
+        assert f"a simulated {kind} board" in play.output

@@ -161,3 +161,15 @@ def test_lgpio_opens_from_a_home_that_is_closed_to_this_user(start):
         pi = StandInPi(folder, PI_4)
         (pi.root / "dev/gpiochip0").chmod(0o666)
         assert pi.call("open_pins_when_locked_out", f"{name}/{start}", f"{name}/home") == "LGPIOFactory"
+
+
+def test_a_led_process_that_dies_is_reported_and_later_replaced(tmp_path):
+    pi = StandInPi(tmp_path, PI_5)
+    assert pi.call("outlive_the_led_process") == ["its process ended", "its process ended", None]
+    assert pi.led_bytes() == bytes(768)
+
+
+def test_a_pi_5_that_may_not_open_its_leds_says_why(tmp_path):
+    pi = StandInPi(tmp_path, PI_5)
+    (pi.root / "dev/pio0").chmod(0)
+    assert "did not start on GPIO10 (Failed to open PIO device" in pi.call("show", {}, FRAME)

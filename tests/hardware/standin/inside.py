@@ -4,11 +4,15 @@ import ctypes
 import json
 import os
 import sys
+import time
 from contextlib import ExitStack
+from unittest import mock
 
 import msgspec
+import psutil
 
 from controller.config import Config
+from controller.devices.chain_process import ChainProcess
 from controller.devices.gpio import open_pin_factory
 from controller.devices.matrix_lines import LgpioGroups, SinglePins
 from controller.devices.pi import require_pi
@@ -64,6 +68,21 @@ def show_through_rpi_ws281x(frame):
     except RuntimeError as error:
         return str(error)
     return None
+
+
+def outlive_the_led_process():
+    """What three frames raise: two just after the process is killed, and one a minute later."""
+    chain, errors = ChainProcess(10, 256, "GRB", {}), []
+    (child,) = psutil.Process().children()
+    child.kill()
+    for seconds_later in (0, 0, 60):
+        with mock.patch("time.monotonic", return_value=time.monotonic() + seconds_later):
+            try:
+                errors.append(chain.show(bytes([9]) * 768))
+            except RuntimeError as error:
+                errors.append(str(error))
+    chain.close()
+    return errors
 
 
 def open_pins_when_locked_out(start, home):
