@@ -1,12 +1,14 @@
 """The text form of every action. Lists of actions are built from these tables and never formatted afresh."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Final
 
 from engine.errors import MalformedActionError
-from engine.protocol import SEATS, Action
+from engine.protocol import SEATS, Action, Seat
+from engine.quartier.cards import Card
 from engine.quartier.city import HEIGHTS, Zipline
-from engine.quartier.components import AFTER_ROLL, BEFORE_ROLL, CARDS
+from engine.quartier.components import Cards
 from engine.quartier.terrain import FACES, zipline_between
 from engine.squares import INDEX, NAMES, SIZE, Square
 
@@ -25,26 +27,33 @@ _PLAIN_FORMS = {
         *MOVE,
         *DICE,
         *(action for actions in BLOCK.values() for action in actions),
-        *(f"play {card}" for card in AFTER_ROLL),
-        *(f"play {card} {seat}" for card in BEFORE_ROLL for seat in SEATS),
         *(f"first {seat}" for seat in SEATS),
         *(f"mission {name}" for name in NAMES),
-        *(f"draw {card}" for card in CARDS),
     )
 }
 
 
-def parse(text: str) -> Action:
+def parse(text: str, cards: Cards) -> Action:
     words = text.lower().split()
     if action := _PLAIN_FORMS.get(" ".join(words)):
         return action
+    card = cards.get(words[1]) if len(words) > 1 else None
+    if card and " ".join(words) in (f"draw {card.id}", *plays_of(card, SEATS)):
+        return " ".join(words)
     ends = [word.upper() for word in words[1:]]
     if words[:1] == ["zipline"] and len(ends) == 2 and all(end in INDEX for end in ends):
         return zipline_action(zipline_between(*ends))
     raise MalformedActionError(
         f"{text!r:.40} is no action of Quartier Central: write roll, move D1, stay, block 4 B2, "
-        "zipline C2 E2, play booster or play jammer blue."
+        "zipline C2 E2, play CARD or play CARD blue."
     )
+
+
+def plays_of(card: Card, rivals: Iterable[Seat]) -> list[Action]:
+    """The ways to play a card. There are none for one that acts at once on whoever drew it."""
+    if card.target == "rival":
+        return [f"play {card.id} {rival}" for rival in rivals]
+    return [f"play {card.id}"] if card.keep else []
 
 
 @lru_cache(maxsize=1024)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from engine.protocol import Action, Advice
 from engine.quartier.actions import BLOCK, ROLL, zipline_action
 from engine.quartier.blocking import placements
+from engine.quartier.card_play import aims
 from engine.quartier.components import Components
-from engine.quartier.expert import best_attack, ranked_moves
+from engine.quartier.expert import best_card, ranked_moves, rivals_to_go
 from engine.quartier.outlook import Outlook
 from engine.quartier.review import review
 from engine.quartier.sight import Sight
@@ -17,6 +18,8 @@ _BLOCKS_SOLVED = 5
 
 
 class RaceCoach:
+    """Advises a seat, and reviews a finished race."""
+
     def __init__(self, components: Components, start: State) -> None:
         self._components = components
         self._start = start
@@ -29,6 +32,9 @@ class RaceCoach:
         outlook = Outlook(sight)
         if view.public.phase == "move":
             return ranked_moves(sight, outlook)
+        if view.public.phase == "aim":
+            turns = outlook.standing(sight.square, sight.me.ladders)
+            return [Advice(action, turns) for action in aims(sight, rivals_to_go(sight))]
         return _before_roll(sight, outlook) if view.public.phase == "roll" else _blocks(sight, outlook)
 
     def review(self, actions: Sequence[Action]) -> Review:
@@ -36,10 +42,10 @@ class RaceCoach:
 
 
 def _before_roll(sight: Sight, outlook: Outlook) -> list[Advice]:
-    """A card against a rival leaves the player's own turns as they are. A zipline can wait for the die."""
+    """A card is ranked, but its effect is not counted in the turns. A zipline can wait for the die."""
     turns, ladders = outlook.before_roll(), sight.me.ladders
     cards = [action for action in sight.actions if action.startswith("play")]
-    actions = dict.fromkeys([best_attack(sight) or ROLL, ROLL, *cards])
+    actions = dict.fromkeys([best_card(sight, outlook) or ROLL, ROLL, *cards])
     slowing = turns - outlook.standing(sight.square, ladders)
     ziplines = [
         Advice(zipline_action(site), outlook.turns(ladders, terrain)[sight.square] + slowing)

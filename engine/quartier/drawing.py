@@ -38,7 +38,7 @@ def _headline(public: Public) -> str:
     if public.winners:
         return f"[bold {public.winners[0]}]{public.winners[0]} wins in round {public.round}.[/]"
     seat = f"[{public.turn}]{public.turn}[/]"
-    source = "tailwind" if public.tailwind else "die"
+    source = "card" if public.tailwind else "die"
     doing = {
         "first": "the first player is drawn",
         "mission": f"{seat} draws a mission",
@@ -46,6 +46,7 @@ def _headline(public: Public) -> str:
         "die": f"{seat} rolls",
         "move": f"{seat} is to move ({source} {public.roll}, points {public.points})",
         "draw": f"{seat} draws a card",
+        "aim": f"{seat} chooses a rival for {public.aiming}",
     }.get(public.phase, f"{seat} is to place a block")
     return f"Round {public.round}: {doing}." if public.round else f"Set-up: {doing}."
 

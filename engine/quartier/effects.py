@@ -6,17 +6,18 @@ from typing import Any, Final, TypeVar
 from msgspec.structs import replace
 
 from engine.protocol import Action, Event
+from engine.quartier.cards import Card
 from engine.quartier.city import CENTRE
-from engine.quartier.components import KEPT, TAILWINDS
 from engine.quartier.position import (
-    BOOST,
     FIRST_BATCH,
+    Pause,
     Player,
     Position,
     block_heights,
     block_sites,
     destinations,
     points_for,
+    rivals_of,
 )
 from engine.quartier.terrain import zipline_between
 from engine.squares import INDEX, NAMES
@@ -82,20 +83,20 @@ def _roll(position: Position, _: str, events: Events) -> Position:
 
 def _die(position: Position, face: str, events: Events) -> Position:
     die, player = int(face), position.players[position.mover]
-    points = points_for(die, player.slowed)
+    points = points_for(die, player.slowing, position.bonus)
     events.append(Event("rolled", {"seat": _seat(position), "die": die, "points": points}))
     tally = list(player.tally)
     tally[die - 1] += 1
     players = _swapped(position, position.mover, replace(player, tally=tuple(tally)))
-    return replace(position, players=players, phase="move", die=die, points=points)
+    return replace(position, players=players, phase="move", die=die, points=points, bonus=0)
 
 
 def _stay(position: Position, _: str, events: Events) -> Position:
     player = position.players[position.mover]
     events.append(Event("stayed", {"seat": _seat(position), "square": NAMES[player.square]}))
-    if player.slowed and not position.tailwind:
-        position = _with_player(position, position.mover, slowed=False)
-    return _pass_turn(position, events)
+    if player.slowing and not position.card_move:
+        position = _with_player(position, position.mover, slowing=0)
+    return _end_move(position, events)
 
 
 def _move(position: Position, name: str, events: Events) -> Position:
@@ -103,9 +104,8 @@ def _move(position: Position, name: str, events: Events) -> Position:
     player = position.players[mover]
     ladder = player.ladders > 0 and bool(destinations(position)[1] >> square & 1)
     events.append(Event("moved", {"seat": seat, "from": NAMES[player.square], "to": name, "ladder": ladder}))
-    player = replace(
-        player, square=square, ladders=player.ladders - ladder, slowed=player.slowed and position.tailwind
-    )
+    slowing = player.slowing if position.card_move else 0
+    player = replace(player, square=square, ladders=player.ladders - ladder, slowing=slowing)
     position = replace(position, players=_swapped(position, mover, player))
     if CENTRE >> square & 1:
         events.append(Event("won", {"seat": seat}))
@@ -121,7 +121,10 @@ def _move(position: Position, name: str, events: Events) -> Position:
 def _find_key(position: Position, events: Events) -> Position:
     square = NAMES[position.players[position.mover].square]
     events.append(Event("key_found", {"seat": _seat(position), "square": square}, reveals=True))
-    position = _with_player(position, position.mover, has_key=True, zipline="held")
+    # A turn that goes on after a card's move brings the zipline only as it ends, as it is for later turns.
+    position = _with_player(
+        position, position.mover, has_key=True, zipline="none" if position.paused else "held"
+    )
     rivals = _clockwise_from(position, position.mover)[1:]
     return _next_placer(replace(position, phase="answer", placers=rivals), events)
 
@@ -129,55 +132,76 @@ def _find_key(position: Position, events: Events) -> Position:
 def _finish_move(position: Position, events: Events) -> Position:
     if (
         position.terrain.city.mysteries >> position.players[position.mover].square & 1
-        and not position.tailwind
+        and not position.card_move
     ):
         if position.discards and not position.deck:
             events.append(Event("deck_rebuilt", {}))
             position = replace(position, deck=tuple(sorted(position.discards)), discards=())
         if position.deck:
             return replace(position, phase="draw")
+    return _end_move(position, events)
+
+
+def _end_move(position: Position, events: Events) -> Position:
+    if pause := position.paused:
+        return replace(
+            position, phase=pause.phase, die=pause.die, points=pause.points, card_move=False, paused=None
+        )
     return _pass_turn(position, events)
 
 
-def _draw(position: Position, card: str, events: Events) -> Position:
-    mover, player = position.mover, position.players[position.mover]
-    position = replace(position, deck=_without(position.deck, card))
-    if card in KEPT:
+def _draw(position: Position, word: str, events: Events) -> Position:
+    card, hand = position.rules.components.cards[word], position.players[position.mover].cards
+    # With real cards only the size of the deck counts.
+    deck = position.deck[1:] if position.rules.real_cards else _without(position.deck, word)
+    position = replace(position, deck=deck)
+    if card.keep:
         events.append(Event("card_kept", {"seat": _seat(position)}))
-        return _pass_turn(_with_player(position, mover, cards=tuple(sorted((*player.cards, card)))), events)
+        return _pass_turn(_with_player(position, position.mover, cards=tuple(sorted((*hand, word)))), events)
 
-    events.append(Event("card_drawn", {"seat": _seat(position), "card": card}))
-    position = replace(position, discards=(*position.discards, card))
-    if card in TAILWINDS:
-        return replace(position, phase="move", die=TAILWINDS[card], points=TAILWINDS[card], tailwind=True)
-    if card == "second_wind":
-        return replace(position, phase="roll", card_played=False)
-    changes: dict[str, dict[str, Any]] = {
-        "ladder": {"ladders": player.ladders + 1},
-        "pickpocket": {"ladders": max(0, player.ladders - 1)},
-        "patrol": {"misses_turn": True},
-        "smog": {"slowed": True},
-    }
-    return _pass_turn(_with_player(position, mover, **changes[card]), events)
+    events.append(Event("card_drawn", {"seat": _seat(position), "card": word}))
+    position = replace(position, discards=(*position.discards, word))
+    if card.target == "rival":
+        position, rivals = replace(position, phase="aim", aiming=word), rivals_of(position)
+        return position if len(rivals) > 1 else _play(position, f"{word} {rivals[0]}", events)
+    position = _take_effect(position, card, position.mover)
+    return position if position.card_move else _pass_turn(position, events)
 
 
 def _play(position: Position, card_and_target: str, events: Events) -> Position:
-    card, _, target = card_and_target.partition(" ")
-    events.append(
-        Event("card_played", {"seat": _seat(position), "card": card, "target": target or None}, reveals=True)
-    )
-    position = _with_player(
-        position, position.mover, cards=_without(position.players[position.mover].cards, card)
-    )
-    position = replace(position, discards=(*position.discards, card), card_played=True)
-    if card == "booster":
-        return replace(position, points=position.points + BOOST)
-    if card == "hack":
-        return replace(position, phase="die")
-    rival = position.rules.seats.index(target)
-    if card == "jammer":
-        return _with_player(position, rival, slowed=True)
-    return _with_player(position, rival, misses_turn=True)
+    word, _, target = card_and_target.partition(" ")
+    card, mover = position.rules.components.cards[word], position.mover
+    args = {"seat": _seat(position), "card": word, "target": target or None}
+    events.append(Event("card_played", args, reveals=bool(card.keep)))
+    subject = position.rules.seats.index(target) if target else mover
+    if not card.keep:
+        return _pass_turn(_take_effect(replace(position, aiming=None), card, subject), events)
+    position = _with_player(position, mover, cards=_without(position.players[mover].cards, word))
+    position = replace(position, discards=(*position.discards, word), card_played=True)
+    return _take_effect(position, card, subject)
+
+
+def _take_effect(position: Position, card: Card, subject: int) -> Position:
+    """Penalties do not add up: the heavier one stands."""
+    player, amount = position.players[subject], card.amount
+    match card.effect:
+        case "move":
+            pause = Pause(position.phase, position.die, position.points) if card.keep else None
+            return replace(position, phase="move", die=amount, points=amount, card_move=True, paused=pause)
+        case "extra_turn":
+            return replace(position, extra_turns=position.extra_turns + 1)
+        case "reroll":
+            return replace(position, phase="die")
+        case "points" if position.phase == "roll":
+            return replace(position, bonus=amount)
+        case "points":
+            return replace(position, points=position.points + amount)
+        case "ladders":
+            return _with_player(position, subject, ladders=max(0, player.ladders + amount))
+        case "slow":
+            return _with_player(position, subject, slowing=max(player.slowing, amount))
+        case "skip":
+            return _with_player(position, subject, turns_to_miss=max(player.turns_to_miss, amount))
 
 
 def _zipline(position: Position, names: str, events: Events) -> Position:
@@ -189,15 +213,18 @@ def _zipline(position: Position, names: str, events: Events) -> Position:
 
 def _pass_turn(position: Position, events: Events) -> Position:
     mover, round_number = position.mover, position.round
+    if position.players[mover].has_key and position.players[mover].zipline == "none":
+        position = _with_player(position, mover, zipline="held")
+    position = replace(position, phase="roll", card_move=False, card_played=False)
+    if position.extra_turns:
+        return replace(position, extra_turns=position.extra_turns - 1)
     while True:
         mover = (mover + 1) % len(position.players)
         round_number += mover == position.first
-        if not position.players[mover].misses_turn:
-            return replace(
-                position, phase="roll", mover=mover, round=round_number, tailwind=False, card_played=False
-            )
+        if not (to_miss := position.players[mover].turns_to_miss):
+            return replace(position, mover=mover, round=round_number)
         events.append(Event("turn_missed", {"seat": position.rules.seats[mover]}))
-        position = _with_player(position, mover, misses_turn=False)
+        position = _with_player(position, mover, turns_to_miss=to_miss - 1)
 
 
 def _seat(position: Position) -> str:

@@ -5,18 +5,21 @@ import tomllib
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, Final, TypeVar
+from typing import Final, TypeVar
 
 from engine.errors import LumiboardError
 from engine.protocol import SEATS
+from engine.quartier.cards import FIELDS, card_id, check_card
 from engine.quartier.city import CENTRE_SQUARES, CORNERS, HEIGHTS, City
-from engine.quartier.components import CARDS, Box, Components, Deck, Missions
+from engine.quartier.components import Box, Cards, Components, Deck, Missions
+from engine.quartier.fields import entries, whole
 from engine.squares import Square, parse_square
 from engine.textfile import parse_toml, printable, read_text
 
 DATA: Final = Path(__file__).with_name("data")
 MAX_BYTES: Final = 16 * 1024
 MAX_MISSIONS: Final = 12
+MAX_KINDS: Final = 40
 MAX_COPIES: Final = 20
 MAX_LADDERS: Final = 9
 MAX_BLOCKS: Final = 10
@@ -28,23 +31,25 @@ T = TypeVar("T")
 @cache
 def default_components() -> Components:
     rows = (DATA / "map.csv").read_text(encoding="utf-8").splitlines()[1:]
-    return Components(
-        City([row.split(",")[1:] for row in rows]),
-        read_missions(DATA / "missions.toml"),
-        read_deck(DATA / "deck.toml"),
-        read_box(DATA / "box.toml"),
-    )
+    deck, cards = _built_in_deck()
+    city = City([row.split(",")[1:] for row in rows])
+    return Components(city, read_missions(DATA / "missions.toml"), deck, read_box(DATA / "box.toml"), cards)
+
+
+@cache
+def _built_in_deck() -> tuple[Deck, Cards]:
+    return _read(DATA / "deck.toml", "deck file", "count = 2", lambda table: _deck(table, {}))
 
 
 def load_components(files: Mapping[str, Path]) -> Components:
     """The defaults, but for the files given. Another city with no missions gets balanced ones."""
-    city, missions, deck, box = default = default_components()
+    city, missions, deck, box, cards = default = default_components()
     if "map" in files:
         from engine.quartier.city_file import read_rows
 
         city = City(read_rows(files["map"]))
     if "deck" in files:
-        deck = read_deck(files["deck"])
+        deck, cards = read_deck(files["deck"])
     if "box" in files:
         box = read_box(files["box"])
     if "missions" in files:
@@ -53,15 +58,15 @@ def load_components(files: Mapping[str, Path]) -> Components:
         from engine.quartier.mission_maker import balanced_missions
 
         missions = balanced_missions(city, box.ladders)
-    return Components(city, missions, deck, box)
+    return Components(city, missions, deck, box, cards)
 
 
 def read_missions(path: Path) -> Missions:
     return _read(path, "missions file", 'red = ["O2", "N8"]', check_missions)
 
 
-def read_deck(path: Path) -> Deck:
-    return _read(path, "deck file", "second_wind = 2", check_deck)
+def read_deck(path: Path) -> tuple[Deck, Cards]:
+    return _read(path, "deck file", "count = 2", check_deck)
 
 
 def read_box(path: Path) -> Box:
@@ -73,9 +78,45 @@ def check_missions(table: object) -> Missions:
     return {seat: _mission_deck(seat, decks[seat]) for seat in SEATS}
 
 
-def check_deck(table: object) -> Deck:
-    counts = entries(table, CARDS)
-    return {card: whole(counts[card], card, 0, MAX_COPIES) for card in CARDS if card in counts}
+def check_deck(table: object) -> tuple[Deck, Cards]:
+    """Each entry is a count of a built-in card, or a table that defines a card."""
+    return _deck(table, _built_in_deck()[1])
+
+
+def _deck(table: object, built_in: Cards) -> tuple[Deck, Cards]:
+    if not isinstance(table, Mapping) or len(table) > MAX_KINDS:
+        raise LumiboardError(f"A deck is a table of at most {MAX_KINDS} kinds of card.")
+    spellings = {word.replace("_", ""): word for word in built_in}
+    counts, cards = {}, dict(built_in)
+    for written, entry in table.items():
+        word = card_id(written)
+        word = spellings.get(word.replace("_", ""), word)
+        if word in counts:
+            raise LumiboardError(f"{word} is given twice: keep one.")
+        if isinstance(entry, Mapping):
+            try:
+                fields = _card_fields(entry, built_in)
+                counts[word] = whole(fields.pop("count"), "count", 0, MAX_COPIES)
+                if fields or word not in built_in:
+                    cards[word] = check_card(word, fields)
+            except LumiboardError as error:
+                raise LumiboardError(f"Card {word}: {error}") from None
+        elif word in built_in:
+            counts[word] = whole(entry, word, 0, MAX_COPIES)
+        else:
+            raise LumiboardError(
+                f"{written!r:.40} is unknown: the built-in cards are {', '.join(built_in)}. "
+                "A card of your own starts with a heading, such as [turbo]."
+            )
+    return {word: counts[word] for word in cards if word in counts}, cards
+
+
+def _card_fields(table: Mapping[str, object], built_in: Cards) -> dict[str, object]:
+    if strays := [word for word in built_in if word in table]:
+        raise LumiboardError(
+            f"{strays[0]} stands under this card's heading: move the built-in cards' counts to the top."
+        )
+    return entries(table, ("count", *FIELDS), required=("count",))
 
 
 def check_box(table: object) -> Box:
@@ -85,33 +126,6 @@ def check_box(table: object) -> Box:
         _heights(box["blocks"], "blocks", MAX_BLOCKS),
         _heights(box["spares"], "spares", MAX_SPARES),
     )
-
-
-def entries(table: object, names: tuple[str, ...], required: tuple[str, ...] = ()) -> dict[str, Any]:
-    """A table by its proper names, whatever their letter case, hyphens and spaces."""
-    if not isinstance(table, Mapping):
-        raise LumiboardError(f"Expected a table of {', '.join(names)}, not {table!r:.40}.")
-    proper = {name.replace("_", ""): name for name in names}
-    found = {}
-    for written, value in table.items():
-        name = proper.get(re.sub(r"[\s_-]", "", str(written).lower()))
-        if name is None:
-            raise LumiboardError(f"{written!r:.40} is unknown: the names are {', '.join(names)}.")
-        if name in found:
-            raise LumiboardError(f"{name} is given twice: keep one.")
-        found[name] = value
-    for name in required:
-        if name not in found:
-            raise LumiboardError(f"{name} is missing: give each of {', '.join(required)}.")
-    return found
-
-
-def whole(value: object, name: str, least: int, most: int) -> int:
-    if isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,4}\s*", value):
-        value = int(value)
-    if isinstance(value, bool) or not isinstance(value, int | float) or value not in range(least, most + 1):
-        raise LumiboardError(f"{name} cannot be {value!r:.40}: give a whole number from {least} to {most}.")
-    return int(value)
 
 
 def key_square(seat: str, written: object) -> Square:

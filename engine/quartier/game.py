@@ -26,6 +26,8 @@ from engine.quartier.views import Public
 
 
 class Race:
+    """One race, with its seats and its printing of the game."""
+
     name: Final = "quartier"
 
     def __init__(
@@ -44,12 +46,13 @@ class Race:
         return RaceCoach(self.components, self.start())
 
     def setup(self) -> dict[str, Any]:
-        city, missions, deck, box = self.components
+        city, missions, deck, box, cards = self.components
         setup = {
             "seats": list(self.seats),
             "map": [list(row) for row in city.rows],
             "missions": {seat: list(squares) for seat, squares in missions.items()},
             "deck": dict(deck),
+            "cards": {word: cards[word].as_table() for word in deck},
             "box": {"ladders": box.ladders, "blocks": list(box.blocks), "spares": list(box.spares)},
         }
         return setup if self._position is None else {**setup, "position": deepcopy(self._position)}
@@ -58,7 +61,7 @@ class Race:
         return State(opening(self._rules) if self._position is None else staged(self._rules, self._position))
 
     def parse(self, text: str) -> Action:
-        return actions.parse(text)
+        return actions.parse(text, self.components.cards)
 
     def bot(self, level: str, rng: Random) -> Bot:
         if level == "random":
@@ -74,11 +77,15 @@ class Race:
 
 
 class _Setup(msgspec.Struct):
+    """What `Race.setup` stores."""
+
     seats: tuple[Seat, ...]
     map: list[list[str]]
     missions: dict[str, Any]
     deck: dict[str, Any]
     box: dict[str, Any]
+    cards: dict[str, dict[str, Any]] = {}
+    """Empty in a match from before decks could define cards: all of its cards are built in."""
     position: dict[str, Any] | None = None
 
 
@@ -93,16 +100,25 @@ def restore(setup: Mapping[str, Any]) -> Race:
         raise LumiboardError(f"The game's data is damaged ({error}): use an unedited copy.") from None
     if len(saved.seats) < 2 or saved.seats != tuple(seat for seat in SEATS if seat in saved.seats):
         raise LumiboardError(f"The game's seats must be two or more of {', '.join(SEATS)}, in that order.")
+    deck, cards = check_deck(
+        {word: {**saved.cards.get(word, {}), "count": count} for word, count in saved.deck.items()}
+    )
     components = Components(
-        City(saved.map), check_missions(saved.missions), check_deck(saved.deck), check_box(saved.box)
+        City(saved.map), check_missions(saved.missions), deck, check_box(saved.box), cards
     )
     if saved.position is None:
         return Race(saved.seats, components)
-    return game_from_position(saved.position, components)
+    return _from_position(saved.position, components)
 
 
 def game_from_position(position: Mapping[str, Any], components: Components | None = None) -> Race:
     """A game that starts at the turn described, before its roll. Raises `LumiboardError` if none could."""
-    game = Race(seats_in(position), components or default_components(), position)
-    game.start()
-    return game
+    return _from_position(position, components or default_components())
+
+
+def _from_position(position: Mapping[str, Any], components: Components) -> Race:
+    seats = seats_in(position)
+    players = staged(Rules.of(seats, components), position).players
+    # A hand may hold a built-in card that the deck leaves out. The menus and the pages must know it too.
+    lacking = {word: 1 for player in players for word in player.cards if not components.deck.get(word)}
+    return Race(seats, components._replace(deck={**components.deck, **lacking}), position)

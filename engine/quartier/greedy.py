@@ -1,16 +1,18 @@
 """The bot that follows the cheapest path, and spends what it has when that clearly pays."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from random import Random
 
 from engine.protocol import Action, Seat
 from engine.quartier.actions import BLOCK, MOVE, ROLL, STAY, zipline_action
-from engine.quartier.city import CENTRE, DOORSTEPS
+from engine.quartier.card_play import aims, card_to_play
+from engine.quartier.city import CENTRE, DOORSTEPS, City
 from engine.quartier.components import Components
+from engine.quartier.grid import bare_grid
 from engine.quartier.jams import stay_or_give_way
 from engine.quartier.paths import POINTS, cheapest_ways, distance, distances
-from engine.quartier.position import BOOST
 from engine.quartier.sight import Sight
 from engine.quartier.views import View
 from engine.squares import INDEX, indices_in
@@ -18,13 +20,19 @@ from engine.squares import INDEX, indices_in
 # In points of the way still to go.
 _SPARE_LADDER_WORTH = 3
 _LAST_LADDER_WORTH = 4
-_BOOSTER_WORTH = 2
+_POINTS_CARD_WORTH = 3
 _MYSTERY_WORTH = 0.5
 _KEY_WORTH = 3
 _WIN_WORTH = 100
 
+_DETOURED = 0.7
+_ON_THE_KEY = 2.0
+_WHIM = 0.3
+
 
 class GreedyBot:
+    """Quick enough to play thousands of games for a report."""
+
     def __init__(self, components: Components, rng: Random) -> None:
         self._components = components
         self._rng = rng
@@ -34,7 +42,9 @@ class GreedyBot:
             return view.actions[0]
         sight = Sight(self._components, view)
         if view.public.phase == "roll":
-            return _zipline(sight) or _attack(sight) or ROLL
+            return _zipline(sight) or _card(sight) or ROLL
+        if view.public.phase == "aim":
+            return aims(sight, partial(_rival_to_go, sight))[0]
         if view.public.phase == "move":
             return self._move(sight)
         return self._block(sight)
@@ -43,27 +53,39 @@ class GreedyBot:
         die, points = sight.public.roll or 0, sight.public.points or 0
         to_go = _to_go(sight)
         left, action = _best_move(sight, to_go, die, points)
-        if (
-            sight.can("play booster")
-            and _best_move(sight, to_go, die, points + BOOST)[0] <= left - _BOOSTER_WORTH
-        ):
-            return "play booster"
-        if sight.can("play hack") and left >= to_go[sight.square]:
-            return "play hack"
+        if sight.hand and left > -_WIN_WORTH:
+            cards = sight.playable()
+            for card in cards:
+                if card.effect == "points":
+                    gain = left - _best_move(sight, to_go, die, points + card.amount)[0]
+                    if gain >= min(card.amount, _POINTS_CARD_WORTH):
+                        return f"play {card.id}"
+            for card in cards:
+                if card.effect == "reroll" and left >= to_go[sight.square]:
+                    return f"play {card.id}"
+            if other_card := _card(sight):
+                return other_card
         return stay_or_give_way(sight, to_go, self._rng) if action == STAY else action
 
     def _block(self, sight: Sight) -> Action:
         """The tallest block, where it lies most in the rivals' way and least in its own."""
-        traffic: Counter[int] = Counter()
+        city, blocked = sight.terrain.city, sight.terrain.blocked
+        traffic: dict[int, float] = defaultdict(float)
         for rival in sight.rivals:
-            keys = sight.possible_keys(rival)
+            square, keys = INDEX[sight.public.pawns[rival]], sight.possible_keys(rival)
             for key in keys:
-                ways = _ways(sight, INDEX[sight.public.pawns[rival]], key)
-                traffic.update(dict.fromkeys(indices_in(ways), 1 / len(keys)))
-        own = _ways(sight, sight.square, sight.key)
-        sites = list(indices_in(sight.block_sites()))
-        self._rng.shuffle(sites)
-        site = max(sites, key=lambda site: (not own >> site & 1, traffic[site]))
+                for start, goals in sight.legs(square, key):
+                    ways, delays = _route(city, start, goals)
+                    weight = _DETOURED ** (ways & blocked).bit_count() / len(keys)
+                    for site, delay in delays:
+                        traffic[site] += weight * delay
+        own = 0
+        for start, goals in sight.legs(sight.square, sight.key):
+            own |= _route(city, start, goals)[0]
+        free = sight.block_sites()
+        harmless = free & ~own or free
+        sites = [site for site in traffic if harmless >> site & 1] or list(indices_in(harmless))
+        site = max(sites, key=lambda site: traffic[site] * (1 + _WHIM * self._rng.random()))
         heights = sight.block_heights()
         return BLOCK[min(heights) if own >> site & 1 else max(heights)][site]
 
@@ -75,13 +97,14 @@ def _to_go(sight: Sight) -> Sequence[int]:
 
 def _best_move(sight: Sight, to_go: Sequence[int], die: int, points: int) -> tuple[float, Action]:
     """The points left after the best move, and that move."""
+    mysteries = sight.terrain.city.mysteries if sight.seeks_cards else 0
 
     def left(square: int) -> float:
         if CENTRE >> square & 1:
             return -_WIN_WORTH
         if square == sight.key:
             return -_KEY_WORTH
-        return to_go[square] - _MYSTERY_WORTH * (sight.terrain.city.mysteries >> square & 1)
+        return to_go[square] - _MYSTERY_WORTH * (mysteries >> square & 1)
 
     walks, climbs = sight.destinations(die, points)
     ladder = _LAST_LADDER_WORTH if sight.me.ladders == 1 else _SPARE_LADDER_WORTH
@@ -92,11 +115,12 @@ def _best_move(sight: Sight, to_go: Sequence[int], die: int, points: int) -> tup
     return min(options, key=lambda option: option[0])
 
 
-def _ways(sight: Sight, square: int, key: int | None) -> int:
-    ways = 0
-    for start, goals in sight.legs(square, key):
-        ways |= cheapest_ways(sight.terrain.grid, start, goals, POINTS)
-    return ways
+@lru_cache(maxsize=4096)
+def _route(city: City, start: int, goals: int) -> tuple[int, tuple[tuple[int, float], ...]]:
+    """The cheapest ways on the bare map, and how much a block would delay them on each white building."""
+    ways = cheapest_ways(bare_grid(city), start, goals, POINTS)
+    sites = indices_in(ways & city.whites & ~city.mysteries)
+    return ways, tuple((site, _ON_THE_KEY if goals == 1 << site else 1.0) for site in sites)
 
 
 def _zipline(sight: Sight) -> Action | None:
@@ -113,17 +137,8 @@ def _zipline(sight: Sight) -> Action | None:
     return action
 
 
-def _attack(sight: Sight) -> Action | None:
-    """A card against the leading rival. A jammer is wasted on one who waits at the door."""
-    if not sight.cards:
-        return None
-    leader = min(sight.rivals, key=lambda rival: _rival_to_go(sight, rival))
-    player = sight.public.players[leader]
-    if sight.can(f"play blackout {leader}") and not player.misses_turn:
-        return f"play blackout {leader}"
-    if sight.can(f"play jammer {leader}") and not player.slowed and _rival_to_go(sight, leader):
-        return f"play jammer {leader}"
-    return None
+def _card(sight: Sight) -> Action | None:
+    return card_to_play(sight, partial(_to_go, sight), partial(_rival_to_go, sight))
 
 
 def _rival_to_go(sight: Sight, rival: Seat) -> float:

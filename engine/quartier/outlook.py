@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Final
 
 from engine.protocol import Action, Advice
 from engine.quartier.actions import MOVE, STAY, zipline_action
+from engine.quartier.card_play import worth
 from engine.quartier.city import CENTRE, Zipline
 from engine.quartier.paths import distances
 from engine.quartier.position import points_for
@@ -15,24 +15,12 @@ from engine.quartier.solver import Turns, turns_to_go
 from engine.quartier.terrain import FACES, Terrain
 from engine.squares import indices_in
 
-CARD_WORTH: Final = {
-    "tailwind3": 1.0,
-    "tailwind4": 1.2,
-    "second_wind": 1.0,
-    "ladder": 1.8,
-    "booster": 0.8,
-    "hack": 1.0,
-    "jammer": 0.6,
-    "blackout": 1.0,
-    "patrol": -1.0,
-    "smog": -0.6,
-    "pickpocket": -2.0,
-}
-"""Estimates, in turns gained on a rival."""
 _ZIPLINES_SOLVED = 3
 
 
 class Outlook:
+    """Asks the solver about one seat's choices."""
+
     def __init__(self, sight: Sight) -> None:
         self._sight = sight
 
@@ -45,12 +33,13 @@ class Outlook:
 
     def before_roll(self) -> float:
         sight = self._sight
-        if not sight.me.slowed:
+        if not (sight.me.slowed or sight.public.bonus):
             return self.standing(sight.square, sight.me.ladders)
         return 1 + self.after_any_roll()
 
     def after_any_roll(self) -> float:
-        return sum(self.best(die, points_for(die, self._sight.me.slowed)) for die in FACES) / len(FACES)
+        slowing, bonus = self._sight.me.slowing, self._sight.public.bonus
+        return sum(self.best(die, points_for(die, slowing, bonus)) for die in FACES) / len(FACES)
 
     def best(self, die: int, points: int) -> float:
         return min(advice.turns for advice in self.choices(die, points))
@@ -103,16 +92,15 @@ class Outlook:
         sight = self._sight
         if CENTRE >> square & 1:
             return 0.0
-        if sight.terrain.city.mysteries >> square & 1 and not sight.public.tailwind:
+        if sight.terrain.city.mysteries >> square & 1 and not sight.public.tailwind and sight.seeks_cards:
             return turns - self._draw_worth[ladders > 0]
         return turns
 
     @cached_property
     def _draw_worth(self) -> tuple[float, float]:
         """The mean worth of the cards not yet seen: to a player with no ladder to lose, and with one."""
-        unseen = self._sight.unseen_cards()
-        count = unseen.total() or 1
-        total = sum(CARD_WORTH[card] * copies for card, copies in unseen.items())
-        harmless = CARD_WORTH["pickpocket"] * unseen["pickpocket"]
+        unseen = [self._sight.cards[word] for word in self._sight.unseen_cards().elements()]
+        count, total = len(unseen) or 1, sum(map(worth, unseen))
+        harmless = sum(worth(card) for card in unseen if card.amount < 0 and card.target == "self")
         # A draw worth a whole turn would keep a pawn circling the mystery squares.
         return min(0.9, (total - harmless) / count), min(0.9, total / count)

@@ -8,14 +8,13 @@ from typing import Final
 from msgspec import Struct
 
 from engine.protocol import Action, Seat
-from engine.quartier.actions import BLOCK, DICE, ROLL, STAY, moves_to, zipline_action
-from engine.quartier.components import AFTER_ROLL, BEFORE_ROLL, Components
+from engine.quartier.actions import BLOCK, DICE, ROLL, STAY, moves_to, plays_of, zipline_action
+from engine.quartier.cards import Timing
+from engine.quartier.components import Components
 from engine.quartier.terrain import FACES, Terrain
 from engine.quartier.views import Phase, ZiplineCard
 from engine.squares import INDEX, mask_of
 
-SLOWING: Final = 2
-BOOST: Final = 2
 FIRST_BATCH: Final = 3
 """How many blocks each player places in the first round of the set-up."""
 
@@ -27,15 +26,19 @@ class Rules(Struct, frozen=True):
     components: Components
     mission_masks: tuple[int, ...]
     mission_squares: frozenset[int]
+    real_cards: bool
+    """The players draw from printed decks, so any card of the deck may come up at any draw."""
 
     @classmethod
-    def of(cls, seats: tuple[Seat, ...], components: Components) -> "Rules":
+    def of(cls, seats: tuple[Seat, ...], components: Components, real_cards: bool = False) -> "Rules":
         decks = [components.missions[seat] for seat in seats]
         squares = frozenset(INDEX[square] for deck in decks for square in deck)
-        return cls(seats, components, tuple(map(mask_of, decks)), squares)
+        return cls(seats, components, tuple(map(mask_of, decks)), squares, real_cards)
 
 
 class Player(Struct, frozen=True):
+    """One seat's pawn and holdings, secrets included."""
+
     square: int
     ladders: int
     blocks: tuple[int, ...] = ()
@@ -44,12 +47,23 @@ class Player(Struct, frozen=True):
     ruled_out: int = 0
     cards: tuple[str, ...] = ()
     zipline: ZiplineCard = "none"
-    slowed: bool = False
-    misses_turn: bool = False
+    slowing: int = 0
+    """The points that its next roll loses."""
+    turns_to_miss: int = 0
     tally: tuple[int, ...] = (0,) * len(FACES)
 
 
+class Pause(Struct, frozen=True):
+    """Where a turn goes on once the move of a kept card has been made."""
+
+    phase: Phase
+    die: int
+    points: int
+
+
 class Position(Struct, frozen=True):
+    """The whole of a race at one moment."""
+
     rules: Rules
     terrain: Terrain
     players: tuple[Player, ...]
@@ -66,16 +80,28 @@ class Position(Struct, frozen=True):
     """Who is still to place a block: one entry a block."""
     die: int = 0
     points: int = 0
-    tailwind: bool = False
+    card_move: bool = False
+    """The move to be made comes from a card, and not from the die."""
     card_played: bool = False
+    aiming: str | None = None
+    """The card just drawn, while its rival is chosen."""
+    bonus: int = 0
+    """Points that a card has promised to the coming roll."""
+    extra_turns: int = 0
+    paused: Pause | None = None
 
 
 def legal_actions(position: Position) -> tuple[Action, ...]:
     return _ACTIONS[position.phase](position)
 
 
-def points_for(die: int, slowed: bool) -> int:
-    return max(1, die - SLOWING) if slowed else die
+def points_for(die: int, slowing: int, bonus: int = 0) -> int:
+    return max(1, die - slowing) + bonus
+
+
+def rivals_of(position: Position) -> tuple[Seat, ...]:
+    seats = position.rules.seats
+    return seats[: position.mover] + seats[position.mover + 1 :]
 
 
 def pawn_mask(position: Position) -> int:
@@ -94,7 +120,7 @@ def destinations(position: Position) -> tuple[int, int]:
         position.points,
         pawns=pawn_mask(position),
         ladder=player.ladders > 0,
-        key=player.has_key,
+        key=player.has_key and not position.card_move,
     )
 
 
@@ -129,31 +155,41 @@ def _block_actions(position: Position) -> tuple[Action, ...]:
 
 
 def _roll_actions(position: Position) -> tuple[Action, ...]:
-    player = position.players[position.mover]
-    actions: tuple[Action, ...] = (ROLL,)
-    if player.cards and not position.card_played:
-        seats = position.rules.seats
-        rivals = seats[: position.mover] + seats[position.mover + 1 :]
-        actions += tuple(
-            [f"play {card} {seat}" for card in BEFORE_ROLL if card in player.cards for seat in rivals]
-        )
-    return actions + _zipline_actions(position) if player.zipline == "held" else actions
+    return (ROLL, *_card_actions(position, "before_roll"), *_zipline_actions(position))
 
 
 def _move_actions(position: Position) -> tuple[Action, ...]:
-    player = position.players[position.mover]
     walks, climbs = destinations(position)
     actions = moves_to(walks | climbs)
     if may_stay(position, walks):
         actions += (STAY,)
-    if position.tailwind:
+    if position.card_move:
         return actions
-    if player.cards and not position.card_played:
-        actions += tuple([f"play {card}" for card in AFTER_ROLL if card in player.cards])
-    return actions + _zipline_actions(position) if player.zipline == "held" else actions
+    return actions + _card_actions(position, "after_roll") + _zipline_actions(position)
+
+
+def _card_actions(position: Position, timing: Timing) -> tuple[Action, ...]:
+    hand = position.players[position.mover].cards
+    if not hand or position.card_played:
+        return ()
+    cards = [card for word, card in position.rules.components.cards.items() if word in hand]
+    rivals = rivals_of(position)
+    return tuple([action for card in cards if card.keep == timing for action in plays_of(card, rivals)])
+
+
+def _aim_actions(position: Position) -> tuple[Action, ...]:
+    return tuple(f"play {position.aiming} {rival}" for rival in rivals_of(position))
+
+
+def _draw_actions(position: Position) -> tuple[Action, ...]:
+    # A printed deck is beyond the board's knowledge, and a refusal would tell what the others hold.
+    cards = position.rules.components.whole_deck() if position.rules.real_cards else position.deck
+    return tuple([f"draw {card}" for card in cards])
 
 
 def _zipline_actions(position: Position) -> tuple[Action, ...]:
+    if position.players[position.mover].zipline != "held":
+        return ()
     return tuple(map(zipline_action, position.terrain.free_zipline_sites()))
 
 
@@ -170,6 +206,7 @@ _ACTIONS: Final[dict[Phase, Callable[[Position], tuple[Action, ...]]]] = {
     "die": lambda _: DICE,
     "move": _move_actions,
     "answer": _block_actions,
-    "draw": lambda position: tuple([f"draw {card}" for card in position.deck]),
+    "draw": _draw_actions,
+    "aim": _aim_actions,
     "over": lambda _: (),
 }

@@ -43,6 +43,8 @@ def _for_pawn(terrain: Terrain, public: Public, seat: Seat, square: Square) -> _
             return "reachable", {"cost": 0}
         if not public.players[seat].found:
             return "needs_key", {}
+        if public.tailwind and DOORS.get(start) == INDEX[square]:
+            return "needs_die", {}
         return ("needs_six", {"die": die}) if DOORS.get(start) == INDEX[square] else ("needs_door", {})
     if occupied := _occupied(public, square):
         return occupied

@@ -37,8 +37,8 @@ class _Account:
         codes = [event.code for event in events if event.args.get("seat") == self._seat]
         turns = codes.count("turn_missed")
         if before.turn == self._seat:
-            # A second wind's turn is a gift, so it is taken off here and counted when it is rolled.
-            turns += (action == ROLL) - (action == "draw second_wind")
+            # An extra turn is a gift, so it is taken off here and counted when it is rolled.
+            turns += (action == ROLL) - _gives_a_turn(after, action)
         distance = _distance(after, self._index)
         self._gains[self._cause(before, action)] += self._distance - distance - turns
         self._distance = distance
@@ -58,6 +58,14 @@ class _Account:
         # Adding zero turns -0.0 into 0.0.
         distance, turns, *gains = ([round(value, _DECIMALS) + 0.0 for value in column] for column in columns)
         return Journey(distance, list(map(int, turns)), *gains)
+
+
+def _gives_a_turn(position: Position, action: Action) -> bool:
+    verb, *words = action.split()
+    if verb not in ("draw", "play"):
+        return False
+    card = position.rules.components.cards[words[0]]
+    return card.effect == "extra_turn" and (verb == "play") == bool(card.keep)
 
 
 def review(state: State, actions: Iterable[Action]) -> Review:
@@ -97,15 +105,17 @@ def _distance(position: Position, index: int) -> float:
             return _after_best_move(position)
         if position.phase == "die":
             return _after_any_roll(position)
-    if player.slowed:
-        return player.misses_turn + 1 + _after_any_roll(replace(position, mover=index))
-    return player.misses_turn + _turns(position, index, player.ladders)[player.square]
+    if player.slowing:
+        coming_turn = replace(position, mover=index, bonus=0, card_move=False)
+        return player.turns_to_miss + 1 + _after_any_roll(coming_turn)
+    return player.turns_to_miss + _turns(position, index, player.ladders)[player.square]
 
 
 def _after_any_roll(position: Position) -> float:
-    slowed = position.players[position.mover].slowed
+    slowing = position.players[position.mover].slowing
     return fmean(
-        _after_best_move(replace(position, die=die, points=points_for(die, slowed))) for die in FACES
+        _after_best_move(replace(position, die=die, points=points_for(die, slowing, position.bonus)))
+        for die in FACES
     )
 
 

@@ -45,7 +45,7 @@ def rough_turns(sight: Sight, rival: Seat) -> float:
             points += to_door[square]
         else:
             points += chance * (distances(grid, 1 << key, prices, inwards=True)[square] + to_door[key])
-    return points / POINTS_A_TURN + player.misses_turn
+    return points / POINTS_A_TURN + player.turns_to_miss
 
 
 def threats(sight: Sight) -> dict[Seat, float]:

@@ -3,12 +3,15 @@
 from collections import Counter
 from functools import cached_property, lru_cache
 
-from engine.protocol import Action, Seat
+from engine.protocol import Seat
+from engine.quartier.cards import Card
 from engine.quartier.city import DOORSTEPS, City
 from engine.quartier.components import Components
 from engine.quartier.terrain import Terrain
 from engine.quartier.views import Public, View
 from engine.squares import INDEX, Square, mask_of
+
+_ROLLS_SEEKING_CARDS = 60
 
 
 def terrain_of(city: City, public: Public) -> Terrain:
@@ -23,13 +26,16 @@ def _shared_terrain(
 
 
 class Sight:
+    """What one seat knows, with squares as indices and masks."""
+
     def __init__(self, components: Components, view: View) -> None:
         if view.seat is None or view.private is None or view.private.key is None:
             raise ValueError("Only a seat that has its mission can be played or advised.")
         self.seat = view.seat
         self.public = public = view.public
         self.actions = view.actions
-        self.cards = view.private.cards
+        self.hand = view.private.cards
+        self.cards = components.cards
         self.missions = components.missions
         self._deck = components.deck
         self.terrain = terrain_of(components.city, public)
@@ -55,10 +61,19 @@ class Sight:
         """Those that the next draw could bring, as far as this seat can tell."""
         if not self.public.deck:
             return Counter(self.public.discards)
-        return Counter(self._deck) - Counter(self.public.discards + self.cards)
+        return Counter(self._deck) - Counter(self.public.discards + self.hand)
 
-    def can(self, action: Action) -> bool:
-        return action in self.actions
+    @property
+    def seeks_cards(self) -> bool:
+        """Bots that went from one mystery square to another for ever could keep a race from ending."""
+        return sum(self.me.tally) <= _ROLLS_SEEKING_CARDS
+
+    def playable(self) -> list[Card]:
+        """The kept cards that it may play now."""
+        if not self.hand:
+            return []
+        words = dict.fromkeys(action.split()[1] for action in self.actions if action.startswith("play"))
+        return [self.cards[word] for word in words]
 
     def possible_keys(self, rival: Seat) -> list[int | None]:
         """Where a rival may still have to go: None alone, if it holds its key."""
@@ -77,6 +92,7 @@ class Sight:
         return self.me.blocks if self.public.phase == "setup" else self.public.box
 
     def destinations(self, die: int, points: int, terrain: Terrain | None = None) -> tuple[int, int]:
+        may_enter = self.key is None and not self.public.tailwind
         return (terrain or self.terrain).destinations(
-            self.square, die, points, pawns=self.pawns, ladder=self.me.ladders > 0, key=self.key is None
+            self.square, die, points, pawns=self.pawns, ladder=self.me.ladders > 0, key=may_enter
         )

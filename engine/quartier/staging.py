@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from engine.errors import LumiboardError
 from engine.protocol import SEATS, Seat
 from engine.quartier.city import CENTRE_SQUARES, CORNERS, HEIGHTS, City
-from engine.quartier.components import KEPT
-from engine.quartier.files import MAX_LADDERS, entries, key_square, whole
+from engine.quartier.fields import entries, whole
+from engine.quartier.files import MAX_LADDERS, key_square
 from engine.quartier.position import Player, Position, Rules
 from engine.quartier.terrain import Terrain, zipline_between
 from engine.squares import INDEX, parse_square
@@ -19,14 +19,16 @@ _FIELDS: Final = (
     *("turn", "pawns", "keys", "ladders", "cards", "blocks", "ziplines"),
     *("found", "zipline_held", "slowed", "misses_turn"),
 )
+_SLOWING: Final = 2
+"""The points that a seat listed in `slowed` loses."""
 
 T = TypeVar("T")
 
 
 def opening(rules: Rules) -> Position:
-    city, _, deck, box = rules.components
+    city, box = rules.components.city, rules.components.box
     players = tuple(Player(INDEX[CORNERS[seat]], box.ladders, box.blocks) for seat in rules.seats)
-    return Position(rules, Terrain(city), players, box.spares, tuple(sorted(Counter(deck).elements())))
+    return Position(rules, Terrain(city), players, box.spares, rules.components.whole_deck())
 
 
 def seats_in(description: object) -> tuple[Seat, ...]:
@@ -55,7 +57,8 @@ def staged(rules: Rules, description: object) -> Position:
         raise LumiboardError("The position's pawns are wrong. Give each its own square, outside the centre.")
     keys = by_seat("keys", key_square)
     ladders = by_seat("ladders", lambda seat, count: whole(count, seat, 0, MAX_LADDERS))
-    cards = by_seat("cards", lambda _, names: _among(names, KEPT))
+    kept = tuple(word for word, card in rules.components.cards.items() if card.keep)
+    cards = by_seat("cards", lambda _, names: _among(names, kept))
     found, held, slowed, missing = map(some_seats, ("found", "zipline_held", "slowed", "misses_turn"))
     players = tuple(
         Player(
@@ -65,8 +68,8 @@ def staged(rules: Rules, description: object) -> Position:
             has_key=seat in found or seat in held,
             cards=tuple(sorted(cards.get(seat, ()))),
             zipline="held" if seat in held else "placed" if seat in found else "none",
-            slowed=seat in slowed,
-            misses_turn=seat in missing,
+            slowing=_SLOWING * (seat in slowed),
+            turns_to_miss=int(seat in missing),
         )
         for seat in seats
     )

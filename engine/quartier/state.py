@@ -16,6 +16,8 @@ _CHANCE_PHASES = frozenset({"first", "mission", "die", "draw"})
 
 
 class State:
+    """A position, with its legal actions and each seat's view."""
+
     __slots__ = ("_actions", "actor", "position")
 
     def __init__(self, position: Position) -> None:
@@ -80,7 +82,7 @@ def _public(position: Position) -> Public:
         players=dict(zip(seats, map(_player_view, position.players), strict=True)),
         roll=position.die if moving else None,
         points=position.points if moving else None,
-        tailwind=moving and position.tailwind,
+        tailwind=moving and position.card_move,
         card_played=position.card_played,
         moves=names_in(walks),
         ladder_moves=names_in(climbs),
@@ -88,6 +90,8 @@ def _public(position: Position) -> Public:
         box=position.box,
         deck=len(position.deck),
         discards=position.discards,
+        aiming=position.aiming,
+        bonus=position.bonus,
     )
 
 
@@ -98,8 +102,10 @@ def _player_view(player: Player) -> PlayerView:
         found=NAMES[player.key] if player.has_key and player.key is not None else None,
         ruled_out=names_in(player.ruled_out),
         zipline=player.zipline,
-        slowed=player.slowed,
-        misses_turn=player.misses_turn,
+        slowed=player.slowing > 0,
+        misses_turn=player.turns_to_miss > 0,
         blocks=player.blocks,
         tally=player.tally,
+        slowing=player.slowing,
+        turns_to_miss=player.turns_to_miss,
     )

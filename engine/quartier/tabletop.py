@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Final
 
 from engine.protocol import Seat
-from engine.quartier.actions import BLOCK, DICE, MOVE, ROLL, STAY, in_column_order, zipline_action
+from engine.quartier.actions import BLOCK, DICE, MOVE, ROLL, STAY, in_column_order, plays_of, zipline_action
+from engine.quartier.cards import Card
 from engine.quartier.city import CENTRE
-from engine.quartier.components import AFTER_ROLL, BEFORE_ROLL, Components
+from engine.quartier.components import Components
 from engine.quartier.reasons import explain
 from engine.quartier.sight import terrain_of
 from engine.quartier.terrain import FACES, Terrain
@@ -19,8 +20,11 @@ _DIE_FACES: Final = tuple(Offer(action, (str(face),)) for face, action in zip(FA
 
 
 class RaceTabletop:
+    """Lists the pieces, and what hands and buttons may do with them."""
+
     def __init__(self, components: Components) -> None:
         self._components = components
+        self._kept = [card for card in components.cards_in_play() if card.keep]
 
     @property
     def spots(self) -> Mapping[Spot, tuple[Square, ...]]:
@@ -41,16 +45,19 @@ class RaceTabletop:
         if public.phase == "roll":
             return [
                 Offer(ROLL, (ROLL,), default=True),
-                *_cards(public, seat),
+                *self._cards(public, seat),
                 *_ziplines(public, seat, terrain),
             ]
+        if public.aiming:
+            card = self._components.cards[public.aiming]
+            return [offer._replace(path=offer.path[-1:]) for offer in _plays(card, public, seat)]
         if public.phase != "move":
             return ()
         offers = list(self._moves(public, seat, terrain))
         if public.may_stay:
             offers.append(Offer(STAY, (STAY,), (public.pawns[seat],)))
         if not public.tailwind:
-            offers += [*_cards(public, seat), *_ziplines(public, seat, terrain)]
+            offers += [*self._cards(public, seat), *_ziplines(public, seat, terrain)]
         return offers
 
     def die_faces(self, public: Public) -> Sequence[Offer]:
@@ -63,6 +70,14 @@ class RaceTabletop:
 
     def explain(self, public: Public, square: Square) -> Reason:
         return explain(terrain_of(self._components.city, public), public, square)
+
+    def _cards(self, public: Public, seat: Seat) -> Iterator[Offer]:
+        """Every card that the seat could hold, as far as the others know."""
+        if public.card_played or not public.players[seat].cards:
+            return
+        for card in self._kept:
+            if card.keep == ("after_roll" if public.phase == "move" else "before_roll"):
+                yield from _plays(card, public, seat)
 
     def _moves(self, public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
         weighty = terrain.city.mysteries | terrain.blocked | mask_of(self._components.missions[seat])
@@ -100,17 +115,10 @@ def _blocks(public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
             yield Offer(BLOCK[height][site], path, (square,), drop=Piece("block", label, square))
 
 
-def _cards(public: Public, seat: Seat) -> Iterator[Offer]:
-    if public.card_played or not public.players[seat].cards:
-        return
-    if public.phase == "move":
-        for card in AFTER_ROLL:
-            yield Offer(f"play {card}", ("play", card), secret=True)
-        return
-    for card in BEFORE_ROLL:
-        for rival, square in public.pawns.items():
-            if rival != seat:
-                yield Offer(f"play {card} {rival}", ("play", card, rival), (square,), secret=True)
+def _plays(card: Card, public: Public, seat: Seat) -> Iterator[Offer]:
+    for action in plays_of(card, (rival for rival in public.pawns if rival != seat)):
+        path = tuple(action.split())
+        yield Offer(action, path, tuple(public.pawns[rival] for rival in path[2:]), secret=bool(card.keep))
 
 
 def _ziplines(public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:

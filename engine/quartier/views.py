@@ -1,7 +1,8 @@
 """What spectators and players see of a race.
 
-Actions of a seat: `roll`, `move D1`, `stay`, `block 4 B2`, `zipline C2 E2`, `play booster`, `play hack`,
-`play jammer blue` and `play blackout blue`. Of chance: `first red`, `mission N8`, `die 3` and `draw smog`.
+Actions of a seat: `roll`, `move D1`, `stay`, `block 4 B2`, `zipline C2 E2`, `play CARD` and
+`play CARD blue`. Of chance: `first red`, `mission N8`, `die 3` and `draw CARD`. A card goes by its heading
+in the deck file, and the game's setup defines each under `cards`.
 
 | Event            | Arguments              | Meaning                                                     |
 |------------------|------------------------|-------------------------------------------------------------|
@@ -17,7 +18,7 @@ Actions of a seat: `roll`, `move D1`, `stay`, `block 4 B2`, `zipline C2 E2`, `pl
 | `zipline_placed` | seat, ends             | `ends` is a list of two squares                             |
 | `card_drawn`     | seat, card             | A card that acts at once                                    |
 | `card_kept`      | seat                   | It drew a card to keep: which one is secret                 |
-| `card_played`    | seat, card, target     | A kept card; `target` is a seat, or null for booster or hack|
+| `card_played`    | seat, card, target     | A kept card, or a drawn one aimed at the seat `target`      |
 | `deck_rebuilt`   |                        | The discards become the deck                                |
 | `turn_missed`    | seat                   |                                                             |
 | `won`            | seat                   |                                                             |
@@ -37,6 +38,7 @@ Actions of a seat: `roll`, `move D1`, `stay`, `block 4 B2`, `zipline C2 E2`, `pl
 | `needs_key`    |                | is the centre, and the player has no key                          |
 | `needs_door`   |                | is the centre, and the pawn is not next to that square            |
 | `needs_six`    | die            | is the centre, and the die is not 6                               |
+| `needs_die`    |                | is the centre, and the move comes from a card                     |
 | `roll_first`   |                | cannot be judged before the roll                                  |
 | `free`         |                | can take a block                                                  |
 | `not_white`    |                | cannot take a block: it is no white building                      |
@@ -62,6 +64,7 @@ Phase = Literal[
     "move",  # `turn` moves or stays
     "answer",  # `turn` answers a rival's key with a block from the box
     "draw",  # chance draws a mystery card
+    "aim",  # `turn` chooses the rival for the card that it has drawn
     "over",
 ]
 ZiplineCard = Literal["none", "held", "placed"]
@@ -82,6 +85,9 @@ class PlayerView(Struct, frozen=True):
     """The heights that it has still to place in the set-up."""
     tally: tuple[int, ...]
     """How often it has rolled 1, 2, … 6."""
+    slowing: int = 0
+    """The points that its next roll loses."""
+    turns_to_miss: int = 0
 
 
 class Public(protocol.Public, frozen=True, kw_only=True):
@@ -94,10 +100,10 @@ class Public(protocol.Public, frozen=True, kw_only=True):
     ziplines: tuple[tuple[Square, Square], ...]
     players: dict[Seat, PlayerView]
     roll: int | None
-    """The die of the move to be made, or the number on its Tailwind card."""
+    """The die of the move to be made, or the number on its card."""
     points: int | None
     tailwind: bool
-    """The move to be made comes from a Tailwind card."""
+    """The move to be made comes from a card."""
     card_played: bool
     """A kept card has been played this turn, so no other may be."""
     moves: tuple[Square, ...]
@@ -110,6 +116,10 @@ class Public(protocol.Public, frozen=True, kw_only=True):
     deck: int
     """How many mystery cards are left to draw."""
     discards: tuple[str, ...]
+    aiming: str | None = None
+    """The card whose rival is being chosen."""
+    bonus: int = 0
+    """The points that a card has promised to the coming roll."""
 
 
 class Private(Struct, frozen=True):
@@ -133,7 +143,7 @@ class Journey(Struct, frozen=True):
     turns: list[int]
     """The turns that it has had, missed ones included."""
     luck: list[float]
-    """By its own dice and draws, and by the boosters and hacks that it drew."""
+    """By its own dice and draws, and by the cards that it drew."""
     choice: list[float]
     """By its own moves, blocks and zipline."""
     rivals: list[float]
