@@ -33,6 +33,7 @@ class City:
         self.rows: Final = tuple(tuple(row) for row in rows)
         self.cells: Final = tuple(cell for row in self.rows for cell in row)
         self._check()
+        self._text: Final = " ".join(self.cells)
         self.streets: Final = self._squares("S")
         self.whites: Final = self._squares("W")
         self.buildings: Final = self._squares("W23456")
@@ -45,10 +46,10 @@ class City:
         self.zipline_sites: Final = tuple(self._zipline_sites())
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, City) and self.rows == other.rows
+        return isinstance(other, City) and self._text == other._text
 
     def __hash__(self) -> int:
-        return hash((self.streets, self.whites))
+        return hash(self._text)
 
     def _check(self) -> None:
         if len(self.rows) != SIZE or any(len(row) != SIZE for row in self.rows):

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Final
 
 from engine.quartier.grid import Grid
-from engine.squares import NAMES, indices_in
+from engine.squares import NAMES
 
 Prices = tuple[int, ...]
 """What a square of each cost counts for."""
@@ -17,6 +17,7 @@ def rings(grid: Grid, sources: int, prices: Prices, *, inwards: bool) -> Iterato
     """The squares at distance 0, 1, 2… from the sources or, `inwards`, to them."""
     priced = list(zip(prices, grid.by_cost, strict=True))
     unseen = grid.streets | grid.buildings
+    zipped = grid.zips_right or grid.zips_down
     waiting = [sources] + [0] * prices[-1]
     while any(waiting):
         ring = waiting.pop(0) & unseen
@@ -25,11 +26,14 @@ def rings(grid: Grid, sources: int, prices: Prices, *, inwards: bool) -> Iterato
         if not ring:
             continue
         unseen ^= ring
-        waiting[0] |= grid.slide(ring)
+        if zipped:
+            waiting[0] |= grid.slide(ring)
         if inwards:
             for price, squares in priced:
                 if entered := ring & squares:
                     waiting[price - 1] |= grid.around(entered)
+                    if not (ring := ring ^ entered):
+                        break
         else:
             neighbours = grid.around(ring) & unseen
             for price, squares in priced:
@@ -49,8 +53,10 @@ def distances(grid: Grid, sources: int, prices: Prices, *, inwards: bool) -> Seq
     """By square."""
     found = [UNREACHABLE] * len(NAMES)
     for length, ring in enumerate(rings(grid, sources, prices, inwards=inwards)):
-        for square in indices_in(ring):
+        while ring:
+            square = ring.bit_length() - 1
             found[square] = length
+            ring ^= 1 << square
     return found
 
 

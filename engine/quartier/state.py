@@ -1,6 +1,7 @@
 """A position behind the game protocol, and what each seat may see of it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Final
 
 from engine import protocol
@@ -95,6 +96,7 @@ def _public(position: Position) -> Public:
     )
 
 
+@lru_cache(maxsize=64)
 def _player_view(player: Player) -> PlayerView:
     return PlayerView(
         ladders=player.ladders,

@@ -1,14 +1,16 @@
 """Counts what happens in many races between bots."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Any
 
-from engine.protocol import Action, Event, Seat, State
+from engine.protocol import Seat
 from engine.quartier.game import restore
-from engine.selfplay import play_game
-from engine.squares import Square
+from engine.quartier.playout import Log, play_out
+from engine.quartier.position import Position
+from engine.squares import NAMES, Square
 
 Mission = tuple[Seat, Square]
 
@@ -26,11 +28,37 @@ class Survey:
     """Games by their number of rounds."""
     landings: Counter[Square] = field(default_factory=Counter)
     blocks: Counter[Square] = field(default_factory=Counter)
+    cards_drawn: Counter[str] = field(default_factory=Counter)
+    cards_won: Counter[str] = field(default_factory=Counter)
+    """The draws of each card by the seat that went on to win."""
+    cards_played: Counter[str] = field(default_factory=Counter)
     cut_short: int = 0
 
     @property
     def finished(self) -> int:
         return self.lengths.total()
+
+    def count(self, end: Position, log: Log) -> None:
+        """Adds a finished game."""
+        seats = end.rules.seats
+        winner = seats[end.mover]
+        keys = {seat: NAMES[player.key or 0] for seat, player in zip(seats, end.players, strict=True)}
+        self.wins[winner] += 1
+        self.wins_by_order[(end.mover - end.first) % len(seats)] += 1
+        self.missions_dealt.update(keys.items())
+        self.missions_won[winner, keys[winner]] += 1
+        self.lengths[end.round] += 1
+        for seat, action in log:
+            verb, *words = action.split()
+            if verb == "move":
+                self.landings[words[0]] += 1
+            elif verb == "block":
+                self.blocks[words[1]] += 1
+            elif verb == "draw":
+                self.cards_drawn[words[0]] += 1
+                self.cards_won[words[0]] += seat == winner
+            elif verb == "play":
+                self.cards_played[words[0]] += 1
 
     def add(self, other: "Survey") -> None:
         for name in (each.name for each in fields(self)):
@@ -46,25 +74,10 @@ def survey(setup: Mapping[str, Any], level: str, seeds: Iterable[str]) -> Survey
     """One game a seed. It takes the game's `setup()`, which can be sent to another process."""
     game = restore(setup)
     total = Survey()
-    log: list[Event] = []
-
-    def watch(state: State, action: Action, events: Sequence[Event]) -> None:
-        log.extend(event for event in events if event.code in ("moved", "block_placed"))
-
     for seed in seeds:
-        log.clear()
-        result = play_game(game, dict.fromkeys(game.seats, level), seed, watch=watch)
-        if not result.winners:
+        end, log = play_out(game.start(), partial(game.bot, level), seed)
+        if end.phase == "over":
+            total.count(end, log)
+        else:
             total.cut_short += 1
-            continue
-        winner, views = result.winners[0], {seat: result.state.view(seat) for seat in game.seats}
-        keys = {seat: view.private.key for seat, view in views.items() if view.private}
-        first = game.seats.index(views[winner].public.first)
-        total.wins[winner] += 1
-        total.wins_by_order[(game.seats.index(winner) - first) % len(game.seats)] += 1
-        total.missions_dealt.update(keys.items())
-        total.missions_won[winner, keys[winner]] += 1
-        total.lengths[result.rounds] += 1
-        total.landings.update(event.args["to"] for event in log if event.code == "moved")
-        total.blocks.update(event.args["square"] for event in log if event.code == "block_placed")
     return total

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, cast
 
+from controller.games.quartier.cards import card_faces
 from controller.lighting import cues, signs
 from controller.lighting.canvas import Canvas, Squares, between, indices, position, rectangle
 from controller.lighting.glyphs import Glyph, picture
@@ -23,8 +24,8 @@ from controller.lighting.rhythm import blink, breathe, take_turns
 from controller.lighting.screens import QUARTERS
 from controller.lighting.shows import Playing, Show
 from controller.scene import Scene
+from engine.quartier.cards import Card
 from engine.quartier.city import CENTRE_SQUARES, DOORS, City
-from engine.quartier.components import TAILWINDS
 from engine.quartier.game import Race
 from engine.quartier.views import Private, Public
 from engine.squares import INDEX, SIZE

@@ -1,0 +1,45 @@
+"""A mystery card in words and pictures, from its definition."""
+
+import unicodedata
+
+from controller.lighting.glyphs import Glyph, lettering
+from controller.words import Words
+from engine.quartier.cards import Card
+from engine.quartier.files import default_components
+
+
+def card_name(card: Card, words: Words) -> str:
+    return card.name.get(words.language, card.name["en"])
+
+
+def card_effect(card: Card, words: Words) -> str:
+    """One sentence. The pages choose its phrase in the same way."""
+    kind = "lose_ladders" if card.amount < 0 else card.effect
+    return words.say(f"does.{card.target}.{kind}", n=abs(card.amount))
+
+
+def card_timing(card: Card, words: Words) -> str:
+    return words.say(f"timing.{card.keep or 'at_once'}")
+
+
+def card_picture(card: Card) -> Glyph:
+    """Its own, or else that of the built-in card that is most like it."""
+
+    def likeness(other: Card) -> tuple[bool, bool, bool]:
+        return other.effect == card.effect, other.harms == card.harms, other.target == card.target
+
+    rows = card.picture or max(default_components().cards.values(), key=likeness).picture
+    assert rows, "every built-in card has a picture"
+    return Glyph(rows)
+
+
+def card_faces(card: Card, language: str = "en") -> list[Glyph]:
+    """What the lights show in turn. Cards that share a picture differ by their initials or their amount."""
+    faces = [card_picture(card)]
+    if card.picture is None:
+        name = unicodedata.normalize("NFKD", card.name.get(language, card.id))
+        letters = [letter for letter in name + card.id if letter.isascii() and letter.isalnum()]
+        faces.append(lettering("".join(letters[:2])))
+    if card.effect == "move" or (card.amount and card.picture is None):
+        faces.append(lettering(str(abs(card.amount))))
+    return faces
