@@ -12,6 +12,7 @@ from controller.commands._files import (
     GameFiles,
     GameOptions,
     MapFile,
+    MissionsFile,
     given,
     given_options,
 )
@@ -30,14 +31,16 @@ def command(
     option: GameOptions = None,
     file: GameFiles = None,
     city: MapFile = None,
+    missions: MissionsFile = None,
     deck: DeckFile = None,
     box: BoxFile = None,
     cards: CardsFile = None,
 ) -> None:
-    """Write each game's board and leaflets, and the drilling template, at true scale."""
+    """Write each game's board, cards and leaflets, and the drilling template, at true scale."""
     from controller.kit.printables import write_kit
 
-    games = _games(game, given_options(option), given(file, map=city, deck=deck, box=box, cards=cards))
+    files = given(file, map=city, missions=missions, deck=deck, box=box, cards=cards)
+    games = _games(game, given_options(option), files)
     try:
         for path in write_kit(output, games):
             print(printable(str(path)))

@@ -1,5 +1,6 @@
 """Pages measured in millimetres from the top left, and a board-sized drawing whole or tiled on A4."""
 
+import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import product
@@ -8,6 +9,8 @@ from typing import Final
 
 from reportlab.lib.colors import toColor
 from reportlab.lib.units import mm
+from reportlab.lib.utils import simpleSplit
+from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 from engine.squares import COLUMNS, INDEX, SIZE, Square
@@ -37,11 +40,31 @@ class Paper:
     def text(self, x: float, y: float, text: str, size: float = 3.2, *, bold: bool = False) -> None:
         """`y` is the baseline."""
         self._font(size, INK, bold)
-        self._canvas.drawString(*self._at(x, y), text)
+        self._canvas.drawString(*self._at(x, y), _in_font(text))
 
     def centred(self, x: float, y: float, text: str, size: float, colour: str = INK) -> None:
         self._font(size, colour, bold=True)
         self._canvas.drawCentredString(*self._at(x, y + size * 0.35), text)
+
+    def paragraph(
+        self,
+        x: float,
+        y: float,
+        width: float,
+        text: str,
+        size: float,
+        colour: str = INK,
+        *,
+        bold: bool = False,
+    ) -> float:
+        """Centred on `x`, below `y`, in as many lines as `width` needs. Gives the `y` below the last one."""
+        font = self._font(size, colour, bold)
+        for line in simpleSplit(_in_font(text), font, size * mm, width * mm):
+            # One long word cannot be split, so it shrinks.
+            self._font(size * min(1.0, width * mm / stringWidth(line, font, size * mm)), colour, bold)
+            y += size * 1.2
+            self._canvas.drawCentredString(*self._at(x, y - size * 0.25), line)
+        return y
 
     def ruler(self, x: float, y: float) -> None:
         self.line(x, y, 100, 0)
@@ -73,9 +96,21 @@ class Paper:
         self._canvas.setFillColor(toColor(fill or INK))
         return int(bool(edge)), int(bool(fill))
 
-    def _font(self, size: float, colour: str, bold: bool) -> None:
-        self._canvas.setFont("Helvetica-Bold" if bold else "Helvetica", size * mm)
+    def _font(self, size: float, colour: str, bold: bool) -> str:
+        font = "Helvetica-Bold" if bold else "Helvetica"
+        self._canvas.setFont(font, size * mm)
         self._canvas.setFillColor(toColor(colour))
+        return font
+
+
+def _in_font(text: str) -> str:
+    """Helvetica has Western letters only: any other loses its accent, or else becomes a question mark."""
+    return "".join(
+        (char if char.encode("cp1252", "ignore") else unicodedata.normalize("NFKD", char)[0])
+        .encode("cp1252", "replace")
+        .decode("cp1252")
+        for char in text
+    )
 
 
 Drawing = Callable[[Paper], None]

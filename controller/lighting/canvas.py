@@ -1,10 +1,14 @@
 """A frame being painted. Squares are indices here: A1 is 0, B1 is 1, A2 is 16."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from controller.lighting.palette import Colour, mix
 from engine.squares import INDEX, SIZE
+
+if TYPE_CHECKING:
+    from controller.lighting.glyphs import Label
 
 Squares = tuple[int, ...]
 
@@ -17,6 +21,8 @@ class Canvas:
     def __init__(self, covered: frozenset[int] = frozenset(), game: str = "") -> None:
         self.game = game
         """Whose icons a word is drawn with."""
+        self.labels: Mapping[tuple[str, ...], Label] = {}
+        """The game's own labels, by their path through the menu."""
         self.covered = covered
         """The squares whose LED is under a piece."""
         self.wanted: set[int] = set()

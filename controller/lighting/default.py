@@ -8,7 +8,7 @@ from typing import Any
 
 from controller.lighting import cues, signs
 from controller.lighting.canvas import Canvas, Squares, indices, rectangle, sides
-from controller.lighting.glyphs import lettering, stamp
+from controller.lighting.glyphs import Label, lettering, stamp
 from controller.lighting.palette import WHITE, colour_of, dim
 from controller.lighting.rhythm import blink, breathe
 from controller.lighting.screens import QUARTERS
@@ -68,6 +68,11 @@ def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
     """Only the game knows how to draw its secrets, so this points to the phone."""
     board(canvas, scene, elapsed)
     signs.show_word(canvas, "phone", colour_of(scene.prompt.seat))
+
+
+def labels(scene: Scene) -> Mapping[tuple[str, ...], Label]:
+    """For the menu's words that no file of icons can know, by their path."""
+    return {}
 
 
 def _squares(scene: Scene, spot: Spot) -> Squares:

@@ -5,6 +5,8 @@ takes the colour that the caller gives, and the letters of `_INKS` are fixed col
 """
 
 import re
+import unicodedata
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -55,6 +57,16 @@ class Glyph(NamedTuple):
         return Glyph(tuple(row.center(max(width, self.width), ".") for row in rows))
 
 
+class Label(NamedTuple):
+    """How to show a word that comes from a game's data, such as one of its owner's cards."""
+
+    faces: tuple[Glyph, ...]
+    """Shown in turn."""
+    names: Mapping[str, str]
+    """By language."""
+    is_bad_news: bool = False
+
+
 @cache
 def _sheet(path: Path) -> dict[str, Glyph]:
     blocks = re.split(r"\n\s*\n", read_text(path, _MOST_BYTES, "file of pictures").strip())
@@ -90,7 +102,10 @@ def icon(word: str, game: str = "") -> Glyph | None:
 def lettering(text: str) -> Glyph:
     """Five squares high."""
     font = _sheet(_DATA / "font.txt")
-    letters = [font.get(letter, font["_"]) for letter in text.lower() or "_"]
+    plain = [
+        letter for letter in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(letter)
+    ]
+    letters = [font.get(letter, font["_"]) for letter in plain or "_"]
     return Glyph(tuple(map(".".join, zip(*(letter.rows for letter in letters), strict=True))))
 
 

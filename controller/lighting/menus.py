@@ -18,7 +18,11 @@ def show(canvas: Canvas, prompt: Prompt, menu: Menu, cursor: int, elapsed: int) 
     rest = [word for word in words if not _is_place(word, menu)]
     if prompt.code == "die" and words[-1] in _DIE_FACES:
         signs.show_die(canvas, int(words[-1]), colour)
-    elif not squares or (rest and not rest[-1].isdigit() and not icon(rest[-1], canvas.game)):
+    elif (
+        not squares
+        or (*menu.path, menu.options[cursor]) in canvas.labels
+        or (rest and not rest[-1].isdigit() and not icon(rest[-1], canvas.game))
+    ):
         canvas.fill(range(len(INDEX)), BLACK)
         screens.option(canvas, menu, cursor, prompt.seat, elapsed)
     else:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from controller import extras
 from controller.lighting import cues, default, menus, screens, signs
 from controller.lighting.canvas import EDGE, Canvas, indices
+from controller.lighting.glyphs import Label
 from controller.lighting.palette import ALARM, ORANGE, WHITE, Colour, colour_of, dim
 from controller.lighting.rhythm import blink, breathe, take_turns
 from controller.lighting.shows import Playing, Show, playing
@@ -30,6 +31,7 @@ class GameLights(NamedTuple):
     scoreboard: Callable[[Canvas, Scene, int], None]
     peek: Callable[[Canvas, Scene, int], None]
     """The only painter that reads `scene.peek`."""
+    labels: Callable[[Scene], Mapping[tuple[str, ...], Label]]
 
 
 @cache
@@ -53,6 +55,7 @@ def _paint(scene: Scene, lights: GameLights, now_ms: int) -> bytes:
     spots = scene.game.tabletop.spots
     covered = frozenset(indices(square for piece in scene.pieces for square in spots[piece.spot]))
     canvas = Canvas(covered, scene.game.name)
+    canvas.labels = lights.labels(scene)
     _paint_prompt(canvas, scene, lights, now_ms)
     _paint_claim(canvas, scene, now_ms)
     if scene.refused_at is not None and 0 <= now_ms - scene.refused_at < _REFUSAL_MS:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from controller.lighting.canvas import EVERY_SQUARE, Canvas, position, rectangle
 from controller.lighting.glyphs import Glyph, icon, lettering, picture, stamp
 from controller.lighting.palette import CYAN, GO, GREY, SEAT_COLOURS, WHITE, Colour, colour_of, dim
-from controller.lighting.rhythm import blink, breathe
+from controller.lighting.rhythm import blink, breathe, take_turns
 from controller.payloads import Menu
 from controller.scene import Scene
 from engine.bots import is_outside
@@ -39,11 +39,12 @@ def option(canvas: Canvas, menu: Menu, cursor: int, seat: str | None, elapsed: i
     word = menu.options[cursor]
     named = [each for each in (seat, *menu.path, word) if each in SEAT_COLOURS]
     colour = colour_of(named[-1]) if named else CYAN
-    own = icon(word, canvas.game)
+    label = canvas.labels.get((*menu.path, word))
+    own = label.faces[take_turns(elapsed, len(label.faces), 1000)] if label else icon(word, canvas.game)
     heading = own or (icon(menu.path[-1], canvas.game) if menu.path else None)
     if heading:
         _centre(canvas, heading, 1, colour)
-    _caption(canvas, lettering(word), _CAPTION_TOP if heading else 5, elapsed)
+    _caption(canvas, lettering(label.names["en"] if label else word), _CAPTION_TOP if heading else 5, elapsed)
     _dots(canvas, len(menu.options), cursor, colour)
 
 

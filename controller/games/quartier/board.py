@@ -4,7 +4,7 @@ from controller.kit.paper import INK, PITCH, SEAT_INKS, Paper, corner_of
 from engine.quartier.city import CORNERS, City
 from engine.squares import NAMES
 
-_CELL_INKS = {
+CELL_INKS = {
     "S": "#d5d9e2",
     "W": "#ffffff",
     "C": "#ffe08a",
@@ -16,14 +16,14 @@ _MIDDLE = PITCH / 2
 def city(paper: Paper, printed: City) -> None:
     for square, cell in zip(NAMES, printed.cells, strict=True):
         (x, y), kind = corner_of(square), cell[0]
-        paper.box(x, y, PITCH, PITCH, _CELL_INKS["S"], "#ffffff")
+        paper.box(x, y, PITCH, PITCH, CELL_INKS["S"], "#ffffff")
         if kind not in "SC":
-            paper.box(x + 1.2, y + 1.2, PITCH - 2.4, PITCH - 2.4, _CELL_INKS[kind], INK)
+            paper.box(x + 1.2, y + 1.2, PITCH - 2.4, PITCH - 2.4, CELL_INKS[kind], INK)
         if mark := cell.lstrip("SWC"):
             paper.centred(x + _MIDDLE, y + _MIDDLE, mark, 11, "#a0209a" if "?" in mark else INK)
         paper.text(x + 2.2, y + 4.4, square, 2.6)
     x, y = corner_of("H8")
-    paper.box(x + 1.2, y + 1.2, 2 * PITCH - 2.4, 2 * PITCH - 2.4, _CELL_INKS["C"], INK)
+    paper.box(x + 1.2, y + 1.2, 2 * PITCH - 2.4, 2 * PITCH - 2.4, CELL_INKS["C"], INK)
     paper.disc(x + PITCH, y + PITCH - 5, 13, INK)
     paper.box(x + PITCH - 3, y + PITCH - 2, 6, 15, INK)
     for seat, square in CORNERS.items():

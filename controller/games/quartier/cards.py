@@ -1,8 +1,6 @@
 """A mystery card in words and pictures, from its definition."""
 
-import unicodedata
-
-from controller.lighting.glyphs import Glyph, lettering
+from controller.lighting.glyphs import Glyph, Label, lettering
 from controller.words import Words
 from engine.quartier.cards import Card
 from engine.quartier.files import default_components
@@ -33,13 +31,11 @@ def card_picture(card: Card) -> Glyph:
     return Glyph(rows)
 
 
-def card_faces(card: Card, language: str = "en") -> list[Glyph]:
-    """What the lights show in turn. Cards that share a picture differ by their initials or their amount."""
+def card_label(card: Card) -> Label:
+    """For the lights. Cards that share a picture differ by their initials or their amount."""
     faces = [card_picture(card)]
     if card.picture is None:
-        name = unicodedata.normalize("NFKD", card.name.get(language, card.id))
-        letters = [letter for letter in name + card.id if letter.isascii() and letter.isalnum()]
-        faces.append(lettering("".join(letters[:2])))
+        faces.append(lettering(card.id[:2]))
     if card.effect == "move" or (card.amount and card.picture is None):
         faces.append(lettering(str(abs(card.amount))))
-    return faces
+    return Label(tuple(faces), card.name, card.is_penalty)

@@ -1,20 +1,29 @@
 """The A4 sheets: labels for the blocks, and the player aid."""
 
-import tomllib
-from collections.abc import Mapping
-from importlib.resources import files
-from typing import Any
-
+from controller.games.quartier.cards import card_effect, card_name, card_picture, card_timing
+from controller.games.quartier.printing import all_words, led_picture
 from controller.kit.paper import INK, SEAT_INKS, Paper
-from controller.lighting.canvas import Canvas
-from controller.lighting.glyphs import picture, stamp
-from controller.lighting.palette import colour_of
+from controller.lighting.glyphs import picture
+from controller.words import Words
 from engine.quartier.components import Components
 
 _LEFT = 14
 _LABEL_MM = 18
 _LABELS_ACROSS, _LABELS_DOWN = 8, 11
-_ICON_LEDS = 7
+_ICON_MM = 10.2
+_LAST_CARD_TOP = 278
+_MENU = ("roll", "move", "stay", "block", "zipline", "card")
+_LIGHT_INKS = {
+    "turn": "#3e7bfa",
+    "ladder": "#ff8700",
+    "countdown": "#ffffff",
+    "fix": "#ff1e00",
+    "zipline": "#00ebff",
+    "mystery": "#8c2d96",
+    "centre": "#ffcd46",
+    "scoreboard": "#a55fff",
+    "edge": "#ff1e00",
+}
 
 
 def block_labels(paper: Paper, components: Components) -> None:
@@ -35,39 +44,43 @@ def block_labels(paper: Paper, components: Components) -> None:
 
 
 def player_aid(paper: Paper, components: Components) -> None:
-    """A page in each language."""
-    languages = tomllib.loads(
-        (files("controller.games.quartier") / "data" / "aid.toml").read_text(encoding="utf-8")
-    )
-    for words in languages.values():
-        _aid_page(paper, words, components.deck)
+    """In each language."""
+    for words in all_words():
+        _cards(paper, _controls(paper, words), words, components)
         paper.next_page()
 
 
-def _aid_page(paper: Paper, words: Mapping[str, Any], deck: Mapping[str, int]) -> None:
-    paper.text(_LEFT, 18, words["title"], 6, bold=True)
-    y = _heading(paper, 28, words["buttons_title"])
-    for name, press, hold in words["buttons"]:
-        paper.text(_LEFT, y, name, bold=True)
-        paper.text(_LEFT + 16, y, press)
-        paper.text(_LEFT + 100, y, hold)
+def _controls(paper: Paper, words: Words) -> float:
+    """The buttons and the lights. Gives the `y` below them."""
+    paper.text(_LEFT, 18, words.say("aid.title"), 6, bold=True)
+    y = _heading(paper, 28, words.say("aid.buttons_title"))
+    for button in ("OK", "Next", "Back"):
+        paper.text(_LEFT, y, button, bold=True)
+        paper.text(_LEFT + 16, y, words.say(f"aid.press.{button.lower()}"))
+        paper.text(_LEFT + 100, y, words.say(f"aid.hold.{button.lower()}"))
         y += 5
-    for column, (word, meaning) in enumerate(words["menu"].items()):
-        _icon(paper, _LEFT + column * 30.5, y, word)
-        paper.text(_LEFT + column * 30.5 + 11.5, y + 6, meaning)
+    for column, word in enumerate(_MENU):
+        led_picture(paper, _LEFT + column * 30.5, y, _ICON_MM, picture(word, "quartier"))
+        paper.text(_LEFT + column * 30.5 + 11.5, y + 6, words.say(f"aid.menu.{word}"))
 
-    y = _heading(paper, y + 19, words["lights_title"])
-    for ink, meaning in words["lights"]:
+    y = _heading(paper, y + 19, words.say("aid.lights_title"))
+    for light, ink in _LIGHT_INKS.items():
         paper.box(_LEFT, y - 3.2, 4, 4, ink, INK)
-        paper.text(_LEFT + 7, y, meaning)
+        paper.text(_LEFT + 7, y, words.say(f"aid.light.{light}"))
         y += 5.4
+    return y + 4
 
-    y = _heading(paper, y + 4, words["cards_title"]) - 3
-    for card in (card for card, count in deck.items() if count):
-        name, effect = words["cards"][card]
-        _icon(paper, _LEFT, y, card.rstrip("34"))
-        paper.text(_LEFT + 13, y + 4, f"{name} × {deck[card]}", bold=True)
-        paper.text(_LEFT + 13, y + 8.4, effect)
+
+def _cards(paper: Paper, y: float, words: Words, components: Components) -> None:
+    for number, card in enumerate(components.cards_in_play()):
+        if y > _LAST_CARD_TOP:
+            paper.next_page()
+            y = _heading(paper, 18, words.say("aid.cards_title")) - 3
+        elif not number:
+            y = _heading(paper, y, words.say("aid.cards_title")) - 3
+        led_picture(paper, _LEFT, y, _ICON_MM, card_picture(card))
+        paper.text(_LEFT + 13, y + 4, f"{card_name(card, words)} × {components.deck[card.id]}", bold=True)
+        paper.text(_LEFT + 13, y + 8.4, f"{card_timing(card, words)} {card_effect(card, words)}")
         y += 12.3
 
 
@@ -75,16 +88,3 @@ def _heading(paper: Paper, y: float, text: str) -> float:
     paper.text(_LEFT, y, text, 4.2, bold=True)
     paper.line(_LEFT, y + 1.6, 182, 0)
     return y + 7
-
-
-def _icon(paper: Paper, x: float, y: float, word: str) -> None:
-    """As the LEDs show it."""
-    canvas = Canvas()
-    stamp(canvas, picture(word, "quartier"), 0, 0, colour_of("blue"))
-    frame = canvas.frame()
-    paper.box(x, y, 10.2, 10.2, "#0a0d21")
-    for row in range(_ICON_LEDS):
-        for column in range(_ICON_LEDS):
-            colour = frame[3 * (16 * row + column) :][:3]
-            if any(colour):
-                paper.box(x + 0.6 + 1.3 * column, y + 0.6 + 1.3 * row, 1.15, 1.15, f"#{colour.hex()}")

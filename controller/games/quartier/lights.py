@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, cast
 
-from controller.games.quartier.cards import card_faces
+from controller.games.quartier.cards import card_label
 from controller.lighting import cues, signs
 from controller.lighting.canvas import Canvas, Squares, between, indices, position, rectangle
-from controller.lighting.glyphs import Glyph, picture
+from controller.lighting.glyphs import Glyph, Label, picture
 from controller.lighting.palette import (
     ALARM,
     CYAN,
@@ -24,7 +24,6 @@ from controller.lighting.rhythm import blink, breathe, take_turns
 from controller.lighting.screens import QUARTERS
 from controller.lighting.shows import Playing, Show
 from controller.scene import Scene
-from engine.quartier.cards import Card
 from engine.quartier.city import CENTRE_SQUARES, DOORS, City
 from engine.quartier.game import Race
 from engine.quartier.views import Private, Public
@@ -34,6 +33,7 @@ _TUMBLE_MS = 560
 _TUMBLE_FACES = (3, 6, 2, 5, 1, 4)
 _HINT_MS = 1100
 _CARD_BACK_MS = 400
+_CARD_MS = 2400
 _CENTRE = indices(CENTRE_SQUARES)
 _WHITE_BUILDING: Colour = (74, 78, 92)
 _LOWEST: Colour = (30, 40, 88)
@@ -42,7 +42,6 @@ _MYSTERY: Colour = (140, 45, 150)
 _BLOCK: Colour = (130, 100, 50)
 # In the seat's colour, it would look like more squares to go to.
 _DIE_AT_REST: Colour = (170, 215, 215)
-_PENALTIES = ("patrol", "smog", "pickpocket")
 _CARD_BACK = Glyph(("vvvvvvv", "v.v.v.v", "vv.v.vv", "v.vwv.v", "vv.v.vv", "v.v.v.v", "vvvvvvv"))
 
 Args = Mapping[str, Any]
@@ -60,6 +59,16 @@ def _city_frame(city: City) -> bytes:
             canvas.fill((square,), mix(_LOWEST, _TALLEST, (int(cell) - 2) / 4))
     canvas.fill(_CENTRE, dim(GOLD, 0.6))
     return canvas.frame()
+
+
+def labels(scene: Scene) -> Mapping[tuple[str, ...], Label]:
+    return _card_labels(cast(Race, scene.game))
+
+
+@lru_cache(maxsize=4)
+def _card_labels(game: Race) -> Mapping[tuple[str, ...], Label]:
+    cards = game.components.cards.values()
+    return {(verb, card.id): card_label(card) for card in cards for verb in ("play", "draw")}
 
 
 def board(canvas: Canvas, scene: Scene, now: int) -> None:
@@ -85,6 +94,10 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
         _destinations(canvas, scene, pawn, now, show)
     elif public.phase in ("setup", "answer"):
         _building_sites(canvas, scene, pawn, now, show)
+    elif public.aiming:
+        for seat, square in public.pawns.items():
+            if seat != public.turn:
+                cues.halo(canvas, (INDEX[square],), colour_of(seat), breathe(now) * 0.85)
     else:
         if public.players[public.turn].found:
             canvas.fill(DOORS, dim(GOLD, 0.45))
@@ -157,7 +170,8 @@ def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
     if cards := secrets.cards:
         # A short gap tells two cards of one kind from one.
         level = 1.0 if len(cards) == 1 or blink(elapsed, 1000, 0.85) else 0.0
-        signs.show_word(canvas, cards[take_turns(elapsed, len(cards), 1000)], WHITE, level)
+        faces = [face for card in cards for face in canvas.labels["play", card].faces]
+        signs.show_picture(canvas, faces[take_turns(elapsed, len(faces), 1000)], WHITE, level)
 
 
 def _rolled(canvas: Canvas, args: Args, elapsed: int) -> None:
@@ -171,17 +185,16 @@ def _card(canvas: Canvas, face: Glyph, edge: Colour) -> None:
 
 
 def _card_shown(canvas: Canvas, args: Args, elapsed: int) -> None:
-    card = args["card"]
+    label, target = canvas.labels["play", args["card"]], args.get("target")
     if elapsed < _CARD_BACK_MS:
         _card_kept(canvas, args, elapsed)
-    elif card in TAILWINDS:
-        word = ("tailwind", str(TAILWINDS[card]))[take_turns(elapsed - _CARD_BACK_MS, 2, 1000)]
-        _card(canvas, picture(word, canvas.game), colour_of(args["seat"]))
-    elif args.get("target") and elapsed > 1500:
-        _card(canvas, picture(args["target"]), colour_of(args["target"]))
-    else:
-        level = 0.4 if card in _PENALTIES and not blink(elapsed, 480) else 1.0
-        _card(canvas, picture(card, canvas.game), dim(colour_of(args["seat"]), level))
+        return
+    faces = [(face, args["seat"]) for face in label.faces]
+    if target:
+        faces.append((picture(target), target))
+    face, seat = faces[(elapsed - _CARD_BACK_MS) * len(faces) // (_CARD_MS - _CARD_BACK_MS)]
+    level = 0.4 if label.is_bad_news and not blink(elapsed, 480) else 1.0
+    _card(canvas, face, dim(colour_of(seat), level))
 
 
 def _card_kept(canvas: Canvas, args: Args, elapsed: int) -> None:
@@ -223,8 +236,8 @@ SHOWS = {
     "moved": Show(220, _moved),
     "key_found": Show(1800, _key_found, is_sign=True),
     "zipline_placed": Show(440, _zipline_placed),
-    "card_drawn": Show(2400, _card_shown, is_sign=True),
+    "card_drawn": Show(_CARD_MS, _card_shown, is_sign=True),
     "card_kept": Show(1500, _card_kept, is_sign=True),
-    "card_played": Show(2400, _card_shown, is_sign=True, interrupts=True),
+    "card_played": Show(_CARD_MS, _card_shown, is_sign=True, interrupts=True),
     "turn_missed": Show(900, _turn_missed, is_sign=True),
 }
