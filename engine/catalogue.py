@@ -36,8 +36,9 @@ def is_available(name: str) -> bool:
         return False
     if point not in _admitted:
         try:
-            _admitted[point] = _admit(point)
+            _admit(point)
         except plugins.FAILURES as error:
+            _admitted.pop(point, None)
             plugins.set_aside(name, "game", error)
             return False
     return True
@@ -118,12 +119,13 @@ def _find(name: str) -> _Admitted:
     )
 
 
-def _admit(point: EntryPoint) -> _Admitted:
+def _admit(point: EntryPoint) -> None:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,31}", point.name):
         raise LumiboardError("a game's name is 1 to 32 letters, digits, - or _")
     kind = check_declaration(point.load(), point.name)
     counts = playable_counts(kind)
+    # From here on the game's own code may look itself up, as `restore` does.
+    _admitted[point] = _Admitted(kind, counts)
     # The built-in games pass this in the test suite, which keeps it out of a Pi's start-up.
     if not plugins.is_built_in(point.name):
         check_opening(kind, counts[0])
-    return _Admitted(kind, counts)

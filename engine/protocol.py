@@ -25,6 +25,10 @@ RESERVED_PUBLIC: Final = frozenset(
 """The table publishes these beside a game's public fields, so a game cannot have them."""
 RESERVED_PRIVATE: Final = frozenset({"seq", "seat", "actions", "offers"})
 """Likewise, beside a seat's private fields."""
+RESERVED_EVENTS: Final = frozenset(
+    {"match_started", "joined", "seat_changed", "undone", "abandon_voted", "abandoned", "masked", "unmasked"}
+)
+"""The codes of the table's own events."""
 
 
 class Event(Struct, frozen=True):

@@ -33,6 +33,9 @@ class Supply:
     label: str | None = None
     """Left out, each seat has `count` of them, labelled with its name."""
 
+    def labels(self, seats: Sequence[str]) -> Sequence[str]:
+        return seats if self.label is None else (self.label,)
+
 
 class Change(NamedTuple):
     """What an action does to one piece.

@@ -1,0 +1,55 @@
+"""For a game's tests: a pair of hands for the bench."""
+
+from controller.simulator.bench import Bench
+from controller.simulator.players import Player
+from engine.squares import Square
+from engine.tabletop import Change, Offer, Piece
+from hw_sim import Piece as Carried
+
+__all__ = ["Bench", "offers", "play_by_hand"]
+
+_CARRY_MS = 300
+_LONGEST_WAIT_MS = 10_000
+
+
+def offers(bench: Bench) -> list[Offer]:
+    """What the seat to decide can do at the board. While a real die is awaited, these are its faces."""
+    legal = bench.match.state.actions()
+    return [offer for offer in bench.table.scene().offers if offer.action in legal]
+
+
+def play_by_hand(bench: Bench, action: str) -> None:
+    """Makes the action as a careful person would: with pieces if it puts one down, and else with buttons.
+
+    Afterwards it moves any pieces that the lights ask for. Raises `AssertionError` if the board does not
+    record that very action.
+    """
+    offer = next((offer for offer in offers(bench) if offer.action == action), None)
+    if offer is None:
+        raise AssertionError(f"`{action}` is not among {[offer.action for offer in offers(bench)]}.")
+    before, player = bench.match.length, Player(bench)
+    if offer.drop is None:
+        player.choose(*offer.path)
+    else:
+        # A captured piece must make room first.
+        for change in (*offer.also, Change(offer.lift, offer.drop)):
+            _carry(bench, change)
+    bench.wait(_LONGEST_WAIT_MS, lambda: bench.match.length > before)
+    if (recorded := bench.match.actions()[before : before + 1]) != [action]:
+        raise AssertionError(f"`{action}` was recorded as {recorded}. The board shows {bench.table.prompt}.")
+    player.follow_lights()
+
+
+def _carry(bench: Bench, change: Change) -> None:
+    world = bench.world
+    if lift := change.lift:
+        world.lift(next(s for s in _squares(bench, lift) if Carried(lift.kind, lift.label) in world.at(s)))
+        world.put_away()
+        bench.wait(_CARRY_MS)
+    if drop := change.drop:
+        world.drop(min(_squares(bench, drop), key=lambda s: len(world.at(s))), Carried(drop.kind, drop.label))
+        bench.wait(_CARRY_MS)
+
+
+def _squares(bench: Bench, piece: Piece) -> tuple[Square, ...]:
+    return bench.match.game.tabletop.spots[piece.spot]

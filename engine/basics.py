@@ -1,0 +1,173 @@
+"""Base classes that supply the parts of the protocol that most games would write alike."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import Any, ClassVar, Self
+
+import msgspec
+
+from engine.bots import RandomBot
+from engine.catalogue import complete_options, player_counts
+from engine.errors import IllegalActionError, LumiboardError, MalformedActionError
+from engine.protocol import SEATING, SEATS, Action, Bot, Coach, Event, Public, Seat, State, View
+from engine.squares import COLUMNS, NAMES, SIZE, Square
+from engine.tabletop import Offer, Piece, Reason, Spot, Tabletop
+from engine.textfile import read_text
+
+_LARGEST_FILE = 256 * 1024
+
+
+class NoSecrets(msgspec.Struct, frozen=True):
+    """The private view of a game in which everyone knows everything."""
+
+
+class BasicState(ABC):
+    """One moment of a game. It checks that an action is legal, and tells each seat only what is its own."""
+
+    @property
+    @abstractmethod
+    def actor(self) -> str | None:
+        """The seat that decides, `CHANCE`, or None once the game is over."""
+
+    @abstractmethod
+    def actions(self) -> Sequence[Action]:
+        """The legal actions, and none once the game is over."""
+
+    @abstractmethod
+    def play(self, action: Action) -> tuple[State, Sequence[Event]]:
+        """A new state and what happened, for an action that is known to be legal."""
+
+    @abstractmethod
+    def public(self) -> Public:
+        """What everyone may know."""
+
+    def private(self, seat: Seat) -> msgspec.Struct:
+        """What only this seat may know."""
+        return NoSecrets()
+
+    def scores(self) -> Mapping[Seat, int] | None:
+        return None
+
+    def apply(self, action: Action) -> tuple[State, Sequence[Event]]:
+        if action not in self.actions():
+            raise IllegalActionError(f"{action!r:.60} is not allowed now.")
+        return self.play(action)
+
+    def view(self, seat: Seat | None = None) -> View[Any, Any]:
+        if seat is None:
+            return View(None, self.public(), None, ())
+        return View(
+            seat, self.public(), self.private(seat), tuple(self.actions()) if seat == self.actor else ()
+        )
+
+
+class BasicTabletop(ABC):
+    """A board with no real die and no forced action. Each square is a spot, unless it is in a tile."""
+
+    tiles: Sequence[tuple[Square, ...]] = ()
+    """Groups of squares that count as one spot, each with its top left square first."""
+
+    @cached_property
+    def spots(self) -> Mapping[Spot, tuple[Square, ...]]:
+        tiled = {square for tile in self.tiles for square in tile}
+        return {tile[0]: tuple(tile) for tile in self.tiles} | {s: (s,) for s in NAMES if s not in tiled}
+
+    @abstractmethod
+    def pieces(self, public: Any) -> Sequence[Piece]:
+        """What should stand on the board now."""
+
+    @abstractmethod
+    def offers(self, public: Any) -> Sequence[Offer]:
+        """What the seat to decide can do with pieces and buttons, in menu order."""
+
+    def die_faces(self, public: Any) -> Sequence[Offer]:
+        return ()
+
+    def forced(self, public: Any) -> str | None:
+        return None
+
+    def explain(self, public: Any, square: Square) -> Reason:
+        targets = (offer.drop.spot for offer in self.offers(public) if offer.drop)
+        is_offered = any(square in self.spots[spot] for spot in targets)
+        return Reason("offered" if is_offered else "not_offered", {"square": square})
+
+
+class _Setup(msgspec.Struct):
+    """All that a basic game is made from, as it is stored with a match."""
+
+    seats: tuple[Seat, ...]
+    options: dict[str, str] = {}
+    files: dict[str, str] = {}
+
+
+class BasicGame(ABC):
+    """A game that is fixed by its seats, its options and the text of its files."""
+
+    name: ClassVar[str]
+    tabletop: Tabletop[Any]
+    coach: Coach | None = None
+    default_files: ClassVar[Mapping[str, Path]] = {}
+    """Where each of the game's files is, unless an owner replaces it."""
+
+    def __init__(self, seats: tuple[Seat, ...], options: Mapping[str, str], files: Mapping[str, str]) -> None:
+        self.seats = seats
+        self.options = dict(options)
+        self.files = dict(files)
+        """The text of each file, by key."""
+
+    @classmethod
+    def create(cls, seats: tuple[Seat, ...], options: Mapping[str, str], files: Mapping[str, Path]) -> Self:
+        paths = {**cls.default_files, **files}
+        return cls(seats, options, {key: read_text(path, _LARGEST_FILE, key) for key, path in paths.items()})
+
+    @classmethod
+    def restore(cls, setup: Mapping[str, Any]) -> Self:
+        try:
+            saved = msgspec.convert(setup, _Setup)
+        except msgspec.ValidationError as error:
+            raise LumiboardError(f"The game's data is damaged ({error}): use an unedited copy.") from None
+        tables = [SEATING[count] for count in player_counts(cls.name)]
+        if saved.seats not in tables or not saved.files.keys() >= cls.default_files.keys():
+            raise LumiboardError(f"These are not the seats and files of {cls.name}: use an unedited copy.")
+        return cls(saved.seats, complete_options(cls.name, saved.options), saved.files)
+
+    @abstractmethod
+    def start(self) -> State:
+        """The state before the first action."""
+
+    @abstractmethod
+    def all_actions(self) -> Iterable[Action]:
+        """Every action that could ever be legal, those of chance included."""
+
+    def setup(self) -> dict[str, Any]:
+        return {"seats": list(self.seats), "options": dict(self.options), "files": dict(self.files)}
+
+    def parse(self, text: str) -> Action:
+        if (action := self._by_spelling.get(_plain(text))) is None:
+            raise MalformedActionError(f"{text!r:.60} is no action of {self.name}.")
+        return action
+
+    def bot(self, level: str, rng: Random) -> Bot:
+        return RandomBot(rng)
+
+    def draw(self, public: Any) -> str:
+        marks = dict.fromkeys(NAMES, "[dim]·[/]")
+        for kind, label, spot in self.tabletop.pieces(public):
+            squares = self.tabletop.spots[spot]
+            square = next((each for each in squares if "·" in marks[each]), spot)
+            letter = label[:1].upper() if label[:1].isalnum() else "?"
+            marks[square] = f"[{label if label in SEATS else 'bold'}]{letter if kind == 'pawn' else '■'}[/]"
+        cells = list(marks.values())
+        rows = (f"{row + 1:>2} {' '.join(cells[row * SIZE :][:SIZE])}" for row in range(SIZE))
+        return "\n".join([f"   {' '.join(COLUMNS)}", *rows])
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, Action]:
+        return {_plain(action): action for action in self.all_actions()}
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split())

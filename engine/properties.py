@@ -1,0 +1,240 @@
+"""What any game must satisfy. `check_game("name")` runs it all, with any test runner or none.
+
+Each property takes a finished match, and raises `AssertionError` with the rule that is broken.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from random import Random
+
+from msgspec.json import decode, encode
+
+from engine.bots import make_bot
+from engine.catalogue import game_type, new_game, player_counts
+from engine.errors import IllegalActionError, MalformedActionError
+from engine.match import Match
+from engine.protocol import BOT_LEVELS, CHANCE, RESERVED_EVENTS, Game, State
+from engine.squares import NAMES
+from engine.tabletop import Change
+
+_MOST_ACTIONS = 20_000
+_SECRET_FOLLOWED_FOR = 60
+
+
+def check_game(name: str, seeds: int = 1) -> None:
+    """Checks every property on `seeds` matches at each count of players, and with each option's values."""
+    for players, options in tables(name):
+        for seed in range(seeds):
+            try:
+                match = sample_match(new_game(name, players, options), seed)
+                for check in PROPERTIES:
+                    check(match)
+            except Exception as error:
+                error.add_note(f"In sample_match(new_game({name!r}, {players}, {options}), {seed}).")
+                raise
+
+
+def tables(name: str) -> Iterator[tuple[int, Mapping[str, str]]]:
+    counts = player_counts(name)
+    yield from ((players, {}) for players in counts)
+    for option, values in game_type(name).options.items():
+        yield from ((counts[0], {option: value}) for value in values[1:])
+
+
+def sample_match(game: Game, seed: int | str = 0) -> Match:
+    """A whole match that mixes a bot's choices with random ones. The same seed gives the same match."""
+    rng = Random(seed)
+    bot, match = make_bot(game, "greedy", rng), Match.start(game)
+    while (actor := match.state.actor) is not None:
+        _require(match.length < _MOST_ACTIONS, f"The game must end, and has not in {_MOST_ACTIONS} actions")
+        _require(match.state.actions(), f"{actor} is to decide, so it must have an action")
+        is_sensible = actor != CHANCE and rng.random() < 0.75
+        match = match.play(
+            bot.choose(match.state.view(actor)) if is_sensible else rng.choice(match.state.actions())
+        )
+    return match
+
+
+def it_has_winners_at_the_end_and_not_before(match: Match) -> None:
+    for state in _states(match):
+        public = state.view().public
+        _require(public.winners is None, "`winners` must be None until the game is over")
+        _require(public.turn in (None, *match.game.seats), "`turn` must be a seat or None, and never chance")
+        _require(state.actor in (CHANCE, public.turn), "`turn` must be the seat that decides")
+    winners = match.state.view().public.winners
+    _require(not match.state.actions(), "A finished game must have no actions")
+    _require(winners is not None and set(winners) <= set(match.game.seats), "`winners` must end as seats")
+
+
+def listed_actions_apply_and_leave_the_old_state_alone(match: Match) -> None:
+    for state in _states(match, 3):
+        before = encode([state.view(seat) for seat in match.game.seats])
+        for action in set(state.actions()):
+            after, _ = state.apply(action)
+            _require(after.actor is None or after.actions(), f"After `{action}`, nobody can act")
+        views = encode([state.view(seat) for seat in match.game.seats])
+        _require(views == before, "An action must make a new state, and leave the old one as it was")
+
+
+def nothing_unlisted_applies(match: Match) -> None:
+    played = set(match.actions())
+    for state in [match.state, *_states(match, 25)]:
+        for action in played - set(state.actions()):
+            _require(_raises(IllegalActionError, state.apply, action), f"`{action}` applies while unlisted")
+
+
+def actions_parse_however_they_are_typed_and_nonsense_does_not(match: Match) -> None:
+    parse = match.game.parse
+    for action in {action for state in _states(match) for action in state.actions()}:
+        _require(len(action) <= 64 and action.isprintable(), f"{action!r} must be one line of 64 at most")
+        for typed in (action, f"  {action.swapcase().replace(' ', '   ')}\t"):
+            _require(parse(typed) == action, f"{typed!r} must parse as `{action}`")
+    for text in ("", "no such action", "\0", "x" * 9999):
+        _require(_raises(MalformedActionError, parse, text), f"{text!r:.20} must be a MalformedActionError")
+
+
+def a_replay_from_the_stored_setup_is_the_same_match(match: Match) -> None:
+    game = game_type(match.game.name).restore(decode(encode(match.game.setup())))
+    again = Match.replay(game, match.actions())
+    for ours, theirs in zip(match.backwards(), again.backwards(), strict=True):
+        views = all(ours.state.view(seat) == theirs.state.view(seat) for seat in game.seats)
+        _require(
+            views and list(ours.events) == list(theirs.events),
+            f"Action {ours.length} replays differently: `setup()` and the actions must decide everything",
+        )
+
+
+def events_can_be_published(match: Match) -> None:
+    for step in match.backwards():
+        encode(step.events)
+        for event in step.events:
+            _require(event.code not in RESERVED_EVENTS, f"The event code `{event.code}` is the table's own")
+    _require(isinstance(match.game.draw(match.state.view().public), str), "`draw` must return text")
+
+
+def only_the_seat_to_decide_is_told_its_actions(match: Match) -> None:
+    for state in _states(match, 3):
+        seen = state.view()
+        _require(seen.private is None and not seen.actions, "A spectator has no private view and no actions")
+        for seat in match.game.seats:
+            own, due = state.view(seat), tuple(state.actions()) if seat == state.actor else ()
+            _require(tuple(own.actions) == due, "A view has the legal actions if its seat decides, else none")
+            _require(own.public == seen.public, "Every seat must have the same public view")
+
+
+def a_secret_draw_changes_nobody_elses_view(match: Match) -> int:
+    """Plays on from another outcome of each secret draw, and gives the number of states compared.
+
+    A draw is secret if its events are the same whatever the outcome, and its owner's private view is not.
+    """
+    steps, compared = match.since(None), 0
+    for index, step in enumerate(steps):
+        if step.before is None or (start := step.before.state).actor != CHANCE:
+            continue
+        owner = start.view().public.turn
+        outcomes = (start.apply(action) for action in start.actions() if action != step.action)
+        other = next((state for state, events in outcomes if list(events) == list(step.events)), None)
+        if other is None or other.view(owner).private == step.state.view(owner).private:
+            continue
+        leak = f"Others can tell what {owner} drew with `{step.action}`, before an event `reveals` it"
+        for now, following in zip(steps[index:][:_SECRET_FOLLOWED_FOR], steps[index + 1 :], strict=False):
+            for seat in (None, *set(match.game.seats) - {owner}):
+                _require(other.view(seat) == now.state.view(seat), leak)
+            compared += 1
+            if following.action not in other.actions():
+                break
+            other, events = other.apply(following.action)
+            revealed = (
+                e.reveals and e.args.get("seat", owner) == owner for e in [*events, *following.events]
+            )
+            if any(revealed) or other.actor is None or following.state.actor is None:
+                break
+            _require(list(events) == list(following.events), leak)
+    return compared
+
+
+def offers_are_legal_and_each_has_its_own_path(match: Match) -> None:
+    tabletop, needs_phones = match.game.tabletop, game_type(match.game.name).needs_phones
+    for state in _states(match, 3):
+        public, legal = state.view().public, set(state.actions())
+        if state.actor == CHANCE:
+            _require(
+                {face.action for face in tabletop.die_faces(public)} <= legal, "A die's face is not legal"
+            )
+            continue
+        offers = tabletop.offers(public)
+        illegal = {offer.action for offer in offers if not offer.secret} - legal
+        _require(not illegal, f"{sorted(illegal)[:3]} are offered, and are not legal")
+        missing = legal - {offer.action for offer in offers}
+        _require(needs_phones or not missing, f"{sorted(missing)[:3]} need an offer, or else `needs_phones`")
+        paths = {offer.path for offer in offers}
+        _require(all(isinstance(path, tuple) and path for path in paths), "A path must be a tuple of words")
+        starts = {path[:length] for path in paths for length in range(1, len(path))}
+        _require(len(paths) == len(offers) and not starts & paths, "No path may be, or start, another")
+        if forced := tabletop.forced(public):
+            _require(legal == {forced}, f"`{forced}` is forced, so it must be the only legal action")
+        encode(tabletop.explain(public, NAMES[len(offers) % len(NAMES)]))
+
+
+def pieces_come_from_the_box_and_offers_lift_only_what_stands(match: Match) -> None:
+    game, tabletop = match.game, match.game.tabletop
+    box: Counter[tuple[str, str]] = Counter()
+    for supply in game_type(game.name).box:
+        box.update({(supply.kind, label): supply.count for label in supply.labels(game.seats)})
+    for state in [match.state, *_states(match, 3)]:
+        public = state.view().public
+        standing = Counter(tabletop.pieces(public))
+        lacking = Counter((str(piece.kind), piece.label) for piece in standing.elements()) - box
+        _require(not box or not lacking, f"The box has too few of {sorted(lacking)}")
+        pawns = Counter(piece.spot for piece in standing.elements() if piece.kind == "pawn")
+        placed = list(standing)
+        for offer in tabletop.offers(public) if state.actor not in (None, CHANCE) else ():
+            changes = (Change(offer.lift, offer.drop), *offer.also)
+            absent = Counter(change.lift for change in changes if change.lift) - standing
+            _require(not absent, f"`{offer.action}` lifts {list(absent)}, which is not among the pieces")
+            placed += [change.drop for change in changes if change.drop]
+        for piece in placed:
+            _require(piece.spot in tabletop.spots, f"{piece} is on no spot: a tile goes by its first square")
+        for spot, count in pawns.items():
+            _require(count <= len(tabletop.spots[spot]), f"{count} pawns do not fit on {spot}: one a square")
+
+
+def a_fresh_bot_chooses_legally_at_any_point(match: Match) -> None:
+    for level in BOT_LEVELS:
+        for state in _states(match, 23):
+            if state.actor != CHANCE:
+                choice = make_bot(match.game, level, Random(1)).choose(state.view(state.actor))
+                _require(choice in state.actions(), f"The {level} bot chose `{choice}`, which is not legal")
+
+
+PROPERTIES: tuple[Callable[[Match], object], ...] = (
+    it_has_winners_at_the_end_and_not_before,
+    listed_actions_apply_and_leave_the_old_state_alone,
+    nothing_unlisted_applies,
+    actions_parse_however_they_are_typed_and_nonsense_does_not,
+    a_replay_from_the_stored_setup_is_the_same_match,
+    events_can_be_published,
+    only_the_seat_to_decide_is_told_its_actions,
+    a_secret_draw_changes_nobody_elses_view,
+    offers_are_legal_and_each_has_its_own_path,
+    pieces_come_from_the_box_and_offers_lift_only_what_stands,
+    a_fresh_bot_chooses_legally_at_any_point,
+)
+
+
+def _states(match: Match, every: int = 1) -> list[State]:
+    """Those in which an action was played."""
+    return [step.before.state for step in match.backwards() if step.before][::every]
+
+
+def _require(holds: object, rule: str) -> None:
+    if not holds:
+        raise AssertionError(f"{rule}.")
+
+
+def _raises(kind: type[Exception], function: Callable[[str], object], text: str) -> bool:
+    try:
+        function(text)
+    except kind:
+        return True
+    return False

@@ -1,0 +1,54 @@
+"""Ludo's entry in the catalogue, and its bot."""
+
+from random import Random
+
+from engine.basics import BasicGame, NoSecrets
+from engine.protocol import Bot, GameType, View
+from engine.squares import NAMES
+from engine.tabletop import Supply
+from lumiboard_ludo.rules import FACES, LudoPublic, Position, moves
+from lumiboard_ludo.tabletop import LudoTabletop
+from lumiboard_ludo.track import FIRST_HOME_STEP, IN_YARD
+
+
+class EagerBot:
+    """Captures if it can, else brings a pawn out, else runs with its leading pawn that is not yet home."""
+
+    def choose(self, view: View[LudoPublic, NoSecrets]) -> str:
+        worth = {
+            action: (bool(move.captured), move.start == IN_YARD, move.start < FIRST_HOME_STEP, move.start)
+            for action, move in moves(view.public).items()
+        }
+        return max(worth, key=worth.__getitem__, default=view.actions[0])
+
+
+class Ludo(BasicGame):
+    """The game, once its seats and the number of pawns are chosen."""
+
+    name = "ludo"
+    tabletop = LudoTabletop()
+
+    def start(self) -> Position:
+        steps = dict.fromkeys(self.seats, (IN_YARD,) * int(self.options["pawns"]))
+        scores = dict.fromkeys(self.seats, 0)
+        return Position(LudoPublic(steps, scores, turn=self.seats[0], round=1, winners=None))
+
+    def all_actions(self) -> list[str]:
+        return ["roll", "pass", "enter", *FACES, *(f"move {square}" for square in NAMES)]
+
+    def bot(self, level: str, rng: Random) -> Bot:
+        return super().bot(level, rng) if level == "random" else EagerBot()
+
+
+GAME_TYPE = GameType(
+    name="ludo",
+    players=(2, 3, 4),
+    options={"pawns": ("4", "2")},
+    files=(),
+    box=(Supply("pawn", 4),),
+    needs_phones=False,
+    create=Ludo.create,
+    restore=Ludo.restore,
+    public_type=LudoPublic,
+    private_type=NoSecrets,
+)
