@@ -1,6 +1,5 @@
 """`lumiboard play` as a real process: its cost at rest, and the time that it takes to light up."""
 
-import sqlite3
 import subprocess
 import sys
 import time
@@ -58,9 +57,6 @@ def _fill(folder: Path, stored: int) -> None:
     while long.length < LONG_MATCH or long.state.actor not in seats:
         long = long.play(rng.choice(long.state.actions()))
     with closing(Store.open(folder)) as store:
-        store.save(TableRecord("quartier", seats, {}, match=1), finished)
-        with closing(sqlite3.connect(folder / "lumiboard.db")) as database, database:
-            first = database.execute("SELECT * FROM matches").fetchone()
-            rows = ((number, *first[1:]) for number in range(2, stored + 1))
-            database.executemany(f"INSERT INTO matches VALUES ({','.join('?' * len(first))})", rows)
+        for number in range(1, stored + 1):
+            store.save(TableRecord("quartier", seats, {}, match=number), finished)
         store.save(TableRecord("quartier", seats, {}, match=stored + 1), long)

@@ -22,6 +22,9 @@ class Message(NamedTuple):
 class PartHealth(Struct, frozen=True):
     ok: bool
     detail: str = ""
+    """In English, with the particulars and the remedy."""
+    code: str = ""
+    """What `detail` is about, for a client that has words of its own. It can come with `ok`, as a notice."""
 
 
 class Status(Struct, frozen=True, omit_defaults=True):
@@ -217,7 +220,7 @@ class MatchSummary(Struct, frozen=True):
     started: str
     """ISO 8601, by the board's clock."""
     names: dict[str, str]
-    status: Literal["playing", "finished", "abandoned"]
+    status: Literal["playing", "finished", "abandoned", "shelved"]
     winners: list[str]
     steps: int
 

@@ -43,7 +43,9 @@ def finished_match(folder: Path, number: int | None) -> StoredMatch:
     if stored is None:
         raise LumiboardError(f"There is no match {number} in {where}: see `lumiboard history`.")
     if stored.summary.status != "finished":
-        state = "is still being played" if stored.summary.status == "playing" else "was abandoned"
+        state = (
+            "is still being played" if stored.summary.status == "playing" else f"was {stored.summary.status}"
+        )
         raise LumiboardError(f"Match {number} {state}. Only a finished one can be shown: choose another.")
     return stored
 

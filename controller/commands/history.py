@@ -15,7 +15,7 @@ from controller.commands._record import MAX_NUMBER, Board, ConfigFile, DataDir, 
 from controller.payloads import MatchSummary
 from controller.storage import Store
 from controller.storage.archive import open_archive
-from controller.storage.database import FILE_NAME
+from controller.storage.folder import DataFolder
 from engine.textfile import printable
 
 
@@ -31,18 +31,22 @@ def command(
 ) -> None:
     """List the stored matches, the newest first."""
     folder = data_folder(data_dir, board, config_file)
-    if repair and (folder / FILE_NAME).exists():
+    if repair and DataFolder(folder).has_record:
         _repair(folder)
     with open_archive(folder) as archive:
         found = archive.latest(limit + 1) if archive else []
     if as_json:
         sys.stdout.buffer.write(msgspec.json.encode(found[:limit]) + b"\n")
     elif not found:
-        print(f"No match has been played in {printable(str(folder))}.")
+        print(f"No match is stored in {printable(str(folder))}.")
     else:
         Console().print(_table(found[:limit]))
     if len(found) > limit:
         print("There are older matches: raise --limit to see them.", file=sys.stderr)
+    if not repair and (log := DataFolder(folder).damage_log).exists():
+        print(
+            f"This record has been damaged before: {printable(str(log))} says what was lost.", file=sys.stderr
+        )
 
 
 def _repair(folder: Path) -> None:

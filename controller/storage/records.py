@@ -9,7 +9,7 @@ from engine import Match, game_type
 from engine.tabletop import PieceKind, Spot
 
 MATCH_FORMAT = 1
-MatchStatus = Literal["playing", "finished", "abandoned"]
+MatchStatus = Literal["playing", "finished", "abandoned", "shelved"]
 
 
 class SeatRecord(Struct, frozen=True, omit_defaults=True):
@@ -59,6 +59,8 @@ class StoredMatch(Struct, frozen=True):
     players: dict[str, Player]
     setup: dict[str, Any]
     actions: list[str]
+    table: TableRecord | None = None
+    """As it was when the match ended or was shelved. None for one that ended in format 1."""
 
     def start(self) -> Match:
         return Match.start(game_type(self.summary.game).restore(self.setup))

@@ -1,222 +1,213 @@
 """The one writer of a data folder."""
 
-import fcntl
 import sqlite3
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import datetime
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Literal, TypeVar
 
-import msgspec
+from msgspec.structs import replace
 
 from controller.storage.archive import Archive
+from controller.storage.changes import plan_change
 from controller.storage.database import (
-    FILE_NAME,
-    DamageError,
+    READ_ERRORS,
     StorageError,
     cannot_write,
     connect,
+    connect_untouched,
     is_damage,
+    transaction,
 )
-from controller.storage.records import MATCH_FORMAT, Player, TableRecord
-from controller.storage.salvage import salvage
-from engine import LumiboardError, Match
+from controller.storage.folder import DataFolder
+from controller.storage.last_good import LastGoodCopy
+from controller.storage.last_move import LastMoveWriter
+from controller.storage.records import TableRecord
+from controller.storage.recovery import Finding, examine, mend, note_damage
+from controller.storage.rows import read_snapshot, write_match, write_snapshot
+from controller.storage.salvage import empty_record
+from engine import LumiboardError, Match, game_type
+
+T = TypeVar("T")
+NoticeCode = Literal["", "record_mended", "record_incomplete", "record_replaced", "match_unplayable"]
 
 
 class Store:
-    notice = ""
-    """What was done about damage, for the players to read."""
+    """Saves the table and its match, and mends damage wherever it meets any.
 
-    def __init__(self, folder: Path | None, lock: IO[bytes] | None) -> None:
-        self._folder = folder
-        self._path = folder / FILE_NAME if folder else None
-        self._lock = lock
-        self._database = sqlite3.connect(":memory:", check_same_thread=False)
-        self._saved: tuple[TableRecord, Match | None] | None = None
-        """What the file is known to hold. Without it, the next save writes the whole match."""
+    On a disk that cannot be written it still opens and reads, and each `save` tries the disk again.
+    """
+
+    notice = ""
+    """What was done about damage and what was lost, for the players to read."""
+    notice_code: NoticeCode = ""
+
+    def __init__(self, folder: DataFolder | None, lock: IO[bytes] | None) -> None:
+        self._folder, self._lock = folder, lock
+        empty = empty_record()
+        self._database, self._snapshot = empty.in_memory(), empty.snapshot
+        self._copy = LastGoodCopy(folder) if folder else None
+        self._last_move: LastMoveWriter | None = None
+        self._failure: StorageError | None = None
+        """Why the folder could only be opened for reading."""
+        self._saved: Match | None = None
+        """The match that the file is known to hold. Without it, the next save writes every action."""
+        self._unplayable: int | None = None
+        self._takes_restored = folder is not None and folder.restored.exists()
+        """A later restore waits for the next start: the table in memory belongs to the present record."""
 
     @classmethod
-    def open(cls, folder: Path, *, repair: bool = False) -> "Store":
-        """`repair` checks the ended matches too, which takes longer the more there are."""
-        store = cls(folder, _lock_folder(folder))
+    def open(cls, path: Path, *, repair: bool = False) -> "Store":
+        """`repair` checks every match, not only the newest, and fails if the folder cannot be written."""
+        folder = DataFolder(path)
+        store = cls(folder, folder.lock())
         try:
-            with store._mending():
-                store._database = connect(store._path)
-                if repair and store._database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                    raise DamageError("it fails SQLite's check")
-        except StorageError:
+            store._attach(folder, thorough=repair)
+            if repair and store._failure:
+                raise store._failure
+        except BaseException:
             store.close()
             raise
         return store
 
     @classmethod
     def in_memory(cls) -> "Store":
-        store = cls(None, None)
-        store._database = connect(None)
-        return store
+        return cls(None, None)
 
     def close(self) -> None:
-        self._database.close()
+        self._detach()
         if self._lock:
             self._lock.close()
 
     @property
     def archive(self) -> Archive:
-        return Archive(self._database, self._path)
+        return Archive(self._mending)
 
     def first_seq(self) -> int:
-        """For a table with no record. One lost to damage may have published any smaller number."""
-        return time.time_ns() // 1_000_000 if self.notice else 0
+        """For when `load` gives no table: the board may have published any number up to this one."""
+        return self._snapshot.tally.seq
 
     def next_match_number(self) -> int:
-        while True:
-            with self._mending():
-                return int(
-                    self._database.execute("SELECT coalesce(max(id), 0) + 1 FROM matches").fetchone()[0]
-                )
+        return self._snapshot.tally.highest_match + 1
 
     def load(self) -> tuple[TableRecord, Match | None] | None:
-        """The table as it was last saved, or as much of it as is sound."""
-        if not self.notice:
-            with self._mending():
-                self._saved = self._read(strict=True)
-                return self._saved
-        return self._read(strict=False)
+        """The table as it was last saved.
 
-    def save(self, table: TableRecord, match: Match | None) -> None:
-        """One transaction. It is on the disk when this returns."""
-        with self._mending():
-            self._transact(table, match)
-            return
+        A match that this Lumiboard cannot play, as when its game is uninstalled, is left out, and the next
+        `save` shelves it.
+        """
+        _, table, _ = self._mending(read_snapshot)
+        stored = self.archive.match(table.match) if table and table.match else None
+        if table is None or stored is None:
+            return (table, None) if table and _is_installed(table.game) else None
         try:
-            self._transact(table, match)
-        except sqlite3.Error as error:
-            raise cannot_write(self._folder, error) from error
+            self._saved = match = Match.replay(stored.start().game, stored.actions)
+        except Exception as error:  # Another package's rules may fail in any way.
+            if stored.summary.status == "playing":
+                self._unplayable = table.match
+                cause = f"{error!s:.200}".rstrip(".")
+                self._tell("match_unplayable", f"Match {table.match} cannot go on ({cause}). It is shelved.")
+            return (replace(table, match=None, errands=()), None) if _is_installed(table.game) else None
+        if match.state.actor is None and stored.summary.status == "playing":
+            # Its last action was given back after damage, but not its result.
+            self._saved = None
+            with suppress(StorageError):
+                self.save(table, match)
+        return table, match
 
-    def _read(self, *, strict: bool) -> tuple[TableRecord, Match | None] | None:
-        table = match = None
+    def save(self, table: TableRecord, match: Match | None, *, shelve: bool = False) -> None:
+        """One transaction. It is on the disk when this returns.
+
+        An unfinished match that leaves the table is abandoned, or with `shelve` kept to be taken up again.
+        """
+        if self._failure and self._folder:
+            self._attach(self._folder)
+        self._mending(lambda database: self._commit(database, table, match, shelve))
+
+    def _commit(
+        self, database: sqlite3.Connection, table: TableRecord, match: Match | None, shelve: bool
+    ) -> None:
+        if self._failure:
+            raise self._failure
+        old, saved, self._saved = self._snapshot, self._saved, None
+        with transaction(database):
+            shelve = shelve or old.match == self._unplayable
+            snapshot, kept, rows = plan_change(database, old, saved, table, match, shelve=shelve)
+            for row in rows:
+                write_match(database, row)
+            write_snapshot(database, snapshot, kept)
+        self._snapshot, self._saved, self._unplayable = snapshot, match, None
+        if self._last_move and self._copy:
+            self._last_move.write(snapshot)
+            if rows and not self._copy.is_open:
+                with suppress(*READ_ERRORS):
+                    self._copy.open(database, snapshot, thorough=False)
+            self._copy.follow(snapshot, rows)
+
+    def _mending(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """If `work` meets damage, it runs once more on a sound database."""
         try:
-            if row := self._database.execute("SELECT CAST(record AS TEXT) FROM board").fetchone():
-                table = msgspec.json.decode(row[0], type=TableRecord)
-            if table and table.match is not None:
-                stored = self.archive.match(table.match)
-                if stored is None:
-                    raise DamageError(f"match {table.match} is missing")
-                match = stored.start()
-                for action in stored.actions:
-                    match = match.play(action)
-        except (LumiboardError, msgspec.DecodeError) as error:
-            if isinstance(error, StorageError) and not is_damage(error):
-                raise
-            if strict:
-                raise DamageError("the match in it does not read back") from error
-        if table and match is None:
-            table = msgspec.structs.replace(table, match=None, errands=())
-        return (table, match) if table else None
+            try:
+                return work(self._database)
+            except READ_ERRORS as error:
+                if not is_damage(error) or self._folder is None:
+                    raise
+                self._attach(self._folder, damage=error)
+            return work(self._database)
+        except READ_ERRORS as error:
+            raise cannot_write(self._folder.path if self._folder else None, error) from error
 
-    def _transact(self, table: TableRecord, match: Match | None) -> None:
-        saved, self._saved = self._saved, None
-        self._database.execute("BEGIN IMMEDIATE")
+    def _attach(self, folder: DataFolder, *, thorough: bool = False, damage: Exception | None = None) -> None:
+        self._detach()
+        self._failure = StorageError(f"The record in {folder.path} could not be opened again.")
+        finding = examine(folder, thorough=thorough, damage=damage, take_restored=self._takes_restored)
+        self._snapshot, self._saved = finding.snapshot, None
         try:
-            if saved is None or saved[0].match != table.match:
-                self._change_match(table, match)
-                saved = None
-            if match and not (saved and saved[0].seats == table.seats):
-                self._write_players(table)
-            if match and not (saved and saved[1] is match):
-                self._write_match(table, match, saved[1] if saved else None)
-            self._database.execute("INSERT OR REPLACE INTO board VALUES (1, ?)", (_json(table),))
-            self._database.execute("COMMIT")
-        finally:
-            self._database.rollback()
-        self._saved = table, match
+            mend(folder, finding)
+            self._tell_finding(finding)
+            self._connect(folder, thorough)
+            self._failure, self._takes_restored = None, False
+        except READ_ERRORS as error:
+            if is_damage(error) and damage is None:
+                return self._attach(folder, damage=error)
+            self._detach()
+            self._failure = cannot_write(folder.path, error)
+            self._tell_finding(finding)
+            replacement = finding.replacement
+            self._database = replacement.in_memory() if replacement else connect_untouched(folder.database)
+        return None
 
-    def _change_match(self, table: TableRecord, match: Match | None) -> None:
-        """Files away the match that was being played, if it is another, and makes room for this one."""
-        run = self._database.execute
-        actions = [action for (action,) in run("SELECT action FROM actions ORDER BY number")]
-        run(
-            """UPDATE matches SET status = 'abandoned', steps = ?, actions = ?
-            WHERE id = (SELECT max(id) FROM matches) AND status = 'playing' AND id IS NOT ?""",
-            (len(actions), "\n".join(actions), table.match),
-        )
-        run("DELETE FROM actions")
-        if match:
-            started = datetime.now().astimezone().isoformat(timespec="seconds")
-            run(
-                "INSERT OR IGNORE INTO matches VALUES (?, ?, ?, ?, '{}', 'playing', '[]', 0, ?, '')",
-                (table.match, MATCH_FORMAT, match.game.name, started, _json(match.game.setup())),
-            )
+    def _connect(self, folder: DataFolder, thorough: bool) -> None:
+        self._database = connect(folder.database)
+        self._last_move = LastMoveWriter(folder.last_move)
+        if self._copy and (notice := self._copy.open(self._database, self._snapshot, thorough=thorough)):
+            note_damage(folder, notice)
+            self._tell(self.notice_code or "record_mended", notice)
 
-    def _write_players(self, table: TableRecord) -> None:
-        players = _json({seat: Player(held.name, held.level) for seat, held in table.seats.items()})
-        self._database.execute(
-            "UPDATE matches SET players = ?1 WHERE id = ?2 AND status = 'playing' AND players != ?1",
-            (players, table.match),
-        )
-
-    def _write_match(self, table: TableRecord, match: Match, saved: Match | None) -> None:
-        run = self._database.execute
-        if match.state.actor is None:
-            winners = _json(match.state.view().public.winners)
-            run(
-                "UPDATE matches SET status = 'finished', winners = ?, steps = ?, actions = ? WHERE id = ?",
-                (winners, match.length, "\n".join(match.actions()), table.match),
-            )
-            run("DELETE FROM actions")
-            return
-        if saved is None:
-            run("UPDATE matches SET status = 'playing' WHERE id = ?", (table.match,))
-        steps = match.since(saved)
-        kept = match.length - len(steps)
-        if saved is None or saved.length > kept:
-            run("DELETE FROM actions WHERE number > ?", (kept,))
-        self._database.executemany("INSERT INTO actions VALUES (?, ?)", [(s.length, s.action) for s in steps])
-
-    @contextmanager
-    def _mending(self) -> Iterator[None]:
-        """Damage ends the block early, with a sound database in place of the damaged one."""
-        try:
-            yield
-        except (sqlite3.Error, OSError, DamageError) as error:
-            if not is_damage(error) or self._path is None:
-                raise cannot_write(self._folder, error) from error
-            self._replace_damaged(self._path, error)
-
-    def _replace_damaged(self, path: Path, damage: Exception) -> None:
-        self._saved = None
+    def _detach(self) -> None:
         self._database.close()
-        try:
-            kept = salvage(path)
-            self._database = connect(path)
-        except (sqlite3.Error, OSError) as error:
-            raise cannot_write(self._folder, error) from error
-        self.notice = (
-            f"{path} was damaged ({damage}). It is kept as {kept.name}, and play goes on in a new file "
-            "with all that could be read of it."
-        )
+        if self._copy:
+            self._copy.close()
+        if self._last_move:
+            self._last_move.close()
+            self._last_move = None
+
+    def _tell_finding(self, finding: Finding) -> None:
+        if finding.replacement and finding.replacement.losses:
+            self._tell("record_incomplete", finding.notice)
+        else:
+            self._tell("record_replaced" if finding.is_another_record else "record_mended", finding.notice)
+
+    def _tell(self, code: NoticeCode, notice: str) -> None:
+        if notice not in self.notice:
+            self.notice = f"{self.notice} {notice}".strip()
+            if self.notice_code != "record_incomplete":
+                self.notice_code = code
 
 
-def _lock_folder(folder: Path) -> IO[bytes]:
-    """The system drops the lock when the process ends, however it ends."""
+def _is_installed(game: str) -> bool:
     try:
-        folder.mkdir(0o700, parents=True, exist_ok=True)
-        lock = (folder / "lock").open("ab")
-    except OSError as error:
-        raise StorageError(
-            f"{folder} cannot be the data folder ({error.strerror}). Choose a folder that can be written."
-        ) from error
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        lock.close()
-        raise StorageError(
-            f"Another Lumiboard is using the data folder {folder}. Stop it, or give this one its own folder."
-        ) from error
-    return lock
-
-
-def _json(value: Any) -> str:
-    return msgspec.json.encode(value).decode()
+        game_type(game)
+    except LumiboardError:
+        return False
+    return True

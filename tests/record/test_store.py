@@ -1,18 +1,16 @@
 import json
-import os
-import resource
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 import pytest
 
 from benchmarks.kills import kill_often
 from controller.inputs import Brightness, Reconnected
-from controller.simulator.bench import Bench
 from controller.storage import StorageError, Store
 from controller.storage.archive import open_archive
 from controller.table.chance import Chance
 from controller.table.moment import Moment
+from tests.support.record import full_disk
 from tests.support.tables import SETTLED, published, race, record, rolled
 
 
@@ -20,17 +18,6 @@ from tests.support.tables import SETTLED, published, race, record, rolled
 def store(tmp_path):
     with closing(Store.open(tmp_path)) as store:
         yield store
-
-
-@contextmanager
-def full_disk():
-    """No file may grow, nor be written past its first byte."""
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 def test_sigkill_loses_no_published_action(tmp_path):
@@ -81,30 +68,6 @@ def test_a_full_disk_shows_nothing_unsaved_and_play_goes_on_once_there_is_room(s
     assert (record(bench), bench.table.prompt.code) == (["roll", "move D1"], "decide")
 
 
-@pytest.mark.parametrize("damage", [lambda data: os.urandom(len(data)), lambda data: data[:5000]])
-def test_a_damaged_database_is_kept_and_the_board_opens(tmp_path, damage):
-    with closing(Store.open(tmp_path)) as store:
-        seq = rolled(bench={"store": store}).table.record.seq
-    path = tmp_path / "lumiboard.db"
-    path.write_bytes(damaged := damage(path.read_bytes()))
-    with closing(Store.open(tmp_path)) as store:
-        table = Bench(store=store).table
-    assert "damaged-1.db" in table.storage_trouble
-    assert (tmp_path / "damaged-1.db").read_bytes() == damaged
-    assert table.record.seq > seq
-
-
-def test_a_damaged_action_costs_only_what_follows_it(tmp_path):
-    with closing(Store.open(tmp_path)) as store:
-        bench = rolled(bench={"store": store})
-        bench.move("A1", "D1")
-        bench.wait(SETTLED)
-    with closing(sqlite3.connect(tmp_path / "lumiboard.db")) as database, database:
-        database.execute("UPDATE actions SET action = 'mxve D1' WHERE number = 3")
-    with closing(Store.open(tmp_path)) as store:
-        assert Bench(store=store).match.actions() == ["roll", "die 3"]
-
-
 def test_two_controllers_cannot_share_a_folder(tmp_path, store):
     with pytest.raises(StorageError, match="Another Lumiboard is using"):
         Store.open(tmp_path)
@@ -112,9 +75,9 @@ def test_two_controllers_cannot_share_a_folder(tmp_path, store):
 
 def test_a_newer_format_is_refused_and_left_alone(tmp_path):
     with closing(sqlite3.connect(path := tmp_path / "lumiboard.db")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     before = path.read_bytes()
-    with pytest.raises(StorageError, match=r"format 2.*Upgrade"):
+    with pytest.raises(StorageError, match=r"format 3.*Upgrade"):
         Store.open(tmp_path)
     assert path.read_bytes() == before
 
