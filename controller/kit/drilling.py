@@ -1,25 +1,27 @@
 """The template that shows where each sensor and LED goes."""
 
-from controller.kit.paper import PITCH, Paper, corner_of
-from engine.squares import NAMES
+from itertools import pairwise
 
-_MIDDLE = PITCH / 2
-_REED_ASIDE_MM = 4
-_LED_ASIDE_MM = 7
+from controller.kit.paper import Paper, corner_of
+from controller.kit.sheets import seat
+from engine.squares import NAMES
+from hw_sim.geometry import PARTS, PITCH_MM
+
+_MIDDLE = PITCH_MM / 2
+_ARM_MM = 2.5
 DRILLING_TITLE = (
-    "Drilling template, from above: hall sensor on the cross, or reed in the slot; LED in the circle"
+    "Drilling template, from above: LED and hall sensor on the cross; reed in the slot, from the cross"
 )
 
 
 def drilling(paper: Paper) -> None:
+    slot = seat(PARTS["reed"]).corners
     for square in NAMES:
         x, y = corner_of(square)
-        paper.box(x, y, PITCH, PITCH, edge="#b8bcc8")
-        paper.text(x + 1.5, y + 3.8, square, 2.6)
+        paper.box(x, y, PITCH_MM, PITCH_MM, edge="#b8bcc8")
+        paper.text(x + 1.5, y + PITCH_MM - 1.8, square, 2.6)
         x, y = x + _MIDDLE, y + _MIDDLE
-        # A reed is blind right under an upright magnet, so it lies along a radius, off centre.
-        paper.box(x - 1.2, y + _REED_ASIDE_MM - 7, 2.4, 14, edge="#3e7bfa")
-        paper.disc(x + _LED_ASIDE_MM, y - _LED_ASIDE_MM, 5, edge="#e5484d")
-        for at_x, at_y, arm in ((x, y, 2.5), (x + _LED_ASIDE_MM, y - _LED_ASIDE_MM, 1)):
-            paper.line(at_x - arm, at_y, 2 * arm, 0)
-            paper.line(at_x, at_y - arm, 0, 2 * arm)
+        for (from_x, from_y), (to_x, to_y) in pairwise((*slot, slot[0])):
+            paper.line(x + from_x, y + from_y, to_x - from_x, to_y - from_y, "#3e7bfa")
+        paper.line(x - _ARM_MM, y, 2 * _ARM_MM, 0)
+        paper.line(x, y - _ARM_MM, 0, 2 * _ARM_MM)

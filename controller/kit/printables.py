@@ -1,4 +1,4 @@
-"""The kit's files: what each game brings, and the drilling template."""
+"""The kit's files: what each game brings, the drilling template, the cut files and the parts lists."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from controller import extras
+from controller.kit.cut_files import write_cut_files
 from controller.kit.drilling import DRILLING_TITLE, drilling
 from controller.kit.paper import Drawing, document, write_tiled, write_whole
+from controller.kit.parts import write_parts_lists
 from engine import LumiboardError
 from engine.defaults import DEFAULT_GAME
 from engine.protocol import Game
@@ -35,6 +37,8 @@ def write_kit(folder: Path, games: Iterable[Game]) -> Iterator[Path]:
             with extras.guarded(game.name, "printables"):
                 for printable in own.printables(game):
                     yield from _write(folder, prefix, printable)
+    yield from write_cut_files(folder)
+    yield from write_parts_lists(folder)
 
 
 def _write(folder: Path, prefix: str, printable: Printable) -> Iterator[Path]:
