@@ -1,4 +1,4 @@
-"""Ludo's lights. The scoreboard is left to the default."""
+"""Ludo's lights, which build on the default ones."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,13 +15,12 @@ from controller.api.lights import (
     dim,
     indices,
     ripple,
-    show_die,
     show_word,
 )
 from lumiboard_ludo.track import CENTRE, HOMES, RING, ROUTES, YARDS
 
-# In the seat's colour, the die would look like more squares to go to.
-_DIE_COLOUR = (170, 215, 215)
+_DIE_ROW = ("B16", "D16", "F16", "J16", "L16", "N16")
+_SCORE_ROWS = {"red": ("BCDE", 1), "green": ("KLMN", 1), "blue": ("KLMN", 15), "yellow": ("BCDE", 15)}
 
 
 def board(canvas: Canvas, scene: Scene, now: int) -> None:
@@ -33,11 +32,20 @@ def board(canvas: Canvas, scene: Scene, now: int) -> None:
 
 
 def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
-    """The die stays in view until the move is made."""
+    """The roll stays in view as a row of dots below the cross, where it hides no square."""
     default.turn(canvas, scene, now, show)
-    is_choosing = scene.prompt.menu is not None and scene.prompt.menu.cursor is not None
-    if scene.public.die and show is None and not is_choosing:
-        show_die(canvas, scene.public.die, _DIE_COLOUR)
+    canvas.fill(indices(_DIE_ROW[: scene.public.die or 0]), WHITE)
+
+
+def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
+    """Pawns in the yards would hide the default's digits, so each pawn at home is a dot along the edge."""
+    board(canvas, scene, now)
+    canvas.fade(0.4)
+    for seat, score in scene.public.scores.items():
+        columns, row = _SCORE_ROWS[seat]
+        dots = indices(f"{column}{row}" for column in columns[: len(scene.public.steps[seat])])
+        canvas.fill(dots, dim(WHITE, 0.2))
+        canvas.fill(dots[:score], colour_of(seat))
 
 
 def _captured(canvas: Canvas, args: Mapping[str, Any], elapsed: int) -> None:

@@ -18,7 +18,7 @@ class LudoPublic(Public, frozen=True):
     steps: dict[Seat, tuple[int, ...]]
     """How far along its route each pawn is."""
     scores: dict[Seat, int]
-    """How many pawns are home. The default scoreboard shows a field of this name."""
+    """How many pawns are home. The default pages show a field of this name."""
     phase: Literal["roll", "rolling", "move"] = "roll"
     die: int | None = None
 
