@@ -1,0 +1,77 @@
+"""Two real tables that differ only in a secret must light the same frames at the same times."""
+
+from controller import requests as ops
+from controller.inputs import Button
+from controller.simulator.bench import Bench
+from engine import CHANCE, Match, new_game
+from tests.support.tables import SETTLED, race
+
+PHONES = {"red": "r" * 20, "blue": "b" * 20}
+
+
+def film(bench, ms):
+    frames = []
+    for _ in range(ms // 100):
+        frames.append(bench.frame())
+        bench.wait(100)
+    return frames
+
+
+def browse(bench, *buttons):
+    return [frame for button in buttons for frame in (bench.press(button), *film(bench, 600))[1:]]
+
+
+def peek(bench):
+    bench.post(Button("next", True))
+    frames = film(bench, 2000)
+    bench.post(Button("next", False))
+    return frames
+
+
+def test_the_races_lights_show_no_key_and_no_card_but_in_a_peek():
+    def frames(key, card):
+        bench = race(keys={"red": key, "blue": "C9"}, cards={"red": [card]})
+        peeked = peek(bench)
+        seen = film(bench, 500) + browse(bench, "back", "back", "next", "next", "back", "ok", "next", "next")
+        bench.move("A1", "D1")
+        return peeked, seen + film(bench, SETTLED)
+
+    (peeked, seen), (other_peeked, other_seen) = frames("N8", "hack"), frames("O2", "jammer")
+    assert peeked != other_peeked and seen == other_seen
+
+
+def card_table(pick):
+    """The card game with two phones, resumed from a record in which `pick` chose every secret card."""
+    bench = Bench("reed", new_game("caylus", 2), carries=True)
+    for seat, client in PHONES.items():
+        assert bench.ask(client, ops.Join(seat=seat)).ok
+    match = Match.start(bench.match.game)
+    while match.state.actor == CHANCE:
+        outcomes = match.state.actions()
+        match = match.play(pick(outcomes) if "deal" in outcomes[0] else outcomes[0])
+    bench.store.save(bench.table.record, match)
+    bench.restart()
+    bench.place_pieces()
+    bench.wait(1000)
+    return bench
+
+
+def test_the_card_games_lights_show_no_hand_even_in_a_peek():
+    tables = card_table(min), card_table(max)
+    for seat in PHONES:
+        first, second = (bench.match.state.view(seat).private.hand for bench in tables)
+        assert first != second
+    codes = set()
+    for verb in ("skip", "skip", "worker", "worker", "pass", "pass", "provost", "provost"):
+        seen = []
+        action = next(action for action in tables[0].match.state.actions() if action.startswith(verb))
+        for bench in tables:
+            frames = film(bench, 500) + browse(bench, "back", "back", "next", "next", "back", "back")
+            bench.post(Button("next", True))
+            frames += film(bench, 1500)
+            codes.add(bench.table.prompt.code)
+            bench.post(Button("next", False))
+            assert bench.ask(PHONES[bench.public.turn], ops.Act(bench.table.record.seq, action)).ok
+            seen.append(frames + film(bench, 1500))
+        assert seen[0] == seen[1] and len(set(seen[0])) > 3, action
+    assert codes
