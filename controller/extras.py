@@ -7,7 +7,6 @@ Every part is optional, and each is imported only when it is first needed:
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -49,7 +48,7 @@ def guarded(game: str, part: str) -> Iterator[None]:
         plugins.set_aside(game, part, error)
 
 
-@cache
+@plugins.cached
 def _folder_of(package: str) -> Path:
     spec = find_spec(package)
     if spec is None or not spec.submodule_search_locations:
@@ -57,6 +56,6 @@ def _folder_of(package: str) -> Path:
     return Path(next(iter(spec.submodule_search_locations)))
 
 
-@cache
+@plugins.cached
 def _module(name: str) -> ModuleType | None:
     return import_module(name) if find_spec(name) else None

@@ -20,7 +20,9 @@ class _Admitted(NamedTuple):
     player_counts: tuple[int, ...]
 
 
-_admitted: dict[EntryPoint, _Admitted] = {}
+@plugins.cached
+def _admitted() -> dict[str, _Admitted]:
+    return {}
 
 
 def game_names() -> tuple[str, ...]:
@@ -34,11 +36,10 @@ def is_available(name: str) -> bool:
     point = plugins.registered(plugins.GAMES_GROUP).get(name)
     if point is None or plugins.failure_of(name, "game"):
         return False
-    if point not in _admitted:
+    if name not in _admitted():
         try:
             _admit(point)
         except plugins.FAILURES as error:
-            _admitted.pop(point, None)
             plugins.set_aside(name, "game", error)
             return False
     return True
@@ -109,7 +110,7 @@ def new_game(
 
 def _find(name: str) -> _Admitted:
     if is_available(name):
-        return _admitted[plugins.registered(plugins.GAMES_GROUP)[name]]
+        return _admitted()[name]
     if failure := plugins.failure_of(name, "game"):
         raise plugins.unavailable(failure)
     if not (names := game_names()):
@@ -125,7 +126,7 @@ def _admit(point: EntryPoint) -> None:
     kind = check_declaration(point.load(), point.name)
     counts = playable_counts(kind)
     # From here on the game's own code may look itself up, as `restore` does.
-    _admitted[point] = _Admitted(kind, counts)
+    _admitted()[point.name] = _Admitted(kind, counts)
     # The built-in games pass this in the test suite, which keeps it out of a Pi's start-up.
     if not plugins.is_built_in(point.name):
         check_opening(kind, counts[0])

@@ -4,11 +4,11 @@ A plug-in that is set aside stays so until the process ends, and everything else
 """
 
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeVar, cast
 
 from engine.errors import GameUnavailableError, LumiboardError
 from engine.textfile import printable
@@ -44,6 +44,15 @@ class Failure(NamedTuple):
 
 _failures: dict[tuple[str, str], Failure] = {}
 _told: set[Failure] = set()
+_clearers: list[Callable[[], None]] = [_failures.clear, _told.clear]
+_Function = TypeVar("_Function", bound=Callable[..., object])
+
+
+def cached(function: _Function) -> _Function:
+    """A cache of what is installed, which `forget` empties."""
+    wrapper = cache(function)
+    _clearers.append(wrapper.cache_clear)
+    return cast(_Function, wrapper)
 
 
 def set_aside(name: str, part: str, cause: BaseException | str) -> Failure:
@@ -101,7 +110,7 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error!s:.300}{place}"
 
 
-@cache
+@cached
 def registered(group: str) -> dict[str, EntryPoint]:
     """By name, with Lumiboard's own first. Of two with one name, the later is set aside."""
     found: dict[str, EntryPoint] = {}
@@ -124,9 +133,8 @@ def is_built_in(game: str) -> bool:
 
 def forget() -> None:
     """For tests that install a plug-in while the process runs."""
-    registered.cache_clear()
-    _failures.clear()
-    _told.clear()
+    for clear in _clearers:
+        clear()
 
 
 def _is_own(point: EntryPoint) -> bool:

@@ -44,7 +44,10 @@ def paint(scene: Scene, now_ms: int) -> bytes:
     game = scene.game.name
     if own := extras.module(game, "lights"):
         with extras.guarded(game, "lights"):
-            return _paint(scene, _lights_in(own), now_ms)
+            frame = _paint(scene, _lights_in(own), now_ms)
+            if len(frame) != len(Canvas().frame()):
+                raise ValueError("a square must be 0 to 255, and a colour three numbers")
+            return frame
     # The default lights still call the game's tabletop, and use what it has returned.
     with extras.guarded(game, "game"):
         return _paint(scene, _lights_in(default), now_ms)

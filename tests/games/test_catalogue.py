@@ -16,7 +16,7 @@ BUILT_IN = ("quartier", "caylus")
 
 def test_a_game_type_as_first_released_is_enough(install):
     install()
-    assert engine.GAMES == (*BUILT_IN, "walk")
+    assert (*BUILT_IN, "walk") == engine.GAMES
     assert player_counts("walk") == (2,)
     check_game("walk")
     with pytest.raises(LumiboardError, match="walk takes 2 players, not 3"):

@@ -1,6 +1,6 @@
 """An outside game that uses nothing but the first release's protocol. Tests install edited copies of it.
 
-Each seat draws a secret number, then they take turns to walk a pawn 1 or 2 squares. The first to the end wins.
+Each seat draws a secret number, then they take turns to walk a pawn 1 or 2 steps. The first to the end wins.
 """
 
 import dataclasses

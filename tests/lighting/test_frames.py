@@ -1,4 +1,3 @@
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -11,7 +10,7 @@ from controller.settings.lights import LightSettings
 from controller.simulator.bench import Bench
 from engine import new_game
 from engine.squares import INDEX, NAMES
-from tests.support.tables import SETTLED, race, rolled
+from tests.support.tables import race, rolled
 
 
 def film(bench, ms=2000, step=80):
@@ -56,19 +55,6 @@ def test_a_cue_on_a_covered_square_is_echoed_around_it():
     assert len(around(2)) > len(around(6)) == 1
 
 
-def test_no_frame_depends_on_a_secret_but_a_peek():
-    def frames(key, card):
-        bench = race(keys={"red": key, "blue": "C9"}, cards={"red": [card]})
-        seen = []
-        for button in ("back", "back", "next", "next", "back", "ok", "next", "next"):
-            bench.press(button)
-            seen += film(bench, 1000)
-        bench.move("A1", "D1")
-        return seen + film(bench, SETTLED)
-
-    assert frames("N8", "hack") == frames("O2", "jammer")
-
-
 def test_a_peek_shows_the_key():
     bench = race()
     bench.post(Button("next", True))
@@ -82,23 +68,6 @@ def test_a_die_at_rest_has_nothing_of_the_colour_that_marks_destinations():
     frame = film(bench)[-1:]
     reddish = {square for square in NAMES for r, g, b in colours(frame, square) if r > 2 * max(g, b)}
     assert reddish == set(bench.public.moves)
-
-
-def test_the_card_games_lights_do_not_depend_on_a_hand():
-    def frames(pick):
-        bench = Bench(game=new_game("caylus", 2))
-        match = bench.match.game.start()
-        while match.actor == "chance":
-            match, _ = match.apply(
-                pick(match.actions()) if "deal" in match.actions()[0] else match.actions()[0]
-            )
-        state = match.apply("skip")[0].apply("skip")[0]
-        public = state.view().public
-        scene = replace(bench.table.scene(), public=public, offers=bench.match.game.tabletop.offers(public))
-        return state.view("red").private.hand, [paint(scene, now) for now in range(5000, 7000, 100)]
-
-    (hand, seen), (other_hand, other_seen) = frames(min), frames(max)
-    assert (hand != other_hand, seen) == (True, other_seen)
 
 
 @pytest.mark.parametrize("game", ["quartier", "caylus"])

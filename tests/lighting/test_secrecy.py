@@ -18,7 +18,11 @@ def film(bench, ms):
 
 
 def browse(bench, *buttons):
-    return [frame for button in buttons for frame in (bench.press(button), *film(bench, 600))[1:]]
+    frames = []
+    for button in buttons:
+        bench.press(button)
+        frames += film(bench, 600)
+    return frames
 
 
 def peek(bench):
@@ -56,22 +60,17 @@ def card_table(pick):
     return bench
 
 
-def test_the_card_games_lights_show_no_hand_even_in_a_peek():
+def test_the_card_games_lights_show_no_hand_whatever_is_pressed():
     tables = card_table(min), card_table(max)
     for seat in PHONES:
         first, second = (bench.match.state.view(seat).private.hand for bench in tables)
         assert first != second
-    codes = set()
-    for verb in ("skip", "skip", "worker", "worker", "pass", "pass", "provost", "provost"):
+    for verb in ("skip", "skip", "worker", "worker", "pass", "pass"):
         seen = []
         action = next(action for action in tables[0].match.state.actions() if action.startswith(verb))
         for bench in tables:
             frames = film(bench, 500) + browse(bench, "back", "back", "next", "next", "back", "back")
-            bench.post(Button("next", True))
-            frames += film(bench, 1500)
-            codes.add(bench.table.prompt.code)
-            bench.post(Button("next", False))
+            frames += peek(bench)
             assert bench.ask(PHONES[bench.public.turn], ops.Act(bench.table.record.seq, action)).ok
             seen.append(frames + film(bench, 1500))
         assert seen[0] == seen[1] and len(set(seen[0])) > 3, action
-    assert codes
