@@ -144,7 +144,7 @@ def _names_match(notice: str, number: int) -> bool:
     return (
         any(int(first) <= number <= int(last or first) for first, last in runs)
         or f"Match {number} has" in notice
-        or "does not list is lost" in notice
+        or "If a match is missing" in notice
     )
 
 

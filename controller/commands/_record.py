@@ -52,3 +52,7 @@ def finished_match(folder: Path, number: int | None) -> StoredMatch:
 
 def named(seat: str, names: Mapping[str, str]) -> str:
     return printable(f"{seat} ({names[seat]})" if names.get(seat) else seat)
+
+
+def counted(matches: int) -> str:
+    return f"{matches:,} {'match' if matches == 1 else 'matches'}"

@@ -25,6 +25,8 @@ _COMMANDS = (
     "history",
     "export",
     "replay",
+    "backup",
+    "restore",
 )
 
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 import struct
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from controller.storage.database import FORMAT, SCHEMA, DamageError, log_of, newer_format, version_of
@@ -19,16 +19,16 @@ _SUMMED_BYTES = 24
 _WORDS = struct.Struct("<II"), struct.Struct(">II")
 
 
-def refuse_newer(database: sqlite3.Connection, path: Path, last_move: Snapshot | None) -> None:
+def refuse_newer(database: sqlite3.Connection, name: Path | str, last_move: Snapshot | None) -> None:
     """A number that only a flipped bit explains is left for `check` to report as damage."""
     version = version_of(database)
     if last_move and last_move.tally.format > FORMAT:
-        raise newer_format(str(path), last_move.tally.format, FORMAT)
+        raise newer_format(str(name), last_move.tally.format, FORMAT)
     # Only format 1 has no `last-move` to say which number it had. The next few numbers get the doubt.
     expected, doubted = (FORMAT, FORMAT + 1) if last_move else (1, 16)
     is_flipped = version > doubted and (version ^ expected).bit_count() == 1
     if FORMAT < version <= _LAST_PLAUSIBLE_FORMAT and not is_flipped:
-        raise newer_format(str(path), version, FORMAT)
+        raise newer_format(str(name), version, FORMAT)
 
 
 def check(database: sqlite3.Connection, *, thorough: bool) -> Snapshot:
@@ -37,9 +37,10 @@ def check(database: sqlite3.Connection, *, thorough: bool) -> Snapshot:
     if version_of(database) != FORMAT or schema != SCHEMA:
         raise DamageError("its first page is not as it was written")
     snapshot = read_snapshot(database)
-    numbers = list(islice(snapshot.tally.numbers(), None if thorough else NEWEST_MATCHES + 1))
-    check_structure(database, whole=thorough or len(numbers) <= NEWEST_MATCHES)
-    for number in {*numbers, *snapshot.tally.shelved, snapshot.match or 0} - {0}:
+    newest = list(islice(snapshot.tally.numbers(), NEWEST_MATCHES))
+    check_structure(database, whole=thorough or len(newest) < NEWEST_MATCHES)
+    in_use = [*snapshot.tally.shelved, *filter(None, [snapshot.match])]
+    for number in chain(in_use, snapshot.tally.numbers() if thorough else newest):
         read_match(database, number)
     return snapshot
 

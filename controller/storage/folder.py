@@ -66,14 +66,14 @@ class FolderInUseError(StorageError):
 
 
 @contextmanager
-def drafting(path: Path) -> Iterator[Path]:
+def drafting(path: Path, owned_like: Path | None = None) -> Iterator[Path]:
     """An empty private file to fill, which then takes the place of `path`."""
     draft = path.with_name(f"{path.name}.new")
     draft.unlink(missing_ok=True)
     try:
         draft.touch(0o600)
         yield draft
-        give_to_owner(draft)
+        give_to_owner(draft, owned_like)
         sync(draft)
         draft.replace(path)
         sync(path.parent)
@@ -103,12 +103,12 @@ def keep(path: Path, kept_as: Path) -> None:
             shutil.copy2(path, kept_as)
 
 
-def give_to_owner(path: Path) -> None:
+def give_to_owner(path: Path, owned_like: Path | None = None) -> None:
     """What `sudo lumiboard` writes in the service's folder must stay usable by the service."""
     if os.geteuid() == 0:
         with suppress(OSError):
-            folder = path.parent.stat()
-            os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)
+            model = (owned_like or path.parent).stat()
+            os.chown(path, model.st_uid, model.st_gid, follow_symlinks=False)
 
 
 def sync(path: Path) -> None:

@@ -30,7 +30,7 @@ class Losses:
         if self.matches:
             sentences.append(f"Lost: {_listed(self.matches)}.")
         if self.unknown_matches:
-            sentences.append("Any match that `lumiboard history` does not list is lost.")
+            sentences.append("If a match is missing from `lumiboard history`, it is lost.")
         if self.unplayable:
             sentences.append(f"Kept, but no longer replayable: {_listed(self.unplayable)}.")
         for number, count in self.actions_after.items():

@@ -150,7 +150,7 @@ def _taking_over(folder: DataFolder, record: Salvaged, *, in_place: bool = False
     tally = snapshot.tally
     if folder.has_record:
         kept_as = folder.free_name("replaced-{}") / ("copied-in.db" if in_place else folder.database.name)
-        notice = f"Another record has been put in {folder.path}. The last is kept in {kept_as.parent.name}."
+        notice = f"The record that was there has been replaced, and is kept in {kept_as.parent}."
         before = salvage(folder).snapshot.tally
         tally = replace(
             tally,

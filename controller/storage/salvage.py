@@ -111,7 +111,7 @@ def salvage(folder: DataFolder, connect: Connect = connect_untouched) -> Salvage
     losses = Losses(remains.missing, latest_changes=not is_latest, table=not remains.snapshots)
     highest = max(tally.highest_match if tally else 0, max(remains.rows, default=0))
     if not is_latest:
-        losses.unknown_matches = tally is None or (last_move is None and len(remains.snapshots) < 2)
+        losses.unknown_matches = True
         highest = highest + _MATCH_MARGIN if tally else _beyond_any_match(highest)
     seq = seq + _SEQ_MARGIN if last_move else beyond_any_seq(seq)
     return _assemble(snapshot, remains.rows, losses, seq, highest)
