@@ -8,6 +8,8 @@ from contextlib import suppress
 
 
 class Notifier:
+    """Sends systemd the ready, watchdog and stopping signals."""
+
     def __init__(self, environ: Mapping[str, str] = os.environ) -> None:
         path = environ.get("NOTIFY_SOCKET", "")
         self._address = "\0" + path[1:] if path.startswith("@") else path

@@ -11,6 +11,8 @@ Holder = Literal["open", "buttons", "phone", "bot"]
 
 
 class Message(NamedTuple):
+    """One payload on its way to a topic."""
+
     topic: str
     """Below `lumiboard/v1/<board>/`."""
     payload: bytes
@@ -20,6 +22,8 @@ class Message(NamedTuple):
 
 
 class PartHealth(Struct, frozen=True):
+    """Whether one part of the board works, and what is wrong if it does not."""
+
     ok: bool
     detail: str = ""
     """In English, with the particulars and the remedy."""
@@ -42,6 +46,8 @@ class Status(Struct, frozen=True, omit_defaults=True):
 
 
 class SeatInfo(Struct, frozen=True):
+    """What everyone may know about who holds a seat."""
+
     holder: Holder
     name: str
     level: str | None
@@ -68,6 +74,8 @@ class TableState(Struct, frozen=True):
 
 
 class GameInfo(Struct, frozen=True):
+    """What the lobby can offer of one game."""
+
     options: dict[str, list[str]]
     needs_phones: bool
     has_coach: bool
@@ -119,6 +127,8 @@ class Fix(Struct, frozen=True):
 
 
 class Countdown(Struct, frozen=True):
+    """A move that has been seen on the board, and is about to count."""
+
     action: str
     """Empty when the last move is being taken back."""
     squares: tuple[str, ...]
@@ -193,6 +203,8 @@ ErrorCode = Literal[
 
 
 class ErrorBody(Struct, frozen=True):
+    """Why a request was refused."""
+
     code: ErrorCode
     message: str
 
@@ -215,6 +227,8 @@ class SeatView(Struct, frozen=True):
 
 
 class MatchSummary(Struct, frozen=True):
+    """One line of the history of matches."""
+
     match: int
     game: str
     started: str
@@ -226,6 +240,8 @@ class MatchSummary(Struct, frozen=True):
 
 
 class ReplayStep(Struct, frozen=True):
+    """A finished match as it stood after one of its actions."""
+
     match: int
     game: str
     step: int

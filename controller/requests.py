@@ -11,6 +11,8 @@ BotLevel = Literal["random", "greedy", "expert"]
 
 
 class _Op(Struct, tag_field="op", frozen=True, kw_only=True):
+    """What every request has. Its `op` field says which request it is."""
+
     id: RequestId = None
     """Comes back in the response."""
 

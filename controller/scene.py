@@ -10,6 +10,8 @@ from engine.tabletop import Offer, Piece
 
 
 class Happening(NamedTuple):
+    """An event, and when the table recorded it."""
+
     event: Event
     at: int
     """Milliseconds, on the clock that is passed to the table. Events of one change share it."""
@@ -17,6 +19,8 @@ class Happening(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Scene:
+    """An unchanging picture of the table, from which any thread can paint frames."""
+
     game: Game
     """In the lobby, the game that would start."""
     public: Any

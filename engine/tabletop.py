@@ -17,6 +17,8 @@ PublicT_contra = TypeVar("PublicT_contra", contravariant=True)
 
 
 class Piece(NamedTuple):
+    """A piece that stands on a spot."""
+
     kind: PieceKind
     """Its magnet: workers and the provost are pawns too."""
     label: str
@@ -74,11 +76,15 @@ class Offer(NamedTuple):
 
 
 class Reason(NamedTuple):
+    """Why a square can or cannot be played, as a code that the pages put into words."""
+
     code: str
     args: dict[str, Any]
 
 
 class Tabletop(Protocol[PublicT_contra]):
+    """Ties a game's rules to pieces and buttons."""
+
     @property
     def spots(self) -> Mapping[Spot, tuple[Square, ...]]:
         """Every square belongs to exactly one spot."""

@@ -17,6 +17,8 @@ class LinkError(Exception):
 
 @dataclass
 class Counts:
+    """How well the link has worked so far."""
+
     scans: int = 0
     lost: int = 0
     """Frames whose number was skipped."""
@@ -26,6 +28,8 @@ class Counts:
 
 
 class Session:
+    """Greets the Pico, then turns its bytes into scans and notices when they stop."""
+
     def __init__(self, scan_hz: int, now: float, counts: Counts) -> None:
         self._scan_hz = scan_hz
         self._counts = counts

@@ -12,6 +12,8 @@ _POWER_ON_BITS = 0b1010_0110_0011_0101
 
 
 class MatrixPins(NamedTuple):
+    """The pins to which the reed matrix is wired."""
+
     data: int
     clock: int
     latch: int

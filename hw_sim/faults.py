@@ -9,6 +9,8 @@ MAX_MS = 3_600_000
 
 
 class Fault(NamedTuple):
+    """The description of one kind of fault."""
+
     parameters: tuple[str, ...]
     """Each is `SQUARE`, `MS`, `WIRE` (a row or a column), or its choices with `|` between them."""
     summary: str

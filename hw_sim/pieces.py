@@ -10,6 +10,8 @@ PAWN_MM = 20.0
 
 
 class Piece(NamedTuple):
+    """A pawn or a block, with its magnet."""
+
     kind: Literal["pawn", "block"]
     label: str
     """A seat, `provost` or a block's height. No sensor can read it."""

@@ -10,6 +10,8 @@ _PI_4 = "c03114"
 
 
 class _WiredPin(MockPin):  # type: ignore[misc]
+    """A mock pin that reads from the simulated circuit, and drives it."""
+
     def __init__(self, factory: "WiredFactory", info: Any) -> None:
         self._header = factory.header
         super().__init__(factory, info)
@@ -29,6 +31,8 @@ class _WiredPin(MockPin):  # type: ignore[misc]
 
 
 class WiredFactory(MockFactory):  # type: ignore[misc]
+    """Gives gpiozero pins that are wired to the simulated circuit."""
+
     def __init__(self, header: Header) -> None:
         super().__init__(revision=_PI_4, pin_class=_WiredPin)
         self.header = header

@@ -40,6 +40,8 @@ class Margin(NamedTuple):
 
 
 class _Range(NamedTuple):
+    """The least and the most that a quantity can be."""
+
     low: float
     high: float
 

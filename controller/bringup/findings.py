@@ -6,6 +6,8 @@ from msgspec import Struct
 
 
 class Finding(Struct, frozen=True):
+    """The result of one check, with what to do if it failed."""
+
     check: str
     result: Literal["ok", "warning", "failed", "skipped"]
     detail: str

@@ -32,6 +32,8 @@ _SETTINGS_FOLDER = "settings"
 
 
 class _File(NamedTuple):
+    """A file to write, and whether only its owner may read it."""
+
     content: bytes
     is_secret: bool = False
 

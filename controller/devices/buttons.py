@@ -12,6 +12,8 @@ NAMES: tuple[ButtonName, ...] = get_args(ButtonName)
 
 
 class Buttons:
+    """The driver of OK, Next and Back, which ignores contact bounce."""
+
     def __init__(self, settings: ButtonSettings, pins: Pins, post: Post) -> None:
         self._pins = [
             (name, pins.pulled_up(pin, f"the {name} button"))

@@ -13,6 +13,8 @@ Pin = Any
 
 
 class Pins:
+    """The pins that the board has claimed, so that all can be released together."""
+
     def __init__(self, factory: PinFactory) -> None:
         self._factory = factory
         self._devices = ExitStack()

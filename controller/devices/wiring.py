@@ -8,6 +8,8 @@ from engine.squares import SIZE
 
 
 class Wiring(NamedTuple):
+    """The route of one chain: its first corner, its direction, and whether it zigzags."""
+
     first: Corner
     runs_along: Literal["rows", "columns"]
     zigzag: bool

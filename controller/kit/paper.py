@@ -24,6 +24,8 @@ _MARGIN = 20
 
 
 class Paper:
+    """A PDF to draw on, in millimetres from the top left of the page."""
+
     def __init__(self, canvas: Canvas, height: float) -> None:
         self._canvas, self._height = canvas, height
 

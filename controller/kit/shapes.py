@@ -7,6 +7,8 @@ Point = tuple[float, float]
 
 
 class Circle(NamedTuple):
+    """A round hole or outline."""
+
     x: float
     y: float
     diameter: float
@@ -16,6 +18,8 @@ class Circle(NamedTuple):
 
 
 class Polygon(NamedTuple):
+    """A hole or outline with straight sides."""
+
     corners: tuple[Point, ...]
 
     def moved(self, across: float, down: float) -> "Polygon":

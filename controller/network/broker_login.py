@@ -17,6 +17,8 @@ _CERTIFICATES_BYTES = 2**21
 
 @dataclass(frozen=True)
 class BrokerLogin:
+    """A broker's address, and the board's credentials for it."""
+
     host: str
     port: int
     private: bool

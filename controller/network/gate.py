@@ -24,6 +24,8 @@ _OPS = ", ".join(kind.__struct_config__.tag for kind in Op.__args__)
 
 
 class _Seated(msgspec.Struct):
+    """The part of a view that says whether its client has a seat."""
+
     seat: str | None = None
 
 
@@ -32,6 +34,8 @@ _decode_seat = msgspec.json.Decoder(_Seated).decode
 
 
 class Gate:
+    """Refuses requests that are malformed, too large or too frequent, and lets the rest reach the table."""
+
     def __init__(self, post: Post, clock: Callable[[], float] = time.monotonic) -> None:
         self._post, self._clock = post, clock
         self._lock = threading.Lock()

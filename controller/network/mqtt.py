@@ -22,6 +22,8 @@ _PRIVATE_OFF = (
 
 
 class MqttSide:
+    """Publishes the table's messages on a broker, and turns what clients publish into inputs."""
+
     def __init__(
         self, board: str, settings: MqttSettings, login: BrokerLogin, client_id: str, gate: Gate, post: Post
     ) -> None:

@@ -14,6 +14,8 @@ _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 
 
 class Origins:
+    """Checks the host and the origin that a browser's request names."""
+
     def __init__(self, settings: WebSettings) -> None:
         machine = socket.gethostname()
         at_home = [f"{machine.partition('.')[0]}.{domain}" for domain in _HOME_DOMAINS]

@@ -7,6 +7,8 @@ LENGTH = 4000
 
 
 class Outgoing(NamedTuple):
+    """One message that waits for the broker."""
+
     topic: str
     """In full."""
     payload: bytes
@@ -15,6 +17,8 @@ class Outgoing(NamedTuple):
 
 
 class Outbox:
+    """A bounded queue of messages for the broker, which remembers the retained ones."""
+
     def __init__(self) -> None:
         self.retained: dict[str, Outgoing] = {}
         self.waiting: deque[Outgoing] = deque()

@@ -11,6 +11,8 @@ _FLUSH_SECONDS = 1.0
 
 
 class Outlet:
+    """A queue of data for one client, with a task that sends it."""
+
     def __init__(self, send: Callable[[bytes], Awaitable[None]], transport: asyncio.Transport) -> None:
         self._send, self._transport = send, transport
         self._waiting: deque[bytes] = deque()

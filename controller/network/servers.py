@@ -26,6 +26,8 @@ logging.getLogger("aiohttp.websocket").setLevel(logging.ERROR)
 
 
 class ServerThread:
+    """Runs an event loop for the servers until it is stopped."""
+
     def __init__(self, open_servers: Callable[[AsyncExitStack], Awaitable[None]]) -> None:
         """Returns once `open_servers` has. What that put on the stack is closed by `stop`."""
         started: Future[Callable[[], object]] = Future()

@@ -28,6 +28,8 @@ _CROWDED = 200
 
 
 class Uplink:
+    """Keeps a connection to the broker on its own thread, and reconnects after a break."""
+
     def __init__(
         self,
         login: BrokerLogin,

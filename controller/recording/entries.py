@@ -24,6 +24,8 @@ class Label(Struct, frozen=True):
 
 
 class Header(Label, frozen=True):
+    """The first line: the settings and the calibration that the readings were made with."""
+
     version: str
     sensors: SensorKind
     game: GameSettings
@@ -35,6 +37,8 @@ class Header(Label, frozen=True):
 
 
 class _Entry(Struct, frozen=True, array_like=True):
+    """A line after the header, with its time."""
+
     ms: Annotated[int, Meta(ge=0, le=2**40)]
 
 
@@ -47,30 +51,42 @@ class Boot(_Entry, frozen=True, tag="boot"):
 
 
 class Scanned(_Entry, frozen=True, tag="scan"):
+    """A scan of the sensors."""
+
     flips: str
     """The bits that differ from the scan before, as a hexadecimal number."""
 
 
 class Pressed(_Entry, frozen=True, tag="button"):
+    """A button went down or came up."""
+
     name: ButtonName
     down: bool
 
 
 class Outage(_Entry, frozen=True, tag="outage"):
+    """The sensors stopped answering."""
+
     detail: str
 
 
 class Asked(_Entry, frozen=True, tag="request"):
+    """A client's request."""
+
     client: str
     via: Via
     op: Op
 
 
 class Dimmed(_Entry, frozen=True, tag="brightness"):
+    """A request to set the brightness."""
+
     percent: int
 
 
 class Chosen(_Entry, frozen=True, tag="bot"):
+    """A bot's choice reached the table."""
+
     step: int
     action: str
 

@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 
 class RecordingFile:
+    """A recording that is open for reading: its header, and an iterator of its entries."""
+
     def __init__(self, path: Path) -> None:
         self._name = f"The recording {printable(str(path))}"
         self._number = 0

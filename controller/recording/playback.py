@@ -46,6 +46,8 @@ def replay_readings(path: Path) -> dict[str, Any]:
 
 
 class _RecordedChance(Chance):
+    """Gives the rolls and draws that the recording had."""
+
     def __init__(self) -> None:
         super().__init__(seed=0)
         self.outcomes: deque[str] = deque()
@@ -57,6 +59,8 @@ class _RecordedChance(Chance):
 
 
 class _Playback:
+    """A new table that is fed one entry at a time, and compared with the recording after each."""
+
     def __init__(self, header: entries.Header, folder: Path) -> None:
         self.table: Table | None = None
         self.standing: list[tuple[tuple[int, int], dict[str, Any]]] = []

@@ -8,6 +8,8 @@ from engine.squares import indices_in
 
 
 class ReedDecoder:
+    """Turns the bits of a reed scan into the state of each square."""
+
     def __init__(self) -> None:
         self._closed = 0
 

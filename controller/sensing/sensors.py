@@ -20,6 +20,8 @@ class Reading(NamedTuple):
 
 
 class Sensors:
+    """Turns raw scans of either kind of sensor into a settled reading."""
+
     def __init__(self, kind: SensorKind, settings: SensingSettings, calibration: Calibration) -> None:
         self.reading: Reading | None = None
         """None until the first scans have settled."""

@@ -19,6 +19,8 @@ _COLUMN_PINS = (5, 6, 12, 13, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27)
 
 
 class SensorSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """The kind of sensors, and how they are connected."""
+
     kind: SensorKind = "reed"
     pin_factory: Literal["lgpio", "rpigpio"] = "lgpio"
     """Also reads the buttons of a hall board. `rpigpio` is for the Pi 4 and older."""
@@ -51,6 +53,8 @@ class ButtonSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class StripSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """The kind of LED strip, and how it is connected and laid."""
+
     pin: Pin = SPI_DATA_PIN
     spi_chip_selects: Annotated[int, Meta(ge=1, le=2)] = 1
     """1 with `dtoverlay=spi0-1cs`, which frees GPIO7; 2 with `dtparam=spi=on`."""

@@ -6,6 +6,8 @@ from msgspec import Meta, Struct
 
 
 class LightSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """How bright the LEDs are, and how much current they may draw."""
+
     brightness: Annotated[int, Meta(ge=0, le=100)] = 100
     """Percent, until it is changed at the table."""
     gamma: Annotated[float, Meta(ge=1.0, le=3.0)] = 2.2

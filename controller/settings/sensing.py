@@ -6,6 +6,8 @@ from msgspec import Meta, Struct
 
 
 class SensingSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """How much evidence it takes to believe that a square has changed."""
+
     debounce_scans: Annotated[int, Meta(ge=1, le=50)] = 3
     """A square must read the same in this many scans in a row before it is believed."""
     debounce_ms: Annotated[int, Meta(ge=0, le=1000)] = 35

@@ -22,6 +22,8 @@ def _at_home(path: str) -> Path:
 
 
 class BoardSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """What belongs to this one board, such as its name and its data folder."""
+
     id: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,64}\Z")] = "table"
     """Names the board in MQTT topics."""
     data_dir: _Path = ""
@@ -79,6 +81,8 @@ class GameSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class TimingSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """How long the table waits for people, in milliseconds."""
+
     quick_ms: Annotated[int, Meta(ge=0, le=10_000)] = 300
     """Before a move counts, where the piece could go no further."""
     countdown_ms: Annotated[int, Meta(ge=0, le=30_000)] = 2000

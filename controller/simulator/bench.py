@@ -32,6 +32,8 @@ _KEPT_MESSAGES = 10_000
 
 
 class Timed(NamedTuple):
+    """A player's action, and when it was recorded."""
+
     ms: int
     seat: str
     action: str

@@ -36,41 +36,53 @@ class Helper(Protocol):
 
 
 class _Gesture(Struct, tag_field="op", forbid_unknown_fields=True):
-    pass
+    """Something that the simulator's page does to the simulated board."""
 
 
 class _Press(_Gesture, tag="press"):
+    """Pushes or releases a button."""
+
     name: ButtonName
     down: bool
 
 
 class _Lift(_Gesture, tag="lift"):
+    """Lifts the top piece of a square."""
+
     square: Text
 
 
 class _Drop(_Gesture, tag="drop"):
+    """Puts the piece in hand on a square."""
+
     square: Text
 
 
 class _Take(_Gesture, tag="take"):
+    """Takes a piece from the box."""
+
     kind: Literal["pawn", "block"]
     label: Text
 
 
 class _PutAway(_Gesture, tag="put_away"):
-    pass
+    """Puts the piece in hand back in the box."""
 
 
 class _Fault(_Gesture, tag="fault"):
+    """Injects a fault."""
+
     fault: Text
 
 
 class _Help(_Gesture, tag="helper"):
+    """Turns the simulator's own hand on or off."""
+
     enabled: bool
 
 
 class _PowerCut(_Gesture, tag="power_cut"):
-    pass
+    """Cuts the controller's power for a moment."""
 
 
 _Any = _Press | _Lift | _Drop | _Take | _PutAway | _Fault | _Help | _PowerCut

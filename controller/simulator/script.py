@@ -32,6 +32,8 @@ GESTURES: Mapping[str, tuple[str, ...]] = {
 
 
 class Scenario(Struct, frozen=True, forbid_unknown_fields=True):
+    """The contents of a scenario file."""
+
     position: dict[str, Any]
     steps: Annotated[list[str], Meta(max_length=MAX_STEPS)]
     sensors: SensorKind = "hall"
@@ -45,6 +47,8 @@ class Scenario(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Step(NamedTuple):
+    """One step of a scenario, split into words."""
+
     name: str
     words: list[str]
 

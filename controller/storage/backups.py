@@ -41,12 +41,16 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, R
 
 
 class Backup(NamedTuple):
+    """The contents of a backup."""
+
     record: Salvaged
     files: Mapping[str, bytes]
     """By their names in the ZIP file."""
 
 
 class _Manifest(msgspec.Struct):
+    """The file in a backup that lists the others."""
+
     format: int
     made: str = ""
     files: list[str] = []

@@ -19,11 +19,15 @@ MAX_BYTES: Final = 8 << 20
 
 
 class _Versioned(Struct):
+    """The fields that the first line of an export of any format has."""
+
     kind: str = ""
     format: Annotated[int, Meta(ge=1)] = 1
 
 
 class Header(Struct):
+    """An export's first line: the game, its setup and its players."""
+
     kind: str
     format: int
     game: str
@@ -34,17 +38,23 @@ class Header(Struct):
 
 
 class _Step(Struct):
+    """An export's line for one action."""
+
     step: int
     by: str | None
     action: str
 
 
 class _Result(Struct):
+    """An export's last line."""
+
     winners: list[str]
     scores: dict[str, int] | None = None
 
 
 class Replayed(NamedTuple):
+    """A match that has been checked action by action, with its header."""
+
     header: Header
     match: Match
     """At its end."""

@@ -13,6 +13,8 @@ MatchStatus = Literal["playing", "finished", "abandoned", "shelved"]
 
 
 class SeatRecord(Struct, frozen=True, omit_defaults=True):
+    """Who holds one seat."""
+
     holder: Holder = "open"
     name: str = ""
     level: str | None = None
@@ -36,6 +38,8 @@ class Errand(Struct, frozen=True):
 
 
 class TableRecord(Struct, frozen=True):
+    """All that the table must remember through a restart, besides the match itself."""
+
     game: str
     seats: dict[str, SeatRecord]
     options: dict[str, str] = {}
@@ -50,11 +54,15 @@ class TableRecord(Struct, frozen=True):
 
 
 class Player(Struct, frozen=True):
+    """Who played a seat in a stored match."""
+
     name: str = ""
     bot: str | None = None
 
 
 class StoredMatch(Struct, frozen=True):
+    """A match as it is read from the record, before its actions are played."""
+
     summary: MatchSummary
     players: dict[str, Player]
     setup: dict[str, Any]

@@ -53,6 +53,8 @@ class Snapshot(NamedTuple):
 
 
 class MatchRow(NamedTuple):
+    """One row of the table of matches."""
+
     id: int
     format: int
     game: str

@@ -22,15 +22,21 @@ _USAGE = 'Send {"topic": "client/<id>/request", "payload": {...}}.'
 
 
 class _Frame(msgspec.Struct):
+    """One message on the WebSocket."""
+
     topic: str
     payload: msgspec.Raw
 
 
 class _Answered(msgspec.Struct):
+    """The part of a response that says which request it answers."""
+
     id: RequestId = None
 
 
 class _Page:
+    """One open page's connection."""
+
     def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport) -> None:
         self.socket = socket
         self.outlet = Outlet(lambda frame: socket.send_frame(frame, WSMsgType.TEXT), transport)
@@ -39,6 +45,8 @@ class _Page:
 
 
 class Hub:
+    """Sends the table's messages to the open pages, and their requests to the table."""
+
     def __init__(self, gate: Gate) -> None:
         self._gate = gate
         self._crowd = limits.Crowd()

@@ -40,6 +40,8 @@ _UNUSED: Mapping[str, tuple[str, ...]] = {
 
 
 class CardError(Exception):
+    """A fault in a set of cards, with the place where it is."""
+
     def __init__(self, entry: str, problem: str) -> None:
         self.entry = entry
         self.problem = problem

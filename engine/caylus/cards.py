@@ -15,7 +15,7 @@ EffectName = Literal["gain", "stock", "buy", "gold", "sell", "swap", "tokens", "
 
 
 class _Entry(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
+    """A table of the data file."""
 
 
 class Effect(_Entry, frozen=True):
@@ -39,16 +39,22 @@ class Effect(_Entry, frozen=True):
 
 
 class Name(_Entry, frozen=True):
+    """A card's name in each language."""
+
     en: Text
     fr: Text
 
 
 class Income(_Entry, frozen=True):
+    """What a building adds to its owner's income."""
+
     deniers: Amount = 0
     cards: Annotated[int, Meta(ge=0, le=3)] = 0
 
 
 class Card(_Entry, frozen=True):
+    """One building, with its cost and its effects."""
+
     name: Name
     kind: Literal["neutral", "building", "prestige"]
     cost: str = ""
@@ -65,18 +71,24 @@ class Card(_Entry, frozen=True):
 
 
 class CastlePart(_Entry, frozen=True):
+    """The tokens of one part of the castle."""
+
     points: Amount
     tokens: tuple[TokenCount, TokenCount, TokenCount]
     """With 2, 3 and 4 players."""
 
 
 class CastleParts(_Entry, frozen=True):
+    """The three parts of the castle."""
+
     dungeon: CastlePart
     walls: CastlePart
     towers: CastlePart
 
 
 class Box(Struct, frozen=True):
+    """The whole data file: the stock, the castle and the cards."""
+
     stock: tuple[Amount, Amount, Amount]
     """With 2, 3 and 4 players."""
     castle: CastleParts

@@ -26,6 +26,8 @@ _WIN = 3
 
 
 class ExpertBot:
+    """The `expert` level, which looks ahead with a guess at the hidden cards."""
+
     def __init__(self, rules: Rules, rng: Random) -> None:
         self._rules = rules
         self._rng = rng

@@ -42,6 +42,8 @@ _LAST_TOKENS = 2
 
 
 class GreedyBot:
+    """The `greedy` level, which does not look ahead."""
+
     def __init__(self, rules: Rules, rng: Random) -> None:
         self._rules = rules
         self._rng = rng

@@ -32,6 +32,8 @@ _ROUNDS_TO_SPEND = 3
 
 
 class _Prize(NamedTuple):
+    """Points that can be bought, and their cost."""
+
     cost: str
     points: int
 

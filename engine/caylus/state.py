@@ -16,6 +16,8 @@ CaylusView = View[CaylusPublic, CaylusPrivate]
 
 
 class CaylusState:
+    """One moment of a match, as the shared protocol offers it."""
+
     __slots__ = ("_actions", "_position", "actor")
 
     def __init__(self, position: Position) -> None:

@@ -18,6 +18,8 @@ _DECISION_PHASES = ("mulligan", "actions", "provost", "buildings", "castle")
 
 
 class CaylusTabletop:
+    """Says where the pawns stand, and what a pawn or a button can do."""
+
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
 

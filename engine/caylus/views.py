@@ -95,6 +95,8 @@ class Building(Struct, frozen=True):
 
 
 class Player(Struct, frozen=True):
+    """What everyone knows about one player."""
+
     food: int
     wood: int
     stone: int
@@ -139,6 +141,8 @@ class Score(Struct, frozen=True):
 
 
 class CaylusPublic(Public, frozen=True, kw_only=True):
+    """What everyone knows about a match."""
+
     phase: Phase
     drawing: int
     """How many cards `turn` is being dealt."""
@@ -174,6 +178,8 @@ class Quote(Struct, frozen=True):
 
 
 class CaylusPrivate(Struct, frozen=True):
+    """What one seat alone knows, such as its hand."""
+
     hand: tuple[str, ...]
     deck: tuple[str, ...]
     """The cards still to draw, in alphabetical order: a deck has no order of its own."""

@@ -13,6 +13,8 @@ _UNLIKELY = 0.02
 
 
 class Placement(NamedTuple):
+    """A site and a height for a block, and what its owner gains by them."""
+
     gain: float
     """Roughly, the turns that the rivals lose less those that the player loses."""
     site: int

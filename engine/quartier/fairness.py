@@ -32,6 +32,8 @@ class Corner(Struct, frozen=True):
 
 
 class Assessment(Struct, frozen=True):
+    """A city's counts, how each corner fares, and warnings of unfairness."""
+
     counts: dict[str, int]
     corners: dict[Seat, Corner]
     warnings: list[str]

@@ -25,6 +25,8 @@ _DECIMALS = 2
 
 
 class _Account:
+    """Adds up one player's gains and losses through a race, by cause."""
+
     def __init__(self, position: Position, seat: Seat) -> None:
         self._seat = seat
         self._index = position.rules.seats.index(seat)

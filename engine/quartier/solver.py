@@ -27,6 +27,8 @@ _EACH_SQUARE_ON_ITS_OWN_BOARD = sum(1 << square * (_SQUARES + 1) for square in r
 
 
 class Solver:
+    """Works out the expected turns from each square, and remembers them."""
+
     def __init__(self, terrain: Terrain, taken: int = 0) -> None:
         """`taken` is a mask of squares where no move may end."""
         self._terrain = terrain

@@ -71,6 +71,8 @@ ZiplineCard = Literal["none", "held", "placed"]
 
 
 class PlayerView(Struct, frozen=True):
+    """What everyone knows about one player."""
+
     ladders: int
     cards: int
     """How many cards it keeps."""
@@ -123,6 +125,8 @@ class Public(protocol.Public, frozen=True, kw_only=True):
 
 
 class Private(Struct, frozen=True):
+    """What one seat alone knows: its key and its cards."""
+
     key: Square | None
     """The square of the seat's mission. None until it is dealt."""
     cards: tuple[str, ...]
@@ -151,6 +155,8 @@ class Journey(Struct, frozen=True):
 
 
 class Review(Struct, frozen=True):
+    """The coach's account of a finished race."""
+
     rounds: list[int]
     """The rounds after which the players were measured. The first is 0, the end of the set-up."""
     players: dict[Seat, Journey]

@@ -26,6 +26,8 @@ MAX_COMMAND = 64
 
 
 class Matrix:
+    """Reads the hall sensors through their multiplexers."""
+
     def __init__(self) -> None:
         self.rows = [machine.Pin(pin, machine.Pin.OUT, value=0) for pin in ROW_PINS]
         self.columns = [machine.Pin(pin, machine.Pin.OUT, value=0) for pin in COLUMN_PINS]
@@ -54,6 +56,8 @@ class Matrix:
 
 
 class Port:
+    """The USB serial port to the Pi."""
+
     def __init__(self) -> None:
         self.number = 0
         self.line = b""

@@ -7,6 +7,8 @@ from controller.network import topics
 
 @dataclass(frozen=True)
 class Access:
+    """Decides which topics a client of the embedded broker may use."""
+
     root: str
     board_client: str
     """Random, and known only inside this process."""

@@ -34,6 +34,8 @@ logging.getLogger("transitions").setLevel(logging.ERROR)
 
 
 class GuardedBroker(Broker):  # type: ignore[misc]
+    """amqtt's broker, with the access rules applied to every subscription and message."""
+
     def __init__(self, access: Access) -> None:
         super().__init__(BrokerConfig({_LISTENER: ListenerConfig(ListenerType.EXTERNAL)}, plugins={}))
         self._access = access

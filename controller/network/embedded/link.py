@@ -18,6 +18,8 @@ _CONNECT_SECONDS = 10.0
 
 
 class Link(ReaderAdapter, WriterAdapter):  # type: ignore[misc]
+    """Passes one client's packets to and from amqtt, within the limits of size and rate."""
+
     def __init__(self, receive: Callable[[], Awaitable[bytes]], outlet: Outlet, address: str) -> None:
         self.outlet = outlet
         self.ended = asyncio.Event()

@@ -18,6 +18,8 @@ _PARTING_SECONDS = 1.0
 
 
 class Listeners:
+    """The embedded broker's TCP and WebSocket servers."""
+
     def __init__(self, access: Access, origins: Origins) -> None:
         self._broker = GuardedBroker(access)
         self._origins = origins
