@@ -70,7 +70,7 @@ def with_value(config: Config, section: str, key: str, value: Any, name: str) ->
     try:
         checked = msgspec.convert(value, annotation)
     except msgspec.ValidationError as error:
-        shown = "that" if key == "password" else printable(f"{value!r:.60}")
+        shown = "that" if key in ("password", "broker") or "@" in str(value) else printable(f"{value!r:.60}")
         quoted = isinstance(value, str) and isinstance(kind, _UNQUOTED)
         allowed = _allowed(kind) + (", with no quotes" if quoted else "")
         raise LumiboardError(f"{name} cannot be {shown}: use {allowed}.") from error
@@ -83,6 +83,7 @@ def check_config(config: Config) -> None:
     _check_game(config.game)
     if config.mqtt.broker:
         config.mqtt.address()
+    config.web.public_url()
 
 
 def _check_game(game: GameSettings) -> None:

@@ -30,6 +30,8 @@ class Health(NamedTuple):
     part: Literal["sensors", "lights", "broker"]
     ok: bool
     detail: str = ""
+    code: str = ""
+    """Names the fault, for phones to word it in their language."""
 
 
 class Request(NamedTuple):

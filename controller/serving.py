@@ -11,6 +11,7 @@ from controller.network import topics
 from controller.network.addresses import LOOPBACK, listen, reachable_host
 from controller.network.gate import Gate
 from controller.payloads import Message
+from controller.settings.network import BrokerAddress
 
 if TYPE_CHECKING:
     from aiohttp.web import AbstractRouteDef
@@ -47,7 +48,12 @@ class Network:
     @property
     def phone_url(self) -> str:
         """Looked up each time, because the Wi-Fi may come up after the board."""
-        return f"http://{reachable_host(self._bound_to)}:{self.http_port}/phone"
+        root = self._config.web.public_url() or f"http://{self.reachable_host}:{self.http_port}"
+        return f"{root}/phone"
+
+    @property
+    def reachable_host(self) -> str:
+        return reachable_host(self._bound_to)
 
     def reserve_ports(self) -> None:
         """Raises `LumiboardError` for a port that cannot be used. It comes before `start`."""
@@ -78,7 +84,9 @@ class Network:
         (pages, tcp, ws), self._ports = self._ports, []
         with self._running as running:
             if tcp:
-                login = BrokerLogin(LOOPBACK, tcp[0].getsockname()[1], private=True, mqtt5=False)
+                login = BrokerLogin(
+                    BrokerAddress(LOOPBACK, tcp[0].getsockname()[1]), private=True, mqtt5=False
+                )
             else:
                 login = BrokerLogin.outside(settings)
             hub = Hub(self._gate)

@@ -4,8 +4,6 @@ import secrets
 import struct
 import time
 
-from paho.mqtt import client as paho
-from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from controller.bringup.findings import Finding, failed, ok
@@ -30,12 +28,11 @@ def check_broker(settings: MqttSettings) -> Finding:
 
 def _log_in(login: BrokerLogin) -> str | None:
     answers: list[ReasonCode] = []
-    client = paho.Client(CallbackAPIVersion.VERSION2, secrets.token_hex(11), reconnect_on_failure=False)
+    client = login.new_client(secrets.token_hex(11), mqtt5=False)
     client.on_connect = lambda _client, _data, _flags, reason, _properties: answers.append(reason)
-    login.give_to(client)
     deadline = time.monotonic() + _PATIENCE_SECONDS
     try:
-        client.connect(login.host, login.port)
+        client.connect(login.address.host, login.address.port)
         while not answers and time.monotonic() < deadline and not client.loop(0.2):
             pass
     except (OSError, UnicodeError) as error:

@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from controller.config import Config
 from controller.network import topics
-from controller.network.addresses import LOOPBACK
 from controller.runtime import Controller, stopped_by_signals
 from controller.serving import Network
 from engine import new_game, plugins
@@ -82,9 +81,9 @@ def _welcome(controller: Controller, config: Config, simulated: bool, with_qr_co
 
 def _broker(network: Network, config: Config) -> str:
     if config.mqtt.broker:
-        return printable(config.mqtt.broker)
-    host = network.phone_url.removeprefix("http://").rpartition(":")[0] or LOOPBACK
-    return f"{host}:{network.mqtt_port}, or ws://{host}:{network.mqtt_ws_port}"
+        return printable(str(config.mqtt.address()))
+    host = network.reachable_host
+    return f"{host}:{network.mqtt_port}, or ws://{host}:{network.mqtt_ws_port} (MQTT 3.1.1 only)"
 
 
 def _qr_code(url: str) -> str:

@@ -51,8 +51,9 @@ def _explain(error: Exception, host: str, port: int, what: str, option: str) -> 
     if number == errno.EACCES:
         return f"Port {port}, for {what}, needs special rights. Choose one above 1023 with {option}."
     if number in (None, errno.EADDRNOTAVAIL) or isinstance(error, socket.gaierror):
+        shown = host.rpartition("@")[2]  # It may be a broker's URL, with a password.
         return (
-            f"The host {host!r:.60} is not an address of this machine. Set --host or [web] host"
+            f"The host {shown!r:.60} is not an address of this machine. Set --host or [web] host"
             " to 127.0.0.1 for this machine alone, or to 0.0.0.0 to let phones in."
         )
     return f"Cannot listen on {host} port {port} for {what}: {os.strerror(number or 0)}. Check {option}."

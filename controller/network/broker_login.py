@@ -5,9 +5,10 @@ import ssl
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from paho.mqtt.client import Client
+from paho.mqtt.client import Client, MQTTv5, MQTTv311, WebsocketConnectionError
+from paho.mqtt.enums import CallbackAPIVersion
 
-from controller.settings.network import MqttSettings
+from controller.settings.network import BrokerAddress, MqttSettings
 from engine.errors import LumiboardError
 from engine.textfile import read_text
 
@@ -17,10 +18,9 @@ _CERTIFICATES_BYTES = 2**21
 
 @dataclass(frozen=True)
 class BrokerLogin:
-    """A broker's address, and the board's credentials for it."""
+    """All that paho needs to reach a broker, and the words for when it cannot."""
 
-    host: str
-    port: int
+    address: BrokerAddress
     private: bool
     """The broker keeps clients out of each other's topics."""
     mqtt5: bool = True
@@ -30,25 +30,38 @@ class BrokerLogin:
 
     @classmethod
     def outside(cls, settings: MqttSettings) -> "BrokerLogin":
-        password = settings.password
-        if settings.password_file:
+        """A login in the broker's URL wins over the other keys."""
+        address = settings.address()
+        user, password = address.user or settings.user, address.password or settings.password
+        if settings.password_file and not address.password:
             text = read_text(Path(settings.password_file), _PASSWORD_BYTES, "[mqtt] password_file")
             password = text.strip("\r\n")
-        if password and not settings.user:
+        if password and not user:
             raise LumiboardError("[mqtt] has a password but no user: set user too.")
-        if settings.ca_file and not settings.tls:
+        if settings.ca_file and not address.tls:
             raise LumiboardError("[mqtt] has a ca_file but tls is off: set tls = true, or remove ca_file.")
-        tls = _tls_context(settings.ca_file) if settings.tls else None
-        return cls(*settings.address(), settings.has_acl, user=settings.user, password=password, tls=tls)
+        tls = _tls_context(settings.ca_file) if address.tls else None
+        return cls(address, settings.has_acl, user=user, password=password, tls=tls)
 
-    def give_to(self, client: Client) -> None:
+    def new_client(self, client_id: str, *, mqtt5: bool) -> Client:
+        path = self.address.websocket_path
+        client = Client(
+            CallbackAPIVersion.VERSION2,
+            client_id,
+            protocol=MQTTv5 if mqtt5 else MQTTv311,
+            transport="websockets" if path else "tcp",
+            reconnect_on_failure=False,
+        )
+        if path:
+            client.ws_set_options(path)
         if self.user:
             client.username_pw_set(self.user, self.password or None)
         if self.tls:
             client.tls_set_context(self.tls)
+        return client
 
     def __str__(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+        return str(self.address)
 
     def unreachable(self, error: Exception) -> str:
         if isinstance(error, ssl.SSLCertVerificationError):
@@ -56,6 +69,8 @@ class BrokerLogin:
             return self.trouble(cause, "Check [mqtt] ca_file and the broker's name")
         if self.tls and isinstance(error, ssl.SSLError | ConnectionResetError):
             return self.trouble("it does not answer in TLS", "Check its port, and [mqtt] tls")
+        if isinstance(error, WebsocketConnectionError):
+            return self.trouble("it does not answer as a WebSocket", "Check its port and its path")
         if isinstance(error, socket.gaierror | UnicodeError):
             return self.trouble("its name is unknown", "Check the name and the network")
         cause = "connection refused" if isinstance(error, ConnectionRefusedError) else "no answer"

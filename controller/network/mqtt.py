@@ -19,27 +19,37 @@ _PRIVATE_OFF = (
     "Seats cannot be played through this broker until the board's config says [mqtt] has_acl = true."
     " Use the board's web page."
 )
+_ABOUT_A_TWIN = {
+    "holding": "This board keeps the topics, and the other is off MQTT",
+    "yielding": "This board is off MQTT until the other leaves, and its own page still works",
+}
 
 
 class MqttSide:
-    """Publishes the table's messages on a broker, and turns what clients publish into inputs."""
+    """Publishes the table's messages on one broker, and passes requests from there to the gate."""
 
     def __init__(
         self, board: str, settings: MqttSettings, login: BrokerLogin, client_id: str, gate: Gate, post: Post
     ) -> None:
         self._root, self._private, self._gate, self._post = topics.root(board), login.private, gate, post
         self._dimming = Bucket(CLIENT_RATE, CLIENT_BURST)
+        self._board, self._login = board, login
         self._told_connections, self._told_trouble = 1, "unknown"
+        self._dimmer = home_assistant.Dimmer()
         release = version("lumiboard")
         will = Outgoing(self._root + topics.STATUS, msgspec.json.encode(Status(False, release)), True, 1)
         heard = [topics.REQUESTS, topics.STATUS] + [topics.SET_BRIGHTNESS] * settings.home_assistant
         filters = [self._root + topic for topic in heard]
-        self.uplink = Uplink(login, client_id, will, filters, self._receive, self._tell_table)
+        # Nobody else can write on the embedded broker.
+        presence = self._root + topics.PRESENCE if settings.broker else None
+        self.uplink = Uplink(login, client_id, will, filters, self._receive, self._tell_table, presence)
         if settings.home_assistant:
             for message in home_assistant.discovery(board, settings.discovery_prefix, release):
                 self.uplink.send(message)
 
     def publish(self, message: Message) -> None:
+        if message.topic == topics.STATUS:
+            self._dimmer.observe(message.payload)
         private = topics.is_private(message.topic)
         if self._private or not private:
             qos = int(message.topic in _CONFIRMED_TOPICS)
@@ -52,7 +62,7 @@ class MqttSide:
         if kind == "request":
             self._request(client, payload, retained)
         elif topic == topics.SET_BRIGHTNESS and not retained:
-            percent = home_assistant.read_percent(payload)
+            percent = self._dimmer.percent_for(payload)
             if percent is not None and self._dimming.take():
                 self._post(Brightness(percent))
         elif topic == topics.STATUS and _says_offline(payload):
@@ -76,7 +86,16 @@ class MqttSide:
         """Called again and again, so a full queue only delays the news."""
         if trouble is None:
             return
-        if trouble != self._told_trouble and self._post(Health("broker", not trouble, trouble)):
+        code = "broker_unreachable" if trouble else ""
+        if not trouble and (stage := self.uplink.twin_stage) in _ABOUT_A_TWIN:
+            code, trouble = (
+                "broker_same_id",
+                (
+                    f"Another board has the same id, {self._board}, on the broker at {self._login}. "
+                    f"{_ABOUT_A_TWIN[stage]}. Give each its own with --board or [board] id."
+                ),
+            )
+        if trouble != self._told_trouble and self._post(Health("broker", not trouble, trouble, code)):
             self._told_trouble = trouble
         if connections > self._told_connections and self._post(Reconnected()):
             self._told_connections = connections

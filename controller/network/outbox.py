@@ -38,6 +38,13 @@ class Outbox:
         self.unconfirmed.clear()
         self._shed()
 
+    def repeat_retained(self) -> None:
+        self.waiting.extend(self.retained.values())
+
+    def keep_only_retained(self) -> None:
+        self.unconfirmed.clear()
+        self.waiting = deque(self.retained.values())
+
     def _shed(self) -> None:
         """Keeps the latest events and private messages, and the present value of each retained topic."""
         passing = [message for message in self.waiting if not message.retain]

@@ -4,6 +4,7 @@ import re
 
 STATUS = "status"
 EVENT = "event"
+PRESENCE = "presence"
 SET_BRIGHTNESS = "brightness/set"
 REQUESTS = "client/+/request"
 

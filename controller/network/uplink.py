@@ -4,6 +4,7 @@ paho's own thread is not used. With a lock around its non-blocking calls, the ta
 to the socket, and an exception here ends the process instead of leaving a dead client that looks connected.
 """
 
+import os
 import select
 import socket
 import threading
@@ -12,12 +13,12 @@ from contextlib import suppress
 from typing import Any
 
 from paho.mqtt import client as paho
-from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 from paho.mqtt.subscribeoptions import SubscribeOptions
 
 from controller.network.broker_login import BrokerLogin
 from controller.network.outbox import Outbox, Outgoing
+from controller.network.presence import Presence, Stage
 
 _KEEPALIVE_SECONDS = 15
 _RETRY_SECONDS = (0.25, 0.5, 1.0, 2.0)
@@ -38,8 +39,15 @@ class Uplink:
         filters: Sequence[str],
         on_message: Callable[[str, bytes, bool], None],
         on_turn: Callable[[int, str | None], None],
+        presence_topic: str | None = None,
     ) -> None:
-        """`on_turn` gets the count of connections made, and the trouble: empty for none, None until known."""
+        """`on_turn` gets the count of connections made, and the trouble: empty for none, None until known.
+
+        With `presence_topic`, nothing is sent or passed on while another board holds this one's id.
+        """
+        self._presence_topic = presence_topic
+        self._presence = Presence() if presence_topic else None
+        self._is_quiet = self._presence is not None
         self._login, self._client_id, self._will, self._filters = login, client_id, will, filters
         self._on_message, self._on_turn = on_message, on_turn
         self._mqtt5 = login.mqtt5
@@ -51,6 +59,11 @@ class Uplink:
         self._trouble: str | None = None
         self._refusal: str | None = None
         self._stopping = threading.Event()
+
+    @property
+    def twin_stage(self) -> Stage | None:
+        """What this board does about another with its id, or None if there is no other."""
+        return self._presence.stage if self._presence and self._presence.has_twin else None
 
     def start(self) -> None:
         threading.Thread(target=self._run, name="mqtt", daemon=True).start()
@@ -78,7 +91,11 @@ class Uplink:
             self.send(self._will)
             outbox = self._outbox
             done = self._lock.wait_for(
-                lambda: not (outbox.waiting or outbox.unconfirmed) or (not self._client and self._trouble),
+                lambda: (
+                    not (outbox.waiting or outbox.unconfirmed)
+                    or (not self._client and self._trouble)
+                    or self.twin_stage == "yielding"
+                ),
                 _PARTING_SECONDS,
             )
             self._stopping.set()
@@ -99,7 +116,7 @@ class Uplink:
         client, connections = self._new_client(), self._connections
         self._refusal = None
         try:
-            client.connect(self._login.host, self._login.port, _KEEPALIVE_SECONDS)
+            client.connect(self._login.address.host, self._login.address.port, _KEEPALIVE_SECONDS)
         except (OSError, UnicodeError) as error:
             return self._lose(self._login.unreachable(error))
         if channel := client.socket():
@@ -118,12 +135,8 @@ class Uplink:
         return None
 
     def _new_client(self) -> paho.Client:
-        protocol = paho.MQTTv5 if self._mqtt5 else paho.MQTTv311
-        client = paho.Client(
-            CallbackAPIVersion.VERSION2, self._client_id, protocol=protocol, reconnect_on_failure=False
-        )
+        client = self._login.new_client(self._client_id, mqtt5=self._mqtt5)
         client.will_set(self._will.topic, self._will.payload, self._will.qos, self._will.retain)
-        self._login.give_to(client)
         client.on_socket_open = _send_without_delay
         client.on_connect, client.on_publish = self._connected, self._confirmed
         client.on_message = lambda _client, _data, message: self._inbox.append(message)
@@ -152,8 +165,30 @@ class Uplink:
         while self._inbox:
             message = self._inbox.pop(0)
             with suppress(UnicodeDecodeError):
-                self._on_message(message.topic, bytes(message.payload), message.retain)
+                self._receive(message.topic, bytes(message.payload), message.retain)
+        if self._presence and self._presence_topic and self._client:
+            self._follow_presence(self._presence, self._presence_topic)
         return not failed
+
+    def _receive(self, topic: str, payload: bytes, retained: bool) -> None:
+        if self._presence and topic == self._presence_topic:
+            self._presence.hear(payload)
+        elif not self._is_quiet:
+            self._on_message(topic, payload, retained)
+        elif self._presence and topic == self._will.topic and payload.startswith(b'{"online":true'):
+            self._presence.hear_online_status()
+
+    def _follow_presence(self, presence: Presence, topic: str) -> None:
+        with self._lock:
+            if (word := presence.tick()) and self._client:
+                self._client.publish(topic, word)
+            was_quiet, self._is_quiet = self._is_quiet, presence.stage != "holding"
+            if presence.stage == "yielding":
+                self._outbox.keep_only_retained()
+            elif presence.take_overwritten() and not was_quiet:
+                self._outbox.repeat_retained()
+            self._flush()
+            self._lock.notify_all()
 
     def _connected(self, client: paho.Client, _data: Any, _flags: Any, reason: ReasonCode, _: Any) -> None:
         if reason == "Unsupported protocol version" and self._mqtt5:
@@ -164,6 +199,10 @@ class Uplink:
             # Only MQTT 5 shows that a request was published as retained while the board was listening.
             options = SubscribeOptions(qos=0, retainAsPublished=True, noLocal=True) if self._mqtt5 else 0
             client.subscribe([(wanted, options) for wanted in self._filters])  # type: ignore[arg-type]
+            if self._presence and self._presence_topic:
+                client.subscribe(self._presence_topic)
+                self._presence.connected()
+                self._is_quiet = True
             self._outbox.start_over()
             self._client, self._trouble = client, ""
             self._connections += 1
@@ -177,7 +216,7 @@ class Uplink:
             self._trouble = ""
 
     def _flush(self) -> None:
-        client, outbox = self._client, self._outbox
+        client, outbox = None if self._is_quiet else self._client, self._outbox
         while (
             client and outbox.waiting and len(outbox.unconfirmed) < _UNCONFIRMED and not client.want_write()
         ):
@@ -199,4 +238,6 @@ class Uplink:
 
 
 def _send_without_delay(_client: paho.Client, _data: Any, channel: Any) -> None:
-    channel.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # Over a WebSocket, paho gives a wrapper that has no options.
+    with socket.socket(fileno=os.dup(channel.fileno())) as same:
+        same.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -113,22 +113,3 @@ def test_tls_and_a_password_are_checked(tmp_path):
             done = lumiboard("doctor", "--config", config, "--simulate", "reed", "--seconds", 0, "--json")
             (finding,) = [found for found in json.loads(done.stdout) if found["result"] == "failed"]
             assert (finding["check"], word in finding["detail"]) == ("Broker", True)
-
-
-def test_home_assistant_finds_the_board_and_dims_it(tmp_path):
-    with (
-        Mosquitto(tmp_path) as broker,
-        Play(tmp_path, "--config", broker.board_config(home_assistant=True)),
-        Client(broker) as client,
-    ):
-        for entity in (
-            "sensor/turn",
-            "sensor/roll",
-            "sensor/winner",
-            "binary_sensor/health",
-            "number/brightness",
-        ):
-            found = client.latest(f"homeassistant/{entity.replace('/', '/lumiboard_table/')}/config")
-            assert client.latest(found["state_topic"].removeprefix(TABLE))
-        client.paho.publish(found["command_topic"], "40")
-        wait_for(lambda: client.latest("status")["brightness"] == 40)

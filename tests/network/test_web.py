@@ -91,3 +91,35 @@ def test_a_client_that_never_reads_does_not_hold_up_the_game(tmp_path):
             deaf.paho.loop_stop()
             assert host.join("red").ask("start")["ok"] and host.ask("leave")["ok"]
             wait_for(lambda: host.state["winners"], "the end")
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [
+        ("{}-2.local", 101),
+        ("{}.fritz.box", 101),
+        ("{}-2.example", 403),
+        ("{}.fritz.box.example", 403),
+        ("not{}.local", 403),
+    ],
+)
+def test_the_names_that_a_home_network_gives_the_board_are_accepted(play, name, status):
+    host = f"{name.format(socket.gethostname().partition('.')[0])}:{play.http_port}"
+    assert handshake(play.url + "/ws", Host=host, Origin=f"http://{host}") == status
+
+
+def test_a_listed_name_passes_however_a_proxy_rewrites_host_and_no_other_does(tmp_path):
+    (tmp_path / "board.toml").write_text('[web]\nurl = "https://home.example/board/"')
+    with Play(tmp_path, "--config", tmp_path / "board.toml") as play:
+        ws, home = play.url + "/ws", "https://home.example:8443"
+        assert "https://home.example/board/phone" in play.output
+        assert [handshake(ws, Origin=home), handshake(ws, Origin=home, Host="home.example")] == [101, 101]
+        assert handshake(ws, Origin="http://192.0.2.1", **{"X-Forwarded-Host": "192.0.2.1"}) == 101
+        assert [
+            handshake(play.url + "/sim/ws", Origin=home),
+            handshake(ws, Origin=home, Host="home.example:8080"),
+            handshake(ws, Origin="https://other.example"),
+            handshake(ws, Origin="https://other.example", **{"X-Forwarded-Host": "other.example"}),
+            handshake(ws, Origin="https://other.example", **{"X-Forwarded-Host": "home.example"}),
+        ] == [403] * 5
+    assert play.errors.count("If other.example is your own reverse proxy, add its host to [web] names") == 1

@@ -19,6 +19,7 @@ _HOW_TO_INSTALL = {
     "mosquitto_passwd": "apt-get install mosquitto",
     "mosquitto_pub": "apt-get install mosquitto-clients",
     "mosquitto_sub": "apt-get install mosquitto-clients",
+    "nginx": "apt-get install nginx-light",
     "node": "apt-get install nodejs npm",
     "openssl": "apt-get install openssl",
     "pdftoppm": "apt-get install poppler-utils",

@@ -20,6 +20,7 @@ from amqtt.session import Session
 from controller.network import limits
 from controller.network.embedded.access import Access
 from controller.network.embedded.link import Link
+from controller.network.refusals import RefusalLog
 
 _LISTENER = "default"
 _MQTT_3_1_1 = b"\x00\x04MQTT\x04"
@@ -40,6 +41,7 @@ class GuardedBroker(Broker):  # type: ignore[misc]
         super().__init__(BrokerConfig({_LISTENER: ListenerConfig(ListenerType.EXTERNAL)}, plugins={}))
         self._access = access
         self._links: dict[str, Link] = {}
+        self._refusals = RefusalLog()
 
     async def serve(self, link: Link) -> None:
         """Returns when the connection is over."""
@@ -64,6 +66,10 @@ class GuardedBroker(Broker):  # type: ignore[misc]
         if _MQTT_3_1_1 not in (await reader.peek())[:12]:
             # Told so, a client of another version can fall back to this one.
             writer.write(ConnackPacket.build(0, UNACCEPTABLE_PROTOCOL_VERSION).to_bytes())
+            self._refusals.tell(
+                f"A client at {remote_address} was refused, because the embedded broker speaks only "
+                "MQTT 3.1.1. Set the client to that version, or use another broker with --broker."
+            )
             raise MQTTError("Not MQTT 3.1.1")
         handler, session = await BrokerProtocolHandler.init_from_connect(reader, writer, self.plugins_manager)
         client = session.client_id

@@ -1,0 +1,72 @@
+"""The discovery messages, read as Home Assistant reads them: Jinja templates over the board's real topics."""
+
+import json
+
+import pytest
+from jinja2 import StrictUndefined
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from tests.support.mqtt import TABLE, Client, Mosquitto
+from tests.support.play import Play, wait_for
+
+JINJA = ImmutableSandboxedEnvironment(undefined=StrictUndefined)
+WILL = {"online": False, "version": "1"}
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("home")
+    with (
+        Mosquitto(folder) as broker,
+        Play(folder, "--pace", 0, "--seed", 1, "--config", broker.board_config(home_assistant=True)),
+        Client(broker) as client,
+    ):
+        yield client
+
+
+def entity(client, name):
+    return client.latest(f"homeassistant/{name.replace('/', '/lumiboard_table/')}/config")
+
+
+def render(template, **values):
+    return JINJA.from_string(template).render(**values)
+
+
+def shown(client, name, template="value_template"):
+    found = entity(client, name)
+    return render(found[template], value_json=client.latest(found["state_topic"].removeprefix(TABLE)))
+
+
+def test_the_sensors_and_the_event_follow_a_match(client):
+    sensors = ("stage", "player", "turn", "roll", "winner")
+    assert [shown(client, f"sensor/{name}") for name in sensors] == ["lobby", *["None"] * 4]
+    assert shown(client, "binary_sensor/health") == "OFF"
+    assert client.join("red", "Zoé {{ 1 }}").ask("configure", players=2)["ok"] and client.ask("start")["ok"]
+    wait_for(lambda: client.view["actions"] and client.state["turn"] == "red")
+    assert [shown(client, f"sensor/{name}") for name in sensors[:3]] == ["playing", "Zoé {{ 1 }}", "red"]
+    assert client.ask("leave")["ok"]
+    wait_for(lambda: client.all("event")[-1]["code"] == "won")
+    assert shown(client, "sensor/stage") == entity(client, "sensor/stage")["options"][-1] == "over"
+
+    event = entity(client, "event/event")
+    fired = [json.loads(render(event["value_template"], value_json=each)) for each in client.all("event")]
+    assert {"match_started", "rolled", "won", "other"} <= {each["event_type"] for each in fired}
+    assert {each.pop("event_type") for each in fired} <= set(event["event_types"])
+    assert fired == client.all("event")
+
+
+def test_the_light_dims_switches_off_and_comes_back_as_bright(client):
+    light = entity(client, "light/light")
+    for command, values, percent, state in (
+        ("command_on_template", {"brightness": 1}, 1, ("on", "3")),
+        ("command_on_template", {"brightness": 102}, 40, ("on", "102")),
+        ("command_off_template", {}, 0, ("off", "0")),
+        ("command_on_template", {}, 40, ("on", "102")),
+    ):
+        client.paho.publish(light["command_topic"], render(light[command], **values))
+        wait_for(lambda wanted=percent: shown(client, "number/brightness") == str(wanted))
+        assert (
+            tuple(shown(client, "light/light", f"{key}_template") for key in ("state", "brightness")) == state
+        )
+    templates = ("availability_template", "state_template", "brightness_template")
+    assert [render(light[key], value_json=WILL) for key in templates] == ["offline", "off", "0"]
