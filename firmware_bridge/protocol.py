@@ -14,6 +14,8 @@ ADC_BITS = 12
 SCAN_BYTES = ROWS * COLUMNS * 2
 NUMBERS = 1 << 16
 MAX_LINE = 1024
+FASTEST_SCAN_HZ = 40
+"""A Pico that is asked for more gives this many: on an emulated RP2040, a scan and its frame take 25 ms."""
 
 _UNPRINTABLE = re.compile(rb"[^ -~]")
 _TWELVE_BIT_HIGH_BYTES = bytes(range(1 << ADC_BITS - 8))

@@ -65,6 +65,7 @@ class HallSensors:
         self._quiet: int | None = None
         self._noise = _noise()
         self.hot = False
+        self.built = COUNT
         self._refresh(range(COUNT))
 
     def wire(self, order: Order) -> None:
@@ -110,7 +111,9 @@ class HallSensors:
         # One addition of long integers puts noise on all 256 words.
         start = 2 * self._rng.getrandbits(15)
         noise = int.from_bytes(self._noise[start : start + 2 * COUNT], "little")
-        return (quiet + noise).to_bytes(2 * COUNT, "little")
+        raw = (quiet + noise).to_bytes(2 * COUNT, "little")
+        # The inputs of rows that are not built are tied to ground.
+        return raw if self.built == COUNT else raw[: 2 * self.built].ljust(2 * COUNT, b"\0")
 
     def _pack(self, words: list[int]) -> int:
         wired = words if self._order is STRAIGHT else [words[square] for square in self._order]

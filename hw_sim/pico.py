@@ -89,7 +89,8 @@ class SimulatedPico:
                             end, Hello(self._next(), frame.token, protocol.PROTOCOL_VERSION, *geometry)
                         )
                     elif isinstance(frame, KeepAlive) and frame.scan_hz:
-                        period, listening_until = 1 / frame.scan_hz, time.monotonic() + _PI_SILENCE_SECONDS
+                        period = 1 / min(frame.scan_hz, protocol.FASTEST_SCAN_HZ)
+                        listening_until = time.monotonic() + _PI_SILENCE_SECONDS
             now = time.monotonic()
             if scan_due <= now < listening_until:
                 scan_due = max(scan_due + period, now + period / 2)

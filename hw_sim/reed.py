@@ -51,6 +51,7 @@ class ReedSwitches:
         self._bouncing: dict[int, int] = {}
         self._quiet = 0
         self.chatter = False
+        self.built = COUNT
 
     @property
     def restless(self) -> bool:
@@ -110,7 +111,7 @@ class ReedSwitches:
                     closed ^= self._rng.getrandbits(1) << self._sensor_of[square]
         for square in flips:
             closed ^= 1 << self._sensor_of[square]
-        return closed
+        return closed if self.built == COUNT else closed & (1 << self.built) - 1
 
     def _refresh(self) -> None:
         closed = (self._closed - self._stuck.keys()) | {square for square, on in self._stuck.items() if on}

@@ -12,6 +12,7 @@ from hw_sim.geometry import HEIGHT_ERROR_MM, OFF_CENTRE_MM, PARTS, Parts
 from hw_sim.grid import (
     COUNT,
     NAMES,
+    SIZE,
     STRAIGHT,
     WIRES,
     Order,
@@ -206,6 +207,12 @@ class World:
                     self.corruptions += 1
                 case _, state:
                     self._switch(name, state == "on")
+            self.changes += 1
+
+    def build_only(self, rows: int) -> None:
+        """Leaves an unfinished board, with sensors on the matrix's first `rows` row wires only."""
+        with self._lock:
+            self._sensors.built = rows * SIZE
             self.changes += 1
 
     def faults(self) -> list[str]:

@@ -27,8 +27,10 @@ def values(scan: Scan) -> Sequence[int]:
 
 
 class Baseline:
-    def __init__(self, scans: Sequence[Scan]) -> None:
-        series = list(zip(*map(values, scans), strict=True))
+    """An empty board's levels. Only the first `count` sensors are built, and the others may read anything."""
+
+    def __init__(self, scans: Sequence[Scan], count: int = COUNT) -> None:
+        series = list(zip(*map(values, scans), strict=True))[:count]
         rest = [median_low(seen) for seen in series]
         usual = median_low(rest)
         self.covered = {sensor for sensor, level in enumerate(rest) if abs(level - usual) > _FAR_OFF}
@@ -37,14 +39,17 @@ class Baseline:
             sum(abs(value - level) > FELT for value in seen) for seen, level in zip(series, rest, strict=True)
         ]
         self.restless = {sensor for sensor, count in enumerate(jumps) if count > 1}
+        self.unusable = self.covered | {sensor for sensor, count in enumerate(jumps) if count > 2}
+        """The sensors that cannot tell where a piece was put."""
         self.blips = {sensor for sensor, count in enumerate(jumps) if count == 1}
         """The sensors that jumped once, which interference can make any of them do."""
         self.noise = median(max(seen) - min(seen) for seen in series) / 2
         """How far a typical sensor strays from its level, in counts."""
-        self.empty = [usual if sensor in self.covered else level for sensor, level in enumerate(rest)]
+        self._built = [usual if sensor in self.covered else level for sensor, level in enumerate(rest)]
+        self.empty = self._built + [usual] * (COUNT - len(rest))
 
     def signals(self, scan: Scan) -> list[int]:
         """What magnets add to each sensor. What all the sensors have gained together is only warmth."""
-        added = [value - empty for value, empty in zip(values(scan), self.empty, strict=True)]
+        added = [value - empty for value, empty in zip(values(scan), self._built, strict=False)]
         drift = median_low(added)
-        return [signal - drift for signal in added]
+        return [signal - drift for signal in added] + [0] * (COUNT - len(added))

@@ -1,5 +1,6 @@
 """The steps of `lumiboard calibrate`."""
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from controller.bringup import levels
@@ -11,22 +12,35 @@ from controller.bringup.words import list_squares
 from controller.config import Config
 from controller.devices.gpio import PinFactory
 from controller.sensing import Calibration, HallLevels
+from engine.squares import SIZE
 
 _THIN_MT = 0.5
 _UNLIT = "Too few lit up. Check their 5 V, the common ground, and that the data wire goes to DIN."
 
 
 def calibrate(
-    config: Config, before: Calibration, maker: Maker, pin_factory: PinFactory | None, *, every_square: bool
+    config: Config,
+    before: Calibration,
+    maker: Maker,
+    pin_factory: PinFactory | None,
+    *,
+    every_square: bool,
+    built_rows: int = SIZE,
 ) -> Calibration:
     # With the LEDs taken as they come, a place in a frame is a place in the chain.
-    with Probe(config, Calibration(led_order=tuple(range(COUNT))), pin_factory) as probe:
+    with Probe(config, Calibration(led_order=tuple(range(COUNT))), pin_factory, built_rows) as probe:
+        maker.clear_board()
         placements = Placements(probe, maker)
         maker.tell("If a square does not answer, or none is lit, press the board's Next button to skip it.")
         orders = Orders(probe, placements)
         sensors = orders.walk_sensors() if every_square else orders.sample_sensors()
-        maker.tell(f"The sensors run {sensors.description}.")
-        learnt = replace(before, sensor_order=sensors.squares, hall=None)
+        maker.tell(" ".join((f"The sensors run {sensors.description}.", *sensors.remarks)))
+        learnt = replace(
+            before,
+            sensor_order=sensors.squares,
+            hall=None,
+            only_rows=built_rows if built_rows < SIZE else UNSET,
+        )
 
         lights = probe.lights()
         if lights.ok and (leds := orders.leds(sensors, may_walk=every_square)):
@@ -36,13 +50,15 @@ def calibrate(
             maker.tell(f"The LEDs' order stays as it was. {lights.detail or _UNLIT}")
 
         if probe.kind == "hall":
-            signals = levels.measure(placements, sensors.squares, orders.pawn_signals)
+            signals = levels.measure(placements, sensors.squares, orders.pawn_signals, built_rows)
             learnt = replace(learnt, hall=_hall_levels(placements, signals, sensors.squares, maker))
 
     if faulty := placements.baseline.covered | placements.baseline.restless:
         squares = list_squares(sensors.squares[sensor] for sensor in faulty)
         maker.tell(f"These did not read as empty: {squares}. If no piece was there, run `lumiboard doctor`.")
     maker.tell(f"Done, in {placements.count} placements.")
+    if built_rows < SIZE:
+        maker.tell(f"This goes as far as row {built_rows}. Run it again without --rows before you play.")
     return learnt
 
 

@@ -10,8 +10,10 @@ from rich.live import Live
 
 from controller.bringup import livemap
 from controller.bringup.findings import Finding, failed, ok, skipped, warning
+from controller.bringup.placements import Maker, Placements
 from controller.bringup.probe import Probe
 from controller.bringup.selftest import SelfTest
+from controller.bringup.wire_check import check_wires
 from controller.config import Config
 from controller.sensing import Calibration
 from engine.errors import LumiboardError
@@ -20,18 +22,23 @@ from firmware_bridge.session import Counts
 
 _SCANS_AT_REST = 60
 _CALIBRATE = "Run: lumiboard calibrate"
+_WIRES = "Move one pawn as asked, to try each wire. Next skips a square, and Ctrl-C skips this step."
 
 Walker = Callable[[SelfTest], bool]
 """Called whenever the live map has caught up with the scans. False ends it."""
 
 
-def check_calibration(config: Config, path: Path) -> tuple[Finding, Calibration]:
+def check_calibration(config: Config, path: Path, built_rows: int) -> tuple[Finding, Calibration]:
     try:
         calibration = Calibration.load(path)
     except LumiboardError as error:
         return failed("Calibration", str(error)), Calibration()
     if config.sensors.kind == "hall" and calibration.hall is None:
         return failed("Calibration", "The hall levels have not been measured.", _CALIBRATE), calibration
+    if calibration.rows < built_rows:
+        detail = f"It was made when the board ended at row {calibration.rows}."
+        remedy = f"Add --rows {calibration.rows} if it still does. If not, run: lumiboard calibrate"
+        return failed("Calibration", detail, remedy), calibration
     if calibration == Calibration():
         detail = "There is none, so the sensors are taken to run from A1 along the rows."
         return warning("Calibration", detail, _CALIBRATE), calibration
@@ -39,16 +46,27 @@ def check_calibration(config: Config, path: Path) -> tuple[Finding, Calibration]
 
 
 def check_board(
-    probe: Probe, config: Config, calibration: Calibration, walker: Walker | None, console: Console
+    probe: Probe,
+    config: Config,
+    calibration: Calibration,
+    walker: Walker | None,
+    maker: Maker | None,
+    console: Console,
 ) -> Iterator[Finding]:
-    """Starts the real drivers. With no walker there is no live map."""
+    """Starts the real drivers. The live map needs a walker, and the test of the wires a maker."""
     try:
         with probe:
-            test = SelfTest(config, calibration, probe.fresh_scans(_SCANS_AT_REST))
+            test = SelfTest(config, calibration, probe.fresh_scans(_SCANS_AT_REST), probe.built_rows)
             held = set(probe.held)
             yield _sensors(probe)
             lights = probe.lights()
             yield ok("LEDs", "The driver has started") if lights.ok else failed("LEDs", lights.detail)
+            if maker:
+                placements = Placements(probe, maker)
+                maker.tell(_WIRES)
+                yield check_wires(placements, calibration.sensor_order, probe.built_rows)
+            else:
+                yield skipped("Wires", "To find crossed ones, run this in a terminal and without --seconds")
             if walker:
                 _show_live_map(probe, test, walker, console)
             yield from test.findings(walked=walker is not None, held=held & probe.held)

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from controller.bringup.baseline import Baseline
-from controller.bringup.orders import SAMPLE_SQUARES
+from controller.bringup.orders import sample_squares
 from controller.bringup.placements import Ask, Placements
 from controller.sensing import HallLevels
 from controller.sensing.hall import THRESHOLDS
@@ -34,9 +34,11 @@ class Margin(NamedTuple):
     """From the threshold to the nearest placement on either side, less the noise."""
 
 
-def measure(placements: Placements, sensor_order: Sequence[int], pawn_signals: list[int]) -> Signals:
+def measure(
+    placements: Placements, sensor_order: Sequence[int], pawn_signals: list[int], built_rows: int
+) -> Signals:
     signals = Signals([], [], pawn_signals)
-    for square in SAMPLE_SQUARES:
+    for square in sample_squares(built_rows):
         name, among = NAMES[square], [sensor_order.index(square)]
         if not signals.pawn and (
             pawn := placements.place(Ask(f"Put only a pawn on {name}.", square, ("pawn",)), among=among)

@@ -5,12 +5,13 @@ from rich.text import Text
 
 from controller.bringup.baseline import COUNT
 from controller.bringup.probe import Colour
-from controller.bringup.selftest import CORNERS, SelfTest
+from controller.bringup.selftest import SelfTest
 from controller.devices.buttons import NAMES as BUTTONS
 from engine.squares import COLUMNS, SIZE
 
 # Each look has a sign of its own, so the map reads without colour.
 _LOOKS: dict[str, tuple[str, str, Colour]] = {
+    "not built": (" ", "dim", (0, 0, 0)),
     "untested": (".", "dim", (0, 0, 110)),
     "answered": ("+", "green", (0, 150, 0)),
     "pawn": ("P", "bold cyan", (255, 255, 255)),
@@ -26,6 +27,8 @@ def _looks(test: SelfTest) -> list[str]:
     faulty = test.stuck | test.restless
 
     def look(square: int) -> str:
+        if square not in test.built:
+            return "not built"
         if square in faulty:
             return "faulty"
         pile = pawns >> square & 1 | (blocks >> square & 1) << 1
@@ -56,12 +59,12 @@ def _notes(test: SelfTest) -> list[Text]:
     tested = len(test.answered | test.stuck)
     unpressed = ", ".join(name for name in BUTTONS if name not in test.pressed)
     notes = [
-        task(tested == COUNT, f"Slide a pawn over all squares: {tested}"),
+        task(tested == len(test.built), f"Slide a pawn over all squares: {tested}"),
         task(not unpressed, f"Press {unpressed or 'each button'}"),
     ]
-    if test.is_reed:
-        notes.append(task(test.diodes_tried, "Put pieces on {}, {}, then {}".format(*CORNERS)))
+    if test.corners:
+        notes.append(task(test.diodes_tried, "Put pieces on {}, {}, then {}".format(*test.corners)))
     notes += [Text("Ctrl-C ends the test."), Text()]
-    shown = (look for look in _LOOKS if not (test.is_reed and look in _HALL_ONLY))
+    shown = (look for look in _LOOKS if look != "not built" and not (test.is_reed and look in _HALL_ONLY))
     notes += [Text.assemble(_LOOKS[look][:2], f" {look}") for look in shown]
     return [*notes, Text(), Text("LEDs turn from blue to green."), Text("If not, set [strip] colour_order.")]

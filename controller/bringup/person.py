@@ -1,11 +1,17 @@
 """The maker at the terminal."""
 
 import contextlib
+from typing import TextIO
 
 from controller.bringup.placements import Ask
 
 
 class Person:
+    """Reads what is asked on `screen`, which is by default the standard output."""
+
+    def __init__(self, screen: TextIO | None = None) -> None:
+        self._screen = screen
+
     def clear_board(self) -> None:
         with contextlib.suppress(EOFError):
             input("Take every piece and magnet off the board, then press Enter. ")
@@ -14,4 +20,4 @@ class Person:
         self.tell(f"> {ask.text}")
 
     def tell(self, text: str) -> None:
-        print(text, flush=True)
+        print(text, file=self._screen, flush=True)

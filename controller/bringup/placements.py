@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 from controller.bringup.baseline import FELT, Baseline
 from controller.bringup.probe import Probe
 from engine.errors import LumiboardError
+from engine.squares import SIZE
 from engine.tabletop import PieceKind
 
 _BASELINE_SCANS = 32
@@ -40,9 +41,10 @@ class Maker(Protocol):
 
 
 class Placements:
+    """Start it with the board empty."""
+
     def __init__(self, probe: Probe, maker: Maker) -> None:
-        maker.clear_board()
-        self.baseline = Baseline(probe.fresh_scans(_BASELINE_SCANS))
+        self.baseline = Baseline(probe.fresh_scans(_BASELINE_SCANS), probe.built_rows * SIZE)
         self.count = 0
         self._probe = probe
         self._maker = maker
@@ -82,13 +84,14 @@ class Placements:
         return None
 
     def _only_piece(self) -> Felt | None:
-        faulty = self.baseline.covered | self.baseline.restless
-        # The middle one of three scans, so that a single flip is neither a piece nor a lift.
         self._latest.append(self.baseline.signals(self._probe.scan()))
-        signals = enumerate(map(median_low, zip(*self._latest, strict=True)))
-        found = [
-            Felt(sensor, signal) for sensor, signal in signals if abs(signal) > FELT and sensor not in faulty
-        ]
+        raised = {sensor for scan in self._latest for sensor, signal in enumerate(scan) if abs(signal) > FELT}
+        # The middle one of three scans, so that a single flip is neither a piece nor a lift.
+        middles = (
+            Felt(sensor, median_low(scan[sensor] for scan in self._latest))
+            for sensor in raised - self.baseline.unusable
+        )
+        found = [felt for felt in middles if abs(felt.signal) > FELT]
         if not found:
             return None
         # A strong magnet also reaches the squares beside it, far more weakly.

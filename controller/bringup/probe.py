@@ -5,6 +5,7 @@ import threading
 from collections.abc import Mapping
 from typing import Self
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from controller.config import Config
@@ -15,6 +16,7 @@ from controller.inputs import Button, Health, Input, Scan
 from controller.lighting.output import Output
 from controller.sensing import Calibration, HallLevels
 from engine.errors import LumiboardError
+from engine.squares import SIZE
 
 Colour = tuple[int, int, int]
 
@@ -23,7 +25,10 @@ _PATIENCE_SECONDS = 15
 
 
 class Probe:
-    def __init__(self, config: Config, calibration: Calibration, pin_factory: PinFactory | None) -> None:
+    def __init__(
+        self, config: Config, calibration: Calibration, pin_factory: PinFactory | None, built_rows: int = SIZE
+    ) -> None:
+        self.built_rows = built_rows
         self.kind = config.sensors.kind
         self.held: set[str] = set()
         """The buttons that are down."""
@@ -35,8 +40,10 @@ class Probe:
         self._draws = 0
         self._news = threading.Condition()
         # Hall levels are what is being sought here, so their absence must not stop the drivers.
-        usable = replace(calibration, hall=calibration.hall or HallLevels())
-        self.devices = Devices(config, usable, self._post, self._draw, pin_factory=pin_factory)
+        usable = replace(calibration, hall=calibration.hall or HallLevels(), only_rows=UNSET)
+        self.devices = Devices(
+            config, usable, self._post, self._draw, pin_factory=pin_factory, built_rows=built_rows
+        )
 
     def __enter__(self) -> Self:
         self.devices.start()

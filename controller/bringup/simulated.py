@@ -2,10 +2,11 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from typing import TextIO
 
 from controller.bringup.person import Person
 from controller.bringup.placements import Ask
-from controller.bringup.selftest import CORNERS, SelfTest
+from controller.bringup.selftest import SelfTest
 from controller.devices.buttons import NAMES as BUTTONS
 from controller.inputs import ButtonName, SensorKind
 from controller.simulator.rig import Rig
@@ -16,11 +17,15 @@ from hw_sim import Piece, SimulatorError
 _PAWN = Piece("pawn", "red")
 _PIECES = {"pawn": _PAWN, "block": Piece("block", "2")}
 _BOUNCE_SCANS = 4
+_PUT_BACK_MS = 1500
 
 
 @contextlib.contextmanager
-def simulated_board(kind: SensorKind, seed: int | None, faults: Sequence[str]) -> Iterator[Rig]:
+def simulated_board(
+    kind: SensorKind, seed: int | None, faults: Sequence[str], built_rows: int = SIZE
+) -> Iterator[Rig]:
     rig = Rig(kind, seed)
+    rig.world.build_only(built_rows)
     try:
         for fault in faults:
             rig.world.inject(fault)
@@ -36,7 +41,8 @@ def simulated_board(kind: SensorKind, seed: int | None, faults: Sequence[str]) -
 class SimulatedMaker(Person):
     """Knows only what it is told and what it sees lit, and skips a square that it has seen fail."""
 
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: Rig, screen: TextIO | None = None) -> None:
+        super().__init__(screen)
         self._rig = rig
 
     def clear_board(self) -> None:
@@ -46,8 +52,13 @@ class SimulatedMaker(Person):
         super().ask(ask)
         frame = self._rig.frame
         square = NAMES[frame.index(max(frame)) // 3 if ask.square is None else ask.square]
-        self._rig.world.arrange((square, _PIECES[kind]) for kind in ask.pile)
-        if any(square in fault.split() for fault in self._rig.world.faults()):
+        world, pile = self._rig.world, [_PIECES[kind] for kind in ask.pile]
+        if world.at(square) == pile:
+            world.lift(square, ms=0)
+            world.drop(square, ms=_PUT_BACK_MS)
+        else:
+            world.arrange((square, piece) for piece in pile)
+        if any(square in fault.split() for fault in world.faults()):
             _click(self._rig, "next")
 
 
@@ -65,8 +76,11 @@ class SimulatedWalker:
     def _walk(self, test: SelfTest) -> Iterator[bool]:
         for name in BUTTONS:
             _click(self._rig, name)
-        rows = [NAMES[row * SIZE : (row + 1) * SIZE] for row in range(SIZE)]
-        for squares in (*rows, (), CORNERS[:1], CORNERS[:2], CORNERS, ()):
+        # Hall sensors are read against the middle one, so most of a small board must stay empty.
+        built = [NAMES[square] for square in sorted(test.built)]
+        step = min(SIZE, len(built) // 4)
+        rows = [built[start : start + step] for start in range(0, len(built), step)]
+        for squares in ((), *rows, (), test.corners[:1], test.corners[:2], test.corners, ()):
             self._rig.world.arrange((square, _PAWN) for square in squares)
             # The scans that were already waiting show the step before.
             yield True

@@ -10,6 +10,7 @@ import typer
 from controller.commands._files import DEFAULT_CONFIG
 from controller.config import Config, load_config
 from engine.errors import LumiboardError
+from engine.squares import SIZE
 
 if TYPE_CHECKING:
     from controller.simulator.rig import Rig
@@ -25,6 +26,10 @@ Faults = Annotated[
     list[str] | None,
     typer.Option("--fault", metavar="FAULT", help='A fault of the simulated board, such as "stuck D4 on".'),
 ]
+Rows = Annotated[
+    int,
+    typer.Option(min=1, max=SIZE, metavar="N", help="On an unfinished board: only rows 1 to N are built."),
+]
 
 
 def find_config(path: Path | None, *, simulated: bool) -> Config:
@@ -34,7 +39,9 @@ def find_config(path: Path | None, *, simulated: bool) -> Config:
 
 
 @contextmanager
-def board(kind: Literal["reed", "hall"] | None, faults: list[str] | None) -> Iterator["Rig | None"]:
+def board(
+    kind: Literal["reed", "hall"] | None, faults: list[str] | None, built_rows: int
+) -> Iterator["Rig | None"]:
     """None stands for the real one."""
     if kind is None:
         if faults:
@@ -43,5 +50,5 @@ def board(kind: Literal["reed", "hall"] | None, faults: list[str] | None) -> Ite
         return
     from controller.bringup.simulated import simulated_board
 
-    with simulated_board(kind, 0, faults or ()) as rig:
+    with simulated_board(kind, 0, faults or (), built_rows) as rig:
         yield rig

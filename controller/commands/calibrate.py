@@ -7,21 +7,23 @@ from typing import Annotated
 import typer
 
 from controller.bringup.folders import check_data_dir
-from controller.commands._bringup import ConfigFile, Faults, Simulate, board, find_config
+from controller.commands._bringup import ConfigFile, Faults, Rows, Simulate, board, find_config
 from engine.errors import LumiboardError
+from engine.squares import SIZE
 from engine.textfile import printable
 
 
 def command(
     config_file: ConfigFile = None,
     every_square: Annotated[
-        bool, typer.Option("--every-square", help="Visit all 256 squares, for an irregular wiring.")
+        bool, typer.Option("--every-square", help="Visit every square, for an irregular wiring.")
     ] = False,
     output: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save here, and not in the data folder.")
     ] = None,
     simulate: Simulate = None,
     faults: Faults = None,
+    rows: Rows = SIZE,
 ) -> None:
     """Learn the order of the sensors and LEDs, and the hall levels. Stop the service first."""
     from controller.bringup.calibration import calibrate
@@ -34,7 +36,7 @@ def command(
     if output:
         _check_output(output)
     before, maker = Calibration(), Person()
-    with board(simulate, faults) as rig:
+    with board(simulate, faults, rows) as rig:
         if rig:
             from controller.bringup.simulated import SimulatedMaker
 
@@ -44,7 +46,14 @@ def command(
                 before = Calibration.load(output)
             except LumiboardError:
                 maker.tell("The last calibration cannot be read. The new one will replace it.")
-        learnt = calibrate(config, before, maker, rig.pin_factory if rig else None, every_square=every_square)
+        learnt = calibrate(
+            config,
+            before,
+            maker,
+            rig.pin_factory if rig else None,
+            every_square=every_square,
+            built_rows=rows,
+        )
     if output:
         learnt.save(output)
     maker.tell(

@@ -11,8 +11,9 @@ from rich.console import Console
 from rich.text import Text
 
 from controller.bringup.findings import Finding, skipped
-from controller.commands._bringup import ConfigFile, Faults, Simulate, board, find_config
+from controller.commands._bringup import ConfigFile, Faults, Rows, Simulate, board, find_config
 from engine.errors import LumiboardError
+from engine.squares import SIZE
 from engine.textfile import printable
 from firmware_bridge import FIRMWARE
 
@@ -31,6 +32,7 @@ def command(
     firmware: Annotated[
         bool, typer.Option("--firmware", help="Only print where the Pico's firmware is.")
     ] = False,
+    rows: Rows = SIZE,
 ) -> None:
     """Check the Pi, the broker and every square. Stop the service and clear the board first."""
     if firmware:
@@ -38,7 +40,7 @@ def command(
         return
     console = Console(stderr=as_json, highlight=False)
     findings = []
-    for finding in _examine(config_file, simulate, faults, seconds, console):
+    for finding in _examine(config_file, simulate, faults, seconds, rows, console):
         findings.append(finding)
         if not as_json:
             _show(finding, console)
@@ -49,35 +51,47 @@ def command(
 
 
 def _examine(
-    config_file: ConfigFile, simulate: Simulate, faults: Faults, seconds: float | None, console: Console
+    config_file: ConfigFile,
+    simulate: Simulate,
+    faults: Faults,
+    seconds: float | None,
+    rows: int,
+    console: Console,
 ) -> Iterator[Finding]:
     from controller.bringup import diagnosis
     from controller.bringup.broker import check_broker
     from controller.bringup.folders import check_data_dir
     from controller.bringup.host import check_pi
+    from controller.bringup.person import Person
     from controller.bringup.probe import Probe
     from controller.sensing import Calibration
 
     config = find_config(config_file, simulated=bool(simulate))
     walker: diagnosis.Walker | None = None
-    with board(simulate, faults) as rig:
+    maker: Person | None = None
+    screen = sys.stderr if console.stderr else None
+    with board(simulate, faults, rows) as rig:
         if rig:
-            from controller.bringup.simulated import SimulatedWalker
+            from controller.bringup.simulated import SimulatedMaker, SimulatedWalker
 
             config, calibration, walker = rig.configure(config), rig.calibration, SimulatedWalker(rig)
+            maker = None if seconds == 0 else SimulatedMaker(rig, screen)
         else:
             yield from check_pi(config)
             yield (folder := check_data_dir(config.board.folder))
             finding, calibration = skipped("Calibration", "It is kept in that folder"), Calibration()
             if folder.result == "ok":
-                finding, calibration = diagnosis.check_calibration(config, config.board.calibration_file)
+                finding, calibration = diagnosis.check_calibration(
+                    config, config.board.calibration_file, rows
+                )
             yield finding
             if seconds or sys.stdin.isatty():
                 walker = diagnosis.for_seconds(seconds)
+                maker = Person(screen) if seconds is None else None
         yield check_broker(config.mqtt)
-        probe = Probe(config, calibration, rig.pin_factory if rig else None)
+        probe = Probe(config, calibration, rig.pin_factory if rig else None, rows)
         yield from diagnosis.check_board(
-            probe, config, calibration, None if seconds == 0 else walker, console
+            probe, config, calibration, None if seconds == 0 else walker, maker, console
         )
 
 

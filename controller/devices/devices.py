@@ -18,6 +18,7 @@ from controller.devices.wiring import Wiring
 from controller.inputs import Health, Post, Scan
 from controller.sensing import Calibration
 from engine.errors import LumiboardError
+from engine.squares import SIZE
 
 if TYPE_CHECKING:
     from controller.config import Config
@@ -28,7 +29,8 @@ _RETRY_SECONDS = 0.02
 _NO_PULL_UPS = "Every column of the reed matrix reads low. Check the 3.3 V wire to the pull-up resistors."
 _NO_HALL_POWER = (
     "The Pico answers, but its sensors read far from half their supply. "
-    "Check their 3.3 V regulator, the common ground and the wire to GP26."
+    "Check their 3.3 V regulator, the common ground and the wire to GP26. "
+    "If only some rows are built, tell `doctor` and `calibrate` how many with --rows."
 )
 _NOT_CALIBRATED = "A hall board cannot be read until its levels are known. Run: lumiboard calibrate"
 
@@ -44,11 +46,13 @@ class Devices:
         draw: Draw,
         *,
         pin_factory: PinFactory | None = None,
+        built_rows: int = SIZE,
     ) -> None:
         self._config = config
         self._calibration = calibration
         self._post = post
         self._pin_factory = pin_factory
+        self._built_rows = built_rows
         strip = config.strip
         leds = calibration.led_order or Wiring(strip.first_led, strip.runs_along, strip.zigzag).squares()
         self._lights = Lights(strip, leds, draw, self._report)
@@ -80,6 +84,11 @@ class Devices:
 
     def _start(self) -> None:
         settings = self._config.sensors
+        if settings.kind in ("reed", "hall") and self._calibration.rows < self._built_rows:
+            raise LumiboardError(
+                f"The calibration was made when the board ended at row {self._calibration.rows}. "
+                "Once all the rows are built, run: lumiboard calibrate"
+            )
         factory, pi = self._pin_factory, None
         if factory is None:
             pi = require_pi()
@@ -136,7 +145,7 @@ class Devices:
 
     def _hall_scan(self, raw: bytes) -> None:
         # Most squares are empty, and an empty one rests near 0x800.
-        high_bytes = sorted(raw[1::2])
+        high_bytes = sorted(raw[1 : 2 * SIZE * self._built_rows : 2])
         if 0x4 <= high_bytes[len(high_bytes) // 2] < 0xC:
             self._scanned(raw)
         else:

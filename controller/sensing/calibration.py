@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Annotated, Final
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from engine.errors import LumiboardError
-from engine.squares import NAMES
+from engine.squares import NAMES, SIZE
 from engine.textfile import printable, read_text
 
 FORMAT: Final = 1
@@ -51,6 +51,12 @@ class Calibration(Struct, frozen=True, forbid_unknown_fields=True):
     led_order: tuple[int, ...] | None = None
     """For each LED along the strip, the index of its square. None leaves it to the settings."""
     hall: HallLevels | None = None
+    only_rows: Annotated[int, Meta(ge=1, le=SIZE)] | UnsetType = UNSET
+    """Set on a board that is not finished: how many rows it had. It is left out of a whole board's file."""
+
+    @property
+    def rows(self) -> int:
+        return SIZE if self.only_rows is UNSET else self.only_rows
 
     def __post_init__(self) -> None:
         for name, order in (("sensor_order", self.sensor_order), ("led_order", self.led_order)):

@@ -4,11 +4,16 @@ from pathlib import Path
 import pytest
 
 from controller.bringup.calibration import calibrate
+from controller.bringup.diagnosis import check_calibration
+from controller.bringup.probe import Probe
+from controller.bringup.selftest import SelfTest
 from controller.bringup.simulated import SimulatedMaker, simulated_board
 from controller.config import Config
+from controller.devices import Devices
 from controller.sensing import Calibration
 from controller.settings.devices import SensorSettings
-from hw_sim import World
+from engine import LumiboardError
+from hw_sim import Piece, World
 from tests.support.play import lumiboard
 
 
@@ -23,6 +28,10 @@ def simulated(kind, *faults):
         (simulated("reed", "chatter on"), []),
         (simulated("hall", "stuck F9 off", "dark on"), ["did not start", "F9"]),
         (simulated("reed", "stuck D4 on", "ghost on"), ["D4", "ghost"]),
+        ((*simulated("reed", "cross rows 1 3"), "--rows", 3), ["rows 1 and 3 are crossed"]),
+        ((*simulated("hall"), "--rows", 1), []),
+        ((*simulated("reed", "stuck F1 off", "stuck A9 on"), "--rows", 1), ["Never answered: F1."]),
+        ((*simulated("reed", "ghost on"), "--rows", 2), ["ghost"]),
     ],
 )
 def test_doctor_names_each_fault(options, failures):
@@ -41,6 +50,30 @@ def test_calibrate_learns_sensors_and_leds_wired_each_their_own_way(tmp_path, ki
         world.inject(fault)
     assert (learnt.sensor_order, learnt.led_order) == (world.sensor_order, world.led_order)
     assert (bool(learnt.hall), "Margin" in done.stdout) == (kind == "hall",) * 2
+
+
+@pytest.mark.parametrize(("kind", "rows"), [("reed", 3), ("hall", 1)])
+def test_an_unfinished_board_is_calibrated_but_not_played_on(tmp_path, kind, rows):
+    options = "--rows", rows, *simulated(kind, "wiring sensors mirrored", "cross columns B D")
+    done = lumiboard("calibrate", "--output", tmp_path / "learnt", *options)
+    assert "columns B and D are crossed" in done.stdout
+    learnt, built = Calibration.load(tmp_path / "learnt"), 16 * rows
+    with simulated_board(kind, 0, options[5::2], rows) as rig:
+        assert learnt.sensor_order[:built] == rig.world.sensor_order[:built]
+        assert learnt.led_order[:built] == rig.world.led_order[:built]
+        config = rig.configure(Config())
+        with Probe(config, learnt, rig.pin_factory, rows) as probe:
+            test = SelfTest(config, learnt, probe.fresh_scans(10), rows)
+            rig.world.drop("M1", Piece("pawn", "red"), ms=0)
+            for scan in probe.fresh_scans(12):
+                test.feed(scan)
+        assert (test.reading, test.stuck) == ((1 << 12, 0), set())
+        with pytest.raises(LumiboardError, match=f"ended at row {rows}"):
+            Devices(config, learnt, print, bytes, pin_factory=rig.pin_factory).start()
+    assert [check_calibration(config, tmp_path / "learnt", n)[0].result for n in (rows, 16)] == [
+        "ok",
+        "failed",
+    ]
 
 
 def test_leds_that_stay_dark_do_not_cost_what_the_sensors_showed(capsys):

@@ -17,6 +17,12 @@ def test_a_calibration_survives_saving_and_a_windows_editor(tmp_path):
     assert Calibration.load(path) == calibration
 
 
+def test_a_whole_boards_file_has_only_the_keys_of_its_first_format(tmp_path):
+    Calibration().save(tmp_path / "calibration.json")
+    saved = json.loads((tmp_path / "calibration.json").read_text())
+    assert list(saved) == ["format", "sensor_order", "led_order", "hall"]
+
+
 def test_with_no_file_the_default_serves(tmp_path):
     assert Calibration.load(tmp_path / "calibration.json") == Calibration()
 
@@ -26,6 +32,7 @@ def test_with_no_file_the_default_serves(tmp_path):
     [
         ({"format": 2, "novelty": 1}, "has format 2.*upgrade"),
         ({"sensor_order": [0] * 256}, "sensor_order must hold each number.*lumiboard calibrate"),
+        ({"only_rows": 0}, "only_rows"),
         ({"led_order": [1]}, "led_order must hold each number"),
         ({"hall": {"block": [2048] * 256}}, "levels of A1 are not in the order"),
         ({"hall": {"empty": [1]}}, r"hall\.empty"),
