@@ -23,7 +23,7 @@ from controller.storage.folder import DataFolder
 from controller.storage.last_move import read_last_move
 from controller.storage.records import MATCH_FORMAT, Player, StoredMatch
 from controller.storage.rows import MatchRow, read_head, read_match, read_snapshot
-from controller.storage.salvage import from_format_1, is_format_1
+from controller.storage.upgrade import from_format_1, is_format_1
 
 T = TypeVar("T")
 

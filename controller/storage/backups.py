@@ -24,7 +24,8 @@ from controller.storage.database import (
 )
 from controller.storage.folder import DataFolder, FolderInUseError, give_to_owner, replace_database, sync
 from controller.storage.recovery import read_whole
-from controller.storage.salvage import Salvaged, empty_record, salvage
+from controller.storage.salvage import salvage
+from controller.storage.salvaged import Salvaged, empty_record
 from controller.storage.store import Store
 from engine import LumiboardError
 from engine.textfile import printable

@@ -2,7 +2,7 @@
 
 import errno
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import msgspec
 from engine.errors import LumiboardError
 
 FORMAT = 2
+Connect = Callable[[Path], sqlite3.Connection]
 
 # Only the match on the table has a row for each action. Any other match is one row, so a commit
 # writes as little with ten thousand matches stored as with none. `rows` explains the columns.

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from controller.storage.database import READ_ERRORS, open_connection
+from controller.storage.rows import MatchRow
 
 _PAGE_BYTES = 4096
+_WIDEST_ROW = len(MatchRow._fields) + 1
 _TABLE_LEAF = 0x0D
 _PAGE_COUNT = slice(28, 32)
 
@@ -18,10 +20,10 @@ def with_new_first_page(path: Path, schema: Sequence[str]) -> sqlite3.Connection
     return _open(_pages_of(path), schema)
 
 
-def loose_rows(path: Path, width: int) -> Iterator[tuple[Any, ...]]:
+def loose_rows(path: Path) -> Iterator[tuple[Any, ...]]:
     """The rows of every page that holds rows, whatever its table. Freed pages give outdated ones."""
     data = _pages_of(path)
-    columns = ", ".join(f"column{number}" for number in range(1, width))
+    columns = ", ".join(f"column{number}" for number in range(1, _WIDEST_ROW))
     with closing(_open(data, [f"CREATE TABLE loose (id INTEGER PRIMARY KEY, {columns})"])) as database:
         for page, kind in enumerate(data[::_PAGE_BYTES], 1):
             if kind == _TABLE_LEAF:

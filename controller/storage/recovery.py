@@ -22,14 +22,9 @@ from controller.storage.folder import DataFolder, drafting, give_to_owner, keep,
 from controller.storage.last_move import encode_last_move, read_last_move
 from controller.storage.losses import Losses
 from controller.storage.rows import Snapshot, Tally, read_head, read_match, unused_numbers
-from controller.storage.salvage import (
-    Salvaged,
-    beyond_any_seq,
-    empty_record,
-    from_format_1,
-    is_format_1,
-    salvage,
-)
+from controller.storage.salvage import salvage
+from controller.storage.salvaged import Salvaged, beyond_any_seq, empty_record
+from controller.storage.upgrade import from_format_1, is_format_1
 
 
 class Finding(NamedTuple):

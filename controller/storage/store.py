@@ -25,7 +25,7 @@ from controller.storage.last_move import LastMoveWriter
 from controller.storage.records import TableRecord
 from controller.storage.recovery import Finding, examine, mend, note_damage
 from controller.storage.rows import read_snapshot, write_match, write_snapshot
-from controller.storage.salvage import empty_record
+from controller.storage.salvaged import empty_record
 from engine import LumiboardError, Match, game_type
 
 T = TypeVar("T")
