@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 _SEPARATORS = ",;\t| "
@@ -16,6 +16,8 @@ _WHOLE_NUMBER = re.compile(r"\+?0*(\d{1,6})(?:[.,]0*)?(?:E[+-]?0+)?", re.ASCII |
 
 
 class Row(NamedTuple):
+    """One row of a sheet."""
+
     line: int
     """Where it starts in the file, from 1."""
     cells: tuple[str, ...]
@@ -37,6 +39,14 @@ def split_sheet(text: str, expected: Callable[[str], object]) -> list[Row]:
     return max(readings, key=lambda rows: sum(bool(expected(cell)) for row in rows for cell in row.cells))
 
 
+def tidy_cells(raw: Iterable[str]) -> tuple[str, ...]:
+    """One row's cells, up to the last that holds anything."""
+    cells = [_tidy(cell) if cell else "" for cell in raw]
+    while cells and not cells[-1]:
+        cells.pop()
+    return tuple(cells)
+
+
 def plain_number(text: str) -> str:
     """`3` for `3.0`, `3,00` or `03`. Other text is left as it is."""
     number = _WHOLE_NUMBER.fullmatch(text)
@@ -53,11 +63,8 @@ def _split(text: str, separator: str, line_by_line: bool) -> list[Row]:
         line = 1
         try:
             for raw in reader:
-                cells = [_tidy(cell) if cell else "" for cell in raw]
-                while cells and not cells[-1]:
-                    cells.pop()
-                if cells:
-                    rows.append(Row(lines_before + line, tuple(cells)))
+                if cells := tidy_cells(raw):
+                    rows.append(Row(lines_before + line, cells))
                 line = reader.line_num + 1
         except csv.Error:  # a cell of absurd length: this is not the separator
             return []

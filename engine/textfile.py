@@ -1,14 +1,32 @@
 """Reads a text file as people save it, whatever the editor and the system."""
 
 import codecs
+import re
 import tomllib
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from engine.errors import LumiboardError
 
+MAX_KEY_PARTS = 16
+
 # From the safest repair to the boldest: a curly apostrophe may be meant, as in "Mine d’or".
-_REPAIRS = (str.maketrans("\u00a0\u202f", "  "), str.maketrans("“”„", '"""'), str.maketrans("‘’", "''"))
+_REPAIRS: tuple[Callable[[str], str], ...] = (
+    partial(re.sub, "[\u00a0\u202f]", " "),
+    partial(re.sub, r"= *[−–](?=\d)", "= -"),
+    # A heading with an accent or a space, such as [Vent arrière], needs quotes.
+    partial(re.sub, r"(?m)^[ \t]*\[ *+([^\W\d][\w ’'-]{0,60}?) *+\]", r'["\1"]'),
+    partial(re.sub, "[“”„]", '"'),
+    partial(re.sub, "[‘’]", "'"),
+)
+_TEXT_OR_COMMENT = re.compile(
+    r'''"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?|'''
+    r"""'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*+""",
+    re.DOTALL,
+)
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MAX_KEY_PARTS}}}")
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -19,7 +37,7 @@ _MARKS = (
 _LEGACY_ENCODINGS = ["cp1252", "mac_roman", "cp850", "cp1250", "cp1251", "cp932", "gb18030"]
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook, a document or an archive",
-    b"\xd0\xcf\x11\xe0": "an Excel or Word file",
+    b"\xd0\xcf\x11\xe0": "an Excel or Word file, old or with a password",
     b"{\\rtf": "rich text",
     b"%PDF-": "a PDF",
     b"\x89PNG": "a picture",
@@ -29,12 +47,21 @@ _NOT_TEXT = {
 }
 
 
+class KeyTooDeepError(ValueError):
+    """A dotted key of TOML has so many parts that parsing it could take all the memory."""
+
+
 def read_text(path: Path, max_bytes: int, what: str) -> str:
     """The file's text, with `\\n` line ends and no byte-order mark. `what` names it in errors: "map"."""
+    return text_of(read_start(path, max_bytes + 1, what), path, max_bytes, what)
+
+
+def read_start(path: Path, count: int, what: str) -> bytes:
+    """The file's first `count` bytes."""
     name = f"{what} {printable(str(path))}"
     try:
         with path.open("rb") as file:
-            data = file.read(max_bytes + 1)
+            return file.read(count)
     except FileNotFoundError:
         raise LumiboardError(f"The {name} does not exist: check its path.") from None
     except IsADirectoryError:
@@ -43,6 +70,10 @@ def read_text(path: Path, max_bytes: int, what: str) -> str:
         reason = getattr(error, "strerror", None) or error
         raise LumiboardError(f"The {name} cannot be read ({reason}): check its path and rights.") from None
 
+
+def text_of(data: bytes, path: Path, max_bytes: int, what: str) -> str:
+    """As `read_text`, for what was read from `path`."""
+    name = f"{what} {printable(str(path))}"
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
             form = "CSV" if path.suffix.lower() in (".csv", ".xls", ".xlsx", ".ods") else "plain text"
@@ -101,7 +132,16 @@ def parse_toml(text: str) -> dict[str, Any]:
     """Forgives a word processor's quotes and spaces, but changes nothing in a file that is sound."""
     for repair in _REPAIRS:
         try:
-            return tomllib.loads(text)
+            return _parse_shallow(text)
         except tomllib.TOMLDecodeError:
-            text = text.translate(repair)
+            text = repair(text)
+    return _parse_shallow(text)
+
+
+def _parse_shallow(text: str) -> dict[str, Any]:
+    """The memory that tomllib takes grows with the square of a dotted key's length."""
+    bare = _TEXT_OR_COMMENT.sub(lambda found: "x" + "\n" * found[0].count("\n"), text)
+    if deep := _DEEP_KEY.search(bare):
+        line = bare.count("\n", 0, deep.start()) + 1
+        raise KeyTooDeepError(f"the key at line {line} is nested too deeply, in over {MAX_KEY_PARTS} parts")
     return tomllib.loads(text)

@@ -1,4 +1,4 @@
-"""Reads a city from a spreadsheet's export.
+"""Reads a city from a workbook, or from a spreadsheet's export as text.
 
 The 16 × 16 grid is found among whatever else the sheet holds: titles, labels, margins, notes and a legend.
 """
@@ -6,11 +6,12 @@ The 16 × 16 grid is found among whatever else the sheet holds: titles, labels, 
 from collections.abc import Sequence
 from pathlib import Path
 
+from engine import workbook
 from engine.errors import LumiboardError
 from engine.quartier.city import CENTRE_SQUARES
 from engine.sheet import Row, plain_number, split_sheet
 from engine.squares import COLUMNS, NAMES, SIZE
-from engine.textfile import printable, read_text
+from engine.textfile import printable, read_start, text_of
 
 MAX_BYTES = 256 * 1024
 
@@ -34,11 +35,51 @@ class _MapError(Exception):
 
 def read_rows(path: Path) -> Rows:
     """16 rows of 16 cells, each `S`, `W`, `2` to `6` or `C`, and `?` after a mystery square's."""
-    sheet = split_sheet(read_text(path, MAX_BYTES, "map"), lambda cell: _spell(cell) in _CELLS)
+    data = read_start(path, workbook.MAX_BYTES + 1, "map")
     try:
-        return _checked(_find_grid(sheet))
+        if workbook.is_workbook(data):
+            return _from_workbook(data)
+        return _checked(_find_grid(split_sheet(text_of(data, path, MAX_BYTES, "map"), _is_square)))
     except _MapError as fault:
         raise LumiboardError(f"The map {printable(str(path))} cannot be used. {fault}") from None
+
+
+def _from_workbook(data: bytes) -> Rows:
+    """The city is on the one sheet that is full of squares. Other sheets may hold anything."""
+    try:
+        sheets = workbook.read_sheets(data, _MAX_ROWS, _MAX_COLUMNS)
+    except LumiboardError as error:
+        raise _MapError(error) from None
+    squares = {
+        name: sum(_is_square(cell) for row in rows or () for cell in row.cells)
+        for name, rows in sheets.items()
+    }
+    # A table of scores is full of 2 to 6 as well, but it has no centre.
+    cities = [
+        name
+        for name, rows in sheets.items()
+        if squares[name] >= len(NAMES) // 2
+        and any(_spell(cell) == "C" for row in rows or () for cell in row.cells)
+    ]
+    if not cities and None in sheets.values():
+        raise _MapError(
+            f"It has a sheet of over {_MAX_ROWS} rows or {_MAX_COLUMNS} columns, the limit: "
+            "put the 16 × 16 city on a sheet of its own."
+        )
+    found = set()
+    for name in cities or [max(squares, key=squares.__getitem__, default="")]:
+        try:
+            found.add(_checked(_find_grid(sheets.get(name) or [])))
+        except _MapError as fault:
+            raise _MapError(f"On its sheet {name!r:.40}: {fault}" if len(sheets) > 1 else fault) from None
+    if len(found) > 1:
+        names = ", ".join(f"{name!r:.40}" for name in cities)
+        raise _MapError(f"It has different cities on the sheets {names}: hide or remove all but one.")
+    return found.pop()
+
+
+def _is_square(cell: str) -> bool:
+    return _spell(cell) in _CELLS
 
 
 def _spell(cell: str) -> str:

@@ -14,7 +14,7 @@ from engine.quartier.city import CENTRE_SQUARES, CORNERS, HEIGHTS, City
 from engine.quartier.components import Box, Cards, Components, Deck, Missions
 from engine.quartier.fields import entries, whole
 from engine.squares import Square, parse_square
-from engine.textfile import parse_toml, printable, read_text
+from engine.textfile import KeyTooDeepError, parse_toml, printable, read_text
 
 DATA: Final = Path(__file__).with_name("data")
 MAX_BYTES: Final = 16 * 1024
@@ -41,9 +41,9 @@ def _built_in_deck() -> tuple[Deck, Cards]:
     return _read(DATA / "deck.toml", "deck file", "count = 2", lambda table: _deck(table, {}))
 
 
-def load_components(files: Mapping[str, Path]) -> Components:
-    """The defaults, but for the files given. Another city with no missions gets balanced ones."""
-    city, missions, deck, box, cards = default = default_components()
+def read_components(files: Mapping[str, Path]) -> Components:
+    """The defaults, but for the files given."""
+    city, missions, deck, box, cards = default_components()
     if "map" in files:
         from engine.quartier.city_file import read_rows
 
@@ -54,11 +54,17 @@ def load_components(files: Mapping[str, Path]) -> Components:
         box = read_box(files["box"])
     if "missions" in files:
         missions = read_missions(files["missions"])
-    elif city != default.city:
-        from engine.quartier.mission_maker import balanced_missions
-
-        missions = balanced_missions(city, box.ladders)
     return Components(city, missions, deck, box, cards)
+
+
+def load_components(files: Mapping[str, Path]) -> Components:
+    """As read, but another city with no missions gets balanced ones."""
+    components = read_components(files)
+    if "missions" in files or components.city == default_components().city:
+        return components
+    from engine.quartier.mission_maker import balanced_missions
+
+    return components._replace(missions=balanced_missions(components))
 
 
 def read_missions(path: Path) -> Missions:
@@ -160,7 +166,8 @@ def _read(path: Path, what: str, example: str, check: Callable[[object], T]) -> 
     try:
         table = parse_toml(text)
     except (ValueError, RecursionError) as error:
-        cause = error if isinstance(error, tomllib.TOMLDecodeError) else "a value is too long or too deep"
+        is_clear = isinstance(error, tomllib.TOMLDecodeError | KeyTooDeepError)
+        cause = error if is_clear else "a value is too long or too deep"
         raise LumiboardError(f"{name} is not TOML ({cause}): {remedy}.") from None
     if not table:
         raise LumiboardError(f"{name} is empty: {remedy}.")

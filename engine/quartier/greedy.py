@@ -25,9 +25,10 @@ _MYSTERY_WORTH = 0.5
 _KEY_WORTH = 3
 _WIN_WORTH = 100
 
-_DETOURED = 0.7
-_ON_THE_KEY = 2.0
+_ON_THE_KEY = 3.0
+"""A block on a key counts for this many on the way to it, since there is no way round."""
 _WHIM = 0.3
+"""Sites within this share of the best may be taken instead, so that set-ups differ."""
 
 
 class GreedyBot:
@@ -69,16 +70,14 @@ class GreedyBot:
 
     def _block(self, sight: Sight) -> Action:
         """The tallest block, where it lies most in the rivals' way and least in its own."""
-        city, blocked = sight.terrain.city, sight.terrain.blocked
+        city = sight.terrain.city
         traffic: dict[int, float] = defaultdict(float)
         for rival in sight.rivals:
             square, keys = INDEX[sight.public.pawns[rival]], sight.possible_keys(rival)
             for key in keys:
                 for start, goals in sight.legs(square, key):
-                    ways, delays = _route(city, start, goals)
-                    weight = _DETOURED ** (ways & blocked).bit_count() / len(keys)
-                    for site, delay in delays:
-                        traffic[site] += weight * delay
+                    for site, delay in _route(city, start, goals)[1]:
+                        traffic[site] += delay / len(keys)
         own = 0
         for start, goals in sight.legs(sight.square, sight.key):
             own |= _route(city, start, goals)[0]

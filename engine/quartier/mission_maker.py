@@ -1,68 +1,153 @@
-"""Deals balanced missions for a city that came with none.
+"""Deals missions that win about equally often.
 
-A mission's length is the solver's expected turns from the corner, by way of the key, into the centre.
-It counts on the ladders: a key that is far without them can be near with them, and wins follow the latter.
+The solver gives a first guess at every square. Then bots race with the decks that look best so far, the guesses
+are corrected by what happened, and the decks are chosen again, until the trials are used up.
 """
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from heapq import nsmallest
+from math import sqrt
 from statistics import fmean, quantiles
+from typing import Final
 
 from engine.protocol import SEATS, Seat
 from engine.quartier.city import BOARD, CENTRE, CORNERS, DOORSTEPS, City
-from engine.quartier.components import Missions
+from engine.quartier.components import Components, Missions
 from engine.quartier.solver import Solver
 from engine.quartier.terrain import Terrain
+from engine.quartier.trials import arrivals, win_chances
 from engine.squares import INDEX, NAMES, SIZE, indices_in, mask_of
+
+QUICK_TRIALS: Final = 192
+"""For a city that comes with no missions, since people are waiting to play."""
 
 _DECK_SIZE = 6
 _APART = 5
 """Keys of one deck that lie fewer steps apart than this give each other away."""
-_ON_FOOT = 0.4
-"""How much the length with no ladder counts, since ladders get lost and spent on blocks."""
+_FEWEST_TRIALS_A_DEAL = 48
+_MOST_DEALS = 40
+_ROUNDS_A_TRIAL = 30
+"""In a city where races take longer than this, fewer are played."""
+
+# Fitted to trials in the default city and in an irregular one.
+_BLOCKED_KEY_TURNS = 0.7
+"""What a key on a white building adds to the solver's turns, since rivals build on it."""
+_CHANCE_A_TURN = 0.05
+"""The chance to win that a mission loses with each turn of its length."""
+_GUESS_TRIALS = 12
+"""The solver's guess is as good as this many trials, and is off by about a turn."""
 
 # What a flaw is worth, in turns of imbalance. Rivals can put a block only on a white building.
-_FLAWS = {"W": 0.0, "S": 0.9}
-_PRINTED_FLAW = 0.6
-_MYSTERY_FLAW = 1.5
-_CROWDING_FLAW = 0.3
+_FLAWS = {"W": 0.0, "S": 0.3}
+_PRINTED_FLAW = 0.2
+_MYSTERY_FLAW = 1.0
+_CROWDING_FLAW = 0.1
 _UNUSUAL_LENGTH_FLAW = 0.1
 
 _Lengths = Mapping[int, float]
 """One seat's, by the index of the key's square."""
+_Decks = dict[Seat, list[int]]
+
+_latest: dict[str, Missions] = {}
 
 
-@lru_cache(maxsize=4)
-def balanced_missions(city: City, ladders: int) -> Missions:
-    """Six squares a seat, none shared, all about as long. The same arguments give the same ones."""
-    solver = Solver(Terrain(city))
-    keys = list(indices_in(BOARD & ~(CENTRE | DOORSTEPS | mask_of(CORNERS.values()))))
-    lengths = {seat: _lengths(solver, seat, keys, ladders) for seat in SEATS}
-    on_foot = {seat: _lengths(solver, seat, keys, 0) for seat in SEATS}
-    target = _common_length(city, list(lengths.values()))
-    target_on_foot = target + fmean(on_foot[seat][key] - lengths[seat][key] for seat in SEATS for key in keys)
-    decks: dict[Seat, list[int]] = {seat: [] for seat in SEATS}
-
-    def cost(seat: Seat, key: int) -> float:
-        excess = lengths[seat][key] - target
-        deck_excess = excess + sum(lengths[seat][other] - target for other in decks[seat])
-        crowding = sum(max(0, _APART - _steps(key, other)) for other in decks[seat])
-        imbalance = abs(excess) + abs(deck_excess) / 2 + _ON_FOOT * abs(on_foot[seat][key] - target_on_foot)
-        return imbalance + _flaw(city, key) + _CROWDING_FLAW * crowding
-
-    for _ in range(_DECK_SIZE):
-        for seat in SEATS:
-            taken = {key for deck in decks.values() for key in deck}
-            free = (key for key in lengths[seat] if key not in taken)
-            decks[seat].append(min(free, key=lambda key: cost(seat, key)))
-    return {seat: tuple(NAMES[key] for key in deck) for seat, deck in decks.items()}
+def balanced_missions(components: Components) -> Missions:
+    """From a few trials. The last answer is kept, as a lobby asks again at each change."""
+    city, _, deck, box, cards = components
+    question = repr((city.rows, deck, box, cards))
+    if (missions := _latest.get(question)) is None:
+        missions = make_missions(components, QUICK_TRIALS)
+        _latest.clear()
+        _latest[question] = missions
+    return missions
 
 
-def _lengths(solver: Solver, seat: Seat, keys: Sequence[int], ladders: int) -> _Lengths:
-    """Rounded, so that the corners of a symmetric city tie exactly."""
+def make_missions(
+    components: Components, trials: int, seed: int = 1, advance: Callable[[int], None] = lambda _: None
+) -> Missions:
+    """Six squares a seat, none shared. The same arguments give the same ones. `advance` counts the trials."""
+    maker = _Maker(components)
+    each_deal = max(_FEWEST_TRIALS_A_DEAL, trials // _MOST_DEALS)
+    rounds_left = trials * _ROUNDS_A_TRIAL
+    for start in range(0, trials, each_deal):
+        dealt = components._replace(missions=maker.missions())
+        for number in range(start, min(trials, start + each_deal)):
+            if rounds_left > 0:
+                rounds = arrivals(dealt, number, f"missions {seed}")
+                rounds_left -= max(rounds.values())
+                for (seat, key), arrival in rounds.items():
+                    maker.note(seat, INDEX[key], arrival)
+            advance(1)
+    return maker.missions()
+
+
+class _Maker:
+    """Holds what is known of each seat's possible keys, and chooses the decks from that."""
+
+    def __init__(self, components: Components) -> None:
+        self._city = city = components.city
+        self._is_symmetric = all(cell == city.cells[_turned(at, 1)] for at, cell in enumerate(city.cells))
+        # In a city that is the same from every corner, red stands for all and learns from all.
+        self._seats = SEATS[:1] if self._is_symmetric else SEATS
+        solver = Solver(Terrain(city))
+        keys = list(indices_in(BOARD & ~(CENTRE | DOORSTEPS | mask_of(CORNERS.values()))))
+        self._lengths = {seat: _lengths(solver, components, seat, keys) for seat in self._seats}
+        self._target = _common_length(city, list(self._lengths.values()))
+        self._arrivals: dict[tuple[Seat, int], list[int]] = defaultdict(list)
+
+    def note(self, seat: Seat, key: int, arrival: int) -> None:
+        if self._is_symmetric:
+            seat, key = SEATS[0], _turned(key, -SEATS.index(seat))
+        self._arrivals[seat, key].append(arrival)
+
+    def missions(self) -> Missions:
+        decks = self._decks()
+        if self._is_symmetric:
+            decks = {seat: [_turned(key, n) for key in decks[SEATS[0]]] for n, seat in enumerate(SEATS)}
+        return {seat: tuple(NAMES[key] for key in deck) for seat, deck in decks.items()}
+
+    def _decks(self) -> _Decks:
+        beliefs = self._beliefs()
+        decks: _Decks = {seat: [] for seat in self._seats}
+        taken: set[int] = set()
+
+        def cost(seat: Seat, key: int) -> float:
+            excess, doubt = beliefs[seat, key]
+            deck_excess = excess + sum(beliefs[seat, other][0] for other in decks[seat])
+            crowding = sum(max(0, _APART - _steps(key, other)) for other in decks[seat])
+            imbalance = sqrt(excess**2 + doubt**2) + abs(deck_excess) / 4
+            return imbalance + _flaw(self._city, key) + _CROWDING_FLAW * crowding
+
+        for _ in range(_DECK_SIZE):
+            for seat in self._seats:
+                key = min((key for key in self._lengths[seat] if key not in taken), key=lambda key: cost(seat, key))
+                decks[seat].append(key)
+                taken.update(_turned(key, n) for n in range(len(SEATS) if self._is_symmetric else 1))
+        return decks
+
+    def _beliefs(self) -> dict[tuple[Seat, int], tuple[float, float]]:
+        """By how many turns each mission is longer than a fair one, and the doubt in that."""
+        field = [arrival for rounds in self._arrivals.values() for arrival in rounds]
+        chances = win_chances(field, field) if field else {}
+        fair = fmean(chances[arrival] for arrival in field) if field else 0.0
+        beliefs = {}
+        for seat, lengths in self._lengths.items():
+            for key, length in lengths.items():
+                rounds = self._arrivals.get((seat, key), ())
+                seen = sum(fair - chances[arrival] for arrival in rounds) / _CHANCE_A_TURN
+                weight = _GUESS_TRIALS + len(rounds)
+                excess = (_GUESS_TRIALS * (length - self._target) + seen) / weight
+                beliefs[seat, key] = round(excess, 6), sqrt(_GUESS_TRIALS / weight)
+        return beliefs
+
+
+def _lengths(solver: Solver, components: Components, seat: Seat, keys: Sequence[int]) -> _Lengths:
+    """The solver's turns from the corner, by way of each key, into the centre."""
+    city, box, corner = components.city, components.box, INDEX[CORNERS[seat]]
+    blocked = _BLOCKED_KEY_TURNS if box.blocks else 0.0
     return {
-        key: round(solver.turns(key, ladders)[INDEX[CORNERS[seat]]], 6) for key in _as_seen_by(seat, keys)
+        key: round(solver.turns(key, box.ladders)[corner] + blocked * (city.cells[key] == "W"), 6) for key in keys
     }
 
 
@@ -82,16 +167,12 @@ def _flaw(city: City, key: int) -> float:
     return _MYSTERY_FLAW if city.cells[key].endswith("?") else _FLAWS.get(city.cells[key], _PRINTED_FLAW)
 
 
-def _as_seen_by(seat: Seat, keys: Sequence[int]) -> list[int]:
-    """In reading order from the seat's own corner, so that ties fall alike for every seat."""
-
-    def turned(key: int) -> tuple[int, int]:
-        row, column = divmod(key, SIZE)
-        for _ in range(SEATS.index(seat)):
-            row, column = SIZE - 1 - column, row
-        return row, column
-
-    return sorted(keys, key=turned)
+def _turned(square: int, quarters: int) -> int:
+    """Clockwise about the centre, as from one seat's corner to the next."""
+    row, column = divmod(square, SIZE)
+    for _ in range(quarters % len(SEATS)):
+        row, column = column, SIZE - 1 - row
+    return row * SIZE + column
 
 
 def _steps(square: int, other: int) -> int:

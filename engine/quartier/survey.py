@@ -10,9 +10,9 @@ from engine.protocol import Seat
 from engine.quartier.game import restore
 from engine.quartier.playout import Log, play_out
 from engine.quartier.position import Position
+from engine.quartier.trials import Mission
 from engine.squares import NAMES, Square
 
-Mission = tuple[Seat, Square]
 
 
 @dataclass

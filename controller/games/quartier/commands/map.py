@@ -1,5 +1,6 @@
 """`lumiboard map`: check a city of your own, and see how it plays."""
 
+import json
 import sys
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,7 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from controller.batches import MAX_GAMES, MAX_JOBS, all_cores, play_batches
+from controller.batches import MAX_GAMES, MAX_JOBS, all_cores, play_batches, progress
 from controller.commands._files import BoxFile, DeckFile, MissionsFile, given
 from controller.games.quartier.report import page
 from controller.games.quartier.report.figures import Figures, figures_of, verdict
@@ -21,7 +22,8 @@ from engine.protocol import BOT_LEVELS
 from engine.quartier import Race
 from engine.quartier.city import City
 from engine.quartier.fairness import Assessment, assess
-from engine.quartier.files import default_components, load_components
+from engine.quartier.files import default_components, load_components, read_components
+from engine.quartier.mission_maker import make_missions
 from engine.quartier.survey import Survey, survey
 from engine.squares import COLUMNS
 from engine.textfile import printable
@@ -30,7 +32,9 @@ command = typer.Typer(no_args_is_help=True, help="Check a city of your own, and 
 
 _City = Annotated[
     Path | None,
-    typer.Argument(metavar="[FILE]", help="The city, as CSV. Without it, the default city.", readable=False),
+    typer.Argument(
+        metavar="[FILE]", help="The city, as CSV, .xlsx or .ods. Default: the built-in one.", readable=False
+    ),
 ]
 _Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 _STYLES = {"S": "dim", "W": "bold", "C": "bold yellow"}
@@ -56,7 +60,9 @@ def check(
     components = load_components(given(map=file, missions=missions, deck=deck, box=box))
     assessment = assess(components)
     if as_json:
-        facts = {"rows": components.city.rows, "missions": components.missions}
+        defined = {word: components.cards[word].as_table() for word in components.deck}
+        facts: dict[str, object] = {"rows": components.city.rows, "missions": components.missions}
+        facts |= {"deck": components.deck, "cards": defined}
         _print_json(facts | msgspec.structs.asdict(assessment))
         return
     console = Console(highlight=False)
@@ -64,6 +70,8 @@ def check(
     counts = (f"{name.replace('_', ' ')} {count}" for name, count in assessment.counts.items())
     console.print(", ".join(counts).capitalize() + ".", soft_wrap=True)
     made = missions is None and components.city != default_components().city
+    cards = (f"{card.name['en']} × {components.deck[card.id]}" for card in components.cards_in_play())
+    console.print(f"Mystery cards: {', '.join(cards) or 'none'}.", soft_wrap=True, markup=False, emoji=False)
     console.print(_corners(assessment, "Missions made for this city" if made else "Missions"))
     for warning in assessment.warnings:
         console.print(f"[yellow]Warning.[/] {warning}", soft_wrap=True)
@@ -112,6 +120,23 @@ def report(
         _print_json(figures)
     else:
         print(_summary(figures), f"The report is in {printable(str(out))}.", sep="\n")
+
+
+@command.command("missions")
+def make(
+    file: _City = None,
+    games: Annotated[int, typer.Option(min=1, max=MAX_GAMES, help="How many races to learn from.")] = 6000,
+    deck: DeckFile = None,
+    box: BoxFile = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same missions.")] = 1,
+) -> None:
+    """Balance a city's missions by playing races, and print them as a missions file."""
+    components = read_components(given(map=file, deck=deck, box=box))
+    with progress(games, quiet=not sys.stderr.isatty()) as advance:
+        missions = make_missions(components, games, seed, advance)
+    print("# Each colour's mission deck: the squares where its key may lie.")
+    for seat, squares in missions.items():
+        print(f"{seat} = {json.dumps(squares)}")
 
 
 def _check_destination(out: Path) -> None:
@@ -172,4 +197,10 @@ def _summary(figures: Figures) -> str:
     lines.append(
         f"The median game takes {rounds.median} rounds; eight in ten take {rounds.p10} to {rounds.p90}."
     )
+    if drawn := [card for card in figures.cards.values() if card.worth is not None]:
+        lines.append("Each card's worth, in percentage points of wins against the average draw:")
+        width = max(len(card.name) for card in drawn)
+        for card in drawn:
+            doubt = 50 * (card.wins.high - card.wins.low)
+            lines.append(f"  {card.name:<{width}}  {100 * (card.worth or 0):+5.1f} ± {doubt:.1f}")
     return "\n".join([*lines, verdict(figures)])

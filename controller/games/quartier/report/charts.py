@@ -29,7 +29,9 @@ def seat_label(seat: str) -> str:
     return f"{_SYMBOLS[seat]} {seat.capitalize()}"
 
 
-def win_bars(title: str, bars: Sequence[Bar], fair: float, most: float, *, width: int, pitch: int) -> str:
+def win_bars(
+    title: str, bars: Sequence[Bar], fair: float, most: float, *, width: int, pitch: int, line: str = "fair"
+) -> str:
     """Each bar with its interval, against the line of a fair share. `most` is the scale's end."""
     left, right, bottom = max(len(bar.label) for bar in bars) * 7 + 12, width - 46, len(bars) * pitch
 
@@ -48,7 +50,7 @@ def win_bars(title: str, bars: Sequence[Bar], fair: float, most: float, *, width
             low, high = x(rate.low), x(rate.high)
             parts.append(f'<path class="whisker" d="M{low:.1f} {y - 3}v6m0-3H{high:.1f}m0-3v6"/>')
     parts.append(f'<path class="rule" d="M{x(fair):.1f} 0V{bottom + 2}"/>')
-    parts.append(_text(x(fair), bottom + 12, f"fair: {fair:.0%}", "muted"))
+    parts.append(_text(x(fair), bottom + 12, f"{line}: {fair:.0%}", "muted"))
     return _svg(title, width, bottom + 20, parts)
 
 

@@ -49,7 +49,22 @@ class Rounds(Struct, frozen=True):
     """How many games took each number of rounds."""
 
 
+class CardWorth(Struct, frozen=True):
+    """Chance picks the card of each draw, so what follows one card and not another is that card's doing."""
+
+    name: str
+    drawn: int
+    played: int | None
+    """For a card that is kept."""
+    wins: Rate
+    """How often the seat that drew it went on to win."""
+    worth: float | None
+    """That rate less the rate after any draw. None if it was never drawn."""
+
+
 class Figures(Struct, frozen=True):
+    """All that a report says."""
+
     games: int
     finished: int
     bots: str
@@ -63,6 +78,9 @@ class Figures(Struct, frozen=True):
     traffic: dict[Square, int]
     """How many moves ended on each square."""
     blocks: dict[Square, int]
+    cards: dict[str, CardWorth]
+    """The best first."""
+    any_card: Rate
 
 
 def figures_of(game: Race, survey: Survey, bots: str, seed: int) -> Figures:
@@ -70,6 +88,7 @@ def figures_of(game: Race, survey: Survey, bots: str, seed: int) -> Figures:
     seats, finished, lengths = game.seats, survey.finished, survey.lengths
     # Several seats are judged at once, so each gets its part of the risk of a false alarm.
     strict = {seat: Rate.of(survey.wins[seat], finished, _RISK / len(seats)) for seat in seats}
+    any_card = Rate.of(survey.cards_won.total(), survey.cards_drawn.total())
     return Figures(
         games=finished + survey.cut_short,
         finished=finished,
@@ -96,7 +115,23 @@ def figures_of(game: Race, survey: Survey, bots: str, seed: int) -> Figures:
         ),
         traffic={square: survey.landings[square] for square in by_column(survey.landings)},
         blocks={square: survey.blocks[square] for square in by_column(survey.blocks)},
+        cards=_card_worths(game, survey, any_card),
+        any_card=any_card,
     )
+
+
+def _card_worths(game: Race, survey: Survey, any_card: Rate) -> dict[str, CardWorth]:
+    worths = {}
+    for card in game.components.cards_in_play():
+        wins = Rate.of(survey.cards_won[card.id], survey.cards_drawn[card.id])
+        worths[card.id] = CardWorth(
+            name=card.name["en"],
+            drawn=wins.games,
+            played=survey.cards_played[card.id] if card.keep else None,
+            wins=wins,
+            worth=round(wins.share - any_card.share, 4) if wins.games else None,
+        )
+    return dict(sorted(worths.items(), key=lambda item: -item[1].wins.share))
 
 
 def verdict(figures: Figures) -> str:

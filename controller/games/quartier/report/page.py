@@ -43,10 +43,29 @@ def render(name: str, city: City, figures: Figures, warnings: Sequence[str]) -> 
         p10=rounds.p10,
         p90=rounds.p90,
         missions=_missions(figures, fair),
+        cards=_cards(figures),
         plan=charts.city_plan(city, missions),
         traffic=charts.heat_map("Where moves end", figures.traffic, figures.finished),
         blocks=charts.heat_map("Where blocks are placed", figures.blocks, figures.finished),
     )
+
+
+def _cards(figures: Figures) -> str:
+    drawn = [card for card in figures.cards.values() if card.drawn]
+    if not drawn:
+        return "<p>No card was drawn.</p>"
+    bars = [Bar(card.name, "", card.wins) for card in drawn]
+    most = max(card.wins.high for card in drawn) * 1.05
+    chart = charts.win_bars(
+        "Wins after each card", bars, figures.any_card.share, most, width=520, pitch=22, line="any card"
+    )
+    rows = "".join(
+        f"<tr><th>{escape(card.name)}</th><td>{100 * (card.worth or 0):+.1f}</td><td>{card.drawn:,}</td>"
+        f"<td>{'at once' if card.played is None else f'{card.played / card.drawn:.0%}'}</td></tr>"
+        for card in drawn
+    )
+    heading = "<tr><th>Card</th><td>Worth</td><td>Drawn</td><td>Played</td></tr>"
+    return f"<div>{chart}</div><table><thead>{heading}</thead><tbody>{rows}</tbody></table>"
 
 
 def _missions(figures: Figures, fair: float) -> str:
