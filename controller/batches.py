@@ -32,7 +32,7 @@ def play_batches(
     seeds = [f"{seed}-{number}" for number in range(games)]
     batches = [seeds[start : start + size] for start in range(0, games, size)]
     results = []
-    with _workers(min(jobs, len(batches))) as pool, _progress(games, quiet) as advance:
+    with _workers(min(jobs, len(batches))) as pool, progress(games, quiet) as advance:
         for batch, result in zip(
             batches, pool.map(play, batches) if pool else map(play, batches), strict=True
         ):
@@ -72,7 +72,7 @@ def _follow_parent() -> None:
 
 
 @contextmanager
-def _progress(games: int, quiet: bool) -> Iterator[Callable[[int], None]]:
+def progress(games: int, quiet: bool) -> Iterator[Callable[[int], None]]:
     if quiet:
         yield lambda _: None
         return

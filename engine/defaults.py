@@ -18,7 +18,7 @@ OPTION_ALIASES: Final = {
     "library": Alias("caylus", "Caylus: the Library card, on or off."),
 }
 FILE_ALIASES: Final = {
-    "map": Alias("quartier", "Your own city, as CSV."),
+    "map": Alias("quartier", "Your own city, as CSV, .xlsx or .ods."),
     "missions": Alias("quartier", "Your own missions, as TOML."),
     "deck": Alias("quartier", "Your own mystery deck, as TOML."),
     "box": Alias("quartier", "Your own ladders and blocks, as TOML."),

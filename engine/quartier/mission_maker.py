@@ -121,7 +121,9 @@ class _Maker:
 
         for _ in range(_DECK_SIZE):
             for seat in self._seats:
-                key = min((key for key in self._lengths[seat] if key not in taken), key=lambda key: cost(seat, key))
+                key = min(
+                    (key for key in self._lengths[seat] if key not in taken), key=lambda key: cost(seat, key)
+                )
                 decks[seat].append(key)
                 taken.update(_turned(key, n) for n in range(len(SEATS) if self._is_symmetric else 1))
         return decks
@@ -147,7 +149,8 @@ def _lengths(solver: Solver, components: Components, seat: Seat, keys: Sequence[
     city, box, corner = components.city, components.box, INDEX[CORNERS[seat]]
     blocked = _BLOCKED_KEY_TURNS if box.blocks else 0.0
     return {
-        key: round(solver.turns(key, box.ladders)[corner] + blocked * (city.cells[key] == "W"), 6) for key in keys
+        key: round(solver.turns(key, box.ladders)[corner] + blocked * (city.cells[key] == "W"), 6)
+        for key in keys
     }
 
 

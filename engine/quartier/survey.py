@@ -14,7 +14,6 @@ from engine.quartier.trials import Mission
 from engine.squares import NAMES, Square
 
 
-
 @dataclass
 class Survey:
     """A game that is cut short counts in `cut_short` and nowhere else."""
