@@ -10,7 +10,7 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 from engine.errors import LumiboardError
 from engine.sheet import Row, tidy_cells
@@ -40,7 +40,7 @@ def read_sheets(data: bytes, most_rows: int, most_columns: int) -> dict[str, lis
         raise LumiboardError(
             f"It takes over {_MAX_SECONDS} seconds to read: save the sheet as CSV."
         ) from None
-    answer = "unreadable" if done.returncode else json.loads(done.stdout)
+    answer: Any = "unreadable" if done.returncode else json.loads(done.stdout)
     if answer == "unreadable":
         raise LumiboardError(
             f"It is damaged, is no workbook, or has cells far beyond the limit of {most_rows} rows "

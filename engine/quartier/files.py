@@ -37,6 +37,13 @@ def default_components() -> Components:
 
 
 @cache
+def missions_of_positions() -> Missions:
+    """A position may name a key of the first list or of today's, so it has both, whichever it names."""
+    first, today = read_missions(DATA / "first-missions.toml"), default_components().missions
+    return {seat: tuple(dict.fromkeys(first[seat] + today[seat])) for seat in SEATS}
+
+
+@cache
 def _built_in_deck() -> tuple[Deck, Cards]:
     return _read(DATA / "deck.toml", "deck file", "count = 2", lambda table: _deck(table, {}))
 

@@ -16,7 +16,7 @@ from engine.quartier.city import City
 from engine.quartier.coach import RaceCoach
 from engine.quartier.components import Components
 from engine.quartier.expert import ExpertBot
-from engine.quartier.files import check_box, check_deck, check_missions, default_components, load_components
+from engine.quartier.files import check_box, check_deck, check_missions, default_components, load_components, missions_of_positions
 from engine.quartier.greedy import GreedyBot
 from engine.quartier.position import Rules
 from engine.quartier.staging import opening, seats_in, staged
@@ -113,7 +113,10 @@ def restore(setup: Mapping[str, Any]) -> Race:
 
 def game_from_position(position: Mapping[str, Any], components: Components | None = None) -> Race:
     """A game that starts at the turn described, before its roll. Raises `LumiboardError` if none could."""
-    return _from_position(position, components or default_components())
+    components = components or default_components()
+    if components.missions == default_components().missions:
+        components = components._replace(missions=missions_of_positions())
+    return _from_position(position, components)
 
 
 def _from_position(position: Mapping[str, Any], components: Components) -> Race:

@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from random import Random
+from statistics import fmean
 
 from engine.protocol import Action, Seat
 from engine.quartier.actions import BLOCK, MOVE, ROLL, STAY, zipline_action
-from engine.quartier.card_play import aims, card_to_play
+from engine.quartier.card_play import aims, card_to_play, worth
 from engine.quartier.city import CENTRE, DOORSTEPS, City
 from engine.quartier.components import Components
 from engine.quartier.grid import bare_grid
 from engine.quartier.jams import stay_or_give_way
 from engine.quartier.paths import POINTS, cheapest_ways, distance, distances
+from engine.quartier.rivals import POINTS_A_TURN
 from engine.quartier.sight import Sight
 from engine.quartier.views import View
 from engine.squares import INDEX, indices_in
@@ -21,7 +23,8 @@ from engine.squares import INDEX, indices_in
 _SPARE_LADDER_WORTH = 3
 _LAST_LADDER_WORTH = 4
 _POINTS_CARD_WORTH = 3
-_MYSTERY_WORTH = 0.5
+_DRAW_WORTHS = -0.9, 1.6
+"""The least and the most that a mystery square counts for, whatever the deck."""
 _KEY_WORTH = 3
 _WIN_WORTH = 100
 
@@ -37,6 +40,9 @@ class GreedyBot:
     def __init__(self, components: Components, rng: Random) -> None:
         self._components = components
         self._rng = rng
+        deck = [worth(components.cards[word]) for word in components.whole_deck()]
+        least, most = _DRAW_WORTHS
+        self._draw_worth = max(least, min(most, POINTS_A_TURN * fmean(deck or [0])))
 
     def choose(self, view: View) -> Action:
         if len(view.actions) == 1:
@@ -53,12 +59,13 @@ class GreedyBot:
     def _move(self, sight: Sight) -> Action:
         die, points = sight.public.roll or 0, sight.public.points or 0
         to_go = _to_go(sight)
-        left, action = _best_move(sight, to_go, die, points)
+        draw = self._draw_worth if sight.seeks_cards and not sight.public.tailwind else 0
+        left, action = _best_move(sight, to_go, draw, die, points)
         if sight.hand and left > -_WIN_WORTH:
             cards = sight.playable()
             for card in cards:
                 if card.effect == "points":
-                    gain = left - _best_move(sight, to_go, die, points + card.amount)[0]
+                    gain = left - _best_move(sight, to_go, draw, die, points + card.amount)[0]
                     if gain >= min(card.amount, _POINTS_CARD_WORTH):
                         return f"play {card.id}"
             for card in cards:
@@ -94,16 +101,16 @@ def _to_go(sight: Sight) -> Sequence[int]:
     return distances(sight.terrain.grid, goals, POINTS, inwards=True)
 
 
-def _best_move(sight: Sight, to_go: Sequence[int], die: int, points: int) -> tuple[float, Action]:
-    """The points left after the best move, and that move."""
-    mysteries = sight.terrain.city.mysteries if sight.seeks_cards else 0
+def _best_move(sight: Sight, to_go: Sequence[int], draw: float, die: int, points: int) -> tuple[float, Action]:
+    """The points left after the best move, and that move. `draw` is what a mystery square is worth."""
+    mysteries = sight.terrain.city.mysteries
 
     def left(square: int) -> float:
         if CENTRE >> square & 1:
             return -_WIN_WORTH
         if square == sight.key:
             return -_KEY_WORTH
-        return to_go[square] - _MYSTERY_WORTH * (mysteries >> square & 1)
+        return to_go[square] - draw * (mysteries >> square & 1)
 
     walks, climbs = sight.destinations(die, points)
     ladder = _LAST_LADDER_WORTH if sight.me.ladders == 1 else _SPARE_LADDER_WORTH

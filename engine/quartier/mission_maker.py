@@ -1,7 +1,7 @@
 """Deals missions that win about equally often.
 
-The solver gives a first guess at every square. Then bots race with the decks that look best so far, the guesses
-are corrected by what happened, and the decks are chosen again, until the trials are used up.
+The solver gives a first guess at every square. Then bots race with the decks that look best so far, the
+guesses are corrected by what happened, and the decks are chosen again, until the trials run out.
 """
 
 from collections import defaultdict

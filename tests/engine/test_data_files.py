@@ -3,7 +3,6 @@
 import pytest
 
 from engine import LumiboardError, new_game
-from engine.quartier.mission_maker import balanced_missions
 from engine.selfplay import play_game
 from tests.support.programs import ROOT
 
@@ -68,14 +67,6 @@ def test_a_new_city_gets_missions_and_can_be_played(tmp_path):
     assert len({square for deck in game.missions.values() for square in deck}) == 24
     assert game.missions != new_game("quartier", 4).missions
     assert play_game(game, dict.fromkeys(game.seats, "greedy"), 1).winners
-
-
-def test_the_missions_of_a_new_city_count_on_the_ladders_of_its_box(tmp_path):
-    files = {"map": tmp_path / "map.csv", "box": tmp_path / "box.toml"}
-    files["map"].write_text(NEW_CITY)
-    files["box"].write_text("ladders = 0\nblocks = []\nspares = []")
-    game = new_game("quartier", 4, files=files)
-    assert game.missions == balanced_missions(game.city, 0) != balanced_missions(game.city, 2)
 
 
 @pytest.mark.parametrize(

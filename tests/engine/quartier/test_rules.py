@@ -68,10 +68,11 @@ def test_seats_start_in_their_corners_with_two_ladders_and_five_blocks(players, 
 
 def test_a_mission_comes_from_the_seats_own_deck_and_stays_secret():
     match = Match.replay(new_game("quartier", 2), ["first red"])
-    assert [action[8:] for action in match.state.actions()] == ["O2", "N8", "O8", "L12", "H13", "K13"]
-    match = match.play("mission L12")
-    assert match.state.view("red").private.key == "L12"
-    assert "L12" not in repr((match.state.view("blue"), match.events))
+    assert [action[8:] for action in match.state.actions()] == list(match.game.missions["red"])
+    key = match.game.missions["red"][3]
+    match = match.play(f"mission {key}")
+    assert match.state.view("red").private.key == key
+    assert key not in repr((match.state.view("blue"), match.events))
 
 
 def test_blocks_are_set_up_three_then_two_in_turn_order():
@@ -211,7 +212,7 @@ def test_the_last_free_white_building_takes_a_block_though_a_zipline_ends_there(
 
 def test_a_set_up_ends_early_when_the_white_buildings_run_out():
     game = Race(("red", "blue"), with_whites("B2"))
-    match = Match.replay(game, ["first blue", "mission O2", "mission B15", "block 3 B2"])
+    match = Match.replay(game, [*dealt().actions(), "block 3 B2"])
     assert (match.state.actor, public(match).phase, red(match).blocks) == ("blue", "roll", ())
 
 
