@@ -16,7 +16,14 @@ from engine.quartier.city import City
 from engine.quartier.coach import RaceCoach
 from engine.quartier.components import Components
 from engine.quartier.expert import ExpertBot
-from engine.quartier.files import check_box, check_deck, check_missions, default_components, load_components, missions_of_positions
+from engine.quartier.files import (
+    check_box,
+    check_deck,
+    check_missions,
+    default_components,
+    load_components,
+    missions_of_positions,
+)
 from engine.quartier.greedy import GreedyBot
 from engine.quartier.position import Rules
 from engine.quartier.staging import opening, seats_in, staged

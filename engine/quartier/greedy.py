@@ -101,7 +101,9 @@ def _to_go(sight: Sight) -> Sequence[int]:
     return distances(sight.terrain.grid, goals, POINTS, inwards=True)
 
 
-def _best_move(sight: Sight, to_go: Sequence[int], draw: float, die: int, points: int) -> tuple[float, Action]:
+def _best_move(
+    sight: Sight, to_go: Sequence[int], draw: float, die: int, points: int
+) -> tuple[float, Action]:
     """The points left after the best move, and that move. `draw` is what a mystery square is worth."""
     mysteries = sight.terrain.city.mysteries
 

@@ -43,7 +43,9 @@ CARDS = list(sensible_cards())
 
 
 def race(players, cards, city=DEFAULT.city):
-    deck, defined = check_deck({f"card{n}": {"count": count, **card} for n, (card, count) in enumerate(cards)})
+    deck, defined = check_deck(
+        {f"card{n}": {"count": count, **card} for n, (card, count) in enumerate(cards)}
+    )
     return Race(SEATING[players], DEFAULT._replace(city=city, deck=deck, cards=defined))
 
 
@@ -55,7 +57,11 @@ def check(game, seed):
 
 
 @settings(max_examples=10, deadline=None, derandomize=True, database=None)
-@given(st.integers(2, 4), st.lists(st.tuples(st.sampled_from(CARDS), st.integers(0, 5)), max_size=12), st.integers())
+@given(
+    st.integers(2, 4),
+    st.lists(st.tuples(st.sampled_from(CARDS), st.integers(0, 5)), max_size=12),
+    st.integers(),
+)
 def test_a_random_deck_passes_the_property_suite(players, cards, seed):
     check(race(players, cards), seed)
 
