@@ -1,4 +1,4 @@
-"""`lumiboard kit`: the printables."""
+"""`lumiboard kit`: the printables, cut files and parts lists."""
 
 from pathlib import Path
 from typing import Annotated
@@ -25,7 +25,7 @@ from engine.textfile import printable
 
 def command(
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where the PDFs go.")
+        Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where the files go.")
     ] = Path("kit"),
     game: Annotated[str | None, typer.Option(metavar="NAME", help="Print for this game alone.")] = None,
     option: GameOptions = None,
@@ -36,7 +36,7 @@ def command(
     box: BoxFile = None,
     cards: CardsFile = None,
 ) -> None:
-    """Write each game's board, cards and leaflets, and the drilling template, at true scale."""
+    """Write each game's board and leaflets at true scale, the cut files and the parts lists."""
     from controller.kit.printables import write_kit
 
     files = given(file, map=city, missions=missions, deck=deck, box=box, cards=cards)

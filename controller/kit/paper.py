@@ -14,9 +14,9 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 from engine.squares import COLUMNS, INDEX, SIZE, Square
+from hw_sim.geometry import BOARD_MM, PITCH_MM
 
-BOARD_MM: Final = 386
-PITCH: Final = BOARD_MM / SIZE
+PITCH: Final = PITCH_MM
 SEAT_INKS = {"red": "#e5484d", "green": "#30a46c", "blue": "#3e7bfa", "yellow": "#f5c518"}
 A4: Final = (210, 297)
 INK: Final = "#1b2038"
