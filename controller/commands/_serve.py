@@ -8,17 +8,26 @@ from controller.config import Config
 from controller.network import topics
 from controller.runtime import Controller, stopped_by_signals
 from controller.serving import Network
-from engine import new_game, plugins
+from controller.storage.archive import has_unfinished_match
+from engine import LumiboardError, new_game, plugins
 from engine.bots import parse_level
 from engine.textfile import printable
 
 
 def check_game_files(config: Config) -> None:
-    """A bad map or bot is found out now, and not when someone starts a match."""
+    """A bad map or bot is found out now, and not when someone starts a match.
+
+    An unfinished match has its own copy of the map, so a bad file does not keep it from going on.
+    """
     game = config.game.fitted()
     parse_level(game.bot_level)
-    with plugins.named_if_failing(game.name):
-        new_game(game.name, game.players, game.options, game.files(game.name))
+    try:
+        with plugins.named_if_failing(game.name):
+            new_game(game.name, game.players, game.options, game.files(game.name))
+    except LumiboardError as error:
+        if not has_unfinished_match(config.board.folder):
+            raise
+        report(f"{error} Unfinished matches go on, but no new one starts until this is mended.")
 
 
 def serve(

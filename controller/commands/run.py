@@ -18,9 +18,9 @@ def command(
 ) -> None:
     """Run a real board. It never falls back to the simulator."""
     from controller.commands._serve import check_game_files, report, serve
+    from controller.commands._spare_calibration import load_calibration
     from controller.config import load_config
     from controller.runtime import Controller
-    from controller.sensing import Calibration
 
     if config_file == DEFAULT_CONFIG and not os.path.exists(config_file):
         raise LumiboardError(
@@ -29,5 +29,6 @@ def command(
         )
     config = load_config(config_file)
     check_game_files(config)
-    controller = Controller(config, Calibration.load(config.board.calibration_file), report, record=record)
+    calibration = load_calibration(config.board.calibration_file, report)
+    controller = Controller(config, calibration, report, record=record)
     serve(controller, config, simulated=False, with_qr_code=True)

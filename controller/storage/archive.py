@@ -54,6 +54,14 @@ class Archive:
         """The matches that can be taken up again, the newest first."""
         return self._read(lambda db: [_summary(_row(db, n)) for n in reversed(read_head(db).tally.shelved)])
 
+    def has_unfinished_match(self) -> bool:
+        def query(database: sqlite3.Connection) -> bool:
+            head = read_head(database)
+            is_playing = head.match is not None and read_match(database, head.match).status == "playing"
+            return is_playing or bool(head.tally.shelved)
+
+        return self._read(query)
+
     def match(self, number: int) -> StoredMatch | None:
         row = self._read(lambda db: _row(db, number) if read_head(db).tally.has_match(number) else None)
         if row is None:
@@ -78,6 +86,15 @@ def open_archive(path: Path) -> Iterator[Archive | None]:
                 return query(database)
 
         yield Archive(read) if database else None
+
+
+def has_unfinished_match(path: Path) -> bool:
+    """On the table or shelved. A damaged record counts, since mending it may give one back."""
+    try:
+        with open_archive(path) as archive:
+            return archive is not None and archive.has_unfinished_match()
+    except DamageError:
+        return True
 
 
 def open_for_reading(folder: DataFolder, opened: ExitStack) -> sqlite3.Connection:

@@ -32,7 +32,7 @@ from engine.textfile import printable
 
 FORMAT: Final = 1
 MAX_BYTES: Final = 128 << 20
-"""Packed or unpacked. Ten thousand matches take about a third of it."""
+"""Packed or unpacked. Ten thousand matches take under half of it."""
 MAX_FILES: Final = 64
 
 _MANIFEST = "lumiboard-backup.json"

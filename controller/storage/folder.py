@@ -22,6 +22,7 @@ class DataFolder:
         self.copy = path / "last-good.db"
         """A second database with the same matches. Its table may be a few actions behind."""
         self.last_move = path / "last-move"
+        self.spare_calibration = path / "last-good-calibration.json"
         self.damage_log = path / "damage.txt"
         self.restored = path / "restored"
         """What `lumiboard restore` has left for the board to take in."""

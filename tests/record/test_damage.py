@@ -10,6 +10,7 @@ from random import Random
 import pytest
 
 from benchmarks.damage import damage, damage_often, play_folder
+from controller.commands._spare_calibration import load_calibration
 from controller.simulator.bench import Bench
 from controller.storage import StorageError, Store, checks
 from controller.storage.archive import open_archive
@@ -198,3 +199,15 @@ def test_a_match_whose_game_is_uninstalled_is_shelved_whole(closed, played, monk
         assert store.notice == "Match 7 cannot go on (There is no game quartier). It is shelved."
         assert contents(store)[7] == ("shelved", played.matches[7][1])
     assert not list(closed.glob("damage*"))
+
+
+def test_a_damaged_calibration_gives_way_to_the_last_good_one_but_a_newer_one_does_not(tmp_path):
+    path, told = tmp_path / "calibration.json", []
+    path.write_bytes(sound := FORMAT_1.with_name(path.name).read_bytes())
+    calibration = load_calibration(path, told.append)
+    path.write_bytes(sound[:3000])
+    assert [load_calibration(path, told.append) for _ in range(2)] == [calibration] * 2
+    assert (len(told), (tmp_path / "damaged-calibration-1.json").read_bytes()) == (1, sound[:3000])
+    path.write_text('{"format": 99}')
+    with pytest.raises(LumiboardError, match="upgrade"):
+        load_calibration(path, told.append)
