@@ -9,23 +9,12 @@ from typing import Literal
 
 from hw_sim.faults import parse_fault
 from hw_sim.geometry import HEIGHT_ERROR_MM, OFF_CENTRE_MM, PARTS, Parts
-from hw_sim.grid import (
-    COUNT,
-    NAMES,
-    SIZE,
-    STRAIGHT,
-    WIRES,
-    Order,
-    SimulatorError,
-    around,
-    crossed,
-    index_of,
-    rewired,
-)
+from hw_sim.grid import COUNT, NAMES, SIZE, SimulatorError, around, index_of
 from hw_sim.hall import HallSensors
 from hw_sim.magnets import pull_grams
 from hw_sim.pieces import PAWN_MM, Piece, Placed
 from hw_sim.reed import ReedSwitches, with_ghosts
+from hw_sim.wiring import Wiring
 
 _LIFT_MS = 80
 _FLICKER_CHANCE = 0.1
@@ -55,8 +44,8 @@ class World:
         if bool(parts.reed) != (kind == "reed"):
             raise SimulatorError(f"Those parts are not a {kind} board's: start from PARTS[{kind!r}].")
         self.kind = kind
-        self.sensor_order: Order = STRAIGHT
-        self.led_order: Order = rewired(STRAIGHT, "zigzag")
+        self._wiring = Wiring()
+        self.sensor_order, self.led_order = self._wiring.orders["sensors"], self._wiring.orders["leds"]
         self.hand: list[Piece] = []
         """The pieces in the air, the one lifted last at the end."""
         self.plugged = True
@@ -89,7 +78,6 @@ class World:
         self._flickering: list[int] = []
         self._flips: list[int] = []
         self._switches: set[str] = set()
-        self._rewirings: list[str] = []
         self._at_rest: tuple[int, int | bytes] = -1, 0
         """A count of `changes`, and what every scan gives until the next one."""
 
@@ -195,9 +183,11 @@ class World:
                 case "sweep", square:
                     self._sweep(index_of(square))
                 case "wiring", part, how:
-                    self._rewire(part, how)
+                    self._wiring.rewire(part, how)
+                    self._follow_wiring()
                 case "cross", wires, one, other:
-                    self._cross(wires, one, other)
+                    self._wiring.cross(wires, one, other)
+                    self._follow_wiring()
                 case ("unplug",):
                     self.plugged = False
                 case ("replug",):
@@ -222,7 +212,7 @@ class World:
                 *(f"stuck {NAMES[square]} {'on' if on else 'off'}" for square, on in self._stuck.items()),
                 *(f"flicker {NAMES[square]}" for square in self._flickering),
                 *(f"{name} on" for name in sorted(self._switches)),
-                *self._rewirings,
+                *self._wiring.faults,
                 *([] if self.plugged else ["unplug"]),
             ]
 
@@ -324,25 +314,9 @@ class World:
             ]
             self.drop(NAMES[self._rng.choice(free or [square])], ms=20)
 
-    def _rewire(self, part: str, how: str) -> None:
-        if part == "sensors":
-            self.sensor_order = STRAIGHT if how == "straight" else rewired(self.sensor_order, how)
-            self._sensors.wire(self.sensor_order)
-        else:
-            self.led_order = STRAIGHT if how == "straight" else rewired(self.led_order, how)
-        if how == "straight":
-            undone = ("wiring sensors", "cross") if part == "sensors" else ("wiring leds",)
-            self._rewirings = [done for done in self._rewirings if not done.startswith(undone)]
-        if (part, how) != ("sensors", "straight"):
-            self._rewirings.append(f"wiring {part} {how}")
-
-    def _cross(self, wires: str, one: str, other: str) -> None:
-        self.sensor_order = crossed(self.sensor_order, wires, *map(WIRES[wires].index, (one, other)))
+    def _follow_wiring(self) -> None:
+        self.sensor_order, self.led_order = self._wiring.orders["sensors"], self._wiring.orders["leds"]
         self._sensors.wire(self.sensor_order)
-        if self._rewirings[-1:] == [fault := f"cross {wires} {one} {other}"]:
-            self._rewirings.pop()
-        else:
-            self._rewirings.append(fault)
 
     def _switch(self, name: str, on: bool) -> None:
         (self._switches.add if on else self._switches.discard)(name)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
 from rich.console import Console
 from rich.live import Live
 
@@ -56,7 +57,7 @@ def check_board(
     """Starts the real drivers. The live map needs a walker, and the test of the wires a maker."""
     try:
         with probe:
-            test = SelfTest(config, calibration, probe.fresh_scans(_SCANS_AT_REST), probe.built_rows)
+            at_rest = probe.fresh_scans(_SCANS_AT_REST)
             held = set(probe.held)
             yield _sensors(probe)
             lights = probe.lights()
@@ -64,9 +65,13 @@ def check_board(
             if maker:
                 placements = Placements(probe, maker)
                 maker.tell(_WIRES)
-                yield check_wires(placements, calibration.sensor_order, probe.built_rows)
+                yield (wires := check_wires(placements, calibration.sensor_order, probe.built_rows))
+                if wires.result == "failed":
+                    # The saved levels are then other sensors', and would make sound ones look stuck.
+                    calibration = replace(calibration, hall=None)
             else:
                 yield skipped("Wires", "To find crossed ones, run this in a terminal and without --seconds")
+            test = SelfTest(config, calibration, at_rest, probe.built_rows)
             if walker:
                 _show_live_map(probe, test, walker, console)
             yield from test.findings(walked=walker is not None, held=held & probe.held)

@@ -30,6 +30,7 @@ def simulated(kind, *faults):
         (simulated("reed", "stuck D4 on", "ghost on"), ["D4", "ghost"]),
         ((*simulated("reed", "cross rows 1 3"), "--rows", 3), ["rows 1 and 3 are crossed"]),
         ((*simulated("hall"), "--rows", 1), []),
+        ((*simulated("hall", "cross columns B D"), "--rows", 1), ["columns B and D are crossed"]),
         ((*simulated("reed", "stuck F1 off", "stuck A9 on"), "--rows", 1), ["Never answered: F1."]),
         ((*simulated("reed", "ghost on"), "--rows", 2), ["ghost"]),
     ],

@@ -108,6 +108,13 @@ def test_crossed_wires_swap_squares_until_they_are_put_back(fault, read_as):
         assert (probe.pawns, probe.world.faults()) == ({square, "P16"}, listed)
 
 
+def test_a_crossing_is_undone_in_either_order_and_past_one_of_the_other_wires():
+    world = World("reed")
+    for fault in ("cross rows 9 10", "cross columns B D", "cross rows 10 9"):
+        world.inject(fault)
+    assert world.faults() == ["cross columns B D"]
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_seed_gives_the_same_scans(kind):
     def scans(seed):
