@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
+from controller.words import Words, load_words
 from engine import LumiboardError, plugins
 
 
@@ -35,6 +36,15 @@ def module(game: str, part: str) -> ModuleType | None:
         with guarded(game, part):
             return _module(f"{plugins.registered(plugins.EXTRAS_GROUP)[game].module}.{part}")
     return None
+
+
+def words(game: str, language: str) -> Words:
+    """The table's words alone, if the game brings none or its own are set aside."""
+    table = load_words(language)
+    if (own := folder(game)) and not plugins.failure_of(game, "words"):
+        with guarded(game, "words"):
+            return load_words(language, own / "words")
+    return table
 
 
 @contextmanager
