@@ -15,7 +15,7 @@ from engine.caylus.expert import ExpertBot
 from engine.caylus.greedy import GreedyBot
 from engine.caylus.notation import parse_action
 from engine.caylus.position import Position
-from engine.caylus.rules import WORKERS, Rules
+from engine.caylus.rules import WORKERS, Rules, amounts
 from engine.caylus.state import CaylusState
 from engine.caylus.tabletop import PROVOST, CaylusTabletop
 from engine.caylus.views import CaylusPrivate, CaylusPublic
@@ -47,6 +47,7 @@ class CaylusGame:
             **self._options,
             **box,
             "layout": layout.describe(),
+            "amounts": amounts(),
         }
 
     def start(self) -> CaylusState:

@@ -28,6 +28,31 @@ CUBES_A_POINT: Final = 3
 DENIERS_A_POINT: Final = 3
 
 
+def amounts() -> dict[str, int | str]:
+    """The figures that no card holds, for the pages to quote."""
+    return {
+        "workers": WORKERS,
+        "hand": HAND,
+        "start_cubes": "F" * START_FOOD + "W" * START_WOOD,
+        "start_deniers": START_DENIERS,
+        "income": INCOME,
+        "fee": FEE,
+        "first_pass": FIRST_PASS,
+        "provost_reach": PROVOST_REACH,
+        "provost_advance": PROVOST_ADVANCE,
+        "batch": BATCH,
+        "idle_discard": IDLE_DISCARD,
+        "residence_points": RESIDENCE_POINTS,
+        "residence_income": RESIDENCE_INCOME,
+        "cubes_a_point": CUBES_A_POINT,
+        "deniers_a_point": DENIERS_A_POINT,
+        # The rules count these in ones, so they have no constant.
+        "provost_fee": 1,
+        "castle_gold": 1,
+        "gold_points": 1,
+    }
+
+
 class PriceList(NamedTuple):
     """What one set of cubes can pay for."""
 
