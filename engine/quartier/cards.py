@@ -26,6 +26,7 @@ _AMOUNTS: Final[Mapping[Effect, tuple[int, int]]] = {
     "slow": (1, 9),
     "skip": (1, 9),
 }
+_EMOJI_JOINER = "\u200d"
 
 T = TypeVar("T", bound=str)
 
@@ -157,7 +158,7 @@ def _names(value: object) -> dict[str, str]:
 
 def _name(value: object) -> str:
     text = " ".join(unicodedata.normalize("NFC", value).split()) if isinstance(value, str) else ""
-    if not 1 <= len(text) <= MAX_NAME or not text.isprintable():
+    if not 1 <= len(text) <= MAX_NAME or not text.replace(_EMOJI_JOINER, "").isprintable():
         raise LumiboardError(
             f"name cannot be {value!r:.50}: give 1 to {MAX_NAME} printable characters, in quotes."
         )
