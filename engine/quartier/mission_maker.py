@@ -26,7 +26,9 @@ _DECK_SIZE = 6
 _APART = 5
 """Keys of one deck that lie fewer steps apart than this give each other away."""
 _FEWEST_TRIALS_A_DEAL = 48
-_MOST_DEALS = 40
+_MOST_DEALS = 60
+_EXPLORING = 0.75
+"""The share of the trials in which new squares are readily tried."""
 _ROUNDS_A_TRIAL = 30
 """In a city where races take longer than this, fewer are played."""
 
@@ -38,7 +40,9 @@ _CHANCE_A_TURN = 0.05
 _GUESS_TRIALS = 12
 """The solver's guess is as good as this many trials, and is off by about a turn."""
 
-# What a flaw is worth, in turns of imbalance. Rivals can put a block only on a white building.
+# What counts against a key: the square of its excess in turns, and its flaws. A key is best on a white
+# building, since rivals who guess it can put a block there.
+_IMBALANCE = 3.0
 _FLAWS = {"W": 0.0, "S": 0.3}
 _PRINTED_FLAW = 0.2
 _MYSTERY_FLAW = 1.0
@@ -71,7 +75,7 @@ def make_missions(
     each_deal = max(_FEWEST_TRIALS_A_DEAL, trials // _MOST_DEALS)
     rounds_left = trials * _ROUNDS_A_TRIAL
     for start in range(0, trials, each_deal):
-        dealt = components._replace(missions=maker.missions())
+        dealt = components._replace(missions=maker.missions(exploring=start < _EXPLORING * trials))
         for number in range(start, min(trials, start + each_deal)):
             if rounds_left > 0:
                 rounds = arrivals(dealt, number, f"missions {seed}")
@@ -79,7 +83,7 @@ def make_missions(
                 for (seat, key), arrival in rounds.items():
                     maker.note(seat, INDEX[key], arrival)
             advance(1)
-    return maker.missions()
+    return maker.missions(exploring=False)
 
 
 class _Maker:
@@ -101,13 +105,14 @@ class _Maker:
             seat, key = SEATS[0], _turned(key, -SEATS.index(seat))
         self._arrivals[seat, key].append(arrival)
 
-    def missions(self) -> Missions:
-        decks = self._decks()
+    def missions(self, *, exploring: bool) -> Missions:
+        """While exploring, a square that has hardly been tried has the benefit of the doubt."""
+        decks = self._decks(exploring)
         if self._is_symmetric:
             decks = {seat: [_turned(key, n) for key in decks[SEATS[0]]] for n, seat in enumerate(SEATS)}
         return {seat: tuple(NAMES[key] for key in deck) for seat, deck in decks.items()}
 
-    def _decks(self) -> _Decks:
+    def _decks(self, exploring: bool) -> _Decks:
         beliefs = self._beliefs()
         decks: _Decks = {seat: [] for seat in self._seats}
         taken: set[int] = set()
@@ -116,7 +121,8 @@ class _Maker:
             excess, doubt = beliefs[seat, key]
             deck_excess = excess + sum(beliefs[seat, other][0] for other in decks[seat])
             crowding = sum(max(0, _APART - _steps(key, other)) for other in decks[seat])
-            imbalance = sqrt(excess**2 + doubt**2) + abs(deck_excess) / 4
+            squared = max(0, abs(excess) - doubt / 2) ** 2 if exploring else excess**2 + doubt**2
+            imbalance = _IMBALANCE * squared + abs(deck_excess) / 4
             return imbalance + _flaw(self._city, key) + _CROWDING_FLAW * crowding
 
         for _ in range(_DECK_SIZE):

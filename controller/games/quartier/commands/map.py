@@ -1,5 +1,6 @@
 """`lumiboard map`: check a city of your own, and see how it plays."""
 
+import io
 import json
 import sys
 from functools import partial
@@ -38,6 +39,13 @@ _City = Annotated[
 ]
 _Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 _STYLES = {"S": "dim", "W": "bold", "C": "bold yellow"}
+
+
+@command.callback()
+def _allow_any_name() -> None:
+    """A card's name may have letters that the terminal lacks."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @command.command()
@@ -163,7 +171,7 @@ def _cannot_write(out: Path, reason: str | None) -> LumiboardError:
 
 
 def _print_json(value: object) -> None:
-    print(msgspec.json.encode(value).decode())
+    print(json.dumps(msgspec.to_builtins(value), separators=(",", ":")))
 
 
 def _plan(city: City) -> str:
