@@ -96,7 +96,7 @@ class EventPayload(Struct, frozen=True):
 
     Besides the game's own codes there are: `match_started` (game), `joined` (seat, name),
     `seat_changed` (seat, holder, level), `undone` (seat, action), `abandon_voted` (seat, agree),
-    `abandoned`, `masked` (squares) and `unmasked`.
+    `abandoned`, `bot_failed` (seat, level), `masked` (squares) and `unmasked`.
     """
 
     seq: int
@@ -133,6 +133,27 @@ class Countdown(Struct, frozen=True):
     """Empty when the last move is being taken back."""
     squares: tuple[str, ...]
     ms: int
+
+
+class Price(Struct, frozen=True):
+    """What an action costs, such as 1 `denier` or 1 `ladder`."""
+
+    amount: int
+    unit: str
+
+
+class Answer(Struct, frozen=True):
+    """Something that may have happened on the board, when the sensors cannot tell."""
+
+    word: str
+    """Its option in `menu`."""
+    seat: str
+    action: str
+    """Empty when the last move would be taken back."""
+    amends: bool
+    """It would replace that seat's last move."""
+    squares: tuple[str, ...]
+    price: Price | None = None
 
 
 class Claim(Struct, frozen=True):
@@ -174,6 +195,8 @@ class Prompt(Struct, frozen=True):
     """The first is the one to do now. They can come with any code: a dead sensor need not stop play."""
     claim: Claim | None = None
     detail: str = ""
+    answers: tuple[Answer, ...] = ()
+    """Whose action each of a question's options is, and its price."""
 
 
 ErrorCode = Literal[

@@ -78,7 +78,7 @@ class Controller:
         self._troubles: dict[str, Health] = {}
         self._now = 0
         self._stopping = self._power_is_cut = False
-        self._dead_thread = self._storage_trouble = ""
+        self._dead_thread = self._storage_trouble = self._bot_trouble = ""
 
     def start(self, *, fresh: bool = False, at_once: bool = False) -> None:
         """An unfinished match resumes. Else `fresh` opens the config's lobby, and `at_once` starts it."""
@@ -139,7 +139,7 @@ class Controller:
         self.table = Table(self._config, self._store, self._calibration, seed=self._seed)
         self.table.begin(self._now, fresh=fresh, start=at_once)
         # After `begin`, whose state must wait in the outbox until the network has started.
-        self.table.express_states(self.network.publish)
+        self.table.send_at_once(self.network.publish)
         if self.recorder:
             self.recorder.begin(self.table, self._now)
         self._scene = self.table.scene()
@@ -195,6 +195,9 @@ class Controller:
         if self._storage_trouble != (trouble := self.table.storage_trouble):
             self._storage_trouble = trouble
             self._report(trouble or "The record can be written again.")
+        if self._bot_trouble != (trouble := self.table.bot_trouble) and trouble:
+            self._bot_trouble = trouble
+            self._report(trouble)
         for effect in self.table.drain():
             if isinstance(effect, Message):
                 self.network.publish(effect)

@@ -50,6 +50,13 @@ class Change(NamedTuple):
     drop: Piece | None = None
 
 
+class Price(NamedTuple):
+    """What an action costs its player, such as `Price(1, "denier")`. A question about it names this."""
+
+    amount: int
+    unit: str
+
+
 class Offer(NamedTuple):
     """An action as the table shows it to everyone."""
 
@@ -73,6 +80,11 @@ class Offer(NamedTuple):
     """Listed whether or not it is legal, because that depends on a secret."""
     also: tuple[Change, ...] = ()
     """The other pieces that it touches, such as a captured one. Hands may deal with them in any order."""
+    on_the_way: bool = False
+    """A player who counts aloud may touch this spot on the way to another."""
+    quick_if_carried: bool = False
+    """Little is at stake, so a piece that comes here in one hop over other spots needs no countdown."""
+    price: Price | None = None
 
 
 class Reason(NamedTuple):

@@ -17,7 +17,7 @@ from controller.storage import Store
 from controller.table import Job, Table
 from controller.table.bots import Thought
 from controller.table.chance import Chance
-from controller.table.moment import Moment
+from controller.table.position import Position
 from engine import CHANCE, LumiboardError, Match, game_type
 from engine.defaults import FILE_ALIASES
 from engine.squares import INDEX
@@ -52,10 +52,10 @@ class _RecordedChance(Chance):
         super().__init__(seed=0)
         self.outcomes: deque[str] = deque()
 
-    def outcome(self, moment: Moment, match_number: int) -> str:
-        if self.outcomes and self.outcomes[0] in moment.match.state.actions():
+    def outcome(self, position: Position, match_number: int) -> str:
+        if self.outcomes and self.outcomes[0] in position.match.state.actions():
             return self.outcomes.popleft()
-        return super().outcome(moment, match_number)
+        return super().outcome(position, match_number)
 
 
 class _Playback:

@@ -10,6 +10,8 @@ from controller.sensing.states import BLOCK, PAWN, STACK
 from controller.settings.sensing import SensingSettings
 
 _FIRST_SCANS = 5
+_GLIMPSE_SCANS = 2
+"""One scan alone may be noise."""
 
 
 class Reading(NamedTuple):
@@ -31,6 +33,12 @@ class Sensors:
         self._first: list[int | bytes] = []
         self._pending: dict[int, tuple[int, int, int]] = {}
         """For each sensor that is changing: its new state, for how many scans, and since when."""
+        self._glimpses: dict[int, int] = {}
+
+    def take_glimpses(self) -> dict[int, int]:
+        """When each square, by index, last began to show a piece since the last call, however briefly."""
+        glimpses, self._glimpses = self._glimpses, {}
+        return glimpses
 
     def reset(self) -> None:
         """Forgets the reading, as after an outage. What was learnt of the sensors' drift is kept."""
@@ -52,6 +60,8 @@ class Sensors:
         for sensor, state in differences.items():
             was, scans, since = earlier.get(sensor, (state, 0, now))
             scans, since = (scans + 1, since) if was == state else (1, now)
+            if state and scans == _GLIMPSE_SCANS:
+                self._glimpses[self._order[sensor]] = now
             if scans >= self._settings.debounce_scans and now - since >= self._settings.debounce_ms:
                 self._decoder.settle(sensor, state)
                 reading = _with(reading, self._order[sensor], state)

@@ -85,6 +85,8 @@ class TimingSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
     quick_ms: Annotated[int, Meta(ge=0, le=10_000)] = 300
     """Before a move counts, where the piece could go no further."""
+    quick_hops: bool = True
+    """A piece that is carried over other squares in one hop counts after `quick_ms` too."""
     countdown_ms: Annotated[int, Meta(ge=0, le=30_000)] = 2000
     """Before any other move counts."""
     ok_guard_ms: Annotated[int, Meta(ge=0, le=5000)] = 700

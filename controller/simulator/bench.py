@@ -28,7 +28,10 @@ from hw_sim import World
 
 PRESS_MS = 100
 _BOOT_MS = 1000
+_HALL_SCAN_MS = 25
+"""The Pico reads its 256 sensors no faster than this."""
 _KEPT_MESSAGES = 10_000
+_WIRING_FAULTS = ("wiring", "cross")
 
 
 class Timed(NamedTuple):
@@ -71,14 +74,14 @@ class Bench:
         """What the table has published, the latest last."""
         self.powered = False
         self._seed, self._dice = seed, iter(dice)
-        self._period = round(1000 / config.sensors.scan_hz)
+        self._period = max(round(1000 / config.sensors.scan_hz), _HALL_SCAN_MS if kind == "hall" else 1)
         self._scan_at = self.now
         self._linked = True
         self._match: Match | None = None
         self._times: dict[int, int] = {}
 
-        faults = sorted(faults, key=lambda fault: not fault.startswith("wiring"))
-        while faults and faults[0].startswith("wiring"):
+        faults = sorted(faults, key=lambda fault: not fault.startswith(_WIRING_FAULTS))
+        while faults and faults[0].startswith(_WIRING_FAULTS):
             self.world.inject(faults.pop(0))
         self.calibration = calibrated(self.world)
         self.recorder = Recorder(record, self.config, self.calibration) if record else None

@@ -83,5 +83,7 @@ def on_squares(
             newcomers.append((spot, piece))
     for spot, piece in newcomers:
         taken = {square for square, _ in placed}
-        placed.append((next((square for square in spots[spot] if square not in taken), spot), piece))
+        # Not on the very square that another piece leaves, where no sensor would notice the exchange.
+        free = sorted((s for s in spots[spot] if s not in taken), key=lambda square: square in standing)
+        placed.append((free[0] if free else spot, piece))
     return placed

@@ -1,18 +1,24 @@
 """When a bot plays: after it has thought, after its pace, and never while a person may be amending."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from controller.settings.table import TimingSettings
-from controller.table.effects import Job, RefusalError
-from controller.table.ledger import Ledger
-from controller.table.moment import Moment
-from controller.table.referee import Referee
+from controller.table import updates
+from controller.table.effects import Job
+from controller.table.position import Position
+from controller.table.situation import Situation
+from controller.table.updates import Update
+from engine import LumiboardError, plugins
+from engine.bots import make_bot
+from engine.protocol import Event
 
 _PATIENCE_MS = 6000
-"""How long a bot waits for a piece that is in the air, or for an answer about the last move."""
+"""How long a bot waits after a piece was put where it does not belong."""
+_ANSWER_MS = 15_000
+"""How long it waits for an answer about the last move."""
 
 
 @dataclass(frozen=True)
@@ -27,59 +33,81 @@ class Thought:
         self.deliver(self.action)
 
 
+class _Turn(NamedTuple):
+    """A decision that a bot of this level has to make."""
+
+    position: Position
+    level: str
+
+
 class Bots:
-    def __init__(self, ledger: Ledger, referee: Referee, timing: TimingSettings, seed: int | None) -> None:
-        self._ledger = ledger
-        self._referee = referee
+    """Has the bot to play think on another thread, and says when its action is due."""
+
+    def __init__(self, timing: TimingSettings, seed: int | None) -> None:
+        self.failure = ""
+        """What the last bot that failed did wrong, for the board's owner."""
         self._timing = timing
         self._seed = seed
-        self._turn: tuple[Moment, str] | None = None
+        self._turn: _Turn | None = None
         self._choice: str | None = None
+        self._has_failed = False
         self._free_since: int | None = None
 
-    @property
-    def due(self) -> int | None:
-        watch, timing = self._ledger.watch, self._timing
-        if self._choice is None or self._free_since is None:
-            return None
-        due = max(self._free_since + timing.pace_ms, self._referee.moved_at + timing.amend_ms)
-        return max(due, watch.changed_at + _PATIENCE_MS) if watch.difference else due
-
-    def update(self, *, paused: bool) -> None:
-        ledger = self._ledger
-        moment = ledger.playing
-        level = ledger.record.seats[moment.seat].level if moment and moment.seat else None
-        turn = (moment, level) if moment and level else None
-        if turn != self._turn:
+    def follow(self, situation: Situation, *, is_paused: bool) -> Job | None:
+        """The thinking to be done, when a bot's turn has just come."""
+        position, verdict = situation.playing, situation.verdict
+        level = situation.record.seats[position.seat].level if position and position.seat else None
+        turn = _Turn(position, level) if position and level else None
+        is_new = turn != self._turn
+        if is_new:
             self._turn, self._choice, self._free_since = turn, None, None
-            if turn:
-                ledger.publisher.outbox.append(Job("bots", self._thinking(turn)))
-        verdict = ledger.watch.verdict
-        if paused or ledger.failure or not ledger.is_ready or verdict.blocked or verdict.move:
+        is_held = is_paused or situation.is_back_down or verdict.is_disordered or verdict.countdown
+        if is_held or situation.failure or not situation.is_ready:
             self._free_since = None
         elif self._free_since is None:
-            self._free_since = ledger.now
+            self._free_since = situation.now
+        return Job("bots", self._thinking(turn, situation.record.match)) if turn and is_new else None
 
-    def play_if_due(self) -> bool:
-        due = self.due
-        if due is None or self._ledger.now < due or self._choice is None:
-            return False
-        with suppress(RefusalError):
-            self._referee.play(self._choice)
-        return True
+    def due(self, situation: Situation) -> int | None:
+        if self._choice is None or self._free_since is None:
+            return None
+        verdict, timing = situation.verdict, self._timing
+        patience = _ANSWER_MS if verdict.answers else _PATIENCE_MS if verdict.has_mistakes else None
+        return max(
+            self._free_since + timing.pace_ms,
+            situation.moved_at + timing.amend_ms,
+            verdict.hands_busy_until,
+            self._free_since if patience is None else verdict.touched_at + patience,
+        )
 
-    def _thinking(self, turn: tuple[Moment, str]) -> Callable[[], Thought]:
-        moment, level = turn
-        match = moment.match
-        place = f"bot/{self._seed}/{self._ledger.record.match}/{match.length}"
-        rng = Random() if self._seed is None else Random(place)
+    def move_if_due(self, situation: Situation) -> Update | None:
+        due = self.due(situation)
+        if due is None or situation.now < due or self._choice is None or self._turn is None:
+            return None
+        update = updates.play(situation, self._choice, "bot")
+        failed = Event("bot_failed", {"seat": self._turn.position.seat, "level": self._turn.level})
+        return update._replace(events=[failed]) if self._has_failed else update
 
-        def deliver(choice: str) -> None:
-            if self._turn == turn:
-                self._choice = choice
+    def _thinking(self, turn: _Turn, match_number: int | None) -> Callable[[], Thought]:
+        match, seat = turn.position.match, turn.position.seat
+        rng = Random() if self._seed is None else Random(f"bot/{self._seed}/{match_number}/{match.length}")
 
         def think() -> Thought:
-            choice = match.game.bot(level, rng).choose(match.state.view(moment.seat))
-            return Thought(match.length, choice, deliver)
+            view, failure = match.state.view(seat), ""
+            try:
+                action = match.game.parse(make_bot(match.game, turn.level, rng).choose(view))
+                if action not in view.actions:
+                    raise LumiboardError("It chose an action that is not legal.")
+            except Exception as error:
+                cause = str(error) if isinstance(error, LumiboardError) else f"{plugins.describe(error)}."
+                failure = f"The {seat} bot plays at random this time. {cause}"
+                action = rng.choice(view.actions)
+
+            def deliver(choice: str) -> None:
+                if self._turn == turn:
+                    self._choice, self._has_failed = choice, bool(failure)
+                    self.failure = failure or self.failure
+
+            return Thought(match.length, action, deliver)
 
         return think

@@ -1,6 +1,6 @@
 """What the table asks of the world around it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from controller.payloads import ErrorCode, Message
@@ -25,6 +25,28 @@ class Carry(NamedTuple):
 
 
 Effect = Message | Job | Carry
+
+
+class Outbox:
+    """The table's effects, in the order in which they were made."""
+
+    def __init__(self) -> None:
+        self.send: Callable[[Message], None] | None = None
+        """Takes a message at once, unless that would overtake one that waits."""
+        self._waiting: list[Effect] = []
+        self._has_messages = False
+
+    def add(self, effects: Iterable[Effect]) -> None:
+        for effect in effects:
+            if isinstance(effect, Message) and self.send and not self._has_messages:
+                self.send(effect)
+            else:
+                self._waiting.append(effect)
+                self._has_messages |= isinstance(effect, Message)
+
+    def drain(self) -> list[Effect]:
+        effects, self._waiting, self._has_messages = self._waiting, [], False
+        return effects
 
 
 class RefusalError(Exception):

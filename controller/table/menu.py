@@ -4,16 +4,22 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from controller.payloads import Menu
+from controller.table.situation import Situation
+from controller.table.updates import Step
 from engine.squares import Square
 
 
 class Entry(NamedTuple):
+    """The words that lead to a choice, and the step that it gives in the situation of the moment."""
+
     path: tuple[str, ...]
-    do: Callable[[], None]
+    do: Callable[[Situation], Step | None]
     squares: tuple[Square, ...] = ()
 
 
 class Cursor:
+    """Where the buttons stand in a tree of entries."""
+
     def __init__(self, entries: Sequence[Entry], default: str | None = None, *, lit: bool = False) -> None:
         """`default` is what OK does before Next has been pressed. `lit` starts on the first word."""
         self.default = default

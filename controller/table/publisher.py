@@ -1,7 +1,7 @@
 """Turns the table's state into topics. Every byte that leaves for a client is built here."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -24,9 +24,10 @@ from controller.payloads import (
 )
 from controller.scene import Happening
 from controller.storage.records import TableRecord
-from controller.table.effects import Effect
-from controller.table.moment import Moment
+from controller.table.journal import Saved
+from controller.table.position import Position
 from controller.table.seating import public_seats, seat_of
+from controller.table.situation import Situation
 from engine import GAMES, game_type, new_game
 from engine.protocol import BOT_LEVELS, Event, Game
 
@@ -35,45 +36,68 @@ _HAPPENINGS = 64
 
 
 class Publisher:
+    """Makes the messages for each change, and remembers what is retained and what has happened."""
+
     def __init__(self) -> None:
-        self.outbox: list[Effect] = []
-        self.express: Callable[[Message], None] | None = None
-        """Takes a new state at once, unless that would overtake a message in the outbox."""
+        self.is_ready = False
+        """As last published."""
         self.log: deque[EventPayload] = deque(maxlen=LOG_LENGTH)
         self.happenings: deque[Happening] = deque(maxlen=_HAPPENINGS)
         self._retained: dict[str, bytes] = {}
         self._game: Game | None = None
         self._version = version("lumiboard")
 
-    def setup(self, game: Game) -> None:
+    def change(
+        self, situation: Situation, game: Game, saved: Saved, response: Message | None
+    ) -> Iterator[Message]:
+        """The state goes first, and is sent before the rest is worked out."""
+        record, self.is_ready = situation.record, situation.is_ready
         if game is not self._game:
             self._game = game
-            self._retain("setup", Setup(game.name, game.setup(), _catalogue(), list(BOT_LEVELS)))
-
-    def state(self, record: TableRecord, moment: Moment | None, ready: bool) -> None:
-        state = TableState(
-            seq=record.seq,
-            stage="lobby" if moment is None else "over" if moment.is_over else "playing",
-            game=record.game,
-            match=record.match,
-            options=record.options,
-            seats=public_seats(record),
-            real_die=record.real_die,
-            coach=record.coach,
-            ready=ready,
-            turn=moment.public.turn if moment else None,
-            winners=moment.public.winners if moment else None,
-        )
-        is_first = not any(isinstance(effect, Message) for effect in self.outbox)
-        payload = _merged(state, moment.public if moment else None)
-        self._retain("state", payload, self.express if is_first else None)
-
-    def events(self, seq: int, events: Iterable[Event], now: int) -> None:
-        for event in events:
-            payload = EventPayload(seq, event.code, event.args)
+            yield from self._retain("setup", Setup(game.name, game.setup(), _catalogue(), list(BOT_LEVELS)))
+        yield from self._retain("state", self._state(record, situation.position))
+        if response:
+            yield response
+        if record.match != saved.old_record.match:
+            self.start_log()
+        for event in saved.events:
+            payload = EventPayload(record.seq, event.code, event.args)
             self.log.append(payload)
-            self.happenings.append(Happening(event, now))
-            self.outbox.append(Message("event", encode(payload)))
+            self.happenings.append(Happening(event, situation.now))
+            yield Message("event", encode(payload))
+        # A phone that has just lost its seat is told so.
+        seated = (*saved.old_record.seats.values(), *record.seats.values())
+        for client, via in {held.client: held.via for held in seated if held.client}.items():
+            yield self.view(client, via, situation)
+
+    def standing(
+        self, prompt: Prompt, health: Mapping[str, PartHealth], masked: Sequence[str], brightness: int
+    ) -> Iterator[Message]:
+        """The topics that change without a new `seq`."""
+        yield from self._retain("prompt", prompt)
+        yield from self._retain(
+            "status", Status(True, self._version, **health, masked=list(masked), brightness=brightness)
+        )
+
+    def everything(self, situation: Situation) -> Iterator[Message]:
+        """For a broker that may have forgotten it all."""
+        for topic, payload in self._retained.items():
+            yield Message(topic, payload, retain=True)
+        for held in situation.record.seats.values():
+            if held.client and held.via == "mqtt":
+                yield self.view(held.client, held.via, situation)
+
+    def view(self, client: str, via: Via | None, situation: Situation) -> Message:
+        position, seat = situation.position, seat_of(situation.record, client)
+        private = None
+        actions: Sequence[str] = ()
+        if seat and position:
+            seen = position.match.state.view(seat)
+            private = seen.private
+            if self.is_ready and seat == position.seat:
+                actions = [face.action for face in position.offers] if position.is_chance else seen.actions
+        payload = _merged(SeatView(situation.record.seq, seat, list(actions)), private)
+        return private_message(client, via, "view", payload)
 
     def start_log(self, earlier: Iterable[Event] = ()) -> None:
         """Events from before a restart have lost their `seq`, and get 0."""
@@ -81,36 +105,27 @@ class Publisher:
         self.log.clear()
         self.log.extend(EventPayload(0, event.code, event.args) for event in earlier)
 
-    def view(
-        self, client: str, via: Via | None, record: TableRecord, moment: Moment | None, ready: bool
-    ) -> None:
-        seat = seat_of(record, client)
-        private = None
-        actions: Sequence[str] = ()
-        if seat and moment:
-            seen = moment.match.state.view(seat)
-            private = seen.private
-            if ready and seat == moment.seat:
-                actions = [face.action for face in moment.offers] if moment.is_chance else seen.actions
-        payload = _merged(SeatView(record.seq, seat, list(actions)), private)
-        self.outbox.append(private_message(client, via, "view", payload))
-
-    def prompt(self, prompt: Prompt) -> None:
-        self._retain("prompt", prompt)
-
-    def status(self, health: Mapping[str, PartHealth], masked: Sequence[str], brightness: int) -> None:
-        self._retain(
-            "status", Status(True, self._version, **health, masked=list(masked), brightness=brightness)
+    def _state(self, record: TableRecord, position: Position | None) -> dict[str, Any]:
+        state = TableState(
+            seq=record.seq,
+            stage="lobby" if position is None else "over" if position.is_over else "playing",
+            game=record.game,
+            match=record.match,
+            options=record.options,
+            seats=public_seats(record),
+            real_die=record.real_die,
+            coach=record.coach,
+            ready=self.is_ready,
+            turn=position.public.turn if position else None,
+            winners=position.public.winners if position else None,
         )
+        return _merged(state, position.public if position else None)
 
-    def repeat(self) -> None:
-        self.outbox += [Message(topic, payload, retain=True) for topic, payload in self._retained.items()]
-
-    def _retain(self, topic: str, payload: Any, send: Callable[[Message], None] | None = None) -> None:
+    def _retain(self, topic: str, payload: Any) -> Iterator[Message]:
         encoded = encode(payload)
         if self._retained.get(topic) != encoded:
             self._retained[topic] = encoded
-            (send or self.outbox.append)(Message(topic, encoded, retain=True))
+            yield Message(topic, encoded, retain=True)
 
 
 def private_message(client: str, via: Via | None, topic: str, payload: Any) -> Message:

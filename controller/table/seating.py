@@ -1,7 +1,7 @@
 """Who sits where, and what the lobby is set to. Each function returns a changed record."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from controller.storage.records import SeatRecord, TableRecord
 from controller.table.effects import RefusalError
 from engine import LumiboardError
 from engine.catalogue import complete_options
-from engine.protocol import BOT_LEVELS, SEATING
+from engine.protocol import BOT_LEVELS, SEATING, Game
 
 NAME_LENGTH = 24
 _NEW_SEAT = SeatRecord("bot", level="greedy")
@@ -24,6 +24,23 @@ def first_lobby(settings: GameSettings) -> TableRecord:
     seats = {seat: held_by("open" if n < people else settings.bot_level) for n, seat in enumerate(names)}
     options = complete_options(settings.name, settings.options)
     return TableRecord(settings.name, seats, options, settings.real_die, settings.coach)
+
+
+def new_lobby(stored: TableRecord, lobby: TableRecord, game: Game | None) -> TableRecord:
+    """The config's lobby, or one for `game` between people, on the board that `stored` describes."""
+    if game:
+        options = complete_options(game.name, lobby.options if game.name == lobby.game else {})
+        lobby = replace(lobby, game=game.name, options=options, seats=dict.fromkeys(game.seats, SeatRecord()))
+    return replace(lobby, seq=stored.seq, masked=stored.masked, brightness=stored.brightness)
+
+
+def fitted_to(record: TableRecord, seats: Sequence[str]) -> TableRecord:
+    """With exactly the game's seats. Whoever holds a colour that the game lacks moves to one that it has."""
+    if list(record.seats) == list(seats):
+        return record
+    spare = [held for seat, held in record.seats.items() if seat not in seats]
+    fitted = {seat: record.seats.get(seat) or (spare.pop(0) if spare else _NEW_SEAT) for seat in seats}
+    return replace(record, seats=fitted)
 
 
 def held_by(word: str) -> SeatRecord:

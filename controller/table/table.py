@@ -1,4 +1,8 @@
-"""One table: inputs and the time go in, effects and a scene for the lights come out."""
+"""One table: inputs and the time go in, effects and a scene for the lights come out.
+
+Data goes one way. An input and the present `Situation` give a step; the journal saves it; the recogniser is
+told; the publisher makes the messages. Only this module hands the result of one to the next.
+"""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -8,23 +12,27 @@ from msgspec.structs import replace
 
 from controller.inputs import Brightness, Button, Done, Health, Input, Reconnected, Request, Scan
 from controller.payloads import Message, PartHealth, Prompt
+from controller.recognition import Cause, Expectation, Proposal, Recogniser, Verdict
+from controller.recognition.layout import LONG_AGO
 from controller.scene import Scene
 from controller.sensing import Calibration, Sensors
 from controller.storage import StorageError, Store
-from controller.storage.records import SeatRecord, TableRecord
+from controller.storage.records import TableRecord
+from controller.table import seating, updates
 from controller.table.bots import Bots
+from controller.table.buttons import Buttons, Press
 from controller.table.chance import Chance
 from controller.table.claims import Claims
-from controller.table.controls import Controls
-from controller.table.desk import Desk
-from controller.table.dialogue import Dialogue
-from controller.table.effects import Effect, RefusalError
-from controller.table.ledger import Ledger
-from controller.table.referee import Referee
-from controller.table.seating import first_lobby, public_seats
-from controller.table.watch import Watch
+from controller.table.effects import Carry, Effect, Job, Outbox, RefusalError
+from controller.table.expecting import expectation_of
+from controller.table.history import History
+from controller.table.journal import Journal
+from controller.table.prompts import Menus, prompt_for
+from controller.table.publisher import Publisher
+from controller.table.request_handler import Reply, RequestHandler, response_to
+from controller.table.situation import Situation
+from controller.table.updates import Remark, Start, Update
 from engine import LumiboardError, Match
-from engine.catalogue import complete_options
 from engine.protocol import Game
 from engine.squares import Square, by_column
 
@@ -33,6 +41,8 @@ if TYPE_CHECKING:
 
 
 class Table:
+    """Owns the match. It has no thread, socket or clock, so the bench runs it just as a board does."""
+
     def __init__(
         self,
         config: "Config",
@@ -47,19 +57,20 @@ class Table:
         timing, kind = config.timing, config.sensors.kind
         self.prompt = Prompt("lobby")
         self.has_resumed = False
-        self._prompt_at = 0
-        self._config = config
+        self._config, self._store = config, store
         self._sensors = Sensors(kind, config.sensing, calibration)
+        lobby = seating.first_lobby(config.game)
+        self._journal = Journal(store, lobby, config.game, kind, chance or Chance(seed, dice))
+        self._publisher, self._outbox = Publisher(), Outbox()
+        self._menus, self._claims = Menus(), Claims(timing.claim_ms)
+        self._buttons = Buttons(self._menus, self._claims, timing)
+        self._requests = RequestHandler(History(store), self._claims, self._publisher.log)
+        self._bots = Bots(timing, seed)
+        self._verdict = Verdict()
         self._health = {"sensors": PartHealth(True), "lights": PartHealth(True)}
-        self._watch = Watch(timing)
-        lobby, chance = first_lobby(config.game), chance or Chance(seed, dice)
-        self._ledger = ledger = Ledger(store, lobby, config.game, kind, self._watch, chance)
-        self._referee = referee = Referee(ledger)
-        self._claims = Claims(ledger, referee, timing.claim_ms)
-        self._dialogue = Dialogue(ledger, referee)
-        self._controls = Controls(ledger, referee, self._dialogue, self._claims, timing)
-        self._desk = Desk(ledger, referee, self._claims)
-        self._bots = Bots(ledger, referee, timing, seed)
+        self._now = self._prompt_at = 0
+        self._acted_at = self._moved_at = LONG_AGO
+        self._refused_at: int | None = None
         self._deadline: int | None = None
         self._scene: Scene | None = None
 
@@ -69,19 +80,25 @@ class Table:
         Otherwise `game` starts at once between people, with its pieces in place; `start` starts the
         config's table at once; and `fresh` opens the config's lobby, unless a phone has a seat in the last.
         """
-        ledger, store = self._ledger, self._ledger.store
-        ledger.now = now
-        record, match = store.load() or (replace(ledger.record, seq=store.first_seq()), None)
+        journal, self._now = self._journal, now
+        record, match = self._store.load() or (replace(journal.record, seq=self._store.first_seq()), None)
         self.has_resumed = is_unfinished = match is not None and match.state.actor is not None
         has_phones = any(held.client for held in record.seats.values())
         if not is_unfinished and (game or start or (fresh and not has_phones)):
-            record, match = _reset(record, ledger.record, game), None
+            record, match = seating.new_lobby(record, journal.record, game), None
         try:
-            ledger.resume(record, match)
+            journal.resume(record, match)
+            self._publisher.start_log(
+                event for step in (match.since(None) if match else ()) for event in step.events
+            )
+            self._recogniser = Recogniser(
+                self._config.timing, self._expectation(), self._config.sensing.debounce_ms
+            )
+            self._commit(updates.change(self._situation))
             if not is_unfinished and (game or start):
-                self._referee.start(game)
+                self._commit(updates.start(self._situation, game))
         except RefusalError as refusal:
-            raise (StorageError(ledger.failure) if ledger.failure else LumiboardError(refusal)) from refusal
+            raise (StorageError(journal.failure) if journal.failure else LumiboardError(refusal)) from refusal
         self._settle()
 
     def handle(self, given: Input, now: int) -> None:
@@ -90,30 +107,33 @@ class Table:
             return self.tick(now)
         # What fell due before this input came happens first.
         self.tick(now)
-        ledger = self._ledger
-        ledger.now = now
+        self._now = now
         match given:
             case Scan():
-                ledger.outage, self._health["sensors"] = None, PartHealth(True)
-                self._watch.see(self._sensors.reading, now)
+                self._health["sensors"] = PartHealth(True)
+                self._recogniser.see(self._sensors.reading, now, self._sensors.take_glimpses())
             case Button():
-                self._controls.handle(given)
+                if press := self._buttons.feed(given, now):
+                    self._obey(press)
             case Request():
-                self._desk.handle(given)
+                self._answer(given)
             case Done():
                 given.finish()
+                self._outbox.add(self._requests.take_finished())
             case Health():
                 self._note_health(given)
             case Reconnected():
-                ledger.republish()
+                self._outbox.add(self._publisher.everything(self._situation))
             case Brightness():
                 with suppress(RefusalError):
-                    ledger.change(replace(ledger.record, brightness=max(0, min(100, given.percent))))
+                    self._commit(
+                        updates.set_fields(self._situation, brightness=max(0, min(100, given.percent)))
+                    )
         return self._settle()
 
     def tick(self, now: int) -> None:
         if self._deadline is not None and now >= self._deadline:
-            self._ledger.now = now
+            self._now = now
             self._settle()
 
     def next_deadline(self) -> int | None:
@@ -121,13 +141,11 @@ class Table:
         return self._deadline
 
     def drain(self) -> list[Effect]:
-        outbox = self._ledger.publisher.outbox
-        effects, outbox[:] = outbox[:], []
-        return effects
+        return self._outbox.drain()
 
-    def express_states(self, send: Callable[[Message], None]) -> None:
-        """From now on a state may go to `send` as soon as it is saved, before the rest is worked out."""
-        self._ledger.publisher.express = send
+    def send_at_once(self, send: Callable[[Message], None]) -> None:
+        """From now on `send` gets each message as soon as it is made, in the order of `drain`."""
+        self._outbox.send = send
 
     def scene(self) -> Scene:
         """The same object until something changes."""
@@ -136,101 +154,212 @@ class Table:
         return self._scene
 
     def confirm_carried(self) -> None:
-        """What OK says when the sensors cannot see that a piece was carried. For use in a `Done`."""
-        if self._watch.needs_word:
-            self._watch.take_word(self._ledger.now)
+        """A simulated hand has put every piece in its place, seen or unseen. For use in a `Done`."""
+        self._recogniser.note_all_carried(self._now)
 
     @property
     def awaits_carrying(self) -> bool:
-        return bool(self._watch.errands)
+        return bool(self._verdict.errands)
 
     @property
     def awaits_only_ok(self) -> bool:
-        """All that the sensors can see of the carrying is done."""
-        return self._watch.needs_word and not self._watch.difference
+        """The sensors cannot tell when the next errand is done."""
+        return self._verdict.needs_ok
 
     @property
     def storage_trouble(self) -> str:
-        return self._ledger.failure or self._ledger.store.notice
+        return self._journal.failure or self._store.notice
+
+    @property
+    def bot_trouble(self) -> str:
+        return self._bots.failure
 
     @property
     def match(self) -> Match | None:
-        return self._ledger.match
+        return self._journal.position.match if self._journal.position else None
 
     @property
     def record(self) -> TableRecord:
-        return self._ledger.record
+        return self._journal.record
 
     @property
     def wrong(self) -> list[Square]:
         """The squares that the board is asking the players to empty or fill."""
         return by_column({square for fix in self.prompt.fixes for square in fix.source + fix.target})
 
+    @property
+    def _situation(self) -> Situation:
+        journal, sensors = self._journal, self._health["sensors"]
+        return Situation(
+            now=self._now,
+            record=journal.record,
+            position=journal.position,
+            sight=journal.sight,
+            verdict=self._verdict,
+            hand_move=journal.hand_move,
+            outage=None if sensors.ok else sensors.detail,
+            failure=journal.failure,
+            acted_at=self._acted_at,
+            moved_at=self._moved_at,
+            is_back_down=self._buttons.is_back_down,
+        )
+
+    def _expectation(self) -> Expectation:
+        journal = self._journal
+        return expectation_of(journal.record, journal.position, journal.hand_move, journal.sight)
+
+    def _obey(self, press: Press) -> None:
+        try:
+            match self._buttons.step_for(press, self._situation):
+                case Remark.CONFIRM:
+                    self._recogniser.confirm(press.began)
+                case Remark.DENY:
+                    self._recogniser.deny(self._now)
+                case Remark.VOUCH:
+                    self._recogniser.vouch(self._now)
+                case Update() | Start() as step:
+                    self._commit(step)
+        except RefusalError as refusal:
+            self._refused_at = self._now
+            self._note_refusal(refusal)
+
+    def _answer(self, request: Request) -> None:
+        self._journal.note_route(request.client, request.via)
+        try:
+            outcome = self._requests.handle(request, self._situation)
+            if isinstance(outcome, Job):
+                self._outbox.add([outcome])
+            elif isinstance(outcome, Reply):
+                self._outbox.add([response_to(request, outcome.result)])
+                if outcome.sends_view:
+                    self._outbox.add([self._publisher.view(request.client, request.via, self._situation)])
+            else:
+                self._commit(outcome, response_to(request))
+        except RefusalError as refusal:
+            self._outbox.add([response_to(request, refusal)])
+            self._note_refusal(refusal)
+
+    def _note_refusal(self, refusal: RefusalError) -> None:
+        if refusal.code == "not_ready":
+            self._recogniser.hurry(self._now)
+
     def _note_health(self, health: Health) -> None:
-        if health.part != "sensors":
+        if health.part != "sensors" or not health.ok:
             self._health[health.part] = PartHealth(health.ok, health.detail)
-        elif not health.ok:
-            self._ledger.outage, self._health["sensors"] = health.detail, PartHealth(False, health.detail)
+        if health.part == "sensors" and not health.ok:
             self._sensors.reset()
-            self._watch.see(None, self._ledger.now)
+            self._recogniser.see(None, self._now)
+
+    def _commit(self, step: Update | Start, response: Message | None = None) -> None:
+        """The only way in which the table changes: write the record, then look at the board, then publish."""
+        journal, recogniser, now = self._journal, self._recogniser, self._now
+        update = journal.starting(step) if isinstance(step, Start) else step
+        saved = journal.commit(update, recogniser.standing() if update.sets_up else (), now)
+
+        old, position, cause = saved.old_position, journal.position, None
+        if position is not old:
+            is_same_round = bool(old and position and old.public.round == position.public.round)
+            cause = Cause(update.by, update.proposal, is_same_round)
+        recogniser.expect(self._expectation(), cause, now)
+        self._verdict = recogniser.verdict(now)
+        is_at_the_board = update.by in ("hand", "buttons")
+        if is_at_the_board or journal.record.match != saved.old_record.match:
+            self._acted_at = now
+        if update.by == "hand":
+            self._moved_at = now
+
+        self._outbox.add(self._publisher.change(self._situation, journal.game, saved, response))
+        if position and saved.has_new_errands and (self._verdict.errands or not is_at_the_board):
+            self._outbox.add([Carry(position.pieces, journal.sight.spots)])
 
     def _settle(self) -> None:
         """Does all that is due, and publishes what has changed."""
-        ledger, watch = self._ledger, self._watch
-        now = ledger.now
-        self._controls.tick()
+        now = self._now
+        self._look()
+        for press in self._buttons.tick(now):
+            self._obey(press)
+            self._look()
         with suppress(RefusalError):
-            if ledger.retry_at is not None and now >= ledger.retry_at:
-                ledger.change()
-            if watch.verdict.move and watch.due is not None and now >= watch.due and not ledger.failure:
-                self._referee.accept(watch.verdict.move)
-            if ledger.is_ready != ledger.ready and not ledger.failure:
-                ledger.change()
-        is_paused = self._dialogue.table_menu is not None
-        self._bots.update(paused=is_paused)
-        if self._bots.play_if_due():
-            self._bots.update(paused=is_paused)
+            if self._journal.retry_at is not None and now >= self._journal.retry_at:
+                self._commit(updates.change(self._situation))
+            while (
+                (countdown := self._verdict.countdown) and now >= countdown.due and not self._journal.failure
+            ):
+                self._count(countdown.proposal)
+            self._let_bots_play()
 
-        prompt = self._dialogue.prompt(self._claims.shown, peeking=self._controls.is_peeking)
+        situation = self._situation
+        is_peeking = self._buttons.is_peeking(situation)
+        prompt = prompt_for(situation, self._menus, self._claims.shown(situation), is_peeking=is_peeking)
         if prompt != self.prompt:
             self.prompt, self._prompt_at = prompt, now
-        ledger.publisher.prompt(prompt)
-        storage = PartHealth(not ledger.failure, self.storage_trouble)
-        ledger.publisher.status(self._health | {"storage": storage}, ledger.record.masked, self._brightness)
-        times = [ledger.retry_at, self._bots.due, self._claims.expires, *watch.deadlines()]
-        self._deadline = min(
-            (t for t in times + self._controls.deadlines() if t is not None and t > now), default=None
-        )
+        health = self._health | {"storage": PartHealth(not situation.failure, self.storage_trouble)}
+        self._outbox.add(self._publisher.standing(prompt, health, situation.record.masked, self._brightness))
+        times = [
+            self._journal.retry_at,
+            self._bots.due(situation),
+            self._claims.expires,
+            self._verdict.deadline,
+        ]
+        times += self._buttons.deadlines()
+        self._deadline = min((time for time in times if time is not None and time > now), default=None)
         self._scene = None
+
+    def _count(self, proposal: Proposal) -> None:
+        try:
+            self._commit(updates.accept(self._situation, proposal))
+        except RefusalError as refusal:
+            if refusal.code == "storage":
+                raise
+            # An offer may be listed though a secret makes it illegal. The piece must then go back.
+            self._recogniser.deny(self._now)
+        self._look()
+
+    def _look(self) -> None:
+        """Takes the recogniser's verdict, and brings the record's errands and the `ready` flag up to date."""
+        journal = self._journal
+        self._verdict = verdict = self._recogniser.verdict(self._now)
+        if journal.failure:
+            return
+        with suppress(RefusalError):
+            if self._situation.is_ready != self._publisher.is_ready:
+                self._commit(updates.set_fields(self._situation, errands=verdict.errands))
+            elif verdict.errands != journal.record.errands:
+                journal.note_errands(verdict.errands, self._now)
+                self._recogniser.expect(self._expectation(), None, self._now)
+                self._verdict = self._recogniser.verdict(self._now)
+
+    def _let_bots_play(self) -> None:
+        for may_play in True, False:
+            if thinking := self._bots.follow(self._situation, is_paused=self._menus.is_table_menu_open):
+                self._outbox.add([thinking])
+            if not (may_play and (move := self._bots.move_if_due(self._situation))):
+                return
+            self._commit(move)
+            self._look()
 
     @property
     def _brightness(self) -> int:
-        chosen = self._ledger.record.brightness
+        chosen = self._journal.record.brightness
         return self._config.lights.brightness if chosen is None else chosen
 
     def _new_scene(self) -> Scene:
-        ledger, controls, moment = self._ledger, self._controls, self._ledger.moment
+        situation, buttons = self._situation, self._buttons
+        position, countdown = situation.position, situation.verdict.countdown
+        is_peeking = position is not None and buttons.is_peeking(situation)
         return Scene(
-            game=ledger.game,
-            public=moment.public if moment else None,
-            seats=public_seats(ledger.record),
+            game=self._journal.game,
+            public=position.public if position else None,
+            seats=seating.public_seats(situation.record),
             prompt=self.prompt,
             prompt_at=self._prompt_at,
-            offers=moment.offers if moment else (),
-            pieces=moment.pieces if moment else (),
-            happenings=tuple(ledger.publisher.happenings),
-            countdown_from=self._watch.counting_since,
-            refused_at=controls.refused_at,
-            scoreboard=controls.shows_scoreboard and moment is not None,
-            peek=moment.match.state.view(moment.seat).private if moment and controls.is_peeking else None,
-            masked=frozenset(ledger.record.masked),
+            offers=position.offers if position else (),
+            pieces=position.pieces if position else (),
+            happenings=tuple(self._publisher.happenings),
+            countdown_from=countdown.since if countdown else None,
+            refused_at=self._refused_at,
+            scoreboard=position is not None and buttons.shows_scoreboard(situation),
+            peek=position.match.state.view(position.seat).private if position and is_peeking else None,
+            masked=frozenset(situation.record.masked),
             brightness=self._brightness,
         )
-
-
-def _reset(stored: TableRecord, lobby: TableRecord, game: Game | None) -> TableRecord:
-    """A new lobby on the same board."""
-    if game:
-        options = complete_options(game.name, lobby.options if game.name == lobby.game else {})
-        lobby = replace(lobby, game=game.name, options=options, seats=dict.fromkeys(game.seats, SeatRecord()))
-    return replace(lobby, seq=stored.seq, masked=stored.masked, brightness=stored.brightness)

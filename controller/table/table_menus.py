@@ -2,68 +2,64 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
-from msgspec.structs import replace
-
-from controller.table import seating
-from controller.table.ledger import Ledger
+from controller.table import seating, updates
 from controller.table.menu import Entry
-from controller.table.referee import Referee
-from engine import GAMES, game_type
+from controller.table.situation import Situation
+from controller.table.updates import Update
+from engine import game_names, game_type
 from engine.protocol import BOT_LEVELS, SEATING
 
 _BRIGHTNESSES = (25, 50, 75, 100)
 
 
-def lobby_entries(ledger: Ledger, referee: Referee) -> Iterator[Entry]:
-    def choose_players(players: int) -> None:
-        ledger.change(seating.with_players(ledger.record, players, may_unseat=True))
-
-    def choose_game(game: str, options: dict[str, str]) -> None:
-        ledger.change(seating.with_game(ledger.record, game, options))
-
-    game = ledger.record.game
-    yield Entry(("start",), referee.start)
+def lobby_entries(situation: Situation) -> Iterator[Entry]:
+    game = situation.record.game
+    yield Entry(("start",), updates.start)
     for players in SEATING:
-        yield Entry(("players", str(players)), partial(choose_players, players))
-    yield from _seats(ledger, referee)
-    for name in GAMES:
-        yield Entry(("game", name), partial(choose_game, name, {}))
+        yield Entry(("players", str(players)), partial(_choose_players, players=players))
+    yield from _seats(situation)
+    for name in game_names():
+        yield Entry(("game", name), partial(_choose_game, game=name, options={}))
     for option, values in game_type(game).options.items():
         for value in values:
-            yield Entry((option, value), partial(choose_game, game, {option: value}))
-    yield from _switches(ledger)
+            yield Entry((option, value), partial(_choose_game, game=game, options={option: value}))
+    yield from _switches()
 
 
-def table_entries(ledger: Ledger, referee: Referee) -> Iterator[Entry]:
-    if expectation := ledger.watch.expectation:
-        for spot in ledger.watch.suspects():
-            squares = expectation.sight.squares(spot)
-            yield Entry(("mask", spot), partial(referee.mask, squares), squares)
-    if ledger.record.masked:
-        yield Entry(("unmask",), referee.unmask, ledger.record.masked)
-    yield from _seats(ledger, referee)
-    yield from _switches(ledger)
+def table_entries(situation: Situation) -> Iterator[Entry]:
+    for spot in situation.verdict.suspects:
+        squares = situation.sight.squares(spot)
+        yield Entry(("mask", spot), partial(updates.mask, squares=squares), squares)
+    if situation.record.masked:
+        yield Entry(("unmask",), updates.unmask, situation.record.masked)
+    yield from _seats(situation)
+    yield from _switches()
     for percent in _BRIGHTNESSES:
-        yield Entry(("brightness", str(percent)), partial(_set, ledger, brightness=percent))
-    if ledger.playing:
-        yield Entry(("abandon", "no"), lambda: None)
-        yield Entry(("abandon", "yes"), referee.abandon)
+        yield Entry(("brightness", str(percent)), partial(updates.set_fields, brightness=percent))
+    if situation.playing:
+        yield Entry(("abandon", "no"), lambda _: None)
+        yield Entry(("abandon", "yes"), updates.abandon)
 
 
-def _seats(ledger: Ledger, referee: Referee) -> Iterator[Entry]:
-    for seat in ledger.record.seats:
+def _choose_players(situation: Situation, players: int) -> Update:
+    return updates.change(situation, seating.with_players(situation.record, players, may_unseat=True))
+
+
+def _choose_game(situation: Situation, game: str, options: dict[str, str]) -> Update:
+    return updates.change(situation, seating.with_game(situation.record, game, options))
+
+
+def _seats(situation: Situation) -> Iterator[Entry]:
+    for seat in situation.record.seats:
         for word in ("person", *BOT_LEVELS):
-            yield Entry(("seat", seat, word), partial(referee.give_seat, seat, seating.held_by(word)))
+            yield Entry(
+                ("seat", seat, word), partial(updates.give_seat, seat=seat, held=seating.held_by(word))
+            )
 
 
-def _switches(ledger: Ledger) -> Iterator[Entry]:
-    yield Entry(("die", "board"), partial(_set, ledger, real_die=False))
-    yield Entry(("die", "real"), partial(_set, ledger, real_die=True))
-    yield Entry(("coach", "on"), partial(_set, ledger, coach=True))
-    yield Entry(("coach", "off"), partial(_set, ledger, coach=False))
-
-
-def _set(ledger: Ledger, **changes: Any) -> None:
-    ledger.change(replace(ledger.record, **changes))
+def _switches() -> Iterator[Entry]:
+    yield Entry(("die", "board"), partial(updates.set_fields, real_die=False))
+    yield Entry(("die", "real"), partial(updates.set_fields, real_die=True))
+    yield Entry(("coach", "on"), partial(updates.set_fields, coach=True))
+    yield Entry(("coach", "off"), partial(updates.set_fields, coach=False))

@@ -10,7 +10,7 @@ from engine.caylus.rules import FEE, PROVOST_REACH, Rules
 from engine.caylus.views import CaylusPublic, Player
 from engine.protocol import Action
 from engine.squares import Square
-from engine.tabletop import Offer, Piece, Reason, Spot
+from engine.tabletop import Offer, Piece, Price, Reason, Spot
 
 PROVOST = "provost"
 _SPOTS = {tile.spot: tile.squares for tile in ROAD} | {square: (square,) for square in CASTLE}
@@ -34,6 +34,12 @@ class CaylusTabletop:
             if building.worker
         ]
         return [*workers, _provost_on(public.provost)] if public.provost else workers
+
+    def spent_pieces(self, public: CaylusPublic) -> Sequence[Piece]:
+        """Once the buildings are paying out, a worker can do no more by staying."""
+        if public.phase != "buildings":
+            return ()
+        return [piece for piece in self.pieces(public) if piece.label != PROVOST]
 
     def offers(self, public: CaylusPublic) -> Sequence[Offer]:
         actions = self._conceivable_actions(public)
@@ -80,10 +86,16 @@ def _offer(public: CaylusPublic, action: Action, ways_to_pay: Mapping[str, int])
     verb = words[0]
     if verb == "worker":
         spot = _spot(words[1])
-        return Offer(action, words, (spot,), drop=Piece("pawn", public.turn or "", spot))
+        return Offer(
+            action, words, (spot,), drop=Piece("pawn", public.turn or "", spot), price=Price(FEE, "denier")
+        )
     if verb == "provost":
-        target = _provost_on(words[1])
-        return Offer(action, words, (target.spot,), lift=_provost_on(public.provost or 1), drop=target)
+        source, target = _provost_on(public.provost or 1), _provost_on(words[1])
+        steps = abs(int(words[1]) - (public.provost or 1))
+        price = Price(steps, "denier")
+        return Offer(
+            action, words, (target.spot,), source, target, on_the_way=steps < PROVOST_REACH, price=price
+        )
     if len(words) == 3 and ways_to_pay[" ".join(words[:2])] == 1:
         words = words[:2]
     if verb == "convert":

@@ -13,8 +13,9 @@ from engine.quartier.sight import terrain_of
 from engine.quartier.terrain import FACES, Terrain
 from engine.quartier.views import Public
 from engine.squares import INDEX, NAMES, Square, by_column, mask_of
-from engine.tabletop import Offer, Piece, Reason, Spot
+from engine.tabletop import Offer, Piece, Price, Reason, Spot
 
+_LADDER: Final = Price(1, "ladder")
 _SPOTS: Final = {name: (name,) for name in NAMES}
 _DIE_FACES: Final = tuple(Offer(action, (str(face),)) for face, action in zip(FACES, DICE, strict=True))
 
@@ -80,14 +81,25 @@ class RaceTabletop:
                 yield from _plays(card, public, seat)
 
     def _moves(self, public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
-        weighty = terrain.city.mysteries | terrain.blocked | mask_of(self._components.missions[seat])
-        quick = (_dead_stops(public, seat, terrain) | CENTRE) & mask_of(public.moves) & ~weighty
+        # These may end in a draw or a reveal. The whole mission deck counts, or timing would show the key.
+        weighty = terrain.city.mysteries | mask_of(self._components.missions[seat])
+        last_stops = _dead_stops(public, seat, terrain) | CENTRE
+        quick = last_stops & mask_of(public.moves) & ~weighty & ~terrain.blocked
+        # A zipline's far end is the next square to someone who counts.
+        hops = ~(weighty | mask_of(end for ends in public.ziplines for end in ends))
         pawn = Piece("pawn", seat, public.pawns[seat])
         for square in by_column(public.moves + public.ladder_moves):
             index = INDEX[square]
-            landed = Piece("pawn", seat, square)
             yield Offer(
-                MOVE[index], ("move", square), (square,), pawn, landed, quick=bool(quick >> index & 1)
+                MOVE[index],
+                ("move", square),
+                (square,),
+                pawn,
+                Piece("pawn", seat, square),
+                quick=bool(quick >> index & 1),
+                on_the_way=not last_stops >> index & 1,
+                quick_if_carried=bool(hops >> index & 1),
+                price=_LADDER if square in public.ladder_moves else None,
             )
 
 

@@ -5,11 +5,10 @@ from contextlib import closing
 import pytest
 
 from benchmarks.kills import kill_often
-from controller.inputs import Brightness, Reconnected
 from controller.storage import StorageError, Store
 from controller.storage.archive import open_archive
 from controller.table.chance import Chance
-from controller.table.moment import Moment
+from controller.table.position import Position
 from tests.support.record import full_disk
 from tests.support.tables import SETTLED, published, race, record, rolled
 
@@ -40,21 +39,18 @@ def test_an_action_is_on_disk_before_it_is_published(tmp_path, store):
     assert on_disk == [["roll", "die 3"]]
 
 
-def test_a_state_that_leaves_early_is_on_disk_and_overtakes_nothing(tmp_path, store):
+def test_a_state_that_is_sent_at_once_is_already_on_disk(tmp_path, store):
     bench = race(bench={"store": store})
-    early = []
+    states = []
 
-    def send(state):
-        with open_archive(tmp_path) as archive:
-            early.append((json.loads(state.payload)["roll"], archive.match(1).actions))
+    def send(message):
+        if message.topic == "state":
+            with open_archive(tmp_path) as archive:
+                states.append((json.loads(message.payload)["roll"], archive.match(1).actions))
 
-    bench.table.express_states(send)
+    bench.table.send_at_once(send)
     bench.press("ok")
-    assert early == [(3, ["roll", "die 3"])]
-    bench.table.handle(Reconnected(), bench.now)
-    bench.table.handle(Brightness(40), bench.now)
-    states = [json.loads(message.payload) for message in bench.table.drain() if message.topic == "state"]
-    assert (len(early), states[1]["seq"] - states[0]["seq"]) == (1, 1)
+    assert states == [(3, ["roll", "die 3"])]
 
 
 def test_a_full_disk_shows_nothing_unsaved_and_play_goes_on_once_there_is_room(store):
@@ -83,10 +79,10 @@ def test_a_newer_format_is_refused_and_left_alone(tmp_path):
 
 
 def test_unseeded_dice_differ_from_table_to_table_and_seeded_ones_repeat():
-    moment = Moment(race().match.play("roll"))
+    position = Position(race().match.play("roll"))
 
     def rolls(seed):
-        return [Chance(seed).outcome(moment, number) for number in range(40)]
+        return [Chance(seed).outcome(position, number) for number in range(40)]
 
     assert rolls(1) == rolls(1)
     assert rolls(None) != rolls(None)

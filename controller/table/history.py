@@ -22,13 +22,15 @@ class Slow:
     compute: Callable[[], Any]
 
 
-class Library:
+class History:
+    """Lists, replays and reviews the finished matches."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._open: tuple[StoredMatch, list[Match]] | None = None
         """The match last stepped through, as it stood after each action."""
 
-    def history(self) -> list[MatchSummary]:
+    def latest(self) -> list[MatchSummary]:
         return self._store.archive.latest(HISTORY_LENGTH, finished_only=True)
 
     def replay(self, number: int, step: int) -> ReplayStep | Slow:

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from controller.storage.records import SeatRecord
 from engine import CHANCE, Match
 from engine.tabletop import Offer, Piece
 
 
-class Moment:
+class Position:
+    """A match with its public view, its pieces and its offers, each worked out at most once."""
+
     def __init__(self, match: Match) -> None:
         self.match = match
         self.tabletop = match.game.tabletop
@@ -34,6 +36,11 @@ class Moment:
         return self.tabletop.pieces(self.public)
 
     @cached_property
+    def spent_pieces(self) -> Sequence[Piece]:
+        spent = getattr(self.tabletop, "spent_pieces", None)
+        return spent(self.public) if spent else ()
+
+    @cached_property
     def offers(self) -> Sequence[Offer]:
         if self.is_chance:
             return self.tabletop.die_faces(self.public)
@@ -43,34 +50,24 @@ class Moment:
     def forced(self) -> str | None:
         return None if self.is_chance or self.is_over else self.tabletop.forced(self.public)
 
-    def last_choice(self, seats: Mapping[str, SeatRecord], *, past_bots: bool) -> "Choice | None":
+    def last_persons_action(self, seats: Mapping[str, SeatRecord]) -> "PastAction | None":
         """The latest action that a person chose, if it and all since can still be taken back."""
         for step in self.match.backwards():
             if step.before is None or not step.can_undo:
                 break
-            before = Moment(step.before)
-            if before.forced == step.action:
-                continue
-            if seats[before.public.turn].holder != "bot":
-                return Choice(before, step.action)
-            if not past_bots:
-                break
+            before = Position(step.before)
+            if before.forced != step.action and seats[before.public.turn].holder != "bot":
+                return PastAction(before, step.action)
         return None
 
+    def can_go_back_to(self, earlier: "Position") -> bool:
+        """Whether no roll, draw, reveal or new round lies between the two."""
+        steps = self.match.since(earlier.match)
+        return self.public.round == earlier.public.round and all(step.can_undo for step in steps)
 
-class Choice:
-    def __init__(self, before: Moment, action: str) -> None:
-        self.before = before
-        self.action = action
 
-    def alternatives(self) -> list[Offer]:
-        """What moving the same piece again could turn it into."""
-        offers = [offer for offer in self.before.offers if offer.drop and offer.action != self.action]
-        dropped = self.offer.drop if self.offer else None
-        if dropped is None:
-            return [offer for offer in offers if offer.lift]
-        return [offer for offer in offers if offer.drop and offer.drop[:2] == dropped[:2]]
+class PastAction(NamedTuple):
+    """An action, and the position that it was played in."""
 
-    @cached_property
-    def offer(self) -> Offer | None:
-        return next((offer for offer in self.before.offers if offer.action == self.action), None)
+    before: Position
+    action: str

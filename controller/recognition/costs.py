@@ -1,0 +1,33 @@
+"""How unlikely each event is. An explanation costs the sum of its events, and a legal action costs nothing.
+
+Only the differences matter: two explanations within `PLAUSIBLE` of each other are both believed possible.
+"""
+
+PLAUSIBLE = 1.5
+REMEMBERED = 7.0
+"""A layout that costs this much more than the best is dropped, as no later touch could revive it."""
+
+# Pairing a landing with a lift.
+NEW_WHILE_ANOTHER_IS_UP = 1.0
+FAR_FLIGHT = 2.0
+"""A piece crossed the board, though another was in the air close by."""
+VOUCHED_PIECE_MOVED = 3.0
+HIDDEN_PIECE_MOVED = 1.25
+VICTIM_PUT_BACK = 2.0
+"""A piece was stood up again just where a piece in the air could have captured it."""
+MIXED_UP = 0.5
+"""Two pieces came to one spot, and the second is the one that was asked for."""
+
+# What a layout needs to have happened.
+ERRAND_WAITING = 0.25
+NEXT_PLAYER_EARLY = 0.5
+LAST_PIECE_UP = 1.0
+SHARED_PIECE_MOVED_TWICE = 0.75
+PIECE_MISSING = 2.0
+ERRAND_MISPLACED = 2.0
+AMENDMENT = 2.0
+ACTION_UNFINISHED = 2.0
+ACTION_POINTED_OUT = 2.5
+PIECE_MISPLACED = 3.0
+ACTION_BEFORE_ERRANDS = 3.0
+STRAY = 4.0

@@ -1,0 +1,69 @@
+"""The pieces that people must carry when the record moves them and no hand has."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from controller.recognition.layout import Tracked
+from controller.recognition.sight import Sight
+from controller.storage.records import Errand
+from engine.squares import by_column
+from engine.tabletop import Change, Piece
+
+
+def errands_after(
+    waiting: Sequence[Errand],
+    before: Sequence[Piece],
+    done: Iterable[Change],
+    after: Sequence[Piece],
+    sight: Sight,
+    *,
+    needs_ok: bool,
+) -> list[Errand]:
+    """What is left to carry when the record goes from `before` to `after`, and hands have `done` some of it.
+
+    `needs_ok`: a piece that the sensors will not see in its place waits for OK.
+    """
+    standing = list(before)
+    for lift, drop in done:
+        if lift in standing:
+            standing.remove(lift)
+        standing += [drop] if drop else []
+    errands = list(waiting)
+    for errand in _between(standing, after, lambda piece: needs_ok and sight.hides(piece, after)):
+        # A piece that has yet to reach its last place goes straight to the new one.
+        earlier = next(
+            (e for e in errands if e.target and (e.label, e.target) == (errand.label, errand.source)), None
+        )
+        if earlier:
+            errands.remove(earlier)
+            errand = Errand(errand.kind, errand.label, earlier.source, errand.target, errand.unseen)
+        if errand.source != errand.target:
+            errands.append(errand)
+    return errands
+
+
+def errands_to_set_up(standing: Sequence[Tracked], pieces: Sequence[Piece], sight: Sight) -> list[Errand]:
+    """Whatever stands on the board comes off, and the match's pieces go on."""
+    spot_of = sight.spot_of
+    known = [Piece(p.kind, p.label, spot_of[p.square]) for p in standing if p.square and p.kind and p.label]
+    unknown = {spot_of[p.square] for p in standing if p.square and not p.label}
+    clearing = [Errand(None, None, spot, None) for spot in by_column(unknown - {p.spot for p in pieces})]
+    return clearing + _between(known, pieces, lambda piece: sight.hides(piece, pieces))
+
+
+def _between(
+    before: Sequence[Piece], after: Sequence[Piece], is_unseen: Callable[[Piece], bool]
+) -> list[Errand]:
+    gone, arrived = list(before), []
+    for piece in after:
+        if piece in gone:
+            gone.remove(piece)
+        else:
+            arrived.append(piece)
+    errands = []
+    for piece in arrived:
+        source = next((old for old in gone if old[:2] == piece[:2]), None)
+        if source:
+            gone.remove(source)
+        errands.append(Errand(*piece[:2], source.spot if source else None, piece.spot, is_unseen(piece)))
+    gone.sort(key=lambda piece: piece.kind != "pawn")
+    return [Errand(piece.kind, piece.label, piece.spot, None) for piece in gone] + errands

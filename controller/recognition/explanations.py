@@ -1,0 +1,231 @@
+"""Explains a layout as errands, at most one action to record now, early moves of others, and accidents.
+
+Only the first action is looked for. Once it is recorded, what came after it is explained afresh, so a
+run of actions counts in order with no look at a future that might depend on a secret.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from controller.recognition import costs
+from controller.recognition.expectation import Decision, Expectation, Proposal
+from controller.recognition.following import REACH
+from controller.recognition.layout import Doubt, Layout, Tracked
+from controller.recognition.sight import distance
+from engine.tabletop import Change, Offer
+
+_SAME_TIME_MS = 60
+_HANDOVER_MS = 500
+"""Another player cannot take up a piece sooner than this after it has been put down."""
+
+
+class Explanation(NamedTuple):
+    """One account of all that differs from the record."""
+
+    cost: float
+    layout: Layout
+    loose: tuple[Tracked, ...] = ()
+    """The pieces that are to be carried, or put right."""
+    held: tuple[Tracked, ...] = ()
+    """The pieces of an action that is still being made."""
+    proposal: Proposal | None = None
+    mover: Tracked | None = None
+    """The proposal's main piece."""
+    is_unsure: bool = False
+    """It must be asked about even if nothing else explains the board."""
+
+
+class Explainer:
+    """Explains one layout. `opened` is when the present decision began."""
+
+    def __init__(self, layout: Layout, expectation: Expectation, opened: int) -> None:
+        self._layout = layout
+        self._expectation = expectation
+        self._sight = expectation.sight
+        self._opened = opened
+        self._away = layout.away(self._sight)
+
+    def explanations(self) -> list[Explanation]:
+        """A piece that stands where an action would put it is never explained as an accident."""
+        found: list[Explanation] = []
+        if not any(piece.doubt is Doubt.SWEPT and (piece.home or piece.square) for piece in self._away):
+            for piece in self._movers():
+                found += self._actions_by(piece)
+        if not found:
+            return [self._without_action()]
+        return [*found, *self._waiting_for_a_knocked_piece(found)]
+
+    def _movers(self) -> Iterator[Tracked]:
+        expectation = self._expectation
+        for piece in self._away:
+            if piece.square and piece.doubt < Doubt.DENIED and not expectation.errand_of(piece):
+                yield piece
+        # A piece that is changed where it stands has only been lifted and put down again.
+        for piece in self._layout.pieces if expectation.decision else ():
+            if piece.moved_at > self._opened and piece not in self._away and expectation.may_move(piece):
+                yield piece
+
+    def _actions_by(self, piece: Tracked) -> Iterator[Explanation]:
+        expectation, decision = self._expectation, self._expectation.decision
+        assert piece.square
+        spot = self._sight.spot_of[piece.square]
+        if decision:
+            for offer, used in self._offers_for(piece, decision):
+                yield self._action(piece, decision.seat, offer, used)
+            if piece.home and piece.label not in expectation.seats:
+                yield from self._moved_twice(piece, decision)
+        if expectation.last_move and expectation.was_just_moved(piece):
+            # A piece that has been away since before its move was recorded had only paused there.
+            cost = 0 if piece.left_at < self._opened else costs.AMENDMENT
+            for proposal in expectation.last_move.proposals_to(spot):
+                yield self._with(proposal, piece, (piece,), cost, is_unsure=piece.left_unseen)
+
+    def _offers_for(self, piece: Tracked, decision: Decision) -> Iterator[tuple[Offer, tuple[Tracked, ...]]]:
+        assert piece.square
+        spot = self._sight.spot_of[piece.square]
+        for offer in decision.offers_to(piece.recorded, spot):
+            if offer.drop and (piece.home or self._sight.look_alike(piece.kind, offer.drop.kind)):
+                yield offer, (piece,)
+        # Exchanged: one piece is taken off, and another from the box is put down.
+        for lifted in self._away if not piece.home else ():
+            for offer in (
+                decision.offers_to(lifted.recorded, spot) if lifted.home and not lifted.square else ()
+            ):
+                drop = offer.drop
+                if drop and drop.label != lifted.label and self._sight.look_alike(piece.kind, drop.kind):
+                    yield offer, (piece, lifted)
+
+    def _action(self, piece: Tracked, seat: str, offer: Offer, used: tuple[Tracked, ...]) -> Explanation:
+        """What hands leave undone of it becomes errands."""
+        done, cost = [Change(offer.lift, offer.drop)], 0.0
+        for change in offer.also:
+            if doers := self._doers(change, used):
+                done.append(change)
+                used += doers
+            else:
+                cost = costs.ACTION_UNFINISHED
+                used += tuple(p for p in self._away if not p.square and p.home and p.recorded == change.lift)
+        is_unsure = piece.left_unseen and any(
+            other.square and piece.square and distance(other.square, piece.square) <= REACH
+            for other in self._layout.hidden(self._sight)
+        )
+        return self._with(Proposal(seat, offer, False, tuple(done)), piece, used, cost, is_unsure=is_unsure)
+
+    def _doers(self, change: Change, used: tuple[Tracked, ...]) -> tuple[Tracked, ...]:
+        """The pieces that show this change to be done, if it is."""
+        lift, drop = change
+        pieces = [piece for piece in self._layout.pieces if piece not in used]
+        own = [piece for piece in pieces if lift and piece.recorded == lift]
+        gone = tuple(piece for piece in own if not piece.square)[:1]
+        if drop is None:
+            return gone
+        there = [p for p in pieces if p.square and self._sight.spot_of[p.square] == drop.spot]
+        if moved := [piece for piece in there if piece in own and piece.moved_at > self._opened]:
+            return (moved[0],)
+        new = tuple(p for p in there if not p.home and self._sight.look_alike(p.kind, drop.kind))[:1]
+        return new + gone if new and (gone or lift is None) else ()
+
+    def _moved_twice(self, piece: Tracked, decision: Decision) -> Iterator[Explanation]:
+        """A piece of no seat that rests on its way may have been taken up again by the next player."""
+        assert piece.square
+        spot = self._sight.spot_of[piece.square]
+        for stop in piece.stops:
+            for offer in decision.offers_to(piece.recorded, stop.spot) if stop.ms >= _HANDOVER_MS else ():
+                later = decision.offers_after(offer.action)
+                if any(o.lift == offer.drop and o.drop and o.drop.spot == spot for o in later):
+                    proposal = Proposal(decision.seat, offer, False, (Change(offer.lift, offer.drop),))
+                    yield self._with(
+                        proposal, piece, (piece,), costs.SHARED_PIECE_MOVED_TWICE, is_unsure=True
+                    )
+
+    def _with(
+        self, proposal: Proposal, mover: Tracked, used: tuple[Tracked, ...], cost: float, *, is_unsure: bool
+    ) -> Explanation:
+        loose = []
+        for piece in self._away:
+            if piece in used:
+                continue
+            if self._is_next_players(piece, mover.left_at):
+                cost += costs.NEXT_PLAYER_EARLY
+            elif self._is_knocked_action(piece) and piece.left_at < mover.left_at:
+                cost += costs.PIECE_MISSING
+            elif accident := self._accident_cost(piece):
+                cost += accident
+                loose.append(piece)
+        if any(self._expectation.errand_of(piece) for piece in loose):
+            cost += costs.ACTION_BEFORE_ERRANDS
+        if mover.doubt is Doubt.POINTED_OUT:
+            cost += costs.ACTION_POINTED_OUT
+            loose.append(mover)
+        is_unsure = is_unsure or mover.doubt is not Doubt.NONE
+        return Explanation(
+            self._layout.cost + cost, self._layout, tuple(loose), (), proposal, mover, is_unsure
+        )
+
+    def _without_action(self) -> Explanation:
+        held = [piece for piece in self._away if self._is_part_of_an_action(piece)]
+        accidents = [(piece, self._accident_cost(piece)) for piece in self._away if piece not in held]
+        cost = self._layout.cost + sum(cost for _, cost in accidents)
+        return Explanation(cost, self._layout, tuple(piece for piece, cost in accidents if cost), tuple(held))
+
+    def _waiting_for_a_knocked_piece(self, actions: list[Explanation]) -> Iterator[Explanation]:
+        """The first piece put down is in the air again, and those on the board are the next players'."""
+        first = min(explanation.mover.left_at for explanation in actions if explanation.mover)
+        for knocked in self._away:
+            if self._is_knocked_action(knocked) and knocked.left_at < first:
+                others = [piece for piece in self._away if piece is not knocked]
+                early = [piece for piece in others if self._is_next_players(piece, knocked.left_at)]
+                loose = tuple(piece for piece in others if piece not in early and self._accident_cost(piece))
+                cost = costs.LAST_PIECE_UP + costs.NEXT_PLAYER_EARLY * len(early)
+                cost += sum(map(self._accident_cost, loose))
+                yield Explanation(self._layout.cost + cost, self._layout, loose)
+
+    def _is_knocked_action(self, piece: Tracked) -> bool:
+        decision = self._expectation.decision
+        if piece.home or piece.square or piece.doubt or not piece.stops or decision is None:
+            return False
+        return bool(decision.offers_to(None, piece.stops[-1].spot))
+
+    def _is_next_players(self, piece: Tracked, first_came: int) -> bool:
+        """A stranger that came later, to a spot where such pieces are played."""
+        if piece.home or not piece.square or piece.doubt > Doubt.UNSURE:
+            return False
+        expectation, spot = self._expectation, self._sight.spot_of[piece.square]
+        decisions = expectation.decision, expectation.last_move.decision if expectation.last_move else None
+        is_playable = any(decision and decision.offers_to(None, spot) for decision in decisions)
+        return (
+            is_playable and piece.left_at >= first_came - _SAME_TIME_MS and not expectation.errand_of(piece)
+        )
+
+    def _is_part_of_an_action(self, piece: Tracked) -> bool:
+        expectation, decision = self._expectation, self._expectation.decision
+        if decision is None or piece.doubt >= Doubt.DENIED or expectation.errand_of(piece):
+            return False
+        if piece.doubt is Doubt.POINTED_OUT and (piece.stops or piece.square):
+            return False
+        if not piece.square and expectation.may_move(piece):
+            return True
+        spot = self._sight.spot_of[piece.square] if piece.square else None
+        return any(
+            lift == piece.recorded and (spot is None or (drop and drop.spot == spot))
+            for lift, drop in decision.side_effects
+            if piece.home or spot
+        )
+
+    def _accident_cost(self, piece: Tracked) -> float:
+        """Nothing, for a piece that needs no putting right."""
+        expectation = self._expectation
+        errand = expectation.errand_of(piece)
+        if piece.square:
+            if errand:
+                is_waiting = errand.source == self._sight.spot_of[piece.square]
+                return costs.ERRAND_WAITING if is_waiting else costs.ERRAND_MISPLACED
+            return costs.PIECE_MISPLACED if piece.home else costs.STRAY
+        if not piece.home or expectation.is_spent(piece):
+            return 0
+        needs_ok = piece.doubt is Doubt.SWEPT or (errand and errand.unseen)
+        if not needs_ok and self._layout.would_hide(piece.kind, piece.home, self._sight):
+            return 0
+        if errand:
+            return costs.ERRAND_WAITING
+        return costs.LAST_PIECE_UP if expectation.was_just_moved(piece) else costs.PIECE_MISSING

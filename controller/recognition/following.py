@@ -1,0 +1,173 @@
+"""What one lift or landing does to a layout. A lift names its piece; a landing may be any of several."""
+
+from collections.abc import Iterator
+
+from controller.recognition import costs
+from controller.recognition.expectation import Expectation
+from controller.recognition.layout import Doubt, Layout, Stop, Tracked
+from controller.recognition.sight import distance
+from controller.recognition.touches import Touch
+
+REACH = 6
+"""A piece that is knocked, dropped or moved out of turn comes down within this many squares."""
+_KNOCK_MS = 800
+"""A piece that was due off and lands again this soon has not been to the box."""
+_STRANGER_MEMORY_MS = 10_000
+_TOGETHER_MS = 6000
+
+
+def follow(layout: Layout, touch: Touch, expectation: Expectation) -> list[Layout]:
+    if not expectation.is_playing:
+        return [_between_matches(layout, touch, expectation)]
+    if not touch.lands:
+        return [lift(layout, touch, expectation)]
+    return list(_landings(_without_old_strangers(layout, touch.at), touch, expectation))
+
+
+def lift(layout: Layout, touch: Touch, expectation: Expectation) -> Layout:
+    """Over a reed, a pawn and the block under it come up together."""
+    sight = expectation.sight
+    for piece in layout.pieces:
+        if piece.square == touch.square and sight.look_alike(piece.kind, touch.kind):
+            layout = layout.swap(piece, lifted(piece, touch.at, expectation))
+    return layout
+
+
+def lifted(piece: Tracked, now: int, expectation: Expectation) -> Tracked:
+    assert piece.square
+    spot = expectation.sight.spot_of[piece.square]
+    airborne = piece._replace(square=None, lifted_from=piece.square, moved_at=now, vouched_for=False)
+    if spot == piece.home:
+        return airborne._replace(left_at=now)
+    return airborne._replace(stops=(*piece.stops, Stop(spot, now - piece.moved_at)))
+
+
+def landed(piece: Tracked, touch: Touch, expectation: Expectation) -> Tracked:
+    spot = expectation.sight.spot_of[touch.square]
+    piece = piece._replace(square=touch.square, moved_at=touch.at, vouched_for=False)
+    if spot == piece.home:
+        return piece.at_rest(touch.square)
+    if piece.doubt is Doubt.SWEPT:
+        return piece
+    if piece.stops and piece.stops[-1].spot == spot:
+        # Stood up where it was, which a sensor that comes and goes would show too.
+        return piece._replace(stops=piece.stops[:-1], doubt=min(piece.doubt, Doubt.POINTED_OUT))
+    return piece._replace(doubt=Doubt.NONE)
+
+
+def _landings(layout: Layout, touch: Touch, expectation: Expectation) -> Iterator[Layout]:
+    sight = expectation.sight
+    spot = sight.spot_of[touch.square]
+    up = [p for p in layout.pieces if p.square is None and sight.look_alike(p.kind, touch.kind)]
+    if obeying := _asked_for_here(layout, up, touch, expectation):
+        yield from obeying
+        return
+
+    followed = [piece for piece in up if piece.home or piece.doubt <= Doubt.UNSURE]
+    cleared = [piece for piece in up if piece not in followed and _comes_straight_back(piece, touch)]
+    for piece in followed:
+        cost = _flight_cost(piece, followed, touch, expectation)
+        yield layout.swap(piece, _early_if_so(landed(piece, touch, expectation), expectation), cost)
+    for piece in layout.hidden(sight):
+        if piece.home and sight.look_alike(piece.kind, touch.kind):
+            yield from _left_unseen(layout, piece, touch, expectation)
+
+    if cleared:
+        stranger = landed(cleared[-1], touch, expectation)._replace(label=None, left_at=touch.at)
+        doubt = Doubt.POINTED_OUT if stranger.doubt else Doubt.UNSURE
+        yield layout.swap(cleared[-1], stranger._replace(doubt=doubt))
+        return
+    stranger = Tracked(touch.kind, square=touch.square, left_at=touch.at, moved_at=touch.at)
+    is_another_up = any(_is_in_a_hand(piece, layout, expectation) for piece in followed)
+    with_stranger = layout.swap(
+        None, _early_if_so(stranger, expectation), costs.NEW_WHILE_ANOTHER_IS_UP * is_another_up
+    )
+    yield with_stranger
+    for first in layout.pieces:
+        is_here = first.square and first.home == spot == sight.spot_of[first.square]
+        if is_here and touch.at - first.moved_at < _TOGETHER_MS and sight.look_alike(first.kind, touch.kind):
+            other = stranger._replace(square=first.square, doubt=with_stranger.pieces[-1].doubt)
+            yield layout.swap(first, first.at_rest(touch.square), costs.MIXED_UP).swap(None, other)
+
+
+def _asked_for_here(
+    layout: Layout, up: list[Tracked], touch: Touch, expectation: Expectation
+) -> list[Layout]:
+    """A piece that lands where the lights ask for one is that one, so that obeying them is never a move."""
+    spot = expectation.sight.spot_of[touch.square]
+    asked = [p for p in up if p.home == spot and (p.doubt >= Doubt.POINTED_OUT or expectation.errand_of(p))]
+    if asked:
+        # A block goes under the pawn that belongs with it.
+        asked = [p for p in asked if p.kind == "block"] or asked
+        return [layout.swap(piece, landed(piece, touch, expectation)) for piece in asked]
+    returning = [
+        p for p in up if not p.home and p.lifted_from == touch.square and p.doubt >= Doubt.POINTED_OUT
+    ]
+    for piece in layout.away(expectation.sight) if returning else ():
+        if piece.home == spot and piece.square and expectation.sight.look_alike(piece.kind, touch.kind):
+            # Cleared away and put there again: it is the piece, and the square that it left is stuck.
+            stuck = Tracked(touch.kind, square=piece.square, doubt=Doubt.DENIED, vouched_for=True)
+            return [layout.swap(piece, landed(piece, touch, expectation)).swap(returning[-1], stuck)]
+    return []
+
+
+def _comes_straight_back(stranger: Tracked, touch: Touch) -> bool:
+    """A stray that returns to its square, or a piece that was due off and was only knocked."""
+    if stranger.label is None:
+        return stranger.lifted_from == touch.square
+    is_near = stranger.lifted_from is not None and distance(stranger.lifted_from, touch.square) <= REACH
+    return is_near and touch.at - stranger.moved_at <= _KNOCK_MS
+
+
+def _flight_cost(piece: Tracked, others: list[Tracked], touch: Touch, expectation: Expectation) -> float:
+    spot, decision = expectation.sight.spot_of[touch.square], expectation.decision
+    if piece.home == spot:
+        captures = decision and any(
+            change.lift == piece.recorded
+            for other in others
+            if other.home
+            for offer in decision.offers_to(other.recorded, spot)
+            for change in offer.also
+        )
+        return costs.VICTIM_PUT_BACK if captures else 0
+    if piece.vouched_for:
+        return costs.VOUCHED_PIECE_MOVED
+    near = [p for p in others if p.lifted_from and distance(p.lifted_from, touch.square) <= REACH]
+    is_expected = expectation.may_move(piece) or piece.lifted_from is None
+    return costs.FAR_FLIGHT if near and piece not in near and not is_expected else 0
+
+
+def _left_unseen(layout: Layout, piece: Tracked, touch: Touch, expectation: Expectation) -> Iterator[Layout]:
+    assert piece.square
+    is_expected = (
+        expectation.may_move(piece) or expectation.was_just_moved(piece) or expectation.errand_of(piece)
+    )
+    if is_expected or distance(piece.square, touch.square) <= REACH:
+        moved = landed(lifted(piece, touch.at, expectation)._replace(left_unseen=True), touch, expectation)
+        is_awaited = expectation.may_move(piece) or expectation.sight.spot_of[touch.square] == piece.home
+        yield layout.swap(piece, moved, 0 if is_awaited else costs.HIDDEN_PIECE_MOVED)
+
+
+def _is_in_a_hand(piece: Tracked, layout: Layout, expectation: Expectation) -> bool:
+    if piece.vouched_for or piece.lifted_from is None or expectation.is_spent(piece):
+        return False
+    return not (piece.home and layout.would_hide(piece.kind, piece.home, expectation.sight))
+
+
+def _early_if_so(piece: Tracked, expectation: Expectation) -> Tracked:
+    """A stranger that comes while pieces are being carried may be one of them, dropped on the way."""
+    return piece.doubted(Doubt.UNSURE) if expectation.errands and not piece.home else piece
+
+
+def _without_old_strangers(layout: Layout, now: int) -> Layout:
+    """A stranger that has long been off the board is back in the box."""
+    if any(p.square and not p.home and p.doubt <= Doubt.UNSURE for p in layout.pieces):
+        return layout
+    return layout.map(lambda p: p if p.home or p.square or now - p.moved_at < _STRANGER_MEMORY_MS else None)
+
+
+def _between_matches(layout: Layout, touch: Touch, expectation: Expectation) -> Layout:
+    """Pieces are handled freely, so one keeps its name only for as long as nobody touches it."""
+    if touch.lands:
+        return layout.swap(None, Tracked(touch.kind, square=touch.square, moved_at=touch.at))
+    return lift(layout, touch, expectation).map(lambda piece: piece if piece.square else None)

@@ -1,0 +1,118 @@
+"""One guess at which piece is where."""
+
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+from typing import NamedTuple
+
+from controller.recognition.sight import SensedKind, Sight
+from engine.squares import Square
+from engine.tabletop import Piece, Spot
+
+LONG_AGO = -(10**12)
+
+
+class Doubt(IntEnum):
+    """Why the place of a piece may be no move, from the least reason to the most."""
+
+    NONE = 0
+    UNSURE = 1
+    """It came when no action could be made, or while the sensors were off. The board asks."""
+    POINTED_OUT = 2
+    """The lights have shown it as wrong. They go on doing so, and the board asks."""
+    DENIED = 3
+    """A player has said that it is no move."""
+    SWEPT = 4
+    """It was scattered with others, and must go back before anything counts."""
+
+
+class Stop(NamedTuple):
+    """A spot where a piece rested on its way."""
+
+    spot: Spot
+    ms: int
+
+
+class Tracked(NamedTuple):
+    """One physical piece, followed from square to square."""
+
+    kind: SensedKind
+    label: str | None = None
+    home: Spot | None = None
+    """Where the record has it. A piece that the record does not have on the board is a stranger."""
+    square: Square | None = None
+    """Where it stands. None is in the air, or in the box."""
+    lifted_from: Square | None = None
+    left_at: int = LONG_AGO
+    """When it left its home, or first came from the box."""
+    moved_at: int = LONG_AGO
+    stops: tuple[Stop, ...] = ()
+    doubt: Doubt = Doubt.NONE
+    left_unseen: bool = False
+    """No sensor saw it leave its home."""
+    vouched_for: bool = False
+    """A player has said that the sensors are wrong about it."""
+
+    @property
+    def recorded(self) -> Piece | None:
+        return Piece(self.kind, self.label, self.home) if self.kind and self.label and self.home else None
+
+    def at_rest(self, square: Square) -> "Tracked":
+        """Standing where the record has it, with its journey forgotten."""
+        return Tracked(self.kind, self.label, self.home, square, moved_at=self.moved_at)
+
+    def doubted(self, doubt: Doubt) -> "Tracked":
+        return self._replace(doubt=max(self.doubt, doubt))
+
+
+class Layout(NamedTuple):
+    """Every piece's place under one way of pairing the lifts with the landings."""
+
+    pieces: tuple[Tracked, ...]
+    cost: float = 0
+    """How unlikely that pairing is. See `costs`."""
+    behind_since: int | None = None
+    """When another layout became much likelier."""
+
+    def swap(self, old: Tracked | None, new: Tracked | None, cost: float = 0) -> "Layout":
+        """With one piece replaced, added or dropped. The newest is last, and so on top of its square."""
+        pieces = list(self.pieces)
+        if old is not None:
+            pieces.remove(old)
+        if new is not None:
+            pieces.append(new)
+        return Layout(tuple(pieces), self.cost + cost, self.behind_since)
+
+    def map(self, change: Callable[[Tracked], Tracked | None]) -> "Layout":
+        return self._replace(pieces=tuple(filter(None, map(change, self.pieces))))
+
+    def identity(self) -> frozenset[tuple[object, ...]]:
+        """Equal for layouts that no later touch could tell apart."""
+        return frozenset((*piece[:4], piece.doubt, len(piece.stops)) for piece in self.pieces)
+
+    def away(self, sight: Sight) -> list[Tracked]:
+        """The pieces that do not stand where the record has them, strangers included."""
+        spot_of = sight.spot_of
+        return [piece for piece in self.pieces if not piece.square or spot_of[piece.square] != piece.home]
+
+    def hidden(self, sight: Sight) -> list[Tracked]:
+        """The standing pieces whose going no sensor would notice, such as a pawn on a block over a reed."""
+        found, taken = [], set()
+        for piece in _bottom_up(self.pieces):
+            if piece.square:
+                place = piece.square, sight.sensed(piece.kind)
+                if place in taken or (sight.masked_spots and sight.is_masked(piece.square)):
+                    found.append(piece)
+                taken.add(place)
+        return found
+
+    def would_hide(self, kind: SensedKind, spot: Spot, sight: Sight) -> bool:
+        """Whether a piece could land on the spot unseen."""
+        if spot in sight.masked_spots:
+            return True
+        squares = sight.spots[spot]
+        taken = {p.square for p in self.pieces if p.square in squares and sight.look_alike(p.kind, kind)}
+        return kind == "pawn" and len(taken) == len(squares)
+
+
+def _bottom_up(pieces: Iterable[Tracked]) -> list[Tracked]:
+    return sorted(pieces, key=lambda piece: piece.kind == "pawn")

@@ -1,0 +1,282 @@
+"""Readings, the record and a few words from the players go in. A verdict comes out."""
+
+from collections.abc import Mapping
+
+from controller.payloads import Fix
+from controller.recognition import questions
+from controller.recognition.cues import Cue
+from controller.recognition.expectation import Cause, Expectation, Proposal
+from controller.recognition.explanations import Explanation
+from controller.recognition.judgement import PATIENCE_MS, Judgement
+from controller.recognition.layout import LONG_AGO, Doubt, Tracked
+from controller.recognition.pacing import Pacing
+from controller.recognition.states import AFTER_A_PAUSE, STOPS_PLAY, TRANSITIONS, Finding, State
+from controller.recognition.tracker import Tracker
+from controller.recognition.verdict import Countdown, Verdict
+from controller.sensing import Reading
+from controller.settings.table import TimingSettings
+
+_READING_MS = 300
+"""Nobody reads a question and answers it sooner than this."""
+_TOGETHER_MS = 400
+_TRIED_MS = 900
+"""After this, OK may say that the piece which was asked for is there, though no sensor shows it."""
+_LOST_MS = 3000
+_SIMULATED_HAND_MS = 1000
+
+
+class Recogniser:
+    """Call `verdict` after anything else, and again at its deadline."""
+
+    def __init__(self, timing: TimingSettings, expectation: Expectation, debounce_ms: int = 0) -> None:
+        """`debounce_ms` is how long a piece has already rested when it is reported."""
+        self._debounce_ms = debounce_ms
+        self.state = State.BLIND
+        self._timing = timing
+        self._expectation = expectation
+        self._tracker: Tracker | None = None
+        self._pacing = Pacing(timing)
+        self._verdict = Verdict()
+        self._touched_at = self._hurried_at = self._carried_at = self._paused_until = LONG_AGO
+        self._ok_pressed_at: int | None = None
+        """When OK was pressed for the present landing."""
+
+    # What it is told
+
+    def see(self, reading: Reading | None, now: int, glimpsed_at: Mapping[int, int] | None = None) -> None:
+        """None begins an outage, after which the pieces are looked at afresh."""
+        self._pacing.glimpse(glimpsed_at or {})
+        if reading is None:
+            self._tracker = None
+        elif self._tracker is None:
+            self._tracker = Tracker(reading, self._expectation, now)
+        else:
+            self._tracker.see(reading, now)
+            self._touched_at = now
+
+    def expect(self, expectation: Expectation, cause: Cause | None, now: int) -> None:
+        """The record has changed. `cause` is None if the position is the same."""
+        before, self._expectation, tracker = self._expectation, expectation, self._tracker
+        if cause:
+            self._paused_until = self._carried_at = LONG_AGO
+            if tracker and cause.proposal:
+                self._note_accepted(tracker, cause.proposal, before, now)
+            self._ok_pressed_at = None
+        if not expectation.is_playing:
+            self._pacing.forget_players()
+        if tracker is None:
+            return
+        if expectation.sight.masked_spots != before.sight.masked_spots and cause is None:
+            self._tracker = Tracker(tracker.reading, expectation, now)
+        else:
+            tracker.expect(expectation, cause, now)
+
+    def confirm(self, pressed_at: int) -> None:
+        """OK, during a countdown or for a piece that may have landed unseen."""
+        self._ok_pressed_at = pressed_at
+
+    def deny(self, now: int) -> None:
+        """A player says that what is being counted down, or asked about, is no move."""
+        if tracker := self._tracker:
+            squares = {e.mover.square for e in tracker.plausible if e.mover}
+            lifted = [p[:3] for p in questions.in_the_air(tracker.best, self._expectation) if not squares]
+
+            def denied(piece: Tracked) -> Tracked:
+                is_meant = piece.square in squares if piece.square else piece[:3] in lifted
+                return piece.doubted(Doubt.DENIED) if is_meant else piece
+
+            tracker.mark(denied, now)
+
+    def vouch(self, now: int) -> None:
+        """A player says that what the lights ask for first is done."""
+        if (tracker := self._tracker) is None:
+            self._carried_at = now
+            return
+        judgement = Judgement(tracker, self._expectation, self._timing, now)
+        cues = judgement.cues(at_once=True)
+        if cues and judgement.is_unseen(cues[0]):
+            asked, target = cues[0].piece[:3], cues[0].target or ""
+            tracker.mark(lambda piece: piece.at_rest(target) if piece[:3] == asked else piece, now)
+        else:
+            tracker.believe_record(now)
+
+    def note_all_carried(self, now: int) -> None:
+        """A simulated hand has put every piece in its place. That is believed once the sensors agree."""
+        self._carried_at = now
+
+    def hurry(self, now: int) -> None:
+        """Someone has tried to play on, so what is wrong is shown without a pause."""
+        self._hurried_at = now
+
+    # What it says
+
+    def standing(self) -> list[Tracked]:
+        return [piece for piece in self._tracker.best.layout.pieces if piece.square] if self._tracker else []
+
+    def verdict(self, now: int) -> Verdict:
+        tracker, expectation = self._tracker, self._expectation
+        if tracker is None:
+            self._verdict = self._blind()
+        elif not expectation.is_playing:
+            self._verdict = Verdict(State.RESTING, touched_at=self._touched_at)
+        else:
+            if now - self._carried_at <= _SIMULATED_HAND_MS and tracker.is_as_recorded():
+                self._carried_at = LONG_AGO
+                tracker.believe_record(now)
+            self._verdict = self._judged(tracker, self._pointing_out(tracker, now), now)
+        self.state = self._verdict.state
+        return self._verdict
+
+    def _blind(self) -> Verdict:
+        """With no sensors to watch the errands, only OK can end them."""
+        sight = self._expectation.sight
+        errands = tuple(self._expectation.errands) if self._carried_at == LONG_AGO else ()
+        fixes = tuple(Fix(e.kind, e.label, sight.squares(e.source), sight.squares(e.target)) for e in errands)
+        state = TRANSITIONS[self.state, Finding.NO_READING]
+        return Verdict(state, fixes=fixes, errands=errands, needs_ok=bool(errands), takes_ok=bool(errands))
+
+    def _pointing_out(self, tracker: Tracker, now: int) -> Judgement:
+        """A piece that the lights show as wrong never again counts by itself where it stands."""
+        judgement = Judgement(tracker, self._expectation, self._timing, now)
+        candidates = {e.mover.square for e in tracker.plausible if e.mover}
+        fresh = [p for p in judgement.mistakes if p.doubt < Doubt.POINTED_OUT]
+        fresh = [p for p in fresh if not p.square or p.square not in candidates]
+        if not fresh:
+            return judgement
+        squares, missing = {p.square for p in fresh}, {p[:3] for p in fresh if not p.square}
+        jolts = [piece.left_at for piece in fresh if piece.square and piece.home and not piece.left_unseen]
+
+        def marked(piece: Tracked) -> Tracked:
+            if not piece.square:
+                return piece.doubted(Doubt.POINTED_OUT) if piece[:3] in missing else piece
+            was_jolted_too = piece.home and any(abs(piece.left_at - at) <= _TOGETHER_MS for at in jolts)
+            return piece.doubted(Doubt.POINTED_OUT) if piece.square in squares or was_jolted_too else piece
+
+        tracker.mark(marked, now)
+        return Judgement(tracker, self._expectation, self._timing, now)
+
+    def _judged(self, tracker: Tracker, judgement: Judgement, now: int) -> Verdict:
+        state = TRANSITIONS[self.state, judgement.finding]
+        answers, likely, asks_at = self._question(tracker, judgement)
+        is_hurried = self._hurried_at >= self._touched_at and self._hurried_at >= tracker.opened
+        if state is State.DISTURBED:
+            is_due = is_hurried or bool(judgement.mistakes)
+        else:
+            is_due = bool(answers) and judgement.has_passed(asks_at)
+        if is_due:
+            state = AFTER_A_PAUSE.get(state, state)
+
+        countdown = self._countdown(tracker, judgement, judgement.agreed) if state is State.COUNTING else None
+        if state is State.HOLDING and likely and (self._ok_pressed_at or LONG_AGO) >= self._touched_at:
+            countdown = Countdown(likely, self._touched_at, asks_at)
+        elif state is State.ASKING and self._verdict.countdown and self._verdict.countdown.proposal == likely:
+            is_confirmed = (self._ok_pressed_at or LONG_AGO) >= self._touched_at
+            countdown = self._verdict.countdown if is_confirmed and judgement.in_the_air else None
+        if countdown:
+            judgement.has_passed(countdown.due)
+
+        is_same = answers == self._verdict.answers and state is self.state
+        cues = judgement.cues(at_once=state in STOPS_PLAY or is_hurried)
+        needs_ok, takes_ok = self._ok_for(cues, tracker, judgement) if state in STOPS_PLAY else (False, False)
+        busy_until = max(judgement.hands_busy_until(), self._paused_until)
+        judgement.has_passed(busy_until)
+        return Verdict(
+            state=state,
+            countdown=countdown,
+            answers=answers,
+            likely=likely,
+            is_piece_unseen=judgement.finding is Finding.IN_HAND,
+            answerable_from=self._verdict.answerable_from if is_same else now + _READING_MS,
+            fixes=judgement.fixes(cues),
+            has_mistakes=any(not judgement.is_old_trouble(piece) for piece in judgement.mistakes),
+            errands=judgement.errands,
+            is_disordered=judgement.is_disordered or state is State.SCATTERED,
+            needs_ok=needs_ok,
+            takes_ok=takes_ok,
+            hands_busy_until=busy_until,
+            suspects=judgement.suspects() if cues or state is State.ASKING or judgement.best.held else (),
+            touched_at=self._touched_at,
+            deadline=judgement.deadline,
+        )
+
+    def _question(
+        self, tracker: Tracker, judgement: Judgement
+    ) -> tuple[tuple[Proposal, ...], Proposal | None, int]:
+        """The answers, the one for OK alone, and when to ask."""
+        timing, since = self._timing, max(self._touched_at, tracker.opened)
+        if judgement.finding is Finding.DOUBT:
+            likely = questions.likeliest(judgement.disputed, tracker.plausible)
+            return judgement.disputed, likely, since + (timing.quick_ms if likely else timing.complain_ms)
+        if judgement.finding is not Finding.IN_HAND:
+            return (), None, since
+        answers: list[Proposal] = []
+        asks_at = since
+        for piece in judgement.in_the_air:
+            since = max(piece.moved_at, tracker.opened)
+            hidden = list(questions.unseen_landings(piece, judgement.best, self._expectation, anywhere=False))
+            asks_at = since + (timing.countdown_ms if hidden else PATIENCE_MS)
+            answers += hidden
+            if not hidden and judgement.has_passed(asks_at):
+                answers += questions.unseen_landings(piece, judgement.best, self._expectation, anywhere=True)
+        is_plain = len(answers) == 1 and not answers[0].amends and asks_at < since + PATIENCE_MS
+        return tuple(answers), answers[0] if is_plain else None, asks_at
+
+    def _countdown(self, tracker: Tracker, judgement: Judgement, move: Explanation | None) -> Countdown:
+        assert move and move.proposal and move.mover
+        expectation, proposal = self._expectation, move.proposal
+        rested_at = self._rested_at(tracker, move) - self._debounce_ms
+        is_alone = not any(
+            piece != move.mover and piece.home and piece.left_at >= tracker.opened and not piece.vouched_for
+            for piece in move.loose
+        ) and all(piece.doubt for piece in move.loose if not piece.home)
+        wait = self._pacing.wait_ms(move, expectation, is_alone=is_alone)
+        if self._ok_pressed_at is not None and self._ok_pressed_at >= move.mover.moved_at - _READING_MS:
+            wait = min(
+                wait, self._pacing.wait_after_ok_ms(move, expectation, self._ok_pressed_at - rested_at)
+            )
+            return Countdown(proposal, rested_at, rested_at + wait)
+        # A piece that came during the last countdown has rested already, but is shown for a moment too.
+        return Countdown(
+            proposal, rested_at, max(rested_at + wait, tracker.opened + min(wait, self._timing.complain_ms))
+        )
+
+    def _rested_at(self, tracker: Tracker, move: Explanation) -> int:
+        assert move.proposal and move.mover
+        sight, offer = self._expectation.sight, move.proposal.offer
+        others = [piece.spot for change in (offer.also if offer else ()) for piece in change if piece]
+        squares = [move.mover.square or "", *(square for spot in others for square in sight.squares(spot))]
+        return max(move.mover.moved_at, *(tracker.touched_at.get(square, LONG_AGO) for square in squares))
+
+    def _ok_for(self, cues: list[Cue], tracker: Tracker, judgement: Judgement) -> tuple[bool, bool]:
+        """Whether the board asks for OK, and whether it would take one."""
+        if not cues:
+            return False, False
+        first, since = cues[0], max(self._touched_at, tracker.opened)
+        is_on_view = first.square is not None and first.piece not in judgement.best.layout.hidden(
+            self._expectation.sight
+        )
+        if judgement.is_unseen(first):
+            return True, not is_on_view or judgement.has_passed(since + PATIENCE_MS)
+        old = [piece for piece in judgement.best.loose if judgement.is_old_trouble(piece)]
+        spots = [piece.home or self._expectation.sight.spot_of[piece.square or ""] for piece in old]
+        if not tracker.is_as_recorded(but_for=1, ignoring=spots):
+            return False, False
+        was_lifted = not is_on_view and first.piece.lifted_from is not None
+        is_late = judgement.has_passed(since + (_LOST_MS if was_lifted else PATIENCE_MS))
+        is_tried = judgement.has_passed(since + _TRIED_MS) and (not is_on_view or tracker.is_as_recorded())
+        return is_late and not is_on_view, is_late or is_tried
+
+    def _note_accepted(
+        self, tracker: Tracker, proposal: Proposal, expectation: Expectation, now: int
+    ) -> None:
+        move = questions.agreed(tracker.plausible)
+        if move and move.mover:
+            if self._ok_pressed_at is not None:
+                self._paused_until = move.mover.moved_at + self._pacing.pause_ms(move, expectation)
+            self._pacing.learn(move, expectation)
+            return
+        tracker.believe(proposal, now)
+        lost = proposal.done[0].lift
+        if lost and not any(e.proposal for e in tracker.plausible):
+            # The player says where it is, so its absence is the sensor's fault.
+            tracker.mark(lambda p: p._replace(vouched_for=True) if p[:3] == lost else p, now)

@@ -1,0 +1,124 @@
+"""When the record changes, the same physical pieces get new homes."""
+
+from controller.recognition.expectation import Cause, Expectation
+from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked
+from engine.tabletop import Change, Piece
+
+
+def renamed(layout: Layout, expectation: Expectation, cause: Cause, now: int) -> Layout:
+    if not expectation.is_playing:
+        return _after_the_match(layout, expectation, cause)
+    for number, change in enumerate(cause.proposal.done if cause.proposal else ()):
+        layout = _with_change(layout, change, expectation, now, is_main=number == 0)
+    layout = _reconciled(layout, expectation, cause, now)
+    # What came during the last countdown is the next player's. Anything else came at no one's turn.
+    is_next_players = cause.by == "hand" and cause.is_same_round
+    return layout.map(lambda piece: _carried_over(piece, layout, expectation, is_next_players))
+
+
+def _with_change(layout: Layout, change: Change, expectation: Expectation, now: int, is_main: bool) -> Layout:
+    lift, drop = change
+    alike = [piece for piece in layout.pieces if lift and piece[:3] == lift]
+    # Of equal pieces on one spot, it is the one that has moved.
+    piece = max(alike, key=lambda p: (_stands_on(p, drop, expectation), p.moved_at), default=None)
+    if piece and drop and drop.label == piece.label:
+        moved = piece._replace(home=drop.spot, doubt=Doubt.NONE)
+        if piece.square and not _stands_on(piece, drop, expectation):
+            # It has gone on from there already, in the next player's hand.
+            moved = moved._replace(left_at=now, stops=())
+        elif not piece.square and layout.would_hide(piece.kind, drop.spot, expectation.sight):
+            moved = moved._replace(square=drop.spot)
+        return layout.swap(piece, moved)
+    if piece:
+        released = piece._replace(home=None, label=None, doubt=Doubt.NONE if drop else Doubt.DENIED)
+        layout = layout.swap(piece, released if piece.square else None)
+    if drop is None:
+        return layout
+    strangers = [p for p in layout.pieces if not p.home and expectation.sight.look_alike(p.kind, drop.kind)]
+    there = [p for p in strangers if _stands_on(p, drop, expectation)]
+    knocked = [p for p in strangers if is_main and not p.square and p.doubt is Doubt.NONE]
+    first = min(there + knocked, key=lambda p: p.left_at, default=None)
+    return layout.swap(first, _named(first or Tracked(drop.kind), drop))
+
+
+def _reconciled(layout: Layout, expectation: Expectation, cause: Cause, now: int) -> Layout:
+    """Every recorded piece gets exactly one physical piece."""
+    wanted, kept, spare = list(expectation.pieces), [], []
+    for old in sorted(layout.pieces, key=lambda piece: not _is_home(piece, expectation)):
+        if (recorded := old.recorded) and recorded in wanted:
+            wanted.remove(recorded)
+            kept.append(old)
+        else:
+            spare.append(old)
+    # A piece that already stands in the right place has the first claim to it.
+    wanted.sort(key=lambda w: not any(p[:2] == w[:2] and _stands_on(p, w, expectation) for p in spare))
+    for recorded in wanted:
+        own = [p for p in spare if p[:2] == recorded[:2] and (p.home or (cause.by == "table" and p.square))]
+        there = [p for p in spare if not p.label and _stands_on(p, recorded, expectation)]
+        there = [p for p in there if expectation.sight.look_alike(p.kind, recorded.kind)]
+        piece = max(own, key=lambda p: _stands_on(p, recorded, expectation), default=None)
+        if there and (cause.by == "buttons" or (cause.by != "bot" and piece is None)):
+            # A player has chosen the very place where a piece has appeared, so that is the piece.
+            piece = there[0]
+        if piece:
+            spare.remove(piece)
+        piece = _named(piece or Tracked(recorded.kind, moved_at=now), recorded)
+        kept.append(_placed_if_unseen(piece, layout, expectation))
+    released = [p._replace(home=None, doubt=Doubt.DENIED) if p.home else p for p in spare]
+    hidden = layout.hidden(expectation.sight)
+    strangers = [new for old, new in zip(spare, released, strict=True) if old not in hidden]
+    return layout._replace(pieces=(*kept, *strangers))
+
+
+def _placed_if_unseen(piece: Tracked, layout: Layout, expectation: Expectation) -> Tracked:
+    """An action chosen at the board, which no sensor could see being made, is taken to be made."""
+    sight, errand = expectation.sight, expectation.errand_of(piece)
+    if not piece.home or (errand and errand.unseen) or not layout.would_hide(piece.kind, piece.home, sight):
+        return piece
+    is_unseen_now = not piece.square or any(p.square == piece.square for p in layout.hidden(sight))
+    return piece.at_rest(piece.home) if is_unseen_now else piece
+
+
+def _carried_over(
+    piece: Tracked, layout: Layout, expectation: Expectation, is_next_players: bool
+) -> Tracked | None:
+    if piece.square and _is_home(piece, expectation):
+        return piece if piece.left_at == LONG_AGO and not piece.doubt else piece.at_rest(piece.square)
+    if not piece.square:
+        if not piece.home:
+            return piece if is_next_players and piece.doubt is Doubt.NONE else None
+        is_presumed = piece.doubt < Doubt.SWEPT and not expectation.errand_of(piece)
+        if is_presumed and layout.would_hide(piece.kind, piece.home, expectation.sight):
+            return piece.at_rest(piece.home)
+        return piece
+    if expectation.errand_of(piece):
+        return piece if piece.home else piece.doubted(Doubt.DENIED)
+    return piece if is_next_players else piece.doubted(Doubt.UNSURE)
+
+
+def _after_the_match(layout: Layout, expectation: Expectation, cause: Cause) -> Layout:
+    """The names stay, for the next set-up. A pile that the sensors see as one piece is not followed."""
+    hidden = layout.hidden(expectation.sight)
+    piled = {piece.square for piece in hidden}
+    return Layout(
+        tuple(
+            Tracked(expectation.sight.sensed(piece.kind), square=piece.square)
+            if piece.square in piled
+            else Tracked(piece.kind, piece.label, None, piece.square)
+            for piece in layout.pieces
+            if piece.square and piece not in hidden
+        )
+    )
+
+
+def _named(piece: Tracked, recorded: Piece) -> Tracked:
+    doubt = piece.doubt if piece.doubt is Doubt.SWEPT else Doubt.NONE
+    return piece._replace(kind=recorded.kind, label=recorded.label, home=recorded.spot, doubt=doubt)
+
+
+def _stands_on(piece: Tracked, recorded: Piece | None, expectation: Expectation) -> bool:
+    return bool(piece.square and recorded and expectation.sight.spot_of[piece.square] == recorded.spot)
+
+
+def _is_home(piece: Tracked, expectation: Expectation) -> bool:
+    return bool(piece.square) and expectation.sight.spot_of[piece.square or ""] == piece.home

@@ -1,0 +1,68 @@
+"""What one board's sensors can see of one game."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from controller.inputs import SensorKind
+from controller.sensing import Reading
+from engine.squares import INDEX, NAMES, SIZE, Square, indices_in
+from engine.tabletop import Piece, PieceKind, Spot
+
+SensedKind = PieceKind | None
+"""A reed cannot tell what closed it."""
+
+
+class Sight:
+    """Maps squares to a game's spots, and knows where a piece would be invisible."""
+
+    def __init__(
+        self, kind: SensorKind, spots: Mapping[Spot, tuple[Square, ...]], masked: Collection[Square]
+    ) -> None:
+        self.spots = spots
+        self.tells_kinds = kind != "reed"
+        self.spot_of = {square: spot for spot, squares in spots.items() for square in squares}
+        self.masked_spots = frozenset(self.spot_of[square] for square in masked)
+
+    def squares(self, spot: Spot | None) -> tuple[Square, ...]:
+        return self.spots.get(spot, (spot,)) if spot else ()
+
+    def is_masked(self, square: Square) -> bool:
+        return self.spot_of[square] in self.masked_spots
+
+    def sensed(self, kind: SensedKind) -> SensedKind:
+        return kind if self.tells_kinds else None
+
+    def look_alike(self, one: SensedKind, other: SensedKind) -> bool:
+        return not self.tells_kinds or one == other
+
+    def hides(self, piece: Piece, pieces: Iterable[Piece]) -> bool:
+        """Whether the sensors would read the same without this one of the pieces."""
+        if piece.spot in self.masked_spots:
+            return True
+        alike = sum(other.spot == piece.spot and self.look_alike(other.kind, piece.kind) for other in pieces)
+        return piece.kind == "pawn" and alike > len(self.spots[piece.spot])
+
+    def seen(self, reading: Reading) -> list[tuple[Square, SensedKind]]:
+        """Every magnet that the sensors report outside the masked spots, blocks first."""
+        masks: tuple[tuple[PieceKind, int], ...] = (("block", reading.blocks), ("pawn", reading.pawns))
+        return [
+            (NAMES[index], self.sensed(kind))
+            for kind, mask in masks
+            for index in indices_in(mask)
+            if not self.is_masked(NAMES[index])
+        ]
+
+    def neighbours(self, spot: Spot) -> set[Spot]:
+        """The spots that share a side with this one."""
+        found = set()
+        for square in self.spots[spot]:
+            row, column = divmod(INDEX[square], SIZE)
+            for down, across in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+                if 0 <= row + down < SIZE and 0 <= column + across < SIZE:
+                    found.add(self.spot_of[NAMES[(row + down) * SIZE + column + across]])
+        return found - {spot}
+
+
+def distance(one: Square, other: Square) -> int:
+    """In squares, a diagonal step counting as one."""
+    (row, column), (other_row, other_column) = divmod(INDEX[one], SIZE), divmod(INDEX[other], SIZE)
+    return max(abs(row - other_row), abs(column - other_column))

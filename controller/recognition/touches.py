@@ -1,0 +1,98 @@
+"""Turns settled readings into lifts and landings, in the order in which hands made them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from controller.recognition.sight import SensedKind, Sight
+from controller.sensing import Reading
+from controller.sensing.states import BLOCK, EMPTY, PAWN, STACK
+from engine.squares import NAMES, Square, indices_in
+from engine.tabletop import PieceKind
+
+REVISABLE_MS = 400
+"""For this long, later readings may still change what a touch is taken to be."""
+_OVERLAP_MS = 120
+"""A piece that slides can show on the next square before it has left the last."""
+_KINDS: dict[int, tuple[PieceKind, ...]] = {
+    EMPTY: (),
+    BLOCK: ("block",),
+    STACK: ("block", "pawn"),
+    PAWN: ("pawn",),
+}
+
+
+class Touch(NamedTuple):
+    """One piece is lifted from a square, or lands on it."""
+
+    square: Square
+    kind: SensedKind
+    lands: bool
+    at: int
+
+
+class _Swing(NamedTuple):
+    """One square's field rising or falling without turning back."""
+
+    square: Square
+    before: int
+    after: int
+    began: int
+    ended: int
+
+
+class Trail:
+    """The latest changes of the reading.
+
+    To a hall sensor, a pawn that is lowered slowly looks like a block and then like a pawn on a block. So
+    changes of one square in one direction are joined, and only their sum counts.
+    """
+
+    def __init__(self) -> None:
+        self._swings: list[_Swing] = []
+
+    def add(self, before: Reading, after: Reading, now: int) -> None:
+        for index in indices_in((before.pawns ^ after.pawns) | (before.blocks ^ after.blocks)):
+            swing = _Swing(NAMES[index], _level(before, index), _level(after, index), now, now)
+            earlier = next((old for old in reversed(self._swings) if old.square == swing.square), None)
+            is_recent = earlier is not None and now - earlier.ended <= REVISABLE_MS
+            if earlier and is_recent and (earlier.after > earlier.before) == (swing.after > swing.before):
+                self._swings.remove(earlier)
+                swing = swing._replace(before=earlier.before, began=earlier.began)
+            self._swings.append(swing)
+
+    def is_quiet(self, now: int) -> bool:
+        return not self._swings or now - self._swings[-1].ended > REVISABLE_MS
+
+    def clear(self) -> None:
+        self._swings = []
+
+    def touches(self, sight: Sight) -> list[Touch]:
+        found = [touch for swing in self._swings for touch in _touches(swing, sight)]
+        ordered: list[Touch] = []
+        for touch in sorted(found, key=lambda touch: touch.at):
+            place = len(ordered)
+            while not touch.lands and place and _overlaps(ordered[place - 1], touch):
+                place -= 1
+            ordered.insert(place, touch)
+        return ordered
+
+
+def _overlaps(earlier: Touch, lift: Touch) -> bool:
+    is_same_piece = (earlier.square, earlier.kind) == (lift.square, lift.kind)
+    return earlier.lands and not is_same_piece and lift.at - earlier.at <= _OVERLAP_MS
+
+
+def _level(reading: Reading, index: int) -> int:
+    return (EMPTY, BLOCK, PAWN, STACK)[(reading.pawns >> index & 1) * 2 + (reading.blocks >> index & 1)]
+
+
+def _touches(swing: _Swing, sight: Sight) -> Iterator[Touch]:
+    if sight.is_masked(swing.square):
+        return
+    before, after = _KINDS[swing.before], _KINDS[swing.after]
+    for kind in reversed(before):
+        if kind not in after:
+            yield Touch(swing.square, sight.sensed(kind), False, swing.began)
+    for kind in after:
+        if kind not in before:
+            yield Touch(swing.square, sight.sensed(kind), True, swing.ended)

@@ -1,0 +1,161 @@
+"""Keeps the few layouts that could be true, and their explanations."""
+
+from collections.abc import Callable, Collection, Sequence
+
+from controller.recognition import costs
+from controller.recognition.expectation import Cause, Expectation, Proposal
+from controller.recognition.explanations import Explainer, Explanation
+from controller.recognition.first_look import differing_spots, layouts_from, matched
+from controller.recognition.following import follow
+from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked
+from controller.recognition.renaming import renamed
+from controller.recognition.sweeps import SWEEP_MS, sweep_start, swept
+from controller.recognition.touches import Touch, Trail
+from controller.sensing import Reading
+from engine.squares import Square
+
+_MOST_LAYOUTS = 12
+_MOST_TRIED = 48
+_MOST_RECENT_TOUCHES = 64
+_BEHIND_MS = 4000
+"""An unlikely layout is kept this long, in case the next touches bear it out."""
+
+
+class Tracker:
+    """Follows the pieces from a first reading on. It needs no clock, only the time of each reading."""
+
+    def __init__(self, reading: Reading, expectation: Expectation, now: int) -> None:
+        self.reading = reading
+        self.plausible: list[Explanation] = []
+        """The likeliest first."""
+        self.opened = now
+        """When the present decision began."""
+        self.touched_at: dict[Square, int] = {}
+        self._expectation = expectation
+        self._layouts: list[Layout] = []
+        self._trail = Trail()
+        self._recent: list[tuple[Touch, list[Layout]]] = []
+        """The trail's touches, each with the layouts before it, so that it can be taken another way."""
+        self._sweep_ends = LONG_AGO
+        self._rank(layouts_from(reading, expectation, now), now)
+
+    @property
+    def best(self) -> Explanation:
+        return self.plausible[0]
+
+    def see(self, reading: Reading, now: int) -> None:
+        is_after_sweep = LONG_AGO < self._sweep_ends < now
+        if is_after_sweep or self._trail.is_quiet(now) or len(self._recent) > _MOST_RECENT_TOUCHES:
+            self._forget_trail()
+        self._trail.add(self.reading, reading, now)
+        self.reading, expectation = reading, self._expectation
+        touches = self._trail.touches(expectation.sight)
+        self.touched_at.update((touch.square, now) for touch in touches if touch.at == now)
+        self._replay(touches, now)
+        if now <= self._sweep_ends and self.is_as_recorded():
+            self.believe_record(now)
+
+    def expect(self, expectation: Expectation, cause: Cause | None, now: int) -> None:
+        """`cause` is None if the position is the same."""
+        self._expectation, layouts = expectation, self._layouts
+        if cause:
+            self._forget_trail()
+            self.opened = now
+            layouts = [renamed(layout, expectation, cause, now) for layout in layouts]
+        self._rank(layouts if expectation.is_playing else layouts[:1], now)
+
+    def believe(self, proposal: Proposal, now: int) -> None:
+        """A player has said what happened, so the layouts that say otherwise are wrong."""
+        agreeing = [e for e in self.plausible if e.proposal and e.proposal.meaning == proposal.meaning]
+        if not agreeing:
+            return
+        mover = agreeing[0].mover
+        assert mover
+        passed_over = {
+            e.mover.square
+            for e in self.plausible
+            if e.mover and e.mover.square != mover.square and e.mover.left_at < mover.left_at
+        }
+
+        def settled(piece: Tracked) -> Tracked | None:
+            if piece.square and piece.square in passed_over:
+                return piece.doubted(Doubt.DENIED)
+            return piece if piece.square or piece.home else None
+
+        self._forget_trail()
+        self._layouts = [explanation.layout.map(settled) for explanation in agreeing]
+
+    def mark(self, change: Callable[[Tracked], Tracked], now: int) -> None:
+        """Changes the pieces that are out of place, in every layout."""
+        sight = self._expectation.sight
+
+        def marked(layout: Layout) -> Layout:
+            away = layout.away(sight)
+            return layout.map(lambda piece: change(piece) if piece in away else piece)
+
+        self._recent = [(touch, list(map(marked, layouts))) for touch, layouts in self._recent]
+        self._rank(list(map(marked, self._layouts)), now)
+
+    def is_as_recorded(self, but_for: int = 0, ignoring: Collection[str] = ()) -> bool:
+        """Whether the reading alone, with no names, fits the record on all but so many spots."""
+        layout = matched(self.reading, self._expectation, errands_are_done=True)
+        return len(differing_spots(layout, self._expectation).difference(ignoring)) <= but_for
+
+    def believe_record(self, now: int) -> None:
+        """Every piece is taken to be where the record has it, and the sensors to be wrong about the rest."""
+        layout = matched(self.reading, self._expectation, errands_are_done=True)
+        away = layout.away(self._expectation.sight)
+        self._forget_trail()
+        self._rank([layout.map(lambda piece: _vouched_for(piece) if piece in away else piece)], now)
+
+    def _replay(self, touches: Sequence[Touch], now: int) -> None:
+        expectation = self._expectation
+        before = self._recent[0][1] if self._recent else self._layouts
+        start = sweep_start(before[0], touches, expectation) if expectation.is_playing else None
+        followed = touches if start is None else touches[:start]
+        kept = 0
+        while kept < min(len(followed), len(self._recent)) and self._recent[kept][0] == followed[kept]:
+            kept += 1
+        if self._sweep_ends >= now:
+            kept = min(kept, len(self._recent) - 1) if self._recent else 0
+        layouts = self._recent[kept][1] if kept < len(self._recent) else self._layouts
+        del self._recent[kept:]
+        for touch in followed[kept:]:
+            self._recent.append((touch, layouts))
+            layouts = [after for layout in layouts for after in follow(layout, touch, expectation)]
+            layouts = sorted(layouts, key=lambda layout: layout.cost)[:_MOST_TRIED]
+        if start is not None:
+            self._recent.append((touches[start], layouts))
+            self._sweep_ends = touches[start].at + SWEEP_MS
+            layouts = [swept(layout, touches[start:], expectation) for layout in layouts[:1]]
+        self._rank(layouts, now, forgets=True)
+
+    def _rank(self, layouts: Sequence[Layout], now: int, *, forgets: bool = False) -> None:
+        distinct: dict[object, Layout] = {}
+        for layout in sorted(layouts, key=lambda layout: layout.cost):
+            distinct.setdefault(layout.identity() if len(layouts) > 1 else None, layout)
+        explained = [
+            Explainer(layout, self._expectation, self.opened).explanations() for layout in distinct.values()
+        ]
+        explained.sort(key=lambda found: min(e.cost for e in found))
+        least = min(e.cost for e in explained[0])
+        self.plausible = sorted(
+            (e for found in explained for e in found if e.cost <= least + costs.PLAUSIBLE),
+            key=lambda explanation: explanation.cost,
+        )
+        self._layouts = []
+        for found in explained[:_MOST_LAYOUTS]:
+            layout, excess = found[0].layout, min(e.cost for e in found) - least
+            since = None if excess <= costs.PLAUSIBLE else min(now, layout.behind_since or now)
+            is_stale = since is not None and (forgets or self.opened == now) and now - since > _BEHIND_MS
+            if excess <= costs.REMEMBERED and not is_stale:
+                self._layouts.append(layout._replace(behind_since=since))
+
+    def _forget_trail(self) -> None:
+        self._trail.clear()
+        self._recent, self._sweep_ends = [], LONG_AGO
+
+
+def _vouched_for(piece: Tracked) -> Tracked:
+    doubt = Doubt.DENIED if piece.square else Doubt.NONE
+    return piece._replace(doubt=doubt, vouched_for=True)

@@ -1,0 +1,159 @@
+"""The table's record and match. They change only here, and only once the change is on the disk."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from controller.inputs import SensorKind
+from controller.payloads import Via
+from controller.recognition import Sight, errands_after, errands_to_set_up
+from controller.recognition.layout import Tracked
+from controller.settings.table import GameSettings
+from controller.storage import StorageError, Store
+from controller.storage.records import Errand, TableRecord
+from controller.table import seating
+from controller.table.chance import Chance
+from controller.table.effects import RefusalError
+from controller.table.position import PastAction, Position
+from controller.table.updates import Start, Update
+from engine import LumiboardError, Match, new_game
+from engine.protocol import Event, Game
+
+_RETRY_MS = 2000
+
+
+class Saved(NamedTuple):
+    """What one update replaced, and what came of it."""
+
+    old_record: TableRecord
+    old_position: Position | None
+    events: Sequence[Event]
+    has_new_errands: bool
+
+
+class Journal:
+    """Completes an update with its rolls, draws and errands, checks it, and saves it."""
+
+    def __init__(
+        self, store: Store, record: TableRecord, settings: GameSettings, kind: SensorKind, chance: Chance
+    ) -> None:
+        self.record = record
+        self.position: Position | None = None
+        self.hand_move: PastAction | None = None
+        """The last action, while a hand may still amend it."""
+        self.failure = ""
+        """Why the last save failed, until one succeeds."""
+        self.retry_at: int | None = None
+        self._store = store
+        self._settings = settings
+        self._kind = kind
+        self._chance = chance
+        self._lobby_games: dict[object, Game] = {}
+        self._sight: tuple[Game, object, Sight] | None = None
+
+    @property
+    def game(self) -> Game:
+        """In the lobby, the game that would start."""
+        return self.position.match.game if self.position else self._lobby_game(self.record)
+
+    @property
+    def sight(self) -> Sight:
+        return self._sight_of(self.game, self.record)
+
+    def resume(self, record: TableRecord, match: Match | None) -> None:
+        """Takes up what was stored, without saving."""
+        self.position = Position(match) if match else None
+        self.record = seating.fitted_to(record, (match.game if match else self._lobby_game(record)).seats)
+
+    def starting(self, start: Start) -> Update:
+        record = replace(start.record, match=self._store.next_match_number())
+        match = Match.start(start.game or self._lobby_game(record))
+        return Update(record, match, [Event("match_started", {"game": record.game})], sets_up=not start.game)
+
+    def commit(self, update: Update, standing: Sequence[Tracked], now: int) -> Saved:
+        """`standing` is what is on the board, for an update that sets it up. Raises `RefusalError`."""
+        old_record, old, match = self.record, self.position, update.match
+        game = match.game if match else self._lobby_game(update.record)
+        record = seating.fitted_to(update.record, game.seats)
+        position = (
+            self._advanced(record, old if old and old.match is match else Position(match)) if match else None
+        )
+        errands = self._errands(update, position, standing, self._sight_of(game, record))
+        is_playing = position is not None and not position.is_over
+        record = replace(record, seq=old_record.seq + 1, errands=tuple(errands) if is_playing else ())
+        self._save(record, position, now)
+
+        self.record, self.position = record, position
+        if position is not old:
+            last = update.hand_move
+            self.hand_move = last if last and position and position.can_go_back_to(last.before) else None
+        steps = position.match.since(old.match if old else None) if position else []
+        events = [*update.events, *(event for step in steps for event in step.events)]
+        return Saved(old_record, old, events, any(errand not in old_record.errands for errand in errands))
+
+    def note_errands(self, errands: tuple[Errand, ...], now: int) -> None:
+        """Some are done and others still wait. No client can tell, so `seq` stays."""
+        record = replace(self.record, errands=errands)
+        self._save(record, self.position, now)
+        self.record = record
+
+    def note_route(self, client: str, via: Via) -> None:
+        """A seat's views go the way that its client last came. That is saved with the next change."""
+        seat = seating.seat_of(self.record, client)
+        if seat and self.record.seats[seat].via != via:
+            self.record = seating.with_seat(self.record, seat, replace(self.record.seats[seat], via=via))
+
+    def _advanced(self, record: TableRecord, position: Position) -> Position:
+        """Plays what nobody has to choose, so that a roll is stored with the action that asked for it."""
+        while True:
+            if position.is_chance:
+                if record.real_die and position.offers and record.seats[position.public.turn].holder != "bot":
+                    return position
+                action = self._chance.outcome(position, record.match or 0)
+            elif position.forced:
+                action = position.forced
+            else:
+                return position
+            position = Position(position.match.play(action))
+
+    def _errands(
+        self, update: Update, position: Position | None, standing: Sequence[Tracked], sight: Sight
+    ) -> Sequence[Errand]:
+        old = self.position
+        if position and update.sets_up:
+            return errands_to_set_up(standing, position.pieces, sight)
+        if position is None or old is None or update.record.match != self.record.match:
+            return ()
+        if position is old:
+            return update.record.errands
+        done = update.proposal.done if update.proposal else ()
+        needs_ok = update.by not in ("hand", "buttons")
+        return errands_after(
+            update.record.errands, old.pieces, done, position.pieces, sight, needs_ok=needs_ok
+        )
+
+    def _save(self, record: TableRecord, position: Position | None, now: int) -> None:
+        try:
+            self._store.save(record, position.match if position else None)
+        except StorageError as error:
+            self.failure, self.retry_at = str(error), now + _RETRY_MS
+            raise RefusalError(
+                "storage", "The board cannot write its record, so nothing has changed."
+            ) from error
+        self.failure, self.retry_at = "", None
+
+    def _lobby_game(self, record: TableRecord) -> Game:
+        key = record.game, len(record.seats), tuple(record.options.items())
+        if key not in self._lobby_games:
+            try:
+                files = self._settings.files(record.game)
+                self._lobby_games[key] = new_game(record.game, len(record.seats), record.options, files)
+            except LumiboardError as error:
+                raise RefusalError("bad_setting", str(error)) from error
+        return self._lobby_games[key]
+
+    def _sight_of(self, game: Game, record: TableRecord) -> Sight:
+        if self._sight is None or self._sight[0] is not game or self._sight[1] != record.masked:
+            self._sight = game, record.masked, Sight(self._kind, game.tabletop.spots, record.masked)
+        return self._sight[2]

@@ -1,0 +1,61 @@
+"""All that a step of the table may read."""
+
+from typing import NamedTuple
+
+from controller.recognition import Sight, State, Verdict
+from controller.recognition.states import STOPS_PLAY
+from controller.storage.records import TableRecord
+from controller.table.position import PastAction, Position
+from engine import Match, game_type
+
+
+class Situation(NamedTuple):
+    """The table at one instant. Buttons, requests and bots read it, and return what should change."""
+
+    now: int
+    record: TableRecord
+    position: Position | None
+    """None in the lobby."""
+    sight: Sight
+    verdict: Verdict
+    hand_move: PastAction | None
+    """The last action, while a hand may still amend it."""
+    outage: str | None
+    """Why the sensors do not answer."""
+    failure: str
+    """Why the last save failed, until one succeeds."""
+    acted_at: int
+    """When a person last did something that a second press of OK must not run on from."""
+    moved_at: int
+    """When a move was last read from the board."""
+    is_back_down: bool
+
+    @property
+    def match(self) -> Match | None:
+        return self.position.match if self.position else None
+
+    @property
+    def playing(self) -> Position | None:
+        return self.position if self.position and not self.position.is_over else None
+
+    @property
+    def board_may_decide(self) -> bool:
+        return board_may_decide(self.record, self.playing)
+
+    @property
+    def is_ready(self) -> bool:
+        """False while the board waits for its first reading, or for pieces to be moved."""
+        verdict = self.verdict
+        has_looked = verdict.state is not State.BLIND or self.outage is not None
+        return self.playing is None or (
+            has_looked and not verdict.errands and verdict.state not in STOPS_PLAY
+        )
+
+
+def board_may_decide(record: TableRecord, position: Position | None) -> bool:
+    """Whether pieces and buttons may act for the seat to decide."""
+    if position is None or position.seat is None:
+        return False
+    holder = record.seats[position.seat].holder
+    # Deciding for an open seat would close it to the phone that this game needs.
+    return holder == "phone" or (holder != "bot" and not game_type(record.game).needs_phones)
