@@ -43,7 +43,6 @@ class Cause(NamedTuple):
 
     by: Literal["hand", "buttons", "phone", "bot", "table"]
     proposal: Proposal | None = None
-    is_same_round: bool = True
 
 
 class Decision:

@@ -12,7 +12,9 @@ def renamed(layout: Layout, expectation: Expectation, cause: Cause, now: int) ->
         layout = _with_change(layout, change, expectation, now, is_main=number == 0)
     layout = _reconciled(layout, expectation, cause, now)
     # What came during the last countdown is the next player's. Anything else came at no one's turn.
-    is_next_players = cause.by == "hand" and cause.is_same_round
+    is_next_players = cause.by == "hand" and not expectation.errands
+    if not (is_next_players and cause.proposal and cause.proposal.done[0].lift is None):
+        layout = layout.map(lambda piece: piece if piece.home or piece.square else None)
     return layout.map(lambda piece: _carried_over(piece, layout, expectation, is_next_players))
 
 
@@ -86,7 +88,7 @@ def _carried_over(
         return piece if piece.left_at == LONG_AGO and not piece.doubt else piece.at_rest(piece.square)
     if not piece.square:
         if not piece.home:
-            return piece if is_next_players and piece.doubt is Doubt.NONE else None
+            return piece if piece.doubt is Doubt.NONE else None
         is_presumed = piece.doubt < Doubt.SWEPT and not expectation.errand_of(piece)
         if is_presumed and layout.would_hide(piece.kind, piece.home, expectation.sight):
             return piece.at_rest(piece.home)

@@ -14,6 +14,7 @@ from controller.lighting import Output, paint
 from controller.payloads import Message, Response
 from controller.recording.recorder import Recorder
 from controller.requests import Op
+from controller.sensing.rate import scan_rate
 from controller.simulator.calibrated import calibrated
 from controller.simulator.hand import on_squares
 from controller.storage import Store
@@ -28,8 +29,6 @@ from hw_sim import World
 
 PRESS_MS = 100
 _BOOT_MS = 1000
-_HALL_SCAN_MS = 25
-"""The Pico reads its 256 sensors no faster than this."""
 _KEPT_MESSAGES = 10_000
 _WIRING_FAULTS = ("wiring", "cross")
 
@@ -74,7 +73,7 @@ class Bench:
         """What the table has published, the latest last."""
         self.powered = False
         self._seed, self._dice = seed, iter(dice)
-        self._period = max(round(1000 / config.sensors.scan_hz), _HALL_SCAN_MS if kind == "hall" else 1)
+        self._period = round(1000 / scan_rate(kind, config.sensors.scan_hz))
         self._scan_at = self.now
         self._linked = True
         self._match: Match | None = None

@@ -24,7 +24,7 @@ def expectation_of(
         spent=position.spent_pieces,
         seats=record.seats.keys(),
         decision=_decision(record, position) if board_may_decide(record, position) else None,
-        last_move=_last_move(record, hand_move) if hand_move else None,
+        last_move=_last_move(record, position, hand_move) if hand_move else None,
     )
 
 
@@ -32,14 +32,18 @@ def _decision(record: TableRecord, position: Position) -> Decision:
     return Decision(position.public.turn, lambda: position.offers, partial(_offers_after, record, position))
 
 
-def _last_move(record: TableRecord, hand_move: PastAction) -> LastMove | None:
+def _last_move(record: TableRecord, position: Position, hand_move: PastAction) -> LastMove | None:
     before, action = hand_move
-    made = next((offer for offer in before.offers if offer.action == action and offer.drop), None)
-    return LastMove(made, _decision(record, before)) if made and board_may_decide(record, before) else None
+    made = next((offer for offer in before.offers if offer.action == action), None)
+    if not (made and made.drop and board_may_decide(record, before)):
+        return None
+    # In a new round, whoever touches a piece of no seat is not going on with the last round's move.
+    is_amendable = made.drop.label == before.seat or position.public.round == before.public.round
+    return LastMove(made, _decision(record, before)) if is_amendable else None
 
 
 def _offers_after(record: TableRecord, position: Position, action: str) -> Sequence[Offer]:
-    """The next person's offers, if no roll, draw, reveal or new round comes first."""
+    """The next person's offers, if no roll, draw or reveal comes first."""
     try:
         after = Position(position.match.play(action))
     except LumiboardError:

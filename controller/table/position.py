@@ -61,9 +61,8 @@ class Position:
         return None
 
     def can_go_back_to(self, earlier: "Position") -> bool:
-        """Whether no roll, draw, reveal or new round lies between the two."""
-        steps = self.match.since(earlier.match)
-        return self.public.round == earlier.public.round and all(step.can_undo for step in steps)
+        """Whether no roll, draw or reveal lies between the two."""
+        return all(step.can_undo for step in self.match.since(earlier.match))
 
 
 class PastAction(NamedTuple):

@@ -245,7 +245,7 @@ class Table:
 
     def _note_health(self, health: Health) -> None:
         if health.part != "sensors" or not health.ok:
-            self._health[health.part] = PartHealth(health.ok, health.detail)
+            self._health[health.part] = PartHealth(health.ok, health.detail, health.code)
         if health.part == "sensors" and not health.ok:
             self._sensors.reset()
             self._recogniser.see(None, self._now)
@@ -256,10 +256,8 @@ class Table:
         update = journal.starting(step) if isinstance(step, Start) else step
         saved = journal.commit(update, recogniser.standing() if update.sets_up else (), now)
 
-        old, position, cause = saved.old_position, journal.position, None
-        if position is not old:
-            is_same_round = bool(old and position and old.public.round == position.public.round)
-            cause = Cause(update.by, update.proposal, is_same_round)
+        position = journal.position
+        cause = None if position is saved.old_position else Cause(update.by, update.proposal)
         recogniser.expect(self._expectation(), cause, now)
         self._verdict = recogniser.verdict(now)
         is_at_the_board = update.by in ("hand", "buttons")
@@ -293,7 +291,13 @@ class Table:
         prompt = prompt_for(situation, self._menus, self._claims.shown(situation), is_peeking=is_peeking)
         if prompt != self.prompt:
             self.prompt, self._prompt_at = prompt, now
-        health = self._health | {"storage": PartHealth(not situation.failure, self.storage_trouble)}
+        health = self._health | {
+            "storage": PartHealth(
+                not situation.failure,
+                self.storage_trouble,
+                "" if situation.failure else self._store.notice_code,
+            )
+        }
         self._outbox.add(self._publisher.standing(prompt, health, situation.record.masked, self._brightness))
         times = [
             self._journal.retry_at,
