@@ -56,6 +56,43 @@ class SeatInfo(Struct, frozen=True):
     """It has voted to abandon the match."""
 
 
+class PieceInfo(Struct, frozen=True):
+    """A piece, and the spot where it stands."""
+
+    kind: Literal["pawn", "block"]
+    label: str
+    """A seat, or the game's own word for a piece that belongs to nobody."""
+    spot: str
+
+
+class TabletopInfo(Struct, frozen=True):
+    """What any game has on the board."""
+
+    pieces: list[PieceInfo]
+    scores: dict[str, int] | None
+
+
+class ChangeInfo(Struct, frozen=True):
+    """What an action does to a piece besides the one that is played."""
+
+    lift: PieceInfo | None
+    drop: PieceInfo | None
+
+
+class OfferInfo(Struct, frozen=True):
+    """How one action is made at the board."""
+
+    action: str
+    path: tuple[str, ...]
+    """The words that lead to it in the button menu."""
+    spots: tuple[str, ...]
+    lift: PieceInfo | None
+    drop: PieceInfo | None
+    default: bool
+    """OK alone plays it."""
+    also: list[ChangeInfo]
+
+
 class TableState(Struct, frozen=True):
     """Topic `state`, retained. During and after a match, the game's public view is merged in."""
 
@@ -71,6 +108,7 @@ class TableState(Struct, frozen=True):
     """False while the board waits for pieces to be moved: nobody can act."""
     turn: str | None = None
     winners: list[str] | None = None
+    tabletop: TabletopInfo | None = None
 
 
 class GameInfo(Struct, frozen=True):
@@ -79,6 +117,25 @@ class GameInfo(Struct, frozen=True):
     options: dict[str, list[str]]
     needs_phones: bool
     has_coach: bool
+    players: list[int] = []
+    """The counts of players that it takes."""
+    uses_die: bool = True
+
+
+class BoxEntry(Struct, frozen=True):
+    """Pieces of one sort in the game's box."""
+
+    kind: Literal["pawn", "block"]
+    label: str
+    count: int | None
+    """None if the game does not say."""
+
+
+class SetAside(Struct, frozen=True):
+    """A plug-in, or a part of one, that has failed. The cause is in the board's log."""
+
+    name: str
+    part: str
 
 
 class Setup(Struct, frozen=True):
@@ -89,6 +146,10 @@ class Setup(Struct, frozen=True):
     """The game's data, such as the city or the cards."""
     games: dict[str, GameInfo]
     bot_levels: list[str]
+    box: list[BoxEntry] = []
+    spots: dict[str, tuple[str, ...]] = {}
+    """The squares of each spot that has several. Any other square is a spot by itself."""
+    set_aside: list[SetAside] = []
 
 
 class EventPayload(Struct, frozen=True):
@@ -121,7 +182,7 @@ class Fix(Struct, frozen=True):
 
     kind: Literal["pawn", "block"] | None
     label: str | None
-    """A seat, `provost` or a block's height. Both are None for a stray piece."""
+    """A seat, or the game's own word for the piece. Both are None for a stray piece."""
     source: tuple[str, ...]
     target: tuple[str, ...]
 
@@ -247,6 +308,8 @@ class SeatView(Struct, frozen=True):
     seq: int
     seat: str | None
     actions: list[str]
+    offers: list[OfferInfo] = []
+    """Those of `actions` that pieces or buttons can make. It is left out when there are none."""
 
 
 class MatchSummary(Struct, frozen=True):
@@ -273,5 +336,7 @@ class ReplayStep(Struct, frozen=True):
     data: dict[str, Any]
     """As in `setup`."""
     state: dict[str, Any]
-    """The game's public view after `step` actions."""
+    """The game's public view after `step` actions, with `tabletop` as in the topic `state`."""
     events: list[EventPayload]
+    spots: dict[str, tuple[str, ...]] = {}
+    """As in `setup`."""

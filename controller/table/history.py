@@ -9,7 +9,9 @@ from msgspec.structs import asdict
 from controller.payloads import EventPayload, MatchSummary, ReplayStep
 from controller.storage import Store
 from controller.storage.records import StoredMatch
+from controller.table.descriptions import tabletop_of, tiles_of
 from controller.table.effects import RefusalError
+from controller.table.position import Position
 from engine import Match
 
 HISTORY_LENGTH = 50
@@ -68,13 +70,15 @@ class History:
 
 def _step(stored: StoredMatch, steps: list[Match], step: int) -> ReplayStep:
     summary, match = stored.summary, steps[min(step, len(steps) - 1)]
+    position = Position(match)
     return ReplayStep(
         match=summary.match,
         game=summary.game,
         step=match.length,
         steps=len(steps) - 1,
         names=summary.names,
-        data=stored.setup,
-        state=asdict(match.state.view().public),
+        data=match.game.setup(),
+        state=asdict(position.public) | {"tabletop": tabletop_of(position)},
         events=[EventPayload(match.length, event.code, event.args) for event in match.events],
+        spots=tiles_of(match.game),
     )

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
 from importlib.metadata import version
 from typing import Any
 
@@ -12,24 +11,23 @@ from msgspec.structs import asdict
 
 from controller.payloads import (
     EventPayload,
-    GameInfo,
     Message,
     PartHealth,
     Prompt,
     SeatView,
-    Setup,
     Status,
     TableState,
     Via,
 )
 from controller.scene import Happening
 from controller.storage.records import TableRecord
+from controller.table.descriptions import offers_of, setup_of, tabletop_of
 from controller.table.journal import Saved
 from controller.table.position import Position
 from controller.table.seating import public_seats, seat_of
 from controller.table.situation import Situation
-from engine import GAMES, game_type, new_game
-from engine.protocol import BOT_LEVELS, Event, Game
+from engine import plugins
+from engine.protocol import Event, Game
 
 LOG_LENGTH = 200
 _HAPPENINGS = 64
@@ -45,6 +43,7 @@ class Publisher:
         self.happenings: deque[Happening] = deque(maxlen=_HAPPENINGS)
         self._retained: dict[str, bytes] = {}
         self._game: Game | None = None
+        self._failures = plugins.failures()
         self._version = version("lumiboard")
 
     def change(
@@ -52,9 +51,9 @@ class Publisher:
     ) -> Iterator[Message]:
         """The state goes first, and is sent before the rest is worked out."""
         record, self.is_ready = situation.record, situation.is_ready
-        if game is not self._game:
-            self._game = game
-            yield from self._retain("setup", Setup(game.name, game.setup(), _catalogue(), list(BOT_LEVELS)))
+        if game is not self._game or plugins.failures() != self._failures:
+            self._game, self._failures = game, plugins.failures()
+            yield from self._retain("setup", setup_of(game))
         yield from self._retain("state", self._state(record, situation.position))
         if response:
             yield response
@@ -96,7 +95,10 @@ class Publisher:
             private = seen.private
             if self.is_ready and seat == position.seat:
                 actions = [face.action for face in position.offers] if position.is_chance else seen.actions
-        payload = _merged(SeatView(situation.record.seq, seat, list(actions)), private)
+        offers = offers_of(position, set(actions)) if position else []
+        payload = _merged(SeatView(situation.record.seq, seat, list(actions), offers), private)
+        if not offers:
+            del payload["offers"]
         return private_message(client, via, "view", payload)
 
     def start_log(self, earlier: Iterable[Event] = ()) -> None:
@@ -118,6 +120,7 @@ class Publisher:
             ready=self.is_ready,
             turn=position.public.turn if position else None,
             winners=position.public.winners if position else None,
+            tabletop=tabletop_of(position) if position else None,
         )
         return _merged(state, position.public if position else None)
 
@@ -135,15 +138,3 @@ def private_message(client: str, via: Via | None, topic: str, payload: Any) -> M
 def _merged(table: Struct, game: Struct | None) -> dict[str, Any]:
     fields = asdict(table)
     return fields | asdict(game) | fields if game is not None else fields
-
-
-@cache
-def _catalogue() -> dict[str, GameInfo]:
-    return {
-        name: GameInfo(
-            {option: list(values) for option, values in game_type(name).options.items()},
-            game_type(name).needs_phones,
-            new_game(name, 2).coach is not None,
-        )
-        for name in GAMES
-    }

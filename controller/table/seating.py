@@ -9,8 +9,10 @@ from controller.payloads import Holder, SeatInfo
 from controller.settings.table import GameSettings
 from controller.storage.records import SeatRecord, TableRecord
 from controller.table.effects import RefusalError
-from engine import LumiboardError
-from engine.catalogue import complete_options
+from engine import LumiboardError, game_names
+from engine.bots import is_outside
+from engine.catalogue import check_players, complete_options, nearest_player_count, options_of
+from engine.errors import GameUnavailableError
 from engine.protocol import BOT_LEVELS, SEATING, Game
 
 NAME_LENGTH = 24
@@ -19,6 +21,7 @@ _JOINER = "\u200d"
 
 
 def first_lobby(settings: GameSettings) -> TableRecord:
+    settings = settings.fitted()
     names = SEATING[settings.players]
     people = max(0, len(names) - settings.bots)
     seats = {seat: held_by("open" if n < people else settings.bot_level) for n, seat in enumerate(names)}
@@ -29,7 +32,7 @@ def first_lobby(settings: GameSettings) -> TableRecord:
 def new_lobby(stored: TableRecord, lobby: TableRecord, game: Game | None) -> TableRecord:
     """The config's lobby, or one for `game` between people, on the board that `stored` describes."""
     if game:
-        options = complete_options(game.name, lobby.options if game.name == lobby.game else {})
+        options = options_of(game, lobby.options if game.name == lobby.game else {})
         lobby = replace(lobby, game=game.name, options=options, seats=dict.fromkeys(game.seats, SeatRecord()))
     return replace(lobby, seq=stored.seq, masked=stored.masked, brightness=stored.brightness)
 
@@ -44,8 +47,8 @@ def fitted_to(record: TableRecord, seats: Sequence[str]) -> TableRecord:
 
 
 def held_by(word: str) -> SeatRecord:
-    """From `open`, `buttons` or a bot's level."""
-    if word in BOT_LEVELS:
+    """From `open`, `buttons` or a bot's level. No request has a field that can hold a `module:Name`."""
+    if word in BOT_LEVELS or is_outside(word):
         return SeatRecord("bot", level=word)
     return SeatRecord("buttons" if word == "buttons" else "open")
 
@@ -91,8 +94,10 @@ def check_seat(record: TableRecord, seat: str) -> None:
 
 def with_players(record: TableRecord, players: int, *, may_unseat: bool) -> TableRecord:
     """A phone whose seat goes moves to another, if there is one."""
-    if players not in SEATING:
-        raise RefusalError("bad_setting", "A game takes 2, 3 or 4 players.")
+    try:
+        check_players(record.game, players)
+    except LumiboardError as error:
+        raise RefusalError("bad_setting", str(error)) from error
     seats = {seat: record.seats.get(seat, _NEW_SEAT) for seat in SEATING[players]}
     for old, held in record.seats.items():
         if old in seats or held.holder != "phone":
@@ -104,9 +109,16 @@ def with_players(record: TableRecord, players: int, *, may_unseat: bool) -> Tabl
     return replace(record, seats=seats)
 
 
-def with_game(record: TableRecord, game: str, options: Mapping[str, str]) -> TableRecord:
+def with_game(
+    record: TableRecord, game: str, options: Mapping[str, str], *, may_unseat: bool = False
+) -> TableRecord:
+    """The table grows or shrinks to a count of players that the game takes."""
     kept = record.options if game == record.game else {}
     try:
-        return replace(record, game=game, options=complete_options(game, {**kept, **options}))
+        record = replace(record, game=game, options=complete_options(game, {**kept, **options}))
+    except GameUnavailableError as error:
+        # Its own message has the cause of a plug-in's failure, which is for the owner alone.
+        raise RefusalError("bad_setting", f"This board plays {', '.join(game_names())}.") from error
     except LumiboardError as error:
         raise RefusalError("bad_setting", str(error)) from error
+    return with_players(record, nearest_player_count(game, len(record.seats)), may_unseat=may_unseat)
