@@ -12,7 +12,7 @@ from engine.squares import INDEX
     ("game", "bot", "rival", "games", "least"),
     [
         ("quartier", "greedy", "random", 10, 1),
-        ("quartier", "expert", "greedy", 40, 0.5),
+        ("quartier", "expert", "greedy", 80, 0.5),
         ("caylus", "greedy", "random", 20, 0.9),
         ("caylus", "expert", "greedy", 6, 0.8),
     ],
