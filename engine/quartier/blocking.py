@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.quartier.grid import Grid
 from engine.quartier.paths import UNREACHABLE, cheapest_ways, distance
 from engine.quartier.rivals import POINTS_A_TURN, guess_key, prices_for, threats
-from engine.quartier.sight import Sight
+from engine.quartier.sight import Sight, legs
 from engine.squares import INDEX, indices_in
 
 _UNLIKELY = 0.02
@@ -28,7 +28,7 @@ def placements(sight: Sight) -> list[Placement]:
 
     def add_delays(square: int, key: int | None, ladders: int, weight: float) -> None:
         grid, prices = sight.terrain.grid, prices_for(ladders)
-        for start, goals in sight.legs(square, key):
+        for start, goals in legs(square, key, sight.doorsteps):
             direct = distance(grid, start, goals, prices)
             for site in indices_in(cheapest_ways(grid, start, goals, prices) & sites):
                 around = (

@@ -15,7 +15,7 @@ from engine.quartier.grid import bare_grid
 from engine.quartier.jams import stay_or_give_way
 from engine.quartier.paths import POINTS, cheapest_ways, distance, distances
 from engine.quartier.rivals import POINTS_A_TURN
-from engine.quartier.sight import Sight
+from engine.quartier.sight import Sight, legs
 from engine.quartier.views import View
 from engine.squares import INDEX, indices_in
 
@@ -80,14 +80,12 @@ class GreedyBot:
         city = sight.terrain.city
         traffic: dict[int, float] = defaultdict(float)
         for rival in sight.rivals:
-            square, keys = INDEX[sight.public.pawns[rival]], sight.possible_keys(rival)
-            for key in keys:
-                for start, goals in sight.legs(square, key):
-                    for site, delay in _route(city, start, goals)[1]:
-                        traffic[site] += delay / len(keys)
+            square, keys = INDEX[sight.public.pawns[rival]], tuple(sight.possible_keys(rival))
+            for site, delay in _traffic(city, square, keys, sight.doorsteps).items():
+                traffic[site] += delay
         own = 0
-        for start, goals in sight.legs(sight.square, sight.key):
-            own |= _route(city, start, goals)[0]
+        for start, goals in legs(sight.square, sight.key, sight.doorsteps):
+            own |= _bare_ways(city, start, goals)
         free = sight.block_sites()
         harmless = free & ~own or free
         sites = [site for site in traffic if harmless >> site & 1] or list(indices_in(harmless))
@@ -123,12 +121,21 @@ def _best_move(
     return min(options, key=lambda option: option[0])
 
 
-@lru_cache(maxsize=4096)
-def _route(city: City, start: int, goals: int) -> tuple[int, tuple[tuple[int, float], ...]]:
-    """The cheapest ways on the bare map, and how much a block would delay them on each white building."""
-    ways = cheapest_ways(bare_grid(city), start, goals, POINTS)
-    sites = indices_in(ways & city.whites & ~city.mysteries)
-    return ways, tuple((site, _ON_THE_KEY if goals == 1 << site else 1.0) for site in sites)
+@lru_cache(maxsize=512)
+def _traffic(city: City, square: int, keys: tuple[int | None, ...], doorsteps: int) -> dict[int, float]:
+    """How much a block on each white building would be in the way of a pawn with one of those keys."""
+    traffic: dict[int, float] = defaultdict(float)
+    for key in keys:
+        for start, goals in legs(square, key, doorsteps):
+            for site in indices_in(_bare_ways(city, start, goals) & city.whites):
+                traffic[site] += (_ON_THE_KEY if site == key else 1.0) / len(keys)
+    return traffic
+
+
+@lru_cache(maxsize=8192)
+def _bare_ways(city: City, start: int, goals: int) -> int:
+    """Blocks and ziplines are ignored, so that the answer holds for every game in the city."""
+    return cheapest_ways(bare_grid(city), start, goals, POINTS)
 
 
 def _zipline(sight: Sight) -> Action | None:

@@ -25,6 +25,11 @@ def _shared_terrain(
     return Terrain.from_names(city, dict(blocks), ziplines)
 
 
+def legs(square: int, key: int | None, doorsteps: int) -> list[tuple[int, int]]:
+    """What is left of a race, as pairs of a start and a mask of goals."""
+    return [(square, doorsteps)] if key is None else [(square, 1 << key), (key, doorsteps)]
+
+
 class Sight:
     """What one seat knows, with squares as indices and masks."""
 
@@ -80,10 +85,6 @@ class Sight:
         player = self.public.players[rival]
         keys: list[int | None] = [INDEX[key] for key in self.missions[rival] if key not in player.ruled_out]
         return keys if keys and not player.found else [None]
-
-    def legs(self, square: int, key: int | None) -> list[tuple[int, int]]:
-        """What is left of a race, as pairs of a start and a mask of goals."""
-        return [(square, self.doorsteps)] if key is None else [(square, 1 << key), (key, self.doorsteps)]
 
     def block_sites(self) -> int:
         return self.terrain.free_whites & ~self.pawns & ~(1 << self.square)
