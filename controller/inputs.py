@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from controller.payloads import Via
 from controller.requests import Op
 
-SensorKind = Literal["reed", "hall"]
+SensorKind = Literal["reed", "hall", "none"]
 ButtonName = Literal["ok", "next", "back"]
 
 

@@ -217,11 +217,13 @@ class Answer(Struct, frozen=True):
     price: Price | None = None
 
 
-class Claim(Struct, frozen=True):
+class Claim(Struct, frozen=True, omit_defaults=True):
     """A phone asks for a seat that is taken. Holding OK grants it."""
 
     seat: str
     name: str
+    is_automatic: bool = False
+    """The board has no buttons: it is granted in time, unless the seat's own phone sends any request."""
 
 
 PromptCode = Literal[
@@ -239,6 +241,9 @@ PromptCode = Literal[
     "outage",  # the sensors are not answering: see `detail`
     "storage",  # the record cannot be written: see `detail`
     "over",  # OK starts a rematch; Back opens the lobby
+    "address",  # the lights show where phones join: see `detail`
+    "off",  # the board is switching off
+    "still_on",  # it could not: see `detail`
 ]
 
 

@@ -13,6 +13,7 @@ from controller.config import Config
 from controller.devices import Devices
 from controller.devices.clock import now_ms
 from controller.devices.gpio import PinFactory
+from controller.devices.power import power_off
 from controller.inputs import Health, Input
 from controller.lighting import Output, paint
 from controller.notify import Notifier
@@ -21,7 +22,7 @@ from controller.recording.recorder import Recorder
 from controller.sensing import Calibration
 from controller.serving import Network
 from controller.storage import Store
-from controller.table import Carry, Job, Table
+from controller.table import Carry, Job, SwitchOff, Table
 from controller.workers import Inbox, Lane
 from engine.errors import LumiboardError
 
@@ -89,7 +90,7 @@ class Controller:
         self._open_store()
         # A port that is in use must be found out before a match is started.
         self.network.reserve_ports()
-        for name in ("bots", "clients"):
+        for name in ("bots", "clients", "power"):
             self._lanes[name] = Lane(name, self._inbox)
             running.callback(self._lanes[name].close)
         if self._record:
@@ -136,7 +137,13 @@ class Controller:
 
     def _open_table(self, *, fresh: bool = False, at_once: bool = False) -> None:
         self._now = now_ms()
-        self.table = Table(self._config, self._store, self._calibration, seed=self._seed)
+        self.table = Table(
+            self._config,
+            self._store,
+            self._calibration,
+            seed=self._seed,
+            phone_url=lambda: self.network.phone_url,
+        )
         self.table.begin(self._now, fresh=fresh, start=at_once)
         # After `begin`, whose state must wait in the outbox until the network has started.
         self.table.send_at_once(self.network.publish)
@@ -203,12 +210,31 @@ class Controller:
                 self.network.publish(effect)
             elif isinstance(effect, Job):
                 self._lanes[effect.lane].add(effect.work)
+            elif isinstance(effect, SwitchOff):
+                self._switch_off()
             elif self._simulation:
                 self._simulation.carry(effect, self.table, self._now)
         # Last, because painting a frame would hold up the messages far longer than they hold up the frame.
         if (scene := self.table.scene()) is not self._scene:
             self._scene = scene
             self._devices.wake_lights()
+
+    def _switch_off(self) -> None:
+        """A simulated board only stops: the computer that it runs on is not its own."""
+        if self._simulation:
+            self.stop()
+        else:
+            self._lanes["power"].add(self._ask_to_power_off)
+
+    def _ask_to_power_off(self) -> Callable[[], None]:
+        """If it is agreed, systemd stops this process as it would any other."""
+        try:
+            power_off()
+        except LumiboardError as error:
+            reason = str(error)
+            self._report(reason)
+            return lambda: self.table.note_still_on(reason)
+        return lambda: None
 
     def _note(self, health: Health) -> None:
         part = health.part

@@ -43,3 +43,8 @@ class Scene:
     masked: frozenset[str] = frozenset()
     brightness: int = 100
     """Percent."""
+    draws_pieces: bool = False
+    """The board has no sensors and nothing stands on it, so the lights are the pieces."""
+    has_buttons: bool = True
+    address: str = ""
+    """Where phones join, when the lobby should show it."""

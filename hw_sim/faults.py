@@ -6,6 +6,7 @@ from typing import NamedTuple
 from hw_sim.grid import NAMES, REWIRINGS, WIRES, SimulatorError, index_of
 
 MAX_MS = 3_600_000
+_ANY_BOARD = ("reed", "hall", "none")
 
 
 class Fault(NamedTuple):
@@ -29,13 +30,15 @@ FAULTS: Mapping[str, Fault] = {
     "unplug": Fault((), "The serial cable is pulled in the middle of a frame", ("hall",)),
     "replug": Fault((), "The cable returns, under another device name", ("hall",)),
     "wiring": Fault(
-        ("sensors|leds", "|".join([*REWIRINGS, "straight"])), "The sensors or LEDs are wired in another order"
+        ("sensors|leds", "|".join([*REWIRINGS, "straight"])),
+        "The sensors or LEDs are wired in another order",
+        _ANY_BOARD,
     ),
     "cross": Fault(("rows|columns", "WIRE", "WIRE"), "Two wires of the sensor matrix have changed places"),
     "sweep": Fault(("SQUARE",), "A sleeve scatters the five pieces nearest to the square"),
     "cling": Fault(("SQUARE",), "A pawn is lifted, and the block under it comes up too"),
-    "corrupt": Fault((), "One LED frame is garbled on the wire"),
-    "dark": Fault(("on|off",), "The LED driver fails"),
+    "corrupt": Fault((), "One LED frame is garbled on the wire", _ANY_BOARD),
+    "dark": Fault(("on|off",), "The LED driver fails", _ANY_BOARD),
 }
 
 
@@ -46,7 +49,8 @@ def parse_fault(text: str, kind: str) -> tuple[str, list[str]]:
     if fault is None:
         raise SimulatorError(f"There is no fault {name!r:.40}: choose from {', '.join(FAULTS)}.")
     if kind not in fault.kinds:
-        raise SimulatorError(f"`{name}` needs {fault.kinds[0]} sensors, and this board has {kind} sensors.")
+        needed, present = " or ".join(fault.kinds), "no" if kind == "none" else kind
+        raise SimulatorError(f"`{name}` needs {needed} sensors, and this board has {present} sensors.")
     words = check_words(name, words, fault.parameters)
     if name == "cross":
         wires, *pair = words

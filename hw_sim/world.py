@@ -31,16 +31,16 @@ class World:
 
     def __init__(
         self,
-        kind: Literal["reed", "hall"],
+        kind: Literal["reed", "hall", "none"],
         seed: int | None = None,
         clock: Callable[[], int] = _monotonic_ms,
         *,
         parts: Parts | None = None,
     ) -> None:
         """`parts` are by default those of the build guide."""
-        if kind not in ("reed", "hall"):
-            raise SimulatorError(f"There are no {kind!r:.40} sensors: choose reed or hall.")
-        self.parts = parts = parts or PARTS[kind]
+        if kind not in ("reed", "hall", "none"):
+            raise SimulatorError(f"There are no {kind!r:.40} sensors: choose reed, hall or none.")
+        self.parts = parts = parts or PARTS["reed" if kind == "reed" else "hall"]
         if bool(parts.reed) != (kind == "reed"):
             raise SimulatorError(f"Those parts are not a {kind} board's: start from PARTS[{kind!r}].")
         self.kind = kind
@@ -248,6 +248,8 @@ class World:
         self.changes += 1
 
     def _sample(self) -> int | bytes:
+        if self.kind == "none":
+            raise SimulatorError("This board has no sensors to scan.")
         with self._lock:
             now = self._clock()
             if self._moving or self._weak:

@@ -36,6 +36,11 @@ def check_calibration(config: Config, path: Path, built_rows: int) -> tuple[Find
         return failed("Calibration", str(error)), Calibration()
     if config.sensors.kind == "hall" and calibration.hall is None:
         return failed("Calibration", "The hall levels have not been measured.", _CALIBRATE), calibration
+    if config.sensors.kind == "none":
+        is_learnt = calibration.led_order is not None
+        return ok(
+            "Calibration", str(path) if is_learnt else "None: the LEDs run as [strip] says"
+        ), calibration
     if calibration.rows < built_rows:
         detail = f"It was made when the board ended at row {calibration.rows}."
         remedy = f"Add --rows {calibration.rows} if it still does. If not, run: lumiboard calibrate"

@@ -40,7 +40,8 @@ class _Host:
     def findings(self) -> Iterator[Finding]:
         yield self._check_model()
         yield from self._check_libraries()
-        yield self._check_chip()
+        if self._config.buttons.fitted or not self._uses_spi:
+            yield self._check_chip()
         yield from self._check_led_output()
         yield from self._check_shared_pins()
         yield from self._check_permissions()

@@ -1,6 +1,7 @@
 """The maker at the terminal."""
 
 import contextlib
+import sys
 from typing import TextIO
 
 from controller.bringup.placements import Ask
@@ -18,6 +19,10 @@ class Person:
 
     def ask(self, ask: Ask) -> None:
         self.tell(f"> {ask.text}")
+
+    def answer(self, question: str) -> str:
+        print(question, end="", file=self._screen, flush=True)
+        return sys.stdin.readline()
 
     def tell(self, text: str) -> None:
         print(text, file=self._screen, flush=True)

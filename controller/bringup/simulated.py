@@ -1,7 +1,9 @@
 """Bring-up with no hardware: a simulated board, and a simulated maker who does as the commands ask."""
 
 import contextlib
+import time
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import TextIO
 
 from controller.bringup.person import Person
@@ -18,6 +20,7 @@ _PAWN = Piece("pawn", "red")
 _PIECES = {"pawn": _PAWN, "block": Piece("block", "2")}
 _BOUNCE_SCANS = 4
 _PUT_BACK_MS = 1500
+_SECONDS_TO_REACH_ENTER = 1
 
 
 @contextlib.contextmanager
@@ -60,6 +63,24 @@ class SimulatedMaker(Person):
             world.arrange((square, piece) for piece in pile)
         if any(square in fault.split() for fault in world.faults()):
             _click(self._rig, "next")
+
+    def answer(self, question: str) -> str:
+        """Looks at the LEDs, or presses the buttons, as the question says."""
+        frame = self._rig.frame
+        seen = {name: frame[3 * at : 3 * at + 3] for at, name in enumerate(NAMES)}
+        if "corner" in question:
+            said = next((name for name in ("A1", "P1", "A16", "P16") if any(seen[name])), "")
+        elif "[y/n]" in question:
+            hues = {name: "".join(compress("rgb", colour)) for name, colour in seen.items()}
+            edges = {name: "g" if name[1:] == "1" else "b" if name[0] == "A" else "rgb" for name in NAMES}
+            said = "y" if hues == edges | {"A1": "r"} else "n"
+        else:
+            said = ""
+            for name in BUTTONS:
+                _click(self._rig, name)
+            time.sleep(_SECONDS_TO_REACH_ENTER)
+        self.tell(question + said)
+        return said
 
 
 class SimulatedWalker:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from controller.commands._files import DEFAULT_CONFIG
 from controller.config import Config, load_config
+from controller.inputs import SensorKind
 from engine.errors import LumiboardError
 from engine.squares import SIZE
 
@@ -19,9 +20,7 @@ ConfigFile = Annotated[
     Path | None,
     typer.Option("--config", metavar="FILE", help=f"The settings, if not {DEFAULT_CONFIG}.", readable=False),
 ]
-Simulate = Annotated[
-    Literal["reed", "hall"] | None, typer.Option(help="Use a simulated board, and simulated hands.")
-]
+Simulate = Annotated[SensorKind | None, typer.Option(help="Use a simulated board, and simulated hands.")]
 Faults = Annotated[
     list[str] | None,
     typer.Option("--fault", metavar="FAULT", help='A fault of the simulated board, such as "stuck D4 on".'),
@@ -39,13 +38,11 @@ def find_config(path: Path | None, *, simulated: bool) -> Config:
 
 
 @contextmanager
-def board(
-    kind: Literal["reed", "hall"] | None, faults: list[str] | None, built_rows: int
-) -> Iterator["Rig | None"]:
+def board(kind: SensorKind | None, faults: list[str] | None, built_rows: int) -> Iterator["Rig | None"]:
     """None stands for the real one."""
     if kind is None:
         if faults:
-            raise LumiboardError("--fault needs a simulated board: add --simulate reed or --simulate hall.")
+            raise LumiboardError("--fault needs a simulated board: add --simulate reed, hall or none.")
         yield None
         return
     from controller.bringup.simulated import simulated_board

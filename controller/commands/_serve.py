@@ -71,7 +71,8 @@ def _welcome(controller: Controller, config: Config, simulated: bool, with_qr_co
     }
     if controller.recorder:
         rows["Readings"] = printable(str(controller.recorder.path))
-    board = f"{'a simulated' if simulated else 'a'} {config.sensors.kind} board"
+    kind = "board with no sensors" if config.sensors.kind == "none" else f"{config.sensors.kind} board"
+    board = f"{'a simulated' if simulated else 'a'} {kind}"
     lines = [
         f"Lumiboard is ready on {board}.",
         "",

@@ -27,6 +27,7 @@ def command(
 ) -> None:
     """Learn the order of the sensors and LEDs, and the hall levels. Stop the service first."""
     from controller.bringup.calibration import calibrate
+    from controller.bringup.panel import calibrate_panel
     from controller.bringup.person import Person
     from controller.sensing import Calibration
 
@@ -46,14 +47,12 @@ def command(
                 before = Calibration.load(output)
             except LumiboardError:
                 maker.tell("The last calibration cannot be read. The new one will replace it.")
-        learnt = calibrate(
-            config,
-            before,
-            maker,
-            rig.pin_factory if rig else None,
-            every_square=every_square,
-            built_rows=rows,
-        )
+        pins = rig.pin_factory if rig else None
+        if config.sensors.kind == "none":
+            learnt, order = calibrate_panel(config, before, maker.answer, pins)
+            maker.tell(f"The LEDs run {order}.")
+        else:
+            learnt = calibrate(config, before, maker, pins, every_square=every_square, built_rows=rows)
     if output:
         learnt.save(output)
     maker.tell(

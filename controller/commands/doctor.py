@@ -62,6 +62,7 @@ def _examine(
     from controller.bringup.broker import check_broker
     from controller.bringup.folders import check_data_dir
     from controller.bringup.host import check_pi
+    from controller.bringup.panel import check_panel
     from controller.bringup.person import Person
     from controller.bringup.probe import Probe
     from controller.sensing import Calibration
@@ -90,6 +91,10 @@ def _examine(
                 maker = Person(screen) if seconds is None else None
         yield check_broker(config.mqtt)
         probe = Probe(config, calibration, rig.pin_factory if rig else None, rows)
+        if config.sensors.kind == "none":
+            ask = maker.answer if maker else None
+            yield from check_panel(probe, config, ask, 0 if rig else seconds or 0)
+            return
         yield from diagnosis.check_board(
             probe, config, calibration, None if seconds == 0 else walker, maker, console
         )

@@ -67,7 +67,7 @@ def command(
     file: GameFiles = None,
     rules: RulesOption = None,
     real_die: Annotated[bool, typer.Option("--real-die", help="People enter what a real die shows.")] = False,
-    sensors: Annotated[str | None, _option("hall (the default) or reed.", "KIND")] = None,
+    sensors: Annotated[str | None, _option("hall (the default), reed, or none: only lights.", "KIND")] = None,
     seed: Annotated[int | None, _option("The same seed gives the same rolls and draws.", "N")] = None,
     pace: Annotated[float | None, _option("The delay of a bot's action. 0 for none.", "SECONDS")] = None,
     exit_when_over: Annotated[bool, typer.Option("--exit-when-over", help="Stop after the match.")] = False,

@@ -11,7 +11,7 @@ from controller.devices.clock import now_ms, ticks
 from controller.devices.gpio import PinFactory, open_pin_factory
 from controller.devices.lights import Draw, Lights
 from controller.devices.matrix_lines import LgpioGroups, MatrixLines, SinglePins
-from controller.devices.pi import require_pi
+from controller.devices.pi import Pi, require_pi
 from controller.devices.pins import Pins
 from controller.devices.reed import ReedMatrix
 from controller.devices.wiring import Wiring
@@ -51,7 +51,7 @@ class Devices:
         self._config = config
         self._calibration = calibration
         self._post = post
-        self._pin_factory = pin_factory
+        self._pin_factory: PinFactory = pin_factory
         self._built_rows = built_rows
         strip = config.strip
         leds = calibration.led_order or Wiring(strip.first_led, strip.runs_along, strip.zigzag).squares()
@@ -89,9 +89,18 @@ class Devices:
                 f"The calibration was made when the board ended at row {self._calibration.rows}. "
                 "Once all the rows are built, run: lumiboard calibrate"
             )
-        factory, pi = self._pin_factory, None
-        if factory is None:
-            pi = require_pi()
+        pi = None if self._pin_factory else require_pi()
+        buttons = self._claim_pins(pi) if self._config.buttons.fitted else None
+        self._spawn("lights", lambda: self._lights.run(self._stopping, pi))
+        if settings.kind == "hall":
+            self._start_hall()
+        if buttons:
+            self._spawn("buttons", lambda: self._poll(buttons))
+
+    def _claim_pins(self, pi: Pi | None) -> Buttons:
+        """Also starts scanning the reeds, if there are any."""
+        settings, factory = self._config.sensors, self._pin_factory
+        if pi:
             factory = open_pin_factory(settings, pi)
             self._opened.callback(factory.close)
         pins = Pins(factory)
@@ -107,10 +116,7 @@ class Devices:
             if matrix.is_unpowered():
                 raise LumiboardError(_NO_PULL_UPS)
             self._spawn("reeds", lambda: self._scan_reeds(matrix))
-        self._spawn("lights", lambda: self._lights.run(self._stopping, pi))
-        if settings.kind == "hall":
-            self._start_hall()
-        self._spawn("buttons", lambda: self._poll(buttons))
+        return buttons
 
     def _start_hall(self) -> None:
         from firmware_bridge.link import Link

@@ -3,13 +3,14 @@
 A game's own `lights.py` replaces these functions one by one, and may call them.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 from controller.lighting import cues, signs
 from controller.lighting.canvas import Canvas, Squares, indices, rectangle, sides
 from controller.lighting.glyphs import Label, lettering, stamp
-from controller.lighting.palette import WHITE, colour_of, dim
+from controller.lighting.palette import WHITE, Colour, colour_of, dim
 from controller.lighting.rhythm import blink, breathe
 from controller.lighting.screens import QUARTERS
 from controller.lighting.shows import Playing, Show
@@ -25,7 +26,8 @@ def board(canvas: Canvas, scene: Scene, now: int) -> None:
     """Each piece glows in its colour."""
     for piece in scene.pieces:
         squares = _squares(scene, piece.spot)
-        canvas.fill(squares, dim(colour_of(piece.label), 0.9))
+        # Where the lights are the pieces, the rest of a large spot must not look like more of them.
+        canvas.fill(squares, dim(colour_of(piece.label), 0.3 if scene.draws_pieces else 0.9))
         canvas.wanted.update(squares)
 
 
@@ -46,6 +48,24 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
         canvas.fill(lit, dim(colour, 0.45 if scene.prompt.code == "bot" else 1.0))
         canvas.needed.update(lit)
         cues.echo(canvas, sorted(lit), colour, now)
+
+
+def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
+    """One LED for each piece, in its full colour. Pawns hide blocks, and share out the squares of a spot."""
+    pawns_seen: Counter[Spot] = Counter()
+    for piece in sorted(scene.pieces, key=lambda piece: piece.kind == "pawn"):
+        squares = _squares(scene, piece.spot)
+        if piece.kind == "pawn":
+            draw_piece(canvas, squares[pawns_seen[piece.spot] % len(squares)], colour_of(piece.label), now)
+            pawns_seen[piece.spot] += 1
+        else:
+            draw_piece(canvas, squares[-1], dim(colour_of(piece.label), 0.7), now)
+
+
+def draw_piece(canvas: Canvas, square: int, colour: Colour, now: int) -> None:
+    """Where `turn` has marked the square as needed, the piece and that mark take turns."""
+    if square not in canvas.needed or blink(now, 800):
+        canvas.fill((square,), colour)
 
 
 def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:

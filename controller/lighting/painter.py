@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from controller import extras
-from controller.lighting import cues, default, menus, screens, signs
+from controller.lighting import address, cues, default, menus, screens, signs
 from controller.lighting.canvas import EDGE, Canvas, indices
 from controller.lighting.glyphs import Label
 from controller.lighting.palette import ALARM, ORANGE, WHITE, Colour, colour_of, dim
@@ -28,6 +28,8 @@ class GameLights(NamedTuple):
     """What is always lit."""
     turn: Callable[[Canvas, Scene, int, Playing | None], None]
     """Whose turn it is, and where their piece may go."""
+    pieces: Callable[[Canvas, Scene, int], None]
+    """On a board with no sensors, the pieces themselves. It comes after `board` and `turn`."""
     scoreboard: Callable[[Canvas, Scene, int], None]
     peek: Callable[[Canvas, Scene, int], None]
     """The only painter that reads `scene.peek`."""
@@ -72,6 +74,11 @@ def _paint_prompt(canvas: Canvas, scene: Scene, lights: GameLights, now: int) ->
     if prompt.code in ("outage", "storage"):
         canvas.fill(EDGE, dim(ORANGE, breathe(now, 2400, 0.3) * 0.7))
         signs.show_word(canvas, prompt.code, ORANGE)
+    elif prompt.code == "address":
+        address.show(canvas, prompt.detail, elapsed)
+    elif prompt.code in ("off", "still_on"):
+        is_crossed_out = prompt.code == "still_on" and not blink(elapsed, 1500)
+        signs.show_word(canvas, "no" if is_crossed_out else "power", WHITE)
     elif scene.scoreboard and scene.public is not None:
         lights.scoreboard(canvas, scene, now)
     elif prompt.code == "peek" and scene.peek is not None:
@@ -81,6 +88,8 @@ def _paint_prompt(canvas: Canvas, scene: Scene, lights: GameLights, now: int) ->
             lights.board(canvas, scene, now)
             if prompt.code in ("decide", "question"):
                 lights.turn(canvas, scene, now, None)
+            if scene.draws_pieces:
+                lights.pieces(canvas, scene, now)
         menus.show(canvas, prompt, prompt.menu, prompt.menu.cursor, elapsed)
     elif scene.public is None:
         screens.lobby(canvas, scene, elapsed)
@@ -100,6 +109,8 @@ def _paint_play(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> N
         lights.turn(canvas, scene, now, show)
     elif prompt.code == "fix":
         canvas.fade(0.5)
+    if scene.draws_pieces:
+        lights.pieces(canvas, scene, now)
     if prompt.fixes:
         cues.guide(canvas, prompt.fixes, now, mistake=prompt.code != "carry")
     if prompt.countdown is not None and prompt.countdown.squares:
@@ -121,6 +132,8 @@ def _paint_sign(canvas: Canvas, scene: Scene, now: int) -> None:
             signs.show_word(canvas, first.label, colour_of(first.label))
     elif prompt.code == "phone":
         _now_and_then(canvas, "phone", colour, now - scene.prompt_at)
+    elif not scene.has_buttons:
+        return
     elif prompt.code == "die":
         signs.show_word(canvas, ("real", "next")[take_turns(now - scene.prompt_at, 2, 1200)], colour)
     elif prompt.code == "decide" and prompt.default:
@@ -144,7 +157,7 @@ def _paint_result(canvas: Canvas, scene: Scene, lights: GameLights, elapsed: int
         words = [(word, seat) for seat in winners for word in ("crown", seat)] or [("crown", "")]
         word, seat = words[take_turns(into, len(words), _CELEBRATION_MS // len(words))]
         signs.show_word(canvas, word, colour_of(seat))
-    elif into < _CELEBRATION_MS + 4000:
+    elif into < _CELEBRATION_MS + 4000 or not scene.has_buttons:
         lights.scoreboard(canvas, scene, elapsed)
     else:
         signs.ask_for_ok(canvas, colours[rounds % len(colours)], elapsed)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from controller.lighting import address
 from controller.lighting.canvas import EVERY_SQUARE, Canvas, position, rectangle
 from controller.lighting.glyphs import Glyph, icon, lettering, picture, stamp
 from controller.lighting.palette import CYAN, GO, GREY, SEAT_COLOURS, WHITE, Colour, colour_of, dim
@@ -14,6 +15,7 @@ from engine.squares import SIZE
 QUARTERS = {"red": (0, 0), "green": (9, 0), "blue": (9, 9), "yellow": (0, 9)}
 """The top left square of each seat's 7 × 7 corner."""
 
+_LOBBY_MS = 5400
 _CAPTION_TOP = 9
 _SCROLL_STEP_MS = 110
 _SCROLL_REST_STEPS = 6
@@ -23,15 +25,21 @@ _CIRCLES = [[square for square in EVERY_SQUARE if _DISTANCES[square] == radius] 
 
 
 def lobby(canvas: Canvas, scene: Scene, elapsed: int) -> None:
-    """Who sits in each corner, then the game that OK would start."""
-    if blink(elapsed, 5400, 0.67):
+    """Who sits in each corner, then the game that OK would start, then any address for phones."""
+    if scene.address:
+        elapsed %= _LOBBY_MS + address.pass_ms(scene.address)
+        if elapsed >= _LOBBY_MS:
+            address.show(canvas, scene.address, elapsed - _LOBBY_MS)
+            return
+    if blink(elapsed, _LOBBY_MS, 0.67):
         for seat, info in scene.seats.items():
             word = info.level or ("phone" if info.holder == "phone" else "person")
             stamp(canvas, picture("bot" if is_outside(word) else word), *QUARTERS[seat], colour_of(seat))
         canvas.fill(rectangle(7, 7, 2, 2), dim(GO, breathe(elapsed)))
     else:
         _centre(canvas, picture(scene.game.name), 1, WHITE)
-        _centre(canvas, lettering("ok"), _CAPTION_TOP + 1, GO)
+        if scene.has_buttons:
+            _centre(canvas, lettering("ok"), _CAPTION_TOP + 1, GO)
 
 
 def option(canvas: Canvas, menu: Menu, cursor: int, seat: str | None, elapsed: int) -> None:
@@ -41,6 +49,8 @@ def option(canvas: Canvas, menu: Menu, cursor: int, seat: str | None, elapsed: i
     colour = colour_of(named[-1]) if named else CYAN
     label = canvas.labels.get((*menu.path, word))
     own = label.faces[take_turns(elapsed, len(label.faces), 1000)] if label else icon(word, canvas.game)
+    if (*menu.path, word) == ("off",):
+        own = icon("power")
     heading = own or (icon(menu.path[-1], canvas.game) if menu.path else None)
     if heading:
         _centre(canvas, heading, 1, colour)

@@ -42,6 +42,8 @@ class SensorSettings(Struct, frozen=True, forbid_unknown_fields=True):
 class ButtonSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """Each button joins its pin to ground."""
 
+    fitted: bool = True
+    """False frees their pins. Only a board with no sensors can do without them."""
     ok_pin: Pin = 14
     next_pin: Pin = 15
     back_pin: Pin = 7
@@ -79,6 +81,8 @@ def pins_in_use(
         rows = {"data": sensors.data_pin, "clock": sensors.clock_pin, "latch": sensors.latch_pin}
         uses += [(pin, f"[sensors] {name}_pin") for name, pin in rows.items()]
         uses += [(pin, f"[sensors] column_pins (column {n})") for n, pin in enumerate(sensors.column_pins, 1)]
+    if not buttons.fitted:
+        return uses
     names = ("ok", "next", "back")
     return uses + [(pin, f"[buttons] {name}_pin") for name, pin in zip(names, buttons.pins, strict=True)]
 
@@ -91,7 +95,11 @@ def _spi_pins(strip: StripSettings) -> dict[int, str]:
 
 
 def check_pins(sensors: SensorSettings, buttons: ButtonSettings, strip: StripSettings) -> None:
-    """Refuses a pin that has two jobs."""
+    """Refuses a pin that has two jobs, and sensors with no buttons."""
+    if not buttons.fitted and sensors.kind != "none":
+        raise LumiboardError(
+            f"A {sensors.kind} board needs its buttons: remove fitted = false from [buttons]."
+        )
     uses = pins_in_use(sensors, buttons, strip)
     spi = _spi_pins(strip)
     free = sorted(set(range(2, 28)) - {pin for pin, _ in uses} - set(spi))

@@ -19,7 +19,7 @@ from controller.simulator.calibrated import calibrated
 from controller.simulator.hand import on_squares
 from controller.storage import Store
 from controller.storage.records import TableRecord
-from controller.table import Carry, Job, Table
+from controller.table import Carry, Job, SwitchOff, Table
 from controller.table.seating import held_by
 from engine import CHANCE, Match
 from engine.catalogue import options_of
@@ -184,7 +184,8 @@ class Bench:
     def place_pieces(self) -> None:
         """At once, the board holds just what the record says."""
         scene = self.table.scene()
-        self.world.arrange(on_squares(scene.pieces, scene.game.tabletop.spots, self.world.pieces()))
+        pieces = () if scene.draws_pieces else scene.pieces
+        self.world.arrange(on_squares(pieces, scene.game.tabletop.spots, self.world.pieces()))
 
     def power_off(self) -> None:
         """The controller dies with no warning, and only its store survives."""
@@ -220,6 +221,8 @@ class Bench:
         self._follow_up()
 
     def _scan(self) -> None:
+        if self.world.kind == "none":
+            return
         if self.world.plugged:
             self._linked = True
             self.post(Scan(self.world.scan()))
@@ -239,6 +242,8 @@ class Bench:
         for effect in effects:
             if isinstance(effect, Job):
                 self.post(Done(effect.work()))
+            elif isinstance(effect, SwitchOff):
+                self.power_off()
             elif isinstance(effect, Carry) and self.carries:
                 self.place_pieces()
                 self.post(Done(self.table.confirm_carried))

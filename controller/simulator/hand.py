@@ -40,7 +40,8 @@ class Hand:
 
     def lay_out(self, table: Table) -> None:
         scene = table.scene()
-        self._arrange(Carry(scene.pieces, scene.game.tabletop.spots))
+        if not scene.draws_pieces:
+            self._arrange(Carry(scene.pieces, scene.game.tabletop.spots))
 
     def carry(self, carry: Carry, table: Table, now: int) -> None:
         self._pending, self._has_carried = None, False

@@ -53,7 +53,8 @@ class Rig:
         sensors = SensorSettings(kind=self.world.kind, scan_hz=config.sensors.scan_hz, settle_us=0)
         if self.world.kind == "hall":
             sensors = replace(sensors, serial_device=str(self._serial_device), serial_wait_ms=30_000)
-        return replace(config, sensors=sensors, buttons=_BUTTONS, strip=replace(_STRIP, fps=config.strip.fps))
+        buttons = replace(_BUTTONS, fitted=config.buttons.fitted or self.world.kind != "none")
+        return replace(config, sensors=sensors, buttons=buttons, strip=replace(_STRIP, fps=config.strip.fps))
 
     def start(self) -> None:
         self.strip.connect(_STRIP.pin)

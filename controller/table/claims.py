@@ -1,4 +1,8 @@
-"""A phone's request for a seat that is taken, which only a long press of OK can grant."""
+"""A phone's request for a seat that is taken, which a long press of OK grants.
+
+A board with no buttons grants it once it has been shown for its whole lifetime, unless the phone that holds
+the seat is heard from. Otherwise one lost phone would stop that board for good.
+"""
 
 from typing import NamedTuple
 
@@ -36,7 +40,7 @@ class Claims:
 
     def shown(self, situation: Situation) -> Claim | None:
         pending = self._pending(situation)
-        return Claim(pending.seat, pending.held.name) if pending else None
+        return Claim(pending.seat, pending.held.name, not situation.has_buttons) if pending else None
 
     def ask(self, situation: Situation, seat: str, held: SeatRecord) -> RefusalError:
         """The first claim stands until it is answered, so the one granted is the one that was read."""
@@ -45,14 +49,28 @@ class Claims:
         if is_quiet or (pending and (pending.seat, pending.held) != (seat, held)):
             return RefusalError("seat_taken", "That seat is taken, and the table is busy with another claim.")
         self._latest = pending or _Pending(seat, held, now)
-        return RefusalError(
-            "approval_needed", "That seat is taken. To get it, have someone hold OK at the board."
-        )
+        how = "have someone hold OK at the board" if situation.has_buttons else "wait: its phone may object"
+        return RefusalError("approval_needed", f"That seat is taken. To get it, {how}.")
 
     def grant(self, situation: Situation, pressed_at: int) -> Update | None:
         pending = self._pending(situation)
         if pending is None or pressed_at < pending.since:
             return None
+        return self._granted(situation, pending)
+
+    def grant_unopposed(self, situation: Situation) -> Update | None:
+        latest, expires = self._latest, self.expires
+        if situation.has_buttons or latest is None or expires is None or situation.now < expires:
+            return None
+        self._latest = None
+        return self._granted(situation, latest) if latest.seat in situation.record.seats else None
+
+    def note_heard_from(self, client: str, situation: Situation) -> None:
+        pending = self._pending(situation)
+        if pending and not situation.has_buttons and seat_of(situation.record, client) == pending.seat:
+            self.turn_down(situation)
+
+    def _granted(self, situation: Situation, pending: _Pending) -> Update:
         record, self._latest = situation.record, None
         if old := seat_of(record, pending.held.client or ""):
             record = with_seat(record, old, SeatRecord())

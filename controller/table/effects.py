@@ -24,7 +24,11 @@ class Carry(NamedTuple):
     spots: Mapping[Spot, tuple[Square, ...]]
 
 
-Effect = Message | Job | Carry
+class SwitchOff(NamedTuple):
+    """The players want the board switched off. Every change is already on the disk."""
+
+
+Effect = Message | Job | Carry | SwitchOff
 
 
 class Outbox:

@@ -16,7 +16,7 @@ def offer_entries(situation: Situation) -> Iterator[Entry]:
     if position is None or not situation.board_may_decide:
         return
     # Moves that the sensors could never see come first, as there is no other way to make them.
-    for offer in position.offers:
+    for offer in position.offers if situation.has_sensors else ():
         if offer.lift and offer.drop and sight.hides(offer.drop, [*position.pieces, offer.drop]):
             play = partial(updates.play_unseen, action=offer.action)
             yield Entry((offer.action,), play, sight.squares(offer.drop.spot))

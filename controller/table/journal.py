@@ -121,6 +121,8 @@ class Journal:
         self, update: Update, position: Position | None, standing: Sequence[Tracked], sight: Sight
     ) -> Sequence[Errand]:
         old = self.position
+        if self._kind == "none":
+            return ()
         if position and update.sets_up:
             return errands_to_set_up(standing, position.pieces, sight)
         if position is None or old is None or update.record.match != self.record.match:

@@ -29,6 +29,8 @@ class Situation(NamedTuple):
     moved_at: int
     """When a move was last read from the board."""
     is_back_down: bool
+    has_sensors: bool
+    has_buttons: bool
 
     @property
     def match(self) -> Match | None:
@@ -40,16 +42,21 @@ class Situation(NamedTuple):
 
     @property
     def board_may_decide(self) -> bool:
-        return board_may_decide(self.record, self.playing)
+        return self.has_buttons and board_may_decide(self.record, self.playing)
+
+    @property
+    def awaits_first_phone(self) -> bool:
+        """A board with no sensors is played from phones, so its lobby says where they join."""
+        has_phone = any(held.client for held in self.record.seats.values())
+        return not self.has_sensors and self.position is None and not has_phone
 
     @property
     def is_ready(self) -> bool:
         """False while the board waits for its first reading, or for pieces to be moved."""
         verdict = self.verdict
         has_looked = verdict.state is not State.BLIND or self.outage is not None
-        return self.playing is None or (
-            has_looked and not verdict.errands and verdict.state not in STOPS_PLAY
-        )
+        is_in_order = has_looked and not verdict.errands and verdict.state not in STOPS_PLAY
+        return self.playing is None or not self.has_sensors or is_in_order
 
 
 def board_may_decide(record: TableRecord, position: Position | None) -> bool:

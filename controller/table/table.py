@@ -23,21 +23,25 @@ from controller.table.bots import Bots
 from controller.table.buttons import Buttons, Press
 from controller.table.chance import Chance
 from controller.table.claims import Claims
-from controller.table.effects import Carry, Effect, Job, Outbox, RefusalError
+from controller.table.effects import Carry, Effect, Job, Outbox, RefusalError, SwitchOff
 from controller.table.expecting import expectation_of
 from controller.table.history import History
 from controller.table.journal import Journal
+from controller.table.notices import Notices
 from controller.table.prompts import Menus, prompt_for
 from controller.table.publisher import Publisher
 from controller.table.request_handler import Reply, RequestHandler, response_to
 from controller.table.situation import Situation
-from controller.table.updates import Remark, Start, Update
+from controller.table.updates import Command, Remark, Start, Update
 from engine import LumiboardError, Match
 from engine.protocol import Game
 from engine.squares import Square, by_column
 
 if TYPE_CHECKING:
     from controller.config import Config
+
+_ADDRESS_REFRESH_MS = 5000
+"""The Wi-Fi or the hotspot may come up while the lobby shows the address."""
 
 
 class Table:
@@ -52,6 +56,7 @@ class Table:
         seed: int | None = None,
         dice: Iterable[int] = (),
         chance: Chance | None = None,
+        phone_url: Callable[[], str] = lambda: "http://127.0.0.1:8080/phone",
     ) -> None:
         """`dice` scripts the next rolls; `chance` replaces the source of every roll and draw."""
         timing, kind = config.timing, config.sensors.kind
@@ -66,6 +71,7 @@ class Table:
         self._buttons = Buttons(self._menus, self._claims, timing)
         self._requests = RequestHandler(History(store), self._claims, self._publisher.log)
         self._bots = Bots(timing, seed)
+        self._notices, self._phone_url = Notices(), phone_url
         self._verdict = Verdict()
         self._health = {"sensors": PartHealth(True), "lights": PartHealth(True)}
         self._now = self._prompt_at = 0
@@ -157,6 +163,10 @@ class Table:
         """A simulated hand has put every piece in its place, seen or unseen. For use in a `Done`."""
         self._recogniser.note_all_carried(self._now)
 
+    def note_still_on(self, reason: str) -> None:
+        """The answer to `SwitchOff`, when it was refused. For use in a `Done`."""
+        self._notices.show(Prompt("still_on", detail=reason), self._now)
+
     @property
     def awaits_carrying(self) -> bool:
         return bool(self._verdict.errands)
@@ -202,6 +212,8 @@ class Table:
             acted_at=self._acted_at,
             moved_at=self._moved_at,
             is_back_down=self._buttons.is_back_down,
+            has_sensors=self._config.sensors.kind != "none",
+            has_buttons=self._config.buttons.fitted,
         )
 
     def _expectation(self) -> Expectation:
@@ -209,6 +221,8 @@ class Table:
         return expectation_of(journal.record, journal.position, journal.hand_move, journal.sight)
 
     def _obey(self, press: Press) -> None:
+        if self._notices.dismiss(self._now):
+            return
         try:
             match self._buttons.step_for(press, self._situation):
                 case Remark.CONFIRM:
@@ -217,6 +231,11 @@ class Table:
                     self._recogniser.deny(self._now)
                 case Remark.VOUCH:
                     self._recogniser.vouch(self._now)
+                case Command.SHOW_ADDRESS:
+                    self._notices.show(Prompt("address", detail=self._phone_url()), self._now)
+                case Command.SWITCH_OFF:
+                    self._notices.show(Prompt("off"), self._now)
+                    self._outbox.add([SwitchOff()])
                 case Update() | Start() as step:
                     self._commit(step)
         except RefusalError as refusal:
@@ -225,6 +244,7 @@ class Table:
 
     def _answer(self, request: Request) -> None:
         self._journal.note_route(request.client, request.via)
+        self._claims.note_heard_from(request.client, self._situation)
         try:
             outcome = self._requests.handle(request, self._situation)
             if isinstance(outcome, Job):
@@ -284,11 +304,14 @@ class Table:
                 (countdown := self._verdict.countdown) and now >= countdown.due and not self._journal.failure
             ):
                 self._count(countdown.proposal)
+            if granted := self._claims.grant_unopposed(self._situation):
+                self._commit(granted)
             self._let_bots_play()
 
         situation = self._situation
         is_peeking = self._buttons.is_peeking(situation)
         prompt = prompt_for(situation, self._menus, self._claims.shown(situation), is_peeking=is_peeking)
+        prompt = self._notices.shown(now) or prompt
         if prompt != self.prompt:
             self.prompt, self._prompt_at = prompt, now
         health = self._health | {
@@ -304,6 +327,8 @@ class Table:
             self._bots.due(situation),
             self._claims.expires,
             self._verdict.deadline,
+            self._notices.ends,
+            now + _ADDRESS_REFRESH_MS if situation.awaits_first_phone else None,
         ]
         times += self._buttons.deadlines()
         self._deadline = min((time for time in times if time is not None and time > now), default=None)
@@ -334,8 +359,9 @@ class Table:
                 self._verdict = self._recogniser.verdict(self._now)
 
     def _let_bots_play(self) -> None:
+        is_paused = self._menus.is_table_menu_open or self._notices.shown(self._now) is not None
         for may_play in True, False:
-            if thinking := self._bots.follow(self._situation, is_paused=self._menus.is_table_menu_open):
+            if thinking := self._bots.follow(self._situation, is_paused=is_paused):
                 self._outbox.add([thinking])
             if not (may_play and (move := self._bots.move_if_due(self._situation))):
                 return
@@ -366,4 +392,7 @@ class Table:
             peek=position.match.state.view(position.seat).private if position and is_peeking else None,
             masked=frozenset(situation.record.masked),
             brightness=self._brightness,
+            draws_pieces=not situation.has_sensors,
+            has_buttons=situation.has_buttons,
+            address=self._phone_url() if situation.awaits_first_phone else "",
         )

@@ -6,7 +6,7 @@ from functools import partial
 from controller.table import seating, updates
 from controller.table.menu import Entry
 from controller.table.situation import Situation
-from controller.table.updates import Update
+from controller.table.updates import Command, Update
 from engine import game_names, game_type
 from engine.protocol import BOT_LEVELS, SEATING
 
@@ -40,6 +40,9 @@ def table_entries(situation: Situation) -> Iterator[Entry]:
     if situation.playing:
         yield Entry(("abandon", "no"), lambda _: None)
         yield Entry(("abandon", "yes"), updates.abandon)
+    yield Entry(("address",), lambda _: Command.SHOW_ADDRESS)
+    yield Entry(("off", "no"), lambda _: None)
+    yield Entry(("off", "yes"), lambda _: Command.SWITCH_OFF)
 
 
 def _choose_players(situation: Situation, players: int) -> Update:

@@ -52,7 +52,14 @@ class Remark(Enum):
     VOUCH = auto()
 
 
-Step = Update | Start | Remark
+class Command(Enum):
+    """A choice of the table menu that is about the board itself, and changes no record."""
+
+    SHOW_ADDRESS = auto()
+    SWITCH_OFF = auto()
+
+
+Step = Update | Start | Remark | Command
 
 
 def change(situation: Situation, record: TableRecord | None = None, events: Sequence[Event] = ()) -> Update:

@@ -40,7 +40,7 @@ def test_letter_case_and_typography_are_forgiven_but_a_sound_value_is_kept(tmp_p
         ("[lights]\nbrigtness = 5", "Did you mean brightness"),
         ("[lights]\nbrightness = 500", "from 0 to 100"),
         ("[web]\nkind = 'hall'", r"belongs in \[sensors\]"),
-        ("[sensors]\nkind = 'laser'", '"hall" or "reed"|"reed" or "hall"'),
+        ("[sensors]\nkind = 'laser'", '"hall" or "none" or "reed"'),
         ("[sensors]\nkind = «hall»", "straight quotes"),
         ("[buttons]\nok_pin = 5", "GPIO5 is both"),
         ("[buttons]\nok_pin = 9", "SPI takes as MISO"),

@@ -80,6 +80,17 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
                 canvas.fill((INDEX[tile.provost],), WHITE)
 
 
+def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
+    """A worker blinks slowly, since it may stand on a tile of its own colour."""
+    public: CaylusPublic = scene.public
+    for tile, building in zip(ROAD, public.road, strict=False):
+        if building.worker:
+            level = 1.0 if blink(now, 1600, 0.8) else 0.0
+            canvas.fill((INDEX[tile.worker],), dim(colour_of(building.worker), level))
+    if public.provost:
+        canvas.fill((INDEX[ROAD[public.provost - 1].provost],), WHITE)
+
+
 def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
     """Each seat's points in its corner."""
     public: CaylusPublic = scene.public

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, cast
 
 from controller.games.quartier.cards import card_label
-from controller.lighting import cues, signs
+from controller.lighting import cues, default, signs
 from controller.lighting.canvas import Canvas, Squares, between, indices, position, rectangle
 from controller.lighting.glyphs import Glyph, Label, picture
 from controller.lighting.palette import (
@@ -40,6 +40,7 @@ _LOWEST: Colour = (30, 40, 88)
 _TALLEST: Colour = (84, 52, 140)
 _MYSTERY: Colour = (140, 45, 150)
 _BLOCK: Colour = (130, 100, 50)
+_TALLEST_BLOCK: Colour = (220, 190, 150)
 # In the seat's colour, it would look like more squares to go to.
 _DIE_AT_REST: Colour = (170, 215, 215)
 _CARD_BACK = Glyph(("vvvvvvv", "v.v.v.v", "vv.v.vv", "v.vwv.v", "vv.v.vv", "v.v.v.v", "vvvvvvv"))
@@ -74,7 +75,10 @@ def _card_labels(game: Race) -> Mapping[tuple[str, ...], Label]:
 def board(canvas: Canvas, scene: Scene, now: int) -> None:
     public: Public = scene.public
     canvas.load(_city_frame(cast(Race, scene.game).city))
-    canvas.fill(indices(public.blocks), _BLOCK)
+    for square, height in public.blocks.items():
+        # Where the light is the block, it is paler the taller it is.
+        paleness = min(1, max(0, height - 2) / 4) if scene.draws_pieces else 0
+        canvas.fill((INDEX[square],), mix(_BLOCK, _TALLEST_BLOCK, paleness))
     for ends in map(indices, public.ziplines):
         first, middle, last = ends[0], *between(*ends), ends[1]
         canvas.fill((first, middle, last), dim(CYAN, 0.5))
@@ -102,7 +106,14 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
         if public.players[public.turn].found:
             canvas.fill(DOORS, dim(GOLD, 0.45))
             canvas.fill(_CENTRE, dim(GOLD, breathe(now, 1200, 0.6)))
-        cues.halo(canvas, pawn, colour, breathe(now) * 0.85)
+        cues.halo(canvas, pawn, colour, breathe(now) * (0.45 if scene.draws_pieces else 0.85))
+
+
+def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
+    """`board` has drawn the blocks already."""
+    public: Public = scene.public
+    for seat, square in public.pawns.items():
+        default.draw_piece(canvas, INDEX[square], colour_of(seat), now)
 
 
 def _destinations(canvas: Canvas, scene: Scene, pawn: Squares, now: int, show: Playing | None) -> None:
