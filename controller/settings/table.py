@@ -1,17 +1,24 @@
 """The `[board]`, `[game]` and `[timing]` sections of the config."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import platformdirs
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from controller.words import languages
 from engine import LumiboardError, game_type
 from engine.catalogue import is_available, nearest_player_count
 from engine.defaults import DEFAULT_GAME, FILE_ALIASES
 
 _Path = Annotated[str, Meta(max_length=4096)]
+
+if TYPE_CHECKING:
+    _Language = str
+else:
+    # A new folder of words is all that a new language needs.
+    _Language = Literal[languages()]
 
 
 def _at_home(path: str) -> Path:
@@ -28,6 +35,8 @@ class BoardSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """Names the board in MQTT topics."""
     data_dir: _Path = ""
     """Where matches and the calibration are kept. Empty is a folder for this board in the user's data."""
+    language: _Language = "en"
+    """Of the words that the lights show and the board says. Each page has its own."""
 
     @property
     def folder(self) -> Path:
