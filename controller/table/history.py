@@ -15,6 +15,7 @@ from controller.table.position import Position
 from engine import Match
 
 HISTORY_LENGTH = 50
+_REVIEWS_KEPT = 8
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class History:
         self._store = store
         self._open: tuple[StoredMatch, list[Match]] | None = None
         """The match last stepped through, as it stood after each action."""
+        self._reviews: dict[int, Any] = {}
+        """By match, the oldest first. Only the thread of slow answers uses it."""
 
     def latest(self) -> list[MatchSummary]:
         return self._store.archive.latest(HISTORY_LENGTH, finished_only=True)
@@ -53,11 +56,16 @@ class History:
     def review(self, number: int) -> Slow:
         stored = self._finished(number)
 
+        # Every screen asks when the match ends. Slow answers are worked out in turn, so the first serves all.
         def review_it() -> Any:
-            coach = stored.start().game.coach
-            if coach is None:
-                raise RefusalError("coach_off", "This game has no coach.")
-            return coach.review(stored.actions)
+            if number not in self._reviews:
+                coach = stored.start().game.coach
+                if coach is None:
+                    raise RefusalError("coach_off", "This game has no coach.")
+                self._reviews[number] = coach.review(stored.actions)
+                if len(self._reviews) > _REVIEWS_KEPT:
+                    del self._reviews[next(iter(self._reviews))]
+            return self._reviews[number]
 
         return Slow(review_it)
 

@@ -8,10 +8,11 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from controller.network.origins import Origins, is_local
+from controller.web import game_files, page_words
 from controller.web.hub import Hub
 
 STATIC = Path(__file__).parent / "static"
-_SIMULATOR_FOLDER = "table"
+_SIMULATOR_FOLDER = "simulator"
 _HEADERS = {
     "Cache-Control": "no-cache",
     "Content-Security-Policy": (
@@ -42,10 +43,10 @@ def build_app(
 
     async def home(request: web.Request) -> web.StreamResponse:
         simulated = simulator_routes is not None and is_local(request)
-        return web.FileResponse(STATIC / (_SIMULATOR_FOLDER if simulated else "phone") / "index.html")
+        return _page(_SIMULATOR_FOLDER if simulated else "phone")
 
     async def phone(request: web.Request) -> web.StreamResponse:
-        return web.FileResponse(STATIC / "phone" / "index.html")
+        return _page("phone")
 
     async def address(request: web.Request) -> web.StreamResponse:
         return web.json_response({"phone_url": phone_url()})
@@ -61,6 +62,8 @@ def build_app(
     routes = {"/": home, "/phone": phone, "/tv": phone, "/address": address, "/qr.svg": qr_code}
     app.add_routes(web.get(path, handler) for path, handler in routes.items())
     app.add_routes([web.get("/ws", hub.serve), web.get("/favicon.ico", no_icon)])
+    app.add_routes([web.get("/{page:phone|tv}/", _drop_slash), web.get("/words.json", page_words.serve)])
+    app.add_routes(game_files.routes())
     for folder in filter(Path.is_dir, STATIC.iterdir()):
         if folder.name != _SIMULATOR_FOLDER:
             app.router.add_static(f"/static/{folder.name}", folder)
@@ -68,6 +71,16 @@ def build_app(
             local_only.add(app.router.add_static(f"/static/{folder.name}", folder))
     local_only.update(route.resource for route in app.add_routes(simulator_routes or ()))
     return app
+
+
+def _page(folder: str) -> web.Response:
+    html = (STATIC / folder / "index.html").read_text(encoding="utf-8")
+    return web.Response(text=html.replace("<!-- notices -->", page_words.notices()), content_type="text/html")
+
+
+async def _drop_slash(request: web.Request) -> web.StreamResponse:
+    """The pages' links are relative, and so is this one, for the sake of a proxy's sub-folder."""
+    raise web.HTTPFound(f"../{request.match_info['page']}")
 
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:

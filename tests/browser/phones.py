@@ -1,9 +1,14 @@
 """A person with a phone."""
 
+import time
+
 from playwright.sync_api import expect
 
 SMALL = {"width": 360, "height": 720}
+TINY = {"width": 320, "height": 568}
+TV = {"width": 1280, "height": 720}
 SHORT = {"width": 360, "height": 560}
+_BETWEEN_TAPS_SECONDS = 0.4
 HEADLINE, INERT = ".headline p", '.dock .primary[aria-disabled="true"]'
 
 # A socket that has been through a sleep looks open, and carries nothing.
@@ -33,10 +38,16 @@ _MEMORY = """
   }).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
 """
 
+_SEND = """(payload) => {
+  const topic = `client/${localStorage["lumiboard.client"]}/request`;
+  sockets[sockets.length - 1].send(JSON.stringify({ topic, payload }));
+}"""
+
 
 class Phone:
     def __init__(self, page, url):
         self.page, self.is_asleep = page, False
+        self._last_tap = (0, -99, -99)
         page.add_init_script(_HANDSET + _MEMORY % [HEADLINE, INERT])
         page.goto(f"{url}/phone")
 
@@ -56,26 +67,34 @@ class Phone:
     def shows(self, state):
         expect(self.page.locator(".phone")).to_have_attribute("data-seq", str(state["seq"]))
 
+    def press(self, target, across=0.5, down=0.5):
+        """As a person does: a second tap on the same place comes too late to be half of a double tap."""
+        target = self.page.locator(target).first if isinstance(target, str) else target
+        target.scroll_into_view_if_needed()
+        box, (when, last_x, last_y) = target.bounding_box(), self._last_tap
+        x, y = box["width"] * across, box["height"] * down
+        if abs(box["x"] + x - last_x) < 30 and abs(box["y"] + y - last_y) < 30:
+            time.sleep(max(0, when + _BETWEEN_TAPS_SECONDS - time.monotonic()))
+        target.click(position={"x": x, "y": y}, force=target.evaluate("e => e.matches('.ground')"))
+        self._last_tap = (time.monotonic(), box["x"] + x, box["y"] + y)
+
+    def press_button(self, name):
+        self.press(self.page.get_by_role("button", name=name).first)
+
     def open(self, tab):
-        self.page.click(f'.tabs [href="#{tab}"]')
+        self.press(f'.tabs [href="#{tab}"]')
         expect(self.page.locator(f'.tabs [href="#{tab}"]')).to_have_attribute("aria-current", "page")
 
     def tap(self, square):
-        city = self.page.locator(".city")
-        x, y = city.evaluate(_PLACE, square)
-        city.click(position={"x": x, "y": y})
+        self.press("main .ground", (ord(square[0]) - 64.5) / 16, (int(square[1:]) - 0.5) / 16)
 
     def has_seen(self, selector):
         """The texts of `HEADLINE` or `INERT` since the page was loaded, however briefly shown."""
         return self.page.evaluate("(selector) => [...seen[selector]]", selector)
 
+    def send(self, **request):
+        """Past the screens, for the part of a match that a test is not about."""
+        self.page.evaluate(_SEND, request)
+
     def confirm(self):
-        self.page.click('.confirm[aria-disabled="false"]')
-
-
-_PLACE = """async (city, square) => {
-  const view = city.querySelector("svg").viewBox.baseVal;
-  const { CELL } = await import("/static/phone/quartier/geometry.js");
-  const lines = [square.charCodeAt(0) - 65, square.slice(1) - 1];
-  return lines.map((line) => (((line + 0.5) * CELL - view.x) / view.width) * city.clientWidth);
-}"""
+        self.press('.confirm[aria-disabled="false"]')

@@ -1,37 +1,42 @@
+from collections import Counter
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.hands import DESK, Hands, awaited
-from tests.browser.phones import SMALL, Phone
+from tests.browser.phones import SMALL, TINY, TV, Phone
 from tests.support.mqtt import Client
 from tests.support.play import Play, wait_for
 from tests.support.record import sensible_action, stored_match
 
 
-def by_phone(phone, action):
+def choose_by_phone(phone, action):
     verb, *words = action.split()
     if verb in ("build", "prestige", "convert"):
         phone.open("road" if verb == "convert" else "hand")
-        phone.page.click(f'main [data-action^="{verb} {words[0]} "]')
+        phone.press(f'main [data-action^="{verb} {words[0]} "]')
         expect(phone.page.locator('main [aria-pressed="true"]')).to_have_count(1)
         payment = phone.page.locator(f'.dock [data-action="{action}"][aria-pressed="false"]')
         if payment.count():
-            payment.click()
+            phone.press(payment)
+    elif verb == "worker":
+        phone.open("road")
+        phone.press(f'main [data-action="{action}"]')
     else:
-        phone.page.click(f'.dock [data-action="{action}"]')
-    phone.confirm()
+        phone.press(f'.dock [data-action="{action}"]')
 
 
 def read_the_road(phone, length):
+    phone.press_button("Fermer")
     tiles, opened = phone.page.locator(".tiles button"), phone.page.locator(".opened")
     expect(tiles).to_have_count(length)
     expect(tiles.last).to_be_in_viewport(ratio=1)
-    tiles.nth(1).click()
+    phone.press(tiles.nth(1))
     expect(opened).to_contain_text("Colporteur")
     expect(opened).to_contain_text("Achetez 1 cube pour 1 denier")
-    phone.page.get_by_role("button", name="Lire toutes les cartes").click()
+    phone.press_button("Lire toutes les cartes")
     expect(phone.page.locator(".road .effect").first).to_contain_text("Ouvrier")
-    phone.page.get_by_role("button", name="Voir la route").click()
+    phone.press_button("Voir la route")
 
 
 @pytest.mark.timeout(400)
@@ -57,8 +62,8 @@ def test_an_advanced_game_with_real_workers_survives_a_kill(tmp_path, open_page,
                     phone.open(tab)
                     look(phone.page, f"phone-caylus-{tab}")
                 read_the_road(phone, len(state["road"]))
-                look(hands.page, "table-caylus")
-                phone.page.click(".language")
+                look(hands.page, "simulator-caylus")
+                phone.press(".language")
                 look(television := open_page(f"{play.url}/tv", viewport=DESK), "tv-caylus")
                 television.close()
             action, tabletop = sensible_action(match, "expert"), match.game.tabletop
@@ -73,7 +78,8 @@ def test_an_advanced_game_with_real_workers_survives_a_kill(tmp_path, open_page,
                 by_hand.append(action.split()[0])
             else:
                 look(phone.page, f"phone-caylus-{state['phase']}")
-                by_phone(phone, action)
+                choose_by_phone(phone, action)
+                phone.confirm()
             wait_for(lambda state=state: watcher.state["seq"] > state["seq"], action)
             assert stored_match(play.data_dir, state["match"]).actions()[match.length] == action
 
@@ -81,3 +87,134 @@ def test_an_advanced_game_with_real_workers_survives_a_kill(tmp_path, open_page,
         totals = [str(score["total"]) for score in watcher.state["scores"].values()]
         expect(phone.page.locator(".score tbody tr:last-child td")).to_have_text(totals)
         look(phone.page, "phone-caylus-score")
+
+
+# Tiles that spill over, and names that are cut short.
+_CRAMPED = """() =>
+  [...document.querySelectorAll(".tiles .road-card, .tiles .card-title, .builders bdi, .score bdi")]
+  .filter((element) => element.scrollWidth > element.clientWidth + 1).map((element) => element.textContent)"""
+_CUBES = {"F": "food", "W": "wood", "S": "stone", "G": "gold"}
+
+
+def goods_shown(page, seat):
+    """The sum of a seat's earnings, from the pictures and their signed figures."""
+    read = "all => all.map((stat) => [stat.querySelector('svg').dataset.good, stat.textContent])"
+    goods = Counter()
+    for good, figure in page.locator(f'.earnings [data-seat="{seat}"] .stat').evaluate_all(read):
+        goods[good] += int(figure.replace("−", "-"))
+    return {good: count for good, count in goods.items() if count}
+
+
+def goods_earned(match, seat, round_number):
+    """What the road gave: the change in the seat's goods over the round, less all that is not the road's."""
+    step, goods = type(match).start(match.game), Counter()
+    for action in match.actions():
+        before, step = step.state.view().public, step.play(action)
+        if before.round != round_number:
+            continue
+        was, now = before.players[seat], step.state.view().public.players[seat]
+        for letter, name in {**_CUBES, "d": "deniers"}.items():
+            goods[letter] += getattr(now, name) - getattr(was, name)
+        for code, args in (
+            (event.code, event.args) for event in step.events if event.args.get("seat") == seat
+        ):
+            if code in ("built", "prestige_built", "batch_given"):
+                goods.update(args["paid"])
+            goods["G"] -= code == "castle_gold"
+            goods["d"] += code in ("worker_placed", "card_bought", "hand_replaced")
+            goods["d"] -= args["deniers"] if code in ("income", "passed") else 0
+    return {good: count for good, count in goods.items() if count}
+
+
+@pytest.mark.timeout(400)
+def test_a_beginner_game_on_a_tiny_phone_shows_what_is_paid_and_earned(tmp_path, open_page, brisk, look):
+    options = "--game", "caylus", "--players", 4, "--bots", 3, "--seed", 2
+    with Play(tmp_path, *options, *brisk) as play, Client(play) as watcher:
+        phone = Phone(open_page(viewport=TINY), play.url)
+        phone.join("Marie-Christine")
+        page, rounds_read, gold_stood_in = phone.page, {0}, False
+        while state := awaited(watcher, "red"):
+            match = stored_match(play.data_dir, state["match"])
+            if state["round"] > 4 and gold_stood_in and len(rounds_read) > 4:
+                phone.send(op="act", seq=state["seq"], action=sensible_action(match))
+                wait_for(lambda state=state: watcher.state["seq"] > state["seq"], "the action")
+                continue
+            phone.shows(state)
+            if state["phase"] == "actions" and state["round"] - 1 not in rounds_read:
+                rounds_read.add(last := state["round"] - 1)
+                phone.open("road")
+                expect(page.locator(".earnings h2")).to_have_text(f"Earned in round {last}")
+                for seat in state["seats"]:
+                    assert goods_shown(page, seat) == goods_earned(match, seat, last)
+                assert page.evaluate(_CRAMPED) == []
+                if last == 4:
+                    look(page, "phone-caylus-earnings")
+                    look(television := open_page(f"{play.url}/tv", viewport=TV), "tv-caylus-earnings")
+                    expect(television.locator(".earnings")).to_be_in_viewport(ratio=0.99)
+                    television.close()
+                phone.press_button("Close")
+
+            cards = watcher.latest("setup")["data"]["cards"]
+            builds = (action.split() for action in match.state.actions() if action.startswith("build"))
+            with_gold = next(
+                (words for words in builds if "G" in words[2] and "G" not in cards[words[1]]["cost"]), None
+            )
+            action = " ".join(with_gold) if with_gold and not gold_stood_in else sensible_action(match)
+            choose_by_phone(phone, action)
+            if action.startswith(("build", "prestige")):
+                for letter, count in Counter(action.split()[2]).items():
+                    for place in (".confirm", 'main [aria-pressed="true"] .verdict'):
+                        expect(page.locator(place)).to_contain_text(f"{count} {_CUBES[letter]}")
+                if with_gold and not gold_stood_in:
+                    gold_stood_in = True
+                    expect(page.locator('main [aria-pressed="true"]')).to_contain_text(
+                        "gold makes up the cost"
+                    )
+                    look(page, "phone-caylus-gold")
+            if state["round"] == 4 and action.startswith("worker"):
+                look(page, "phone-caylus-tiny-road")
+            phone.confirm()
+            wait_for(lambda state=state: watcher.state["seq"] > state["seq"], action)
+
+        assert gold_stood_in and len(rounds_read) > 4
+        expect(page.locator(".score")).to_be_visible()
+        assert page.evaluate(_CRAMPED) == []
+        look(page, "phone-caylus-tiny-score")
+
+
+def test_figures_come_from_the_board_and_earnings_leave_out_what_was_taken_back(tmp_path, open_page, brisk):
+    def change_amounts(socket):
+        def pass_on(frame):
+            frame = frame.replace('"fee":1', '"fee":7').replace('"cubes_a_point":3', '"cubes_a_point":8')
+            socket.send(frame)
+
+        socket.connect_to_server().on_message(pass_on)
+
+    with Play(tmp_path, "--game", "caylus", "--players", 2, "--bots", 1, *brisk) as play:
+        page = open_page(viewport=TINY)
+        page.route_web_socket("**/ws", change_amounts)
+        page.goto(f"{play.url}/phone#rules")
+        expect(page.locator("main")).to_contain_text("(7 deniers each)")
+        page.goto(f"{play.url}/phone#log")
+        expect(page.locator(".score")).to_contain_text("Cubes ÷ 8")
+
+        # Red's worker pays Blue, who owns the card. Red buys wood, takes that back and buys stone.
+        log = [
+            ("passed", {"seat": "red"}),
+            ("activated", {"seat": "red", "number": 5}),
+            ("bought", {"seat": "red", "number": 5, "cubes": "W", "deniers": 1}),
+            ("gained", {"seat": "blue", "number": 5, "cubes": "F", "deniers": 0}),
+            ("round_started", {"round": 2}),
+            ("undone", {"seat": "red"}),
+            ("bought", {"seat": "red", "number": 5, "cubes": "S", "deniers": 1}),
+            ("gained", {"seat": "blue", "number": 5, "cubes": "F", "deniers": 0}),
+            ("round_started", {"round": 2}),
+        ]
+        lines = """async (events) => {
+          const { earnings } = await import("/games/caylus/earnings.js");
+          const log = events.map(([code, args]) => ({ code, args }));
+          const panel = earnings({ log, state: { round: 2, seats: { red: {}, blue: {} } } });
+          return [...panel.querySelectorAll("[data-source]")].map((line) =>
+            [...line.querySelectorAll(".stat")].map((stat) => stat.title));
+        }"""
+        assert page.evaluate(lines, log) == [["got 1 stone", "paid 1 denier"], [], [], ["got 1 food"]]

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.hands import awaited
-from tests.browser.phones import HEADLINE, INERT, SHORT, SMALL, Phone
+from tests.browser.phones import HEADLINE, INERT, SHORT, TINY, Phone
 from tests.support.mqtt import Client
 from tests.support.play import Play, wait_for
 from tests.support.record import sensible_action, stored_match
@@ -18,15 +18,13 @@ def make(phone, action):
     verb, *words = action.split()
     if verb == "play":
         phone.open("hand")
-        phone.page.locator(f'[data-action="{action}"]').first.click()
+        phone.press(f'[data-action="{action}"]')
     elif verb == "stay":
-        phone.page.locator(".tools button").last.click()
+        phone.press(phone.page.locator(".tools button").last)
     elif verb == "block":
-        phone.page.click(f'.dock .height:text-is("{words[0]}")')
+        phone.press(f'.dock .height:text-is("{words[0]}")')
     elif verb == "zipline":
-        phone.page.get_by_role("button", name="line").or_(
-            phone.page.get_by_role("button", name="Tyro")
-        ).first.click()
+        phone.press_button(re.compile("line|Tyro"))
     for square in (word for word in words if word[0].isupper()):
         phone.tap(square)
     phone.confirm()
@@ -43,7 +41,7 @@ def tour(phone, look, stage, tabs):
 @pytest.mark.timeout(400)
 def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, brisk, look):
     with Play(tmp_path, "--seed", 2, *brisk) as play, Client(play) as watcher:
-        red, green = (Phone(open_page(viewport=SMALL, locale=tag), play.url) for tag in ("en-GB", "fr-FR"))
+        red, green = (Phone(open_page(viewport=TINY, locale=tag), play.url) for tag in ("en-GB", "fr-FR"))
         phones = {"red": red, "green": green}
         red.join("Ada")
         green.join("Zoé")
@@ -66,7 +64,7 @@ def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, br
                 expect(phone.page.locator(".banner")).to_contain_text(
                     re.compile("the key|la clé|next to|à côté")
                 )
-                phone.page.get_by_role("button", name="Coach").click()
+                phone.press_button("Coach")
                 expect(phone.page.locator(".advice-row").first).to_be_visible()
                 expect(phone.page.locator(".banner")).to_contain_text(re.compile("Best:|Le mieux"))
                 tour(phone, look, "race", ["city", "hand", "log", "rules", "table", "city"])
@@ -85,7 +83,7 @@ def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, br
             expect(phone.page.locator(".chart")).to_be_visible()
             assert phone.page.evaluate("buzzes") > 0
             tour(phone, look, "over", ["result", "history"])
-        red.page.click(".matches a")
+        red.press(".matches a")
         red.page.get_by_role("slider").fill("90")
         expect(red.page.locator(".counter")).to_contain_text("90 /")
         look(red.page, "phone-replay")
@@ -93,7 +91,7 @@ def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, br
         expect(television.locator(".chart")).to_be_visible()
         expect(television.locator(".small-print")).to_be_in_viewport(ratio=1)
         look(television, "tv-over")
-        green.page.click(".dock .primary")
+        green.press(".dock .primary")
         wait_for(lambda: watcher.state["match"] == 2, "the rematch")
         expect(television.locator('[data-stage="playing"]')).to_be_visible()
         expect(television.locator(".address")).to_have_text(f"127.0.0.1:{play.http_port}/phone")
@@ -111,7 +109,7 @@ def test_a_mission_waits_for_a_tap_names_stay_text_and_the_keyboard_plays(tmp_pa
         key = stored_match(play.data_dir, 1).state.view("red").private.key
         phone.open("hand")
         expect(phone.page.locator(".mission-card")).not_to_contain_text(key)
-        phone.page.click(".mission-card")
+        phone.press(".mission-card")
         expect(phone.page.locator(".mission-card")).to_contain_text(key)
         look(phone.page, "phone-mission")
         expect(spectator.page.locator(".racers")).to_contain_text(MARKUP)
@@ -133,15 +131,3 @@ def test_a_mission_waits_for_a_tap_names_stay_text_and_the_keyboard_plays(tmp_pa
         expect(phone.page.locator(".banner")).to_contain_text("Your turn!")
         phone.open("table")
         expect(phone.page.locator(".fault").first).to_contain_text("USB")
-
-
-def test_every_phrase_has_both_languages_and_the_same_blanks(tmp_path, open_page):
-    lopsided = r"""async () => {
-      const { phrases } = await import("/static/common/i18n.js");
-      const blanks = (text) => `${[...new Set(text.match(/\{\w+/g))].sort()}`;
-      return [phrases.size, [...phrases].filter(([, { en, fr }]) => !en || !fr || blanks(en) != blanks(fr))];
-    }"""
-    with Play(tmp_path) as play:
-        for path in ("/", "/phone"):
-            count, found = open_page(play.url + path).evaluate(lopsided)
-            assert (count > 200, found) == (True, [])

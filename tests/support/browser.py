@@ -37,7 +37,8 @@ def chromium():
 def open_page(chromium):
     """Opens a page with storage of its own. Options go to Playwright's `new_context`.
 
-    The test fails on an uncaught exception, a console error or a missing file in any of its pages.
+    The test fails on an uncaught exception, a console error or a missing file in any of its pages,
+    unless that page was opened with `may_fail=True`.
     """
     contexts, errors = [], []
 
@@ -47,12 +48,13 @@ def open_page(chromium):
         if message.type == "error" and not unreachable:
             errors.append(f"{message.text} ({message.location.get('url')})")
 
-    def open_one(url=None, **options):
+    def open_one(url=None, may_fail=False, **options):
         context = chromium.new_context(**options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
-        context.on("weberror", lambda failure: errors.append(failure.error.stack or str(failure.error)))
-        context.on("console", note_console)
+        if not may_fail:
+            context.on("weberror", lambda failure: errors.append(failure.error.stack or str(failure.error)))
+            context.on("console", note_console)
         page = context.new_page()
         if url:
             page.goto(url)

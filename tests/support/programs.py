@@ -44,4 +44,4 @@ def program(name):
 def node_package(name):
     """The folder of an npm package that only tests use."""
     folder = TOOLS / "node_modules" / name
-    return folder if folder.is_dir() else missing(name, "npm install --no-save --prefix .tools mqtt axe-core")
+    return folder if folder.is_dir() else missing(name, ".ci/install-programs")

@@ -8,6 +8,7 @@
 // `onChange()` follows every change. `onEvent(event)` gets live events only. With `remember`, the
 // client id, and so the seat, is kept in this browser; without it the page can only be a spectator.
 
+import { socketUrlOf } from "./server.js";
 import { recall, store } from "./storage.js";
 
 const RETAINED_TOPICS = new Set(["status", "setup", "state", "prompt"]);
@@ -15,10 +16,12 @@ const LOG_LENGTH = 200;
 const TICK_MS = 200;
 const SLEPT_MS = 1500;
 const QUIET_MS = 4000;
+const QUIET_AFTER_ASKING_MS = 1000;
 const ANSWER_MS = 4000;
 const ANSWER_ON_WAKING_MS = 600;
 const RETRY_MS = 500;
 
+/** A refusal by the board, or the news that it cannot be reached. */
 export class RequestError extends Error {
   constructor({ code, message }) {
     super(message);
@@ -26,128 +29,126 @@ export class RequestError extends Error {
   }
 }
 
+/** Holds the latest of each topic, and sends requests. */
 export class Connection {
   online = false;
-  status = null;
-  setup = null;
-  state = null;
-  prompt = null;
-  view = null;
+  /** @type {any} */ status = null;
+  /** @type {any} */ setup = null;
+  /** @type {any} */ state = null;
+  /** @type {any} */ prompt = null;
+  /** @type {any} */ view = null;
   log = [];
 
-  #client;
-  #onChange;
-  #onEvent;
-  #socket = null;
-  #waiting = new Map();
-  #lastRequest = 0;
-  #tickedAt = Date.now();
-  #heardAt = 0;
-  #giveUpAt = Infinity;
+  _client;
+  _onChange;
+  _onEvent;
+  /** @type {WebSocket | null} */
+  _socket = null;
+  _waiting = new Map();
+  _lastRequest = 0;
+  _tickedAt = Date.now();
+  _probeAt = 0;
+  _giveUpAt = Infinity;
 
-  constructor({ onChange = () => {}, onEvent = () => {}, remember = false } = {}) {
-    this.#client = remember ? rememberedId() : randomId();
-    this.#onChange = onChange;
-    this.#onEvent = onEvent;
-    document.addEventListener("visibilitychange", () => document.hidden || this.#wake());
-    document.addEventListener("resume", () => this.#wake());
-    addEventListener("pageshow", (event) => event.persisted && this.#wake());
-    addEventListener("online", () => this.#wake());
-    setInterval(() => this.#tick(), TICK_MS);
-    this.#open();
+  constructor({ onChange = () => {}, onEvent = (_event) => {}, remember = false } = {}) {
+    this._client = remember ? rememberedId() : randomId();
+    this._onChange = onChange;
+    this._onEvent = onEvent;
+    document.addEventListener("visibilitychange", () => document.hidden || this._wake());
+    document.addEventListener("resume", () => this._wake());
+    addEventListener("pageshow", (event) => event.persisted && this._wake());
+    addEventListener("online", () => this._wake());
+    setInterval(() => this._tick(), TICK_MS);
+    this._open();
   }
 
   request(op, fields = {}) {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return Promise.reject(offline());
-    const id = ++this.#lastRequest;
+    if (this._socket?.readyState !== WebSocket.OPEN) return Promise.reject(offline());
+    const id = ++this._lastRequest;
     const payload = { id, op, ...fields };
-    this.#socket.send(JSON.stringify({ topic: `client/${this.#client}/request`, payload }));
-    this.#expectWithin(ANSWER_MS);
-    return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+    this._socket.send(JSON.stringify({ topic: `client/${this._client}/request`, payload }));
+    // An answer may be slow to work out, so only a probe that goes unanswered means that the board is gone.
+    this._probeAt = Math.min(this._probeAt, Date.now() + QUIET_AFTER_ASKING_MS);
+    return new Promise((resolve, reject) => this._waiting.set(id, { resolve, reject }));
   }
 
-  #open() {
-    this.#drop();
-    const scheme = location.protocol === "https:" ? "wss" : "ws";
-    this.#socket = new WebSocket(`${scheme}://${location.host}/ws`);
-    this.#giveUpAt = Date.now() + ANSWER_MS;
-    this.#socket.onopen = () => this.#catchUp();
-    this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    this.#socket.onclose = () => {
-      this.#drop();
-      this.#giveUpAt = Date.now() + RETRY_MS;
+  _open() {
+    this._drop();
+    this._socket = new WebSocket(socketUrlOf("ws"));
+    this._giveUpAt = Date.now() + ANSWER_MS;
+    this._socket.onopen = () => this._catchUp();
+    this._socket.onmessage = ({ data }) => this._receive(JSON.parse(data));
+    this._socket.onclose = () => {
+      this._drop();
+      this._giveUpAt = Date.now() + RETRY_MS;
     };
   }
 
   // A dead socket never finishes closing, so nothing waits for it.
-  #drop() {
-    if (!this.#socket) return;
-    Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
-    this.#socket = null;
-    for (const { reject } of this.#waiting.values()) reject(offline());
-    this.#waiting.clear();
+  _drop() {
+    if (!this._socket) return;
+    Object.assign(this._socket, { onopen: null, onmessage: null, onclose: null }).close();
+    this._socket = null;
+    for (const { reject } of this._waiting.values()) reject(offline());
+    this._waiting.clear();
     this.online = false;
-    this.#onChange();
+    this._onChange();
   }
 
-  async #catchUp() {
+  async _catchUp() {
     try {
       const [, log] = await Promise.all([this.request("sync"), this.request("log")]);
       this.log = log ?? [];
-      this.#onChange();
+      this._onChange();
     } catch (error) {
-      if (error.code === "busy") this.#socket?.close();
+      if (error.code === "busy") this._socket?.close();
     }
   }
 
-  #receive({ topic, payload }) {
-    this.#heardAt = Date.now();
-    this.#giveUpAt = Infinity;
+  _receive({ topic, payload }) {
+    this._probeAt = Date.now() + QUIET_MS;
+    this._giveUpAt = Infinity;
     const wasOnline = this.online;
     this.online = true;
     if (RETAINED_TOPICS.has(topic)) this[topic] = payload;
-    else if (topic === "event") this.#record(payload);
+    else if (topic === "event") this._record(payload);
     else if (topic.endsWith("/view")) this.view = payload;
-    else if (topic.endsWith("/response")) this.#answer(payload);
-    if (!wasOnline || !topic.endsWith("/response")) this.#onChange();
+    else if (topic.endsWith("/response")) this._answer(payload);
+    if (!wasOnline || !topic.endsWith("/response")) this._onChange();
   }
 
-  #record(event) {
+  _record(event) {
     this.log = event.code === "match_started" ? [event] : [...this.log.slice(1 - LOG_LENGTH), event];
-    this.#onEvent(event);
+    this._onEvent(event);
   }
 
-  #answer({ id, ok, result, error }) {
-    const waiter = this.#waiting.get(id);
-    this.#waiting.delete(id);
+  _answer({ id, ok, result, error }) {
+    const waiter = this._waiting.get(id);
+    this._waiting.delete(id);
     if (ok) waiter?.resolve(result);
     else waiter?.reject(new RequestError(error));
   }
 
   // Timers stop while a phone sleeps, so a gap between ticks is a waking that no event announced.
-  #tick() {
+  _tick() {
     const now = Date.now();
-    const slept = Math.abs(now - this.#tickedAt) > SLEPT_MS;
-    this.#tickedAt = now;
-    if (slept && !document.hidden) this.#wake();
-    else if (now >= this.#giveUpAt) this.#open();
-    else if (this.#giveUpAt === Infinity && now - this.#heardAt > QUIET_MS) this.#probe(ANSWER_MS);
+    const slept = Math.abs(now - this._tickedAt) > SLEPT_MS;
+    this._tickedAt = now;
+    if (slept && !document.hidden) this._wake();
+    else if (now >= this._giveUpAt) this._open();
+    else if (this._giveUpAt === Infinity && now >= this._probeAt) this._probe(ANSWER_MS);
   }
 
-  #wake() {
-    this.#tickedAt = Date.now();
-    if (this.#socket?.readyState !== WebSocket.OPEN) return this.#open();
-    this.#giveUpAt = Infinity;
-    this.#probe(ANSWER_ON_WAKING_MS);
+  _wake() {
+    this._tickedAt = Date.now();
+    if (this._socket?.readyState !== WebSocket.OPEN) return this._open();
+    this._giveUpAt = Infinity;
+    this._probe(ANSWER_ON_WAKING_MS);
   }
 
-  #probe(patience) {
+  _probe(patience) {
     this.request("sync").catch(() => {});
-    this.#expectWithin(patience);
-  }
-
-  #expectWithin(patience) {
-    this.#giveUpAt = Math.min(this.#giveUpAt, Date.now() + patience);
+    this._giveUpAt = Math.min(this._giveUpAt, Date.now() + patience);
   }
 }
 
@@ -159,6 +160,6 @@ function randomId() {
 }
 
 function rememberedId() {
-  const kept = recall("client");
+  const kept = recall("client") ?? "";
   return /^[0-9a-f]{32}$/.test(kept) ? kept : store("client", randomId());
 }

@@ -1,65 +1,121 @@
-// French and English: the browser's language, unless the person has chosen the other.
+// The catalogues of words, in the browser's language unless the person has chosen another.
+// controller/words/phrases.py fills phrases in the same way, and a test compares the two.
 //
-//   addPhrases({ "cards": { en: "{n} {n|card|cards}", fr: "{n} {n|carte|cartes}" } });
-//   addPairs("hand", { empty: ["No cards", "Aucune carte"] });      the same, for the key "hand.empty"
-//   t("cards", { n: 2 })       "2 cards"; a list becomes "a, b and c", a number follows the language
-//   has(key), language(), onLanguageChange(render), languageSwitch() (a button for the other language)
+//   await loadWords()
+//   t("result.rounds", { n: 2 })    one of the table's phrases
+//   phrasesOf(game).t(key, values)  a game's own phrase, or else the table's
 
 import { el } from "./dom.js";
+import { fetchJson } from "./server.js";
 import { recall, store } from "./storage.js";
 
-export const LANGUAGES = { en: "English", fr: "Français" };
-export const phrases = new Map();
+const PLACEHOLDER = /\{(\w+)((?:\|[^|{}]*)*)\}/g;
 
+/** @type {Catalogue} */
+let catalogue = { language: "en", languages: {}, plural_forms: [], table: {}, games: {} };
+/** @type {(() => void)[]} */
 const listeners = [];
-let current = [recall("language"), ...navigator.languages.map((tag) => tag.slice(0, 2)), "en"].find((code) =>
-  Object.hasOwn(LANGUAGES, code),
-);
-document.documentElement.lang = current;
 
-export const language = () => current;
-export const has = (key) => phrases.has(key);
+export const language = () => catalogue.language;
+
+/** @param {() => void} listener */
 export const onLanguageChange = (listener) => listeners.push(listener);
 
-export function addPhrases(more) {
-  for (const [key, phrase] of Object.entries(more)) phrases.set(key, phrase);
-}
-
-export function addPairs(prefix, pairs) {
-  for (const [key, [en, fr]] of Object.entries(pairs)) phrases.set(`${prefix}.${key}`, { en, fr });
-}
-
-export function setLanguage(code) {
-  current = document.documentElement.lang = store("language", code);
+export async function loadWords(chosen = recall("language")) {
+  const preferred = [chosen, ...navigator.languages].filter(Boolean).join(",");
+  catalogue = await fetchJson(`words.json?prefer=${encodeURIComponent(preferred)}`);
+  document.documentElement.lang = catalogue.language;
   for (const listener of listeners) listener();
 }
 
-export function t(key, args = {}) {
-  if (!has(key)) {
-    console.error(`No phrase for ${key}`);
-    return key;
-  }
-  // One pass, so that braces in a player's name are never read as a placeholder.
-  return typeset(phrases.get(key)[current]).replace(/\{(\w+)(?:\|([^|}]*)\|([^}]*))?\}/g, (_, name, one, many) => {
-    const value = args[name];
+/**
+ * @param {string | null} game
+ * @returns {Phrases}
+ */
+export function phrasesOf(game) {
+  /** @param {string} key */
+  const find = (key) => [game && catalogue.games[game]?.[key], catalogue.table[key]].find((text) => typeof text === "string");
+  return {
+    has: (key) => find(key) !== undefined,
+    t(key, values = {}) {
+      const phrase = find(key);
+      if (typeof phrase === "string") return fill(key, phrase, values);
+      console.error(`No phrase for ${key}`);
+      return plainWords(key.slice(key.lastIndexOf(".") + 1));
+    },
+    first(keys, otherwise, values = {}) {
+      const key = keys.find((each) => find(each) !== undefined);
+      return key ? phrasesOf(game).t(key, values) : otherwise;
+    },
+  };
+}
+
+export const { has, t } = phrasesOf(null);
+
+/**
+ * One pass, so that braces in a player's name are never read as a placeholder.
+ * @param {string} key
+ * @param {string} phrase
+ * @param {Values} values
+ */
+function fill(key, phrase, values) {
+  return typeset(phrase).replace(PLACEHOLDER, (_, name, choices) => {
+    const value = values[name];
     if (value === undefined) console.error(`No ${name} for ${key}`);
-    if (one === undefined) return format(value);
-    return isSingular(Array.isArray(value) ? value.length : value) ? one : many;
+    const forms = choices.split("|").slice(1);
+    return forms.length ? forms[Math.min(pluralForm(value), forms.length - 1)] : format(value);
   });
 }
 
+/**
+ * The board sends the form of each count below 200. Larger ones go by their last two digits.
+ * @param {unknown} value
+ */
+function pluralForm(value) {
+  const number = Array.isArray(value) ? value.length : typeof value === "number" ? Math.abs(value) : 1;
+  const count = Number.isInteger(number) ? number : 2;
+  return catalogue.plural_forms[count < 100 ? count : 100 + (count % 100)];
+}
+
+/**
+ * A number to one decimal at most, a list as "a, b and c", and null as nothing.
+ * @param {unknown} value
+ * @returns {string}
+ */
 export function format(value) {
-  if (Array.isArray(value)) return new Intl.ListFormat(current).format(value.map(format));
-  if (typeof value === "number") return value.toLocaleString(current, { maximumFractionDigits: 1 });
+  if (Array.isArray(value)) return joinWords(value);
+  if (typeof value === "number") return String(Math.round(value * 10) / 10).replace(".", t("language.decimal_mark"));
   return String(value ?? "");
 }
 
-export function languageSwitch() {
-  const other = Object.keys(LANGUAGES).find((code) => code !== current);
-  return el("button.language", { type: "button", lang: other, onclick: () => setLanguage(other) }, LANGUAGES[other]);
+/**
+ * @param {unknown[]} items
+ * @param {"and" | "or"} conjunction
+ */
+export function joinWords(items, conjunction = "and") {
+  const link = (first, last, index) => t(`list.${index === items.length - 1 ? conjunction : "comma"}`, { first, last });
+  return items.length ? items.map(format).reduce(link) : "";
 }
 
-const isSingular = (count) => new Intl.PluralRules(current).select(count) === "one";
+/**
+ * What is shown for a code that has no phrase.
+ * @param {string} code
+ */
+export const plainWords = (code) => code.replace(/_/g, " ");
 
-// French sets a space before these marks, where a line must not break.
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A button that goes on to the next language. */
+export function languageSwitch() {
+  const codes = Object.keys(catalogue.languages);
+  const next = codes[(codes.indexOf(language()) + 1) % codes.length];
+  const onclick = () => loadWords(store("language", next));
+  return el("button.language", { type: "button", lang: next, onclick }, catalogue.languages[next]);
+}
+
+/**
+ * French sets a space before these marks, where a line must not break.
+ * @param {string} text
+ */
 const typeset = (text) => text.replace(/ ([:;?!»])/g, "\u00a0$1").replace(/« /g, "«\u00a0");

@@ -9,7 +9,7 @@
 // An element with `data-seat="red"` gets that colour in the CSS variable `--seat` (see theme.css).
 
 import { el, svg } from "./dom.js";
-import { addPhrases, t } from "./i18n.js";
+import { t } from "./i18n.js";
 
 export const SEATS = ["red", "green", "blue", "yellow"];
 
@@ -19,13 +19,6 @@ export const SHAPES = {
   blue: "M12 2a10 10 0 1 0 0 20 10 10 0 0 0 0-20Z",
   yellow: "M12 0 23 12 12 24 1 12Z",
 };
-
-addPhrases({
-  "seat.red": { en: "Red", fr: "Rouge" },
-  "seat.green": { en: "Green", fr: "Vert" },
-  "seat.blue": { en: "Blue", fr: "Bleu" },
-  "seat.yellow": { en: "Yellow", fr: "Jaune" },
-});
 
 export const seatName = (seat, state) => state?.seats?.[seat]?.name || t(`seat.${seat}`);
 

@@ -2,27 +2,35 @@
 
 import { Connection } from "../common/connection.js";
 import { el, patch } from "../common/dom.js";
-import { onLanguageChange, t } from "../common/i18n.js";
+import { expectGames, isLoading, loadGames, useStylesOf } from "../common/games.js";
+import { has, onLanguageChange, t } from "../common/i18n.js";
+import { urlOf } from "../common/server.js";
+import { DEFAULT_PAGE } from "../default/page.js";
 import { learnAddress } from "./address.js";
+import { keepAwake } from "./awake.js";
 import { buzzOnMyTurn } from "./buzz.js";
-import "./phrases.js";
+import { ignoreSecondTaps } from "./double-tap.js";
 import { reveal } from "./reveal.js";
 import { phoneFrame } from "./screens/frame.js";
 import { tvFrame } from "./screens/tv.js";
 import { Session } from "./session.js";
 
-const THEME_COLOURS = { quartier: "#090c1d", caylus: "#ecdcb8" };
-const isTv = location.pathname.replace(/\/$/, "") === "/tv";
+const isTv = location.pathname.endsWith("/tv");
+const root = document.documentElement;
+let hasWords = false;
 let drawPending = false;
 
 const link = new Connection({ onChange: redraw, onEvent: (event) => session.hear(event), remember: !isTv });
 const session = new Session(link, redraw);
 
+root.dataset.started = "";
+loadGames({ defaults: DEFAULT_PAGE, styleSheet: "page.css", onChange: redraw }).then(() => (hasWords = true));
+ignoreSecondTaps();
 learnAddress(redraw);
 onLanguageChange(redraw);
 addEventListener("hashchange", () => session.hideSecrets());
 document.addEventListener("visibilitychange", () => session.hideSecrets());
-document.documentElement.classList.toggle("tv", isTv);
+root.classList.toggle("tv", isTv);
 redraw();
 
 // One change reaches the page as several messages. A timer, unlike an animation frame, also runs
@@ -36,25 +44,33 @@ function redraw() {
 function draw() {
   drawPending = false;
   const app = document.getElementById("app");
-  if (!link.state || !link.prompt || !link.setup) return patch(app, splash());
+  if (!hasWords || !link.state || !link.prompt || !link.setup) return patch(app, splash());
+  expectGames(Object.keys(link.setup.games));
+  if (isLoading(link.state.game)) return patch(app, splash());
   // A change of game comes as two messages; between them the data belongs to the other game.
   if (link.setup.game !== link.state.game) return;
   const scene = session.scene();
   const { game, content } = isTv ? tvFrame(scene) : phoneFrame(scene);
-  document.documentElement.dataset.game = game;
-  document.querySelector("meta[name=theme-color]").content = THEME_COLOURS[game];
+  applyTheme(game);
   document.title = scene.actions.length ? `${t("turn.mine")} · Lumiboard` : "Lumiboard";
   patch(app, content);
   reveal();
   buzzOnMyTurn(scene);
+  keepAwake(isTv || scene.state.stage === "playing");
+}
+
+/** @param {string} game */
+function applyTheme(game) {
+  useStylesOf(game);
+  document.querySelector("meta[name=theme-color]")?.setAttribute("content", getComputedStyle(root).getPropertyValue("--page"));
 }
 
 function splash() {
   return el(
     "main.splash",
     { key: "splash" },
-    el("img", { src: "/static/phone/icon.svg", alt: "", width: 72, height: 72 }),
+    el("img", { src: urlOf("static/phone/icon.svg"), alt: "", width: 72, height: 72 }),
     el("h1", "Lumiboard"),
-    el("p.muted", { role: "status" }, t("link.connecting")),
+    el("p.muted", { role: "status" }, has("link.connecting") && t("link.connecting")),
   );
 }

@@ -8,7 +8,13 @@ let enabled = recall("buzz") !== "off";
 let audio = null;
 
 // Browsers allow sound only from a context that a tap has started.
-if (!navigator.vibrate) addEventListener("click", () => (audio ??= new AudioContext()).resume());
+if (!navigator.vibrate) addEventListener("click", startAudio);
+
+function startAudio() {
+  const Context = window.AudioContext ?? window.webkitAudioContext;
+  audio = audio ?? (Context && new Context());
+  audio?.resume();
+}
 
 export const buzzEnabled = () => enabled;
 
@@ -28,10 +34,12 @@ export function buzzOnMyTurn({ state, seat, actions }) {
 }
 
 function chime() {
-  const tone = new OscillatorNode(audio, { frequency: 880 });
-  const volume = new GainNode(audio, { gain: 0.2 });
+  const [tone, volume] = [audio.createOscillator(), audio.createGain()];
+  tone.frequency.value = 880;
+  volume.gain.value = 0.2;
   volume.gain.setTargetAtTime(0, audio.currentTime, 0.08);
-  tone.connect(volume).connect(audio.destination);
+  tone.connect(volume);
+  volume.connect(audio.destination);
   tone.start();
   tone.stop(audio.currentTime + 0.4);
 }

@@ -4,6 +4,7 @@ import { svg } from "../common/dom.js";
 
 export const ICONS = {
   city: "M3 21V10h5v11M8 21V3h8v18M16 21v-8h5v8M2 21h20M11 7h2M11 11h2M11 15h2",
+  board: "M4 4h16v16H4ZM4 12h16M12 4v16",
   cards: "M9 3h10a1 1 0 0 1 1 1v13a1 1 0 0 1-1 1H9a1 1 0 0 1-1-1V4a1 1 0 0 1 1-1ZM4 7v13a1 1 0 0 0 1 1h10",
   log: "M8 6h13M8 12h13M8 18h13M3.5 6h.01M3.5 12h.01M3.5 18h.01",
   rules: "M12 6C10 4 6 4 3 5v14c3-1 7-1 9 1 2-2 6-2 9-1V5c-3-1-7-1-9 1ZM12 6v14",
@@ -36,5 +37,6 @@ export const ICONS = {
   flag: "M5 22V3h14l-3.5 4.5L19 12H5",
 };
 
+/** `name` is one of `ICONS`, or a path of its own. */
 export const icon = (name) =>
-  svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
+  svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] ?? name }));

@@ -3,8 +3,8 @@
 let revealed = null;
 
 export function reveal() {
-  const target = [...document.querySelectorAll("[data-reveal]")].at(-1);
-  const mark = target?.dataset.reveal;
+  const target = [...document.querySelectorAll("[data-reveal]")].pop();
+  const mark = target?.getAttribute("data-reveal");
   if (mark !== revealed) target?.scrollIntoView({ block: "nearest" });
   revealed = mark;
 }

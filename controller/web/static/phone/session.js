@@ -2,7 +2,7 @@
 // Screens are functions of one `scene`, which joins the two.
 
 import { recall } from "../common/storage.js";
-import { errorSentence } from "../common/words.js";
+import { errorSentence } from "../common/sentences.js";
 
 const NOTICE_MS = 6000;
 const SECRET_MS = 15000;
@@ -11,135 +11,147 @@ const RETRY_MS = 1000;
 const RECENT_MS = 6000;
 const DOUBLE_TAP_MS = 700;
 
+/** Joins the topics and the page's own memory into the scene, and sends what the person asks for. */
 export class Session {
-  #link;
-  #redraw;
-  #draft = {};
-  #draftSeq = null;
-  #kept = { name: recall("name") ?? "" };
-  #answers = new Map();
-  #refusal = null;
-  #refusalTimer;
-  #secretsShown = false;
-  #secretsTimer;
-  #recent = [];
-  #situation = null;
-  #steadyTimer = null;
+  _link;
+  _redraw;
+  _draft = {};
+  _draftSeq = null;
+  _kept = { name: recall("name") ?? "" };
+  _answers = new Map();
+  _asking = new Map();
+  /** @type {{ code: string } | null} */
+  _refusal = null;
+  _refusalTimer;
+  _secretsShown = false;
+  _secretsTimer;
+  _recent = [];
+  _situation = null;
+  _steadyTimer = 0;
 
   constructor(link, redraw) {
-    this.#link = link;
-    this.#redraw = redraw;
+    this._link = link;
+    this._redraw = redraw;
   }
 
+  /** @returns {Scene} */
   scene() {
-    const { state, setup, prompt, status, log, online, view } = this.#link;
-    if (state.seq !== this.#draftSeq) [this.#draft, this.#draftSeq] = [{}, state.seq];
+    const { state, setup, prompt, status, log, online, view } = this._link;
+    if (state.seq !== this._draftSeq) [this._draft, this._draftSeq] = [{}, state.seq];
     const seat = view?.seat in state.seats ? view.seat : null;
-    this.#pauseOnChange(`${state.stage} ${seat}`);
+    this._pauseOnChange(`${state.stage} ${seat}`);
     const current = seat && online && view.seq === state.seq;
     return {
       ...{ state, setup, prompt, status, log, online, seat },
       view: seat ? view : null,
       actions: current ? view.actions : [],
       // The table's own prompt says all that there is to say about a seat asked for.
-      notice: this.#refusal && !(prompt.claim && this.#refusal.code === "approval_needed") && errorSentence(this.#refusal),
-      recent: this.#recent,
-      steady: this.#steadyTimer === null,
-      secretsShown: this.#secretsShown,
-      toggleSecrets: () => this.#showSecrets(!this.#secretsShown),
+      notice: this._refusal && !(prompt.claim && this._refusal.code === "approval_needed") && errorSentence(this._refusal),
+      recent: this._recent,
+      steady: !this._steadyTimer,
+      secretsShown: this._secretsShown,
+      toggleSecrets: () => this._showSecrets(!this._secretsShown),
       // The draft is forgotten whenever the table changes; what is kept lasts until the page closes.
-      draft: this.#draft,
-      setDraft: this.#setter(this.#draft),
-      kept: this.#kept,
-      keep: this.#setter(this.#kept),
-      ask: (op, fields) => this.#ask(op, fields),
-      act: (action) => this.#act(action, state.seq),
-      answer: (op, fields, version) => this.#answer(op, fields, version),
+      draft: this._draft,
+      setDraft: this._setter(this._draft),
+      kept: this._kept,
+      keep: this._setter(this._kept),
+      ask: (op, fields) => this._ask(op, fields),
+      act: (action) => this._act(action, state.seq),
+      answer: (op, fields, version) => this._answer(op, fields, version),
     };
   }
 
   hear(event) {
-    this.#recent.push(event);
+    this._recent.push(event);
     setTimeout(() => {
-      this.#recent.shift();
-      this.#redraw();
+      this._recent.shift();
+      this._redraw();
     }, RECENT_MS);
   }
 
   // A new stage or seat puts a new button under the thumb, which the second half of a double tap must not press.
-  #pauseOnChange(situation) {
-    if (situation === this.#situation) return;
-    this.#situation = situation;
-    clearTimeout(this.#steadyTimer);
-    this.#steadyTimer = setTimeout(() => {
-      this.#steadyTimer = null;
-      this.#redraw();
+  _pauseOnChange(situation) {
+    if (situation === this._situation) return;
+    this._situation = situation;
+    clearTimeout(this._steadyTimer);
+    this._steadyTimer = setTimeout(() => {
+      this._steadyTimer = 0;
+      this._redraw();
     }, DOUBLE_TAP_MS);
   }
 
   hideSecrets() {
-    this.#showSecrets(false);
+    this._showSecrets(false);
   }
 
-  #showSecrets(shown) {
-    this.#secretsShown = shown;
-    clearTimeout(this.#secretsTimer);
-    if (shown) this.#secretsTimer = setTimeout(() => this.hideSecrets(), SECRET_MS);
-    this.#redraw();
+  _showSecrets(shown) {
+    this._secretsShown = shown;
+    clearTimeout(this._secretsTimer);
+    if (shown) this._secretsTimer = setTimeout(() => this.hideSecrets(), SECRET_MS);
+    this._redraw();
   }
 
-  #setter(target) {
+  _setter(target) {
     return (changes) => {
       Object.assign(target, changes);
-      this.#redraw();
+      this._redraw();
     };
   }
 
-  /** Resolves to whether the board agreed. A refusal is shown. */
-  async #ask(op, fields) {
-    this.#refuse(null);
+  /** Resolves to whether the board agreed. A refusal is shown. A request still on its way is not sent again. */
+  _ask(op, fields = {}) {
+    const request = JSON.stringify([op, fields]);
+    if (!this._asking.has(request)) this._asking.set(request, this._send(op, fields).finally(() => this._asking.delete(request)));
+    return this._asking.get(request);
+  }
+
+  async _send(op, fields) {
+    this._refuse(null);
     try {
-      await this.#link.request(op, fields);
+      await this._link.request(op, fields);
       return true;
     } catch (error) {
-      this.#refuse(error);
+      // The board has one code for a seat that is taken and for a table too small for the phones at it.
+      const isCrowded = op === "configure" && !fields.seats && error.code === "seat_taken";
+      this._refuse(isCrowded ? { code: "too_few_seats" } : error);
       return false;
     }
   }
 
-  async #act(action, seq) {
-    const draft = this.#draft;
+  async _act(action, seq) {
+    const draft = this._draft;
     if (draft.sent) return;
     draft.sent = true;
-    if (!(await this.#ask("act", { seq, action }))) draft.sent = false;
+    if (!(await this._ask("act", { seq, action }))) draft.sent = false;
   }
 
-  #refuse(error) {
-    this.#refusal = error;
-    clearTimeout(this.#refusalTimer);
-    if (error) this.#refusalTimer = setTimeout(() => this.#refuse(null), NOTICE_MS);
-    this.#redraw();
+  _refuse(error) {
+    this._refusal = error;
+    clearTimeout(this._refusalTimer);
+    if (error) this._refusalTimer = setTimeout(() => this._refuse(null), NOTICE_MS);
+    this._redraw();
   }
 
   /**
    * The board's answer to a question, as `{ result, error, fresh }`. It is asked again only when
    * `fields` or `version` change. Until the answer comes, `result` is the one before and `fresh` is false.
    */
-  #answer(op, fields = {}, version = null) {
+  _answer(op, fields = {}, version) {
     const question = JSON.stringify([fields, version]);
-    const last = this.#answers.get(op);
+    const last = this._answers.get(op);
     if (last?.question === question) return last;
     // One at a time, so that dragging a slider cannot flood the board.
     if (last?.waiting) return { ...last, fresh: false };
     const entry = { question, result: last?.result, fresh: false, waiting: true };
-    this.#answers.set(op, entry);
-    this.#fill(entry, op, fields);
+    this._answers.set(op, entry);
+    this._fill(entry, op, fields);
     return entry;
   }
 
-  async #fill(entry, op, fields) {
+  async _fill(entry, op, fields) {
     try {
-      Object.assign(entry, { result: await this.#link.request(op, fields), fresh: true });
+      Object.assign(entry, { result: await this._link.request(op, fields), fresh: true });
     } catch (error) {
       if (PASSING_ERRORS.has(error.code)) {
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -147,6 +159,6 @@ export class Session {
       } else Object.assign(entry, { result: undefined, error, fresh: true });
     }
     entry.waiting = false;
-    this.#redraw();
+    this._redraw();
   }
 }

@@ -1,15 +1,13 @@
 // Controls and containers that several screens share.
 
 import { el } from "../common/dom.js";
-import { t } from "../common/i18n.js";
+import { capitalised, t } from "../common/i18n.js";
 import { seatTag } from "../common/seats.js";
-import { actionWords, errorSentence } from "../common/words.js";
+import { actionWords, errorSentence } from "../common/sentences.js";
 import { eventList } from "./events.js";
 import { icon } from "./icons.js";
 
 export const section = (title, ...children) => el("section.panel.stack", el("h2", title), children);
-
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Without `onclick` it is shown as unavailable, but unlike a disabled button it keeps the focus. */
 export const button = (selector, onclick, ...rest) => {
@@ -20,8 +18,12 @@ export const button = (selector, onclick, ...rest) => {
 export const iconButton = (name, label, onclick) =>
   button(".square", onclick, { key: name, "aria-label": label, title: label }, icon(name));
 
+/** Goes one step through a list, so each of several quick taps counts. */
+export const stepButton = (name, label, onclick) =>
+  button(".square", onclick, { key: name, "aria-label": label, title: label, "data-repeats": true }, icon(name));
+
 /** An icon and a figure, read out as `label`. */
-export const stat = (picture, figure, label, classes = null) =>
+export const stat = (picture, figure, label, classes = "") =>
   el("span.stat", { role: "img", "aria-label": label, title: label, class: classes }, picture, figure);
 
 /** One of a few `options`, each `[value, ...content]`. Without `choose` it only shows the choice. */
@@ -35,9 +37,9 @@ export const field = (label, ...control) => el("div.field", el("span.label", lab
 
 /** A row for each player, with `holdings(player, seat)` after the name. */
 export function playerList(selector, state, holdings) {
-  const row = ([seat, player]) =>
-    el("li", { key: seat, "data-seat": seat, "aria-current": seat === state.turn }, seatTag(seat, state), holdings(player, seat));
-  return el(`ul${selector}`, { key: "players" }, Object.entries(state.players).map(row));
+  const row = (seat) =>
+    el("li", { key: seat, "data-seat": seat, "aria-current": seat === state.turn }, seatTag(seat, state), holdings(state.players?.[seat], seat));
+  return el(`ul${selector}`, { key: "players" }, Object.keys(state.seats).map(row));
 }
 
 /** Chooses an action, which the confirming button then plays. */
@@ -84,11 +86,9 @@ export function dataTable(caption, head, rows) {
 
 export const folded = (title, ...children) => el("details.panel.chapter", el("summary", el("h2", title)), children);
 
-/** A chapter of the rules. Its paragraphs are the lines of a phrase. */
-export function chapter(key, args, ...more) {
-  const paragraphs = t(key, args).split("\n");
-  return folded(t(`${key}.title`), paragraphs.map((line) => el("p", line)), more);
-}
+/** Makes chapters of the rules from a game's phrases. The paragraphs are the lines of a phrase. */
+export const chapterOf = (say) => (key, args = {}, ...more) =>
+  folded(say(`${key}.title`), say(key, args).split("\n").map((line) => el("p", line)), more);
 
 /** Each entry is `[picture, meaning]`. */
 export const legendList = (entries) => el("ul.legend", entries.map(([picture, meaning]) => el("li", el("span", picture), meaning)));

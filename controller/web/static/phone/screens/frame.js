@@ -1,10 +1,10 @@
 // The phone's frame: a title, one screen, and within reach of the thumb the dock and the tabs.
 
 import { el } from "../../common/dom.js";
-import { languageSwitch, t } from "../../common/i18n.js";
+import { capitalised, languageSwitch, phrasesOf, plainWords, t } from "../../common/i18n.js";
 import { seatTag } from "../../common/seats.js";
-import { gameName } from "../../common/words.js";
-import { GAMES } from "../games.js";
+import { gameName } from "../../common/sentences.js";
+import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
 import { historyScreen, replayPage } from "./history.js";
 import { lobbyDock, lobbyScreen } from "./lobby.js";
@@ -18,7 +18,7 @@ import { tableScreen } from "./table.js";
 const LOBBY = { id: "lobby", icon: "people", render: lobbyScreen };
 const RESULT = { id: "result", icon: "trophy", render: resultScreen };
 const LOG = { id: "log", icon: "log", render: logScreen };
-const RULES = { id: "rules", icon: "rules", render: (scene) => GAMES[scene.state.game].rules(scene) };
+const RULES = { id: "rules", icon: "rules", render: (scene) => gamePage(scene.state.game).rules(scene) };
 const HISTORY = { id: "history", icon: "history", render: historyScreen };
 const TABLE = { id: "table", icon: "table", render: tableScreen };
 
@@ -26,6 +26,7 @@ let lastStage = null;
 
 export function phoneFrame(scene) {
   leaveScreenOfLastStage(scene.state.stage);
+  const title = ({ id }) => phrasesOf(scene.state.game).first([`tab.${id}`], capitalised(plainWords(id)));
   const [route, match] = location.hash.slice(1).split("/");
   const tabs = tabsOf(scene);
   const tab = [...tabs, HISTORY].find(({ id }) => id === route) ?? tabs[0];
@@ -38,34 +39,35 @@ export function phoneFrame(scene) {
     headline(scene),
     el(
       "main.stack",
-      { key: `${tab.id} ${match}`, tabindex: 0, "aria-label": t(`tab.${tab.id}`) },
+      { key: `${tab.id} ${match}`, tabindex: 0, "aria-label": title(tab) },
       replay?.screen ?? tab.render(scene),
     ),
     el(
       "section.dock",
       { "aria-label": t("dock.label"), class: scene.actions.length > 0 && "my-turn", "data-seat": scene.seat },
       alerts(scene),
-      replay?.dock ?? dock(scene),
+      replay ? [backToMatch(scene), replay.dock] : dock(scene),
     ),
     el(
       "nav.tabs",
       { "aria-label": t("tab.label") },
-      tabs.map((each) => tabLink(each, each === tab, each.badge?.(scene))),
+      tabs.map((each) => tabLink(each, title(each), each === tab, each.badge?.(scene))),
     ),
   );
   return { game, content };
 }
 
+/** @returns {Tab[]} */
 function tabsOf({ state, seat }) {
   if (state.stage === "lobby") return [LOBBY, RULES, HISTORY, TABLE];
-  const own = GAMES[state.game].tabs;
+  const own = gamePage(state.game).tabs;
   if (state.stage === "over") return [RESULT, own[0], LOG, HISTORY, TABLE];
   return [...own.filter(({ forPlayers }) => seat || !forPlayers), LOG, RULES, TABLE];
 }
 
-// The start and the end of a match bring every phone to the screen that matters.
+// The start and the end of a match bring every phone to the screen that matters, unless it is in a replay.
 function leaveScreenOfLastStage(stage) {
-  if (lastStage && stage !== lastStage) history.replaceState(null, "", location.pathname);
+  if (lastStage && stage !== lastStage && !location.hash.startsWith("#history/")) history.replaceState(null, "", location.pathname);
   lastStage = stage;
 }
 
@@ -82,17 +84,24 @@ function header({ state, seat }, game, replay) {
   );
 }
 
+/** A replay takes the dock, so this says that a match is on, and when it waits for this phone. */
+function backToMatch({ state, seat, actions }) {
+  if (state.stage !== "playing" || !seat) return null;
+  const words = actions.length ? `${t("turn.mine")} ${t("history.back")}` : t("history.back");
+  return el("a.button.back-to-match", { key: "back", href: "#", class: actions.length > 0 && "primary" }, words);
+}
+
 function dock(scene) {
   if (scene.state.stage === "lobby") return lobbyDock(scene);
   if (scene.state.stage === "over") return resultDock(scene);
-  return [turnBanner(scene), scene.seat ? GAMES[scene.state.game].controls(scene) : joinDock(scene)];
+  return [turnBanner(scene), scene.seat ? gamePage(scene.state.game).controls(scene) : joinDock(scene)];
 }
 
-const tabLink = (tab, current, count) =>
+const tabLink = (tab, title, current, count) =>
   el(
     "a",
     { key: tab.id, href: `#${tab.id}`, "aria-current": current ? "page" : null },
     icon(tab.icon),
-    t(`tab.${tab.id}`),
+    title,
     count > 0 && el("span.badge", { role: "img", "aria-label": t("tab.playable", { n: count }) }, String(count)),
   );

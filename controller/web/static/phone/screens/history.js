@@ -2,13 +2,16 @@
 
 import { el } from "../../common/dom.js";
 import { language, t } from "../../common/i18n.js";
-import { seatTag } from "../../common/seats.js";
-import { gameName } from "../../common/words.js";
+import { seatName, seatTag } from "../../common/seats.js";
+import { gameName } from "../../common/sentences.js";
 import { eventList } from "../events.js";
-import { GAMES } from "../games.js";
+import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
-import { iconButton, section, whenAnswered } from "../widgets.js";
+import { section, stepButton, whenAnswered } from "../widgets.js";
 import { laurels } from "./result.js";
+
+/** @type {Intl.DateTimeFormatOptions} */
+const DATE_AND_TIME = { year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
 
 const seatsNamed = (names) => Object.fromEntries(Object.entries(names).map(([seat, name]) => [seat, { name }]));
 
@@ -20,12 +23,12 @@ export function historyScreen(scene) {
 }
 
 function matchRow({ match, game, started, names, status, winners }) {
-  const when = new Date(started).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
+  const when = new Date(started).toLocaleString(language(), DATE_AND_TIME);
   const table = { seats: seatsNamed(names) };
   const result =
-    status === "finished"
+    status === "finished" && winners.length
       ? [icon("trophy"), el("span.visually-hidden", t("history.won_by")), winners.map((seat) => seatTag(seat, table))]
-      : t("history.abandoned");
+      : t(status === "finished" ? "prompt.draw" : "history.abandoned");
   const summary = el(
     "span.grow",
     el("strong", gameName(game)),
@@ -42,7 +45,7 @@ export function replayPage(scene, match) {
   const answer = scene.answer("replay", { match, step });
   const moment = answer.result?.match === match ? answer.result : null;
   if (!moment) return { game: scene.state.game, screen: whenAnswered(answer, () => null), dock: [] };
-  const game = GAMES[moment.game];
+  const game = gamePage(moment.game);
   const past = pastScene(scene, moment);
   const go = (to) => to >= 0 && to <= moment.steps && to !== step && (() => scene.keep({ replay: { match, step: to } }));
   return {
@@ -51,7 +54,7 @@ export function replayPage(scene, match) {
       ? [laurels(past), game.outcome(past), game.players(past), game.board(past)]
       : [game.players(past), game.board(past)],
     dock: [
-      el("div.replay-events", { key: "events", role: "status" }, eventList(past, moment.events, 2)),
+      el("div.replay-events", { key: "events", role: "status" }, eventList(past, moment.events, 2, () => quietStep(past, moment))),
       el("input", {
         key: "step",
         type: "range",
@@ -63,21 +66,27 @@ export function replayPage(scene, match) {
       el(
         "div.row",
         { key: "steps" },
-        iconButton("first", t("history.first"), go(0)),
-        iconButton("previous", t("history.previous"), go(step - 1)),
+        stepButton("first", t("history.first"), go(0)),
+        stepButton("previous", t("history.previous"), go(step - 1)),
         el("span.grow.counter", `${moment.step} / ${moment.steps}`),
-        iconButton("next", t("history.next"), go(step + 1)),
-        iconButton("last", t("history.last"), go(moment.steps)),
+        stepButton("next", t("history.next"), go(step + 1)),
+        stepButton("last", t("history.last"), go(moment.steps)),
       ),
     ],
   };
 }
 
-function pastScene(scene, { match, game, names, data, state }) {
+/** Some steps, such as picking up the die, give no event. */
+function quietStep(past, { step }) {
+  const { game, turn } = past.state;
+  return step > 0 && turn ? gamePage(game).decisionSentence(seatName(turn, past.state), past) : t("history.setting_up");
+}
+
+function pastScene(scene, { match, game, names, data, spots, state }) {
   return {
     ...scene,
     state: { ...state, game, match, seats: seatsNamed(names) },
-    setup: { game, data },
+    setup: { game, data, spots },
     prompt: { code: null, fixes: [] },
     ...{ seat: null, view: null, actions: [], draft: {}, log: [] },
   };

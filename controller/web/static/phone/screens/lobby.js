@@ -3,31 +3,30 @@
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { seatName } from "../../common/seats.js";
-import { gameName, menuWord } from "../../common/words.js";
-import { GAMES } from "../games.js";
+import { gameBlurb, gameName, levelName, menuWord } from "../../common/sentences.js";
+import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
 import { button, field, section, segments } from "../widgets.js";
 import { firstSeatHeldBy, nameForm, seatList, sitButton } from "./seats.js";
 import { faults } from "./status.js";
 import { invitation } from "./table.js";
 
-const PLAYER_COUNTS = [2, 3, 4];
-
 export function lobbyScreen(scene) {
   const { state, setup } = scene;
   const configure = (change) => scene.seat && ((value) => scene.ask("configure", change(value)));
-  const counts = PLAYER_COUNTS.map((count) => [count, String(count)]);
+  const counts = setup.games[state.game].players.map((count) => [count, String(count)]);
   const players = Object.keys(state.seats).length;
+  const options = [...gameOptions(scene, configure), ...tableOptions(scene, configure)].filter(Boolean);
   return [
     faults(scene),
     segments(t("menu.game"), Object.keys(setup.games).map(poster), state.game, configure((game) => ({ game })), ".posters"),
     needsPhonesNote(scene),
     section(
       t("seats.title"),
-      field(t("menu.players"), segments(t("menu.players"), counts, players, configure((players) => ({ players })))),
+      counts.length > 1 && field(t("menu.players"), segments(t("menu.players"), counts, players, configure((players) => ({ players })))),
       seatList(scene, (seat, info) => seatControl(scene, seat, info)),
     ),
-    section(t("lobby.options"), gameOptions(scene, configure), tableOptions(scene, configure)),
+    options.length > 0 && section(t("lobby.options"), options),
     invitation(),
   ];
 }
@@ -37,9 +36,9 @@ export const needsPhonesNote = ({ state, setup }) =>
 
 const poster = (game) => [
   game,
-  GAMES[game].poster(),
+  gamePage(game).poster(game),
   el("strong", gameName(game)),
-  el("small", t(`lobby.blurb.${game}`)),
+  el("small", gameBlurb(game)),
 ];
 
 function seatControl(scene, seat, info) {
@@ -57,7 +56,7 @@ function seatControl(scene, seat, info) {
     "select",
     { "aria-label": t("lobby.who_plays", { colour: t(`seat.${seat}`) }), onchange },
     people.map((holder) => option(holder, t(`holder.${holder}`))),
-    scene.setup.bot_levels.map((level) => option(level, t(`menu.seat.${level}`))),
+    [...new Set([...scene.setup.bot_levels, info.level])].filter(Boolean).map((level) => option(level, levelName(level))),
   );
 }
 
@@ -80,7 +79,7 @@ function tableOptions({ state, setup }, configure) {
     return field(t(`menu.${name}`), segments(t(`menu.${name}`), options, state[setting], choose));
   };
   return [
-    GAMES[state.game].usesDie && toggle("real_die", "die", "board", "real"),
+    setup.games[state.game].uses_die && toggle("real_die", "die", "board", "real"),
     setup.games[state.game].has_coach && toggle("coach", "coach", "off", "on"),
   ];
 }

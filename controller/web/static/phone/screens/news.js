@@ -1,8 +1,8 @@
 // What has just happened, for those who are not reading the log.
 
 import { el } from "../../common/dom.js";
-import { eventSentence } from "../../common/words.js";
-import { GAMES } from "../games.js";
+import { eventSentence } from "../../common/sentences.js";
+import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
 
 const TABLE_ICONS = { abandon_voted: "flag", abandoned: "flag" };
@@ -10,8 +10,8 @@ const TABLE_ICONS = { abandon_voted: "flag", abandoned: "flag" };
 /** The latest of the recent events that are worth announcing. */
 export function headline(scene) {
   const { game, stage } = scene.state;
-  const headlineIcon = (event) => TABLE_ICONS[event.code] ?? (stage === "playing" && GAMES[game].headlineIcon(event));
-  const event = scene.recent.findLast(headlineIcon);
+  const headlineIcon = (event) => TABLE_ICONS[event.code] ?? (stage === "playing" && gamePage(game).headlineIcon(event));
+  const event = scene.recent.filter(headlineIcon).pop();
   const sentence = event && eventSentence(event, scene);
   return el(
     "div.headline",

@@ -3,17 +3,17 @@
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { seatSymbol } from "../../common/seats.js";
-import { resultSentence } from "../../common/words.js";
-import { GAMES } from "../games.js";
+import { resultSentence } from "../../common/sentences.js";
+import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
 import { button } from "../widgets.js";
 
 export function resultScreen(scene) {
   const { state } = scene;
-  if (!state.winners?.length) return laurels(scene);
+  if (!state.winners) return laurels(scene);
   return [
     laurels(scene),
-    GAMES[state.game].outcome(scene),
+    gamePage(state.game).outcome(scene),
     el("a.button", { href: `#history/${state.match}` }, icon("history"), t("result.step_through")),
   ];
 }

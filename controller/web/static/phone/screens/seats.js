@@ -3,19 +3,23 @@
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { seatSymbol } from "../../common/seats.js";
+import { levelName } from "../../common/sentences.js";
 import { store } from "../../common/storage.js";
 import { button } from "../widgets.js";
 
 const NAME_LENGTH = 20;
 
-export const holderWords = ({ holder, level }) => t(holder === "bot" ? `menu.seat.${level}` : `holder.${holder}`);
+export const holderWords = ({ holder, level }) => (holder === "bot" ? levelName(level) : t(`holder.${holder}`));
 
 export function join(scene, seat) {
   const name = store("name", scene.kept.name.trim());
   return scene.ask("join", { seat, name });
 }
 
-/** `control(seat, info)` gives what can be done with each seat. */
+/**
+ * @param {Scene} scene
+ * @param {(seat: string, info: any) => Content} control What can be done with each seat.
+ */
 export function seatList(scene, control = () => null) {
   const row = ([seat, info]) => {
     const colour = t(`seat.${seat}`);

@@ -3,8 +3,8 @@
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { seatSymbol } from "../../common/seats.js";
-import { claimSentence, fixSentence, promptSentence } from "../../common/words.js";
-import { GAMES } from "../games.js";
+import { buttonHint, claimSentence, fixSentence, promptSentence } from "../../common/sentences.js";
+import { gamePage, isSetAside } from "../../common/games.js";
 import { icon } from "../icons.js";
 
 const FIXES_LISTED = 3;
@@ -13,7 +13,7 @@ const TROUBLES = { outage: "sensors", storage: "storage" };
 
 export function turnBanner(scene) {
   const { state, prompt, actions } = scene;
-  const game = GAMES[state.game];
+  const game = gamePage(state.game);
   const mine = actions.length > 0 && ["decide", "phone", "die", ...Object.keys(TROUBLES)].includes(prompt.code);
   const told = prompt.code in TROUBLES ? { ...scene, prompt: { code: "decide", seat: state.turn } } : scene;
   const remark = game.remark(scene);
@@ -26,11 +26,15 @@ export function turnBanner(scene) {
       "p",
       { role: "status" },
       remark || (mine ? [el("strong", t("turn.mine")), " ", game.myTurn(scene)] : promptSentence(told)),
+      !remark && needsButtons(prompt) && el("span.muted", " ", buttonHint(scene)),
       toFix > 1 && el("span.muted", " ", t("turn.more_fixes", { n: toFix - 1 })),
     ),
     game.bannerExtra(scene),
   );
 }
+
+/** The board waits for a press that no phone can make. */
+const needsButtons = (prompt) => prompt.code === "question" || prompt.default === "done";
 
 export function alerts(scene) {
   const lines = alertSentences(scene).filter(Boolean);
@@ -46,7 +50,7 @@ function alertSentences(scene) {
   if (!online) return [t("link.lost")];
   const hasBanner = state.stage === "playing";
   const trouble = prompt.code in TROUBLES && t(`fault.${TROUBLES[prompt.code]}`);
-  const inBanner = hasBanner && FIXING.has(prompt.code) && !GAMES[state.game].remark(scene);
+  const inBanner = hasBanner && FIXING.has(prompt.code) && !gamePage(state.game).remark(scene);
   const fixes = inBanner ? [] : prompt.fixes.slice(0, FIXES_LISTED);
   return [
     notice,
@@ -57,10 +61,12 @@ function alertSentences(scene) {
 }
 
 /** The parts of the board that are out of order, each with the board's own account of why. */
-export function faults({ status }) {
+export function faults({ state, setup, status }) {
   const broken = ["sensors", "lights", "storage", "broker"].filter((part) => status?.[part]?.ok === false);
   return [
     ...broken.map((part) => el("span", t(`fault.${part}`), " ", el("span", { lang: "en" }, status[part].detail))),
     ...(status?.masked?.length ? [t("event.masked", { squares: status.masked })] : []),
+    ...setup.set_aside.map(({ name, part }) => t(["game", "bot"].includes(part) ? "fault.plug_in" : "fault.extra", { name, part })),
+    ...(isSetAside(state.game) ? [t("plain.set_aside")] : []),
   ].map((line) => el("p.fault", icon("warning"), line));
 }

@@ -3,7 +3,10 @@
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { seatName } from "../../common/seats.js";
+import { levelName } from "../../common/sentences.js";
+import { urlOf } from "../../common/server.js";
 import { addressLine } from "../address.js";
+import { awakeEnabled, enableAwake } from "../awake.js";
 import { buzzEnabled, enableBuzz } from "../buzz.js";
 import { icon } from "../icons.js";
 import { button, field, section, segments } from "../widgets.js";
@@ -33,17 +36,21 @@ function seats(scene) {
 
 function thisPhone(scene) {
   const options = [
-    [false, t("table.buzz_off")],
-    [true, t("table.buzz_on")],
+    [false, t("table.no")],
+    [true, t("table.yes")],
   ];
-  const choose = (on) => {
-    enableBuzz(on);
-    scene.keep({});
+  const toggle = (label, isOn, enable) => {
+    const choose = (on) => {
+      enable(on);
+      scene.keep({});
+    };
+    return field(label, segments(label, options, isOn, choose));
   };
   return section(
     t("table.this_phone"),
     scene.seat && nameForm(scene, scene.seat, t("seats.rename")),
-    field(t("table.buzz"), segments(t("table.buzz"), options, buzzEnabled(), choose)),
+    toggle(t("table.buzz"), buzzEnabled(), enableBuzz),
+    toggle(t("table.awake"), awakeEnabled(), enableAwake),
   );
 }
 
@@ -56,7 +63,7 @@ function leaving(scene) {
     keep({ leaving: null });
     scene.ask(op, fields);
   };
-  const handOver = (level) => button("", send("leave", { bot: level }), { key: level }, t(`menu.seat.${level}`));
+  const handOver = (level) => button("", send("leave", { bot: level }), { key: level }, levelName(level));
   return section(
     t("table.leaving"),
     button("", toggle("seat"), { key: "seat", "aria-expanded": kept.leaving === "seat" }, t("table.hand_over")),
@@ -70,17 +77,12 @@ function leaving(scene) {
   );
 }
 
-export const qrCode = () => el("img.qr", { src: "/qr.svg", alt: t("table.qr"), width: 132, height: 132 });
+export const qrCode = () => el("img.qr", { src: urlOf("qr.svg"), alt: t("table.qr"), width: 132, height: 132 });
 
 export const invitation = () =>
   el(
     "section.panel.invitation",
     qrCode(),
-    el(
-      "div.stack",
-      el("h2", t("table.invite")),
-      el("p.muted", t("table.invite_how")),
-      addressLine(),
-      el("a", { href: "/tv" }, t("table.tv")),
-    ),
+    el("div.stack", el("h2", t("table.invite")), el("p.muted", t("table.invite_how")), el("a", { href: urlOf("tv") }, t("table.tv"))),
+    addressLine(),
   );

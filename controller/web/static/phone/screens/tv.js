@@ -2,10 +2,10 @@
 
 import { el } from "../../common/dom.js";
 import { languageSwitch, t } from "../../common/i18n.js";
-import { gameName } from "../../common/words.js";
+import { gameBlurb, gameName } from "../../common/sentences.js";
 import { addressLine } from "../address.js";
 import { eventList } from "../events.js";
-import { GAMES } from "../games.js";
+import { gamePage } from "../../common/games.js";
 import { needsPhonesNote } from "./lobby.js";
 import { headline } from "./news.js";
 import { laurels } from "./result.js";
@@ -17,7 +17,7 @@ const LOG_LINES = 12;
 
 export function tvFrame(scene) {
   const { state } = scene;
-  const [stage, side] = STAGES[state.stage](scene, GAMES[state.game]);
+  const [stage, side] = STAGES[state.stage](scene, gamePage(state.game));
   const round = state.stage === "playing" && state.round > 0 && t("turn.round", { n: state.round });
   const content = el(
     "main.television",
@@ -36,14 +36,16 @@ export function tvFrame(scene) {
 
 const STAGES = {
   lobby: (scene, game) => [
-    el("div.tv-poster", game.poster(), el("p", t(`lobby.blurb.${scene.state.game}`))),
+    el("div.tv-poster", game.poster(scene.state.game), el("p", gameBlurb(scene.state.game))),
     [seatList(scene), needsPhonesNote(scene), joinCorner()],
   ],
   playing: (scene, game) => [
     game.board(scene),
-    [turnBanner(scene), game.players(scene), el("div.tv-log", eventList(scene, scene.log, LOG_LINES)), joinCorner()],
+    [turnBanner(scene), game.players(scene), latest(scene), joinCorner()],
   ],
-  over: (scene, game) => [game.board(scene), [laurels(scene), scene.state.winners?.length > 0 && game.outcome(scene)]],
+  over: (scene, game) => [game.board(scene), [laurels(scene), (scene.state.winners && game.outcome(scene)) || latest(scene)]],
 };
+
+const latest = (scene) => el("div.tv-log", eventList(scene, scene.log, LOG_LINES));
 
 const joinCorner = () => el("div.tv-join", qrCode(), el("div", el("p", t("tv.scan")), addressLine()));

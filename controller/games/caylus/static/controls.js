@@ -1,0 +1,36 @@
+// The dock during the card game: the player's goods, the choices of the moment and the confirming button.
+
+import { choice, confirmButton, el, has, t, whySentence } from "./lumiboard.js";
+import { cardName, effectWords, pendingEffect } from "./wording.js";
+import { dockActions, payments } from "./choices.js";
+import { cubes, purse, tokens } from "./goods.js";
+
+export const remark = (scene) => scene.draft.square && !scene.state.resolving && whySentence(scene, scene.draft.square);
+
+export function myTurn(scene) {
+  const { state } = scene;
+  if (!state.resolving) return has(`mine.${state.phase}`) ? t(`mine.${state.phase}`) : "";
+  const { card, effect } = pendingEffect(scene);
+  const key = effect.effect === "convert" ? "convert" : "buildings";
+  return t(`mine.${key}`, { card: cardName(card, scene), effect: effectWords(effect) });
+}
+
+export function controls(scene) {
+  const { actions, state } = scene;
+  const ways = payments(scene);
+  const others = dockActions(scene);
+  const payment = (action) => choice(scene, action, cubes(action.split(" ")[2]));
+  return [
+    el("div.purse", { key: "purse" }, purse(state.players[scene.seat])),
+    ways.length > 0 && el("div.choices.payments", { key: "pay" }, el("p.hint", t("page.pay_with")), ways.map(payment)),
+    others.length > 0 && el("div.choices", { key: "others" }, others.map((action) => choice(scene, action, label(scene, action)))),
+    confirmButton(scene, t(actions.length ? "page.choose" : "page.wait")),
+  ];
+}
+
+function label({ state }, action) {
+  const [verb, what] = action.split(" ");
+  if (verb === "tokens") return tokens(Number(what));
+  if (what) return cubes(what);
+  return t(verb === "skip" ? `page.skip.${state.phase}` : `menu.${verb}`);
+}

@@ -1,0 +1,33 @@
+// The rules as players need them. The cards are the ones in play.
+
+import { chapter, el, legendList, t } from "./lumiboard.js";
+import { face } from "./card.js";
+import { good } from "./goods.js";
+import { goodsWords } from "./wording.js";
+
+const PICTURES = ["F", "W", "S", "G", "*", "d", "points", "token", "worker", "provost", "residence"];
+
+/** The amounts, with goods and money put into words. */
+function figures(amounts) {
+  const money = ["start_deniers", "income", "fee", "first_pass", "provost_fee", "residence_income"];
+  return {
+    ...amounts,
+    ...Object.fromEntries(money.map((name) => [name, goodsWords("", amounts[name])])),
+    start_cubes: goodsWords(amounts.start_cubes),
+    batch: goodsWords(amounts.batch),
+  };
+}
+
+export function rules(scene) {
+  const { cards, rules: level, library } = scene.setup.data;
+  const advanced = level === "advanced";
+  const inPlay = ([name, card]) => (advanced || !card.advanced) && (library === "on" || name !== "library");
+  const card = ([name, { kind }]) => el("li.road-card", { "data-kind": kind }, face(name, scene));
+  return [
+    el("p.lead", t("rules.goal")),
+    chapter("rules.legend", {}, legendList(PICTURES.map((name) => [good(name), t(`legend.${name}`)]))),
+    ["setup", "round", advanced && "advanced", "score"].filter(Boolean).map((name) => chapter(`rules.${name}`, figures(scene.setup.data.amounts))),
+    chapter("rules.cards", {}, el("ul.road", Object.entries(cards).filter(inPlay).map(card))),
+    el("p.small-print", t("rules.credit")),
+  ];
+}

@@ -1,0 +1,109 @@
+// Caylus Magna Carta in words.
+// The cards' names and figures come from the board, so that a corrected card reads correctly.
+
+import { format, has, joinWords, language, seatName, t } from "./lumiboard.js";
+
+const CUBES = "FWSG*";
+
+export function cardName(card, { setup }) {
+  const [names, key] = [setup.data.cards[card]?.name, `card.${card}`];
+  // The card file has English and French. Any other language may name the cards in its catalogue.
+  return names ? names[language()] ?? (has(key) ? t(key) : names.en) : t("residence");
+}
+
+/** Such as "1 food and 2 stone", from `FSS`. */
+export function goodsWords(cubes = "", deniers = 0) {
+  const count = (cube) => cubes.split(cube).length - 1;
+  const parts = [...CUBES].filter(count).map((cube) => t(`cube.${cube}`, { n: count(cube) }));
+  return format(deniers ? [...parts, t("deniers", { n: deniers })] : parts) || t("nothing");
+}
+
+export function effectWords({ effect, cubes, deniers, prices }) {
+  const offers = prices.map((price, index) =>
+    t(index ? "offer.more" : `offer.${effect}`, { n: index + 1, price: t("deniers", { n: price }) }),
+  );
+  const choice = joinWords(offers, "or");
+  return t(`effect.${effect}`, { goods: goodsWords(cubes, deniers), offers: choice });
+}
+
+/** The effect that `turn` is being asked about, and its card. */
+export function pendingEffect({ state, setup }) {
+  const building = state.road[state.resolving - 1];
+  const card = building.covers ?? building.card;
+  return { card, effect: setup.data.cards[card][state.secondary ? "secondary" : "primary"] };
+}
+
+export function placeWords(squares, { setup }) {
+  const tile = setup.data.layout.road.find((each) => each.squares.includes(squares[0]));
+  return tile ? t("tile", { number: tile.number }) : squares[0];
+}
+
+function roadCard(number, link) {
+  const building = link.state.road?.[number - 1];
+  return building ? `${cardName(building.card, link)} (${number})` : t("tile", { number });
+}
+
+/** @type {GamePage["actionWords"]} */
+export function actionWords([verb, first, second], link) {
+  const key = `action.${verb}`;
+  switch (verb) {
+    case "skip":
+      return t(has(`skip.${link.state.phase}`) ? `skip.${link.state.phase}` : "skip.buildings");
+    case "worker":
+    case "provost":
+      return t(key, { card: roadCard(first, link) });
+    case "convert":
+      return t(key, { card: roadCard(first, link), goods: goodsWords(second) });
+    case "build":
+    case "prestige":
+      if (!second) return t("action.build_card", { card: cardName(first, link) });
+      return t("action.build", { card: cardName(first, link), goods: goodsWords(second) });
+    case "tokens":
+      return t(key, { n: Number(first) });
+    default:
+      return t(key, { goods: goodsWords(first), price: goodsWords("", link.setup.data.amounts.fee) });
+  }
+}
+
+export function decisionSentence(who, link) {
+  const { phase, resolving, drawing } = link.state;
+  if (drawing) return t("decide.drawing", { who });
+  if (resolving) return t("decide.buildings", { who, card: cardName(pendingEffect(link).card, link) });
+  return t(has(`decide.${phase}`) ? `decide.${phase}` : "decide.actions", { who });
+}
+
+export function menuWord(word, path, link) {
+  if (word === "skip") return actionWords([word], link);
+  const key = ["menu", ...path, word].join(".");
+  if (has(key)) return t(key);
+  if (/^[FWSG]+$/.test(word)) return goodsWords(word);
+  if (word in link.setup.data.cards) return cardName(word, link);
+  return /^\d+$/.test(word) && path[0] !== "tokens" ? roadCard(word, link) : word;
+}
+
+export function reasonSentence({ code, args }, link) {
+  return t(`reason.${code}`, {
+    ...args,
+    card: args.number && roadCard(args.number, link),
+    who: args.seat ? seatName(args.seat, link.state) : "",
+    price: goodsWords("", args.deniers),
+  });
+}
+
+export function eventSentence(code, args, link) {
+  if (["activated", "card_drawn", "game_over"].includes(code)) return null;
+  const free = ["passed", "hand_replaced"].includes(code) && !args.deniers;
+  const building = link.state.road?.[args.number - 1];
+  const card = args.card ?? building?.covers ?? building?.card;
+  return t(`event.${code}${free ? "_free" : ""}`, {
+    ...args,
+    gold: goodsWords("G".repeat(link.setup.data.amounts.castle_gold)),
+    card: card ? cardName(card, link) : t("tile", { number: args.number ?? "" }),
+    cubes: goodsWords(args.cubes),
+    gains: goodsWords(args.cubes, args.deniers),
+    price: goodsWords("", args.deniers),
+    paid: goodsWords(args.paid),
+    points: args.tokens?.reduce((sum, points) => sum + points, 0),
+    count: args.tokens?.length,
+  });
+}

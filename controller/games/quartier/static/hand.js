@@ -1,0 +1,60 @@
+// A player's secrets: the mission, behind a tap, and the kept cards.
+
+import { button, choice, el, icon, seatTag, section, t } from "./lumiboard.js";
+import { cardEffect, cardName } from "./wording.js";
+import { withVerb } from "./choices.js";
+import { holdings } from "./players.js";
+
+export const CARD_ICONS = {
+  tailwind3: "wind",
+  tailwind4: "wind",
+  second_wind: "history",
+  ladder: "ladder",
+  booster: "bolt",
+  hack: "die",
+  jammer: "slowed",
+  blackout: "pause",
+  patrol: "pause",
+  smog: "slowed",
+  pickpocket: "warning",
+};
+
+export const playableCards = ({ actions }) => new Set(withVerb(actions, "play").map((action) => action.split(" ")[1])).size;
+
+export function hand(scene) {
+  const cards = scene.view.cards ?? [];
+  const held = holdings(scene.state.players[scene.seat]).filter(Boolean);
+  const line = (mark) => el("li.row", mark.firstChild, el("span", mark.getAttribute("aria-label")));
+  return [
+    mission(scene),
+    section(t("hand.cards"), cards.length ? cards.map((card) => keptCard(scene, card)) : el("p.muted", t("hand.none"))),
+    section(t("hand.public"), el("ul.stack", held.map(line))),
+  ];
+}
+
+function mission({ view, state, seat, secretsShown, toggleSecrets }) {
+  const shown = secretsShown && Boolean(view.key);
+  const advice = state.players[seat].found ? "hand.go_centre" : "hand.go_key";
+  return button(
+    ".mission-card",
+    toggleSecrets,
+    { key: "mission", "aria-expanded": shown },
+    icon(shown ? "key" : "eye"),
+    el("strong", shown ? view.key : t("hand.mission")),
+    el("span", t(shown ? advice : "hand.tap")),
+  );
+}
+
+function keptCard(scene, card) {
+  const plays = scene.actions.filter((action) => action.split(" ")[1] === card);
+  const play = (action) => {
+    const target = action.split(" ")[2];
+    return choice(scene, action, target ? seatTag(target, scene.state) : t("hand.choose"));
+  };
+  return el(
+    "article.mystery-card",
+    el("span.art", icon(CARD_ICONS[card])),
+    el("div.grow", el("h3", cardName(card)), el("p", cardEffect(card)), el("small.muted", t(`when.${card}`))),
+    plays.length > 0 && el("div.choices", plays.map(play)),
+  );
+}

@@ -1,0 +1,34 @@
+// Quartier Central on the pages. docs/game-pages.md says what each export is for.
+
+import { el, eventList } from "./lumiboard.js";
+import { city } from "./city.js";
+import { adviceList } from "./coach.js";
+import { CARD_ICONS, hand, playableCards } from "./hand.js";
+import { players } from "./players.js";
+
+export { picture as board } from "./city.js";
+export { bannerExtra, controls, myTurn, remark } from "./controls.js";
+export { players, tally } from "./players.js";
+export { poster } from "./poster.js";
+export { outcome } from "./review.js";
+export { rules } from "./rules.js";
+export { describeSquare, sheet } from "./sheet.js";
+export { summary, tip } from "./simulator.js";
+export { actionWords, decisionSentence, eventSentence, menuWord, questionSentence, reasonSentence } from "./wording.js";
+
+export const headlineIcon = ({ code, args }) =>
+  ({ card_drawn: CARD_ICONS[args.card], card_played: CARD_ICONS[args.card], card_kept: "cards", key_found: "key" })[code];
+
+// The dock then has the latest events.
+const isWaiting = ({ seat, state, actions }) => seat && state.stage === "playing" && !actions.length;
+
+const cityScreen = (scene) => [
+  players(scene),
+  city(scene),
+  adviceList(scene) || (!isWaiting(scene) && el("div.latest", eventList(scene, scene.log, 3))),
+];
+
+export const tabs = [
+  { id: "city", icon: "city", render: cityScreen },
+  { id: "hand", icon: "cards", render: hand, forPlayers: true, badge: playableCards },
+];

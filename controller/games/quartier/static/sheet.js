@@ -1,0 +1,68 @@
+// The printed city of Quartier Central: translucent ink, through which the LEDs shine.
+
+import { SHAPES, SQUARES, baffle, positionOf, rounded, svg, t } from "./lumiboard.js";
+
+const STARTS = { red: "A1", green: "P1", blue: "P16", yellow: "A16" };
+
+export function sheet({ setup, state }) {
+  const { map } = setup.data;
+  const cells = SQUARES.map(positionOf).map(({ x, y }) => ({ x, y, cell: map[y][x] }));
+  const where = (pattern) => cells.filter(({ cell }) => pattern.test(cell));
+  const path = (some, shape) => some.map(({ x, y }) => shape(x * 10, y * 10)).join("");
+  const roof = (left, top) => rounded(left + 0.9, top + 0.9, 8.2, 8.2, 1.1);
+  return [
+    svg("path.baffle", { d: baffle(0.4, 1.3) }),
+    svg("path.street", { d: path(where(/^S/), (left, top) => `M${left} ${top}h10v10h-10z`) }),
+    svg("path.lane", { d: lanes(where(/^S/), map) }),
+    svg("path.white", { d: path(where(/^W/), roof) }),
+    svg("path.tall", { d: path(where(/^\d/), roof) }),
+    svg("path.eaves", { d: path(where(/^[W\d]/), (left, top) => rounded(left + 0.5, top + 8.3, 9, 1.3, 0.6)) }),
+    svg("path.skylight", { d: path(where(/^W$/), (left, top) => rounded(left + 3.2, top + 2.9, 3.6, 3.6, 0.6)) }),
+    where(/\d|\?/).map(label),
+    centre(),
+    Object.entries(STARTS).map(start),
+    (state.ziplines ?? []).map(zipline),
+  ];
+}
+
+export function describeSquare({ setup }, square) {
+  const { map } = setup.data;
+  const { x, y } = positionOf(square);
+  const kind = { S: "street", W: "white", C: "centre" }[map[y][x][0]] ?? "tall";
+  return [t(`sim.cell.${kind}`, { height: map[y][x][0] }), ...(map[y][x].endsWith("?") ? [t("sim.cell.mystery")] : [])];
+}
+
+function lanes(streets, map) {
+  const isStreet = (x, y) => map[y]?.[x]?.startsWith("S");
+  const dashes = ({ x, y }) => [
+    isStreet(x + 1, y) ? `M${x * 10 + 8.6} ${y * 10 + 5}h2.8` : "",
+    isStreet(x, y + 1) ? `M${x * 10 + 5} ${y * 10 + 8.6}v2.8` : "",
+  ];
+  return streets.flatMap(dashes).join("");
+}
+
+function label({ x, y, cell }) {
+  const text = cell.replace(/[SW]/, "");
+  return svg("text", { class: text.endsWith("?") ? "mystery" : "height", x: x * 10 + 5, y: y * 10 + 6.4 }, text);
+}
+
+function centre() {
+  return svg(
+    "g.centre",
+    svg("path", { d: rounded(70.9, 70.9, 18.2, 18.2, 2.4) }),
+    svg("circle", { cx: 80, cy: 80, r: 6.2 }),
+    svg("path.keyhole", { d: "M78.6 83.4l.7-3.5a2 2 0 1 1 1.4 0l.7 3.5z" }),
+  );
+}
+
+function start([seat, square]) {
+  const { x, y } = positionOf(square);
+  const transform = `translate(${x * 10 + 2.6} ${y * 10 + 2.6}) scale(.2)`;
+  return svg("path.start", { d: SHAPES[seat], transform, "data-seat": seat });
+}
+
+function zipline(ends) {
+  const [from, to] = ends.map(positionOf).map(({ x, y }) => `${x * 10 + 5} ${y * 10 + 5}`);
+  const posts = [from, to].map((end) => `M${end}h.01`).join("");
+  return svg("g.zipline", svg("path", { d: `M${from}L${to}` }), svg("path.posts", { d: posts }));
+}

@@ -1,0 +1,124 @@
+// The board's codes as sentences in the page's language. Each function returns plain text.
+// `link` is a Connection, or anything else with its `state`, `setup` and `prompt`.
+
+import { gamePage } from "./games.js";
+import { capitalised, has, phrasesOf, plainWords, t } from "./i18n.js";
+import { SEATS, seatName } from "./seats.js";
+
+const gameOf = (link) => gamePage(link.state.game);
+
+export const gameName = (game) => phrasesOf(game).first(["name"], capitalised(plainWords(game)));
+export const gameBlurb = (game) => phrasesOf(game).first(["blurb"], "");
+export const levelName = (level) => (has(`menu.seat.${level}`) ? t(`menu.seat.${level}`) : level.split(":").pop());
+export const actionWords = (action, link) => gameOf(link).actionWords(action.split(" "), link);
+export const reasonSentence = (reason, link) => gameOf(link).reasonSentence(reason, link);
+export const errorSentence = (error) => (has(`error.${error.code}`) ? t(`error.${error.code}`) : error.message);
+
+export const claimSentence = (claim, link) =>
+  t("prompt.claim", { name: claim.name || t("prompt.someone"), who: seatName(claim.seat, link.state) });
+
+export function promptSentence(link) {
+  const { prompt, state } = link;
+  const who = prompt.seat ? seatName(prompt.seat, state) : "";
+  switch (prompt.code) {
+    case "decide":
+      return gameOf(link).decisionSentence(who, link);
+    case "carry":
+    case "fix":
+      return prompt.fixes?.length ? fixSentence(prompt.fixes[0], link) : t("prompt.fix");
+    case "countdown":
+      if (!prompt.countdown.action) return t("prompt.taking_back");
+      return t("prompt.countdown", { action: actionWords(prompt.countdown.action, link) });
+    case "question":
+      return gameOf(link).questionSentence(prompt.menu?.options ?? [], link);
+    case "over":
+      return resultSentence(state);
+    default:
+      return t(`prompt.${prompt.code}`, { who, detail: prompt.detail ?? "" }).trim();
+  }
+}
+
+export function resultSentence(state) {
+  if (!state.winners?.length) return t(state.winners ? "prompt.draw" : "event.abandoned");
+  return t("prompt.over", { who: state.winners.map((seat) => seatName(seat, state)) });
+}
+
+export function buttonHint(link) {
+  const { code, menu, default: usual } = link.prompt;
+  if (menu && menu.cursor !== null) {
+    return t("buttons.choosing", { word: menuWord(menu.options[menu.cursor], menu.path, link) });
+  }
+  if (["over", "countdown", "peek"].includes(code)) return t(`buttons.${code}`);
+  if (usual === "done") return t("buttons.done");
+  if (usual) return t("buttons.default", { word: menuWord(usual, [], link) });
+  return menu?.options.length ? t("buttons.browse") : "";
+}
+
+export function fixSentence({ kind, label, source, target }, link) {
+  const piece = pieceWords(kind, label, link);
+  const [from, to] = [source, target].map((squares) => squares.length && gameOf(link).placeWords(squares, link));
+  if (from && to) return t("fix.carry", { piece, from, to });
+  return to ? t("fix.put", { piece, to }) : t("fix.take", { piece, from });
+}
+
+function pieceWords(kind, label, link) {
+  if (!kind) return t("piece.stray");
+  const values = { label, colour: SEATS.includes(label) ? t(`colour.${label}`) : label };
+  const isColourless = kind === "pawn" && !SEATS.includes(label);
+  const keys = label ? [`piece.${kind}.${label}`, `piece.${isColourless ? "other" : kind}`] : [`piece.any_${kind}`];
+  return phrasesOf(link.state.game).first(keys, t("piece.stray"), values);
+}
+
+export const menuTrail = (menu, link) =>
+  menu.path.map((word, depth) => menuWord(word, menu.path.slice(0, depth), link));
+
+export function menuWord(word, path, link) {
+  const answer = path.length === 0 && link.prompt?.answers?.find((each) => each.word === word && each.action);
+  if (answer) return answerWords(answer, link);
+  const key = [`menu.${path[0]}.${word}`, path.length === 0 && `menu.${word}`].find((each) => each && has(each));
+  if (key) return phrasesOf(link.state.game).t(key);
+  if (SEATS.includes(word)) return seatName(word, link.state);
+  if (path[0] === "game") return gameName(word);
+  if (path[0] === "players") return t("menu.player_count", { n: Number(word) });
+  if (path[0] === "brightness") return t("menu.percent", { n: word });
+  if (path[0] === "mask") return word;
+  // A move that the sensors cannot see is offered whole.
+  if (path.length === 0 && word.includes(" ")) return actionWords(word, link);
+  return gameOf(link).menuWord(word, path, link);
+}
+
+/** An answer to the board's question says whose move it would be, and what it would cost. */
+function answerWords({ seat, action, amends, price }, link) {
+  const words = t(amends ? "answer.amends" : "answer.new", { who: seatName(seat, link.state), action: actionWords(action, link) });
+  if (!price) return words;
+  const { amount: n, unit } = price;
+  return t("answer.priced", { answer: words, price: phrasesOf(link.state.game).first([`price.${unit}`], `${n} ${plainWords(unit)}`, { n }) });
+}
+
+/** Null for an event that is not worth a line. */
+export function eventSentence({ code, args }, link) {
+  const who = SEATS.includes(args.seat) ? seatName(args.seat, link.state) : "";
+  switch (code) {
+    case "match_started":
+      return t("event.match_started", { game: gameName(args.game) });
+    case "joined":
+      return t("event.joined", { name: args.name || t("prompt.someone"), colour: t(`seat.${args.seat}`) });
+    case "seat_changed":
+      return t(`event.seat.${args.holder}`, {
+        colour: t(`seat.${args.seat}`),
+        level: args.level ? levelName(args.level) : "",
+      });
+    case "undone":
+      return t("event.undone", { who, action: actionWords(args.action, link) });
+    case "abandon_voted":
+      return t(args.agree ? "event.abandon_voted" : "event.abandon_withdrawn", { who });
+    case "bot_failed":
+      return t("event.bot_failed", { who });
+    case "abandoned":
+    case "masked":
+    case "unmasked":
+      return t(`event.${code}`, args);
+    default:
+      return gameOf(link).eventSentence(code, { ...args, who }, link);
+  }
+}

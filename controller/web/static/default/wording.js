@@ -1,0 +1,70 @@
+// A game in words, from the conventional keys of its catalogue. Where it has no phrase, its codes are shown.
+
+import { capitalised, format, phrasesOf, plainWords, t } from "../common/i18n.js";
+import { SEATS, seatName } from "../common/seats.js";
+
+/** @param {Link} link */
+const phrases = (link) => phrasesOf(link.state.game);
+
+/** @type {GamePage["actionWords"]} */
+export function actionWords(words, link) {
+  const [verb, first = "", second = "", third = ""] = words;
+  return phrases(link).first([`action.${verb}`], plainWords(words.join(" ")), { first, second, third });
+}
+
+/** @type {GamePage["decisionSentence"]} */
+export const decisionSentence = (who, link) => phrases(link).t("prompt.decide", { who });
+
+/** @type {GamePage["questionSentence"]} */
+export const questionSentence = (_answers, link) => phrases(link).t("prompt.question");
+
+/** @type {GamePage["menuWord"]} */
+export const menuWord = (word, path, link) =>
+  phrases(link).first([`menu.${path[0]}.${word}`, `menu.${word}`], capitalised(plainWords(word)));
+
+/** @type {GamePage["placeWords"]} */
+export const placeWords = (squares) => squares.join(" / ");
+
+/** @type {GamePage["reasonSentence"]} */
+export const reasonSentence = ({ code, args }, link) => sentence("reason", code, args, link);
+
+/** @type {GamePage["eventSentence"]} */
+export const eventSentence = (code, args, link) => sentence("event", code, args, link);
+
+/**
+ * @param {string} subject
+ * @param {string} code
+ * @param {Values} args
+ * @param {Link} link
+ */
+function sentence(subject, code, { seat, who: _who, ...details }, link) {
+  const who = SEATS.includes(seat) ? seatName(seat, link.state) : "";
+  const named = Object.fromEntries(Object.entries(details).map(([name, value]) => [name, withNames(value, link)]));
+  const shown = Object.values(named).map(valueWords).filter(Boolean).join(", ");
+  const what = shown ? t("plain.with_details", { code: plainWords(code), details: shown }) : plainWords(code);
+  const plain = who ? t("plain.by_player", { who, what }) : `${capitalised(what)}.`;
+  return phrases(link).first([`${subject}.${code}`], plain, { ...named, seat, who });
+}
+
+/**
+ * @param {unknown} value
+ * @param {Link} link
+ */
+function withNames(value, link) {
+  if (Array.isArray(value)) return value.map((each) => withNames(each, link));
+  return typeof value === "string" && SEATS.includes(value) ? seatName(value, link.state) : value;
+}
+
+/**
+ * Any JSON value, for a person to read.
+ * @param {unknown} value
+ * @returns {string}
+ */
+export function valueWords(value) {
+  if (typeof value === "boolean") return t(value ? "plain.yes" : "plain.no");
+  if (Array.isArray(value)) return value.map(valueWords).join(", ");
+  if (value === null || typeof value !== "object") return format(value);
+  return Object.entries(value)
+    .map(([name, each]) => `${plainWords(name)} ${valueWords(each)}`)
+    .join(" · ");
+}

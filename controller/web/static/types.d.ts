@@ -1,0 +1,121 @@
+// The shapes that the pages share, for `tsc --checkJs` and for editors. No browser loads this file.
+
+/** What fills a phrase's placeholders. */
+type Values = Record<string, any>;
+
+/** Whatever `el` takes as children: a node, text, a list of them, or null and false for nothing. */
+type Content = any;
+
+interface Catalogue {
+  language: string;
+  languages: Record<string, string>;
+  plural_forms: number[];
+  table: Record<string, string>;
+  games: Record<string, Record<string, string>>;
+}
+
+interface Phrases {
+  has(key: string): boolean;
+  t(key: string, values?: Values): string;
+  /** The first of the phrases that exists. */
+  first(keys: string[], otherwise: string, values?: Values): string;
+}
+
+interface Piece {
+  kind: "pawn" | "block";
+  label: string;
+  spot: string;
+}
+
+interface Offer {
+  action: string;
+  path: string[];
+  spots: string[];
+  lift?: Piece | null;
+  drop?: Piece | null;
+  default?: boolean;
+}
+
+/** An event, or the reason why a square is refused. */
+interface Coded {
+  code: string;
+  args: Values;
+}
+
+/** The latest of the board's topics, as docs/mqtt.md describes them. A game adds fields of its own. */
+interface Link {
+  state: any;
+  setup: any;
+  prompt: any;
+  status: any;
+  log: Coded[];
+  online: boolean;
+}
+
+/** All that a screen is drawn from: the topics, and what this page remembers. */
+interface Scene extends Link {
+  /** Null on a TV, in a replay and for a spectator. */
+  seat: string | null;
+  view: any;
+  /** What this seat may do now. */
+  actions: string[];
+  /** A choice not yet confirmed. It is forgotten whenever the table changes. */
+  draft: Values;
+  setDraft(changes: Values): void;
+  /** It lasts until the page closes. */
+  kept: Values;
+  keep(changes: Values): void;
+  notice: string | false | null;
+  recent: Coded[];
+  /** False just after the buttons have changed under the thumb. */
+  steady: boolean;
+  secretsShown: boolean;
+  toggleSecrets(): void;
+  act(action: string): Promise<void>;
+  ask(op: string, fields?: Values): Promise<boolean>;
+  answer(op: string, fields?: Values, version?: unknown): { result?: any; error?: any; fresh: boolean };
+}
+
+interface Tab {
+  id: string;
+  icon: string;
+  render(scene: Scene): Content;
+  forPlayers?: boolean;
+  badge?(scene: Scene): number;
+}
+
+/** What a game's page.js may export. docs/game-pages.md says what each is for. */
+interface GamePage {
+  tabs: Tab[];
+  sheet(link: Link): Content;
+  board(scene: Scene): Content;
+  players(scene: Scene): Content;
+  summary(link: Link, seat: string): string;
+  controls(scene: Scene): Content;
+  myTurn(scene: Scene): string;
+  remark(scene: Scene): string | null;
+  bannerExtra(scene: Scene): Content;
+  headlineIcon(event: Coded): string | null;
+  tally(scene: Scene): Content;
+  outcome(scene: Scene): Content;
+  rules(scene: Scene): Content;
+  poster(game: string): Content;
+  tip(link: Link): string | null;
+  describeSquare(link: Link, square: string): string[];
+  pieceShape(label: string): { outline: string; badgeTop: number } | null;
+  actionWords(words: string[], link: Link): string;
+  decisionSentence(who: string, link: Link): string;
+  questionSentence(answers: string[], link: Link): string;
+  menuWord(word: string, path: string[], link: Link): string;
+  placeWords(squares: string[], link: Link): string;
+  reasonSentence(reason: Coded, link: Link): string;
+  eventSentence(code: string, args: Values, link: Link): string | null;
+}
+
+interface Window {
+  webkitAudioContext?: typeof AudioContext;
+}
+
+declare module "*/lumiboard.js" {
+  export * from "page-api";
+}
