@@ -157,7 +157,7 @@ class EventPayload(Struct, frozen=True):
 
     Besides the game's own codes there are: `match_started` (game), `joined` (seat, name),
     `seat_changed` (seat, holder, level), `undone` (seat, action), `abandon_voted` (seat, agree),
-    `abandoned`, `bot_failed` (seat, level), `masked` (squares) and `unmasked`.
+    `abandoned`, `bot_failed` (seat, level), `game_failed` (game), `masked` (squares) and `unmasked`.
     """
 
     seq: int
@@ -287,6 +287,7 @@ ErrorCode = Literal[
     "needs_phones",
     "coach_off",
     "no_such_match",
+    "game_failed",
     "storage",
 ]
 

@@ -24,7 +24,7 @@ from controller.serving import Network
 from controller.storage import Store
 from controller.table import Carry, Job, SwitchOff, Table
 from controller.workers import Inbox, Lane
-from engine.errors import LumiboardError
+from engine import LumiboardError, plugins
 
 if TYPE_CHECKING:
     from aiohttp.web import AbstractRouteDef
@@ -205,6 +205,8 @@ class Controller:
         if self._bot_trouble != (trouble := self.table.bot_trouble) and trouble:
             self._bot_trouble = trouble
             self._report(trouble)
+        for failure in plugins.untold_failures():
+            self._report(str(failure))
         for effect in self.table.drain():
             if isinstance(effect, Message):
                 self.network.publish(effect)

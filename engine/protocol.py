@@ -27,6 +27,7 @@ RESERVED_PRIVATE: Final = frozenset({"seq", "seat", "actions", "offers"})
 """Likewise, beside a seat's private fields."""
 RESERVED_EVENTS: Final = frozenset(
     {"match_started", "joined", "seat_changed", "undone", "abandon_voted", "abandoned", "masked", "unmasked"}
+    | {"bot_failed", "game_failed"}
 )
 """The codes of the table's own events."""
 

@@ -72,7 +72,7 @@ class _Playback:
         aliased = {key: str(paths.get(key, "")) for key in FILE_ALIASES}
         own = {key.partition("/")[2]: str(path) for key, path in paths.items() if "/" in key}
         self._config = Config(
-            game=replace(header.game, data_files=own, **aliased),
+            game=replace(header.game, data_files=own, bot_level="random", **aliased),
             timing=header.timing,
             sensing=header.sensing,
             sensors=SensorSettings(kind=header.sensors),
@@ -102,7 +102,11 @@ class _Playback:
         self._jobs += [job for job in self.table.drain() if isinstance(job, Job) and job.lane == "bots"]
 
     def _boot(self, boot: entries.Boot) -> Table:
-        record, match = boot.record, None
+        # The file has the bots' choices, and must never make this process import a module that it names.
+        seats = {
+            seat: replace(held, level=held.level and "random") for seat, held in boot.record.seats.items()
+        }
+        record, match = replace(boot.record, seats=seats), None
         if boot.setup is not None:
             match = Match.replay(game_type(record.game).restore(boot.setup), boot.actions)
         spots = {spot for errand in record.errands for spot in (errand.source, errand.target) if spot}

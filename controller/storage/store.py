@@ -26,7 +26,7 @@ from controller.storage.records import TableRecord
 from controller.storage.recovery import Finding, examine, mend, note_damage
 from controller.storage.rows import read_snapshot, write_match, write_snapshot
 from controller.storage.salvaged import empty_record
-from engine import LumiboardError, Match, game_type
+from engine import Match
 
 T = TypeVar("T")
 NoticeCode = Literal["", "record_mended", "record_incomplete", "record_replaced", "match_unplayable"]
@@ -99,7 +99,7 @@ class Store:
         _, table, _ = self._mending(read_snapshot)
         stored = self.archive.match(table.match) if table and table.match else None
         if table is None or stored is None:
-            return (table, None) if table and _is_installed(table.game) else None
+            return (table, None) if table else None
         try:
             self._saved = match = Match.replay(stored.start().game, stored.actions)
         except Exception as error:  # Another package's rules may fail in any way.
@@ -107,7 +107,7 @@ class Store:
                 self._unplayable = table.match
                 cause = f"{error!s:.200}".rstrip(".")
                 self._tell("match_unplayable", f"Match {table.match} cannot go on ({cause}). It is shelved.")
-            return (replace(table, match=None, errands=()), None) if _is_installed(table.game) else None
+            return replace(table, match=None, errands=()), None
         if match.state.actor is None and stored.summary.status == "playing":
             # Its last action was given back after damage, but not its result.
             self._saved = None
@@ -203,11 +203,3 @@ class Store:
             self.notice = f"{self.notice} {notice}".strip()
             if self.notice_code != "record_incomplete":
                 self.notice_code = code
-
-
-def _is_installed(game: str) -> bool:
-    try:
-        game_type(game)
-    except LumiboardError:
-        return False
-    return True

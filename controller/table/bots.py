@@ -92,13 +92,18 @@ class Bots:
         match, seat = turn.position.match, turn.position.seat
         rng = Random() if self._seed is None else Random(f"bot/{self._seed}/{match_number}/{match.length}")
 
+        # Made here, where the table survives a game that raises or leaves a player with nothing to do.
+        view = match.state.view(seat)
+        if not view.actions:
+            raise RuntimeError(f"The {seat} seat is to decide, and has no action.")
+
         def think() -> Thought:
-            view, failure = match.state.view(seat), ""
+            failure = ""
             try:
                 action = match.game.parse(make_bot(match.game, turn.level, rng).choose(view))
                 if action not in view.actions:
                     raise LumiboardError("It chose an action that is not legal.")
-            except Exception as error:
+            except plugins.FAILURES as error:
                 cause = str(error) if isinstance(error, LumiboardError) else f"{plugins.describe(error)}."
                 failure = f"The {seat} bot plays at random this time. {cause}"
                 action = rng.choice(view.actions)

@@ -12,7 +12,7 @@ from controller.recognition.layout import Tracked
 from controller.settings.table import GameSettings
 from controller.storage import StorageError, Store
 from controller.storage.records import Errand, TableRecord
-from controller.table import seating
+from controller.table import failing_games, seating
 from controller.table.chance import Chance
 from controller.table.effects import RefusalError
 from controller.table.position import PastAction, Position
@@ -21,6 +21,7 @@ from engine import LumiboardError, Match, new_game
 from engine.protocol import Event, Game
 
 _RETRY_MS = 2000
+_MOST_UNCHOSEN_ACTIONS = 10_000
 
 
 class Saved(NamedTuple):
@@ -45,6 +46,7 @@ class Journal:
         self.failure = ""
         """Why the last save failed, until one succeeds."""
         self.retry_at: int | None = None
+        self._must_shelve = False
         self._store = store
         self._settings = settings
         self._kind = kind
@@ -63,8 +65,15 @@ class Journal:
 
     def resume(self, record: TableRecord, match: Match | None) -> None:
         """Takes up what was stored, without saving."""
+        # First, so that a game that raises below is the one that is blamed.
+        self.record = record
         self.position = Position(match) if match else None
         self.record = seating.fitted_to(record, (match.game if match else self._lobby_game(record)).seats)
+
+    def shelve_for(self, lobby: TableRecord) -> None:
+        """Drops the match at once, even on a full disk. The next save that succeeds shelves it."""
+        self.hand_move, self._must_shelve = None, True
+        self.resume(lobby, None)
 
     def starting(self, start: Start) -> Update:
         record = replace(start.record, match=self._store.next_match_number())
@@ -106,7 +115,7 @@ class Journal:
 
     def _advanced(self, record: TableRecord, position: Position) -> Position:
         """Plays what nobody has to choose, so that a roll is stored with the action that asked for it."""
-        while True:
+        for _ in range(_MOST_UNCHOSEN_ACTIONS):
             if position.is_chance:
                 if record.real_die and position.offers and record.seats[position.public.turn].holder != "bot":
                     return position
@@ -116,6 +125,7 @@ class Journal:
             else:
                 return position
             position = Position(position.match.play(action))
+        raise RuntimeError("The game goes on and on with no decision for anybody.")
 
     def _errands(
         self, update: Update, position: Position | None, standing: Sequence[Tracked], sight: Sight
@@ -137,22 +147,23 @@ class Journal:
 
     def _save(self, record: TableRecord, position: Position | None, now: int) -> None:
         try:
-            self._store.save(record, position.match if position else None)
+            self._store.save(record, position.match if position else None, shelve=self._must_shelve)
         except StorageError as error:
             self.failure, self.retry_at = str(error), now + _RETRY_MS
             raise RefusalError(
                 "storage", "The board cannot write its record, so nothing has changed."
             ) from error
-        self.failure, self.retry_at = "", None
+        self.failure, self.retry_at, self._must_shelve = "", None, False
 
     def _lobby_game(self, record: TableRecord) -> Game:
         key = record.game, len(record.seats), tuple(record.options.items())
         if key not in self._lobby_games:
-            try:
-                files = self._settings.files(record.game)
-                self._lobby_games[key] = new_game(record.game, len(record.seats), record.options, files)
-            except LumiboardError as error:
-                raise RefusalError("bad_setting", str(error)) from error
+            with failing_games.refused_if_failing(record.game, "game"):
+                try:
+                    files = self._settings.files(record.game)
+                    self._lobby_games[key] = new_game(record.game, len(record.seats), record.options, files)
+                except LumiboardError as error:
+                    raise RefusalError("bad_setting", str(error)) from error
         return self._lobby_games[key]
 
     def _sight_of(self, game: Game, record: TableRecord) -> Sight:

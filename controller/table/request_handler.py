@@ -13,12 +13,13 @@ from controller.storage.records import SeatRecord
 from controller.table import seating, updates
 from controller.table.claims import Claims
 from controller.table.effects import Job, RefusalError
+from controller.table.failing_games import refused_if_failing
 from controller.table.history import History, Slow
 from controller.table.publisher import private_message
 from controller.table.situation import Situation
 from controller.table.updates import Start, Update
 from engine import LumiboardError
-from engine.protocol import Event
+from engine.protocol import Advice, Event
 from engine.squares import parse_square
 
 MAX_SLOW_REQUESTS = 16
@@ -172,7 +173,12 @@ def _hint(situation: Situation, seat: str) -> Slow:
         raise RefusalError("coach_off", "This table plays without the coach.")
     _check_turn(situation, seat)
     view = match.state.view(seat)
-    return Slow(lambda: list(coach.advise(view)) if view.actions else [])
+
+    def advise() -> list[Advice]:
+        with refused_if_failing(match.game.name, "coach"):
+            return list(coach.advise(view)) if view.actions else []
+
+    return Slow(advise)
 
 
 def _why(situation: Situation, op: ops.Why) -> dict[str, Any]:
@@ -181,7 +187,8 @@ def _why(situation: Situation, op: ops.Why) -> dict[str, Any]:
         square = parse_square(op.square)
     except LumiboardError as error:
         raise RefusalError("malformed", "A square is A1 to P16.") from error
-    return position.tabletop.explain(position.public, square)._asdict()
+    with refused_if_failing(situation.record.game, "explanations"):
+        return position.tabletop.explain(position.public, square)._asdict()
 
 
 def _vote(situation: Situation, seat: str, agree: bool) -> Update:

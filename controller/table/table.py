@@ -4,8 +4,8 @@ Data goes one way. An input and the present `Situation` give a step; the journal
 told; the publisher makes the messages. Only this module hands the result of one to the next.
 """
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from controller.scene import Scene
 from controller.sensing import Calibration, Sensors
 from controller.storage import StorageError, Store
 from controller.storage.records import TableRecord
-from controller.table import seating, updates
+from controller.table import failing_games, seating, updates
 from controller.table.bots import Bots
 from controller.table.buttons import Buttons, Press
 from controller.table.chance import Chance
@@ -33,8 +33,9 @@ from controller.table.publisher import Publisher
 from controller.table.request_handler import Reply, RequestHandler, response_to
 from controller.table.situation import Situation
 from controller.table.updates import Command, Remark, Start, Update
-from engine import LumiboardError, Match
-from engine.protocol import Game
+from engine import LumiboardError, Match, plugins
+from engine.catalogue import is_available
+from engine.protocol import Event, Game
 from engine.squares import Square, by_column
 
 if TYPE_CHECKING:
@@ -42,6 +43,10 @@ if TYPE_CHECKING:
 
 _ADDRESS_REFRESH_MS = 5000
 """The Wi-Fi or the hotspot may come up while the lobby shows the address."""
+
+
+class _StartError(LumiboardError):
+    """The table cannot start as it is set up, which is no fault of its game."""
 
 
 class Table:
@@ -92,20 +97,17 @@ class Table:
         has_phones = any(held.client for held in record.seats.values())
         if not is_unfinished and (game or start or (fresh and not has_phones)):
             record, match = seating.new_lobby(record, journal.record, game), None
-        try:
-            journal.resume(record, match)
-            self._publisher.start_log(
-                event for step in (match.since(None) if match else ()) for event in step.events
-            )
-            self._recogniser = Recogniser(
-                self._config.timing, self._expectation(), self._config.sensing.debounce_ms
-            )
-            self._commit(updates.change(self._situation))
-            if not is_unfinished and (game or start):
-                self._commit(updates.start(self._situation, game))
-        except RefusalError as refusal:
-            raise (StorageError(journal.failure) if journal.failure else LumiboardError(refusal)) from refusal
-        self._settle()
+        with self._surviving_the_game():
+            try:
+                journal.resume(record if match else failing_games.playable_lobby(record), match)
+                self._start_watching()
+                self._commit(updates.change(self._situation))
+                if not is_unfinished and (game or start):
+                    self._commit(updates.start(self._situation, game))
+            except RefusalError as refusal:
+                failure = journal.failure
+                raise (StorageError(failure) if failure else _StartError(refusal)) from refusal
+            self._settle()
 
     def handle(self, given: Input, now: int) -> None:
         if isinstance(given, Scan) and not self._sensors.feed(given, now):
@@ -114,33 +116,16 @@ class Table:
         # What fell due before this input came happens first.
         self.tick(now)
         self._now = now
-        match given:
-            case Scan():
-                self._health["sensors"] = PartHealth(True)
-                self._recogniser.see(self._sensors.reading, now, self._sensors.take_glimpses())
-            case Button():
-                if press := self._buttons.feed(given, now):
-                    self._obey(press)
-            case Request():
-                self._answer(given)
-            case Done():
-                given.finish()
-                self._outbox.add(self._requests.take_finished())
-            case Health():
-                self._note_health(given)
-            case Reconnected():
-                self._outbox.add(self._publisher.everything(self._situation))
-            case Brightness():
-                with suppress(RefusalError):
-                    self._commit(
-                        updates.set_fields(self._situation, brightness=max(0, min(100, given.percent)))
-                    )
-        return self._settle()
+        with self._surviving_the_game():
+            self._take(given)
+            self._settle()
+        return None
 
     def tick(self, now: int) -> None:
         if self._deadline is not None and now >= self._deadline:
             self._now = now
-            self._settle()
+            with self._surviving_the_game():
+                self._settle()
 
     def next_deadline(self) -> int | None:
         """When `tick` next has something to do."""
@@ -216,9 +201,61 @@ class Table:
             has_buttons=self._config.buttons.fitted,
         )
 
+    @contextmanager
+    def _surviving_the_game(self) -> Iterator[None]:
+        """If an outside game raises, or another thread has set it aside, its match is shelved."""
+        journal = self._journal
+        try:
+            yield
+        except plugins.FAILURES as error:
+            if isinstance(error, _StartError):
+                raise
+            failing_games.blame(journal.record.game, "game", error)
+        if not is_available(game := journal.record.game):
+            journal.shelve_for(failing_games.playable_lobby(journal.record))
+            self._menus.close()
+            self._start_watching()
+            with suppress(RefusalError):
+                self._commit(updates.change(self._situation, events=[Event("game_failed", {"game": game})]))
+            self._settle()
+
+    def _start_watching(self) -> None:
+        """A new log and a new recogniser, for the match that the journal has just taken up or left."""
+        steps = self.match.since(None) if self.match else ()
+        self._publisher.start_log(event for step in steps for event in step.events)
+        self._recogniser = Recogniser(
+            self._config.timing, self._expectation(), self._config.sensing.debounce_ms
+        )
+        self._verdict = Verdict()
+        self._sensors.reset()
+
     def _expectation(self) -> Expectation:
         journal = self._journal
         return expectation_of(journal.record, journal.position, journal.hand_move, journal.sight)
+
+    def _take(self, given: Input) -> None:
+        now = self._now
+        match given:
+            case Scan():
+                self._health["sensors"] = PartHealth(True)
+                self._recogniser.see(self._sensors.reading, now, self._sensors.take_glimpses())
+            case Button():
+                if press := self._buttons.feed(given, now):
+                    self._obey(press)
+            case Request():
+                self._answer(given)
+            case Done():
+                given.finish()
+                self._outbox.add(self._requests.take_finished())
+            case Health():
+                self._note_health(given)
+            case Reconnected():
+                self._outbox.add(self._publisher.everything(self._situation))
+            case Brightness():
+                with suppress(RefusalError):
+                    self._commit(
+                        updates.set_fields(self._situation, brightness=max(0, min(100, given.percent)))
+                    )
 
     def _obey(self, press: Press) -> None:
         if self._notices.dismiss(self._now):
@@ -258,6 +295,9 @@ class Table:
         except RefusalError as refusal:
             self._outbox.add([response_to(request, refusal)])
             self._note_refusal(refusal)
+        except plugins.FAILURES:
+            self._outbox.add([response_to(request, failing_games.refusal())])
+            raise
 
     def _note_refusal(self, refusal: RefusalError) -> None:
         if refusal.code == "not_ready":

@@ -8,22 +8,27 @@ from controller.table.menu import Entry
 from controller.table.situation import Situation
 from controller.table.updates import Command, Update
 from engine import game_names, game_type
-from engine.protocol import BOT_LEVELS, SEATING
+from engine.catalogue import player_counts
+from engine.protocol import BOT_LEVELS
 
 _BRIGHTNESSES = (25, 50, 75, 100)
+_LOBBY_WORDS = ("start", "players", "seat", "game", "die", "coach", "options")
+"""A game's option with one of these names goes under `options`."""
 
 
 def lobby_entries(situation: Situation) -> Iterator[Entry]:
     game = situation.record.game
     yield Entry(("start",), updates.start)
-    for players in SEATING:
+    counts = player_counts(game)
+    for players in counts if len(counts) > 1 else ():
         yield Entry(("players", str(players)), partial(_choose_players, players=players))
     yield from _seats(situation)
     for name in game_names():
         yield Entry(("game", name), partial(_choose_game, game=name, options={}))
     for option, values in game_type(game).options.items():
+        heading = ("options", option) if option in _LOBBY_WORDS else (option,)
         for value in values:
-            yield Entry((option, value), partial(_choose_game, game=game, options={option: value}))
+            yield Entry((*heading, value), partial(_choose_game, game=game, options={option: value}))
     yield from _switches()
 
 
