@@ -25,21 +25,16 @@ class Failure(NamedTuple):
     """A plug-in, or a part of one, that has been set aside."""
 
     name: str
-    """A game's name, or a bot's `module:Name`."""
+    """The game's name."""
     part: str
-    """`game`, `bot`, or one of a game's extras, such as `lights`."""
+    """`game`, or a part that the game can do without, such as `lights`."""
     reason: str
     """For the owner's terminal alone: an exception's text may hold a secret of the match."""
 
-    @property
-    def summary(self) -> str:
-        """Safe for everyone to see."""
-        if self.part in ("game", "bot"):
-            return f"The {self.part} {self.name} is set aside"
-        return f"The {self.part} of the game {self.name} cannot be used"
-
     def __str__(self) -> str:
-        return f"{self.summary}: {self.reason.rstrip('.')}. Mend or remove it, then start again."
+        part = f"The {self.part} of the game {self.name} cannot be used"
+        what = f"The game {self.name} is set aside" if self.part == "game" else part
+        return f"{what}: {self.reason.rstrip('.')}. Mend or remove it, then start again."
 
 
 _failures: dict[tuple[str, str], Failure] = {}

@@ -11,6 +11,7 @@ from controller.storage import Store
 from controller.storage.records import StoredMatch
 from controller.table.descriptions import tabletop_of, tiles_of
 from controller.table.effects import RefusalError
+from controller.table.failing_games import refused_if_failing
 from controller.table.position import Position
 from engine import Match
 
@@ -45,9 +46,10 @@ class History:
         stored = self._finished(number)
 
         def open_it() -> ReplayStep:
-            steps = [stored.start()]
-            for action in stored.actions:
-                steps.append(steps[-1].play(action))
+            with refused_if_failing(stored.summary.game, "replays"):
+                steps = [stored.start()]
+                for action in stored.actions:
+                    steps.append(steps[-1].play(action))
             self._open = stored, steps
             return _step(stored, steps, step)
 
@@ -59,10 +61,11 @@ class History:
         # Every screen asks when the match ends. Slow answers are worked out in turn, so the first serves all.
         def review_it() -> Any:
             if number not in self._reviews:
-                coach = stored.start().game.coach
-                if coach is None:
-                    raise RefusalError("coach_off", "This game has no coach.")
-                self._reviews[number] = coach.review(stored.actions)
+                with refused_if_failing(stored.summary.game, "coach"):
+                    coach = stored.start().game.coach
+                    if coach is None:
+                        raise RefusalError("coach_off", "This game has no coach.")
+                    self._reviews[number] = coach.review(stored.actions)
                 if len(self._reviews) > _REVIEWS_KEPT:
                     del self._reviews[next(iter(self._reviews))]
             return self._reviews[number]
@@ -78,15 +81,18 @@ class History:
 
 def _step(stored: StoredMatch, steps: list[Match], step: int) -> ReplayStep:
     summary, match = stored.summary, steps[min(step, len(steps) - 1)]
-    position = Position(match)
+    with refused_if_failing(summary.game, "replays"):
+        position = Position(match)
+        state = asdict(position.public) | {"tabletop": tabletop_of(position)}
+        data, spots = match.game.setup(), tiles_of(match.game)
     return ReplayStep(
         match=summary.match,
         game=summary.game,
         step=match.length,
         steps=len(steps) - 1,
         names=summary.names,
-        data=match.game.setup(),
-        state=asdict(position.public) | {"tabletop": tabletop_of(position)},
+        data=data,
+        state=state,
         events=[EventPayload(match.length, event.code, event.args) for event in match.events],
-        spots=tiles_of(match.game),
+        spots=spots,
     )

@@ -27,6 +27,7 @@ from controller.table.position import Position
 from controller.table.seating import public_seats, seat_of
 from controller.table.situation import Situation
 from engine import plugins
+from engine.catalogue import is_available
 from engine.protocol import Event, Game
 
 LOG_LENGTH = 200
@@ -51,9 +52,7 @@ class Publisher:
     ) -> Iterator[Message]:
         """The state goes first, and is sent before the rest is worked out."""
         record, self.is_ready = situation.record, situation.is_ready
-        if game is not self._game or plugins.failures() != self._failures:
-            self._game, self._failures = game, plugins.failures()
-            yield from self._retain("setup", setup_of(game))
+        yield from self._setup(game)
         yield from self._retain("state", self._state(record, situation.position))
         if response:
             yield response
@@ -73,6 +72,8 @@ class Publisher:
         self, prompt: Prompt, health: Mapping[str, PartHealth], masked: Sequence[str], brightness: int
     ) -> Iterator[Message]:
         """The topics that change without a new `seq`."""
+        if self._game and is_available(self._game.name):
+            yield from self._setup(self._game)
         yield from self._retain("prompt", prompt)
         yield from self._retain(
             "status", Status(True, self._version, **health, masked=list(masked), brightness=brightness)
@@ -106,6 +107,11 @@ class Publisher:
         self.happenings.clear()
         self.log.clear()
         self.log.extend(EventPayload(0, event.code, event.args) for event in earlier)
+
+    def _setup(self, game: Game) -> Iterator[Message]:
+        if game is not self._game or plugins.failures() != self._failures:
+            self._game, self._failures = game, plugins.failures()
+            yield from self._retain("setup", setup_of(game))
 
     def _state(self, record: TableRecord, position: Position | None) -> dict[str, Any]:
         state = TableState(

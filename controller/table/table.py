@@ -207,6 +207,9 @@ class Table:
         journal = self._journal
         try:
             yield
+            if not plugins.is_built_in(journal.record.game):
+                # The scene calls the game too, so it cannot wait until it is asked for.
+                self.scene()
         except plugins.FAILURES as error:
             if isinstance(error, _StartError):
                 raise

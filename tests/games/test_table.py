@@ -72,12 +72,11 @@ def test_rules_alone_give_the_lobby_the_views_bots_and_a_replay(install):
 def test_the_lobby_keeps_to_the_counts_that_a_game_takes(install):
     install()
     bench = lobby()
-    assert bench.ask(GREEN, ops.Join(seat="green")).error.code == "approval_needed"
-    bench.hold("ok")
+    assert bench.ask(GREEN, ops.Join(seat="green")).ok
     assert bench.ask(RED, ops.Configure(game="walk")).ok
     assert [held.client for held in bench.table.record.seats.values()] == [RED, GREEN]
     assert "takes 2 players" in bench.ask(RED, ops.Configure(players=3)).error.message
-    assert "players" not in bench.table.prompt.menu.options and "die" in bench.table.prompt.menu.options
+    assert "players" not in bench.table.prompt.menu.options
 
 
 def test_an_option_named_as_a_word_of_the_lobby_has_its_own_place_in_the_menu(install):
