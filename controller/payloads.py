@@ -54,6 +54,8 @@ class SeatInfo(Struct, frozen=True):
     """A bot's level."""
     abandons: bool
     """It has voted to abandon the match."""
+    shelves: bool = False
+    """It has voted to shelve the match."""
 
 
 class PieceInfo(Struct, frozen=True):
@@ -93,6 +95,19 @@ class OfferInfo(Struct, frozen=True):
     also: list[ChangeInfo]
 
 
+class MatchSummary(Struct, frozen=True):
+    """One line of the history of matches."""
+
+    match: int
+    game: str
+    started: str
+    """ISO 8601, by the board's clock."""
+    names: dict[str, str]
+    status: Literal["playing", "finished", "abandoned", "shelved"]
+    winners: list[str]
+    steps: int
+
+
 class TableState(Struct, frozen=True):
     """Topic `state`, retained. During and after a match, the game's public view is merged in."""
 
@@ -108,6 +123,8 @@ class TableState(Struct, frozen=True):
     """False while the board waits for pieces to be moved: nobody can act."""
     turn: str | None = None
     winners: list[str] | None = None
+    shelved: tuple[MatchSummary, ...] = ()
+    """In the lobby, the matches that can be resumed, the newest first."""
     tabletop: TabletopInfo | None = None
 
 
@@ -157,12 +174,17 @@ class EventPayload(Struct, frozen=True):
 
     Besides the game's own codes there are: `match_started` (game), `joined` (seat, name),
     `seat_changed` (seat, holder, level), `undone` (seat, action), `abandon_voted` (seat, agree),
-    `abandoned`, `bot_failed` (seat, level), `game_failed` (game), `masked` (squares) and `unmasked`.
+    `abandoned`, `shelve_voted` (seat, agree), `shelved` (match), `resumed` (match, game),
+    `bot_failed` (seat, level), `game_failed` (game), `masked` (squares) and `unmasked`.
     """
 
     seq: int
     code: str
     args: dict[str, Any]
+    match: int | None = None
+    """The match that it belongs to. None in the lobby."""
+    time: str | None = None
+    """ISO 8601, by the board's clock. None in a replay, and in the log for what came before a restart."""
 
 
 class Menu(Struct, frozen=True):
@@ -316,19 +338,6 @@ class SeatView(Struct, frozen=True):
     actions: list[str]
     offers: list[OfferInfo] = []
     """Those of `actions` that pieces or buttons can make. It is left out when there are none."""
-
-
-class MatchSummary(Struct, frozen=True):
-    """One line of the history of matches."""
-
-    match: int
-    game: str
-    started: str
-    """ISO 8601, by the board's clock."""
-    names: dict[str, str]
-    status: Literal["playing", "finished", "abandoned", "shelved"]
-    winners: list[str]
-    steps: int
 
 
 class ReplayStep(Struct, frozen=True):

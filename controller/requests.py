@@ -70,6 +70,18 @@ class Abandon(_Op, tag="abandon", frozen=True):
     agree: bool = True
 
 
+class Shelve(_Op, tag="shelve", frozen=True):
+    """Vote to put the match aside for another day, or withdraw the vote."""
+
+    agree: bool = True
+
+
+class Resume(_Op, tag="resume", frozen=True):
+    """From the lobby, take up a shelved match. It needs a seat, in the lobby or in that match."""
+
+    match: Count
+
+
 class Log(_Op, tag="log", frozen=True):
     """The latest events of this match. The result is a list of event payloads, the oldest first."""
 
@@ -111,6 +123,8 @@ Op = (
     | Rematch
     | OpenLobby
     | Abandon
+    | Shelve
+    | Resume
     | Log
     | Why
     | Hint

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -142,6 +143,7 @@ class Controller:
             self._store,
             self._calibration,
             seed=self._seed,
+            wall_clock=lambda _: datetime.now().astimezone(),
             phone_url=lambda: self.network.phone_url,
         )
         self.table.begin(self._now, fresh=fresh, start=at_once)

@@ -20,14 +20,14 @@ SEATING: Final[Mapping[int, tuple[Seat, ...]]] = {2: ("red", "blue"), 3: SEATS[:
 BOT_LEVELS: Final = ("random", "greedy", "expert")
 
 RESERVED_PUBLIC: Final = frozenset(
-    {"seq", "stage", "game", "match", "options", "seats", "real_die", "coach", "ready", "tabletop"}
+    {"seq", "stage", "game", "match", "options", "seats", "real_die", "coach", "ready", "tabletop", "shelved"}
 )
 """The table publishes these beside a game's public fields, so a game cannot have them."""
 RESERVED_PRIVATE: Final = frozenset({"seq", "seat", "actions", "offers"})
 """Likewise, beside a seat's private fields."""
 RESERVED_EVENTS: Final = frozenset(
     {"match_started", "joined", "seat_changed", "undone", "abandon_voted", "abandoned", "masked", "unmasked"}
-    | {"bot_failed", "game_failed"}
+    | {"bot_failed", "game_failed", "shelve_voted", "shelved", "resumed"}
 )
 """The codes of the table's own events."""
 

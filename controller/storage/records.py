@@ -24,6 +24,7 @@ class SeatRecord(Struct, frozen=True, omit_defaults=True):
     used: bool = False
     """Someone has peeked or decided for this open seat, so it is the buttons' until the match ends."""
     abandons: bool = False
+    shelves: bool = False
 
 
 class Errand(Struct, frozen=True):

@@ -93,6 +93,6 @@ def _step(stored: StoredMatch, steps: list[Match], step: int) -> ReplayStep:
         names=summary.names,
         data=data,
         state=state,
-        events=[EventPayload(match.length, event.code, event.args) for event in match.events],
+        events=[EventPayload(match.length, event.code, event.args, summary.match) for event in match.events],
         spots=spots,
     )

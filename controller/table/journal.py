@@ -1,23 +1,25 @@
 """The table's record and match. They change only here, and only once the change is on the disk."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from controller.inputs import SensorKind
-from controller.payloads import Via
+from controller.payloads import MatchSummary, Via
 from controller.recognition import Sight, errands_after, errands_to_set_up
 from controller.recognition.layout import Tracked
 from controller.settings.table import GameSettings
 from controller.storage import StorageError, Store
 from controller.storage.records import Errand, TableRecord
-from controller.table import failing_games, seating
+from controller.table import seating, shelf
 from controller.table.chance import Chance
 from controller.table.effects import RefusalError
+from controller.table.lobby_games import LobbyGames
 from controller.table.position import PastAction, Position
-from controller.table.updates import Start, Update
-from engine import LumiboardError, Match, new_game
+from controller.table.updates import Resume, Start, Update
+from engine import Match
 from engine.protocol import Event, Game
 
 _RETRY_MS = 2000
@@ -31,6 +33,8 @@ class Saved(NamedTuple):
     old_position: Position | None
     events: Sequence[Event]
     has_new_errands: bool
+    earlier: Sequence[Event] = ()
+    """What had happened in a match that comes from the shelf."""
 
 
 class Journal:
@@ -46,18 +50,19 @@ class Journal:
         self.failure = ""
         """Why the last save failed, until one succeeds."""
         self.retry_at: int | None = None
+        self.shelved: tuple[MatchSummary, ...] = ()
+        """Empty outside the lobby."""
         self._must_shelve = False
         self._store = store
-        self._settings = settings
         self._kind = kind
         self._chance = chance
-        self._lobby_games: dict[object, Game] = {}
+        self._lobby_games = LobbyGames(settings)
         self._sight: tuple[Game, object, Sight] | None = None
 
     @property
     def game(self) -> Game:
         """In the lobby, the game that would start."""
-        return self.position.match.game if self.position else self._lobby_game(self.record)
+        return self.position.match.game if self.position else self._lobby_games.to_show(self.record)
 
     @property
     def sight(self) -> Sight:
@@ -68,22 +73,29 @@ class Journal:
         # First, so that a game that raises below is the one that is blamed.
         self.record = record
         self.position = Position(match) if match else None
-        self.record = seating.fitted_to(record, (match.game if match else self._lobby_game(record)).seats)
+        self.record = seating.fitted_to(
+            record, (match.game if match else self._lobby_games.to_show(record)).seats
+        )
+        self._read_shelf()
 
     def shelve_for(self, lobby: TableRecord) -> None:
         """Drops the match at once, even on a full disk. The next save that succeeds shelves it."""
         self.hand_move, self._must_shelve = None, True
         self.resume(lobby, None)
 
-    def starting(self, start: Start) -> Update:
+    def starting(self, start: Start | Resume) -> Update:
+        if isinstance(start, Resume):
+            return shelf.taken_up(self._store, start)
         record = replace(start.record, match=self._store.next_match_number())
-        match = Match.start(start.game or self._lobby_game(record))
+        match = Match.start(start.game or self._lobby_games.to_play(record))
         return Update(record, match, [Event("match_started", {"game": record.game})], sets_up=not start.game)
 
     def commit(self, update: Update, standing: Sequence[Tracked], now: int) -> Saved:
         """`standing` is what is on the board, for an update that sets it up. Raises `RefusalError`."""
         old_record, old, match = self.record, self.position, update.match
-        game = match.game if match else self._lobby_game(update.record)
+        if match is None and update.record.game != old_record.game:
+            self._lobby_games.to_play(update.record)  # A game whose files are broken cannot be chosen.
+        game = match.game if match else self._lobby_games.to_show(update.record)
         record = seating.fitted_to(update.record, game.seats)
         position = (
             self._advanced(record, old if old and old.match is match else Position(match)) if match else None
@@ -91,15 +103,18 @@ class Journal:
         errands = self._errands(update, position, standing, self._sight_of(game, record))
         is_playing = position is not None and not position.is_over
         record = replace(record, seq=old_record.seq + 1, errands=tuple(errands) if is_playing else ())
-        self._save(record, position, now)
+        self._save(record, position, now, shelve=update.shelves)
 
         self.record, self.position = record, position
         if position is not old:
             last = update.hand_move
             self.hand_move = last if last and position and position.can_go_back_to(last.before) else None
         steps = position.match.since(old.match if old else None) if position else []
-        events = [*update.events, *(event for step in steps for event in step.events)]
-        return Saved(old_record, old, events, any(errand not in old_record.errands for errand in errands))
+        played = [event for step in steps for event in step.events]
+        earlier = sum(len(step.events) for step in steps[: match.length]) if match and update.resumes else 0
+        has_new_errands = any(errand not in old_record.errands for errand in errands)
+        self._read_shelf()
+        return Saved(old_record, old, [*update.events, *played[earlier:]], has_new_errands, played[:earlier])
 
     def note_errands(self, errands: tuple[Errand, ...], now: int) -> None:
         """Some are done and others still wait. No client can tell, so `seq` stays."""
@@ -145,9 +160,11 @@ class Journal:
             update.record.errands, old.pieces, done, position.pieces, sight, needs_ok=needs_ok
         )
 
-    def _save(self, record: TableRecord, position: Position | None, now: int) -> None:
+    def _save(
+        self, record: TableRecord, position: Position | None, now: int, *, shelve: bool = False
+    ) -> None:
         try:
-            self._store.save(record, position.match if position else None, shelve=self._must_shelve)
+            self._store.save(record, position.match if position else None, shelve=shelve or self._must_shelve)
         except StorageError as error:
             self.failure, self.retry_at = str(error), now + _RETRY_MS
             raise RefusalError(
@@ -155,16 +172,9 @@ class Journal:
             ) from error
         self.failure, self.retry_at, self._must_shelve = "", None, False
 
-    def _lobby_game(self, record: TableRecord) -> Game:
-        key = record.game, len(record.seats), tuple(record.options.items())
-        if key not in self._lobby_games:
-            with failing_games.refused_if_failing(record.game, "game"):
-                try:
-                    files = self._settings.files(record.game)
-                    self._lobby_games[key] = new_game(record.game, len(record.seats), record.options, files)
-                except LumiboardError as error:
-                    raise RefusalError("bad_setting", str(error)) from error
-        return self._lobby_games[key]
+    def _read_shelf(self) -> None:
+        with suppress(StorageError):
+            self.shelved = () if self.position else tuple(self._store.archive.shelved())
 
     def _sight_of(self, game: Game, record: TableRecord) -> Sight:
         if self._sight is None or self._sight[0] is not game or self._sight[1] != record.masked:

@@ -1,7 +1,8 @@
 """Turns the table's state into topics. Every byte that leaves for a client is built here."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from importlib.metadata import version
 from typing import Any
 
@@ -20,10 +21,8 @@ from controller.payloads import (
     Via,
 )
 from controller.scene import Happening
-from controller.storage.records import TableRecord
 from controller.table.descriptions import offers_of, setup_of, tabletop_of
 from controller.table.journal import Saved
-from controller.table.position import Position
 from controller.table.seating import public_seats, seat_of
 from controller.table.situation import Situation
 from engine import plugins
@@ -32,16 +31,24 @@ from engine.protocol import Event, Game
 
 LOG_LENGTH = 200
 _HAPPENINGS = 64
+WallClock = Callable[[int], datetime]
+"""Gives the date and time, from the table's `now`."""
+
+
+def virtual_wall_clock(now: int) -> datetime:
+    """For a table on a virtual clock, whose messages are then the same at every run."""
+    return datetime(2026, 1, 1, tzinfo=UTC) + timedelta(milliseconds=now)
 
 
 class Publisher:
     """Makes the messages for each change, and remembers what is retained and what has happened."""
 
-    def __init__(self) -> None:
+    def __init__(self, wall_clock: WallClock) -> None:
         self.is_ready = False
         """As last published."""
         self.log: deque[EventPayload] = deque(maxlen=LOG_LENGTH)
         self.happenings: deque[Happening] = deque(maxlen=_HAPPENINGS)
+        self._wall_clock = wall_clock
         self._retained: dict[str, bytes] = {}
         self._game: Game | None = None
         self._failures = plugins.failures()
@@ -53,13 +60,16 @@ class Publisher:
         """The state goes first, and is sent before the rest is worked out."""
         record, self.is_ready = situation.record, situation.is_ready
         yield from self._setup(game)
-        yield from self._retain("state", self._state(record, situation.position))
+        yield from self._retain("state", self._state(situation))
         if response:
             yield response
         if record.match != saved.old_record.match:
-            self.start_log()
+            self.start_log(saved.earlier, record.match)
+        # The event that ends a match belongs to it, though the table is back in the lobby.
+        match = record.match or saved.old_record.match
         for event in saved.events:
-            payload = EventPayload(record.seq, event.code, event.args)
+            time = self._wall_clock(situation.now).isoformat(timespec="milliseconds")
+            payload = EventPayload(record.seq, event.code, event.args, match, time)
             self.log.append(payload)
             self.happenings.append(Happening(event, situation.now))
             yield Message("event", encode(payload))
@@ -102,18 +112,19 @@ class Publisher:
             del payload["offers"]
         return private_message(client, via, "view", payload)
 
-    def start_log(self, earlier: Iterable[Event] = ()) -> None:
+    def start_log(self, earlier: Iterable[Event], match: int | None) -> None:
         """Events from before a restart have lost their `seq`, and get 0."""
         self.happenings.clear()
         self.log.clear()
-        self.log.extend(EventPayload(0, event.code, event.args) for event in earlier)
+        self.log.extend(EventPayload(0, event.code, event.args, match) for event in earlier)
 
     def _setup(self, game: Game) -> Iterator[Message]:
         if game is not self._game or plugins.failures() != self._failures:
             self._game, self._failures = game, plugins.failures()
             yield from self._retain("setup", setup_of(game))
 
-    def _state(self, record: TableRecord, position: Position | None) -> dict[str, Any]:
+    def _state(self, situation: Situation) -> dict[str, Any]:
+        record, position = situation.record, situation.position
         state = TableState(
             seq=record.seq,
             stage="lobby" if position is None else "over" if position.is_over else "playing",
@@ -126,6 +137,7 @@ class Publisher:
             ready=self.is_ready,
             turn=position.public.turn if position else None,
             winners=position.public.winners if position else None,
+            shelved=situation.shelved,
             tabletop=tabletop_of(position) if position else None,
         )
         return _merged(state, position.public if position else None)

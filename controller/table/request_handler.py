@@ -10,16 +10,16 @@ from controller.inputs import Request
 from controller.payloads import ErrorBody, EventPayload, Message, Response
 from controller.storage import StorageError
 from controller.storage.records import SeatRecord
-from controller.table import seating, updates
+from controller.table import seating, shelf, updates, votes
 from controller.table.claims import Claims
 from controller.table.effects import Job, RefusalError
 from controller.table.failing_games import refused_if_failing
 from controller.table.history import History, Slow
 from controller.table.publisher import private_message
 from controller.table.situation import Situation
-from controller.table.updates import Start, Update
+from controller.table.updates import Resume, Start, Update
 from engine import LumiboardError
-from engine.protocol import Advice, Event
+from engine.protocol import Advice
 from engine.squares import parse_square
 
 MAX_SLOW_REQUESTS = 16
@@ -44,7 +44,7 @@ class RequestHandler:
         """The client of each slow request in hand."""
         self._finished: list[Message] = []
 
-    def handle(self, request: Request, situation: Situation) -> Reply | Update | Start | Job:
+    def handle(self, request: Request, situation: Situation) -> Reply | Update | Start | Resume | Job:
         """Raises `RefusalError`."""
         try:
             outcome = self._outcome(request, situation)
@@ -57,7 +57,7 @@ class RequestHandler:
         finished, self._finished = self._finished, []
         return finished
 
-    def _outcome(self, request: Request, situation: Situation) -> Reply | Update | Start | Slow:
+    def _outcome(self, request: Request, situation: Situation) -> Reply | Update | Start | Resume | Slow:
         op = request.op
         match op:
             case ops.Sync():
@@ -76,6 +76,8 @@ class RequestHandler:
             case ops.Review():
                 return self._history.review(op.match)
         seat = seating.seat_of(situation.record, request.client)
+        if isinstance(op, ops.Resume):
+            return shelf.resume(situation, op.match, None if seat else request.client)
         if seat is None:
             raise RefusalError("not_seated", "You have no seat: join one first.")
         return _seated_outcome(situation, seat, op)
@@ -147,7 +149,9 @@ def _seated_outcome(situation: Situation, seat: str, op: ops.Op) -> Update | Sta
                 situation, seat, seating.held_by(op.bot if situation.playing else "open")
             )
         case ops.Abandon():
-            return _vote(situation, seat, op.agree)
+            return votes.vote(situation, seat, "abandon", op.agree)
+        case ops.Shelve():
+            return votes.vote(situation, seat, "shelve", op.agree)
         case ops.Configure():
             _check_stage(position is None, "The table can be changed only in the lobby.")
             return _configure(situation, op)
@@ -189,16 +193,6 @@ def _why(situation: Situation, op: ops.Why) -> dict[str, Any]:
         raise RefusalError("malformed", "A square is A1 to P16.") from error
     with refused_if_failing(situation.record.game, "explanations"):
         return position.tabletop.explain(position.public, square)._asdict()
-
-
-def _vote(situation: Situation, seat: str, agree: bool) -> Update:
-    updates.playing(situation)
-    record = seating.with_seat(situation.record, seat, replace(situation.record.seats[seat], abandons=agree))
-    # Someone who plays with the buttons has no vote, so their game ends only at the board.
-    voters = [held for held in record.seats.values() if seating.holder_of(held) in ("phone", "buttons")]
-    if all(held.abandons for held in voters):
-        return updates.abandon(situation)
-    return updates.change(situation, record, [Event("abandon_voted", {"seat": seat, "agree": agree})])
 
 
 def _configure(situation: Situation, op: ops.Configure) -> Update:

@@ -59,7 +59,7 @@ def holder_of(seat: SeatRecord) -> Holder:
 
 def public_seats(record: TableRecord) -> dict[str, SeatInfo]:
     return {
-        seat: SeatInfo(holder_of(held), held.name, held.level, held.abandons)
+        seat: SeatInfo(holder_of(held), held.name, held.level, held.abandons, held.shelves)
         for seat, held in record.seats.items()
     }
 
@@ -74,8 +74,13 @@ def with_seat(record: TableRecord, seat: str, held: SeatRecord) -> TableRecord:
 
 def refreshed(record: TableRecord) -> TableRecord:
     """Between matches, open seats are open again and votes are forgotten."""
-    seats = {seat: replace(held, used=False, abandons=False) for seat, held in record.seats.items()}
-    return replace(record, seats=seats, errands=())
+    seats = {seat: replace(held, used=False) for seat, held in record.seats.items()}
+    return without_votes(replace(record, seats=seats, errands=()))
+
+
+def without_votes(record: TableRecord) -> TableRecord:
+    seats = {seat: replace(held, abandons=False, shelves=False) for seat, held in record.seats.items()}
+    return replace(record, seats=seats)
 
 
 def clean_name(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from controller.payloads import MatchSummary
 from controller.recognition import Sight, State, Verdict
 from controller.recognition.states import STOPS_PLAY
 from controller.storage.records import TableRecord
@@ -29,6 +30,8 @@ class Situation(NamedTuple):
     moved_at: int
     """When a move was last read from the board."""
     is_back_down: bool
+    shelved: tuple[MatchSummary, ...]
+    """The matches that this lobby can take up. Empty outside the lobby."""
     has_sensors: bool
     has_buttons: bool
 

@@ -26,13 +26,13 @@ from controller.table.claims import Claims
 from controller.table.effects import Carry, Effect, Job, Outbox, RefusalError, SwitchOff
 from controller.table.expecting import expectation_of
 from controller.table.history import History
-from controller.table.journal import Journal
+from controller.table.journal import Journal, Saved
 from controller.table.notices import Notices
 from controller.table.prompts import Menus, prompt_for
-from controller.table.publisher import Publisher
+from controller.table.publisher import Publisher, WallClock, virtual_wall_clock
 from controller.table.request_handler import Reply, RequestHandler, response_to
 from controller.table.situation import Situation
-from controller.table.updates import Command, Remark, Start, Update
+from controller.table.updates import Command, Remark, Resume, Start, Update
 from engine import LumiboardError, Match, plugins
 from engine.catalogue import is_available
 from engine.protocol import Event, Game
@@ -61,6 +61,7 @@ class Table:
         seed: int | None = None,
         dice: Iterable[int] = (),
         chance: Chance | None = None,
+        wall_clock: WallClock = virtual_wall_clock,
         phone_url: Callable[[], str] = lambda: "http://127.0.0.1:8080/phone",
     ) -> None:
         """`dice` scripts the next rolls; `chance` replaces the source of every roll and draw."""
@@ -71,7 +72,7 @@ class Table:
         self._sensors = Sensors(kind, config.sensing, calibration)
         lobby = seating.first_lobby(config.game)
         self._journal = Journal(store, lobby, config.game, kind, chance or Chance(seed, dice))
-        self._publisher, self._outbox = Publisher(), Outbox()
+        self._publisher, self._outbox = Publisher(wall_clock), Outbox()
         self._menus, self._claims = Menus(), Claims(timing.claim_ms)
         self._buttons = Buttons(self._menus, self._claims, timing)
         self._requests = RequestHandler(History(store), self._claims, self._publisher.log)
@@ -105,8 +106,13 @@ class Table:
                 if not is_unfinished and (game or start):
                     self._commit(updates.start(self._situation, game))
             except RefusalError as refusal:
-                failure = journal.failure
-                raise (StorageError(failure) if failure else _StartError(refusal)) from refusal
+                if not journal.failure:
+                    raise _StartError(refusal) from refusal
+                if not (is_unfinished or journal.shelved):
+                    raise StorageError(journal.failure) from refusal
+                # What is stored is shown under its old `seq`, while the journal keeps trying the disk.
+                unchanged = Saved(journal.record, journal.position, (), has_new_errands=False)
+                self._outbox.add(self._publisher.change(self._situation, journal.game, unchanged, None))
             self._settle()
 
     def handle(self, given: Input, now: int) -> None:
@@ -197,6 +203,7 @@ class Table:
             acted_at=self._acted_at,
             moved_at=self._moved_at,
             is_back_down=self._buttons.is_back_down,
+            shelved=journal.shelved,
             has_sensors=self._config.sensors.kind != "none",
             has_buttons=self._config.buttons.fitted,
         )
@@ -225,7 +232,7 @@ class Table:
     def _start_watching(self) -> None:
         """A new log and a new recogniser, for the match that the journal has just taken up or left."""
         steps = self.match.since(None) if self.match else ()
-        self._publisher.start_log(event for step in steps for event in step.events)
+        self._publisher.start_log((event for step in steps for event in step.events), self.record.match)
         self._recogniser = Recogniser(
             self._config.timing, self._expectation(), self._config.sensing.debounce_ms
         )
@@ -276,7 +283,7 @@ class Table:
                 case Command.SWITCH_OFF:
                     self._notices.show(Prompt("off"), self._now)
                     self._outbox.add([SwitchOff()])
-                case Update() | Start() as step:
+                case Update() | Start() | Resume() as step:
                     self._commit(step)
         except RefusalError as refusal:
             self._refused_at = self._now
@@ -308,15 +315,16 @@ class Table:
 
     def _note_health(self, health: Health) -> None:
         if health.part != "sensors" or not health.ok:
-            self._health[health.part] = PartHealth(health.ok, health.detail, health.code)
+            code = "" if health.ok else health.code or f"{health.part}_failed"
+            self._health[health.part] = PartHealth(health.ok, health.detail, code)
         if health.part == "sensors" and not health.ok:
             self._sensors.reset()
             self._recogniser.see(None, self._now)
 
-    def _commit(self, step: Update | Start, response: Message | None = None) -> None:
+    def _commit(self, step: Update | Start | Resume, response: Message | None = None) -> None:
         """The only way in which the table changes: write the record, then look at the board, then publish."""
         journal, recogniser, now = self._journal, self._recogniser, self._now
-        update = journal.starting(step) if isinstance(step, Start) else step
+        update = step if isinstance(step, Update) else journal.starting(step)
         saved = journal.commit(update, recogniser.standing() if update.sets_up else (), now)
 
         position = journal.position
@@ -361,7 +369,7 @@ class Table:
             "storage": PartHealth(
                 not situation.failure,
                 self.storage_trouble,
-                "" if situation.failure else self._store.notice_code,
+                "record_unwritable" if situation.failure else self._store.notice_code,
             )
         }
         self._outbox.add(self._publisher.standing(prompt, health, situation.record.masked, self._brightness))

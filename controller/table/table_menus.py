@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from controller.table import seating, updates
+from controller.table import seating, shelf, updates
 from controller.table.menu import Entry
 from controller.table.situation import Situation
 from controller.table.updates import Command, Update
@@ -12,13 +12,15 @@ from engine.catalogue import player_counts
 from engine.protocol import BOT_LEVELS
 
 _BRIGHTNESSES = (25, 50, 75, 100)
-_LOBBY_WORDS = ("start", "players", "seat", "game", "die", "coach", "options")
+_LOBBY_WORDS = ("start", "resume", "players", "seat", "game", "die", "coach", "options")
 """A game's option with one of these names goes under `options`."""
 
 
 def lobby_entries(situation: Situation) -> Iterator[Entry]:
     game = situation.record.game
     yield Entry(("start",), updates.start)
+    for summary in situation.shelved:
+        yield Entry(("resume", str(summary.match)), partial(shelf.resume, number=summary.match))
     counts = player_counts(game)
     for players in counts if len(counts) > 1 else ():
         yield Entry(("players", str(players)), partial(_choose_players, players=players))
@@ -43,6 +45,7 @@ def table_entries(situation: Situation) -> Iterator[Entry]:
     for percent in _BRIGHTNESSES:
         yield Entry(("brightness", str(percent)), partial(updates.set_fields, brightness=percent))
     if situation.playing:
+        yield Entry(("shelve",), shelf.shelve)
         yield Entry(("abandon", "no"), lambda _: None)
         yield Entry(("abandon", "yes"), updates.abandon)
     yield Entry(("address",), lambda _: Command.SHOW_ADDRESS)

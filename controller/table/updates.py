@@ -35,6 +35,10 @@ class Update(NamedTuple):
     """Its action, if moving the same piece again may amend it."""
     sets_up: bool = False
     """The board is to be cleared, and this match's pieces put on."""
+    shelves: bool = False
+    """The match that leaves the table is kept for another day, and not abandoned."""
+    resumes: bool = False
+    """This match comes from the shelf, so its actions are not news."""
 
 
 class Start(NamedTuple):
@@ -42,6 +46,15 @@ class Start(NamedTuple):
 
     record: TableRecord
     game: Game | None = None
+
+
+class Resume(NamedTuple):
+    """A shelved match is to take the place of this lobby."""
+
+    record: TableRecord
+    match: int
+    client: str | None = None
+    """A phone that must have a seat in that match."""
 
 
 class Remark(Enum):
@@ -59,7 +72,7 @@ class Command(Enum):
     SWITCH_OFF = auto()
 
 
-Step = Update | Start | Remark | Command
+Step = Update | Start | Resume | Remark | Command
 
 
 def change(situation: Situation, record: TableRecord | None = None, events: Sequence[Event] = ()) -> Update:
