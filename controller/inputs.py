@@ -47,6 +47,8 @@ class Reconnected(NamedTuple):
 
 
 class Brightness(NamedTuple):
+    """A request to set the brightness of the lights."""
+
     percent: int
 
 

@@ -24,6 +24,8 @@ _EMBEDDED_CONNECT_SECONDS = 10.0
 
 
 class Network:
+    """Starts and stops the web server and MQTT, and publishes each message to both."""
+
     def __init__(
         self, config: "Config", post: Post, *, simulator_routes: "Iterable[AbstractRouteDef] | None" = None
     ) -> None:

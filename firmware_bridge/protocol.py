@@ -54,6 +54,8 @@ class Heartbeat(NamedTuple):
 
 
 class Samples(NamedTuple):
+    """One scan of all the hall sensors, as the Pico sent it."""
+
     number: int
     raw: bytes
     """256 little-endian 16-bit words."""

@@ -27,6 +27,8 @@ class Signals(NamedTuple):
 
 
 class Margin(NamedTuple):
+    """How far apart two neighbouring states of a hall sensor are."""
+
     lower: str
     upper: str
     threshold: float

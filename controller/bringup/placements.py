@@ -18,6 +18,8 @@ _PATIENCE_SECONDS = 180
 
 
 class Ask(NamedTuple):
+    """A request to put pieces on the board."""
+
     text: str
     square: int | None
     """None is the square that is lit."""
@@ -26,11 +28,15 @@ class Ask(NamedTuple):
 
 
 class Felt(NamedTuple):
+    """The sensor that noticed a piece, and how strongly."""
+
     sensor: int
     signal: int
 
 
 class Maker(Protocol):
+    """Whoever places the pieces: a person, or a simulated one."""
+
     def clear_board(self) -> None:
         """Returns when the board is empty."""
 

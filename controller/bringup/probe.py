@@ -25,6 +25,8 @@ _PATIENCE_SECONDS = 15
 
 
 class Probe:
+    """Runs the drivers for a check of the hardware, for the length of a `with` block."""
+
     def __init__(
         self, config: Config, calibration: Calibration, pin_factory: PinFactory | None, built_rows: int = SIZE
     ) -> None:

@@ -20,6 +20,8 @@ Stage = Literal["listening", "holding", "yielding"]
 
 
 class _Word(msgspec.Struct):
+    """What one board tells another that has the same id."""
+
     board: str
     """Random, and new at each start."""
     holding_since: float | None

@@ -98,4 +98,6 @@ class Calibration(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class _Versioned(Struct):
+    """The one field that a calibration file of any format has."""
+
     format: Annotated[int, Meta(ge=1)]

@@ -43,6 +43,8 @@ class BrokerAddress:
 
 
 class MqttSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """Which broker the board uses, and how it logs in."""
+
     broker: _Text = ""
     """HOST:PORT or URL of an outside broker. Empty embeds one."""
     port: _Port = 1883
@@ -82,6 +84,8 @@ class MqttSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class WebSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """Where the pages are served."""
+
     host: Annotated[str, Meta(min_length=1, max_length=255)] = "127.0.0.1"
     """Where the pages and the embedded broker listen. 0.0.0.0 lets phones in."""
     port: _Port = 8080

@@ -27,6 +27,8 @@ _OPTIONS = {"rules": ("beginner", "advanced"), "library": ("on", "off")}
 
 
 class CaylusGame:
+    """The game with its cards, seats and options fixed."""
+
     name = "caylus"
     coach = None
 

@@ -63,6 +63,8 @@ class PriceList(NamedTuple):
 
 
 class Rules:
+    """What stays the same through one match, worked out once from the box."""
+
     def __init__(self, box: Box, seats: tuple[Seat, ...], *, advanced: bool, library: bool) -> None:
         self.seats = seats
         self.advanced = advanced

@@ -19,6 +19,8 @@ _MOST_BINS = 32
 
 
 class Bar(NamedTuple):
+    """One bar of a chart of win rates."""
+
     label: str
     seat: str
     """Whose colour it takes, if anyone's."""

@@ -22,6 +22,8 @@ def wilson(wins: float, games: int, risk: float = _RISK) -> tuple[float, float]:
 
 
 class Rate(Struct, frozen=True):
+    """A share of games won, with its confidence interval."""
+
     wins: int
     games: int
     low: float
@@ -39,6 +41,8 @@ class Rate(Struct, frozen=True):
 
 
 class Rounds(Struct, frozen=True):
+    """How long the games lasted."""
+
     mean: float
     min: int
     p10: int
