@@ -1,8 +1,6 @@
 """`lumiboard run`, with the shipped config, on a stand-in Pi."""
 
-import re
 import socket
-import subprocess
 import urllib.error
 import urllib.request
 from contextlib import ExitStack, contextmanager
@@ -14,37 +12,10 @@ from engine.squares import mask_of
 from hw_sim import Piece, World
 from hw_sim.pico import UsbPort
 from tests.hardware.real_firmware import firmware_running
+from tests.hardware.service import running, shipped_config
 from tests.hardware.standin import PI_3B_PLUS, PI_5, ZERO_2_W, StandInPi
 from tests.support.mqtt import Client, Mosquitto, free_port, is_listening
 from tests.support.play import lumiboard, wait_for
-from tests.support.programs import LUMIBOARD, ROOT
-
-
-def shipped_config(folder, **keys):
-    """`sensors_kind="hall"` changes [sensors] kind. All else is as shipped, but for the places."""
-    text = (ROOT / "systemd" / "lumiboard.toml").read_text()
-    for name, value in ({"board_data_dir": str(folder / "data"), "web_host": "127.0.0.1"} | keys).items():
-        section, key = name.split("_", 1)
-        text, count = re.subn(
-            rf"(?ms)(^\[{section}\].*?^)(?:# )?{key} = [^\n]*", rf"\g<1>{key} = {value!r}", text
-        )
-        assert count == 1
-    (folder / "lumiboard.toml").write_text(text)
-    return folder / "lumiboard.toml"
-
-
-@contextmanager
-def running(pi, config, **environment):
-    command = [LUMIBOARD, "run", "--config", config]
-    with subprocess.Popen(
-        command, env=pi.environment | environment, stdout=subprocess.PIPE, text=True
-    ) as board:
-        try:
-            yield board
-        finally:
-            pi.wires.hold_frames = False
-            board.terminate()
-            board.output = board.stdout.read()
 
 
 @contextmanager

@@ -12,6 +12,7 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 
+from tests.support.play import wait_for
 from tests.support.programs import ROOT, missing, program
 
 HERE = Path(__file__).parent
@@ -27,7 +28,10 @@ _SPI_CHIP_SELECT = 8
 class Wires(ctypes.Structure):
     _fields_ = (
         ("closed_reeds", ctypes.c_uint8 * 32),
-        *((name, ctypes.c_uint32) for name in ("grounded_pins", "kernel_pins", "gpio_ioctls", "data_races")),
+        *(
+            (name, ctypes.c_uint32)
+            for name in ("grounded_pins", "button_reads", "kernel_pins", "gpio_ioctls", "data_races")
+        ),
         *((name, ctypes.c_uint32) for name in ("hold_frames", "frames_begun", "frames", "spi_hz", "length")),
         ("sent", ctypes.c_uint8 * 4096),
     )
@@ -88,11 +92,18 @@ class StandInPi:
     def close_reeds(self, mask):
         self.wires.closed_reeds[:] = mask.to_bytes(32, "little")
 
-    def click(self, button, seconds=0.15):
-        self.wires.grounded_pins |= 1 << _BUTTON_PINS[button]
-        time.sleep(seconds)
-        self.wires.grounded_pins &= ~(1 << _BUTTON_PINS[button])
-        time.sleep(0.1)
+    def press(self, button, down):
+        """Lasts until the pins have been read for a while, however busy this machine is."""
+        bit = 1 << _BUTTON_PINS[button]
+        self.wires.grounded_pins = self.wires.grounded_pins & ~bit | bit * down
+        for _ in range(2):
+            reads = self.wires.button_reads + 2
+            wait_for(lambda reads=reads: self.wires.button_reads >= reads, "the buttons to be read")
+            time.sleep(0.025)
+
+    def click(self, button):
+        self.press(button, True)
+        self.press(button, False)
 
     def led_bytes(self):
         """What a chain of LEDs makes of the last frame, going by the widths of its pulses."""

@@ -27,13 +27,14 @@
 #define BIT(n) (1u << (n))
 #define FAIL(code) (errno = (code), -1)
 
-enum { DATA = 2, CLOCK = 3, LATCH = 4, MOSI = 10, HEADER_PINS = 28, GPIO_MAJOR = 254, MAX_FILES = 1024 };
+enum { DATA = 2, CLOCK = 3, LATCH = 4, OK_BUTTON = 14, MOSI = 10 };
+enum { HEADER_PINS = 28, GPIO_MAJOR = 254, MAX_FILES = 1024 };
 static const int COLUMNS[16] = {5, 6, 12, 13, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27};
 
 /* The same layout as Wires in __init__.py. */
 static volatile struct wires {
     uint16_t closed_reeds[16];
-    uint32_t grounded_pins, kernel_pins, gpio_ioctls, data_races;
+    uint32_t grounded_pins, button_reads, kernel_pins, gpio_ioctls, data_races;
     uint32_t hold_frames, frames_begun, frames, spi_hz, length;
     uint8_t sent[4096];
 } *wires;
@@ -68,6 +69,7 @@ void standin_write_pins(uint32_t pins, uint32_t high) {
 }
 
 uint32_t standin_read_pins(uint32_t with_pull_up) {
+    wires->button_reads += with_pull_up == BIT(OK_BUTTON);
     uint32_t high = with_pull_up & ~wires->grounded_pins;
     for (int row = 0; row < 16; row++)
         for (int column = 0; column < 16 && !(rows & BIT(row)); column++)
@@ -221,7 +223,7 @@ static int lines_ioctl(const struct file *lines, uint32_t request, void *argumen
         if (pins_of(lines, values->mask) & ~outputs) return FAIL(EPERM);
         standin_write_pins(pins_of(lines, values->mask), pins_of(lines, values->bits));
     } else if (request == GPIO_V2_LINE_GET_VALUES_IOCTL) {
-        uint32_t high = (standin_read_pins(pulled_up) & ~outputs) | (levels & outputs);
+        uint32_t high = (standin_read_pins(pulled_up & pins_of(lines, ~0ull)) & ~outputs) | (levels & outputs);
         values->bits = 0;
         for (unsigned i = 0; i < lines->count; i++) values->bits |= (high >> lines->pins[i] & 1) << i;
         values->bits &= values->mask;
