@@ -52,6 +52,8 @@ def parse_fault(text: str, kind: str) -> tuple[str, list[str]]:
         needed, present = " or ".join(fault.kinds), "no" if kind == "none" else kind
         raise SimulatorError(f"`{name}` needs {needed} sensors, and this board has {present} sensors.")
     words = check_words(name, words, fault.parameters)
+    if kind == "none" and "sensors" in words:
+        raise SimulatorError("This board has no sensors to wire: write `wiring leds`.")
     if name == "cross":
         wires, *pair = words
         if pair[0] == pair[1] or not set(pair) <= set(WIRES[wires]):

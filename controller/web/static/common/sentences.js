@@ -15,7 +15,10 @@ export const reasonSentence = (reason, link) => gameOf(link).reasonSentence(reas
 export const errorSentence = (error) => (has(`error.${error.code}`) ? t(`error.${error.code}`) : error.message);
 
 export const claimSentence = (claim, link) =>
-  t("prompt.claim", { name: claim.name || t("prompt.someone"), who: seatName(claim.seat, link.state) });
+  t(claim.is_automatic ? "prompt.automatic_claim" : "prompt.claim", {
+    name: claim.name || t("prompt.someone"),
+    who: seatName(claim.seat, link.state),
+  });
 
 export function promptSentence(link) {
   const { prompt, state } = link;

@@ -28,6 +28,7 @@ export class Session {
   _recent = [];
   _situation = null;
   _steadyTimer = 0;
+  _isObjecting = false;
 
   constructor(link, redraw) {
     this._link = link;
@@ -40,6 +41,7 @@ export class Session {
     if (state.seq !== this._draftSeq) [this._draft, this._draftSeq] = [{}, state.seq];
     const seat = view?.seat in state.seats ? view.seat : null;
     this._pauseOnChange(`${state.stage} ${seat}`);
+    if (prompt?.claim?.is_automatic && prompt.claim.seat === seat) this._keepSeat();
     const current = seat && online && view.seq === state.seq;
     return {
       ...{ state, setup, prompt, status, log, online, seat },
@@ -79,6 +81,14 @@ export class Session {
       this._steadyTimer = 0;
       this._redraw();
     }, DOUBLE_TAP_MS);
+  }
+
+  // A board with no buttons gives a claimed seat away, unless it hears from the phone that holds it.
+  _keepSeat() {
+    if (this._isObjecting) return;
+    this._isObjecting = true;
+    const done = () => (this._isObjecting = false);
+    this._link.request("sync", {}).then(done, done);
   }
 
   hideSecrets() {

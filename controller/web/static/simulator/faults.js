@@ -38,14 +38,18 @@ export class Faults {
   render() {
     const { board, table } = this._rig;
     if (!board) return null;
-    const all = Object.entries(board.faults).flatMap(([name, fault]) => variants(name, fault));
-    const group = (title, buttons) => [el("h3", t(title, { sensors: board.sensors })), el("div.chips", buttons)];
+    const hasSensors = board.sensors !== "none";
+    const all = Object.entries(board.faults)
+      .flatMap(([name, fault]) => variants(name, fault))
+      .filter(({ choices }) => hasSensors || !choices.includes("sensors"));
+    const group = (title, buttons) =>
+      buttons.length > 0 && [el("h3", t(title, { sensors: board.sensors })), el("div.chips", buttons)];
     const buttons = (wanted) => all.filter(wanted).map((fault) => this._button(fault));
     const powerCut = { type: "button", "data-fault": "power cut", onclick: () => this._rig.send("power_cut") };
     return [
       table.faults.length > 0 && el("p.in-force", t("sim.faults.in_force", { faults: table.faults })),
       group("sim.faults.square", buttons(({ text }) => text.includes("SQUARE"))),
-      group("sim.faults.board", [
+      group(hasSensors ? "sim.faults.board" : "sim.faults.panel", [
         el("button", powerCut, t("sim.fault.power_cut")),
         buttons(({ name, text }) => !text.includes("SQUARE") && !WIRING.includes(name)),
       ]),

@@ -32,6 +32,9 @@ const buttons = new Buttons(rig, renderSoon);
 const faults = new Faults(rig, fingers, renderSoon);
 const pieces = new Pieces();
 
+/** A board with no sensors is a bare panel, with no pieces and no printed sheet. */
+const hasPieces = () => rig.board?.sensors !== "none";
+
 function notify(text) {
   notice = text;
   clearTimeout(noticeTimer);
@@ -64,7 +67,7 @@ function render() {
   patch(part("held"), table.held.map((piece) => figure(piece, state?.game)));
   patch(part("heading"), panels.heading(link));
   patch(part("seats"), panels.seats(link));
-  patch(part("prompt"), panels.sentence(link, faults.aiming ? t("sim.faults.aim") : notice));
+  patch(part("prompt"), panels.sentence(link, faults.aiming ? t("sim.faults.aim") : notice, hasPieces()));
   patch(part("buttons"), buttons.render());
   patch(part("box"), panels.box(link, rig));
   patch(part("drawers"), drawers());
@@ -73,8 +76,8 @@ function render() {
 function renderBoard(state, setup) {
   const page = gamePage(state.game);
   useStylesOf(state.game);
-  whenChanged("print", [state.game, state.seq, isSetAside(state.game)], () => {
-    patch(part("print"), page.sheet(link) ?? svg("path.baffle", { d: baffle(0.4, 1.3) }));
+  whenChanged("print", [state.game, state.seq, isSetAside(state.game), hasPieces()], () => {
+    patch(part("print"), (hasPieces() && page.sheet(link)) || svg("path.baffle", { d: baffle(0.4, 1.3) }));
   });
   whenChanged("squares", [state.game, setup.data, rig.table.pieces, rig.table.faults], () => {
     const broken = faults.bySquare();

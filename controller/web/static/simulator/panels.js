@@ -29,7 +29,7 @@ export function seats(link) {
   );
 }
 
-export function sentence(link, notice) {
+export function sentence(link, notice, hasPieces) {
   const { prompt, status } = link;
   const live = link.online && link.state && link.setup && prompt;
   const troubles = ["lights", "broker"].filter((part) => live && status?.[part]?.ok === false);
@@ -44,14 +44,14 @@ export function sentence(link, notice) {
     "div",
     { "data-code": live ? prompt.code : "offline", "data-seat": live ? prompt.seat : null },
     el("p.sentence", { role: "status" }, live ? headline(link) : t("sim.offline")),
-    live && (menu(link) || el("p.hint.muted", hints(link).filter(Boolean).join(" "))),
+    live && (menu(link) || el("p.hint.muted", hints(link, hasPieces).filter(Boolean).join(" "))),
     el("div", { role: "alert" }, asides.filter(Boolean).map((text) => el("p.aside", text))),
   );
 }
 
 const headline = ({ state, setup, prompt }) => words.promptSentence({ state, setup, prompt: { ...prompt, detail: "" } });
 
-const hints = (link) => [link.prompt.detail, words.buttonHint(link), gamePage(link.state.game).tip(link)];
+const hints = (link, hasPieces) => [link.prompt.detail, words.buttonHint(link), hasPieces && gamePage(link.state.game).tip(link)];
 
 function menu(link) {
   const { menu } = link.prompt;
@@ -71,6 +71,7 @@ function menu(link) {
 
 export function box({ state, setup }, rig) {
   if (!state || !setup) return null;
+  if (rig.board?.sensors === "none") return el("p.muted", t("sim.no_pieces"));
   const { pieces, held, carried, helper } = rig.table;
   const out = [...Object.values(pieces).flat(), ...held, ...carried];
   const spare = ({ kind, label, count }) => {

@@ -7,7 +7,7 @@ const RETRY_MS = 500;
 /** Holds what the simulator last said, and sends gestures in order. */
 export class Rig {
   online = false;
-  /** The kind of sensors, and the faults that they can have. */
+  /** @type {{ sensors: string, faults: Record<string, any> } | null} The kind of sensors, and their faults. */
   board = null;
   /** Where the pieces are, as of the number of `gestures` that the simulator has dealt with. */
   table = { pieces: {}, held: [], carried: [], faults: [], helper: true, gestures: 0 };
