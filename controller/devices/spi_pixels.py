@@ -35,4 +35,8 @@ class SpiPixels(PixelBuf):  # type: ignore[misc]
             os.close(self._spi.handle)
 
     def _transmit(self, buffer: bytearray) -> None:
-        self._spi.writebytes(b"".join([_LEAD_IN, *map(_PULSES.__getitem__, buffer), _LATCH]))
+        pulses = b"".join([_LEAD_IN, *map(_PULSES.__getitem__, buffer), _LATCH])
+        try:
+            self._spi.writebytes(pulses)
+        except Exception as error:  # PureIO turns a timeout into a bare Exception
+            raise OSError(f"SPI: {error}") from error
