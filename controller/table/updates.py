@@ -137,9 +137,8 @@ def close_seat(situation: Situation) -> Update | None:
 
 def start(situation: Situation, game: Game | None = None) -> Start:
     record = seating.refreshed(situation.record)
-    if game_type(record.game).needs_phones and any(
-        held.holder == "buttons" for held in record.seats.values()
-    ):
+    needs_phones = game_type(record.game).needs_phones or not situation.has_buttons
+    if needs_phones and any(held.holder == "buttons" for held in record.seats.values()):
         raise RefusalError(
             "needs_phones", "This game needs a phone for each person: no seat can use the buttons."
         )

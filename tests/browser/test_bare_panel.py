@@ -28,9 +28,16 @@ def test_with_no_buttons_an_open_page_keeps_its_seat(tmp_path, open_page):
     with Play(tmp_path, "--config", tmp_path / "panel.toml") as play, Client(play) as rival:
         phone = Phone(open_page("about:blank", viewport=SMALL), play.url)
         phone.join("Ada")
+        rival.join("blue")
+
+        def is_refused():
+            # A page that hears nothing for a while asks for news, which would also keep its seat.
+            rival.ask("configure", coach=not rival.state["coach"])
+            phone.page.wait_for_timeout(300)
+            return (
+                any(prompt["claim"] for prompt in rival.all("prompt")) and not rival.latest("prompt")["claim"]
+            )
+
         assert rival.ask("join", seat="red", name="Bob")["error"]["code"] == "approval_needed"
-        wait_for(lambda: any(prompt["claim"] for prompt in rival.all("prompt")), "the claim")
-        wait_for(
-            lambda: phone.page.wait_for_timeout(20) or not rival.latest("prompt")["claim"], "the objection"
-        )
+        wait_for(is_refused, "the objection")
         assert rival.state["seats"]["red"]["name"] == "Ada"

@@ -102,6 +102,13 @@ def test_with_no_buttons_a_lost_phones_seat_passes_on_unless_that_phone_objects(
     assert (bench.table.record.seats["red"].client, bench.table.prompt.claim) == (holder, None)
 
 
+def test_no_match_starts_with_a_seat_for_buttons_that_are_not_there():
+    bench = Bench("none", config=NO_BUTTONS)
+    bench.ask(ADA, ops.Join(id=1))
+    assert bench.ask(ADA, ops.Configure(id=2, seats={"blue": "buttons"})).ok
+    assert bench.ask(ADA, ops.Start(id=3)).error.code == "needs_phones"
+
+
 def test_a_board_with_sensors_cannot_do_without_buttons():
     with pytest.raises(LumiboardError, match="needs its buttons"):
         check_config(NO_BUTTONS)
