@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from copy import deepcopy
 from pathlib import Path
 from random import Random
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 import msgspec
 
@@ -38,14 +38,19 @@ class Race:
     name: Final = "quartier"
 
     def __init__(
-        self, seats: tuple[Seat, ...], components: Components, position: Mapping[str, Any] | None = None
+        self,
+        seats: tuple[Seat, ...],
+        components: Components,
+        position: Mapping[str, Any] | None = None,
+        *,
+        real_cards: bool = False,
     ) -> None:
         self.seats: Final = seats
         self.components: Final = components
         self.city: Final = components.city
         self.missions: Final = components.missions
-        self.tabletop: Final = RaceTabletop(components)
-        self._rules = Rules.of(seats, components)
+        self.tabletop: Final = RaceTabletop(components, real_cards)
+        self._rules = Rules.of(seats, components, real_cards)
         self._position = deepcopy(position)
 
     @property
@@ -62,6 +67,8 @@ class Race:
             "cards": {word: cards[word].as_table() for word in deck},
             "box": {"ladders": box.ladders, "blocks": list(box.blocks), "spares": list(box.spares)},
         }
+        if self._rules.real_cards:
+            setup["options"] = {"draws": "printed"}
         return setup if self._position is None else {**setup, "position": deepcopy(self._position)}
 
     def start(self) -> State:
@@ -93,11 +100,12 @@ class _Setup(msgspec.Struct):
     box: dict[str, Any]
     cards: dict[str, dict[str, Any]] = {}
     """Empty in a match from before decks could define cards: all of its cards are built in."""
+    options: dict[Literal["draws"], Literal["board", "printed"]] = {}
     position: dict[str, Any] | None = None
 
 
 def create(seats: tuple[Seat, ...], options: Mapping[str, str], files: Mapping[str, Path]) -> Race:
-    return Race(seats, load_components(files))
+    return Race(seats, load_components(files), real_cards=options.get("draws") == "printed")
 
 
 def restore(setup: Mapping[str, Any]) -> Race:
@@ -113,22 +121,27 @@ def restore(setup: Mapping[str, Any]) -> Race:
     components = Components(
         City(saved.map), check_missions(saved.missions), deck, check_box(saved.box), cards
     )
+    real_cards = saved.options.get("draws") == "printed"
     if saved.position is None:
-        return Race(saved.seats, components)
-    return _from_position(saved.position, components)
+        return Race(saved.seats, components, real_cards=real_cards)
+    return _from_position(saved.position, components, real_cards)
 
 
-def game_from_position(position: Mapping[str, Any], components: Components | None = None) -> Race:
+def game_from_position(
+    position: Mapping[str, Any], components: Components | None = None, *, real_cards: bool = False
+) -> Race:
     """A game that starts at the turn described, before its roll. Raises `LumiboardError` if none could."""
     components = components or default_components()
     if components.missions == default_components().missions:
         components = components._replace(missions=missions_of_positions())
-    return _from_position(position, components)
+    return _from_position(position, components, real_cards)
 
 
-def _from_position(position: Mapping[str, Any], components: Components) -> Race:
+def _from_position(position: Mapping[str, Any], components: Components, real_cards: bool) -> Race:
     seats = seats_in(position)
     players = staged(Rules.of(seats, components), position).players
     # A hand may hold a built-in card that the deck leaves out. The menus and the pages must know it too.
     lacking = {word: 1 for player in players for word in player.cards if not components.deck.get(word)}
-    return Race(seats, components._replace(deck={**components.deck, **lacking}), position)
+    return Race(
+        seats, components._replace(deck={**components.deck, **lacking}), position, real_cards=real_cards
+    )

@@ -23,7 +23,8 @@ _DIE_FACES: Final = tuple(Offer(action, (str(face),)) for face, action in zip(FA
 class RaceTabletop:
     """Lists the pieces, and what hands and buttons may do with them."""
 
-    def __init__(self, components: Components) -> None:
+    def __init__(self, components: Components, real_cards: bool = False) -> None:
+        self._real_cards = real_cards
         self._components = components
         self._kept = [card for card in components.cards_in_play() if card.keep]
 
@@ -63,6 +64,16 @@ class RaceTabletop:
 
     def die_faces(self, public: Public) -> Sequence[Offer]:
         return _DIE_FACES if public.phase == "die" else ()
+
+    def printed_cards(self, public: Public) -> Sequence[Offer]:
+        """Every card of the deck, whoever may hold it."""
+        if not self._real_cards or public.turn is None:
+            return ()
+        if public.phase == "mission":
+            keys = self._components.missions[public.turn]
+            return [Offer(f"mission {key}", ("mission", key), (key,), secret=True) for key in keys]
+        cards = self._components.cards_in_play() if public.phase == "draw" else []
+        return [Offer(f"draw {card.id}", ("draw", card.id), secret=True) for card in cards]
 
     def forced(self, public: Public) -> str | None:
         if public.phase != "move" or public.moves or public.ladder_moves:
