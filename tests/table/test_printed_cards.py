@@ -58,7 +58,7 @@ def heard(bench):
 def test_each_person_enters_their_mission_and_a_bot_draws_its_own():
     game = printed()
     bench = Bench("hall", game, bots={"red": "greedy"})
-    assert (bench.table.prompt.code, bench.table.prompt.seat) == ("draw", "blue")
+    assert (bench.table.prompt.code, bench.table.prompt.seat) == ("card", "blue")
     enter(bench, game.missions["blue"][4])
     assert bench.match.state.view("blue").private.key == game.missions["blue"][4]
     assert (bench.table.record.options, bench.public.phase) == ({"draws": "printed"}, "setup")
@@ -69,7 +69,7 @@ def test_the_board_waits_for_the_card_even_through_a_restart():
     bench.restart()
     bench.wait(SETTLED)
     bench.press("ok")
-    assert (bench.table.prompt.code, record(bench)[-1]) == ("draw", "move C5")
+    assert (bench.table.prompt.code, record(bench)[-1]) == ("card", "move C5")
     enter(bench, "ladder")
     assert (bench.public.players["red"].ladders, bench.public.turn) == (3, "blue")
 

@@ -95,7 +95,7 @@ interface GamePage {
   myTurn(scene: Scene): string;
   remark(scene: Scene): string | null;
   bannerExtra(scene: Scene): Content;
-  headlineIcon(event: Coded): string | null;
+  headlineIcon(event: Coded, link: Link): string | null;
   tally(scene: Scene): Content;
   outcome(scene: Scene): Content;
   rules(scene: Scene): Content;

@@ -1,8 +1,10 @@
 // The dock during a race: the die, the tools of the turn and the confirming button.
 
-import { button, confirmButton, el, has, icon, stepButton, svg, t, whySentence } from "./lumiboard.js";
+import { button, choice, confirmButton, el, has, icon, seatTag, stepButton, svg, t, whySentence } from "./lumiboard.js";
 import { blockHeight, blockHeights, candidates, choose, tap, withVerb } from "./choices.js";
 import { advice, coachRemark } from "./coach.js";
+import { drawChoices } from "./printed.js";
+import { taskOf, taskValues } from "./wording.js";
 
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 
@@ -19,9 +21,9 @@ export function dieFace(face) {
 
 export const bannerExtra = ({ state }) => state.phase === "move" && dieFace(state.roll);
 
-export function myTurn({ state }) {
-  const key = state.phase === "move" && state.tailwind ? "tailwind" : state.phase;
-  return has(`mine.${key}`) ? t(`mine.${key}`, { points: state.points }) : "";
+export function myTurn(scene) {
+  const key = `mine.${taskOf(scene.state)}`;
+  return has(key) ? t(key, taskValues(scene)) : "";
 }
 
 export function remark(scene) {
@@ -33,6 +35,11 @@ export function remark(scene) {
 }
 
 export function controls(scene) {
+  if (drawChoices(scene).length) return confirmButton(scene, t("pick.card"));
+  if (scene.state.aiming && scene.actions.length) {
+    const rival = (action) => choice(scene, action, seatTag(action.split(" ")[2], scene.state));
+    return [el("div.choices", { key: "rivals" }, scene.actions.map(rival)), confirmButton(scene, t("pick.rival"))];
+  }
   const buttons = tools(scene).flat().filter(Boolean);
   return [el("div.choices.tools", { key: "tools", class: buttons.length > 3 && "crowded" }, buttons), mainRow(scene)];
 }

@@ -1,33 +1,22 @@
 // A player's secrets: the mission, behind a tap, and the kept cards.
 
 import { button, choice, el, icon, seatTag, section, t } from "./lumiboard.js";
-import { cardEffect, cardName } from "./wording.js";
+import { cardArt, cardEffect, cardName, cardOf, cardTiming } from "./cards.js";
 import { withVerb } from "./choices.js";
 import { holdings } from "./players.js";
+import { drawPicker } from "./printed.js";
 
-export const CARD_ICONS = {
-  tailwind3: "wind",
-  tailwind4: "wind",
-  second_wind: "history",
-  ladder: "ladder",
-  booster: "bolt",
-  hack: "die",
-  jammer: "slowed",
-  blackout: "pause",
-  patrol: "pause",
-  smog: "slowed",
-  pickpocket: "warning",
-};
-
-export const playableCards = ({ actions }) => new Set(withVerb(actions, "play").map((action) => action.split(" ")[1])).size;
+export const playableCards = ({ actions, state }) =>
+  state.aiming ? 0 : new Set(withVerb(actions, "play").map((action) => action.split(" ")[1])).size;
 
 export function hand(scene) {
   const cards = scene.view.cards ?? [];
   const held = holdings(scene.state.players[scene.seat]).filter(Boolean);
   const line = (mark) => el("li.row", mark.firstChild, el("span", mark.getAttribute("aria-label")));
   return [
+    drawPicker(scene),
     mission(scene),
-    section(t("hand.cards"), cards.length ? cards.map((card) => keptCard(scene, card)) : el("p.muted", t("hand.none"))),
+    section(t("hand.cards"), cards.length ? cards.map((id) => keptCard(scene, id)) : el("p.muted", t("hand.none"))),
     section(t("hand.public"), el("ul.stack", held.map(line))),
   ];
 }
@@ -45,16 +34,17 @@ function mission({ view, state, seat, secretsShown, toggleSecrets }) {
   );
 }
 
-function keptCard(scene, card) {
-  const plays = scene.actions.filter((action) => action.split(" ")[1] === card);
+function keptCard(scene, id) {
+  const card = cardOf(id, scene);
+  const plays = withVerb(scene.actions, "play").filter((action) => action.split(" ")[1] === id);
   const play = (action) => {
     const target = action.split(" ")[2];
     return choice(scene, action, target ? seatTag(target, scene.state) : t("hand.choose"));
   };
   return el(
     "article.mystery-card",
-    el("span.art", icon(CARD_ICONS[card])),
-    el("div.grow", el("h3", cardName(card)), el("p", cardEffect(card)), el("small.muted", t(`when.${card}`))),
+    cardArt(card),
+    el("div.grow", el("h3", cardName(card)), el("p", cardEffect(card)), el("small.muted", cardTiming(card))),
     plays.length > 0 && el("div.choices", plays.map(play)),
   );
 }

@@ -1,10 +1,12 @@
 // Quartier Central on the pages. docs/game-pages.md says what each export is for.
 
 import { el, eventList } from "./lumiboard.js";
+import { cardIcon, cardOf } from "./cards.js";
 import { city } from "./city.js";
 import { adviceList } from "./coach.js";
-import { CARD_ICONS, hand, playableCards } from "./hand.js";
+import { hand, playableCards } from "./hand.js";
 import { players } from "./players.js";
+import { drawPicker } from "./printed.js";
 
 export { picture as board } from "./city.js";
 export { bannerExtra, controls, myTurn, remark } from "./controls.js";
@@ -16,13 +18,16 @@ export { describeSquare, sheet } from "./sheet.js";
 export { summary, tip } from "./simulator.js";
 export { actionWords, decisionSentence, eventSentence, menuWord, questionSentence, reasonSentence } from "./wording.js";
 
-export const headlineIcon = ({ code, args }) =>
-  ({ card_drawn: CARD_ICONS[args.card], card_played: CARD_ICONS[args.card], card_kept: "cards", key_found: "key" })[code];
+export function headlineIcon({ code, args }, link) {
+  if (code === "card_drawn" || code === "card_played") return cardIcon(cardOf(args.card, link));
+  return { card_kept: "cards", key_found: "key" }[code];
+}
 
 // The dock then has the latest events.
 const isWaiting = ({ seat, state, actions }) => seat && state.stage === "playing" && !actions.length;
 
 const cityScreen = (scene) => [
+  drawPicker(scene),
   players(scene),
   city(scene),
   adviceList(scene) || (!isWaiting(scene) && el("div.latest", eventList(scene, scene.log, 3))),

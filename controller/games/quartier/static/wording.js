@@ -1,26 +1,33 @@
 // Quartier Central in words.
 
 import { SEATS, has, seatName, t } from "./lumiboard.js";
-
-export const cardName = (card) => t(`card.${card}`);
-export const cardEffect = (card) => t(`effect.${card}`);
+import { cardEffect, cardName, cardOf } from "./cards.js";
 
 export function actionWords([verb, first, second], link) {
   if (verb === "play") {
-    const args = { card: cardName(first), target: second ? seatName(second, link.state) : "" };
+    const args = { card: cardName(cardOf(first, link)), target: second ? seatName(second, link.state) : "" };
     return t(second ? "action.play_on" : "action.play", args);
   }
+  if (verb === "draw") return t("action.draw", { card: cardName(cardOf(first, link)) });
   const ladder = verb === "move" && link.state.ladder_moves?.includes(first);
   return t(`action.${ladder ? "climb" : verb}`, { first, second });
 }
 
-export function decisionSentence(who, { state }) {
-  const key = state.phase === "move" && state.tailwind ? "tailwind" : state.phase;
-  return t(has(`decide.${key}`) ? `decide.${key}` : "decide.other", { who, points: state.points });
+/** The key of the phrases for what the seat to decide is doing. */
+export const taskOf = (state) => (state.phase === "move" && state.tailwind ? "card_move" : state.phase);
+
+export const taskValues = (link) => ({
+  points: link.state.points,
+  card: link.state.aiming ? cardName(cardOf(link.state.aiming, link)) : "",
+});
+
+export function decisionSentence(who, link) {
+  const key = `decide.${taskOf(link.state)}`;
+  return t(has(key) ? key : "decide.other", { who, ...taskValues(link) });
 }
 
-export function menuWord(word, path) {
-  if (has(`card.${word}`)) return cardName(word);
+export function menuWord(word, path, link) {
+  if (path[0] === "play") return cardName(cardOf(word, link));
   if (has(`menu.${word}`)) return t(`menu.${word}`);
   if (/^[A-P]$/.test(word)) return t("menu.column", { word });
   return path[0] === "block" && /^\d$/.test(word) ? t("menu.height", { word }) : word;
@@ -42,13 +49,15 @@ export function reasonSentence({ code, args }, { state }) {
 
 export function eventSentence(code, args, link) {
   const variant =
-    (code === "rolled" && args.points !== args.die && "rolled_slowed") ||
+    (code === "rolled" && args.points < args.die && "rolled_slowed") ||
+    (code === "rolled" && args.points > args.die && "rolled_boosted") ||
     (code === "moved" && args.ladder && "climbed") ||
     (code === "card_played" && args.target && "card_played_on");
+  const card = args.card && cardOf(args.card, link);
   return t(`event.${variant || code}`, {
     ...args,
-    card: args.card && cardName(args.card),
-    effect: args.card && cardEffect(args.card),
+    card: card && cardName(card),
+    effect: card && cardEffect(card),
     target: SEATS.includes(args.target) ? seatName(args.target, link.state) : "",
   });
 }

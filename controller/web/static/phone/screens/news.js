@@ -10,7 +10,7 @@ const TABLE_ICONS = { abandon_voted: "flag", abandoned: "flag" };
 /** The latest of the recent events that are worth announcing. */
 export function headline(scene) {
   const { game, stage } = scene.state;
-  const headlineIcon = (event) => TABLE_ICONS[event.code] ?? (stage === "playing" && gamePage(game).headlineIcon(event));
+  const headlineIcon = (event) => TABLE_ICONS[event.code] ?? (stage === "playing" && gamePage(game).headlineIcon(event, scene));
   const event = scene.recent.filter(headlineIcon).pop();
   const sentence = event && eventSentence(event, scene);
   return el(

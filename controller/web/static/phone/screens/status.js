@@ -14,7 +14,7 @@ const TROUBLES = { outage: "sensors", storage: "storage" };
 export function turnBanner(scene) {
   const { state, prompt, actions } = scene;
   const game = gamePage(state.game);
-  const mine = actions.length > 0 && ["decide", "phone", "die", ...Object.keys(TROUBLES)].includes(prompt.code);
+  const mine = actions.length > 0 && ["decide", "phone", "die", "card", ...Object.keys(TROUBLES)].includes(prompt.code);
   const told = prompt.code in TROUBLES ? { ...scene, prompt: { code: "decide", seat: state.turn } } : scene;
   const remark = game.remark(scene);
   const toFix = !remark && FIXING.has(prompt.code) ? prompt.fixes.length : 0;
