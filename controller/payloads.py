@@ -252,6 +252,7 @@ PromptCode = Literal[
     "lobby",  # OK starts the match; Next changes the table
     "decide",  # `seat` is to play: `menu.options` says what it can do
     "die",  # `seat` is to enter what the real die shows
+    "card",  # `seat` is to say which printed card it has drawn; the choices are secret, so `menu` is null
     "bot",  # a bot is about to play
     "phone",  # `seat` has a decision that only its phone can make
     "carry",  # someone is to carry out `fixes`: a set-up, or a move chosen elsewhere

@@ -53,8 +53,10 @@ class _RecordedChance(Chance):
         self.outcomes: deque[str] = deque()
 
     def outcome(self, position: Position, match_number: int) -> str:
-        if self.outcomes and self.outcomes[0] in position.match.state.actions():
-            return self.outcomes.popleft()
+        # What a person entered, from a real die or a printed card, is listed too but never asked for.
+        while self.outcomes:
+            if (outcome := self.outcomes.popleft()) in position.match.state.actions():
+                return outcome
         return super().outcome(position, match_number)
 
 

@@ -15,7 +15,7 @@ class Chance:
         self._dice = iter(dice)
 
     def outcome(self, position: Position, match_number: int) -> str:
-        if position.offers and (face := next(self._dice, None)):
+        if position.offers and not position.printed_cards and (face := next(self._dice, None)):
             return position.offers[face - 1].action
         # Seeded by its place in the match, a roll is the same after an undo or a restart.
         place = f"{self._seed}/{match_number}/{position.match.chances}"

@@ -132,7 +132,8 @@ class Journal:
         """Plays what nobody has to choose, so that a roll is stored with the action that asked for it."""
         for _ in range(_MOST_UNCHOSEN_ACTIONS):
             if position.is_chance:
-                if record.real_die and position.offers and record.seats[position.public.turn].holder != "bot":
+                is_real = position.printed_cards or (record.real_die and position.offers)
+                if is_real and record.seats[position.public.turn].holder != "bot":
                     return position
                 action = self._chance.outcome(position, record.match or 0)
             elif position.forced:

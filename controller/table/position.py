@@ -43,8 +43,14 @@ class Position:
     @cached_property
     def offers(self) -> Sequence[Offer]:
         if self.is_chance:
-            return self.tabletop.die_faces(self.public)
+            return self.printed_cards or self.tabletop.die_faces(self.public)
         return () if self.is_over else self.tabletop.offers(self.public)
+
+    @cached_property
+    def printed_cards(self) -> Sequence[Offer]:
+        """What the seat may have drawn, if the table plays with printed decks and a draw is pending."""
+        printed = getattr(self.tabletop, "printed_cards", None)
+        return printed(self.public) if printed and self.is_chance else ()
 
     @cached_property
     def forced(self) -> str | None:

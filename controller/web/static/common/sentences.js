@@ -51,7 +51,7 @@ export function buttonHint(link) {
   if (menu && menu.cursor !== null) {
     return t("buttons.choosing", { word: menuWord(menu.options[menu.cursor], menu.path, link) });
   }
-  if (["over", "countdown", "peek"].includes(code)) return t(`buttons.${code}`);
+  if (["over", "countdown", "peek", "card"].includes(code)) return t(`buttons.${code}`);
   if (usual === "done") return t("buttons.done");
   if (usual) return t("buttons.default", { word: menuWord(usual, [], link) });
   return menu?.options.length ? t("buttons.browse") : "";
