@@ -73,7 +73,10 @@ class Hands:
 
     def _selected(self):
         menu = (prompt := self.prompt)["menu"]
-        return menu["options"][menu["cursor"]] if menu and menu["cursor"] is not None else prompt["default"]
+        if menu and menu["cursor"] is not None:
+            return menu["options"][menu["cursor"]]
+        # OK alone is ignored for a moment after a question appears. A choice made with Next never is.
+        return None if prompt["answers"] else prompt["default"]
 
 
 def awaited(watcher, *seats):
