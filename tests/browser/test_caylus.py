@@ -149,9 +149,6 @@ def test_a_beginner_game_on_a_tiny_phone_shows_what_is_paid_and_earned(tmp_path,
                 assert page.evaluate(_CRAMPED) == []
                 if last == 4:
                     look(page, "phone-caylus-earnings")
-                    look(television := open_page(f"{play.url}/tv", viewport=TV), "tv-caylus-earnings")
-                    expect(television.locator(".earnings")).to_be_in_viewport(ratio=0.99)
-                    television.close()
                 phone.press_button("Close")
 
             cards = watcher.latest("setup")["data"]["cards"]
@@ -180,6 +177,10 @@ def test_a_beginner_game_on_a_tiny_phone_shows_what_is_paid_and_earned(tmp_path,
         expect(page.locator(".score")).to_be_visible()
         assert page.evaluate(_CRAMPED) == []
         look(page, "phone-caylus-tiny-score")
+        television = open_page(f"{play.url}/tv", viewport=TV)
+        expect(television.locator(".score")).to_be_visible()
+        look(television, "tv-caylus-over")
+        expect(television.locator(".earnings")).to_be_in_viewport(ratio=0.99)
 
 
 def test_figures_come_from_the_board_and_earnings_leave_out_what_was_taken_back(tmp_path, open_page, brisk):

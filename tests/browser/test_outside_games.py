@@ -27,6 +27,9 @@ def test_gomoku_with_rules_alone_is_played_to_its_end(tmp_path, open_page, brisk
         phone.press(phone.page.get_by_role("button", name="9", exact=True))
         phone.page.select_option('[data-seat="blue"] select', "random")
         look(phone.page, "phone-gomoku-lobby")
+        television = open_page(f"{play.url}/tv", viewport=TV)
+        expect(television.locator("h1")).to_have_text("Gomoku")
+        look(television, "tv-gomoku-lobby")
         phone.confirm()
 
         hands = Hands(open_page(play.url, viewport=DESK), watcher)
@@ -51,7 +54,7 @@ def test_gomoku_with_rules_alone_is_played_to_its_end(tmp_path, open_page, brisk
         expect(phone.page.locator(".laurels")).to_contain_text("You win!")
         phone.open("log")
         expect(phone.page.locator("main .log")).to_contain_text(f"Ada: placed ({square}).")
-        television, stones = open_page(f"{play.url}/tv", viewport=TV), watcher.state["stones"]
+        stones = watcher.state["stones"]
         expect(television.locator(".standing .token")).to_have_count(len(stones))
         look(television, "tv-gomoku")
         phone.open("result")
@@ -138,3 +141,29 @@ def test_a_broken_page_gives_way_to_the_default_and_harms_no_other_game(tmp_path
         phone.page.reload()
         phone.confirm()
         expect(phone.page.locator(".city")).to_be_visible()
+
+
+def test_the_default_page_plays_a_game_with_secrets_tiles_and_many_choices(tmp_path, open_page, brisk, look):
+    options = "--game", "caylus", "--players", 2, "--bots", 1, "--seed", 1
+    with Play(tmp_path, *options, *brisk) as play, Client(play) as watcher:
+        page = open_page(viewport=TINY, may_fail=True)
+        page.route("**/games.json", lambda route: route.fulfill(json={}))
+        page.route("**/words.json*", lambda route: route.fulfill(json=route.fetch().json() | {"games": {}}))
+        phone = Phone(page, play.url)
+        phone.join("Ada")
+        phone.shows(awaited(watcher, "red"))
+        card = stored_match(play.data_dir, 1).state.view("red").private.hand[0]
+        expect(page.locator("main")).not_to_contain_text(card)
+        phone.press_button("Show")
+        expect(page.locator("main")).to_contain_text(card)
+        look(page, "phone-default-secrets")
+        phone.press('.dock [data-action="skip"]')
+        phone.confirm()
+
+        wait_for(lambda: watcher.state["phase"] == "actions")
+        phone.shows(state := awaited(watcher, "red"))
+        number = next(number for number, card in enumerate(state["road"], 1) if not card["worker"])
+        phone.tap(watcher.latest("setup")["data"]["layout"]["road"][number - 1]["squares"][-1])
+        look(page, "phone-default-tiles")
+        phone.confirm()
+        wait_for(lambda: watcher.state["road"][number - 1]["worker"] == "red", "the worker")
