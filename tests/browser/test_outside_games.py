@@ -167,3 +167,12 @@ def test_the_default_page_plays_a_game_with_secrets_tiles_and_many_choices(tmp_p
         look(page, "phone-default-tiles")
         phone.confirm()
         wait_for(lambda: watcher.state["road"][number - 1]["worker"] == "red", "the worker")
+
+        bids = """async (path) => {
+          const { controls } = await import("/static/default/controls.js");
+          const actions = ["pass", ..."123456789".split("").map((amount) => `bid ${amount}`)];
+          const [choices] = controls({ actions, draft: { path }, state: { game: "auction" }, log: [] });
+          return [...choices.children].map((button) => button.textContent);
+        }"""
+        assert page.evaluate(bids, []) == ["Pass", "Bid…"]
+        assert page.evaluate(bids, ["bid"])[1:] == [f"Bid {amount}" for amount in range(1, 10)]

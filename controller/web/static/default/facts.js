@@ -45,5 +45,5 @@ export function secrets(scene) {
   const fields = Object.entries(scene.view ?? {}).filter(([name]) => !SEAT_FIELDS.has(name));
   const shown = scene.secretsShown;
   const toggle = button("", scene.toggleSecrets, { "aria-expanded": shown }, icon("eye"), t(shown ? "plain.hide" : "plain.show"));
-  return fields.length > 0 && section(t("plain.secrets"), toggle, shown && factList(scene, fields));
+  return fields.length > 0 && section(t("plain.secrets"), toggle, shown && el("div", { "data-reveal": "secrets" }, factList(scene, fields)));
 }

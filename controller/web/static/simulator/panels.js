@@ -77,7 +77,8 @@ export function box({ state, setup }, rig) {
   const spare = ({ kind, label, count }) => {
     /** @type {[string, string]} */
     const piece = [kind, label];
-    const left = (count ?? Infinity) - out.filter((other) => `${other}` === `${piece}`).length;
+    // No sensor reads a block's label, so one may stand in for another, and they must never run out.
+    const left = (kind === "block" ? Infinity : count ?? Infinity) - out.filter((other) => `${other}` === `${piece}`).length;
     const props = { key: `${piece}`, type: "button", "data-kind": kind, "data-label": label, disabled: left <= 0 };
     const name = pieceName(piece, state.game);
     const showCount = left > 1 && left < Infinity;
