@@ -2,6 +2,7 @@
 
 import re
 
+from engine.protocol import RESERVED_EVENTS, RESERVED_PRIVATE, RESERVED_PUBLIC
 from tests.support.plugins import EXAMPLES
 from tests.support.programs import ROOT
 
@@ -12,3 +13,8 @@ def test_the_tutorial_builds_the_gomoku_example_line_for_line():
     *parts, tests = re.findall(r"(?ms)^```python\n(.*?)^```", page)
     files = {"pyproject.toml": project, "lumiboard_gomoku.py": "\n\n".join(parts), "test_gomoku.py": tests}
     assert files == {name: (EXAMPLES / "gomoku" / name).read_text() for name in files}
+
+
+def test_the_guide_lists_the_names_that_a_game_may_not_use():
+    named = set(re.findall(r"`(\w+)`", (ROOT / "docs" / "games.md").read_text()))
+    assert named >= RESERVED_EVENTS | RESERVED_PRIVATE | RESERVED_PUBLIC
