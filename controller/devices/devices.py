@@ -145,7 +145,7 @@ class Devices:
         for _ in ticks(self._config.sensors.scan_hz, self._stopping):
             closed = matrix.scan()
             if matrix.is_unpowered():
-                self._outage(_NO_PULL_UPS)
+                self._outage(_NO_PULL_UPS, "reeds_unpowered")
             else:
                 self._scanned(closed)
 
@@ -155,15 +155,15 @@ class Devices:
         if 0x4 <= high_bytes[len(high_bytes) // 2] < 0xC:
             self._scanned(raw)
         else:
-            self._outage(_NO_HALL_POWER)
+            self._outage(_NO_HALL_POWER, "hall_unpowered")
 
     def _scanned(self, raw: int | bytes) -> None:
         self._report(Health("sensors", True))
         self._post(Scan(raw))
         self._sensing.set()
 
-    def _outage(self, reason: str) -> None:
-        self._report(Health("sensors", False, reason))
+    def _outage(self, reason: str, code: str = "pico_silent") -> None:
+        self._report(Health("sensors", False, reason, code))
 
     def _report(self, health: Health) -> None:
         """A scan that finds the queue full is soon replaced by another. A change of health is not."""

@@ -228,7 +228,7 @@ class Bench:
             self.post(Scan(self.world.scan()))
         elif self._linked:
             self._linked = False
-            self.post(Health("sensors", False, "The serial cable is unplugged."))
+            self.post(Health("sensors", False, "The serial cable is unplugged.", "pico_silent"))
 
     def _follow_up(self) -> None:
         match = self.table.match

@@ -54,14 +54,18 @@ def build_app(
     async def qr_code(request: web.Request) -> web.StreamResponse:
         return web.Response(body=_draw_qr(phone_url()), content_type="image/svg+xml")
 
-    async def no_icon(request: web.Request) -> web.StreamResponse:
+    async def nothing(request: web.Request) -> web.StreamResponse:
         return web.Response(status=204)
 
     app = web.Application(middlewares=[guard], client_max_size=2**16)
     app.on_response_prepare.append(_add_headers)
     routes = {"/": home, "/phone": phone, "/tv": phone, "/address": address, "/qr.svg": qr_code}
     app.add_routes(web.get(path, handler) for path, handler in routes.items())
-    app.add_routes([web.get("/ws", hub.serve), web.get("/favicon.ico", no_icon)])
+    app.add_routes([web.get("/ws", hub.serve), web.get("/favicon.ico", nothing)])
+    # A page whose WebSocket fails asks here whether its origin is the reason.
+    app.add_routes(
+        [web.post("/reach", nothing), web.get("/{folder:.+}/{page:phone|tv}", _explain_sub_folder)]
+    )
     app.add_routes([web.get("/{page:phone|tv}/", _drop_slash), web.get("/words.json", page_words.serve)])
     app.add_routes(game_files.routes())
     for folder in filter(Path.is_dir, STATIC.iterdir()):
@@ -81,6 +85,13 @@ def _page(folder: str) -> web.Response:
 async def _drop_slash(request: web.Request) -> web.StreamResponse:
     """The pages' links are relative, and so is this one, for the sake of a proxy's sub-folder."""
     raise web.HTTPFound(f"../{request.match_info['page']}")
+
+
+async def _explain_sub_folder(request: web.Request) -> web.StreamResponse:
+    raise web.HTTPNotFound(
+        text="The board's pages are at /phone and /tv. A reverse proxy must remove its sub-folder from the "
+        "path: in nginx, end the address in proxy_pass with a slash."
+    )
 
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:

@@ -8,6 +8,7 @@
 // `onChange()` follows every change. `onEvent(event)` gets live events only. With `remember`, the
 // client id, and so the seat, is kept in this browser; without it the page can only be a spectator.
 
+import { findObstacle } from "./obstacle.js";
 import { socketUrlOf } from "./server.js";
 import { recall, store } from "./storage.js";
 
@@ -20,6 +21,7 @@ const QUIET_AFTER_ASKING_MS = 1000;
 const ANSWER_MS = 4000;
 const ANSWER_ON_WAKING_MS = 600;
 const RETRY_MS = 500;
+const FAILURES_BEFORE_ASKING = 3;
 
 /** A refusal by the board, or the news that it cannot be reached. */
 export class RequestError extends Error {
@@ -38,6 +40,8 @@ export class Connection {
   /** @type {any} */ prompt = null;
   /** @type {any} */ view = null;
   log = [];
+  /** @type {"origin" | "websocket" | null} What has kept the socket from ever opening. */
+  obstacle = null;
 
   _client;
   _onChange;
@@ -46,6 +50,7 @@ export class Connection {
   _socket = null;
   _waiting = new Map();
   _lastRequest = 0;
+  _failures = 0;
   _tickedAt = Date.now();
   _probeAt = 0;
   _giveUpAt = Infinity;
@@ -81,7 +86,13 @@ export class Connection {
     this._socket.onclose = () => {
       this._drop();
       this._giveUpAt = Date.now() + RETRY_MS;
+      if (!this.state && ++this._failures % FAILURES_BEFORE_ASKING === 0) this._lookForObstacle();
     };
+  }
+
+  async _lookForObstacle() {
+    this.obstacle = await findObstacle();
+    this._onChange();
   }
 
   // A dead socket never finishes closing, so nothing waits for it.
@@ -120,6 +131,7 @@ export class Connection {
   _record(event) {
     this.log = event.code === "match_started" ? [event] : [...this.log.slice(1 - LOG_LENGTH), event];
     this._onEvent(event);
+    if (event.code === "resumed") this._catchUp();
   }
 
   _answer({ id, ok, result, error }) {

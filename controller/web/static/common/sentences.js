@@ -84,6 +84,7 @@ export function menuWord(word, path, link) {
   if (path[0] === "game") return gameName(word);
   if (path[0] === "players") return t("menu.player_count", { n: Number(word) });
   if (path[0] === "brightness") return t("menu.percent", { n: word });
+  if (path[0] === "resume") return t("shelf.match", { match: word });
   if (path[0] === "mask") return word;
   // A move that the sensors cannot see is offered whole.
   if (path.length === 0 && word.includes(" ")) return actionWords(word, link);
@@ -115,9 +116,13 @@ export function eventSentence({ code, args }, link) {
       return t("event.undone", { who, action: actionWords(args.action, link) });
     case "abandon_voted":
       return t(args.agree ? "event.abandon_voted" : "event.abandon_withdrawn", { who });
+    case "shelve_voted":
+      return t(args.agree ? "event.shelve_voted" : "event.shelve_withdrawn", { who });
     case "bot_failed":
       return t("event.bot_failed", { who });
     case "abandoned":
+    case "shelved":
+    case "resumed":
     case "masked":
     case "unmasked":
       return t(`event.${code}`, args);

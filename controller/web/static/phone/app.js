@@ -71,6 +71,10 @@ function splash() {
     { key: "splash" },
     el("img", { src: urlOf("static/phone/icon.svg"), alt: "", width: 72, height: 72 }),
     el("h1", "Lumiboard"),
-    el("p.muted", { role: "status" }, has("link.connecting") && t("link.connecting")),
+    el("p.muted", { role: "status" }, has("link.connecting") && whyWaiting()),
   );
+}
+
+function whyWaiting() {
+  return link.obstacle && !link.online ? t(`obstacle.${link.obstacle}`, { host: location.hostname }) : t("link.connecting");
 }

@@ -13,7 +13,7 @@ import { laurels } from "./result.js";
 /** @type {Intl.DateTimeFormatOptions} */
 const DATE_AND_TIME = { year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
 
-const seatsNamed = (names) => Object.fromEntries(Object.entries(names).map(([seat, name]) => [seat, { name }]));
+export const seatsNamed = (names) => Object.fromEntries(Object.entries(names).map(([seat, name]) => [seat, { name }]));
 
 export function historyScreen(scene) {
   const answer = scene.answer("history", {}, [scene.state.match, scene.state.stage]);

@@ -8,6 +8,7 @@ import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
 import { button, field, section, segments } from "../widgets.js";
 import { firstSeatHeldBy, nameForm, seatList, sitButton } from "./seats.js";
+import { shelf } from "./shelf.js";
 import { faults } from "./status.js";
 import { invitation } from "./table.js";
 
@@ -19,6 +20,7 @@ export function lobbyScreen(scene) {
   const options = [...gameOptions(scene, configure), ...tableOptions(scene, configure)].filter(Boolean);
   return [
     faults(scene),
+    shelf(scene),
     segments(t("menu.game"), Object.keys(setup.games).map(poster), state.game, configure((game) => ({ game })), ".posters"),
     needsPhonesNote(scene),
     section(

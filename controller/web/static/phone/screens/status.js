@@ -1,11 +1,13 @@
 // Whose turn it is, and whatever keeps the table from playing.
 
 import { el } from "../../common/dom.js";
+import { healthSentence, troubledParts } from "../../common/health.js";
 import { t } from "../../common/i18n.js";
 import { seatSymbol } from "../../common/seats.js";
 import { buttonHint, claimSentence, fixSentence, promptSentence } from "../../common/sentences.js";
 import { gamePage, isSetAside } from "../../common/games.js";
 import { icon } from "../icons.js";
+import { button } from "../widgets.js";
 
 const FIXES_LISTED = 3;
 const FIXING = new Set(["carry", "fix"]);
@@ -55,18 +57,32 @@ function alertSentences(scene) {
   return [
     notice,
     trouble,
+    hasBanner && lossNotice(scene),
     prompt.claim && claimSentence(prompt.claim, scene),
     ...fixes.map((fix) => fixSentence(fix, scene)),
   ];
 }
 
+/** The match may have gone back a few moves, so its players are told until they have read it. */
+function lossNotice({ status, seat, kept, keep }) {
+  const { code, detail } = status?.storage ?? {};
+  if (code !== "record_incomplete" || !seat || kept.lossRead === detail) return null;
+  return el("span", healthSentence("storage", status), " ", button("", () => keep({ lossRead: detail }), t("health.understood")));
+}
+
+const healthReport = (part, status) =>
+  el(
+    "div",
+    healthSentence(part, status),
+    status[part].detail && el("details", el("summary", t("health.details")), el("span", { lang: "en" }, status[part].detail)),
+  );
+
 /** The parts of the board that are out of order, each with the board's own account of why. */
 export function faults({ state, setup, status }) {
-  const broken = ["sensors", "lights", "storage", "broker"].filter((part) => status?.[part]?.ok === false);
   return [
-    ...broken.map((part) => el("span", t(`fault.${part}`), " ", el("span", { lang: "en" }, status[part].detail))),
+    ...troubledParts(status).map((part) => healthReport(part, status)),
     ...(status?.masked?.length ? [t("event.masked", { squares: status.masked })] : []),
     ...setup.set_aside.map(({ name, part }) => t(["game", "bot"].includes(part) ? "fault.plug_in" : "fault.extra", { name, part })),
     ...(isSetAside(state.game) ? [t("plain.set_aside")] : []),
-  ].map((line) => el("p.fault", icon("warning"), line));
+  ].map((line) => el("div.fault", icon("warning"), line));
 }
