@@ -8,6 +8,8 @@ from controller.requests import RequestId
 
 Via = Literal["mqtt", "web"]
 Holder = Literal["open", "buttons", "phone", "bot"]
+Motion = Literal["abandon", "shelve"]
+ClaimStatus = Literal["waiting", "granted", "refused", "expired", "withdrawn"]
 
 
 class Message(NamedTuple):
@@ -45,6 +47,16 @@ class Status(Struct, frozen=True, omit_defaults=True):
     """Percent."""
 
 
+class SeatHolder(Struct, frozen=True):
+    """A person or a bot that has played a seat."""
+
+    name: str
+    bot: str | None
+    """A bot's level."""
+    step: int
+    """How many actions the match had when they took the seat."""
+
+
 class SeatInfo(Struct, frozen=True):
     """What everyone may know about who holds a seat."""
 
@@ -56,6 +68,10 @@ class SeatInfo(Struct, frozen=True):
     """It has voted to abandon the match."""
     shelves: bool = False
     """It has voted to shelve the match."""
+    played_by: tuple[SeatHolder, ...] = ()
+    """Who has decided for it in this match, in order. The last one is credited with its result."""
+    is_newcomer: bool = False
+    """It has been played, but only by others than its present holder."""
 
 
 class PieceInfo(Struct, frozen=True):
@@ -95,7 +111,7 @@ class OfferInfo(Struct, frozen=True):
     also: list[ChangeInfo]
 
 
-class MatchSummary(Struct, frozen=True):
+class MatchSummary(Struct, frozen=True, omit_defaults=True):
     """One line of the history of matches."""
 
     match: int
@@ -103,9 +119,20 @@ class MatchSummary(Struct, frozen=True):
     started: str
     """ISO 8601, by the board's clock."""
     names: dict[str, str]
+    """The last person with a name who played each seat."""
     status: Literal["playing", "finished", "abandoned", "shelved"]
     winners: list[str]
     steps: int
+    holders: dict[str, list[SeatHolder]] = {}
+    """Who played each seat that changed hands, in order. It is left out when none did."""
+
+
+class Standing(Struct, frozen=True):
+    """One player's finished matches of one game."""
+
+    name: str
+    played: int
+    won: int
 
 
 class TableState(Struct, frozen=True):
@@ -173,9 +200,12 @@ class EventPayload(Struct, frozen=True):
     """Topic `event`. One change can give several events, which share its `seq`.
 
     Besides the game's own codes there are: `match_started` (game), `joined` (seat, name),
+    `renamed` (seat, name, was),
     `seat_changed` (seat, holder, level), `undone` (seat, action), `abandon_voted` (seat, agree),
     `abandoned`, `shelve_voted` (seat, agree), `shelved` (match), `resumed` (match, game),
     `bot_failed` (seat, level), `game_failed` (game), `masked` (squares) and `unmasked`.
+    A vote's event also has `needs_board` when phones alone cannot carry it. Only the log has `log_cut`
+    (events), in place of those that it leaves out.
     """
 
     seq: int
@@ -185,6 +215,8 @@ class EventPayload(Struct, frozen=True):
     """The match that it belongs to. None in the lobby."""
     time: str | None = None
     """ISO 8601, by the board's clock. None in a replay, and in the log for what came before a restart."""
+    names: dict[str, str] = {}
+    """The seats' names when it happened. A seat that is left out had none."""
 
 
 class Menu(Struct, frozen=True):
@@ -248,6 +280,30 @@ class Claim(Struct, frozen=True, omit_defaults=True):
     """The board has no buttons: it is granted in time, unless the seat's own phone sends any request."""
 
 
+class ClaimNews(Struct, frozen=True):
+    """How a claim stands, for the phone that asked and the phone that held the seat."""
+
+    id: int
+    """The same in all the news of one claim."""
+    seat: str
+    name: str
+    """The asker's."""
+    is_mine: bool
+    """This client is the asker."""
+    status: ClaimStatus
+
+
+class Vote(Struct, frozen=True):
+    """A vote to end the match that has not been carried yet."""
+
+    motion: Motion
+    agreed: tuple[str, ...]
+    awaited: tuple[str, ...]
+    """The other seats that people play. One that stays silent for two minutes is not waited for."""
+    needs_board: bool
+    """Someone plays without a phone, so only the table menu can end the match."""
+
+
 PromptCode = Literal[
     "lobby",  # OK starts the match; Next changes the table
     "decide",  # `seat` is to play: `menu.options` says what it can do
@@ -286,6 +342,7 @@ class Prompt(Struct, frozen=True):
     detail: str = ""
     answers: tuple[Answer, ...] = ()
     """Whose action each of a question's options is, and its price."""
+    votes: tuple[Vote, ...] = ()
 
 
 ErrorCode = Literal[
@@ -299,6 +356,7 @@ ErrorCode = Literal[
     "not_seated",
     "no_such_seat",
     "seat_taken",
+    "name_taken",
     "already_seated",
     "approval_needed",
     "stale",
@@ -339,6 +397,8 @@ class SeatView(Struct, frozen=True):
     actions: list[str]
     offers: list[OfferInfo] = []
     """Those of `actions` that pieces or buttons can make. It is left out when there are none."""
+    seat_claim: ClaimNews | None = None
+    """The latest claim by this client or for its seat, until five minutes after its end. Else left out."""
 
 
 class ReplayStep(Struct, frozen=True):
@@ -349,6 +409,7 @@ class ReplayStep(Struct, frozen=True):
     step: int
     steps: int
     names: dict[str, str]
+    """Those that the seats had at this step."""
     data: dict[str, Any]
     """As in `setup`."""
     state: dict[str, Any]
@@ -356,3 +417,5 @@ class ReplayStep(Struct, frozen=True):
     events: list[EventPayload]
     spots: dict[str, tuple[str, ...]] = {}
     """As in `setup`."""
+    holders: dict[str, list[SeatHolder]] = {}
+    """As in `MatchSummary`."""

@@ -22,6 +22,12 @@ class Join(_Op, tag="join", frozen=True):
 
     seat: Word | None = None
     name: Annotated[str, Meta(max_length=200)] = ""
+    ask: bool = True
+    """Whether to ask the table for the seat if it is taken. If not, that is only a refusal."""
+
+
+class Withdraw(_Op, tag="withdraw", frozen=True):
+    """Stop asking for a seat."""
 
 
 class Act(_Op, tag="act", frozen=True):
@@ -83,7 +89,10 @@ class Resume(_Op, tag="resume", frozen=True):
 
 
 class Log(_Op, tag="log", frozen=True):
-    """The latest events of this match. The result is a list of event payloads, the oldest first."""
+    """The start and the latest events of this match.
+
+    The result is a list of event payloads, the oldest first.
+    """
 
 
 class Why(_Op, tag="why", frozen=True):
@@ -98,6 +107,10 @@ class Hint(_Op, tag="hint", frozen=True):
 
 class History(_Op, tag="history", frozen=True):
     """The latest finished matches. The result is a list of `MatchSummary`."""
+
+
+class Standings(_Op, tag="standings", frozen=True):
+    """Who has won how often. The result has a list of `Standing` for each game, the best first."""
 
 
 class Replay(_Op, tag="replay", frozen=True):
@@ -115,6 +128,7 @@ class Review(_Op, tag="review", frozen=True):
 
 Op = (
     Join
+    | Withdraw
     | Act
     | Sync
     | Leave
@@ -129,6 +143,7 @@ Op = (
     | Why
     | Hint
     | History
+    | Standings
     | Replay
     | Review
 )

@@ -23,11 +23,11 @@ RESERVED_PUBLIC: Final = frozenset(
     {"seq", "stage", "game", "match", "options", "seats", "real_die", "coach", "ready", "tabletop", "shelved"}
 )
 """The table publishes these beside a game's public fields, so a game cannot have them."""
-RESERVED_PRIVATE: Final = frozenset({"seq", "seat", "actions", "offers"})
+RESERVED_PRIVATE: Final = frozenset({"seq", "seat", "actions", "offers", "seat_claim"})
 """Likewise, beside a seat's private fields."""
 RESERVED_EVENTS: Final = frozenset(
     {"match_started", "joined", "seat_changed", "undone", "abandon_voted", "abandoned", "masked", "unmasked"}
-    | {"bot_failed", "game_failed", "shelve_voted", "shelved", "resumed"}
+    | {"bot_failed", "game_failed", "shelve_voted", "shelved", "resumed", "renamed", "log_cut"}
 )
 """The codes of the table's own events."""
 

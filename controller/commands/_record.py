@@ -1,12 +1,14 @@
-"""How `history`, `export` and `replay` find a board's record."""
+"""How `history`, `standings`, `export` and `replay` find a board's record."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from controller.config import Config, load_config, with_value
+from controller.names import printable_name
+from controller.payloads import SeatHolder
 from controller.storage.archive import open_archive
 from controller.storage.records import StoredMatch
 from engine.errors import LumiboardError
@@ -50,8 +52,15 @@ def finished_match(folder: Path, number: int | None) -> StoredMatch:
     return stored
 
 
-def named(seat: str, names: Mapping[str, str]) -> str:
-    return printable(f"{seat} ({names[seat]})" if names.get(seat) else seat)
+def who_played(name: str, holders: Sequence[SeatHolder]) -> str:
+    """Such as `Ada` or `Ada then expert bot`. Empty for one person or bot with no name."""
+    words = [f"{each.bot} bot" if each.bot else each.name or "someone" for each in holders]
+    return printable_name(" then ".join(words) or name)
+
+
+def named(seat: str, names: Mapping[str, str], holders: Mapping[str, Sequence[SeatHolder]]) -> str:
+    who = who_played(names.get(seat, ""), holders.get(seat, ()))
+    return f"{printable(seat)} ({who})" if who else printable(seat)
 
 
 def counted(matches: int) -> str:

@@ -11,7 +11,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from controller.commands._record import MAX_NUMBER, Board, ConfigFile, DataDir, data_folder, named
+from controller.commands._record import MAX_NUMBER, Board, ConfigFile, DataDir, data_folder, named, who_played
+from controller.names import printable_name
 from controller.payloads import MatchSummary
 from controller.storage import Store
 from controller.storage.archive import open_archive
@@ -61,14 +62,16 @@ def _repair(folder: Path) -> None:
 def _table(matches: Sequence[MatchSummary]) -> Table:
     table = Table("Match", "Game", "Started", "Players", "Actions", "Result", box=None, pad_edge=False)
     for match in matches:
-        winners = " and ".join(named(seat, match.names) for seat in match.winners)
+        winners = " and ".join(named(seat, match.names, match.holders) for seat in match.winners)
         cells = (
             str(match.match),
             match.game,
             match.started[:16].replace("T", " "),
-            ", ".join(name or seat for seat, name in match.names.items()),
+            ", ".join(
+                who_played(name, match.holders.get(seat, ())) or seat for seat, name in match.names.items()
+            ),
             str(match.steps),
             f"{winners} won" if winners else match.status,
         )
-        table.add_row(*(Text(printable(cell)) for cell in cells))
+        table.add_row(*(Text(printable_name(cell)) for cell in cells))
     return table

@@ -23,6 +23,7 @@ _COMMANDS = (
     "selfplay",
     "readings",
     "history",
+    "standings",
     "export",
     "replay",
     "backup",

@@ -57,7 +57,7 @@ def _show(console: Console, end: Match, pace: float | None) -> None:
 def _verdict(replayed: Replayed) -> str:
     header, match = replayed
     names = {seat: player.name for seat, player in header.players.items()}
-    winners = " and ".join(named(seat, names) for seat in match.state.view().public.winners)
-    return printable(
-        f"Match {header.match} ({header.game}): all {match.length} actions are legal. {winners} won."
-    )
+    holders = {seat: player.holders for seat, player in header.players.items() if player.holders}
+    winners = " and ".join(named(seat, names, holders) for seat in match.state.view().public.winners)
+    game = printable(header.game)
+    return f"Match {header.match} ({game}): all {match.length} actions are legal. {winners} won."

@@ -1,7 +1,7 @@
 """Reading stored matches. It needs no lock, so it works while the board plays."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from itertools import islice
 from pathlib import Path
@@ -49,6 +49,12 @@ class Archive:
             return [_summary(row) for row in islice(wanted, limit)]
 
         return self._read(query)
+
+    def all_but(self, known: Container[int]) -> list[MatchSummary]:
+        """The matches whose numbers are not among `known`, the newest first."""
+        return self._read(
+            lambda db: [_summary(read_match(db, n)) for n in read_head(db).tally.numbers() if n not in known]
+        )
 
     def shelved(self) -> list[MatchSummary]:
         """The matches that can be taken up again, the newest first."""
@@ -141,6 +147,8 @@ def _players(row: MatchRow) -> dict[str, Player]:
 
 
 def _summary(row: MatchRow) -> MatchSummary:
-    names = {seat: player.name for seat, player in _players(row).items()}
+    players = _players(row)
+    names = {seat: player.name for seat, player in players.items()}
+    holders = {seat: player.holders for seat, player in players.items() if player.holders}
     winners = msgspec.json.decode(row.winners, type=list[str])
-    return MatchSummary(row.id, row.game, row.started, names, row.status, winners, row.steps)
+    return MatchSummary(row.id, row.game, row.started, names, row.status, winners, row.steps, holders)

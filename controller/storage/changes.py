@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from controller.storage.records import MATCH_FORMAT, MatchStatus, Player, TableRecord
+from controller.storage.credits import players_of
+from controller.storage.records import MATCH_FORMAT, MatchStatus, TableRecord
 from controller.storage.rows import MatchRow, Snapshot, Tally, as_json, checksum, read_match, unused_numbers
 from engine import Match
 
@@ -42,7 +43,8 @@ def plan_change(
     actions = [*old.actions[:kept], *(step.action for step in steps)]
     if match and table.match is not None:
         is_over = match.state.actor is None
-        if saved is None or old.table is None or old.table.seats != table.seats or (is_over and steps):
+        has_same_players = old.table and (old.table.seats, old.table.tenures) == (table.seats, table.tenures)
+        if saved is None or not has_same_players or (is_over and steps):
             is_known = old.tally.has_match(table.match)
             row = read_match(database, table.match) if is_known else _first_row(table.match, match)
             if not is_over:
@@ -65,12 +67,11 @@ def _first_row(number: int, match: Match) -> MatchRow:
 
 
 def _updated(row: MatchRow, table: TableRecord, actions: Sequence[str], status: MatchStatus) -> MatchRow:
-    players = {seat: Player(held.name, held.level) for seat, held in table.seats.items()}
     if status in ("finished", "abandoned"):
         # A phone's id still opens its seat in later matches.
         table = replace(table, seats={seat: replace(held, client=None) for seat, held in table.seats.items()})
     return row._replace(
-        players=as_json(players),
+        players=as_json(players_of(table)),
         status=status,
         steps=len(actions),
         actions="\n".join(actions),

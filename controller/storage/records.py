@@ -2,9 +2,9 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
-from controller.payloads import Holder, MatchSummary, Via
+from controller.payloads import Holder, MatchSummary, SeatHolder, Via
 from engine import Match, game_type
 from engine.tabletop import PieceKind, Spot
 
@@ -38,6 +38,32 @@ class Errand(Struct, frozen=True):
     """The sensors cannot tell when it is done, so OK must."""
 
 
+class Tenure(Struct, frozen=True, array_like=True):
+    """A stretch of a match during which a seat had one holder, under one name."""
+
+    seat: str
+    step: int
+    """How many actions the match had when it began."""
+    name: str
+    bot: str | None
+    has_played: bool = False
+    """The holder decided something during it."""
+    is_same_player: bool = False
+    """It began with a change of name, and not of holder."""
+
+
+class TableEvent(Struct, frozen=True, array_like=True):
+    """One of the table's own events, such as a player joining."""
+
+    step: int
+    """How many actions the match had then."""
+    seq: int
+    code: str
+    args: dict[str, Any]
+    name: str = ""
+    """That of the seat in `args`, at the time."""
+
+
 class TableRecord(Struct, frozen=True):
     """All that the table must remember through a restart, besides the match itself."""
 
@@ -52,13 +78,22 @@ class TableRecord(Struct, frozen=True):
     masked: tuple[str, ...] = ()
     brightness: int | None = None
     """Percent, once it has been changed at the table."""
+    tenures: tuple[Tenure, ...] = ()
+    """Who held each seat of this match when, the oldest first."""
+    table_events: tuple[TableEvent, ...] = ()
+    """The start of this match, and the latest of the table's events since."""
+    table_events_dropped: int = 0
 
 
 class Player(Struct, frozen=True):
     """Who played a seat in a stored match."""
 
     name: str = ""
+    """That of the last person who played it and had one."""
     bot: str | None = None
+    """The level of the bot that played it last, if a bot did."""
+    holders: list[SeatHolder] | UnsetType = UNSET
+    """Everyone who played it, if it changed hands."""
 
 
 class StoredMatch(Struct, frozen=True):

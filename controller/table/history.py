@@ -6,13 +6,15 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from controller.payloads import EventPayload, MatchSummary, ReplayStep
+from controller.payloads import EventPayload, MatchSummary, ReplayStep, Standing
 from controller.storage import Store
 from controller.storage.records import StoredMatch
+from controller.storage.standings import Standings
 from controller.table.descriptions import tabletop_of, tiles_of
 from controller.table.effects import RefusalError
 from controller.table.failing_games import refused_if_failing
 from controller.table.position import Position
+from controller.table.tenures import names_at
 from engine import Match
 
 HISTORY_LENGTH = 50
@@ -27,10 +29,11 @@ class Slow:
 
 
 class History:
-    """Lists, replays and reviews the finished matches."""
+    """Lists, adds up, replays and reviews the finished matches."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._standings = Standings()
         self._open: tuple[StoredMatch, list[Match]] | None = None
         """The match last stepped through, as it stood after each action."""
         self._reviews: dict[int, Any] = {}
@@ -38,6 +41,9 @@ class History:
 
     def latest(self) -> list[MatchSummary]:
         return self._store.archive.latest(HISTORY_LENGTH, finished_only=True)
+
+    def standings(self) -> dict[str, list[Standing]]:
+        return self._standings.by_game(self._store.archive)
 
     def replay(self, number: int, step: int) -> ReplayStep | Slow:
         opened = self._open
@@ -85,14 +91,27 @@ def _step(stored: StoredMatch, steps: list[Match], step: int) -> ReplayStep:
         position = Position(match)
         state = asdict(position.public) | {"tabletop": tabletop_of(position)}
         data, spots = match.game.setup(), tiles_of(match.game)
+    is_last = match is steps[-1]
+    names = _names_before(stored, match.length)
     return ReplayStep(
         match=summary.match,
         game=summary.game,
         step=match.length,
         steps=len(steps) - 1,
-        names=summary.names,
+        names=summary.names if is_last else dict.fromkeys(summary.names, "") | names,
         data=data,
         state=state,
-        events=[EventPayload(match.length, event.code, event.args, summary.match) for event in match.events],
+        events=[
+            EventPayload(match.length, event.code, event.args, summary.match, names=names)
+            for event in match.events
+        ],
         spots=spots,
+        holders=summary.holders,
     )
+
+
+def _names_before(stored: StoredMatch, step: int) -> dict[str, str]:
+    """Those under which that action was played. A match with no tenures knows only its last names."""
+    if stored.table and stored.table.tenures:
+        return names_at(stored.table.tenures, max(0, step - 1))
+    return {seat: name for seat, name in stored.summary.names.items() if name}

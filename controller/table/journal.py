@@ -13,7 +13,7 @@ from controller.recognition.layout import Tracked
 from controller.settings.table import GameSettings
 from controller.storage import StorageError, Store
 from controller.storage.records import Errand, TableRecord
-from controller.table import seating, shelf
+from controller.table import log, seating, shelf, tenures
 from controller.table.chance import Chance
 from controller.table.effects import RefusalError
 from controller.table.lobby_games import LobbyGames
@@ -33,8 +33,8 @@ class Saved(NamedTuple):
     old_position: Position | None
     events: Sequence[Event]
     has_new_errands: bool
-    earlier: Sequence[Event] = ()
-    """What had happened in a match that comes from the shelf."""
+    resumed: Update | None = None
+    """The match as it came from the shelf, if it has just done so."""
 
 
 class Journal:
@@ -47,6 +47,8 @@ class Journal:
         self.position: Position | None = None
         self.hand_move: PastAction | None = None
         """The last action, while a hand may still amend it."""
+        self.choices_seq = record.seq
+        """The `seq` since which nothing but names and votes has changed."""
         self.failure = ""
         """Why the last save failed, until one succeeds."""
         self.retry_at: int | None = None
@@ -76,6 +78,12 @@ class Journal:
         self.record = seating.fitted_to(
             record, (match.game if match else self._lobby_games.to_show(record)).seats
         )
+        if match:
+            self.record = tenures.assumed(self.record, match)
+        elif record.tenures:
+            # Its match could not go on, and has been left out.
+            self.record = _without_past(self.record)
+        self.choices_seq = record.seq
         self._read_shelf()
 
     def shelve_for(self, lobby: TableRecord) -> None:
@@ -103,9 +111,12 @@ class Journal:
         errands = self._errands(update, position, standing, self._sight_of(game, record))
         is_playing = position is not None and not position.is_over
         record = replace(record, seq=old_record.seq + 1, errands=tuple(errands) if is_playing else ())
+        record = self._remembering(record, update)
         self._save(record, position, now, shelve=update.shelves)
 
         self.record, self.position = record, position
+        if not update.keeps_choices:
+            self.choices_seq = record.seq
         if position is not old:
             last = update.hand_move
             self.hand_move = last if last and position and position.can_go_back_to(last.before) else None
@@ -114,7 +125,13 @@ class Journal:
         earlier = sum(len(step.events) for step in steps[: match.length]) if match and update.resumes else 0
         has_new_errands = any(errand not in old_record.errands for errand in errands)
         self._read_shelf()
-        return Saved(old_record, old, [*update.events, *played[earlier:]], has_new_errands, played[:earlier])
+        return Saved(
+            old_record,
+            old,
+            [*update.events, *played[earlier:]],
+            has_new_errands,
+            update if update.resumes else None,
+        )
 
     def note_errands(self, errands: tuple[Errand, ...], now: int) -> None:
         """Some are done and others still wait. No client can tell, so `seq` stays."""
@@ -127,6 +144,18 @@ class Journal:
         seat = seating.seat_of(self.record, client)
         if seat and self.record.seats[seat].via != via:
             self.record = seating.with_seat(self.record, seat, replace(self.record.seats[seat], via=via))
+
+    def _remembering(self, record: TableRecord, update: Update) -> TableRecord:
+        """With who holds the seats, and the table's events. Another match has a past of its own."""
+        match, old_seats = update.match, self.record.seats
+        steps = match.since(self.position.match) if match and self.position else []
+        if record.match != self.record.match:
+            record = tenures.assumed(record, match) if update.resumes else _without_past(record)
+            old_seats, steps = record.seats, []
+        length = match.length if match else 0
+        if match:
+            record = tenures.followed(record, old_seats, length, {step.last_actor for step in steps})
+        return log.noted(record, update.events, length, seating.names_of(record))
 
     def _advanced(self, record: TableRecord, position: Position) -> Position:
         """Plays what nobody has to choose, so that a roll is stored with the action that asked for it."""
@@ -181,3 +210,7 @@ class Journal:
         if self._sight is None or self._sight[0] is not game or self._sight[1] != record.masked:
             self._sight = game, record.masked, Sight(self._kind, game.tabletop.spots, record.masked)
         return self._sight[2]
+
+
+def _without_past(record: TableRecord) -> TableRecord:
+    return replace(record, tenures=(), table_events=(), table_events_dropped=0)

@@ -1,7 +1,7 @@
 """Turns the table's state into topics. Every byte that leaves for a client is built here."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from importlib.metadata import version
 from typing import Any
@@ -21,15 +21,17 @@ from controller.payloads import (
     Via,
 )
 from controller.scene import Happening
+from controller.storage.records import TableRecord
+from controller.table.claims import Claims
 from controller.table.descriptions import offers_of, setup_of, tabletop_of
 from controller.table.journal import Saved
-from controller.table.seating import public_seats, seat_of
+from controller.table.log import Log
+from controller.table.seating import names_of, public_seats, seat_of
 from controller.table.situation import Situation
-from engine import plugins
+from engine import Match, plugins
 from engine.catalogue import is_available
-from engine.protocol import Event, Game
+from engine.protocol import Game
 
-LOG_LENGTH = 200
 _HAPPENINGS = 64
 WallClock = Callable[[int], datetime]
 """Gives the date and time, from the table's `now`."""
@@ -43,12 +45,13 @@ def virtual_wall_clock(now: int) -> datetime:
 class Publisher:
     """Makes the messages for each change, and remembers what is retained and what has happened."""
 
-    def __init__(self, wall_clock: WallClock) -> None:
+    def __init__(self, wall_clock: WallClock, claims: Claims) -> None:
         self.is_ready = False
         """As last published."""
-        self.log: deque[EventPayload] = deque(maxlen=LOG_LENGTH)
+        self.log = Log()
         self.happenings: deque[Happening] = deque(maxlen=_HAPPENINGS)
         self._wall_clock = wall_clock
+        self._claims = claims
         self._retained: dict[str, bytes] = {}
         self._game: Game | None = None
         self._failures = plugins.failures()
@@ -63,13 +66,16 @@ class Publisher:
         yield from self._retain("state", self._state(situation))
         if response:
             yield response
-        if record.match != saved.old_record.match:
-            self.start_log(saved.earlier, record.match)
+        if saved.resumed:
+            self.start_log(saved.resumed.record, saved.resumed.match)
+        elif record.match != saved.old_record.match:
+            self.happenings.clear()
+            self.log.clear()
         # The event that ends a match belongs to it, though the table is back in the lobby.
         match = record.match or saved.old_record.match
         for event in saved.events:
             time = self._wall_clock(situation.now).isoformat(timespec="milliseconds")
-            payload = EventPayload(record.seq, event.code, event.args, match, time)
+            payload = EventPayload(record.seq, event.code, event.args, match, time, names_of(record))
             self.log.append(payload)
             self.happenings.append(Happening(event, situation.now))
             yield Message("event", encode(payload))
@@ -107,16 +113,18 @@ class Publisher:
             if self.is_ready and seat == position.seat:
                 actions = [face.action for face in position.offers] if position.is_chance else seen.actions
         offers = offers_of(position, set(actions)) if position else []
-        payload = _merged(SeatView(situation.record.seq, seat, list(actions), offers), private)
+        news = self._claims.news_for(client, situation.now)
+        payload = _merged(SeatView(situation.record.seq, seat, list(actions), offers, news), private)
         if not offers:
             del payload["offers"]
+        if news is None:
+            del payload["seat_claim"]
         return private_message(client, via, "view", payload)
 
-    def start_log(self, earlier: Iterable[Event], match: int | None) -> None:
-        """Events from before a restart have lost their `seq`, and get 0."""
+    def start_log(self, record: TableRecord, match: Match | None) -> None:
+        """For a match that comes from the record."""
         self.happenings.clear()
-        self.log.clear()
-        self.log.extend(EventPayload(0, event.code, event.args, match) for event in earlier)
+        self.log.restore(record, match)
 
     def _setup(self, game: Game) -> Iterator[Message]:
         if game is not self._game or plugins.failures() != self._failures:

@@ -7,17 +7,18 @@ from msgspec.structs import replace
 
 from controller import requests as ops
 from controller.inputs import Request
-from controller.payloads import ErrorBody, EventPayload, Message, Response
+from controller.payloads import ErrorBody, EventPayload, Message, Motion, Response
 from controller.storage import StorageError
-from controller.storage.records import SeatRecord
-from controller.table import seating, shelf, updates, votes
+from controller.table import seating, shelf, updates
 from controller.table.claims import Claims
 from controller.table.effects import Job, RefusalError
 from controller.table.failing_games import refused_if_failing
 from controller.table.history import History, Slow
+from controller.table.joining import join
 from controller.table.publisher import private_message
 from controller.table.situation import Situation
 from controller.table.updates import Resume, Start, Update
+from controller.table.votes import Votes
 from engine import LumiboardError
 from engine.protocol import Advice
 from engine.squares import parse_square
@@ -36,9 +37,10 @@ class Reply(NamedTuple):
 class RequestHandler:
     """Says what each request asks for: a reply, a change of the table, or slow work."""
 
-    def __init__(self, history: History, claims: Claims, log: Iterable[EventPayload]) -> None:
+    def __init__(self, history: History, claims: Claims, votes: Votes, log: Iterable[EventPayload]) -> None:
         self._history = history
         self._claims = claims
+        self._votes = votes
         self._log = log
         self._waiting: list[str] = []
         """The client of each slow request in hand."""
@@ -63,13 +65,18 @@ class RequestHandler:
             case ops.Sync():
                 return Reply(sends_view=True)
             case ops.Join():
-                return self._join(request, op, situation)
+                return join(situation, request, op, self._claims) or Reply(sends_view=True)
+            case ops.Withdraw():
+                self._claims.withdraw(request.client, situation)
+                return Reply()
             case ops.Log():
                 return Reply(list(self._log))
             case ops.Why():
                 return Reply(_why(situation, op))
             case ops.History():
                 return Reply(self._history.latest())
+            case ops.Standings():
+                return Reply(self._history.standings())
             case ops.Replay():
                 step = self._history.replay(op.match, op.step)
                 return step if isinstance(step, Slow) else Reply(step)
@@ -80,30 +87,10 @@ class RequestHandler:
             return shelf.resume(situation, op.match, None if seat else request.client)
         if seat is None:
             raise RefusalError("not_seated", "You have no seat: join one first.")
+        if isinstance(op, ops.Abandon | ops.Shelve):
+            motion: Motion = "abandon" if isinstance(op, ops.Abandon) else "shelve"
+            return self._votes.vote(situation, seat, motion, op.agree) or Reply()
         return _seated_outcome(situation, seat, op)
-
-    def _join(self, request: Request, op: ops.Join, situation: Situation) -> Reply | Update:
-        record, in_lobby = situation.record, situation.position is None
-        own = seating.seat_of(record, request.client)
-        holders = {seat: seating.holder_of(held) for seat, held in record.seats.items()}
-        free = [seat for kind in ("open", "bot")[: 1 + in_lobby] for seat in holders if holders[seat] == kind]
-        seat = op.seat.strip().lower() if op.seat else own or next(iter(free), None)
-        if seat is None:
-            raise RefusalError("seat_taken", "No seat is open.")
-        seating.check_seat(record, seat)
-        name = seating.clean_name(op.name) or (record.seats[own].name if own else "")
-        held = SeatRecord("phone", name, client=request.client, via=request.via)
-        if seat == own:
-            if name == record.seats[seat].name:
-                return Reply(sends_view=True)
-            held = replace(record.seats[seat], name=name)
-        elif own and not in_lobby:
-            raise RefusalError("already_seated", f"You hold the {own} seat.")
-        elif seat not in free:
-            raise self._claims.ask(situation, seat, held)
-        elif own:
-            record = seating.with_seat(record, own, SeatRecord())
-        return updates.give_seat(situation, seat, held, record)
 
     def _deferred(self, request: Request, slow: Slow) -> Job:
         waiting = self._waiting
@@ -148,10 +135,6 @@ def _seated_outcome(situation: Situation, seat: str, op: ops.Op) -> Update | Sta
             return updates.give_seat(
                 situation, seat, seating.held_by(op.bot if situation.playing else "open")
             )
-        case ops.Abandon():
-            return votes.vote(situation, seat, "abandon", op.agree)
-        case ops.Shelve():
-            return votes.vote(situation, seat, "shelve", op.agree)
         case ops.Configure():
             _check_stage(position is None, "The table can be changed only in the lobby.")
             return _configure(situation, op)
@@ -164,7 +147,7 @@ def _seated_outcome(situation: Situation, seat: str, op: ops.Op) -> Update | Sta
 
 def _act(situation: Situation, seat: str, op: ops.Act) -> Update:
     seq = situation.record.seq
-    if op.seq != seq:
+    if not situation.choices_seq <= op.seq <= seq:
         raise RefusalError("stale", f"The table has changed: its seq is now {seq}.")
     _check_turn(situation, seat)
     return updates.play(situation, op.action, "phone")

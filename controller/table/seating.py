@@ -1,23 +1,23 @@
 """Who sits where, and what the lobby is set to. Each function returns a changed record."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from controller.names import name_key
 from controller.payloads import Holder, SeatInfo
 from controller.settings.table import GameSettings
+from controller.storage.credits import holders_of
 from controller.storage.records import SeatRecord, TableRecord
 from controller.table.effects import RefusalError
+from controller.table.tenures import is_newcomer
 from engine import LumiboardError, game_names
 from engine.bots import is_outside
 from engine.catalogue import check_players, complete_options, nearest_player_count, options_of
 from engine.errors import GameUnavailableError
 from engine.protocol import BOT_LEVELS, SEATING, Game
 
-NAME_LENGTH = 24
 _NEW_SEAT = SeatRecord("bot", level="greedy")
-_JOINER = "\u200d"
 
 
 def first_lobby(settings: GameSettings) -> TableRecord:
@@ -59,13 +59,30 @@ def holder_of(seat: SeatRecord) -> Holder:
 
 def public_seats(record: TableRecord) -> dict[str, SeatInfo]:
     return {
-        seat: SeatInfo(holder_of(held), held.name, held.level, held.abandons, held.shelves)
+        seat: SeatInfo(
+            holder_of(held),
+            held.name,
+            held.level,
+            held.abandons,
+            held.shelves,
+            tuple(holders_of(record.tenures, seat)),
+            is_newcomer(record.tenures, seat),
+        )
         for seat, held in record.seats.items()
     }
 
 
 def seat_of(record: TableRecord, client: str) -> str | None:
     return next((seat for seat, held in record.seats.items() if held.client == client), None)
+
+
+def seat_named(record: TableRecord, name: str) -> str | None:
+    key = name_key(name)
+    return next((seat for seat, held in record.seats.items() if key and name_key(held.name) == key), None)
+
+
+def names_of(record: TableRecord) -> dict[str, str]:
+    return {seat: held.name for seat, held in record.seats.items() if held.name}
 
 
 def with_seat(record: TableRecord, seat: str, held: SeatRecord) -> TableRecord:
@@ -81,15 +98,6 @@ def refreshed(record: TableRecord) -> TableRecord:
 def without_votes(record: TableRecord) -> TableRecord:
     seats = {seat: replace(held, abandons=False, shelves=False) for seat, held in record.seats.items()}
     return replace(record, seats=seats)
-
-
-def clean_name(text: str) -> str:
-    """One line with no control or direction characters. The joiner stays, as emoji need it."""
-    words = unicodedata.normalize("NFC", text).split()
-    kept = (
-        char for char in " ".join(words) if char == _JOINER or not unicodedata.category(char).startswith("C")
-    )
-    return "".join(kept).strip()[:NAME_LENGTH].strip()
 
 
 def check_seat(record: TableRecord, seat: str) -> None:

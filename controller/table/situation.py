@@ -34,6 +34,8 @@ class Situation(NamedTuple):
     """The matches that this lobby can take up. Empty outside the lobby."""
     has_sensors: bool
     has_buttons: bool
+    choices_seq: int
+    """The `seq` since which nothing but names and votes has changed."""
 
     @property
     def match(self) -> Match | None:

@@ -33,6 +33,7 @@ from controller.table.publisher import Publisher, WallClock, virtual_wall_clock
 from controller.table.request_handler import Reply, RequestHandler, response_to
 from controller.table.situation import Situation
 from controller.table.updates import Command, Remark, Resume, Start, Update
+from controller.table.votes import Votes
 from engine import LumiboardError, Match, plugins
 from engine.catalogue import is_available
 from engine.protocol import Event, Game
@@ -72,10 +73,11 @@ class Table:
         self._sensors = Sensors(kind, config.sensing, calibration)
         lobby = seating.first_lobby(config.game)
         self._journal = Journal(store, lobby, config.game, kind, chance or Chance(seed, dice))
-        self._publisher, self._outbox = Publisher(wall_clock), Outbox()
         self._menus, self._claims = Menus(), Claims(timing.claim_ms)
+        self._votes = Votes()
+        self._publisher, self._outbox = Publisher(wall_clock, self._claims), Outbox()
         self._buttons = Buttons(self._menus, self._claims, timing)
-        self._requests = RequestHandler(History(store), self._claims, self._publisher.log)
+        self._requests = RequestHandler(History(store), self._claims, self._votes, self._publisher.log)
         self._bots = Bots(timing, seed)
         self._notices, self._phone_url = Notices(), phone_url
         self._verdict = Verdict()
@@ -206,6 +208,7 @@ class Table:
             shelved=journal.shelved,
             has_sensors=self._config.sensors.kind != "none",
             has_buttons=self._config.buttons.fitted,
+            choices_seq=journal.choices_seq,
         )
 
     @contextmanager
@@ -231,8 +234,7 @@ class Table:
 
     def _start_watching(self) -> None:
         """A new log and a new recogniser, for the match that the journal has just taken up or left."""
-        steps = self.match.since(None) if self.match else ()
-        self._publisher.start_log((event for step in steps for event in step.events), self.record.match)
+        self._publisher.start_log(self.record, self.match)
         self._recogniser = Recogniser(
             self._config.timing, self._expectation(), self._config.sensing.debounce_ms
         )
@@ -292,6 +294,7 @@ class Table:
     def _answer(self, request: Request) -> None:
         self._journal.note_route(request.client, request.via)
         self._claims.note_heard_from(request.client, self._situation)
+        self._votes.note_heard_from(request.client, self._situation)
         try:
             outcome = self._requests.handle(request, self._situation)
             if isinstance(outcome, Job):
@@ -337,7 +340,10 @@ class Table:
         if update.by == "hand":
             self._moved_at = now
 
-        self._outbox.add(self._publisher.change(self._situation, journal.game, saved, response))
+        situation = self._situation
+        self._claims.follow(situation)
+        self._votes.follow(situation, saved, update.by)
+        self._outbox.add(self._publisher.change(situation, journal.game, saved, response))
         if position and saved.has_new_errands and (self._verdict.errands or not is_at_the_board):
             self._outbox.add([Carry(position.pieces, journal.sight.spots)])
 
@@ -357,12 +363,18 @@ class Table:
                 self._count(countdown.proposal)
             if granted := self._claims.grant_unopposed(self._situation):
                 self._commit(granted)
+            if carried := self._votes.carried(self._situation):
+                self._commit(carried)
             self._let_bots_play()
 
         situation = self._situation
+        for client, via in self._claims.take_untold(situation).items():
+            self._outbox.add([self._publisher.view(client, via, situation)])
         is_peeking = self._buttons.is_peeking(situation)
         prompt = prompt_for(situation, self._menus, self._claims.shown(situation), is_peeking=is_peeking)
         prompt = self._notices.shown(now) or prompt
+        if votes := self._votes.shown(situation):
+            prompt = replace(prompt, votes=votes)
         if prompt != self.prompt:
             self.prompt, self._prompt_at = prompt, now
         health = self._health | {
@@ -377,6 +389,7 @@ class Table:
             self._journal.retry_at,
             self._bots.due(situation),
             self._claims.expires,
+            *self._votes.deadlines(),
             self._verdict.deadline,
             self._notices.ends,
             now + _ADDRESS_REFRESH_MS if situation.awaits_first_phone else None,

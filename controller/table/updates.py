@@ -39,6 +39,8 @@ class Update(NamedTuple):
     """The match that leaves the table is kept for another day, and not abandoned."""
     resumes: bool = False
     """This match comes from the shelf, so its actions are not news."""
+    keeps_choices: bool = False
+    """It is only a new name or a vote, so an action that was chosen before it still stands."""
 
 
 class Start(NamedTuple):
@@ -162,6 +164,14 @@ def give_seat(situation: Situation, seat: str, held: SeatRecord, record: TableRe
     else:
         event = Event("seat_changed", {"seat": seat, "holder": seating.holder_of(held), "level": held.level})
     return change(situation, seating.with_seat(record, seat, held), [event])
+
+
+def sit(situation: Situation, seat: str, phone: SeatRecord) -> Update:
+    """The phone gives up any other seat that it has."""
+    record = situation.record
+    if old := seating.seat_of(record, phone.client or ""):
+        record = seating.with_seat(record, old, SeatRecord())
+    return give_seat(situation, seat, phone, record)
 
 
 def mask(situation: Situation, squares: Iterable[Square]) -> Update:

@@ -104,7 +104,8 @@ def test_phones_get_their_seats_and_hands_back_after_another_game_and_a_restart(
         ] == before
         assert secrets(bench, EVE)["seat"] is None and "hand" not in secrets(bench, EVE)
         assert [event["code"] for event in published(bench, "event")] == ["resumed"]
-        assert bench.ask(BOB, ops.Log()).result[0]["code"] == "first_player"
+        log = [event["code"] for event in bench.ask(BOB, ops.Log()).result]
+        assert (log[:2], log[-2:]) == (["match_started", "first_player"], ["shelve_voted", "resumed"])
         assert (store.archive.shelved(), store.next_match_number()) == ([], 3)
 
 
