@@ -2,11 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from controller.payloads import Prompt, SeatInfo
+from controller.payloads import Prompt, PromptCode, SeatInfo
 from engine.protocol import Event, Game
+from engine.squares import NAMES, SIZE, Square
 from engine.tabletop import Offer, Piece
+
+Wakefulness = Literal["awake", "dim", "asleep"]
+
+CELEBRATION_MS = 3500
+"""After a win, the lights offer no rematch for this long, and OK starts none."""
+
+DIE_FIELDS: Sequence[tuple[Square, ...]] = tuple(
+    tuple(NAMES[row * SIZE + column] for row in rows for column in columns)
+    for rows in (range(8), range(8, 16))
+    for columns in (range(5), range(5, 11), range(11, 16))
+)
+"""While a real die is awaited, the squares that show each of its faces. A tap there picks that face."""
 
 
 class Happening(NamedTuple):
@@ -37,6 +50,8 @@ class Scene:
     countdown_from: int | None = None
     refused_at: int | None = None
     """When a button press last could not be obeyed."""
+    refusal: str = ""
+    """Why it could not."""
     scoreboard: bool = False
     peek: Any = None
     """The private view of `prompt.seat`, only while its player holds Next."""
@@ -48,3 +63,17 @@ class Scene:
     has_buttons: bool = True
     address: str = ""
     """Where phones join, when the lobby should show it."""
+    rest: Wakefulness = "awake"
+    language: str = "en"
+    waiting: PromptCode | None = None
+    """What the prompt's code would be if the sensors answered."""
+    present: str | None = None
+    """The word of the menu that the table is set to now."""
+    peeker: str | None = None
+    """The seat whose secrets are on show, or will be if Next stays down."""
+    look: str | None = None
+    """A seat that has yet to look at what it was dealt."""
+    may_tap: bool = False
+    """A piece that is tapped on the board would move the menu's cursor."""
+    standing: frozenset[Square] = frozenset()
+    """Where the sensors find a piece, whether or not it belongs there."""

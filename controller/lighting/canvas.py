@@ -29,6 +29,8 @@ class Canvas:
         """The squares that a sign should leave in view if it can."""
         self.needed: set[int] = set()
         """The squares that a sign must leave in view."""
+        self.signed: set[int] = set()
+        """The squares that signs have taken."""
         self._levels = bytearray(SIZE * SIZE * 3)
 
     def frame(self) -> bytes:

@@ -36,9 +36,11 @@ def cursor(canvas: Canvas, squares: Squares, colour: Colour, elapsed: int) -> No
     """What OK would choose. It is lit at the instant that Next reaches it."""
     canvas.needed.update(squares)
     lit = blink(elapsed, 600, 0.6)
-    if lit and len(squares) <= 4:
-        for square in canvas.covered.intersection(squares):
-            canvas.blend((side for side in sides((square,)) if side not in squares), WHITE, 0.5)
+    for square in canvas.covered.intersection(squares) if len(squares) <= 4 else ():
+        around = [side for side in sides((square,)) if side not in squares]
+        canvas.needed.update(around)
+        if lit:
+            canvas.blend(around, WHITE, 0.7)
     canvas.fill(squares, WHITE if lit else colour)
 
 
@@ -62,7 +64,7 @@ def guide(canvas: Canvas, fixes: Sequence[Fix], now: int, *, mistake: bool) -> N
     """Empty what blinks in an ×, fill what swells in a +. The first fix is bright and the rest wait."""
     for fix in fixes[1:]:
         source, target = indices(fix.source), indices(fix.target)
-        canvas.fill(source, dim(ALARM, 0.7 if blink(now) else 0.3))
+        canvas.fill(source, dim(ALARM if mistake else WHITE, 0.7 if blink(now) else 0.3))
         canvas.fill(target, dim(colour_of(fix.label), 0.75))
         canvas.wanted.update(source, target)
     first = fixes[0]

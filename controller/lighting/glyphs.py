@@ -33,7 +33,8 @@ _INKS: dict[str, Colour] = {
     "n": palette.GO,
     **{seat[0].upper(): colour for seat, colour in palette.SEAT_COLOURS.items()},
 }
-_SAME_ICON = {"on": "yes", "off": "no", "keep": "yes", "play": "card"}
+_SAME_ICON = {"on": "yes", "off": "no", "keep": "yes", "play": "card", "printed": "card"}
+_SPELLINGS = str.maketrans({"œ": "oe", "æ": "ae", "ß": "ss", "’": "'", "–": "-"})
 _CORNER_PIPS = ((1, 1), (5, 5), (5, 1), (1, 5), (1, 3), (5, 3))
 
 
@@ -55,6 +56,29 @@ class Glyph(NamedTuple):
         above = max(0, height - self.height) // 2
         rows = ("",) * above + self.rows + ("",) * (height - self.height - above)
         return Glyph(tuple(row.center(max(width, self.width), ".") for row in rows))
+
+    def trimmed(self) -> "Glyph":
+        """Without its clear rows and columns at the edges."""
+        lit = [(x, y) for y, row in enumerate(self.rows) for x, dot in enumerate(row) if dot != "."]
+        if not lit:
+            return self
+        columns, rows = zip(*lit, strict=True)
+        return Glyph(tuple(row[min(columns) : max(columns) + 1] for row in self.rows[rows[0] : rows[-1] + 1]))
+
+    def inked(self, ink: str) -> "Glyph":
+        """All in one of the fixed colours."""
+        return Glyph(tuple(re.sub(r"[^.]", ink, row) for row in self.rows))
+
+
+def beside(left: Glyph, right: Glyph, gap: int = 1) -> Glyph:
+    height = max(left.height, right.height)
+    pairs = zip(left.padded(0, height).rows, right.padded(0, height).rows, strict=True)
+    return Glyph(tuple(map(("." * gap).join, pairs)))
+
+
+def stacked(above: Glyph, below: Glyph) -> Glyph:
+    width = max(above.width, below.width)
+    return Glyph(tuple(row.center(width, ".") for row in (*above.rows, "", *below.rows)))
 
 
 class Label(NamedTuple):
@@ -102,9 +126,8 @@ def icon(word: str, game: str = "") -> Glyph | None:
 def lettering(text: str) -> Glyph:
     """Five squares high."""
     font = _sheet(_DATA / "font.txt")
-    plain = [
-        letter for letter in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(letter)
-    ]
+    spelt = unicodedata.normalize("NFKD", text.lower().translate(_SPELLINGS))
+    plain = [letter for letter in spelt if not unicodedata.combining(letter)]
     letters = [font.get(letter, font["_"]) for letter in plain or "_"]
     return Glyph(tuple(map(".".join, zip(*(letter.rows for letter in letters), strict=True))))
 
@@ -115,9 +138,11 @@ def picture(word: str, game: str = "") -> Glyph:
 
 
 @cache
-def pips(value: int) -> Glyph:
-    spots = {*_CORNER_PIPS[: value // 2 * 2], *[(3, 3)] * (value % 2)}
-    return Glyph(tuple("".join("#" if (x, y) in spots else "." for x in range(7)) for y in range(7)))
+def pips(value: int, points: int) -> Glyph:
+    """The pips beyond `points` are red."""
+    spots = [*_CORNER_PIPS[: value // 2 * 2], *[(3, 3)] * (value % 2)]
+    inks = {spot: "#" if number < points else "r" for number, spot in enumerate(spots)}
+    return Glyph(tuple("".join(inks.get((x, y), ".") for x in range(7)) for y in range(7)))
 
 
 @lru_cache(maxsize=256)

@@ -1,10 +1,15 @@
 """From a painted frame to the bytes that the LEDs get: gamma, brightness, then the current limit."""
 
 from functools import lru_cache
+from math import log
 
 from controller.settings.lights import LightSettings
 
 _DIMMING_STEPS = 1024
+_LOWEST_TOP = 12
+"""With fewer levels than this, an LED cannot keep colours apart."""
+_DARK_SHARE, _DARK_LEVEL = 0.29, 3
+"""A game's darkest colours are about this share of full, and need this many levels."""
 
 
 class Output:
@@ -33,7 +38,10 @@ class Output:
 def _curve(gamma: float, percent: int) -> bytes:
     if not percent:
         return bytes(256)
-    return bytes([0, *(max(1, round((value / 255) ** gamma * 2.55 * percent)) for value in range(1, 256))])
+    top = max(_LOWEST_TOP, 2.55 * percent)
+    # On a dim board the full gamma would leave every dark colour at the same first step.
+    gamma = min(gamma, log(_DARK_LEVEL / top, _DARK_SHARE))
+    return bytes([0, *(max(1, round((value / 255) ** gamma * top)) for value in range(1, 256))])
 
 
 @lru_cache(maxsize=64)

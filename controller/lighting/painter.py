@@ -1,22 +1,26 @@
 """A scene and a time give one frame. Nothing is remembered between frames."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache
 from types import ModuleType
 from typing import NamedTuple
 
+from msgspec.structs import replace as changed
+
 from controller import extras
-from controller.lighting import address, cues, default, menus, screens, signs
+from controller.lighting import address, choices, cues, default, options, screens, signs, waits
 from controller.lighting.canvas import EDGE, Canvas, indices
-from controller.lighting.glyphs import Label
-from controller.lighting.palette import ALARM, ORANGE, WHITE, Colour, colour_of, dim
+from controller.lighting.glyphs import Label, picture
+from controller.lighting.palette import ALARM, ORANGE, WHITE, colour_of, dim
 from controller.lighting.rhythm import blink, breathe, take_turns
-from controller.lighting.shows import Playing, Show, playing
-from controller.scene import Scene
+from controller.lighting.shows import Playing, Show, playing, signs_end
+from controller.payloads import Menu
+from controller.scene import CELEBRATION_MS, DIE_FIELDS, Scene
 
 _REFUSAL_MS = 350
-_CELEBRATION_MS = 6000
-_AT_PLAY = ("decide", "bot", "phone", "die")
+_REMATCH_MS, _SCORES_MS = 2500, 4000
+_AT_PLAY = ("decide", "bot", "phone", "die", "question")
 
 
 class GameLights(NamedTuple):
@@ -56,47 +60,88 @@ def paint(scene: Scene, now_ms: int) -> bytes:
     return Canvas().frame()
 
 
-def _paint(scene: Scene, lights: GameLights, now_ms: int) -> bytes:
+def _paint(scene: Scene, lights: GameLights, now: int) -> bytes:
     spots = scene.game.tabletop.spots
-    covered = frozenset(indices(square for piece in scene.pieces for square in spots[piece.spot]))
-    canvas = Canvas(covered, scene.game.name)
+    recorded = (square for each in scene.pieces for square in spots[each.spot])
+    canvas = Canvas(frozenset(indices((*recorded, *scene.standing))), scene.game.name)
+    if scene.rest == "asleep":
+        screens.asleep(canvas, now)
+        return canvas.frame()
     canvas.labels = lights.labels(scene)
-    _paint_prompt(canvas, scene, lights, now_ms)
-    _paint_claim(canvas, scene, now_ms)
-    if scene.refused_at is not None and 0 <= now_ms - scene.refused_at < _REFUSAL_MS:
+    if scene.prompt.code in ("outage", "storage"):
+        _paint_trouble(canvas, scene, lights, now)
+    else:
+        _paint_prompt(canvas, scene, lights, now)
+    if (claim := scene.prompt.claim) and not scene.peeker and not _lit_menu(scene):
+        turns = waits.claim(claim.seat, now, has_buttons=scene.has_buttons)
+        signs.show_in_turn(canvas, turns, now)
+    if scene.refused_at is not None and 0 <= now - scene.refused_at < _REFUSAL_MS:
         canvas.fill(EDGE, ALARM)
     return canvas.frame()
+
+
+def _lit_menu(scene: Scene) -> Menu | None:
+    menu = scene.prompt.menu
+    return menu if menu and menu.cursor is not None else None
+
+
+def _paint_trouble(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> None:
+    """The buttons work during an outage, so what they would do takes turns with its sign."""
+    prompt = scene.prompt
+    is_in_use = bool(_lit_menu(scene) or scene.scoreboard or scene.peeker)
+    is_games_turn = prompt.code == "outage" and not blink(now - scene.prompt_at, 9600, 0.125)
+    is_rolling = playing(scene.happenings, lights.SHOWS, now) is not None
+    if scene.waiting and (is_in_use or is_games_turn or is_rolling):
+        _paint_prompt(canvas, replace(scene, prompt=changed(prompt, code=scene.waiting)), lights, now)
+        edge = [square for square in EDGE[::2] if square not in canvas.needed | canvas.signed]
+        canvas.fill(() if is_in_use else edge, dim(ORANGE, 0.5))
+    else:
+        canvas.fill(EDGE, dim(ORANGE, breathe(now, 2400, 0.3) * 0.7))
+        signs.show_word(canvas, prompt.code, ORANGE)
 
 
 def _paint_prompt(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> None:
     prompt = scene.prompt
     elapsed = max(0, now - scene.prompt_at)
-    if prompt.code in ("outage", "storage"):
-        canvas.fill(EDGE, dim(ORANGE, breathe(now, 2400, 0.3) * 0.7))
-        signs.show_word(canvas, prompt.code, ORANGE)
-    elif prompt.code == "address":
+    if prompt.code == "address":
         address.show(canvas, prompt.detail, elapsed)
     elif prompt.code in ("off", "still_on"):
         is_crossed_out = prompt.code == "still_on" and not blink(elapsed, 1500)
         signs.show_word(canvas, "no" if is_crossed_out else "power", WHITE)
+    elif scene.peek is not None:
+        lights.peek(canvas, scene, elapsed)
+    elif scene.peeker:
+        screens.peek_warning(canvas, scene, scene.peeker, elapsed if prompt.code == "peek" else 0)
     elif scene.scoreboard and scene.public is not None:
         lights.scoreboard(canvas, scene, now)
-    elif prompt.code == "peek" and scene.peek is not None:
-        lights.peek(canvas, scene, elapsed)
-    elif prompt.menu is not None and prompt.menu.cursor is not None:
-        if scene.public is not None:
-            lights.board(canvas, scene, now)
-            if prompt.code in ("decide", "question"):
-                lights.turn(canvas, scene, now, None)
-            if scene.draws_pieces:
-                lights.pieces(canvas, scene, now)
-        menus.show(canvas, prompt, prompt.menu, prompt.menu.cursor, elapsed)
+    elif prompt.code == "die" and prompt.menu and len(prompt.menu.options) == len(DIE_FIELDS):
+        screens.die_faces(canvas, scene, elapsed)
+    elif menu := _lit_menu(scene):
+        _paint_menu(canvas, scene, lights, menu, now)
     elif scene.public is None:
-        screens.lobby(canvas, scene, elapsed)
+        # A change of seats is shown at once.
+        screens.lobby(
+            canvas, scene, max(0, now - max([scene.prompt_at, *(at for _, at in scene.happenings)]))
+        )
     elif prompt.code == "over":
         _paint_result(canvas, scene, lights, elapsed)
     else:
         _paint_play(canvas, scene, lights, now)
+
+
+def _paint_menu(canvas: Canvas, scene: Scene, lights: GameLights, menu: Menu, now: int) -> None:
+    cursor, elapsed = menu.cursor or 0, max(0, now - scene.prompt_at)
+    word = menu.options[cursor]
+    is_answer = any(answer.word == word for answer in scene.prompt.answers)
+    if not (is_answer or choices.fits_on_the_game(canvas, menu, word)):
+        return options.show(canvas, scene, menu, cursor, elapsed)
+    if scene.public is not None:
+        lights.board(canvas, scene, now)
+        if scene.prompt.code in ("decide", "question"):
+            lights.turn(canvas, scene, now, None)
+        if scene.draws_pieces:
+            lights.pieces(canvas, scene, now)
+    return choices.show_choice(canvas, scene, menu, word, elapsed)
 
 
 def _paint_play(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> None:
@@ -113,63 +158,32 @@ def _paint_play(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> N
         lights.pieces(canvas, scene, now)
     if prompt.fixes:
         cues.guide(canvas, prompt.fixes, now, mistake=prompt.code != "carry")
+    # A mistake or a question cannot wait for an animation to end.
+    if prompt.code in ("fix", "question"):
+        show = None
     if prompt.countdown is not None and prompt.countdown.squares:
         since = now - (scene.prompt_at if scene.countdown_from is None else scene.countdown_from)
         left = 1 - since / max(1, prompt.countdown.ms)
         cues.countdown(canvas, indices(prompt.countdown.squares), colour_of(prompt.seat), left)
-    elif show is not None and prompt.code != "fix":
+    elif show is not None:
         show.show.draw(canvas, show.args, show.elapsed)
-    if show is None or not show.show.is_sign or prompt.code == "fix":
-        _paint_sign(canvas, scene, now)
-
-
-def _paint_sign(canvas: Canvas, scene: Scene, now: int) -> None:
-    """Says what is wanted, when lit squares alone do not."""
-    prompt, colour = scene.prompt, colour_of(scene.prompt.seat)
-    if prompt.code in ("fix", "carry") and prompt.fixes:
-        first = prompt.fixes[0]
-        if first.label and first.target and (prompt.code == "fix" or not first.source):
-            signs.show_word(canvas, first.label, colour_of(first.label))
-    elif prompt.code == "phone":
-        _now_and_then(canvas, "phone", colour, now - scene.prompt_at)
-    elif not scene.has_buttons:
-        return
-    elif prompt.code == "die":
-        signs.show_word(canvas, ("real", "next")[take_turns(now - scene.prompt_at, 2, 1200)], colour)
-    elif prompt.code == "decide" and prompt.default:
-        signs.ask_for_ok(canvas, colour, now)
-    elif prompt.code in ("decide", "question") and not any(offer.drop for offer in scene.offers):
-        _now_and_then(canvas, "next", colour, now - scene.prompt_at)
-
-
-def _now_and_then(canvas: Canvas, word: str, colour: Colour, elapsed: int) -> None:
-    """For a player who hesitates, while the board stays in view most of the time."""
-    if not blink(elapsed, 4200, 0.7):
-        signs.show_word(canvas, word, colour)
+    if show is None or not show.show.is_sign or prompt.answers:
+        since = scene.prompt_at
+        if not prompt.answers and prompt.code != "fix":
+            since = signs_end(scene.happenings, lights.SHOWS, since, now)
+        waits.show(canvas, scene, max(0, now - since))
 
 
 def _paint_result(canvas: Canvas, scene: Scene, lights: GameLights, elapsed: int) -> None:
     winners = scene.public.winners or ()
     colours = [colour_of(seat) for seat in winners] or [WHITE]
-    rounds, into = divmod(elapsed, _CELEBRATION_MS + 6000)
-    if into < _CELEBRATION_MS:
+    rounds, into = divmod(elapsed, CELEBRATION_MS + _REMATCH_MS + _SCORES_MS)
+    if into < CELEBRATION_MS:
         screens.waves(canvas, colours, elapsed)
         words = [(word, seat) for seat in winners for word in ("crown", seat)] or [("crown", "")]
-        word, seat = words[take_turns(into, len(words), _CELEBRATION_MS // len(words))]
-        signs.show_word(canvas, word, colour_of(seat))
-    elif into < _CELEBRATION_MS + 4000 or not scene.has_buttons:
-        lights.scoreboard(canvas, scene, elapsed)
+        word, seat = words[take_turns(into, len(words), CELEBRATION_MS // len(words))]
+        signs.show_picture(canvas, picture(word), colour_of(seat))
+    elif into < CELEBRATION_MS + _REMATCH_MS and scene.has_buttons:
+        screens.rematch(canvas, colours[rounds % len(colours)], elapsed)
     else:
-        signs.ask_for_ok(canvas, colours[rounds % len(colours)], elapsed)
-
-
-def _paint_claim(canvas: Canvas, scene: Scene, now: int) -> None:
-    """Half of the time, so that play can go on."""
-    claim = scene.prompt.claim
-    if claim is None:
-        return
-    phase = take_turns(now, 4, 800)
-    if phase == 0:
-        signs.show_word(canvas, "phone", colour_of(claim.seat))
-    elif phase == 1:
-        signs.show_word(canvas, "?", colour_of(claim.seat))
+        lights.scoreboard(canvas, scene, elapsed)

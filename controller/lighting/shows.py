@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from controller.lighting.canvas import Canvas
 from controller.scene import Happening
+from engine.protocol import Event
 
 _LONGEST_WAIT_MS = 12_000
 
@@ -31,14 +32,26 @@ class Playing(NamedTuple):
 
 
 def playing(happenings: Sequence[Happening], shows: Mapping[str, Show], now: int) -> Playing | None:
-    current, free_at = None, 0
+    for start, event, show in _schedule(happenings, shows):
+        if start <= now < start + show.ms:
+            return Playing(event.code, event.args, now - start, show)
+    return None
+
+
+def signs_end(happenings: Sequence[Happening], shows: Mapping[str, Show], since: int, now: int) -> int:
+    """When, between these two times, shows last gave the sign back to the prompt."""
+    ends = (start + show.ms for start, _, show in _schedule(happenings, shows) if show.is_sign)
+    return max([since, *(end for end in ends if end <= now)])
+
+
+def _schedule(happenings: Sequence[Happening], shows: Mapping[str, Show]) -> list[tuple[int, Event, Show]]:
+    """When each begins, since the last interruption."""
+    queue: list[tuple[int, Event, Show]] = []
     for event, at in happenings:
         show = shows.get(event.code)
         if event.code == "undone" or (show and show.interrupts):
-            current, free_at = None, at
-        start = max(at, free_at)
+            queue = []
+        start = max(at, queue[-1][0] + queue[-1][2].ms) if queue else at
         if show and start - at <= _LONGEST_WAIT_MS:
-            free_at = start + show.ms
-            if start <= now < free_at:
-                current = Playing(event.code, event.args, now - start, show)
-    return current
+            queue.append((start, event, show))
+    return queue

@@ -5,18 +5,21 @@ from typing import NamedTuple
 from controller.inputs import Button, ButtonName
 from controller.recognition import State
 from controller.recognition.layout import LONG_AGO
+from controller.scene import CELEBRATION_MS
 from controller.settings.table import TimingSettings
 from controller.table import updates
 from controller.table.claims import Claims
 from controller.table.effects import RefusalError
-from controller.table.menu import Entry
-from controller.table.position import Position
-from controller.table.prompts import Menus
+from controller.table.menu import Cursor, Entry
+from controller.table.peeks import Peeks
+from controller.table.prompts import Menus, awaits_phones
 from controller.table.situation import Situation
-from controller.table.updates import Remark, Step
+from controller.table.typed_rolls import TypedRolls
+from controller.table.updates import Remark, Start, Step, Update
 
 _SCOREBOARD_MS = 6000
 _MENU_IDLE_MS = 30_000
+_STILL_PRESSING_MS = 1500
 
 
 class Press(NamedTuple):
@@ -36,7 +39,9 @@ class Buttons:
         self._timing = timing
         self._down: dict[ButtonName, int] = {}
         """The buttons that are down, since when, until their press has been used."""
-        self._peeked: Position | None = None
+        self._peeks, self._typed_rolls = Peeks(timing.hold_ms), TypedRolls()
+        self._rematch_from: int | None = None
+        """When OK may start a rematch, once a match is over."""
         self._scoreboard_from: int | None = None
         self._touched_at = self._chose_at = LONG_AGO
 
@@ -44,9 +49,24 @@ class Buttons:
     def is_back_down(self) -> bool:
         return "back" in self._down
 
-    def is_peeking(self, situation: Situation) -> bool:
-        """It ends with the button, or as soon as the turn or the seat changes."""
-        return self._peeked is not None and self._peeked is situation.position and _may_peek(situation)
+    @property
+    def peeks(self) -> Peeks:
+        return self._peeks
+
+    def peeker(self, situation: Situation) -> str | None:
+        return self._peeks.named(situation, self._down.get("next"))
+
+    def follow(self, situation: Situation) -> Update | None:
+        """Keeps up with the match. A peek that opens now closes its seat to phones."""
+        self._typed_rolls.follow(situation)
+        self._peeks.follow(situation)
+        if situation.position is None or situation.playing:
+            self._rematch_from = None
+        elif self._rematch_from is None:
+            self._rematch_from = situation.now + CELEBRATION_MS
+        has_opened = self._peeks.open_if_due(situation)
+        is_its_turn = situation.playing is not None and situation.playing.seat == self._peeks.owner
+        return updates.close_seat(situation) if has_opened and is_its_turn else None
 
     def shows_scoreboard(self, situation: Situation) -> bool:
         since = self._scoreboard_from
@@ -55,7 +75,8 @@ class Buttons:
     def deadlines(self) -> list[int | None]:
         idle = self._touched_at + _MENU_IDLE_MS if self._menus.is_table_menu_open else None
         scoreboard = None if self._scoreboard_from is None else self._scoreboard_from + _SCOREBOARD_MS
-        return [scoreboard, idle, *(at + self._timing.hold_ms for at in self._down.values())]
+        held = (at + self._timing.hold_ms for at in self._down.values())
+        return [scoreboard, idle, *held, *self._peeks.deadlines(self._down.get("next"))]
 
     def feed(self, button: Button, now: int) -> Press | None:
         self._touched_at = now
@@ -63,7 +84,7 @@ class Buttons:
             self._down.setdefault(button.name, now)
             return None
         if button.name == "next":
-            self._peeked = None
+            self._peeks.end()
         return Press(button.name, self._down.pop(button.name), False) if button.name in self._down else None
 
     def tick(self, now: int) -> list[Press]:
@@ -74,15 +95,18 @@ class Buttons:
 
     def step_for(self, press: Press, situation: Situation) -> Step | None:
         """None if the press is obeyed without changing the table. Raises `RefusalError` if it is not."""
+        if self._peeks.owner:
+            return None
         if press.name == "back" and not press.is_long:
             return self._back(situation)
-        self._scoreboard_from = None
+        was_hidden, self._scoreboard_from = self.shows_scoreboard(situation), None
         if press.is_long:
             return {"ok": self._hold_ok, "next": self._hold_next, "back": self._hold_back}[press.name](
                 situation, press.began
             )
         if press.name == "ok":
-            return self._ok(situation, press.began)
+            # The scoreboard hides what OK would do, so OK only puts it away.
+            return None if was_hidden else self._ok(situation, press.began)
         if not self._menus.cursor(situation).next():
             raise _nothing_to_choose()
         return None
@@ -90,6 +114,9 @@ class Buttons:
     def _ok(self, situation: Situation, pressed_at: int) -> Step | None:
         verdict, cursor = situation.verdict, self._menus.cursor(situation)
         if cursor.is_at_rest and not self._menus.is_table_menu_open:
+            if self._rematch_from is not None and pressed_at < self._rematch_from:
+                self._rematch_from = max(self._rematch_from, situation.now + _STILL_PRESSING_MS)
+                return None
             if verdict.countdown:
                 return Remark.CONFIRM
             # A second press, or one meant for a countdown just ended, must not act for the next player.
@@ -106,10 +133,12 @@ class Buttons:
         if isinstance(chosen, Entry):
             self._menus.close()
             step = chosen.do(situation)
+            if isinstance(step, Start) and awaits_phones(step.record):
+                raise RefusalError("needs_phones", "Each person must join with a phone before this game.")
             self._chose_at = situation.now
             return step
         if not chosen:
-            raise _nothing_to_choose()
+            raise _nothing_to_choose(_instead_of_ok(situation, cursor))
         return None
 
     def _back(self, situation: Situation) -> Step | None:
@@ -121,6 +150,8 @@ class Buttons:
             menus.close()
         elif verdict.state in (State.ASKING, State.HESITATING) and cursor.is_at_top:
             return Remark.DENY
+        elif _awaits_die(situation) and cursor.shown and not menus.is_table_menu_open:
+            cursor.previous()
         elif cursor.back() or self._claims.turn_down(situation):
             pass
         elif verdict.countdown:
@@ -139,21 +170,29 @@ class Buttons:
             self._menus.open_table_menu(situation)
         return granted
 
-    def _hold_next(self, situation: Situation, _pressed_at: int) -> Step | None:
-        if not _may_peek(situation):
-            raise RefusalError("not_your_turn", "Only a seat that plays with the buttons can peek.")
-        self._peeked = situation.position
-        return updates.close_seat(situation)
+    def _hold_next(self, situation: Situation, pressed_at: int) -> Step | None:
+        self._peeks.begin(situation, pressed_at)
+        return None
 
     def _hold_back(self, situation: Situation, _pressed_at: int) -> Step | None:
         self._menus.close()
-        return updates.undo(situation)
+        return self._typed_rolls.taking_back(situation) or updates.undo(situation)
 
 
-def _may_peek(situation: Situation) -> bool:
-    seat = situation.playing.seat if situation.playing else None
-    return seat is not None and situation.board_may_decide and situation.record.seats[seat].holder != "phone"
+def _awaits_die(situation: Situation) -> bool:
+    position = situation.playing
+    return bool(position and position.is_chance and position.offers)
 
 
-def _nothing_to_choose() -> RefusalError:
-    return RefusalError("not_ready", "That button has nothing to do now.")
+def _instead_of_ok(situation: Situation, cursor: Cursor) -> str:
+    """What the player should do, as the reason for refusing OK."""
+    if situation.playing is None or cursor.shown is None:
+        return "nothing_to_choose"
+    by_hand = [offer for offer in situation.playing.offers if offer.drop]
+    if situation.verdict.answers or not by_hand:
+        return "choose_first"
+    return "move_first" if by_hand[0].lift else "place_first"
+
+
+def _nothing_to_choose(reason: str = "nothing_to_choose") -> RefusalError:
+    return RefusalError("not_ready", "That button has nothing to do now.", reason)

@@ -56,6 +56,8 @@ class Outbox:
 class RefusalError(Exception):
     """Something asked by phone or by button cannot be done. Nothing has changed."""
 
-    def __init__(self, code: ErrorCode, message: str) -> None:
+    def __init__(self, code: ErrorCode, message: str, reason: str = "") -> None:
+        """`reason` is finer than the code, for the board to put into words of its own."""
         super().__init__(message)
+        self.reason = reason
         self.code: ErrorCode = code

@@ -22,7 +22,8 @@ def offer_entries(situation: Situation) -> Iterator[Entry]:
             yield Entry((offer.action,), play, sight.squares(offer.drop.spot))
     # Trying a phone's cards with the buttons would tell anyone what its hand holds.
     hides_secrets = situation.record.seats[position.public.turn].holder == "phone"
-    for offer in position.offers:
+    # A single word, such as staying put, comes before what pieces can do, unless there are none to do it.
+    for offer in sorted(position.offers, key=lambda offer: situation.has_sensors and len(offer.path) > 1):
         if not (offer.secret and hides_secrets):
             squares = tuple(square for spot in offer.spots for square in sight.squares(spot))
             yield Entry(offer.path, partial(updates.play, action=offer.action, by="buttons"), squares)

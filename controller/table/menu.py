@@ -37,6 +37,11 @@ class Cursor:
         return not self._path
 
     @property
+    def path(self) -> tuple[str, ...]:
+        """The words chosen so far, and the one that is lit."""
+        return self._path if self._index is None else (*self._path, self._words[self._index])
+
+    @property
     def shown(self) -> Menu | None:
         if not self._words:
             return None
@@ -52,6 +57,16 @@ class Cursor:
         else:
             self._index = (self._index + 1) % len(self._words)
         return True
+
+    def previous(self) -> None:
+        self._index = ((self._index or 0) - 1) % len(self._words)
+
+    def go_to(self, path: tuple[str, ...]) -> None:
+        """Lights an entry, if there is one with this path."""
+        if any(entry.path == path for entry in self._entries):
+            self._path = path[:-1]
+            self._words = self._words_here()
+            self._index = self._words.index(path[-1])
 
     def enter(self) -> Entry | bool:
         """The entry that was chosen, True for a step down the tree, or False with nothing to choose."""

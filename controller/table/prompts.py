@@ -1,12 +1,17 @@
 """What the board is waiting for, and so which words the buttons can choose from."""
 
+from functools import partial
+
 from controller.payloads import Claim, Countdown, Prompt, PromptCode
 from controller.recognition import State
-from controller.table import updates
+from controller.storage.records import TableRecord
+from controller.table import seating, updates
 from controller.table.game_menus import answer_entries, answers, offer_entries, word_for
 from controller.table.menu import Cursor, Entry
 from controller.table.situation import Situation
 from controller.table.table_menus import lobby_entries, table_entries
+from engine import game_type
+from engine.protocol import BOT_LEVELS
 
 
 class Menus:
@@ -38,15 +43,15 @@ class Menus:
         self._table_menu = self._subject = None
 
 
-def prompt_for(situation: Situation, menus: Menus, claim: Claim | None, *, is_peeking: bool) -> Prompt:
+def prompt_for(situation: Situation, menus: Menus, claim: Claim | None, *, peeker: str | None) -> Prompt:
     verdict, cursor = situation.verdict, menus.cursor(situation)
     countdown = None
     if verdict.countdown:
         proposal, since, due = verdict.countdown
         countdown = Countdown(proposal.action, situation.sight.squares(proposal.spot), due - since)
     return Prompt(
-        code="peek" if is_peeking else _code(situation, menus),
-        seat=_seat(situation),
+        code="peek" if peeker else code_for(situation, menus),
+        seat=peeker or _seat(situation),
         default="done" if verdict.needs_ok and not menus.is_table_menu_open else cursor.default,
         menu=cursor.shown,
         countdown=countdown,
@@ -57,7 +62,27 @@ def prompt_for(situation: Situation, menus: Menus, claim: Claim | None, *, is_pe
     )
 
 
-def _code(situation: Situation, menus: Menus) -> PromptCode:
+def awaits_phones(record: TableRecord) -> bool:
+    """A person's seat has no phone, in a game that cannot be played without."""
+    is_open = any(held.holder == "open" for held in record.seats.values())
+    return is_open and game_type(record.game).needs_phones
+
+
+def present_word(record: TableRecord, path: tuple[str, ...], brightness: int) -> str | None:
+    """The word of this menu that the table is set to."""
+    if len(path) == 2 and path[0] == "seat" and path[1] in record.seats:
+        return record.seats[path[1]].level or "person"
+    present = record.options | {
+        "players": str(len(record.seats)),
+        "game": record.game,
+        "die": "real" if record.real_die else "board",
+        "coach": "on" if record.coach else "off",
+        "brightness": str(brightness),
+    }
+    return present.get(path[0]) if len(path) == 1 else None
+
+
+def code_for(situation: Situation, menus: Menus) -> PromptCode:
     position, verdict = situation.position, situation.verdict
     if situation.failure:
         return "storage"
@@ -123,6 +148,9 @@ def _new_cursor(situation: Situation) -> Cursor:
         return Cursor(list(lobby_entries(situation)), "start")
     if position.is_over:
         return Cursor([Entry(("rematch",), updates.start)], "rematch")
+    seat = position.public.turn
+    if awaits_phones(situation.record) and situation.record.seats[seat].holder == "open":
+        return Cursor([_bot_for(seat, level) for level in BOT_LEVELS])
     entries, default = [], None
     if _offers_answers(situation):
         entries = list(answer_entries(situation))
@@ -134,3 +162,8 @@ def _new_cursor(situation: Situation) -> Cursor:
         entries += [entry for entry in offer_entries(situation) if entry.path not in taken]
         default = default or next((offer.path[0] for offer in position.offers if offer.default), None)
     return Cursor(entries, default)
+
+
+def _bot_for(seat: str, level: str) -> Entry:
+    """The way on, if no phone ever joins."""
+    return Entry((level,), partial(updates.give_seat, seat=seat, held=seating.held_by(level)))

@@ -15,7 +15,7 @@ from controller.payloads import Message, PartHealth, Prompt
 from controller.recognition import Cause, Expectation, Proposal, Recogniser, Verdict
 from controller.recognition.layout import LONG_AGO
 from controller.scene import Scene
-from controller.sensing import Calibration, Sensors
+from controller.sensing import Calibration, Reading, Sensors
 from controller.storage import StorageError, Store
 from controller.storage.records import TableRecord
 from controller.table import failing_games, seating, updates
@@ -23,15 +23,18 @@ from controller.table.bots import Bots
 from controller.table.buttons import Buttons, Press
 from controller.table.chance import Chance
 from controller.table.claims import Claims
+from controller.table.corners import Corners
 from controller.table.effects import Carry, Effect, Job, Outbox, RefusalError, SwitchOff
 from controller.table.expecting import expectation_of
 from controller.table.history import History
 from controller.table.journal import Journal, Saved
 from controller.table.notices import Notices
-from controller.table.prompts import Menus, prompt_for
+from controller.table.prompts import Menus, awaits_phones, code_for, present_word, prompt_for
 from controller.table.publisher import Publisher, WallClock, virtual_wall_clock
 from controller.table.request_handler import Reply, RequestHandler, response_to
+from controller.table.rest import Rest
 from controller.table.situation import Situation
+from controller.table.taps import Taps, may_tap
 from controller.table.updates import Command, Remark, Resume, Start, Update
 from controller.table.votes import Votes
 from engine import LumiboardError, Match, plugins
@@ -80,11 +83,14 @@ class Table:
         self._requests = RequestHandler(History(store), self._claims, self._votes, self._publisher.log)
         self._bots = Bots(timing, seed)
         self._notices, self._phone_url = Notices(), phone_url
+        self._rest, self._taps, self._corners = Rest(config.lights), Taps(), Corners()
         self._verdict = Verdict()
         self._health = {"sensors": PartHealth(True), "lights": PartHealth(True)}
         self._now = self._prompt_at = 0
         self._acted_at = self._moved_at = LONG_AGO
         self._refused_at: int | None = None
+        self._refusal = ""
+        self._reading: Reading | None = None
         self._deadline: int | None = None
         self._scene: Scene | None = None
 
@@ -251,6 +257,9 @@ class Table:
             case Scan():
                 self._health["sensors"] = PartHealth(True)
                 self._recogniser.see(self._sensors.reading, now, self._sensors.take_glimpses())
+                self._note_touch()
+            case Button() if self._rest.takes(given, now):
+                self._light_up()
             case Button():
                 if press := self._buttons.feed(given, now):
                     self._obey(press)
@@ -268,6 +277,26 @@ class Table:
                     self._commit(
                         updates.set_fields(self._situation, brightness=max(0, min(100, given.percent)))
                     )
+
+    def _note_touch(self) -> None:
+        """Besides a move, a piece can wake the board, point at a choice or take a seat."""
+        before, after = self._reading, self._sensors.reading
+        self._reading = after
+        if before is None or after is None or before == after:
+            return None
+        if self._rest.wakes(self._now):
+            return self._light_up()
+        self._taps.see(before, after, self._situation)
+        for seat in self._corners.changed_seats(before, after, self._situation):
+            with suppress(RefusalError):
+                if step := self._corners.step_for(seat, after, self._situation):
+                    self._commit(step)
+        return None
+
+    def _light_up(self) -> None:
+        if not self._brightness:
+            with suppress(RefusalError):
+                self._commit(updates.set_fields(self._situation, brightness=self._rest.waking_brightness))
 
     def _obey(self, press: Press) -> None:
         if self._notices.dismiss(self._now):
@@ -288,7 +317,7 @@ class Table:
                 case Update() | Start() | Resume() as step:
                     self._commit(step)
         except RefusalError as refusal:
-            self._refused_at = self._now
+            self._refused_at, self._refusal = self._now, refusal.reason or refusal.code
             self._note_refusal(refusal)
 
     def _answer(self, request: Request) -> None:
@@ -322,6 +351,7 @@ class Table:
             self._health[health.part] = PartHealth(health.ok, health.detail, code)
         if health.part == "sensors" and not health.ok:
             self._sensors.reset()
+            self._reading = None
             self._recogniser.see(None, self._now)
 
     def _commit(self, step: Update | Start | Resume, response: Message | None = None) -> None:
@@ -334,6 +364,7 @@ class Table:
         cause = None if position is saved.old_position else Cause(update.by, update.proposal)
         recogniser.expect(self._expectation(), cause, now)
         self._verdict = recogniser.verdict(now)
+        self._rest.note_use(now)
         is_at_the_board = update.by in ("hand", "buttons")
         if is_at_the_board or journal.record.match != saved.old_record.match:
             self._acted_at = now
@@ -351,6 +382,9 @@ class Table:
         """Does all that is due, and publishes what has changed."""
         now = self._now
         self._look()
+        if self._verdict.countdown and self._rest.is_waking(now):
+            self._recogniser.deny(now)
+            self._look()
         for press in self._buttons.tick(now):
             self._obey(press)
             self._look()
@@ -365,13 +399,21 @@ class Table:
                 self._commit(granted)
             if carried := self._votes.carried(self._situation):
                 self._commit(carried)
+            if closing := self._buttons.follow(self._situation):
+                self._commit(closing)
             self._let_bots_play()
 
         situation = self._situation
         for client, via in self._claims.take_untold(situation).items():
             self._outbox.add([self._publisher.view(client, via, situation)])
-        is_peeking = self._buttons.is_peeking(situation)
-        prompt = prompt_for(situation, self._menus, self._claims.shown(situation), is_peeking=is_peeking)
+        self._buttons.peeks.follow(situation)
+        self._rest.follow(self._brightness)
+        self._taps.point(self._menus.cursor(situation), situation)
+        prompt = prompt_for(
+            situation, self._menus, self._claims.shown(situation), peeker=self._buttons.peeks.owner
+        )
+        if prompt.claim:
+            self._rest.note_use(now)
         prompt = self._notices.shown(now) or prompt
         if votes := self._votes.shown(situation):
             prompt = replace(prompt, votes=votes)
@@ -394,7 +436,7 @@ class Table:
             self._notices.ends,
             now + _ADDRESS_REFRESH_MS if situation.awaits_first_phone else None,
         ]
-        times += self._buttons.deadlines()
+        times += self._buttons.deadlines() + self._rest.deadlines()
         self._deadline = min((time for time in times if time is not None and time > now), default=None)
         self._scene = None
 
@@ -424,6 +466,7 @@ class Table:
 
     def _let_bots_play(self) -> None:
         is_paused = self._menus.is_table_menu_open or self._notices.shown(self._now) is not None
+        is_paused |= self._buttons.peeks.holds_bots(self._situation)
         for may_play in True, False:
             if thinking := self._bots.follow(self._situation, is_paused=is_paused):
                 self._outbox.add([thinking])
@@ -440,7 +483,8 @@ class Table:
     def _new_scene(self) -> Scene:
         situation, buttons = self._situation, self._buttons
         position, countdown = situation.position, situation.verdict.countdown
-        is_peeking = position is not None and buttons.is_peeking(situation)
+        peeks, menu = buttons.peeks, self.prompt.menu
+        shows_address = situation.awaits_first_phone or awaits_phones(situation.record)
         return Scene(
             game=self._journal.game,
             public=position.public if position else None,
@@ -452,11 +496,20 @@ class Table:
             happenings=tuple(self._publisher.happenings),
             countdown_from=countdown.since if countdown else None,
             refused_at=self._refused_at,
+            refusal=self._refusal,
             scoreboard=position is not None and buttons.shows_scoreboard(situation),
-            peek=position.match.state.view(position.seat).private if position and is_peeking else None,
+            peek=position.match.state.view(peeks.owner).private if position and peeks.is_open else None,
             masked=frozenset(situation.record.masked),
-            brightness=self._brightness,
+            brightness=self._rest.brightness(situation.now),
+            rest=self._rest.state(situation.now),
+            language=self._config.board.language,
+            waiting=code_for(situation._replace(outage=None, failure=""), self._menus),
+            present=present_word(situation.record, menu.path, self._brightness) if menu else None,
+            peeker=buttons.peeker(situation),
+            look=peeks.invited(situation),
+            may_tap=may_tap(situation),
+            standing=frozenset(piece.square for piece in self._recogniser.standing() if piece.square),
             draws_pieces=not situation.has_sensors,
             has_buttons=situation.has_buttons,
-            address=self._phone_url() if situation.awaits_first_phone else "",
+            address=self._phone_url() if shows_address else "",
         )

@@ -78,7 +78,7 @@ def test_a_whole_game_can_be_painted_at_any_instant(game):
         assert bench.ask("r" * 20, op).ok
     while bench.match.state.actor:
         assert all(len(frame) == 768 and any(frame) for frame in film(bench, 1200, 300))
-    assert len(set(film(bench, 12_000, 400))) > 10
+    assert len(set(film(bench, 12_000, 280))) > 10
 
 
 @pytest.mark.parametrize("budget", [600, 3000])

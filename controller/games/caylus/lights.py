@@ -1,16 +1,18 @@
 """The lights of Caylus Magna Carta. A tile's colour is its owner, and its pattern is its kind."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
+from controller import extras
 from controller.lighting import cues, signs
 from controller.lighting.canvas import Canvas, Squares, indices, rectangle
-from controller.lighting.glyphs import lettering, stamp
+from controller.lighting.glyphs import Label, lettering, picture, stamp
 from controller.lighting.palette import CYAN, GOLD, GREY, PINK, WHITE, Colour, colour_of, dim
 from controller.lighting.rhythm import blink, breathe
 from controller.lighting.screens import QUARTERS
 from controller.lighting.shows import Playing, Show
 from controller.scene import Scene
+from engine.caylus.game import CaylusGame
 from engine.caylus.layout import CASTLE, PASSING_ORDER, ROAD, TILE_AT, TOKEN_ROWS
 from engine.caylus.views import Building, CaylusPublic
 from engine.squares import INDEX
@@ -37,6 +39,27 @@ def _tile(canvas: Canvas, squares: Squares, building: Building, level: float) ->
         canvas.fill(diagonal, dim(CYAN, min(1.0, level * 1.6)))
     else:
         canvas.fill(squares, colour)
+
+
+def labels(scene: Scene) -> Mapping[tuple[str, ...], Label]:
+    """The word under the cursor, if it is a card, some cubes, or a way to decline."""
+    menu = scene.prompt.menu
+    if scene.public is None or menu is None or menu.cursor is None or scene.prompt.code == "menu":
+        return {}
+    path, words = (*menu.path, menu.options[menu.cursor]), extras.words(scene.game.name, scene.language)
+    word, cards = path[-1], cast(CaylusGame, scene.game).rules.cards
+    if word == "skip":
+        face, name = "skip", words.say(f"skip.{scene.public.phase}")
+    elif word in cards and menu.path:
+        face, name = "build", getattr(cards[word].name, scene.language, cards[word].name.en)
+    elif set(word) <= set("FWSG") and menu.path:
+        goods = [words.say(f"cube.{cube}", n=word.count(cube)) for cube in dict.fromkeys(word)]
+        face, name = "cubes", " + ".join(goods)
+    elif path[0] == "tokens" and menu.path:
+        face, name = "caylus", word
+    else:
+        return {}
+    return {path: Label((picture(face, scene.game.name),), {"en": name})}
 
 
 def board(canvas: Canvas, scene: Scene, now: int) -> None:

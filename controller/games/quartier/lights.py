@@ -31,7 +31,6 @@ from engine.squares import INDEX, SIZE
 
 _TUMBLE_MS = 560
 _TUMBLE_FACES = (3, 6, 2, 5, 1, 4)
-_HINT_MS = 1100
 _CARD_BACK_MS = 400
 _CARD_MS = 2400
 _CENTRE = indices(CENTRE_SQUARES)
@@ -97,7 +96,7 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
     if public.phase == "move":
         _destinations(canvas, scene, pawn, now, show)
     elif public.phase in ("setup", "answer"):
-        _building_sites(canvas, scene, pawn, now, show)
+        _building_sites(canvas, scene, pawn, now)
     elif public.aiming:
         for seat, square in public.pawns.items():
             if seat != public.turn:
@@ -127,7 +126,7 @@ def _destinations(canvas: Canvas, scene: Scene, pawn: Squares, now: int, show: P
     prompt = scene.prompt
     choosing = prompt.menu is not None and prompt.menu.cursor is not None
     if public.roll and not choosing and not (show and show.show.is_sign):
-        signs.show_die(canvas, public.roll, _DIE_AT_REST)
+        signs.show_die(canvas, public.roll, _DIE_AT_REST, points=public.points)
     canvas.fill(free, colour)
     canvas.fill(by_ladder, dim(ORANGE, 0.75 if blink(now, 960, 0.65) else 0.35))
     canvas.fill(pawn, WHITE)
@@ -137,16 +136,17 @@ def _destinations(canvas: Canvas, scene: Scene, pawn: Squares, now: int, show: P
         canvas.fill(set(free).intersection(_CENTRE), WHITE if blink(now, 480) else GOLD)
 
 
-def _building_sites(canvas: Canvas, scene: Scene, pawn: Squares, now: int, show: Playing | None) -> None:
+def _building_sites(canvas: Canvas, scene: Scene, pawn: Squares, now: int) -> None:
     colour = colour_of(scene.public.turn)
+    is_placing = scene.prompt.code not in ("bot", "question")
+    if is_placing and not scene.draws_pieces:
+        # Blue sites would be lost among the blue buildings.
+        canvas.fade(0.7)
     cues.halo(canvas, pawn, colour, 0.35)
-    if scene.prompt.code == "bot":
+    if not is_placing:
         return
     sites = indices({offer.drop.spot for offer in scene.offers if offer.drop})
-    canvas.fill(sites, dim(colour, breathe(now, 2400, 0.75) * 0.85))
-    at_rest = scene.prompt.menu is None or scene.prompt.menu.cursor is None
-    if at_rest and now - scene.prompt_at < _HINT_MS and not (show and show.show.is_sign):
-        signs.show_word(canvas, "block", colour)
+    canvas.fill(sites, dim(colour, breathe(now, 2400, 0.75)))
 
 
 def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
@@ -187,7 +187,8 @@ def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
 
 def _rolled(canvas: Canvas, args: Args, elapsed: int) -> None:
     face = _TUMBLE_FACES[take_turns(elapsed, 6, 94)] if elapsed < _TUMBLE_MS else None
-    signs.show_die(canvas, args["die"], colour_of(args["seat"]) if face else _DIE_AT_REST, tumbling=face)
+    colour = colour_of(args["seat"]) if face else _DIE_AT_REST
+    signs.show_die(canvas, args["die"], colour, tumbling=face, points=args["points"])
 
 
 def _card(canvas: Canvas, face: Glyph, edge: Colour) -> None:
@@ -239,6 +240,8 @@ def _moved(canvas: Canvas, args: Args, elapsed: int) -> None:
 def _zipline_placed(canvas: Canvas, args: Args, elapsed: int) -> None:
     cues.ripple(canvas, indices(args["ends"]), CYAN, elapsed)
 
+
+LOOKS = ("mission_drawn", "card_kept")
 
 SHOWS = {
     "race_started": Show(900, _first_player, is_sign=True),

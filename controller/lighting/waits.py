@@ -1,0 +1,89 @@
+"""The signs that say what the board waits for, when lit squares alone do not. They take turns."""
+
+from collections.abc import Sequence
+
+from controller.lighting import choices, signs
+from controller.lighting.canvas import Canvas
+from controller.lighting.glyphs import beside, icon, lettering, picture
+from controller.lighting.palette import ORANGE, SEAT_COLOURS, WHITE, colour_of
+from controller.lighting.signs import OK, Sign
+from controller.payloads import Fix
+from controller.scene import Scene
+
+Turns = Sequence[Sign | None]
+
+
+def show(canvas: Canvas, scene: Scene, elapsed: int) -> None:
+    prompt = scene.prompt
+    if prompt.answers and not prompt.countdown and prompt.code in ("decide", "question", "phone", "bot"):
+        return choices.show_question(canvas, scene, elapsed)
+    turns = list(_turns(canvas, scene))
+    if scene.look and prompt.code not in ("fix", "carry"):
+        look = Sign(signs.held(signs.with_next(picture("eye")), elapsed), colour_of(scene.look))
+        turns = [look, look, *turns]
+    return signs.show_in_turn(canvas, turns, elapsed)
+
+
+def claim(seat: str, elapsed: int, *, has_buttons: bool) -> Turns:
+    """Half of the time, so that play can go on."""
+    asking = Sign(beside(picture("phone").trimmed(), lettering("?")), colour_of(seat))
+    return [asking, Sign(signs.held(OK, elapsed)) if has_buttons else asking, None, None]
+
+
+def _turns(canvas: Canvas, scene: Scene) -> Turns:
+    prompt, colour = scene.prompt, colour_of(scene.prompt.seat)
+    if prompt.code in ("fix", "carry") and prompt.fixes:
+        return _fixing(
+            canvas, prompt.fixes[0], needs_ok=prompt.default == "done", is_mistake=prompt.code == "fix"
+        )
+    if prompt.code == "bot":
+        return [None, None, Sign(picture("bot"), colour)]
+    if prompt.code == "phone" and prompt.seat and scene.seats[prompt.seat].holder == "open":
+        joining = Sign(beside(lettering("+"), picture("phone").trimmed()), colour)
+        return [
+            joining,
+            joining,
+            Sign(signs.with_next(picture("bot")), colour) if scene.has_buttons else None,
+        ]
+    if prompt.code == "phone" or (prompt.code in ("decide", "die") and not scene.has_buttons):
+        return [Sign(picture("phone"), colour), None, None]
+    return _deciding(canvas, scene) if prompt.code in ("decide", "die") else []
+
+
+def _deciding(canvas: Canvas, scene: Scene) -> Turns:
+    prompt, colour = scene.prompt, colour_of(scene.prompt.seat)
+    by_hand = [offer for offer in scene.offers if offer.drop and not scene.draws_pieces]
+    not_by_next = {prompt.default, *(offer.path[0] for offer in by_hand)}
+    words = [word for word in (prompt.menu.options if prompt.menu else ()) if word not in not_by_next]
+    pictures = [icon(word, canvas.game) for word in words if " " not in word]
+    others = [Sign(signs.with_next(each)) for each in dict.fromkeys(pictures) if each][:3]
+    if not all(pictures) or len(words) > len(pictures):
+        others.append(Sign(picture("next")))
+    if prompt.default:
+        return [*[Sign(OK.padded(9, 7), colour, has_plate=True)] * 3, *others]
+    if not by_hand:
+        return [*(others or [Sign(picture("next"))]), None]
+    lift, drop = by_hand[0].lift, by_hand[0].drop
+    if drop is None or (lift and lift.label in SEAT_COLOURS):
+        # Somebody who is counting squares must not be hurried.
+        return [*[None] * 5, *others]
+    piece = icon(drop.label, canvas.game) if lift else None
+    return [Sign(piece or picture(drop.kind, canvas.game), colour), None, None, None, *others[:1]]
+
+
+def _fixing(canvas: Canvas, fix: Fix, *, needs_ok: bool, is_mistake: bool) -> Turns:
+    """Which piece it is. The marks on the squares say where it goes."""
+    colour, label = colour_of(fix.label), fix.label or ""
+    if not fix.target:
+        named = [Sign(picture("away"), colour)]
+    elif fix.kind == "block":
+        named = [Sign(beside(picture("block").trimmed(), lettering(label[:1]).inked("w")), ORANGE)]
+    elif label in SEAT_COLOURS:
+        named = [Sign(picture("pawn"), colour), Sign(picture(label), colour)]
+    else:
+        named = [Sign(icon(label, canvas.game) or picture("pawn"), WHITE)]
+    if is_mistake:
+        named = [sign._replace(glyph=beside(sign.glyph, lettering("!").inked("r"))) for sign in named]
+    if needs_ok:
+        return [named[0], Sign(signs.with_ok(picture("yes"))), *named[1:]]
+    return named

@@ -1,0 +1,68 @@
+"""A board that nobody uses dims, and then sleeps. What wakes it does nothing else."""
+
+from controller.inputs import Button, ButtonName
+from controller.recognition.layout import LONG_AGO
+from controller.scene import Wakefulness
+from controller.settings.lights import LightSettings
+
+_WAKING_MS = 1000
+"""A piece that lands this soon after waking the board was moved by someone who could not see the lights."""
+_FULL_PERCENT = 100
+_DIMMER = 5
+
+
+class Rest:
+    """Knows when the table was last used, and so how awake it is."""
+
+    def __init__(self, settings: LightSettings) -> None:
+        self.waking_brightness = settings.brightness or _FULL_PERCENT
+        """What to go back to from a brightness of 0."""
+        self._dim_ms, self._sleep_ms = settings.dim_after_s * 1000, settings.sleep_after_s * 1000
+        self._chosen: int | None = None
+        self._is_off = False
+        self._used_at = 0
+        self._woke_at = LONG_AGO
+        self._waking_buttons: set[ButtonName] = set()
+
+    def follow(self, brightness: int) -> None:
+        if brightness != self._chosen:
+            self._chosen, self._is_off = brightness, not brightness
+        self.waking_brightness = brightness or self.waking_brightness
+
+    def note_use(self, now: int) -> None:
+        """By a phone or a bot too, although neither undoes a brightness of 0."""
+        self._used_at = now
+
+    def wakes(self, now: int) -> bool:
+        """A hand has touched the board. Whether it was asleep until then."""
+        was_asleep = self.state(now) == "asleep"
+        self._used_at, self._is_off = now, False
+        if was_asleep:
+            self._woke_at = now
+        return was_asleep
+
+    def takes(self, button: Button, now: int) -> bool:
+        """Whether this edge belongs to the press that wakes the board."""
+        if not button.down:
+            is_taken = button.name in self._waking_buttons
+            self._waking_buttons.discard(button.name)
+            return is_taken
+        if self.wakes(now):
+            self._waking_buttons.add(button.name)
+        return button.name in self._waking_buttons
+
+    def is_waking(self, now: int) -> bool:
+        return now < self._woke_at + _WAKING_MS
+
+    def state(self, now: int) -> Wakefulness:
+        idle = now - self._used_at
+        if self._is_off or 0 < self._sleep_ms <= idle:
+            return "asleep"
+        return "dim" if 0 < self._dim_ms <= idle else "awake"
+
+    def brightness(self, now: int) -> int:
+        """Percent, for the LEDs. It is never 0, as a sleeping board shows that it is alive."""
+        return max(1, self.waking_brightness // (_DIMMER if self.state(now) == "dim" else 1))
+
+    def deadlines(self) -> list[int | None]:
+        return [self._used_at + self._dim_ms, self._used_at + self._sleep_ms]

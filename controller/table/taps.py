@@ -1,0 +1,85 @@
+"""A piece that is tapped on the board points at a choice. It only moves the cursor: OK must follow."""
+
+from collections.abc import Sequence
+
+from controller.recognition import State
+from controller.recognition.layout import LONG_AGO
+from controller.scene import DIE_FIELDS
+from controller.sensing import Reading
+from controller.table.menu import Cursor
+from controller.table.position import Position
+from controller.table.situation import Situation
+from engine.squares import NAMES, Square, indices_in
+from engine.tabletop import Offer
+
+_LONGEST_TAP_MS = 3000
+_REMEMBERED_MS = 6000
+_NO_MOVE = (State.RESTING, State.DISTURBED, State.REPAIRING)
+
+
+class Taps:
+    """Collects the squares on which a piece was put down and taken up again during one decision."""
+
+    def __init__(self) -> None:
+        self._position: Position | None = None
+        self._down: dict[Square, int] = {}
+        self._tapped: list[Square] = []
+        self._tapped_at = LONG_AGO
+        self._is_new = False
+
+    def see(self, before: Reading, after: Reading, situation: Situation) -> None:
+        now = situation.now
+        if situation.position is not self._position:
+            self._position, self._down, self._tapped = situation.position, {}, []
+        for square in left(before, after):
+            if now - self._down.pop(square, LONG_AGO) <= _LONGEST_TAP_MS:
+                earlier = self._tapped[-1:] if now - self._tapped_at <= _REMEMBERED_MS else []
+                self._tapped, self._tapped_at, self._is_new = [*earlier, square], now, True
+        self._down |= dict.fromkeys(left(after, before), now)
+
+    def point(self, cursor: Cursor, situation: Situation) -> None:
+        """Waits while the tapping piece is out of its place, as nothing can be chosen until it is back."""
+        position, verdict = situation.playing, situation.verdict
+        if position is None or position is not self._position:
+            return
+        is_moving = verdict.state not in _NO_MOVE and any(offer.drop for offer in position.offers)
+        if is_moving or verdict.countdown or situation.now - self._tapped_at > _REMEMBERED_MS:
+            self._down, self._tapped = {}, []
+        if self._is_new and self._tapped and may_tap(situation) and cursor.shown:
+            self._is_new = False
+            if offer := _pointed_at(position, self._tapped, cursor.path):
+                cursor.go_to(offer.path)
+
+
+def left(before: Reading, after: Reading) -> list[Square]:
+    """The squares that a piece has left between two readings."""
+    return [NAMES[index] for index in indices_in(before.pawns & ~after.pawns | before.blocks & ~after.blocks)]
+
+
+def may_tap(situation: Situation) -> bool:
+    """Not where a tap could be taken for the move of a piece that the sensors do not see leave."""
+    position = situation.playing
+    if position is None or not situation.board_may_decide or situation.verdict.state not in _NO_MOVE:
+        return False
+    if position.is_chance:
+        return len(position.offers) == len(DIE_FIELDS)
+    if not any(map(_is_picked_by_taps, position.offers)):
+        return False
+    movers = {offer.lift for offer in position.offers if offer.drop}
+    return not any(piece is None or situation.sight.hides(piece, position.pieces) for piece in movers)
+
+
+def _is_picked_by_taps(offer: Offer) -> bool:
+    return len(offer.spots) == 2 and offer.drop is None and not offer.secret
+
+
+def _pointed_at(position: Position, tapped: Sequence[Square], path: tuple[str, ...]) -> Offer | None:
+    if position.is_chance:
+        return next(
+            face for face, field in zip(position.offers, DIE_FIELDS, strict=True) if tapped[-1] in field
+        )
+    offers = list(filter(_is_picked_by_taps, position.offers))
+    both = (offer for offer in offers if set(offer.spots) == set(tapped))
+    # One tap is enough inside the offers' own menu, so a spot that no sensor shows can be the other.
+    one = (offer for offer in offers if tapped[-1] in offer.spots and offer.path[:1] == path[:1])
+    return next(both, None) or next(one, None)

@@ -1,0 +1,66 @@
+"""Reads frames as a person would: it knows what the signs look like, and cannot see through a piece."""
+
+from functools import cache
+
+from controller.lighting.glyphs import lettering, picture
+from engine.squares import INDEX, SIZE
+
+FILM_MS, FRAME_MS = 9600, 300
+NEXT = "next"
+OK = lettering("ok")
+
+
+class Film:
+    """What the LEDs show for a while."""
+
+    def __init__(self, bench, ms=FILM_MS):
+        self.game = bench.table.scene().game.name
+        self.covered = {INDEX[square] for square in bench.world.pieces()}
+        self.frames = []
+        for _ in range(ms // FRAME_MS):
+            self.frames.append(self._visible(bench.frame()))
+            bench.wait(FRAME_MS)
+        self._lit = [
+            [sum(1 << at for at, led in enumerate(frame) if max(led) > floor) for floor in (10, 45)]
+            for frame in dict.fromkeys(self.frames)
+        ]
+
+    def _visible(self, frame):
+        leds = zip(frame[::3], frame[1::3], frame[2::3], strict=True)
+        return tuple((0, 0, 0) if at in self.covered else led for at, led in enumerate(leds))
+
+    def colours(self, square):
+        return {frame[INDEX[square]] for frame in self.frames}
+
+    def shows(self, sign):
+        """Whether some frame has the picture, with a fifth of it under pieces at most."""
+        glyph = (picture(sign, self.game) if isinstance(sign, str) else sign).trimmed()
+        hidden = sum(1 << at for at in self.covered)
+        return any(
+            lit & area == ink & ~hidden and 5 * (ink & hidden).bit_count() <= ink.bit_count()
+            for ink, area in _placements(glyph)
+            for levels in self._lit
+            for lit in levels
+        )
+
+    def marks(self, square):
+        """Whether the square changes or, if a piece hides it, one of its sides."""
+        at = INDEX[square]
+        around = [at + step for step in (-1, 1, -SIZE, SIZE) if 0 <= at + step < SIZE * SIZE]
+        seen = around if at in self.covered else [at]
+        return any(max(sums) > 90 + min(sums) for sums in ([sum(f[s]) for f in self.frames] for s in seen))
+
+    def looks(self):
+        """Each frame as coarsely as a glance takes it in: which channels of which squares are bright."""
+        return [
+            sum(1 << at for at, level in enumerate(c for led in frame for c in led) if level > 45)
+            for frame in self.frames
+        ]
+
+
+@cache
+def _placements(glyph):
+    dots = [(y * SIZE + x, dot) for y, row in enumerate(glyph.rows) for x, dot in enumerate(row)]
+    ink, area = sum(1 << at for at, dot in dots if dot != "."), sum(1 << at for at, _ in dots)
+    tops, lefts = range(SIZE + 1 - glyph.height), range(SIZE + 1 - glyph.width)
+    return [(ink << top * SIZE + left, area << top * SIZE + left) for top in tops for left in lefts]
