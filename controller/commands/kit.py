@@ -16,7 +16,7 @@ from controller.commands._files import (
     given,
     given_options,
 )
-from engine import LumiboardError, game_names, new_game
+from engine import LumiboardError, game_names, new_game, plugins
 from engine.catalogue import player_counts
 from engine.defaults import FILE_ALIASES
 from engine.protocol import Game
@@ -52,18 +52,19 @@ def command(
 
 
 def _games(only: str | None, options: dict[str, str], files: dict[str, Path]) -> list[Game]:
-    """Each game at its largest table."""
     if only is not None:
-        return [new_game(only, player_counts(only)[-1], options, files)]
+        return [_game(only, options, files)]
     if unclear := [*options, *(key for key in files if key not in FILE_ALIASES)]:
         raise LumiboardError(
             f"Say with --game which game {unclear[0]!r:.40} is for: {', '.join(game_names())}."
         )
     return [
-        new_game(
-            name,
-            player_counts(name)[-1],
-            files={key: path for key, path in files.items() if FILE_ALIASES[key].game == name},
-        )
+        _game(name, {}, {key: path for key, path in files.items() if FILE_ALIASES[key].game == name})
         for name in game_names()
     ]
+
+
+def _game(name: str, options: dict[str, str], files: dict[str, Path]) -> Game:
+    """At its largest table."""
+    with plugins.named_if_failing(name):
+        return new_game(name, player_counts(name)[-1], options, files)

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from controller.commands._record import Board, ConfigFile, DataDir, data_folder, finished_match, named
 from controller.storage.exports import Replayed, read_export, replay_stored
-from engine import CHANCE, LumiboardError, Match
+from engine import CHANCE, LumiboardError, Match, plugins
 from engine.textfile import printable
 
 _LONGEST_PACE_SECONDS = 60
@@ -35,7 +35,8 @@ def command(
         replayed = read_export(Path(source))
     console = Console(highlight=False, soft_wrap=True)
     if not quiet:
-        _show(console, replayed.match, pace)
+        with plugins.named_if_failing(replayed.header.game):
+            _show(console, replayed.match, pace)
     console.print(Text(_verdict(replayed)))
 
 

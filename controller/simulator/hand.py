@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _LONGEST_WAIT_MS = 700
 """The move is lit for this long first, as it would be for a person."""
+_CONFIRM_EVERY_MS = 400
 
 
 class Hand:
@@ -27,6 +28,7 @@ class Hand:
         self._wait_ms = min(pace_ms, _LONGEST_WAIT_MS)
         self._pending: tuple[Carry, int] | None = None
         self._has_carried = False
+        self._confirmed_at = 0
 
     def routes(self, cut_power: Callable[[], None]) -> "Iterable[AbstractRouteDef]":
         """Lazily, so that the web server loads after the first frame."""
@@ -57,7 +59,9 @@ class Hand:
         elif self._pending and self.enabled and now >= self._pending[1]:
             self._arrange(self._pending[0])
             self._pending = None
-        elif self._has_carried and table.awaits_only_ok:
+        elif self._has_carried and (table.awaits_only_ok or now >= self._confirmed_at + _CONFIRM_EVERY_MS):
+            # It moves every piece in one instant, so no sensor sees it exchange two or turn one over.
+            self._confirmed_at = now
             return Done(table.confirm_carried)
         return None
 
