@@ -10,7 +10,8 @@ from msgspec import Meta, Struct
 
 from controller.storage.database import newer_format
 from controller.storage.records import Player, StoredMatch
-from engine import LumiboardError, Match, game_type
+from engine import LumiboardError, Match, game_type, plugins
+from engine.errors import GameUnavailableError
 from engine.textfile import printable, read_text
 
 KIND: Final = "lumiboard-match"
@@ -63,7 +64,10 @@ class Replayed(NamedTuple):
 def replay_stored(stored: StoredMatch) -> Replayed:
     summary = stored.summary
     try:
-        match = Match.replay(stored.start().game, stored.actions)
+        with plugins.named_if_failing(summary.game):
+            match = Match.replay(stored.start().game, stored.actions)
+    except GameUnavailableError as error:
+        raise LumiboardError(f"Match {summary.match} is kept, but needs its game. {error}") from error
     except LumiboardError as error:
         raise LumiboardError(f"Match {summary.match} is damaged, and does not replay: {error}") from error
     header = Header(KIND, FORMAT, summary.game, summary.match, summary.started, stored.players, stored.setup)
@@ -84,7 +88,8 @@ def read_export(path: Path) -> Replayed:
         raise LumiboardError(f"{printable(str(path))} is empty: make one with `lumiboard export`.")
     with _at_line(path, lines[0][0]):
         header = _read_header(lines[0][1])
-        match = Match.start(game_type(header.game).restore(header.setup))
+        with plugins.named_if_failing(header.game):
+            match = Match.start(game_type(header.game).restore(header.setup))
     has_result = False
     for number, line in lines[1:]:
         with _at_line(path, number):
@@ -117,7 +122,8 @@ def _play(match: Match, step: _Step) -> Match:
         )
     if step.by != match.state.actor:
         raise LumiboardError(f"the action is by {step.by!r:.40}, but {match.state.actor} is to act.")
-    return match.play(step.action)
+    with plugins.named_if_failing(match.game.name):
+        return match.play(step.action)
 
 
 def _result(match: Match) -> _Result:

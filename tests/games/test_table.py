@@ -15,7 +15,8 @@ from controller.settings.table import GameSettings
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from controller.storage import Store
-from engine import new_game, plugins
+from controller.storage.exports import replay_stored
+from engine import LumiboardError, new_game, plugins
 from engine.protocol import RESERVED_PRIVATE, RESERVED_PUBLIC, Public
 from tests.games.test_commands import BOTS
 from tests.support.tables import published, record
@@ -160,6 +161,18 @@ def test_the_matches_of_an_uninstalled_game_are_kept_and_so_is_the_table(install
     assert statuses(bench) == [("quartier", "playing"), ("walk", "shelved")]
     assert bench.store.archive.match(1).actions == actions
     bench.store.close()
+
+
+def test_a_finished_match_needs_its_game_and_is_not_called_damaged(install):
+    install()
+    bench = Bench("reed", new_game("walk", 2), bots={"red": "random", "blue": "random"}, carries=True)
+    assert bench.wait(60_000, lambda: bench.public.winners)
+    stored = bench.store.archive.match(1)
+    assert replay_stored(stored).match.actions() == bench.match.actions()
+    install.remove()
+    with pytest.raises(LumiboardError, match="Match 1 is kept, but needs its game"):
+        replay_stored(stored)
+    assert Bench("reed", store=bench.store).ask(RED, ops.Replay(1)).error.code == "game_failed"
 
 
 def test_an_outside_bot_plays_at_the_table_and_a_recording_never_runs_it(install, tmp_path):
