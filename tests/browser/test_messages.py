@@ -61,13 +61,16 @@ def test_the_coach_the_reasons_and_the_replay_of_a_race(tmp_path, open_page, bri
                 elif case == "wins":
                     phone.tap(action.split()[1])
                     expect(banner).to_contain_text("wins the race")
-                    phone.page.evaluate(f"() => {{ {_SLOW_CHART} }}")
             phone.send(op="act", seq=state["seq"], action=action)
             wait_for(lambda state=state: watcher.state["seq"] > state["seq"], action)
         assert checked >= {"setup", "move", "wins"}
 
-        expect(phone.page.locator(".chart")).to_be_visible()
-        assert phone.page.evaluate("sockets.length") == 1, "A slow chart was taken for a lost board"
+        spectator.page.goto(f"{play.url}/phone#log")
+        expect(spectator.page.locator("main .log")).to_contain_text("wins")
+        spectator.page.evaluate(f"() => {{ {_SLOW_CHART} }}")
+        spectator.open("result")
+        expect(spectator.page.locator(".chart")).to_be_visible()
+        assert spectator.page.evaluate("sockets.length") == 1, "A slow chart was taken for a lost board"
 
         phone.press('main [href^="#history/"]')
         actions = stored_match(play.data_dir, 1).actions()
