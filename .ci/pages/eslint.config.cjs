@@ -4,8 +4,8 @@ const globals = require("globals");
 
 // These predate the checks and have not been rewritten since. Take a script off the list when you change it.
 const NOT_LINTED = [
-  "controller/games/*/static/choices.js",
-  "controller/games/*/static/geometry.js",
+  "controller/games/{caylus,quartier}/static/choices.js",
+  "controller/games/quartier/static/geometry.js",
   "controller/web/static/common/{dom,grid,storage}.js",
   "examples/play-seat.cjs",
 ];
