@@ -7,7 +7,7 @@ from engine.tabletop import Supply
 
 GAME_TYPE = GameType(
     name=Race.name,
-    options={},
+    options={"draws": ("board", "printed")},
     files=("map", "missions", "deck", "box"),
     needs_phones=False,
     create=create,
