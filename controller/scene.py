@@ -1,10 +1,10 @@
-"""All that the lights may show. It is public, but for `peek`."""
+"""All that the lights may show. It is public, but for `peek` and `secret_menu`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from controller.payloads import Prompt, PromptCode, SeatInfo
+from controller.payloads import Menu, Prompt, PromptCode, SeatInfo
 from engine.protocol import Event, Game
 from engine.squares import NAMES, SIZE, Square
 from engine.tabletop import Offer, Piece
@@ -28,6 +28,14 @@ class Happening(NamedTuple):
     event: Event
     at: int
     """Milliseconds, on the clock that is passed to the table. Events of one change share it."""
+
+
+class SecretMenu(NamedTuple):
+    """A menu that the prompt must not carry."""
+
+    menu: Menu
+    at: int
+    """When its cursor last moved."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +63,8 @@ class Scene:
     scoreboard: bool = False
     peek: Any = None
     """The private view of `prompt.seat`, only while its player holds Next."""
+    secret_menu: SecretMenu | None = None
+    """The printed card under the cursor, only while its owner chooses it and the others look away."""
     masked: frozenset[str] = frozenset()
     brightness: int = 100
     """Percent."""

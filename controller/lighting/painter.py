@@ -81,7 +81,7 @@ def _paint(scene: Scene, lights: GameLights, now: int) -> bytes:
 
 
 def _lit_menu(scene: Scene) -> Menu | None:
-    menu = scene.prompt.menu
+    menu = scene.secret_menu.menu if scene.secret_menu else scene.prompt.menu
     return menu if menu and menu.cursor is not None else None
 
 
@@ -130,7 +130,8 @@ def _paint_prompt(canvas: Canvas, scene: Scene, lights: GameLights, now: int) ->
 
 
 def _paint_menu(canvas: Canvas, scene: Scene, lights: GameLights, menu: Menu, now: int) -> None:
-    cursor, elapsed = menu.cursor or 0, max(0, now - scene.prompt_at)
+    since = scene.secret_menu.at if scene.secret_menu else scene.prompt_at
+    cursor, elapsed = menu.cursor or 0, max(0, now - since)
     word = menu.options[cursor]
     is_answer = any(answer.word == word for answer in scene.prompt.answers)
     if not (is_answer or choices.fits_on_the_game(canvas, menu, word)):

@@ -45,6 +45,10 @@ def _turns(canvas: Canvas, scene: Scene) -> Turns:
             joining,
             Sign(signs.with_next(picture("bot")), colour) if scene.has_buttons else None,
         ]
+    if prompt.code == "card" and prompt.seat:
+        by_phone = scene.seats[prompt.seat].holder == "phone" or not scene.has_buttons
+        how = picture("phone") if by_phone else signs.with_next(picture("eye"))
+        return [Sign(picture(scene.offers[0].path[0], canvas.game), colour), Sign(how, colour)]
     if prompt.code == "phone" or (prompt.code in ("decide", "die") and not scene.has_buttons):
         return [Sign(picture("phone"), colour), None, None]
     return _deciding(canvas, scene) if prompt.code in ("decide", "die") else []

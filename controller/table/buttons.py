@@ -12,6 +12,7 @@ from controller.table.claims import Claims
 from controller.table.effects import RefusalError
 from controller.table.menu import Cursor, Entry
 from controller.table.peeks import Peeks
+from controller.table.printed_cards import SecretCursor
 from controller.table.prompts import Menus, awaits_phones
 from controller.table.situation import Situation
 from controller.table.typed_rolls import TypedRolls
@@ -50,6 +51,10 @@ class Buttons:
         return "back" in self._down
 
     @property
+    def touched_at(self) -> int:
+        return self._touched_at
+
+    @property
     def peeks(self) -> Peeks:
         return self._peeks
 
@@ -73,7 +78,7 @@ class Buttons:
         return since is not None and situation.verdict.touched_at <= since > situation.now - _SCOREBOARD_MS
 
     def deadlines(self) -> list[int | None]:
-        idle = self._touched_at + _MENU_IDLE_MS if self._menus.is_table_menu_open else None
+        idle = self._touched_at + _MENU_IDLE_MS if self._menus.closes_when_idle else None
         scoreboard = None if self._scoreboard_from is None else self._scoreboard_from + _SCOREBOARD_MS
         held = (at + self._timing.hold_ms for at in self._down.values())
         return [scoreboard, idle, *held, *self._peeks.deadlines(self._down.get("next"))]
@@ -88,7 +93,7 @@ class Buttons:
         return Press(button.name, self._down.pop(button.name), False) if button.name in self._down else None
 
     def tick(self, now: int) -> list[Press]:
-        if self._menus.is_table_menu_open and now >= self._touched_at + _MENU_IDLE_MS:
+        if self._menus.closes_when_idle and now >= self._touched_at + _MENU_IDLE_MS:
             self._menus.close()
         held = [name for name, since in self._down.items() if now >= since + self._timing.hold_ms]
         return [Press(name, self._down.pop(name), True) for name in held]
@@ -186,6 +191,8 @@ def _awaits_die(situation: Situation) -> bool:
 
 def _instead_of_ok(situation: Situation, cursor: Cursor) -> str:
     """What the player should do, as the reason for refusing OK."""
+    if isinstance(cursor, SecretCursor):
+        return "choose_first"
     if situation.playing is None or cursor.shown is None:
         return "nothing_to_choose"
     by_hand = [offer for offer in situation.playing.offers if offer.drop]

@@ -106,6 +106,8 @@ class Peeks:
             self._have_played.add(step.last_actor)
         for event in step.events:
             if event.code in _dealing_events(step) and (seat := event.args.get("seat")):
+                if step.before and Position(step.before).printed_cards:
+                    continue  # Its owner has the card in their hand.
                 self._unseen.add(seat)
                 # What is dealt before the game is looked at in each seat's own first turn.
                 if seat in self._have_played:

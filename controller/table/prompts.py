@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from controller.payloads import Claim, Countdown, Prompt, PromptCode
+from controller.payloads import Claim, Countdown, Menu, Prompt, PromptCode
 from controller.recognition import State
 from controller.storage.records import TableRecord
 from controller.table import seating, updates
 from controller.table.game_menus import answer_entries, answers, offer_entries, word_for
 from controller.table.menu import Cursor, Entry
+from controller.table.printed_cards import SecretCursor
 from controller.table.situation import Situation
 from controller.table.table_menus import lobby_entries, table_entries
 from engine import game_type
@@ -25,6 +26,17 @@ class Menus:
     @property
     def is_table_menu_open(self) -> bool:
         return self._table_menu is not None
+
+    @property
+    def secret_menu(self) -> Menu | None:
+        """The printed card that is being chosen. It must never reach the prompt."""
+        cursor = self._cursor
+        is_current = self._subject is not None and not self._table_menu
+        return cursor.secret if is_current and isinstance(cursor, SecretCursor) else None
+
+    @property
+    def closes_when_idle(self) -> bool:
+        return self.is_table_menu_open or self.secret_menu is not None
 
     def cursor(self, situation: Situation) -> Cursor:
         if self._table_menu:
@@ -103,7 +115,7 @@ def code_for(situation: Situation, menus: Menus) -> PromptCode:
     if verdict.state is State.ASKING:
         return "question"
     if position.is_chance:
-        return "die"
+        return "card" if position.printed_cards else "die"
     if situation.record.seats[position.public.turn].holder == "bot":
         return "bot"
     return "decide" if situation.board_may_decide and position.offers else "phone"
@@ -160,6 +172,8 @@ def _new_cursor(situation: Situation) -> Cursor:
     if not _is_choosing_closed(situation) and situation.board_may_decide:
         taken = {entry.path for entry in entries}
         entries += [entry for entry in offer_entries(situation) if entry.path not in taken]
+        if entries and position.printed_cards:
+            return SecretCursor(entries, situation.now)
         default = default or next((offer.path[0] for offer in position.offers if offer.default), None)
     return Cursor(entries, default)
 

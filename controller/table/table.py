@@ -14,7 +14,7 @@ from controller.inputs import Brightness, Button, Done, Health, Input, Reconnect
 from controller.payloads import Message, PartHealth, Prompt
 from controller.recognition import Cause, Expectation, Proposal, Recogniser, Verdict
 from controller.recognition.layout import LONG_AGO
-from controller.scene import Scene
+from controller.scene import Scene, SecretMenu
 from controller.sensing import Calibration, Reading, Sensors
 from controller.storage import StorageError, Store
 from controller.storage.records import TableRecord
@@ -483,7 +483,7 @@ class Table:
     def _new_scene(self) -> Scene:
         situation, buttons = self._situation, self._buttons
         position, countdown = situation.position, situation.verdict.countdown
-        peeks, menu = buttons.peeks, self.prompt.menu
+        peeks, menu, secret = buttons.peeks, self.prompt.menu, self._menus.secret_menu
         shows_address = situation.awaits_first_phone or awaits_phones(situation.record)
         return Scene(
             game=self._journal.game,
@@ -499,6 +499,7 @@ class Table:
             refusal=self._refusal,
             scoreboard=position is not None and buttons.shows_scoreboard(situation),
             peek=position.match.state.view(peeks.owner).private if position and peeks.is_open else None,
+            secret_menu=SecretMenu(secret, buttons.touched_at) if secret else None,
             masked=frozenset(situation.record.masked),
             brightness=self._rest.brightness(situation.now),
             rest=self._rest.state(situation.now),

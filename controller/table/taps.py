@@ -62,7 +62,7 @@ def may_tap(situation: Situation) -> bool:
     if position is None or not situation.board_may_decide or situation.verdict.state not in _NO_MOVE:
         return False
     if position.is_chance:
-        return len(position.offers) == len(DIE_FIELDS)
+        return len(position.offers) == len(DIE_FIELDS) and not position.printed_cards
     if not any(map(_is_picked_by_taps, position.offers)):
         return False
     movers = {offer.lift for offer in position.offers if offer.drop}

@@ -1,4 +1,4 @@
-"""A number typed in from a real die may be corrected. A roll that the board made never may."""
+"""What was typed in from a real die or a printed card may be corrected. The board's own roll never may."""
 
 from controller.table.position import Position
 from controller.table.situation import Situation
@@ -7,7 +7,7 @@ from engine.protocol import Event
 
 
 class TypedRolls:
-    """Remembers where the table last stopped for a real die."""
+    """Remembers where the table last stopped for a real die or a printed card."""
 
     def __init__(self) -> None:
         self._asked: Position | None = None
@@ -25,5 +25,7 @@ class TypedRolls:
         typed, *later = position.match.since(asked.match)
         if any(step.before is None or Position(step.before).forced != step.action for step in later):
             return None
-        undone = Event("undone", {"seat": asked.seat, "action": typed.action})
+        # A card may be a secret, so only the first word of its action is told.
+        action = typed.action.split()[0] if asked.printed_cards else typed.action
+        undone = Event("undone", {"seat": asked.seat, "action": action})
         return Update(situation.record, asked.match, [undone], "buttons")

@@ -17,7 +17,11 @@ def my_turn(watcher):
 
     def settled():
         state, prompt = watcher.state, watcher.latest("prompt")
-        is_due = state["ready"] and state["turn"] == prompt["seat"] == "red" and prompt["code"] in ("decide", "card")
+        is_due = (
+            state["ready"]
+            and state["turn"] == prompt["seat"] == "red"
+            and prompt["code"] in ("decide", "card")
+        )
         return (state["winners"] or is_due) and state
 
     state = wait_for(settled, "red's turn")
@@ -28,7 +32,10 @@ def my_turn(watcher):
 @pytest.mark.parametrize(("draws", "locale"), [("printed", "fr-FR"), ("board", "en-GB")])
 def test_it_is_played_to_a_win_from_a_phone(tmp_path, open_page, brisk, look, draws, locale):
     files = [word for key, path in own_files(tmp_path).items() for word in (f"--{key}", path)]
-    with Play(tmp_path, "--seed", 1, "--players", 3, "--bots", 2, *files, *brisk) as play, Client(play) as watcher:
+    with (
+        Play(tmp_path, "--seed", 1, "--players", 3, "--bots", 2, *files, *brisk) as play,
+        Client(play) as watcher,
+    ):
         phone = Phone(open_page(viewport=SMALL, locale=locale), play.url)
         phone.join("Ada")
         if draws == "printed":

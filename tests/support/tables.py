@@ -32,3 +32,21 @@ def record(bench):
 
 def published(bench, topic):
     return [json.loads(message.payload) for message in bench.messages if message.topic == topic]
+
+
+def secret_choice(bench):
+    """The printed card that the lights show to the player who is entering one."""
+    secret = bench.table.scene().secret_menu
+    return secret.menu.options[secret.menu.cursor] if secret else None
+
+
+def enter_secretly(bench, word):
+    """Gives the number of presses of Next."""
+    bench.wait(1000)
+    presses = 0
+    while secret_choice(bench) != word:
+        assert presses < 50
+        bench.press("next")
+        presses += 1
+    bench.press("ok")
+    return presses

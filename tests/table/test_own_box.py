@@ -28,6 +28,12 @@ def test_it_is_played_to_a_win_on_the_board(tmp_path, sensors, draws):
             player.play(chosen[-1])
         bench.frame()
     entered = ("mission", "draw") if draws == "printed" else ()
-    steps = [step for step in bench.match.since(None) if step.last_actor != "chance" or step.action.startswith(entered)]
-    assert [step.action for step in steps if step.action != "stay"] == [action for action in chosen if action != "stay"]
-    assert {action.split()[1] for action in chosen if action.startswith("play")} >= {"vol", "metro"}
+    steps = [
+        step
+        for step in bench.match.since(None)
+        if step.last_actor != "chance" or step.action.startswith(entered)
+    ]
+    assert [step.action for step in steps if step.action != "stay"] == [
+        action for action in chosen if action != "stay"
+    ]
+    assert len({action.split()[1] for action in chosen if action.startswith("play")}) >= 3
