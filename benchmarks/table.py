@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from controller.config import Config
 from controller.inputs import Input, Scan
 from controller.lighting import Output, paint
+from controller.scene import CELEBRATION_MS
 from controller.settings.table import GameSettings, TimingSettings
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
@@ -59,6 +60,7 @@ def memory(folder: Path, after: tuple[int, ...] = (100, 500, 1000, 2000)) -> dic
             assert bench.wait(3_600_000, lambda: bench.table.prompt.code == "over")
             assert bench.table.record.match == number
             paint(bench.table.scene(), bench.now)
+            bench.wait(CELEBRATION_MS)
             bench.messages.clear()
             if number in after:
                 gc.collect()

@@ -65,7 +65,7 @@ def guide(canvas: Canvas, fixes: Sequence[Fix], now: int, *, mistake: bool) -> N
     for fix in fixes[1:]:
         source, target = indices(fix.source), indices(fix.target)
         canvas.fill(source, dim(ALARM if mistake else WHITE, 0.7 if blink(now) else 0.3))
-        canvas.fill(target, dim(colour_of(fix.label), 0.75))
+        canvas.fill(target, dim(colour_of(fix.label), 0.55))
         canvas.wanted.update(source, target)
     first = fixes[0]
     source, target, colour = indices(first.source), indices(first.target), colour_of(first.label)
@@ -76,8 +76,8 @@ def guide(canvas: Canvas, fixes: Sequence[Fix], now: int, *, mistake: bool) -> N
         canvas.fill(cross, dim(ALARM if mistake else WHITE, 1.0 if blink(now, 420) else 0.35))
         canvas.needed.update(cross)
     if target:
-        canvas.fill(sides(target), dim(colour, breathe(now, 1200, 0.35) * 0.8))
-        canvas.fill(target, colour)
+        canvas.fill(sides(target), dim(colour, breathe(now, 1000, 0.45) * 0.9))
+        canvas.fill(target, dim(colour, 0.6) if blink(now, 1000, 0.25) else colour)
         canvas.needed.update(target, sides(target))
 
 

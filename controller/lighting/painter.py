@@ -72,9 +72,8 @@ def _paint(scene: Scene, lights: GameLights, now: int) -> bytes:
         _paint_trouble(canvas, scene, lights, now)
     else:
         _paint_prompt(canvas, scene, lights, now)
-    if (claim := scene.prompt.claim) and not scene.peeker and not _lit_menu(scene):
-        turns = waits.claim(claim.seat, now, has_buttons=scene.has_buttons)
-        signs.show_in_turn(canvas, turns, now)
+    if (claim := waits.claim_sign(scene, now)) and not scene.peeker and not _lit_menu(scene):
+        signs.show(canvas, claim)
     if scene.refused_at is not None and 0 <= now - scene.refused_at < _REFUSAL_MS:
         canvas.fill(EDGE, ALARM)
     return canvas.frame()
@@ -168,7 +167,7 @@ def _paint_play(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> N
         cues.countdown(canvas, indices(prompt.countdown.squares), colour_of(prompt.seat), left)
     elif show is not None:
         show.show.draw(canvas, show.args, show.elapsed)
-    if show is None or not show.show.is_sign or prompt.answers:
+    if (show is None or not show.show.is_sign or prompt.answers) and not waits.claim_sign(scene, now):
         since = scene.prompt_at
         if not prompt.answers and prompt.code != "fix":
             since = signs_end(scene.happenings, lights.SHOWS, since, now)

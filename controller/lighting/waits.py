@@ -6,6 +6,7 @@ from controller.lighting import choices, signs
 from controller.lighting.canvas import Canvas
 from controller.lighting.glyphs import beside, icon, lettering, picture
 from controller.lighting.palette import ORANGE, SEAT_COLOURS, WHITE, colour_of
+from controller.lighting.rhythm import take_turns
 from controller.lighting.signs import OK, Sign
 from controller.payloads import Fix
 from controller.scene import Scene
@@ -24,10 +25,13 @@ def show(canvas: Canvas, scene: Scene, elapsed: int) -> None:
     return signs.show_in_turn(canvas, turns, elapsed)
 
 
-def claim(seat: str, elapsed: int, *, has_buttons: bool) -> Turns:
-    """Half of the time, so that play can go on."""
-    asking = Sign(beside(picture("phone").trimmed(), lettering("?")), colour_of(seat))
-    return [asking, Sign(signs.held(OK, elapsed)) if has_buttons else asking, None, None]
+def claim_sign(scene: Scene, now: int) -> Sign | None:
+    """A phone asks for a seat. It shows half of the time, so that play can go on."""
+    if scene.prompt.claim is None:
+        return None
+    asking = Sign(beside(picture("phone").trimmed(), lettering("?")), colour_of(scene.prompt.claim.seat))
+    granting = Sign(signs.held(OK, now)) if scene.has_buttons else asking
+    return (asking, granting, None, None)[take_turns(now, 4, signs.SIGN_MS)]
 
 
 def _turns(canvas: Canvas, scene: Scene) -> Turns:
@@ -66,13 +70,20 @@ def _deciding(canvas: Canvas, scene: Scene) -> Turns:
     if prompt.default:
         return [*[Sign(OK.padded(9, 7), colour, has_plate=True)] * 3, *others]
     if not by_hand:
-        return [*(others or [Sign(picture("next"))]), None]
+        has_phone = prompt.seat and scene.seats[prompt.seat].holder == "phone"
+        return [Sign(picture("next"), colour), *[Sign(picture("phone"), colour)] * bool(has_phone), None]
     lift, drop = by_hand[0].lift, by_hand[0].drop
     if drop is None or (lift and lift.label in SEAT_COLOURS):
         # Somebody who is counting squares must not be hurried.
         return [*[None] * 5, *others]
     piece = icon(drop.label, canvas.game) if lift else None
-    return [Sign(piece or picture(drop.kind, canvas.game), colour), None, None, None, *others[:1]]
+    return [
+        Sign(piece or picture(drop.kind, canvas.game), colour),
+        None,
+        None,
+        None,
+        *[Sign(picture("next"))] * bool(words),
+    ]
 
 
 def _fixing(canvas: Canvas, fix: Fix, *, needs_ok: bool, is_mistake: bool) -> Turns:

@@ -43,8 +43,9 @@ class Taps:
         if position is None or position is not self._position:
             return
         is_moving = verdict.state not in _NO_MOVE and any(offer.drop for offer in position.offers)
-        if is_moving or verdict.countdown or situation.now - self._tapped_at > _REMEMBERED_MS:
+        if is_moving or verdict.countdown:
             self._down, self._tapped = {}, []
+        self._is_new &= situation.now - self._tapped_at <= _REMEMBERED_MS
         if self._is_new and self._tapped and may_tap(situation) and cursor.shown:
             self._is_new = False
             if offer := _pointed_at(position, self._tapped, cursor.path):

@@ -5,7 +5,7 @@ from functools import cache
 from controller.lighting.glyphs import lettering, picture
 from engine.squares import INDEX, SIZE
 
-FILM_MS, FRAME_MS = 9600, 300
+FILM_MS, FRAME_MS = 9600, 230
 NEXT = "next"
 OK = lettering("ok")
 

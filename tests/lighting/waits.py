@@ -102,6 +102,10 @@ def unplug(bench):
     bench.wait(200)
 
 
+def still_shutting_down(bench):
+    bench.powered = True
+
+
 def fill_the_disk(bench):
     def refuse(*_, **__):
         raise StorageError("The disk is full.")
@@ -111,6 +115,10 @@ def fill_the_disk(bench):
 
 def setting_up(kind):
     return then(Bench(kind, new_game("quartier", 2), seed=1), 1000)
+
+
+def printed(kind):
+    return Bench(kind, new_game("quartier", 2, {"draws": "printed"}))
 
 
 def real_die(kind):
@@ -134,19 +142,22 @@ def won(kind):
 
 def caylus(kind, phase=None, *, joined=True):
     """Two phones play at random until a decision of this phase, and the pieces follow."""
-    bench, rng = Bench(kind, new_game("caylus", 2, {"rules": "advanced"}), carries=True), Random(1)
+    bench, rng = Bench(kind, new_game("caylus", 2, {"rules": "advanced"}), carries=True), Random(2)
     for seat in ("red", "blue") if joined else ():
         bench.ask(seat * 8, ops.Join(seat=seat))
     while phase and bench.public.phase != phase:
         actions = bench.match.state.actions()
-        then(bench, act(rng.choice([a for a in actions if a.startswith("worker")] or actions)), 300)
+        liked = [action for action in actions if action.startswith("worker")]
+        is_after_goods = phase == "castle" and bench.public.phase == "buildings"
+        liked = liked or [action for action in actions if action in ("pass", "skip") and not is_after_goods]
+        then(bench, act(rng.choice(liked or actions)), 300)
     bench.carries = False
     return then(bench, 6000)
 
 
 def tile(bench, number):
     offer = next(offer for offer in bench.table.scene().offers if offer.action == f"worker {number}")
-    return bench.match.game.tabletop.spots[offer.drop.spot][0]
+    return next(s for s in bench.match.game.tabletop.spots[offer.drop.spot] if not bench.world.at(s))
 
 
 def worker_in_doubt(kind):
@@ -264,6 +275,7 @@ WAITS = [
     Wait("block astray", lambda k: then(city(k), move("E2", "D3"), 1500), "fix", "block back", digits("4")),
     Wait("real die", real_die, "die", "type", (*digits("123456"), NEXT, "tap")),
     Wait("real die, a 2", lambda k: then(real_die(k), "next", "next"), "die", "take 2", (*digits("2"), OK)),
+    Wait("printed mission", printed, "card", "name the mission", ("eye", NEXT)),
     Wait("bot", slow_bot, "bot", "nothing", ("bot",)),
     Wait(
         "rival",
@@ -321,7 +333,13 @@ WAITS = [
     ),
     Wait("full disk", lambda k: then(city(k), fill_the_disk, "ok"), "storage", "free space", ("storage",)),
     Wait("address", lambda k: then(city(k), hold("ok"), choose("address")), "address", "type it", ("phone",)),
-    Wait("off", lambda k: then(city(k), hold("ok"), choose("off", "yes")), "off", "unplug", ("power",)),
+    Wait(
+        "off",
+        lambda k: then(city(k), hold("ok"), choose("off", "yes"), still_shutting_down),
+        "off",
+        "unplug",
+        ("power",),
+    ),
     Wait(
         "still on",
         lambda k: then(city(k), lambda b: b.post(Done(lambda: b.table.note_still_on("Refused.")))),

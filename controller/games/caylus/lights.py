@@ -49,7 +49,7 @@ def labels(scene: Scene) -> Mapping[tuple[str, ...], Label]:
     path, words = (*menu.path, menu.options[menu.cursor]), extras.words(scene.game.name, scene.language)
     word, cards = path[-1], cast(CaylusGame, scene.game).rules.cards
     if word == "skip":
-        face, name = "skip", words.say(f"skip.{scene.public.phase}")
+        face, name = "pass", words.say(f"skip.{scene.public.phase}")
     elif word in cards and menu.path:
         face, name = "build", getattr(cards[word].name, scene.language, cards[word].name.en)
     elif set(word) <= set("FWSG") and menu.path:

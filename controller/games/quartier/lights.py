@@ -178,6 +178,8 @@ def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
         column, row = position(key)
         canvas.fill(rectangle(column, 0, 1, SIZE) + rectangle(0, row, SIZE, 1), dim(GOLD, 0.35))
         cues.halo(canvas, (key,), GOLD, breathe(elapsed, 900, 0.3) * 0.6)
+        if not secrets.cards and blink(elapsed, 2400):
+            signs.show_word(canvas, "key", GOLD)
     if cards := secrets.cards:
         # A short gap tells two cards of one kind from one.
         level = 1.0 if len(cards) == 1 or blink(elapsed, 1000, 0.85) else 0.0
