@@ -14,6 +14,7 @@ from controller.settings.devices import ButtonSettings, SensorSettings, StripSet
 from controller.settings.lights import LightSettings
 from controller.settings.network import MqttSettings, WebSettings
 from controller.settings.sensing import SensingSettings
+from controller.settings.speech import SpeechSettings
 from controller.settings.table import BoardSettings, GameSettings, TimingSettings
 from engine import plugins
 from engine.bots import is_outside, parse_level
@@ -43,6 +44,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     buttons: ButtonSettings = field(default_factory=ButtonSettings)
     strip: StripSettings = field(default_factory=StripSettings)
     lights: LightSettings = field(default_factory=LightSettings)
+    speech: SpeechSettings = field(default_factory=SpeechSettings)
     mqtt: MqttSettings = field(default_factory=MqttSettings)
     web: WebSettings = field(default_factory=WebSettings)
 
@@ -84,6 +86,7 @@ def check_config(config: Config) -> None:
     if config.mqtt.broker:
         config.mqtt.address()
     config.web.public_url()
+    config.speech.command_words()
 
 
 def _check_game(game: GameSettings) -> None:

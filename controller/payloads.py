@@ -150,6 +150,8 @@ class TableState(Struct, frozen=True):
     """False while the board waits for pieces to be moved: nobody can act."""
     turn: str | None = None
     winners: list[str] | None = None
+    guided: bool = False
+    """The board teaches the rules during this match, on the `speech` topic."""
     shelved: tuple[MatchSummary, ...] = ()
     """In the lobby, the matches that can be resumed, the newest first."""
     tabletop: TabletopInfo | None = None
@@ -164,6 +166,7 @@ class GameInfo(Struct, frozen=True):
     players: list[int] = []
     """The counts of players that it takes."""
     uses_die: bool = True
+    has_guide: bool = False
 
 
 class BoxEntry(Struct, frozen=True):
@@ -217,6 +220,24 @@ class EventPayload(Struct, frozen=True):
     """ISO 8601, by the board's clock. None in a replay, and in the log for what came before a restart."""
     names: dict[str, str] = {}
     """The seats' names when it happened. A seat that is left out had none."""
+
+
+class Speech(Struct, frozen=True):
+    """Topic `speech`, not retained: what the board says now, whether or not it has a speaker."""
+
+    text: str
+    language: str
+
+
+HUSH = "hush"
+
+
+class Sound(Struct, frozen=True):
+    """Topic `sound`, not retained. The name `hush` has no notes, and stops a sentence that is stale."""
+
+    name: str
+    notes: tuple[tuple[int, int], ...]
+    """Each is a pitch in hertz and a length in milliseconds."""
 
 
 class Menu(Struct, frozen=True):

@@ -61,6 +61,9 @@ class Configure(_Op, tag="configure", frozen=True):
 class Start(_Op, tag="start", frozen=True):
     """Start the match that the lobby describes."""
 
+    guided: bool = False
+    """The board teaches the rules as they come up. The game's `has_guide` must be true."""
+
 
 class Rematch(_Op, tag="rematch", frozen=True):
     """After a match, play again with the same table."""

@@ -15,6 +15,7 @@ from controller.devices import Devices
 from controller.devices.clock import now_ms
 from controller.devices.gpio import PinFactory
 from controller.devices.power import power_off
+from controller.devices.speaker import Speaker
 from controller.inputs import Health, Input
 from controller.lighting import Output, paint
 from controller.notify import Notifier
@@ -78,6 +79,7 @@ class Controller:
         self._running, self._powered = ExitStack(), ExitStack()
         self._lanes: dict[str, Lane] = {}
         self._troubles: dict[str, Health] = {}
+        self._speaker: Speaker | None = None
         self._now = 0
         self._stopping = self._power_is_cut = False
         self._dead_thread = self._storage_trouble = self._bot_trouble = ""
@@ -94,6 +96,11 @@ class Controller:
         for name in ("bots", "clients", "power"):
             self._lanes[name] = Lane(name, self._inbox)
             running.callback(self._lanes[name].close)
+        speech = self._config.speech
+        # A simulator speaks through its page, unless its config names something else.
+        if not self._simulation or speech.command or speech.device:
+            self._speaker = Speaker(speech, self._report)
+            running.callback(self._speaker.close)
         if self._record:
             self.recorder = Recorder(self._record, self._config, self._calibration, self._report)
             running.callback(self.recorder.close)
@@ -148,7 +155,7 @@ class Controller:
         )
         self.table.begin(self._now, fresh=fresh, start=at_once)
         # After `begin`, whose state must wait in the outbox until the network has started.
-        self.table.send_at_once(self.network.publish)
+        self.table.send_at_once(self._publish)
         if self.recorder:
             self.recorder.begin(self.table, self._now)
         self._scene = self.table.scene()
@@ -211,7 +218,7 @@ class Controller:
             self._report(str(failure))
         for effect in self.table.drain():
             if isinstance(effect, Message):
-                self.network.publish(effect)
+                self._publish(effect)
             elif isinstance(effect, Job):
                 self._lanes[effect.lane].add(effect.work)
             elif isinstance(effect, SwitchOff):
@@ -222,6 +229,12 @@ class Controller:
         if (scene := self.table.scene()) is not self._scene:
             self._scene = scene
             self._devices.wake_lights()
+
+    def _publish(self, message: Message) -> None:
+        self.network.publish(message)
+        if self._speaker:
+            chosen = self.table.record.volume
+            self._speaker.hear(message, self._config.speech.volume if chosen is None else chosen)
 
     def _switch_off(self) -> None:
         """A simulated board only stops: the computer that it runs on is not its own."""

@@ -21,6 +21,8 @@ def schemas() -> dict[str, dict[str, Any]]:
         "state": payloads.TableState,
         "prompt": payloads.Prompt,
         "event": payloads.EventPayload,
+        "speech": payloads.Speech,
+        "sound": payloads.Sound,
         "request": requests.Op,
         "response": payloads.Response,
         "view": payloads.SeatView,

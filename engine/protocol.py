@@ -20,7 +20,20 @@ SEATING: Final[Mapping[int, tuple[Seat, ...]]] = {2: ("red", "blue"), 3: SEATS[:
 BOT_LEVELS: Final = ("random", "greedy", "expert")
 
 RESERVED_PUBLIC: Final = frozenset(
-    {"seq", "stage", "game", "match", "options", "seats", "real_die", "coach", "ready", "tabletop", "shelved"}
+    {
+        "seq",
+        "stage",
+        "game",
+        "match",
+        "options",
+        "seats",
+        "real_die",
+        "coach",
+        "ready",
+        "tabletop",
+        "guided",
+        "shelved",
+    }
 )
 """The table publishes these beside a game's public fields, so a game cannot have them."""
 RESERVED_PRIVATE: Final = frozenset({"seq", "seat", "actions", "offers", "seat_claim"})

@@ -47,17 +47,17 @@ install_all() {
 }
 
 prepare_system() {
-  local packages=(gcc mosquitto polkitd python3-dev python3-venv) group
+  local packages=(alsa-utils espeak-ng gcc mosquitto polkitd python3-dev python3-venv) group
   # NetworkManager gives the phones their addresses through dnsmasq.
   [ "$hotspot" != on ] || packages+=(dnsmasq-base)
   if [ -n "$root" ] || ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then
     on_this_system apt-get update
     on_this_system apt-get install -y "${packages[@]}"
   fi
-  for group in gpio spi dialout; do on_this_system groupadd --system --force "$group"; done
+  for group in gpio spi dialout audio; do on_this_system groupadd --system --force "$group"; done
   id lumiboard >/dev/null 2>&1 ||
     on_this_system useradd --system --user-group --home-dir /var/lib/lumiboard --shell /usr/sbin/nologin lumiboard
-  on_this_system usermod --append --groups gpio,spi,dialout lumiboard
+  on_this_system usermod --append --groups gpio,spi,dialout,audio lumiboard
 }
 
 install_program() (

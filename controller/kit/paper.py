@@ -68,6 +68,13 @@ class Paper:
             self._canvas.drawCentredString(*self._at(x, y - size * 0.25), line)
         return y
 
+    def wrapped(self, x: float, y: float, width: float, text: str, size: float = 3.2) -> float:
+        """From the baseline `y`, in as many lines as `width` needs. Gives the next baseline."""
+        for line in simpleSplit(_in_font(text), self._font(size, INK, bold=False), size * mm, width * mm):
+            self.text(x, y, line, size)
+            y += size * 1.3
+        return y
+
     def ruler(self, x: float, y: float) -> None:
         self.line(x, y, 100, 0)
         for tick in range(0, 101, 10):

@@ -50,6 +50,8 @@ class MqttSide:
     def publish(self, message: Message) -> None:
         if message.topic == topics.STATUS:
             self._dimmer.observe(message.payload)
+        if message.topic in topics.SPOKEN and not self.uplink.is_connected:
+            return  # It would be stale by the time the broker is back.
         private = topics.is_private(message.topic)
         if self._private or not private:
             qos = int(message.topic in _CONFIRMED_TOPICS)

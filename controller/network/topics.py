@@ -4,6 +4,7 @@ import re
 
 STATUS = "status"
 EVENT = "event"
+SPOKEN = ("speech", "sound")
 PRESENCE = "presence"
 SET_BRIGHTNESS = "brightness/set"
 REQUESTS = "client/+/request"

@@ -65,6 +65,10 @@ class Uplink:
         """What this board does about another with its id, or None if there is no other."""
         return self._presence.stage if self._presence and self._presence.has_twin else None
 
+    @property
+    def is_connected(self) -> bool:
+        return self._trouble == ""
+
     def start(self) -> None:
         threading.Thread(target=self._run, name="mqtt", daemon=True).start()
 

@@ -78,6 +78,11 @@ class TableRecord(Struct, frozen=True):
     masked: tuple[str, ...] = ()
     brightness: int | None = None
     """Percent, once it has been changed at the table."""
+    volume: int | None = None
+    talk: Literal["little", "normal", "all"] | None = None
+    """Like `volume`, None until it has been changed at the table."""
+    guided: bool = False
+    """The board teaches the rules during this match."""
     tenures: tuple[Tenure, ...] = ()
     """Who held each seat of this match when, the oldest first."""
     table_events: tuple[TableEvent, ...] = ()

@@ -14,6 +14,7 @@ from controller.payloads import (
     Setup,
     TabletopInfo,
 )
+from controller.speech import has_guide
 from controller.table.position import Position
 from engine import Match, game_names, game_type, new_game, plugins
 from engine.catalogue import player_counts
@@ -88,4 +89,5 @@ def _game_info(name: str) -> GameInfo:
         has_coach=new_game(name, counts[0]).coach is not None,
         players=list(counts),
         uses_die=kind.uses_die,
+        has_guide=has_guide(name),
     )

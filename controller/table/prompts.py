@@ -4,6 +4,7 @@ from functools import partial
 
 from controller.payloads import Claim, Countdown, Menu, Prompt, PromptCode
 from controller.recognition import State
+from controller.settings.speech import SpeechSettings
 from controller.storage.records import TableRecord
 from controller.table import seating, updates
 from controller.table.game_menus import answer_entries, answers, offer_entries, word_for
@@ -80,7 +81,9 @@ def awaits_phones(record: TableRecord) -> bool:
     return is_open and game_type(record.game).needs_phones
 
 
-def present_word(record: TableRecord, path: tuple[str, ...], brightness: int) -> str | None:
+def present_word(
+    record: TableRecord, path: tuple[str, ...], brightness: int, speech: SpeechSettings
+) -> str | None:
     """The word of this menu that the table is set to."""
     if len(path) == 2 and path[0] == "seat" and path[1] in record.seats:
         return record.seats[path[1]].level or "person"
@@ -90,6 +93,8 @@ def present_word(record: TableRecord, path: tuple[str, ...], brightness: int) ->
         "die": "real" if record.real_die else "board",
         "coach": "on" if record.coach else "off",
         "brightness": str(brightness),
+        "volume": str(speech.volume if record.volume is None else record.volume),
+        "talk": record.talk or speech.talk,
     }
     return present.get(path[0]) if len(path) == 1 else None
 

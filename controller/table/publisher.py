@@ -145,6 +145,7 @@ class Publisher:
             ready=self.is_ready,
             turn=position.public.turn if position else None,
             winners=position.public.winners if position else None,
+            guided=record.guided and position is not None,
             shelved=situation.shelved,
             tabletop=tabletop_of(position) if position else None,
         )

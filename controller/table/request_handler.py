@@ -140,7 +140,7 @@ def _seated_outcome(situation: Situation, seat: str, op: ops.Op) -> Update | Sta
             return _configure(situation, op)
         case ops.Start():
             _check_stage(position is None, "A match can be started only from the lobby.")
-            return updates.start(situation)
+            return updates.start(situation, guided=op.guided)
     _check_stage(position is not None and position.is_over, "No match has just ended.")
     return updates.start(situation) if isinstance(op, ops.Rematch) else updates.open_lobby(situation)
 

@@ -34,7 +34,14 @@ def new_lobby(stored: TableRecord, lobby: TableRecord, game: Game | None) -> Tab
     if game:
         options = options_of(game, lobby.options if game.name == lobby.game else {})
         lobby = replace(lobby, game=game.name, options=options, seats=dict.fromkeys(game.seats, SeatRecord()))
-    return replace(lobby, seq=stored.seq, masked=stored.masked, brightness=stored.brightness)
+    return replace(on_board_of(lobby, stored), seq=stored.seq)
+
+
+def on_board_of(record: TableRecord, today: TableRecord) -> TableRecord:
+    """With the settings that belong to the board, whatever is played on it."""
+    return replace(
+        record, masked=today.masked, brightness=today.brightness, volume=today.volume, talk=today.talk
+    )
 
 
 def fitted_to(record: TableRecord, seats: Sequence[str]) -> TableRecord:

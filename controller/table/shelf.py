@@ -39,9 +39,6 @@ def taken_up(store: Store, step: Resume) -> Update:
             match = Match.replay(stored.start().game, stored.actions)
         except LumiboardError as error:  # The game is not installed, or its rules have changed.
             raise failing_games.refusal() from error
-    today = step.record
-    record = replace(
-        seating.without_votes(stored.table), errands=(), masked=today.masked, brightness=today.brightness
-    )
+    record = replace(seating.on_board_of(seating.without_votes(stored.table), step.record), errands=())
     event = Event("resumed", {"match": step.match, "game": record.game})
     return Update(record, match, [event], sets_up=True, resumes=True)

@@ -16,6 +16,7 @@ from controller.recognition import Cause, Expectation, Proposal, Recogniser, Ver
 from controller.recognition.layout import LONG_AGO
 from controller.scene import Scene, SecretMenu
 from controller.sensing import Calibration, Reading, Sensors
+from controller.speech import Narrator, moment_of
 from controller.storage import StorageError, Store
 from controller.storage.records import TableRecord
 from controller.table import failing_games, seating, updates
@@ -84,6 +85,7 @@ class Table:
         self._bots = Bots(timing, seed)
         self._notices, self._phone_url = Notices(), phone_url
         self._rest, self._taps, self._corners = Rest(config.lights), Taps(), Corners()
+        self._narrator = Narrator(config.speech, config.board.language)
         self._verdict = Verdict()
         self._health = {"sensors": PartHealth(True), "lights": PartHealth(True)}
         self._now = self._prompt_at = 0
@@ -140,10 +142,13 @@ class Table:
             self._now = now
             with self._surviving_the_game():
                 self._settle()
+        elif self._narrator.due is not None and now >= self._narrator.due:
+            self._outbox.add(self._narrator.tick(now))
 
     def next_deadline(self) -> int | None:
         """When `tick` next has something to do."""
-        return self._deadline
+        deadline, speech = self._deadline, self._narrator.due
+        return deadline if speech is None else speech if deadline is None else min(deadline, speech)
 
     def drain(self) -> list[Effect]:
         return self._outbox.drain()
@@ -439,6 +444,7 @@ class Table:
         times += self._buttons.deadlines() + self._rest.deadlines()
         self._deadline = min((time for time in times if time is not None and time > now), default=None)
         self._scene = None
+        self._outbox.add(self._narrator.follow(moment_of(self.scene(), self._journal.record), now))
 
     def _count(self, proposal: Proposal) -> None:
         try:
@@ -505,7 +511,9 @@ class Table:
             rest=self._rest.state(situation.now),
             language=self._config.board.language,
             waiting=code_for(situation._replace(outage=None, failure=""), self._menus),
-            present=present_word(situation.record, menu.path, self._brightness) if menu else None,
+            present=present_word(situation.record, menu.path, self._brightness, self._config.speech)
+            if menu
+            else None,
             peeker=buttons.peeker(situation),
             look=peeks.invited(situation),
             may_tap=may_tap(situation),

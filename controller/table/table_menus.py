@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from controller.speech import has_guide
 from controller.table import seating, shelf, updates
 from controller.table.menu import Entry
 from controller.table.situation import Situation
@@ -12,13 +13,17 @@ from engine.catalogue import player_counts
 from engine.protocol import BOT_LEVELS
 
 _BRIGHTNESSES = (25, 50, 75, 100)
-_LOBBY_WORDS = ("start", "resume", "players", "seat", "game", "die", "coach", "options")
+_VOLUMES = (0, 25, 50, 75, 100)
+_TALKS = ("little", "normal", "all")
+_LOBBY_WORDS = ("start", "guide", "resume", "players", "seat", "game", "die", "coach", "options")
 """A game's option with one of these names goes under `options`."""
 
 
 def lobby_entries(situation: Situation) -> Iterator[Entry]:
     game = situation.record.game
     yield Entry(("start",), updates.start)
+    if has_guide(game):
+        yield Entry(("guide",), partial(updates.start, guided=True))
     for summary in situation.shelved:
         yield Entry(("resume", str(summary.match)), partial(shelf.resume, number=summary.match))
     counts = player_counts(game)
@@ -44,6 +49,10 @@ def table_entries(situation: Situation) -> Iterator[Entry]:
     yield from _switches()
     for percent in _BRIGHTNESSES:
         yield Entry(("brightness", str(percent)), partial(updates.set_fields, brightness=percent))
+    for percent in _VOLUMES:
+        yield Entry(("volume", str(percent)), partial(updates.set_fields, volume=percent))
+    for talk in _TALKS:
+        yield Entry(("talk", talk), partial(updates.set_fields, talk=talk))
     if situation.playing:
         yield Entry(("shelve",), shelf.shelve)
         yield Entry(("abandon", "no"), lambda _: None)

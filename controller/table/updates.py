@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 from msgspec.structs import replace
 
 from controller.recognition import Proposal
+from controller.speech import has_guide
 from controller.storage.records import SeatRecord, TableRecord
 from controller.table import seating
 from controller.table.effects import RefusalError
@@ -97,10 +98,14 @@ def play(situation: Situation, action: str, by: Actor) -> Update:
     verdict = situation.verdict
     is_amending = verdict.countdown is not None and verdict.countdown.proposal.amends
     if not situation.is_ready or verdict.is_disordered or is_amending:
-        raise RefusalError("not_ready", "The board is waiting for pieces to be put where the lights show.")
+        raise RefusalError(
+            "not_ready", "The board is waiting for pieces to be put where the lights show.", "pieces"
+        )
     match = _played(playing(situation).match, action)
     if match.state.actor == CHANCE and (situation.is_back_down or situation.now < verdict.hands_busy_until):
-        raise RefusalError("not_ready", "The last move may still change: wait until its piece is at rest.")
+        raise RefusalError(
+            "not_ready", "The last move may still change: wait until its piece is at rest.", "hands"
+        )
     return Update(_closed(situation) if by == "buttons" else situation.record, match, by=by)
 
 
@@ -127,7 +132,7 @@ def accept(situation: Situation, proposal: Proposal) -> Update:
 def undo(situation: Situation) -> Update:
     last = playing(situation).last_persons_action(situation.record.seats)
     if last is None:
-        raise RefusalError("illegal", "Nothing can be taken back past a roll, a draw or a reveal.")
+        raise RefusalError("illegal", "Nothing can be taken back past a roll, a draw or a reveal.", "no_undo")
     return Update(situation.record, last.before.match, [_undone(last)], "buttons")
 
 
@@ -137,8 +142,10 @@ def close_seat(situation: Situation) -> Update | None:
     return None if record is situation.record else change(situation, record)
 
 
-def start(situation: Situation, game: Game | None = None) -> Start:
-    record = seating.refreshed(situation.record)
+def start(situation: Situation, game: Game | None = None, *, guided: bool = False) -> Start:
+    record = replace(seating.refreshed(situation.record), guided=guided)
+    if guided and not has_guide(record.game):
+        raise RefusalError("bad_setting", "This game has no guided match.")
     needs_phones = game_type(record.game).needs_phones or not situation.has_buttons
     if needs_phones and any(held.holder == "buttons" for held in record.seats.values()):
         raise RefusalError(

@@ -13,6 +13,16 @@ _LABELS_ACROSS, _LABELS_DOWN = 8, 11
 _ICON_MM = 10.2
 _LAST_CARD_TOP = 278
 _MENU = ("roll", "move", "stay", "block", "zipline", "card")
+_RULES = {
+    "story": ("lesson.story",),
+    "setup": ("lesson.mission", "lesson.blocks", "rule_sheet.order"),
+    "turn": (
+        *("lesson.roll", "lesson.points", "lesson.parity", "lesson.heights", "lesson.ladders"),
+        *("rule_sheet.pawns", "lesson.staying", "lesson.must_leave", "lesson.mystery", "lesson.kept_card"),
+    ),
+    "key": ("lesson.key", "lesson.answer", "lesson.zipline", "lesson.riding"),
+    "door": ("lesson.door", "lesson.doorstep"),
+}
 _LIGHT_INKS = {
     "turn": "#3e7bfa",
     "ladder": "#ff8700",
@@ -44,10 +54,23 @@ def block_labels(paper: Paper, components: Components) -> None:
 
 
 def player_aid(paper: Paper, components: Components) -> None:
-    """In each language."""
+    """In each language: the rules, and then the controls and the cards."""
     for words in all_words():
+        _rules(paper, words, components)
+        paper.next_page()
         _cards(paper, _controls(paper, words), words, components)
         paper.next_page()
+
+
+def _rules(paper: Paper, words: Words, components: Components) -> None:
+    """In the words of the guided race."""
+    paper.text(_LEFT, 18, words.say("rule_sheet.title"), 6, bold=True)
+    y = paper.wrapped(_LEFT, 25, 182, words.say("rule_sheet.guide"))
+    for chapter, keys in _RULES.items():
+        y = _heading(paper, y + 5, words.say(f"rule_sheet.{chapter}"))
+        for key in keys:
+            rule = words.say(key, ladders=components.box.ladders, blocks=components.box.blocks)
+            y = paper.wrapped(_LEFT, y, 182, " ".join(rule.splitlines()), 3.5) + 1.4
 
 
 def _controls(paper: Paper, words: Words) -> float:

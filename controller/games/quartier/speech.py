@@ -1,0 +1,153 @@
+"""The race in spoken words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from controller.api.speech import Lesson, Line, Phrasing, headline, hint
+from controller.games.quartier.cards import card_effect, card_name
+from controller.games.quartier.lessons import rules_that_matter
+from controller.payloads import Answer
+from engine.protocol import Event
+from engine.quartier import Race
+from engine.quartier.views import Public
+
+
+class RacePhrasing(Phrasing):
+    """Says rolls, moves and cards, and teaches the rules in a guided race."""
+
+    has_guide = True
+    game: Race
+    public: Public
+
+    def event(self, event: Event) -> Iterable[Line]:
+        code, args, values = event.code, event.args, self.values(event.args)
+        is_person = self.moment.is_person(args.get("seat", ""))
+        match code:
+            case "mission_drawn" | "won" | "race_started" | "deck_rebuilt" | "first_player":
+                return [Line(self.say(f"event.{code}", **values), "all")] if code != "won" else []
+            case "rolled":
+                key = "rolled" if args["points"] == args["die"] else "rolled_points"
+                return [Line(self.say(f"event.{key}", **values), "little" if is_person else "normal", "roll")]
+            case "moved":
+                key = "climbed" if args["ladder"] else "moved"
+                left = self.public.players[args["seat"]].ladders
+                return [Line(self.say(f"event.{key}", **values, left=left), sound="done")]
+            case "block_placed" | "zipline_placed":
+                return [Line(self.say(f"event.{code}", **values), sound="done")]
+            case "key_found":
+                return [headline(self.say("event.key_found", **values), "prize")]
+            case "card_kept":
+                return [headline(self.say("event.card_kept", **values), "card")]
+            case "card_drawn" | "card_played":
+                return self._card_news(event)
+            case "turn_missed":
+                return [headline(self.say("event.turn_missed", **values))]
+        return super().event(event)
+
+    def decision(self, seat: str) -> Iterator[Line]:
+        public, who = self.public, self.who(seat)
+        if public.phase in ("setup", "answer"):
+            heights = sorted(set(public.players[seat].blocks if public.phase == "setup" else public.box))
+            yield Line(self.say(f"decide.{public.phase}", who=who), "little")
+            yield hint(self.say("hint.block", heights=self.words.join(heights, "or")))
+        elif public.phase == "roll":
+            yield Line(self.say("turn", who=who), "little")
+            yield hint(self.say("hint.roll"))
+        elif public.phase == "aim":
+            yield Line(self.say("decide.aim", who=who), "little")
+            yield hint(self.say("hint.browse"))
+        elif not public.moves:
+            yield Line(self.say(f"decide.{'ladder_only' if public.ladder_moves else 'stuck'}"), "little")
+        elif public.may_stay:
+            yield hint(self.say("hint.move", who=who, points=public.points))
+        else:
+            yield Line(self.say("decide.must_leave", who=who), "little")
+
+    def phone_decision(self, seat: str) -> Iterator[Line]:
+        if self.public.phase != "move":
+            yield from super().phone_decision(seat)
+
+    def action(self, action: str) -> str:
+        match action.split():
+            case ["play", card]:
+                return self.say("action.play", card=self._card_name(card))
+            case ["play", card, rival]:
+                return self.say("action.play_on", card=self._card_name(card), target=self.who(rival))
+        return super().action(action)
+
+    def menu_word(self, word: str, path: Sequence[str]) -> str:
+        match path:
+            case ["play"]:
+                card = self.game.components.cards[word]
+                return f"{card_name(card, self.words)}. {card_effect(card, self.words)}"
+            case ["block"]:
+                return self.say("menu.height", word=word)
+            case ["block", _] | ["zipline"] if word.isalpha():
+                return self.say("menu.column", word=word)
+            case ["zipline", *_] if "-" in word:
+                return self.say("between", ends=word.split("-"))
+            case ["move"] if word in self.public.ladder_moves:
+                return self.say("with_ladder", square=word)
+        return super().menu_word(word, path)
+
+    def answer(self, answer: Answer) -> str:
+        if self._asks_height():
+            return self.say("menu.height", word=answer.action.split()[1]).lower()
+        return super().answer(answer)
+
+    def question(self) -> str:
+        if self._asks_height():
+            answer = self.moment.prompt.answers[0]
+            return self.say("question.height", who=self.who(answer.seat), square=answer.squares[0])
+        return super().question()
+
+    def standings(self) -> Iterator[str]:
+        for seat, player in self.public.players.items():
+            goods = [self.say("has.ladders", n=player.ladders)] if player.ladders else []
+            goods += [self.say("has.cards", n=player.cards)] if player.cards else []
+            goods += [self.say("has.key")] if player.found else []
+            goods += [self.say("has.zipline")] if player.zipline == "held" else []
+            key = "standing" if goods else "standing_bare"
+            yield self.say(key, who=self.who(seat), square=self.public.pawns[seat], goods=goods)
+
+    def result(self) -> Iterator[Line]:
+        yield headline(self.say("event.won", who=self.winners()), "win")
+
+    def story(self) -> Sequence[str]:
+        return [*self.lesson("story").sentences, self.say("how.story")]
+
+    def lessons(self) -> Iterator[Lesson]:
+        seat = self.public.turn
+        if seat is None:
+            return
+        for name in rules_that_matter(self.game, self.public, seat):
+            rule = self.lesson(name)
+            # What to press differs between a phone and the board's buttons.
+            is_at_board = self.moment.has_buttons and not self.moment.has_phone(seat)
+            how = self.first([f"how.{'board' if is_at_board else 'phone'}.{name}"], "")
+            yield Lesson(name, [*rule.sentences, *how.splitlines()])
+
+    def _card_name(self, card: str) -> str:
+        return card_name(self.game.components.cards[card], self.words)
+
+    def _card_news(self, event: Event) -> Iterator[Line]:
+        card, target = self.game.components.cards[event.args["card"]], event.args.get("target")
+        values = self.values(event.args) | {"card": card_name(card, self.words)}
+        is_aimed = card.target == "rival" and target
+        if event.code == "card_played" and card.keep is None:
+            # Its name and effect were said as it was drawn.
+            yield headline(self.say("event.card_aimed", **values))
+            return
+        yield headline(self.say(f"event.{event.code}{'_on' if is_aimed else ''}", **values), "card")
+        effect = "lose_ladders" if card.amount < 0 else card.effect
+        subject = (
+            values["target"] if is_aimed else values["who"] if card.target == "self" else self.say("a_rival")
+        )
+        yield headline(self.say(f"card_does.{effect}", who=subject, n=abs(card.amount)))
+
+    def _asks_height(self) -> bool:
+        answers = self.moment.prompt.answers
+        places = {(answer.seat, answer.squares, answer.amends) for answer in answers}
+        return len(places) == 1 and all(answer.action.startswith("block ") for answer in answers)
+
+
+PHRASING = RacePhrasing

@@ -1,0 +1,144 @@
+"""What the board is waiting for, in words."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from controller.payloads import Fix
+from controller.speech.lines import Line, hint
+from controller.speech.menus import game_name, menu_word
+from controller.speech.phrasing import Phrasing
+from engine.protocol import SEATS
+
+_GLANCE_MS = 500
+"""What lasts less than this is not worth a word, such as a pawn that is counted along its way."""
+_TIME_TO_CARRY_MS = 2500
+_SENSOR_DOUBT_MS = 10_000
+
+
+def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
+    """`is_announced`: the news has told of the move that is to be carried out, so the cue can wait."""
+    moment, say = phrasing.moment, phrasing.say
+    prompt, seat = moment.prompt, moment.prompt.seat or ""
+    if claim := prompt.claim:
+        asked = say("prompt.claim", name=claim.name or say("prompt.someone"), who=phrasing.who(claim.seat))
+        yield Line(asked, "little", "question", is_alert=True)
+    if moment.is_choosing:
+        yield hint(say("hint.menu"))
+        return
+    match prompt.code:
+        case "lobby":
+            yield from _lobby(phrasing)
+        case "decide" if moment.has_buttons and not prompt.answers:
+            yield from phrasing.decision(seat)
+        case "decide" | "phone" if not prompt.answers:
+            yield from phrasing.phone_decision(seat)
+        case "die":
+            yield Line(say("die", who=phrasing.who(seat)), "little")
+            yield hint(say("hint.die_tap" if moment.may_tap else "hint.die"))
+        case "countdown":
+            yield from _countdown(phrasing)
+        case "question":
+            yield from _question(phrasing)
+        case "over":
+            yield hint(say("hint.over"))
+        case "outage" | "storage":
+            yield Line(say(prompt.code), "little", "wrong", is_alert=True)
+        case "address":
+            yield Line(say("address", address=_address(phrasing)), "little", is_alert=True)
+        case "decide" | "phone" | "bot" | "carry" | "fix" | "menu":
+            pass
+        case "card":
+            yield Line(say("prompt.card", who=phrasing.who(seat)), "little")
+            yield hint(say("hint.card"))
+        case code:
+            who = phrasing.who(seat) if seat else ""
+            yield Line(phrasing.first([f"prompt.{code}"], "", who=who, detail=""), "little", is_alert=True)
+    if moment.look and prompt.code in ("decide", "die", "bot"):
+        yield Line(say("look", who=phrasing.who(moment.look)), after_ms=_GLANCE_MS)
+    if prompt.fixes and prompt.code not in ("countdown", "question", "menu", "peek"):
+        yield from _fix(phrasing, prompt.fixes[0], is_announced)
+
+
+def why_wrong(phrasing: Phrasing) -> str:
+    """Why the one piece that is out of place cannot be there. Empty if nobody can have meant it as a move."""
+    moment, say = phrasing.moment, phrasing.say
+    fix, turn = moment.prompt.fixes[0], phrasing.public.turn
+    if moment.has_errands:
+        return say("wrong.place") if fix.source and fix.target else ""
+    if len(moment.prompt.fixes) > 2:
+        return say("wrong.several")
+    if not fix.source or turn is None:
+        return ""
+    if fix.label in SEATS and fix.label != turn:
+        return say("wrong.turn", who=phrasing.who(turn))
+    drops = [offer.drop for offer in moment.offers if offer.drop]
+    is_legal_place = any(fix.source[0] in moment.game.tabletop.spots[drop.spot] for drop in drops)
+    is_other_sort = fix.label != turn and not any(fix.kind in (None, drop.kind) for drop in drops)
+    if is_legal_place or is_other_sort:
+        return ""
+    return phrasing.refusal(moment.game.tabletop.explain(phrasing.public, fix.source[0])) or say(
+        "wrong.place"
+    )
+
+
+def _lobby(phrasing: Phrasing) -> Iterator[Line]:
+    moment, say = phrasing.moment, phrasing.say
+    yield Line(say("lobby.game", game=game_name(moment.game.name, phrasing.words.language)), "little")
+    people = [phrasing.who(seat) for seat in moment.seats if moment.is_person(seat)]
+    bots = [phrasing.who(seat) for seat in moment.seats if not moment.is_person(seat)]
+    key = "mixed" if people and bots else "people" if people else "bots"
+    yield Line(say(f"lobby.{key}", people=people, bots=bots), "little")
+    if moment.prompt.default == "start":
+        yield Line(say("lobby.start"), "little", about=("start", moment.seq))
+    if phrasing.has_guide:
+        yield Line(say("lobby.guide"))
+    if moment.has_pieces and bots:
+        yield hint(say("lobby.corners"))
+
+
+def _countdown(phrasing: Phrasing) -> Iterator[Line]:
+    """Only a move that its player may regret is announced."""
+    countdown = phrasing.moment.prompt.countdown
+    if countdown and not countdown.action:
+        yield Line(phrasing.say("prompt.taking_back"), after_ms=_GLANCE_MS, is_alert=True)
+        return
+    prices = {offer.action: offer.price for offer in phrasing.moment.offers if offer.drop}
+    # Where every move has a price, nobody is surprised by one.
+    if countdown and (price := prices.get(countdown.action)) and not all(prices.values()):
+        yield Line(phrasing.say("costs", price=phrasing.price(*price)), after_ms=_GLANCE_MS, is_alert=True)
+
+
+def _question(phrasing: Phrasing) -> Iterator[Line]:
+    prompt, say = phrasing.moment.prompt, phrasing.say
+    if prompt.default:
+        how = say("question.likely", answer=menu_word(phrasing, prompt.default, ()))
+    else:
+        how = say("question.open")
+    yield Line(phrasing.question(), "little", "question", is_alert=True, about=prompt.answers)
+    yield Line(how, "little", is_alert=True)
+
+
+def _fix(phrasing: Phrasing, fix: Fix, is_announced: bool) -> Iterator[Line]:
+    prompt, say = phrasing.moment.prompt, phrasing.say
+    source, target = (phrasing.place(squares) if squares else "" for squares in (fix.source, fix.target))
+    verb = "carry" if source and target else "put" if target else "take"
+    text = say(f"fix.{verb}", piece=phrasing.piece(fix), to=target, **{"from": source})
+    needs_ok, is_errand = prompt.default == "done", prompt.code == "carry"
+    if needs_ok:
+        text = say("fix.then_ok", fix=text)
+    wait = 0 if not is_errand else _TIME_TO_CARRY_MS if is_announced and not needs_ok else _GLANCE_MS
+    # Lifting the piece changes the words, but not what is asked.
+    about = (fix.kind, fix.label, fix.target or fix.source, needs_ok)
+    yield Line(text, "little", after_ms=wait, is_alert=not is_errand, about=about)
+    if not needs_ok:
+        yield Line(say("hint.sensor"), after_ms=_SENSOR_DOUBT_MS, is_hint=True, is_alert=True)
+
+
+def _address(phrasing: Phrasing) -> str:
+    """As it is typed, with its marks in words."""
+    url = phrasing.moment.prompt.detail
+    typed = url.removeprefix("http://") if urlsplit(url).scheme == "http" else url
+    marks = {".": "dot", ":": "colon", "/": "slash", "-": "dash"}
+    parts = filter(None, re.split(r"([.:/-])", typed))
+    return " ".join(phrasing.say(f"mark.{marks[part]}") if part in marks else part for part in parts)
