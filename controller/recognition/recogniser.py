@@ -21,7 +21,8 @@ _READING_MS = 300
 _TOGETHER_MS = 400
 _TRIED_MS = 900
 """After this, OK may say that the piece which was asked for is there, though no sensor shows it."""
-_LOST_MS = 3000
+_LOST_MS = 3100
+"""A piece that has been lifted and is seen nowhere for this long has probably landed out of sight."""
 _SIMULATED_HAND_MS = 1000
 
 
@@ -167,11 +168,9 @@ class Recogniser:
             state = AFTER_A_PAUSE.get(state, state)
 
         countdown = self._countdown(tracker, judgement, judgement.agreed) if state is State.COUNTING else None
-        if state is State.HOLDING and likely and (self._ok_pressed_at or LONG_AGO) >= self._touched_at:
-            countdown = Countdown(likely, self._touched_at, asks_at)
-        elif state is State.ASKING and self._verdict.countdown and self._verdict.countdown.proposal == likely:
-            is_confirmed = (self._ok_pressed_at or LONG_AGO) >= self._touched_at
-            countdown = self._verdict.countdown if is_confirmed and judgement.in_the_air else None
+        if likely and judgement.finding is Finding.IN_HAND and (self._ok_pressed_at or LONG_AGO) >= self._touched_at:
+            # The piece may still be in the hand, so OK alone does not record a square that it is not on.
+            countdown = Countdown(likely, self._touched_at, self._touched_at + self._timing.countdown_ms)
         if countdown:
             judgement.has_passed(countdown.due)
 
@@ -214,7 +213,7 @@ class Recogniser:
         for piece in judgement.in_the_air:
             since = max(piece.moved_at, tracker.opened)
             hidden = list(questions.unseen_landings(piece, judgement.best, self._expectation, anywhere=False))
-            asks_at = since + (timing.countdown_ms if hidden else PATIENCE_MS)
+            asks_at = since + (_LOST_MS if hidden else PATIENCE_MS)
             answers += hidden
             if not hidden and judgement.has_passed(asks_at):
                 answers += questions.unseen_landings(piece, judgement.best, self._expectation, anywhere=True)

@@ -92,8 +92,7 @@ class Player:
             bench.world.drop(self._free_square(spots[offer.drop.spot]), piece)
             bench.wait(40)
             return
-        # Nobody counts across a square where the points run out.
-        lit = {other.drop.spot for other in offers if other.drop and (other is offer or not other.quick)}
+        lit = {other.drop.spot for other in offers if other.drop}
         lit |= {standing.spot for standing in bench.table.scene().pieces if standing.kind == "pawn"}
         way = _way(offer.lift.spot, offer.drop.spot, lit, spots)
         start = next(square for square in spots[offer.lift.spot] if piece in bench.world.at(square))
