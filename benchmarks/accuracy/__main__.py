@@ -32,7 +32,11 @@ def row(case: Case, tally: Tally) -> str:
         *(f"{tally.actions:,}", f"{tally.by_piece:,}", len(tally.wrong), len(tally.jams)),
         f"{tally.lookalikes_standing} of {tally.lookalikes}",
         f"{tally.visible_unasked / tally.visible:.2%}" if tally.visible else "",
-        *((f"{tally.quick_share:.1%}", f"{median(tally.delays):,.0f}") if is_polite and tally.delays else ("", "")),
+        *(
+            (f"{tally.quick_share:.1%}", f"{median(tally.delays):,.0f}")
+            if is_polite and tally.delays
+            else ("", "")
+        ),
     )
     return f"| {' | '.join(map(str, cells))} |"
 
@@ -61,8 +65,9 @@ def main() -> None:
             total.add(tallies[case])
             print(row(case, tallies[case]), flush=True)
     print(
-        f"\nSimulated: {total.actions:,} actions in {total.games:,} games, {total.by_piece:,} of them made with a "
-        f"piece. {len(total.wrong)} wrong, {len(total.jams)} jams. Of {total.lookalikes:,} accidents that looked "
+        f"\nSimulated: {total.actions:,} actions in {total.games:,} games, {total.by_piece:,} of them "
+        f"made with a piece. {len(total.wrong)} wrong, {len(total.jams)} jams. "
+        f"Of {total.lookalikes:,} accidents that looked "
         f"just like a move, {total.lookalikes_standing:,} left a wrong action standing."
     )
     if missed := missed_targets(tallies):

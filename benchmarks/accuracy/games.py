@@ -143,6 +143,11 @@ def _mismatch(bench: Bench, turn: Turn) -> str | None:
     spot_of = {square: spot for spot, squares in tabletop.spots.items() for square in squares}
     recorded = {(piece.spot, Piece(piece.kind, piece.label)) for piece in tabletop.pieces(bench.public)}
     real = {(spot_of[square], piece) for square, pile in bench.world.pieces().items() for piece in pile}
+    if bench.public.phase == "buildings":
+        # The workers can do no more, so they need not be there.
+        recorded = {
+            (spot, piece) for spot, piece in recorded if piece.label == "provost" or (spot, piece) in real
+        }
     return f"the board and the record differ: {sorted(recorded ^ real)}" if recorded != real else None
 
 
@@ -161,4 +166,6 @@ def _count(tally: Tally, turn: Turn, intents: list[Intent], kind: SensorKind) ->
     tally.asked += not is_unasked
     tally.visible += is_visible
     tally.visible_unasked += is_visible and is_unasked
-    tally.delays.append((seen.recorded_at or seen.down_at) - seen.down_at)
+    # On reeds a move onto a block waits for OK, however it is made.
+    if kind == "hall" or action.split()[1] not in getattr(public, "blocks", ()):
+        tally.delays.append((seen.recorded_at or seen.down_at) - seen.down_at)

@@ -82,8 +82,9 @@ def near(square: Square, reach: int) -> list[Square]:
     return [NAMES[r * SIZE + c] for r in rows for c in columns if (r, c) != (row, column)]
 
 
-def free_square(world: World, squares: Sequence[Square], rng: Random) -> Square:
-    return rng.choice([square for square in squares if not world.at(square)] or squares)
+def free_square(world: World, squares: Sequence[Square], rng: Random, kept: Square | None = None) -> Square:
+    """`kept` is the place of a piece that is about to be put back."""
+    return rng.choice([square for square in squares if not world.at(square) and square != kept] or squares)
 
 
 def where(world: World, piece: Piece, squares: Iterable[Square]) -> Square | None:

@@ -48,7 +48,9 @@ def hold(bench: Bench, square: Square, rng: Random) -> Gestures:
     hand.drop(square)
 
 
-def park(bench: Bench, spare: Piece, around: Square, busy: Collection[Square], rng: Random, rests: Rests) -> Gestures:
+def park(
+    bench: Bench, spare: Piece, around: Square, busy: Collection[Square], rng: Random, rests: Rests
+) -> Gestures:
     if square := _free_near(bench, around, 4, busy, rng):
         hand = Hand(bench.world, spare)
         hand.drop(square)
@@ -65,6 +67,8 @@ def stray_press(bench: Bench, rng: Random) -> Gestures:
     bench.post(Button(name, False))
 
 
-def _free_near(bench: Bench, square: Square, reach: int, busy: Collection[Square], rng: Random) -> Square | None:
+def _free_near(
+    bench: Bench, square: Square, reach: int, busy: Collection[Square], rng: Random
+) -> Square | None:
     free = [other for other in near(square, reach) if other not in busy and not bench.world.at(other)]
     return rng.choice(free) if free else None

@@ -11,6 +11,7 @@ from benchmarks.accuracy.person import JamError, Person
 from controller import requests
 from controller.simulator.bench import Bench
 from engine import CHANCE, Match
+from engine.caylus.layout import ROAD
 from engine.squares import INDEX, NAMES, SIZE, Square
 from hw_sim import HABITS, Piece
 
@@ -57,6 +58,7 @@ class Turn:
         self._bench, self._world, self._rng = bench, bench.world, rng
         self._intents, self._last, self._habits = intents, last, habits
         self._start = bench.match
+        self._victim: Square | None = None
         self._moves = [move_of(*intent) for intent in intents]
         self._busy = {square for move in self._moves if move for place in move.way for square in place}
 
@@ -68,6 +70,12 @@ class Turn:
         else:
             hands = self._accident(mishap, last_square, move) if self._rng.random() < 0.2 else []
         together(self._bench, hands, self._watch)
+        if (
+            mishap not in HABITS
+            and getattr(self._bench.public, "resolving", None)
+            and self._rng.random() < 0.3
+        ):
+            together(self._bench, [self._taking_workers_back()], self._watch)
         if mishap == "obeying" and self._world.pieces() and self._rng.random() < 0.04:
             self._sweep()
         self._see_it_through(mishap)
@@ -113,9 +121,9 @@ class Turn:
 
     def _carrying(self, move: Move, seat: str, *, drags: bool = False) -> Gestures:
         world, rng = self._world, self._rng
-        end = free_square(world, move.way[-1], rng)
+        end = free_square(world, move.way[-1], rng, self._victim)
         self.seen.squares.append(end)
-        if move.is_from_box:
+        if move.is_from_box or move.piece in world.hand:
             hand = Hand(world, move.piece)
             if drags:
                 yield from dragged(hand, rng.choice(near(end, 4)), end, rng)
@@ -130,7 +138,7 @@ class Turn:
             hand.lift(start, ms=0)
             yield from dragged(hand, start, end, rng)
         else:
-            route = [start, *(free_square(world, place, rng) for place in move.way[1:-1]), end]
+            route = [start, *(free_square(world, place, rng, self._victim) for place in move.way[1:-1]), end]
             yield from HABITS[self._habits[seat]](hand, route, rng)
 
     def _next_player(self) -> Gestures:
@@ -139,7 +147,10 @@ class Turn:
         for intent, move, earlier in zip(self._intents[1:], self._moves[1:], self._moves, strict=False):
             assert move and earlier
             is_same_piece = not move.is_from_box and move.piece == earlier.piece
-            yield rng.randint(700 if is_same_piece else 200, 1900)
+            yield (pause := rng.randint(700 if is_same_piece else 200, 1900))
+            # Two moves in a row, one way along the road, are just what counting one longer move looks like.
+            way = earlier.way + move.way[1:]
+            self.seen.looks_like_a_move |= is_same_piece and len(set(way)) == len(way) <= 4 and pause < 1700
             yield from self._carrying(move, intent.seat)
         following = played_on(*self._intents[-1])
         if len(self._intents) == 1 and following and "roll" in following.state.actions():
@@ -161,18 +172,25 @@ class Turn:
         victim = last_square if last_square in others and rng.random() < 0.5 else None
         victim = victim or (rng.choice(others[:4]) if others else None)
         if victim:
+            self._victim = victim
             self._busy.add(victim)
         match mishap:
             case "knocking" if victim:
                 return [after(rng.randint(0, 2500), mishaps.knock(bench, victim, self._busy, rng))]
             case "fiddling" if victim:
-                return [after(rng.randint(0, 1500), mishaps.fiddle(bench, victim, self._busy, rng, self._rests))]
+                return [
+                    after(rng.randint(0, 1500), mishaps.fiddle(bench, victim, self._busy, rng, self._rests))
+                ]
             case "two hands" if victim and move:
                 return [after(rng.randint(0, 300), mishaps.hold(bench, victim, rng))]
             case "parking":
                 spare = Piece("block" if self._start.game.name == "quartier" else "pawn", "spare")
-                return [after(rng.randint(0, 2500), mishaps.park(bench, spare, focus, self._busy, rng, self._rests))]
-            case "pressing" if move:
+                return [
+                    after(
+                        rng.randint(0, 2500), mishaps.park(bench, spare, focus, self._busy, rng, self._rests)
+                    )
+                ]
+            case "pressing" if move and self._start.play(self._intents[0].action).state.actor:
                 return [self._pressing_meanwhile()]
         return []
 
@@ -184,6 +202,14 @@ class Turn:
                 yield self._rng.randint(0, 500)
                 break
         yield from mishaps.stray_press(self._bench, self._rng)
+
+    def _taking_workers_back(self) -> Gestures:
+        """Those before the card that is paying out."""
+        for tile in ROAD[: self._bench.public.resolving - 1]:
+            for square in tile.squares:
+                if (pile := self._world.at(square)) and pile[0].label != "provost":
+                    self._world.put_away(self._world.lift(square))
+                    yield self._rng.randint(0, 400)
 
     def _sweep(self) -> None:
         before = self._world.pieces()
@@ -228,7 +254,9 @@ class Turn:
             elif prompt.fixes and prompt.code != "over":
                 person.leave_menu()
                 person.obey(cues=2 if mishap == "two hands" else 1, drags=mishap == "dragging")
-            elif person.wait(self._pause_ms(waiting, mishap, idle_ms), lambda shown=prompt: person.prompt != shown):
+            elif person.wait(
+                self._pause_ms(waiting, mishap, idle_ms), lambda shown=prompt: person.prompt != shown
+            ):
                 continue
             elif not waiting:
                 return
@@ -253,7 +281,9 @@ class Turn:
         meant = [(intent.seat, intent.action) for intent in waiting[:1] if self._is_in_place(intent)]
         for answer in person.prompt.answers:
             # A move that the board took at a pause, or that a knock seemed to change, is put right.
-            if (answer.seat, answer.action) in meant or (answer.amends and self._corrects(answer.seat, answer.action)):
+            if (answer.seat, answer.action) in meant or (
+                answer.amends and self._corrects(answer.seat, answer.action)
+            ):
                 person.choose(answer.word)
                 return
         person.press("back")
@@ -262,7 +292,9 @@ class Turn:
         done = self.recorded()
         if done == [("", "a change of the turn before")] and self._last:
             return (seat, action) == (self._last.seat, self._last.action)
-        return bool(done) and len(done) <= len(self._intents) and self.meant()[len(done) - 1] == (seat, action)
+        return (
+            bool(done) and len(done) <= len(self._intents) and self.meant()[len(done) - 1] == (seat, action)
+        )
 
     def _try_again(self, intent: Intent, mishap: str, tries: int) -> int:
         """Makes an action that has not been made yet, or that the lights had someone take back."""

@@ -13,10 +13,12 @@ FAR_FLIGHT = 2.0
 """A piece crossed the board, though another was in the air close by."""
 VOUCHED_PIECE_MOVED = 3.0
 HIDDEN_PIECE_MOVED = 1.25
-VICTIM_PUT_BACK = 2.0
-"""A piece was stood up again just where a piece in the air could have captured it."""
-MIXED_UP = 0.5
-"""Two pieces came to one spot, and the second is the one that was asked for."""
+PUT_BACK_LIKE_A_MOVE = 2.0
+"""A piece was stood up where another could have captured it, or beside its place on a free tile."""
+CUE_SKIPPED = 1.25
+"""Two pieces are asked for on one spot, and the second came first."""
+MIXED_UP = 2.0
+"""Two pieces on one spot have been taken for each other."""
 
 # What a layout needs to have happened.
 ERRAND_WAITING = 0.25

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from controller.payloads import Fix
 from controller.recognition.expectation import Expectation
 from controller.recognition.explanations import Explanation
+from controller.recognition.following import own_square
 from controller.recognition.layout import Doubt, Tracked
 from engine.squares import Square
 from engine.tabletop import Spot
@@ -57,7 +58,10 @@ def as_fix(cue: Cue, best: Explanation, expectation: Expectation) -> Fix:
     sight = expectation.sight
     source = sight.squares(sight.spot_of[cue.square]) if cue.square else ()
     if cue.is_named:
-        return Fix(cue.piece.kind, cue.piece.label, source, sight.squares(cue.target))
+        square = own_square(cue.piece, expectation)
+        return Fix(
+            cue.piece.kind, cue.piece.label, source, (square,) if square else sight.squares(cue.target)
+        )
     # With no name to go by, only its own square tells a stray from the other pieces on a tile.
     is_shared = any(p.square in source and p.square != cue.square for p in best.layout.pieces)
     return Fix(None, None, (cue.square,) if is_shared and cue.square else source, ())

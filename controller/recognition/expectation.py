@@ -116,6 +116,8 @@ class Expectation:
     decision: Decision | None = None
     """None unless a person is to decide."""
     last_move: LastMove | None = None
+    counting_seats: Collection[str] = ()
+    """Those who counted their last long move along. The recogniser fills this in."""
 
     def errand_of(self, piece: Tracked) -> Errand | None:
         """The errand that asks for this piece to be brought to its home, or taken off the board."""

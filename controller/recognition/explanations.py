@@ -5,18 +5,19 @@ run of actions counts in order with no look at a future that might depend on a s
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from controller.recognition import costs
 from controller.recognition.expectation import Decision, Expectation, Proposal
-from controller.recognition.following import REACH
+from controller.recognition.following import HANDOVER_MS, LONGEST_PAUSE_MS, REACH
 from controller.recognition.layout import Doubt, Layout, Tracked
 from controller.recognition.sight import distance
-from engine.tabletop import Change, Offer
+from engine.tabletop import Change, Offer, Spot
 
 _SAME_TIME_MS = 60
-_HANDOVER_MS = 500
-"""Another player cannot take up a piece sooner than this after it has been put down."""
+_LONG_PAUSE_MS = 950
+"""Most pauses of someone who counts aloud are shorter."""
 
 
 class Explanation(NamedTuple):
@@ -51,8 +52,8 @@ class Explainer:
         if not any(piece.doubt is Doubt.SWEPT and (piece.home or piece.square) for piece in self._away):
             for piece in self._movers():
                 found += self._actions_by(piece)
-        if not found:
-            return [self._without_action()]
+        if all(e.mover not in self._away and e.is_unsure for e in found):
+            return [self._without_action(), *found]
         return [*found, *self._waiting_for_a_knocked_piece(found)]
 
     def _movers(self) -> Iterator[Tracked]:
@@ -62,7 +63,8 @@ class Explainer:
                 yield piece
         # A piece that is changed where it stands has only been lifted and put down again.
         for piece in self._layout.pieces if expectation.decision else ():
-            if piece.moved_at > self._opened and piece not in self._away and expectation.may_move(piece):
+            is_touched = piece.moved_at > self._opened and not piece.doubt
+            if is_touched and piece not in self._away and expectation.may_move(piece):
                 yield piece
 
     def _actions_by(self, piece: Tracked) -> Iterator[Explanation]:
@@ -74,9 +76,10 @@ class Explainer:
                 yield self._action(piece, decision.seat, offer, used)
             if piece.home and piece.label not in expectation.seats:
                 yield from self._moved_twice(piece, decision)
-        if expectation.last_move and expectation.was_just_moved(piece):
-            # A piece that has been away since before its move was recorded had only paused there.
-            cost = 0 if piece.left_at < self._opened else costs.AMENDMENT
+        if expectation.last_move and expectation.was_just_moved(piece) and spot != piece.home:
+            # A piece that has been away since before its move was recorded was never there.
+            is_as_it_was = not piece.stops or piece.stops[-1].spot == spot
+            cost = 0 if piece.left_at < self._opened and is_as_it_was else costs.AMENDMENT
             for proposal in expectation.last_move.proposals_to(spot):
                 yield self._with(proposal, piece, (piece,), cost, is_unsure=piece.left_unseen)
 
@@ -129,14 +132,26 @@ class Explainer:
         """A piece of no seat that rests on its way may have been taken up again by the next player."""
         assert piece.square
         spot = self._sight.spot_of[piece.square]
-        for stop in piece.stops:
-            for offer in decision.offers_to(piece.recorded, stop.spot) if stop.ms >= _HANDOVER_MS else ():
-                later = decision.offers_after(offer.action)
-                if any(o.lift == offer.drop and o.drop and o.drop.spot == spot for o in later):
+        least_ms = HANDOVER_MS
+        if self._is_counted_along(piece, spot):
+            least_ms = (
+                LONGEST_PAUSE_MS if decision.seat in self._expectation.counting_seats else _LONG_PAUSE_MS
+            )
+        for number, stop in enumerate(piece.stops):
+            if stop.ms < least_ms or (stop.spot == spot and stop is piece.stops[-1]):
+                continue
+            onward = {spot, *(later.spot for later in piece.stops[number + 1 :])}
+            for offer in decision.offers_to(piece.recorded, stop.spot):
+                next_offers = decision.offers_after(offer.action)
+                if any(o.lift == offer.drop and o.drop and o.drop.spot in onward for o in next_offers):
                     proposal = Proposal(decision.seat, offer, False, (Change(offer.lift, offer.drop),))
-                    yield self._with(
-                        proposal, piece, (piece,), costs.SHARED_PIECE_MOVED_TWICE, is_unsure=True
-                    )
+                    cost = costs.SHARED_PIECE_MOVED_TWICE
+                    yield self._with(proposal, piece, (piece,), cost, is_unsure=True)
+
+    def _is_counted_along(self, piece: Tracked, spot: Spot) -> bool:
+        way = [piece.home or spot, *(stop.spot for stop in piece.stops), spot]
+        steps = pairwise(way)
+        return len(set(way)) == len(way) and all(b in self._sight.neighbours(a) for a, b in steps)
 
     def _with(
         self, proposal: Proposal, mover: Tracked, used: tuple[Tracked, ...], cost: float, *, is_unsure: bool
@@ -221,7 +236,7 @@ class Explainer:
                 is_waiting = errand.source == self._sight.spot_of[piece.square]
                 return costs.ERRAND_WAITING if is_waiting else costs.ERRAND_MISPLACED
             return costs.PIECE_MISPLACED if piece.home else costs.STRAY
-        if not piece.home or expectation.is_spent(piece):
+        if not piece.home or (expectation.is_spent(piece) and not errand):
             return 0
         needs_ok = piece.doubt is Doubt.SWEPT or (errand and errand.unseen)
         if not needs_ok and self._layout.would_hide(piece.kind, piece.home, self._sight):

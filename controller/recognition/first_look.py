@@ -1,8 +1,5 @@
 """Works out a layout from one reading alone, as after a start or an outage."""
 
-from collections.abc import Sequence
-from itertools import islice, permutations
-
 from controller.recognition.expectation import Expectation
 from controller.recognition.following import follow
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked
@@ -12,8 +9,6 @@ from controller.recognition.touches import Touch
 from controller.sensing import Reading
 from engine.squares import Square
 from engine.tabletop import Spot
-
-_MOST_ORDERS = 6
 
 
 def layouts_from(reading: Reading, expectation: Expectation, now: int) -> list[Layout]:
@@ -29,7 +24,7 @@ def layouts_from(reading: Reading, expectation: Expectation, now: int) -> list[L
         layout = layout.map(lambda p: p.doubted(Doubt.SWEPT) if p in missing else p)
         return [swept(layout, landings, expectation) if landings else layout]
 
-    layouts = _in_every_order(layout, expectation)
+    layouts = [layout]
     for touch in landings:
         layouts = [after for before in layouts for after in follow(before, touch, expectation)]
     return [layout.map(lambda piece: _unwatched(piece, now)) for layout in layouts]
@@ -97,20 +92,3 @@ def _unwatched(piece: Tracked, now: int) -> Tracked:
         return piece
     piece = piece._replace(left_at=LONG_AGO)
     return piece.doubted(Doubt.UNSURE) if piece.left_unseen or not piece.home else piece
-
-
-def _in_every_order(layout: Layout, expectation: Expectation) -> list[Layout]:
-    """Nothing says which of the pieces on a shared spot is which."""
-    sight = expectation.sight
-    for squares in sight.spots.values():
-        if len(squares) == 1:
-            continue
-        here: Sequence[Tracked] = [p for p in layout.pieces if p.square in squares and p.kind == "pawn"]
-        if len({piece.label for piece in here}) > 1:
-            others = tuple(piece for piece in layout.pieces if piece not in here)
-            orders = islice(permutations(piece.square for piece in here), _MOST_ORDERS)
-            return [
-                Layout((*others, *(p._replace(square=s) for p, s in zip(here, order, strict=True))))
-                for order in orders
-            ]
-    return [layout]

@@ -4,60 +4,93 @@ from collections.abc import Iterator
 
 from controller.recognition import costs
 from controller.recognition.expectation import Expectation
-from controller.recognition.layout import Doubt, Layout, Stop, Tracked
+from controller.recognition.layout import LONG_AGO, Doubt, Layout, Stop, Tracked
 from controller.recognition.sight import distance
 from controller.recognition.touches import Touch
+from engine.squares import Square
 
 REACH = 6
 """A piece that is knocked, dropped or moved out of turn comes down within this many squares."""
 _KNOCK_MS = 800
 """A piece that was due off and lands again this soon has not been to the box."""
+_PASSING_MS = 350
 _STRANGER_MEMORY_MS = 10_000
-_TOGETHER_MS = 6000
+LONGEST_PAUSE_MS = 1600
+"""Someone who counts aloud rests no longer than this on a square."""
+HANDOVER_MS = 500
+"""Another player cannot take up a piece sooner than this after it has been put down."""
 
 
 def follow(layout: Layout, touch: Touch, expectation: Expectation) -> list[Layout]:
     if not expectation.is_playing:
         return [_between_matches(layout, touch, expectation)]
     if not touch.lands:
-        return [lift(layout, touch, expectation)]
+        return [lift(each, touch, expectation) for each in _mixed_up(layout, touch, expectation)]
     return list(_landings(_without_old_strangers(layout, touch.at), touch, expectation))
 
 
 def lift(layout: Layout, touch: Touch, expectation: Expectation) -> Layout:
     """Over a reed, a pawn and the block under it come up together."""
-    sight = expectation.sight
+    sight, decision = expectation.sight, expectation.decision
     for piece in layout.pieces:
         if piece.square == touch.square and sight.look_alike(piece.kind, touch.kind):
-            layout = layout.swap(piece, lifted(piece, touch.at, expectation))
+            has_rested = touch.at - piece.moved_at >= _PASSING_MS
+            is_playable = has_rested and decision and decision.offers_to(None, sight.spot_of[touch.square])
+            # A stranger that only passed by is forgotten, as the box could as well give another.
+            matters = piece.home or piece.doubt > Doubt.UNSURE or is_playable
+            layout = layout.swap(piece, lifted(piece, touch.at, expectation) if matters else None)
     return layout
 
 
 def lifted(piece: Tracked, now: int, expectation: Expectation) -> Tracked:
     assert piece.square
-    spot = expectation.sight.spot_of[piece.square]
+    spot, stops = expectation.sight.spot_of[piece.square], piece.stops
     airborne = piece._replace(square=None, lifted_from=piece.square, moved_at=now, vouched_for=False)
-    if spot == piece.home:
-        return airborne._replace(left_at=now)
-    return airborne._replace(stops=(*piece.stops, Stop(spot, now - piece.moved_at)))
+    if spot == piece.home and (piece.doubt or not stops):
+        return airborne._replace(left_at=now, stops=(), doubt=Doubt.NONE)
+    if stops and stops[-1].spot == spot:
+        return airborne._replace(stops=(*stops[:-1], Stop(spot, stops[-1].ms + now - piece.moved_at)))
+    return airborne._replace(stops=(*stops, Stop(spot, now - piece.moved_at)))
 
 
 def landed(piece: Tracked, touch: Touch, expectation: Expectation) -> Tracked:
     spot = expectation.sight.spot_of[touch.square]
     piece = piece._replace(square=touch.square, moved_at=touch.at, vouched_for=False)
     if spot == piece.home:
-        return piece.at_rest(touch.square)
+        # A piece of no seat may have been moved by one player, and moved back by the next.
+        is_shared = piece.label not in expectation.seats and expectation.may_move(piece) and not piece.doubt
+        has_rested = any(stop.ms >= HANDOVER_MS for stop in piece.stops)
+        return piece if is_shared and has_rested else piece.at_rest(touch.square)
     if piece.doubt is Doubt.SWEPT:
         return piece
-    if piece.stops and piece.stops[-1].spot == spot:
-        # Stood up where it was, which a sensor that comes and goes would show too.
-        return piece._replace(stops=piece.stops[:-1], doubt=min(piece.doubt, Doubt.POINTED_OUT))
-    return piece._replace(doubt=Doubt.NONE)
+    # One that is stood up where it was may be a sensor that comes and goes.
+    is_stood_up = piece.stops and piece.stops[-1].spot == spot
+    return piece._replace(doubt=min(piece.doubt, Doubt.UNSURE) if is_stood_up else Doubt.NONE)
+
+
+def own_square(piece: Tracked, expectation: Expectation) -> Square | None:
+    """The very square to which a piece is expected back, if all that it has done is come up."""
+    has_only_come_up = piece.left_at > LONG_AGO and not piece.stops and piece.doubt < Doubt.SWEPT
+    is_from_home = piece.lifted_from and expectation.sight.spot_of[piece.lifted_from] == piece.home
+    return piece.lifted_from if has_only_come_up and is_from_home and not piece.square else None
+
+
+def _mixed_up(layout: Layout, touch: Touch, expectation: Expectation) -> Iterator[Layout]:
+    """On a shared spot, the piece that is lifted may be the other one: the first look could not tell."""
+    yield layout
+    sight = expectation.sight
+    squares = sight.spots[sight.spot_of[touch.square]]
+    if len(squares) == 1:
+        return
+    here = [p for p in layout.pieces if p.square in squares and sight.look_alike(p.kind, touch.kind)]
+    for piece in (p for p in here if p.square == touch.square and p.label):
+        for other in {p.label: p for p in here if p.label not in (None, piece.label)}.values():
+            swapped = layout.swap(piece, piece._replace(square=other.square), costs.MIXED_UP)
+            yield swapped.swap(other, other._replace(square=touch.square))
 
 
 def _landings(layout: Layout, touch: Touch, expectation: Expectation) -> Iterator[Layout]:
     sight = expectation.sight
-    spot = sight.spot_of[touch.square]
     up = [p for p in layout.pieces if p.square is None and sight.look_alike(p.kind, touch.kind)]
     if obeying := _asked_for_here(layout, up, touch, expectation):
         yield from obeying
@@ -74,20 +107,13 @@ def _landings(layout: Layout, touch: Touch, expectation: Expectation) -> Iterato
 
     if cleared:
         stranger = landed(cleared[-1], touch, expectation)._replace(label=None, left_at=touch.at)
-        doubt = Doubt.POINTED_OUT if stranger.doubt else Doubt.UNSURE
-        yield layout.swap(cleared[-1], stranger._replace(doubt=doubt))
+        yield layout.swap(cleared[-1], stranger._replace(doubt=Doubt.UNSURE))
         return
     stranger = Tracked(touch.kind, square=touch.square, left_at=touch.at, moved_at=touch.at)
     is_another_up = any(_is_in_a_hand(piece, layout, expectation) for piece in followed)
-    with_stranger = layout.swap(
+    yield layout.swap(
         None, _early_if_so(stranger, expectation), costs.NEW_WHILE_ANOTHER_IS_UP * is_another_up
     )
-    yield with_stranger
-    for first in layout.pieces:
-        is_here = first.square and first.home == spot == sight.spot_of[first.square]
-        if is_here and touch.at - first.moved_at < _TOGETHER_MS and sight.look_alike(first.kind, touch.kind):
-            other = stranger._replace(square=first.square, doubt=with_stranger.pieces[-1].doubt)
-            yield layout.swap(first, first.at_rest(touch.square), costs.MIXED_UP).swap(None, other)
 
 
 def _asked_for_here(
@@ -96,10 +122,14 @@ def _asked_for_here(
     """A piece that lands where the lights ask for one is that one, so that obeying them is never a move."""
     spot = expectation.sight.spot_of[touch.square]
     asked = [p for p in up if p.home == spot and (p.doubt >= Doubt.POINTED_OUT or expectation.errand_of(p))]
+    asked = [piece for piece in asked if own_square(piece, expectation) in (None, touch.square)]
     if asked:
         # A block goes under the pawn that belongs with it.
         asked = [p for p in asked if p.kind == "block"] or asked
-        return [layout.swap(piece, landed(piece, touch, expectation)) for piece in asked]
+        return [
+            layout.swap(piece, landed(piece, touch, expectation), costs.CUE_SKIPPED * (piece is not asked[0]))
+            for piece in asked
+        ]
     returning = [
         p for p in up if not p.home and p.lifted_from == touch.square and p.doubt >= Doubt.POINTED_OUT
     ]
@@ -129,7 +159,9 @@ def _flight_cost(piece: Tracked, others: list[Tracked], touch: Touch, expectatio
             for offer in decision.offers_to(other.recorded, spot)
             for change in offer.also
         )
-        return costs.VICTIM_PUT_BACK if captures else 0
+        is_beside = own_square(piece, expectation) not in (None, touch.square)
+        could_be_new = is_beside and decision and decision.offers_to(None, spot)
+        return costs.PUT_BACK_LIKE_A_MOVE if captures or could_be_new else 0
     if piece.vouched_for:
         return costs.VOUCHED_PIECE_MOVED
     near = [p for p in others if p.lifted_from and distance(p.lifted_from, touch.square) <= REACH]

@@ -87,7 +87,7 @@ class Layout(NamedTuple):
 
     def identity(self) -> frozenset[tuple[object, ...]]:
         """Equal for layouts that no later touch could tell apart."""
-        return frozenset((*piece[:4], piece.doubt, len(piece.stops)) for piece in self.pieces)
+        return frozenset((*piece[:4], piece.doubt) for piece in self.pieces)
 
     def away(self, sight: Sight) -> list[Tracked]:
         """The pieces that do not stand where the record has them, strangers included."""
@@ -106,11 +106,15 @@ class Layout(NamedTuple):
         return found
 
     def would_hide(self, kind: SensedKind, spot: Spot, sight: Sight) -> bool:
-        """Whether a piece could land on the spot unseen."""
+        """Whether a piece could land on the spot unseen, on top of one that belongs there."""
         if spot in sight.masked_spots:
             return True
         squares = sight.spots[spot]
-        taken = {p.square for p in self.pieces if p.square in squares and sight.look_alike(p.kind, kind)}
+        taken = {
+            p.square
+            for p in self.pieces
+            if p.home == spot and p.square in squares and sight.look_alike(p.kind, kind)
+        }
         return kind == "pawn" and len(taken) == len(squares)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from controller.recognition.expectation import Expectation
 from controller.recognition.explanations import Explanation
+from controller.recognition.following import LONGEST_PAUSE_MS
 from controller.recognition.layout import LONG_AGO, Doubt
 from controller.settings.table import TimingSettings
 from engine.squares import INDEX, Square
@@ -13,9 +14,8 @@ from engine.tabletop import Spot
 _AT_REST_MS = 250
 """A piece that has stood for less than this when OK is pressed is still on the move."""
 _SLIDING_MS = 600
-_LONGEST_PAUSE_MS = 1600
-"""Someone who counts aloud rests no longer than this on a square."""
-_MOVES_REMEMBERED = 3
+_MOVES_REMEMBERED = 6
+_MOVES_OF_A_HABIT = 2
 
 
 class Pacing:
@@ -34,6 +34,9 @@ class Pacing:
     def forget_players(self) -> None:
         self._counted.clear()
 
+    def counting_seats(self) -> list[str]:
+        return [seat for seat, moves in self._counted.items() if moves and moves[-1]]
+
     def learn(self, move: Explanation, expectation: Expectation) -> None:
         assert move.proposal and move.mover
         if move.mover.home and not move.mover.left_unseen:
@@ -46,17 +49,17 @@ class Pacing:
         """`is_alone`: no other piece has been touched that could bear on it."""
         assert move.proposal and move.mover
         offer, mover, timing = move.proposal.offer, move.mover, self._timing
-        is_watched = mover.home and not mover.left_unseen and mover.left_at > LONG_AGO
         is_whole = offer and len(move.proposal.done) > len(offer.also)
-        if not (offer and is_alone and is_watched and is_whole) or move.proposal.amends or mover.doubt:
+        is_watched = mover.home and mover.left_at > LONG_AGO and not mover.doubt
+        if not (offer and is_alone and is_watched and is_whole) or move.proposal.amends:
             return timing.countdown_ms
-        if offer.quick:
+        if offer.quick and not mover.left_unseen:
             return timing.quick_ms
         if not (offer.quick_if_carried and timing.quick_hops) or self._has_counted(move, expectation):
             return timing.countdown_ms
-        if self._is_hop(move, expectation) and not self._always_counts(move.proposal.seat):
-            return timing.quick_ms
-        return timing.countdown_ms // 2 if self._never_counts(move.proposal.seat) else timing.countdown_ms
+        seat = move.proposal.seat
+        is_hop = not mover.left_unseen and self._is_hop(move, expectation) and not self._always_counts(seat)
+        return timing.quick_ms if is_hop or self._never_counts(seat) else timing.countdown_ms
 
     def wait_after_ok_ms(self, move: Explanation, expectation: Expectation, rested_ms: int) -> int:
         """OK ends the countdown only of a piece that has come to rest. `rested_ms` is up to the press."""
@@ -65,7 +68,7 @@ class Pacing:
         is_early = rested_ms < _AT_REST_MS
         can_be_amended = offer is None or offer.quick or offer.quick_if_carried
         if not can_be_amended and (move.proposal.amends or self._may_go_on(move, expectation, rested_ms)):
-            return _LONGEST_PAUSE_MS
+            return LONGEST_PAUSE_MS
         return _SLIDING_MS if is_early else 0
 
     def pause_ms(self, move: Explanation, expectation: Expectation) -> int:
@@ -73,7 +76,7 @@ class Pacing:
         assert move.proposal
         offer, seat = move.proposal.offer, move.proposal.seat
         counts = any(self._counted[seat]) or self._has_counted(move, expectation)
-        return _LONGEST_PAUSE_MS if offer and offer.on_the_way and counts else 0
+        return LONGEST_PAUSE_MS if offer and offer.on_the_way and counts else 0
 
     def _may_go_on(self, move: Explanation, expectation: Expectation, rested_ms: int) -> bool:
         assert move.proposal and move.proposal.offer and move.mover
@@ -87,11 +90,11 @@ class Pacing:
         return rested_ms < _SLIDING_MS or move.mover.label not in expectation.seats
 
     def _never_counts(self, seat: str) -> bool:
-        return len(self._counted[seat]) == _MOVES_REMEMBERED and not any(self._counted[seat])
+        return len(self._counted[seat]) >= _MOVES_OF_A_HABIT and not any(self._counted[seat])
 
     def _always_counts(self, seat: str) -> bool:
         """Then what looks like a hop is more likely a tap too brief to be seen."""
-        return list(self._counted[seat])[-2:] == [True, True]
+        return sum(list(self._counted[seat])[-_MOVES_OF_A_HABIT:]) == _MOVES_OF_A_HABIT
 
     def _has_counted(self, move: Explanation, expectation: Expectation) -> bool:
         mover = move.mover

@@ -1,6 +1,7 @@
 """Readings, the record and a few words from the players go in. A verdict comes out."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from controller.payloads import Fix
 from controller.recognition import questions
@@ -57,7 +58,7 @@ class Recogniser:
 
     def expect(self, expectation: Expectation, cause: Cause | None, now: int) -> None:
         """The record has changed. `cause` is None if the position is the same."""
-        before, self._expectation, tracker = self._expectation, expectation, self._tracker
+        before, tracker = self._expectation, self._tracker
         if cause:
             self._paused_until = self._carried_at = LONG_AGO
             if tracker and cause.proposal:
@@ -65,6 +66,7 @@ class Recogniser:
             self._ok_pressed_at = None
         if not expectation.is_playing:
             self._pacing.forget_players()
+        self._expectation = expectation = replace(expectation, counting_seats=self._pacing.counting_seats())
         if tracker is None:
             return
         if expectation.sight.masked_spots != before.sight.masked_spots and cause is None:
@@ -86,6 +88,7 @@ class Recogniser:
                 is_meant = piece.square in squares if piece.square else piece[:3] in lifted
                 return piece.doubted(Doubt.DENIED) if is_meant else piece
 
+            tracker.drop_unlikely()
             tracker.mark(denied, now)
 
     def vouch(self, now: int) -> None:
@@ -168,7 +171,11 @@ class Recogniser:
             state = AFTER_A_PAUSE.get(state, state)
 
         countdown = self._countdown(tracker, judgement, judgement.agreed) if state is State.COUNTING else None
-        if likely and judgement.finding is Finding.IN_HAND and (self._ok_pressed_at or LONG_AGO) >= self._touched_at:
+        if (
+            likely
+            and judgement.finding is Finding.IN_HAND
+            and (self._ok_pressed_at or LONG_AGO) >= self._touched_at
+        ):
             # The piece may still be in the hand, so OK alone does not record a square that it is not on.
             countdown = Countdown(likely, self._touched_at, self._touched_at + self._timing.countdown_ms)
         if countdown:
@@ -274,6 +281,10 @@ class Recogniser:
                 self._paused_until = move.mover.moved_at + self._pacing.pause_ms(move, expectation)
             self._pacing.learn(move, expectation)
             return
+        if answered := next(
+            (e for e in tracker.plausible if e.proposal == proposal and not e.is_unsure), None
+        ):
+            self._pacing.learn(answered, expectation)
         tracker.believe(proposal, now)
         lost = proposal.done[0].lift
         if lost and not any(e.proposal for e in tracker.plausible):

@@ -27,7 +27,9 @@ def _with_change(layout: Layout, change: Change, expectation: Expectation, now: 
         moved = piece._replace(home=drop.spot, doubt=Doubt.NONE)
         if piece.square and not _stands_on(piece, drop, expectation):
             # It has gone on from there already, in the next player's hand.
-            moved = moved._replace(left_at=now, stops=())
+            passed = [stop.spot for stop in piece.stops]
+            later = piece.stops[passed.index(drop.spot) + 1 :] if drop.spot in passed else ()
+            moved = moved._replace(left_at=now, stops=later)
         elif not piece.square and layout.would_hide(piece.kind, drop.spot, expectation.sight):
             moved = moved._replace(square=drop.spot)
         return layout.swap(piece, moved)

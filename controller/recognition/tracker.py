@@ -57,11 +57,15 @@ class Tracker:
 
     def expect(self, expectation: Expectation, cause: Cause | None, now: int) -> None:
         """`cause` is None if the position is the same."""
-        self._expectation, layouts = expectation, self._layouts
+        before, self._expectation, layouts = self._expectation, expectation, self._layouts
         if cause:
             self._forget_trail()
             self.opened = now
-            layouts = [renamed(layout, expectation, cause, now) for layout in layouts]
+            layouts = [
+                renamed(layout, expectation, cause, now)
+                for layout in layouts
+                if self._may_last(layout, before, cause)
+            ]
         self._rank(layouts if expectation.is_playing else layouts[:1], now)
 
     def believe(self, proposal: Proposal, now: int) -> None:
@@ -85,13 +89,18 @@ class Tracker:
         self._forget_trail()
         self._layouts = [explanation.layout.map(settled) for explanation in agreeing]
 
+    def drop_unlikely(self) -> None:
+        """A player has spoken of what the lights show, so what they do not show is no longer in question."""
+        self._forget_trail()
+        self._layouts = [layout for layout in self._layouts if layout.behind_since is None]
+
     def mark(self, change: Callable[[Tracked], Tracked], now: int) -> None:
         """Changes the pieces that are out of place, in every layout."""
         sight = self._expectation.sight
 
         def marked(layout: Layout) -> Layout:
             away = layout.away(sight)
-            return layout.map(lambda piece: change(piece) if piece in away else piece)
+            return layout.map(lambda piece: change(piece) if piece in away or piece.stops else piece)
 
         self._recent = [(touch, list(map(marked, layouts))) for touch, layouts in self._recent]
         self._rank(list(map(marked, self._layouts)), now)
@@ -150,6 +159,13 @@ class Tracker:
             is_stale = since is not None and (forgets or self.opened == now) and now - since > _BEHIND_MS
             if excess <= costs.REMEMBERED and not is_stale:
                 self._layouts.append(layout._replace(behind_since=since))
+
+    def _may_last(self, layout: Layout, expectation: Expectation, cause: Cause) -> bool:
+        """An unlikely layout is kept only to find out that a move by hand was misread."""
+        if layout.behind_since is None:
+            return True
+        blames_a_piece = any(piece.home and piece.square for piece in layout.away(expectation.sight))
+        return cause.by == "hand" and not self._expectation.errands and not blames_a_piece
 
     def _forget_trail(self) -> None:
         self._trail.clear()
