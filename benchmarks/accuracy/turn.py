@@ -123,7 +123,7 @@ class Turn:
         world, rng = self._world, self._rng
         end = free_square(world, move.way[-1], rng, self._victim)
         self.seen.squares.append(end)
-        if move.is_from_box or move.piece in world.hand:
+        if move.is_from_box or (move.piece in world.hand and not where(world, move.piece, NAMES)):
             hand = Hand(world, move.piece)
             if drags:
                 yield from dragged(hand, rng.choice(near(end, 4)), end, rng)
@@ -267,7 +267,7 @@ class Turn:
     def _pause_ms(self, waiting: list[Intent], mishap: str, idle_ms: int) -> int:
         if waiting and self._is_in_place(waiting[0]):
             return _PATIENCE_MS
-        return self._rng.randint(750, 1100) if self.seen.squares or not waiting or idle_ms else 0
+        return self._rng.randint(900, 1100) if self.seen.squares or not waiting or idle_ms else 0
 
     def _is_in_place(self, intent: Intent) -> bool:
         move = self._moves[self._intents.index(intent)]

@@ -17,6 +17,8 @@ PUT_BACK_LIKE_A_MOVE = 2.0
 """A piece was stood up where another could have captured it, or beside its place on a free tile."""
 CUE_SKIPPED = 1.25
 """Two pieces are asked for on one spot, and the second came first."""
+STRAY_GONE = 3.0
+"""A stray that has been taken off again was an accident all the same."""
 MIXED_UP = 2.0
 """Two pieces on one spot have been taken for each other."""
 

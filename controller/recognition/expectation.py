@@ -123,9 +123,12 @@ class Expectation:
         """The errand that asks for this piece to be brought to its home, or taken off the board."""
         if not self.errands:
             return None
-        if piece.home:
-            return next((e for e in self.errands if (e.kind, e.label, e.target) == piece[:3]), None)
         spot = self.sight.spot_of[piece.square] if piece.square else None
+        if piece.home:
+            owed = (
+                errand for errand in self.errands if (errand.kind, errand.label, errand.target) == piece[:3]
+            )
+            return max(owed, key=lambda errand: errand.source == spot, default=None)
         due_off = (e for e in self.errands if not e.target and e.source == spot)
         return next((errand for errand in due_off if errand.label in (None, piece.label)), None)
 

@@ -34,11 +34,13 @@ def lift(layout: Layout, touch: Touch, expectation: Expectation) -> Layout:
     sight, decision = expectation.sight, expectation.decision
     for piece in layout.pieces:
         if piece.square == touch.square and sight.look_alike(piece.kind, touch.kind):
+            is_playable = decision and decision.offers_to(None, sight.spot_of[touch.square])
             has_rested = touch.at - piece.moved_at >= _PASSING_MS
-            is_playable = has_rested and decision and decision.offers_to(None, sight.spot_of[touch.square])
             # A stranger that only passed by is forgotten, as the box could as well give another.
-            matters = piece.home or piece.doubt > Doubt.UNSURE or is_playable
-            layout = layout.swap(piece, lifted(piece, touch.at, expectation) if matters else None)
+            matters = piece.home or piece.doubt > Doubt.UNSURE or (is_playable and has_rested)
+            was_stray = not (piece.home or piece.label or is_playable)
+            after = lifted(piece, touch.at, expectation) if matters else None
+            layout = layout.swap(piece, after, costs.STRAY_GONE * was_stray)
     return layout
 
 
@@ -76,16 +78,19 @@ def own_square(piece: Tracked, expectation: Expectation) -> Square | None:
 
 
 def _mixed_up(layout: Layout, touch: Touch, expectation: Expectation) -> Iterator[Layout]:
-    """On a shared spot, the piece that is lifted may be the other one: the first look could not tell."""
+    """On a shared spot, the piece that is lifted may be another: equal ones are all the same to a player."""
     yield layout
     sight = expectation.sight
     squares = sight.spots[sight.spot_of[touch.square]]
     if len(squares) == 1:
         return
-    here = [p for p in layout.pieces if p.square in squares and sight.look_alike(p.kind, touch.kind)]
-    for piece in (p for p in here if p.square == touch.square and p.label):
-        for other in {p.label: p for p in here if p.label not in (None, piece.label)}.values():
-            swapped = layout.swap(piece, piece._replace(square=other.square), costs.MIXED_UP)
+    here = [
+        p for p in layout.pieces if p.square in squares and p.label and sight.look_alike(p.kind, touch.kind)
+    ]
+    for piece in (p for p in here if p.square == touch.square):
+        for other in {p[:3]: p for p in here if p[:3] != piece[:3]}.values():
+            cost = 0 if other.label == piece.label else costs.MIXED_UP
+            swapped = layout.swap(piece, piece._replace(square=other.square), cost)
             yield swapped.swap(other, other._replace(square=touch.square))
 
 
@@ -187,8 +192,9 @@ def _is_in_a_hand(piece: Tracked, layout: Layout, expectation: Expectation) -> b
 
 
 def _early_if_so(piece: Tracked, expectation: Expectation) -> Tracked:
-    """A stranger that comes while pieces are being carried may be one of them, dropped on the way."""
-    return piece.doubted(Doubt.UNSURE) if expectation.errands and not piece.home else piece
+    """A piece that comes while others are being carried may be one of them, dropped on the way."""
+    is_placed = piece.left_at == LONG_AGO or expectation.errand_of(piece)
+    return piece.doubted(Doubt.UNSURE) if expectation.errands and not is_placed else piece
 
 
 def _without_old_strangers(layout: Layout, now: int) -> Layout:

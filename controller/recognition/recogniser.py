@@ -84,9 +84,13 @@ class Recogniser:
             squares = {e.mover.square for e in tracker.plausible if e.mover}
             lifted = [p[:3] for p in questions.in_the_air(tracker.best, self._expectation) if not squares]
 
+            # Back alone must not decide between two moves, so a change of the last one becomes a question.
+            countdown = self._verdict.countdown
+            doubt = Doubt.UNSURE if countdown and countdown.proposal.amends else Doubt.DENIED
+
             def denied(piece: Tracked) -> Tracked:
                 is_meant = piece.square in squares if piece.square else piece[:3] in lifted
-                return piece.doubted(Doubt.DENIED) if is_meant else piece
+                return piece.doubted(doubt) if is_meant else piece
 
             tracker.drop_unlikely()
             tracker.mark(denied, now)

@@ -56,6 +56,7 @@ def _reconciled(layout: Layout, expectation: Expectation, cause: Cause, now: int
             spare.append(old)
     # A piece that already stands in the right place has the first claim to it.
     wanted.sort(key=lambda w: not any(p[:2] == w[:2] and _stands_on(p, w, expectation) for p in spare))
+    named = []
     for recorded in wanted:
         own = [p for p in spare if p[:2] == recorded[:2] and (p.home or (cause.by == "table" and p.square))]
         there = [p for p in spare if not p.label and _stands_on(p, recorded, expectation)]
@@ -66,21 +67,25 @@ def _reconciled(layout: Layout, expectation: Expectation, cause: Cause, now: int
             piece = there[0]
         if piece:
             spare.remove(piece)
-        piece = _named(piece or Tracked(recorded.kind, moved_at=now), recorded)
-        kept.append(_placed_if_unseen(piece, layout, expectation))
+        named.append(_named(piece or Tracked(recorded.kind, moved_at=now), recorded))
     released = [p._replace(home=None, doubt=Doubt.DENIED) if p.home else p for p in spare]
     hidden = layout.hidden(expectation.sight)
     strangers = [new for old, new in zip(spare, released, strict=True) if old not in hidden]
-    return layout._replace(pieces=(*kept, *strangers))
+    staying = Layout(tuple(kept))
+    named = [_placed_if_unseen(piece, staying, hidden, expectation) for piece in named]
+    return layout._replace(pieces=(*kept, *named, *strangers))
 
 
-def _placed_if_unseen(piece: Tracked, layout: Layout, expectation: Expectation) -> Tracked:
+def _placed_if_unseen(
+    piece: Tracked, staying: Layout, hidden: list[Tracked], expectation: Expectation
+) -> Tracked:
     """An action chosen at the board, which no sensor could see being made, is taken to be made."""
-    sight, errand = expectation.sight, expectation.errand_of(piece)
-    if not piece.home or (errand and errand.unseen) or not layout.would_hide(piece.kind, piece.home, sight):
+    errand = expectation.errand_of(piece)
+    if not piece.home or (errand and errand.unseen):
         return piece
-    is_unseen_now = not piece.square or any(p.square == piece.square for p in layout.hidden(sight))
-    return piece.at_rest(piece.home) if is_unseen_now else piece
+    is_unseen_now = not piece.square or any(other.square == piece.square for other in hidden)
+    will_be_unseen = staying.would_hide(piece.kind, piece.home, expectation.sight)
+    return piece.at_rest(piece.home) if is_unseen_now and will_be_unseen else piece
 
 
 def _carried_over(

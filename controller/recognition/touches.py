@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from controller.recognition.sight import SensedKind, Sight
+from controller.recognition.sight import SensedKind, Sight, distance
 from controller.sensing import Reading
 from controller.sensing.states import BLOCK, EMPTY, PAWN, STACK
 from engine.squares import NAMES, Square, indices_in
@@ -13,6 +13,8 @@ REVISABLE_MS = 400
 """For this long, later readings may still change what a touch is taken to be."""
 _OVERLAP_MS = 120
 """A piece that slides can show on the next square before it has left the last."""
+_JITTER_MS = 60
+"""Any two squares can settle this much out of order."""
 _KINDS: dict[int, tuple[PieceKind, ...]] = {
     EMPTY: (),
     BLOCK: ("block",),
@@ -79,7 +81,8 @@ class Trail:
 
 def _overlaps(earlier: Touch, lift: Touch) -> bool:
     is_same_piece = (earlier.square, earlier.kind) == (lift.square, lift.kind)
-    return earlier.lands and not is_same_piece and lift.at - earlier.at <= _OVERLAP_MS
+    slack = _OVERLAP_MS if distance(earlier.square, lift.square) <= 1 else _JITTER_MS
+    return earlier.lands and not is_same_piece and lift.at - earlier.at <= slack
 
 
 def _level(reading: Reading, index: int) -> int:

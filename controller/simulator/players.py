@@ -23,6 +23,8 @@ class LostError(LumiboardError):
 
 
 class Player:
+    """Makes given actions politely, by piece or by buttons, and follows the lights."""
+
     def __init__(self, bench: Bench, habit: str = "careful", seed: int = 0) -> None:
         self.presses = 0
         self.put_down_at = 0

@@ -93,11 +93,14 @@ class RaceTabletop:
 
     def _moves(self, public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
         # These may end in a draw or a reveal. The whole mission deck counts, or timing would show the key.
-        weighty = terrain.city.mysteries | mask_of(self._components.missions[seat])
+        keys = () if public.players[seat].found else self._components.missions[seat]
+        weighty = terrain.city.mysteries | mask_of(keys)
         last_stops = _dead_stops(public, seat, terrain) | CENTRE
         quick = last_stops & mask_of(public.moves) & ~weighty & ~terrain.blocked
-        # A zipline's far end is the next square to someone who counts.
-        hops = ~(weighty | mask_of(end for ends in public.ziplines for end in ends))
+        # To someone who counts, a zipline's far end is the next square after a piece on its near end.
+        taken = {*public.pawns.values(), *public.blocks}
+        far_ends = (ends[1 - near] for ends in public.ziplines for near in (0, 1) if ends[near] in taken)
+        hops = ~(weighty | mask_of(far_ends))
         pawn = Piece("pawn", seat, public.pawns[seat])
         for square in by_column(public.moves + public.ladder_moves):
             index = INDEX[square]

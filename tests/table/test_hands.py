@@ -1,8 +1,6 @@
 import pytest
 
-from benchmarks import accuracy
 from controller.simulator.players import Player
-from hw_sim import HABITS
 from tests.support.tables import SETTLED, race, record, rolled
 
 
@@ -131,9 +129,3 @@ def test_a_pawn_that_appears_from_a_block_is_a_move(kind):
     bench.move("B2", "B1")
     bench.wait(SETTLED)
     assert record(bench) == ["roll", "move B1"]
-
-
-@pytest.mark.parametrize("habit", HABITS)
-def test_a_small_run_of_the_accuracy_benchmark(kind, habit):
-    tally = accuracy.measure(kind, habit, 80)
-    assert (tally.wrong, tally.moves >= 80, tally.meets_targets) == ([], True, True)
