@@ -228,7 +228,7 @@ class Controller:
         # Last, because painting a frame would hold up the messages far longer than they hold up the frame.
         if (scene := self.table.scene()) is not self._scene:
             self._scene = scene
-            self._devices.wake_lights()
+            self._devices.wake_lights(is_asleep=scene.rest == "asleep")
 
     def _publish(self, message: Message) -> None:
         self.network.publish(message)

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _JOIN_SECONDS = 5
 _RETRY_SECONDS = 0.02
+_SCANS_PER_SLEEPING_SCAN = 3
 _NO_PULL_UPS = "Every column of the reed matrix reads low. Check the 3.3 V wire to the pull-up resistors."
 _NO_HALL_POWER = (
     "The Pico answers, but its sensors read far from half their supply. "
@@ -57,6 +58,7 @@ class Devices:
         leds = calibration.led_order or Wiring(strip.first_led, strip.runs_along, strip.zigzag).squares()
         self._lights = Lights(strip, leds, draw, self._report)
         self._health: dict[str, Health] = {}
+        self._scans_due = 0
         self._sensing = threading.Event()
         self._stopping = threading.Event()
         self._threads: list[threading.Thread] = []
@@ -71,8 +73,9 @@ class Devices:
             self.stop()
             raise
 
-    def wake_lights(self) -> None:
-        """The picture has changed."""
+    def wake_lights(self, *, is_asleep: bool = False) -> None:
+        """The picture has changed. A sleeping board draws and scans less often."""
+        self._lights.is_asleep = is_asleep
         self._lights.wake()
 
     def stop(self) -> None:
@@ -143,13 +146,21 @@ class Devices:
 
     def _scan_reeds(self, matrix: ReedMatrix) -> None:
         for _ in ticks(self._config.sensors.scan_hz, self._stopping):
+            if self._skips_scan():
+                continue
             closed = matrix.scan()
             if matrix.is_unpowered():
                 self._outage(_NO_PULL_UPS, "reeds_unpowered")
             else:
                 self._scanned(closed)
 
+    def _skips_scan(self) -> bool:
+        self._scans_due += 1
+        return self._lights.is_asleep and self._scans_due % _SCANS_PER_SLEEPING_SCAN != 0
+
     def _hall_scan(self, raw: bytes) -> None:
+        if self._skips_scan():
+            return
         # Most squares are empty, and an empty one rests near 0x800.
         high_bytes = sorted(raw[1 : 2 * SIZE * self._built_rows : 2])
         if 0x4 <= high_bytes[len(high_bytes) // 2] < 0xC:

@@ -15,6 +15,7 @@ Draw = Callable[[int], bytes]
 
 RESEND_MS = 500
 _AT_REST_MS = 3000
+_ASLEEP_MS = 500
 
 
 class Pacer:
@@ -47,6 +48,7 @@ class Lights:
         self._draw = draw
         self._report = report
         self._woken = threading.Event()
+        self.is_asleep = False
 
     def wake(self) -> None:
         self._woken.set()
@@ -73,7 +75,8 @@ class Lights:
             if frame != sent or now - sent_at >= RESEND_MS:
                 sent, sent_at = frame, now
                 self._send(strip, frame)
-            if self._woken.wait(pacer.wait_ms(now_ms(), urgent=False) / 1000):
+            wait_ms = _ASLEEP_MS if self.is_asleep else pacer.wait_ms(now_ms(), urgent=False)
+            if self._woken.wait(wait_ms / 1000):
                 stopping.wait(pacer.wait_ms(now_ms(), urgent=True) / 1000)
 
     def _send(self, strip: Strip, frame: bytes) -> None:
