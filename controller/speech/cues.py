@@ -6,14 +6,15 @@ from urllib.parse import urlsplit
 
 from controller.payloads import Fix
 from controller.speech.lines import Line, hint
-from controller.speech.menus import game_name, menu_word
+from controller.speech.menus import game_name
 from controller.speech.phrasing import Phrasing
+from engine import game_type
 from engine.protocol import SEATS
 
 _GLANCE_MS = 500
 """What lasts less than this is not worth a word, such as a pawn that is counted along its way."""
 _TIME_TO_CARRY_MS = 2500
-_SENSOR_DOUBT_MS = 10_000
+_SENSOR_DOUBT_MS = 15_000
 
 
 def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
@@ -26,11 +27,13 @@ def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
     if moment.is_choosing:
         yield hint(say("hint.menu"))
         return
-    match prompt.code:
+    if prompt.code == "outage":
+        yield Line(say("outage"), "little", "wrong", is_alert=True)
+    match moment.waiting:
         case "lobby":
             yield from _lobby(phrasing)
         case "decide" if moment.has_buttons and not prompt.answers:
-            yield from phrasing.decision(seat)
+            yield from _decision(phrasing, seat)
         case "decide" | "phone" if not prompt.answers:
             yield from phrasing.phone_decision(seat)
         case "die":
@@ -42,20 +45,18 @@ def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
             yield from _question(phrasing)
         case "over":
             yield hint(say("hint.over"))
-        case "outage" | "storage":
-            yield Line(say(prompt.code), "little", "wrong", is_alert=True)
+        case "storage":
+            yield Line(say("storage"), "little", "wrong", is_alert=True)
         case "address":
             yield Line(say("address", address=_address(phrasing)), "little", is_alert=True)
-        case "decide" | "phone" | "bot" | "carry" | "fix" | "menu":
+        case "decide" | "phone" | "bot" | "carry" | "fix" | "menu" | "peek" | "outage":
             pass
         case "card":
             yield Line(say("prompt.card", who=phrasing.who(seat)), "little")
-            yield hint(say("hint.card"))
+            yield hint(say("hint.phone" if moment.has_phone(seat) else "hint.card"))
         case code:
             who = phrasing.who(seat) if seat else ""
             yield Line(phrasing.first([f"prompt.{code}"], "", who=who, detail=""), "little", is_alert=True)
-    if moment.look and prompt.code in ("decide", "die", "bot"):
-        yield Line(say("look", who=phrasing.who(moment.look)), after_ms=_GLANCE_MS)
     if prompt.fixes and prompt.code not in ("countdown", "question", "menu", "peek"):
         yield from _fix(phrasing, prompt.fixes[0], is_announced)
 
@@ -89,11 +90,12 @@ def _lobby(phrasing: Phrasing) -> Iterator[Line]:
     bots = [phrasing.who(seat) for seat in moment.seats if not moment.is_person(seat)]
     key = "mixed" if people and bots else "people" if people else "bots"
     yield Line(say(f"lobby.{key}", people=people, bots=bots), "little")
-    if moment.prompt.default == "start":
-        yield Line(say("lobby.start"), "little", about=("start", moment.seq))
+    is_open = any(held.holder == "open" for held in moment.seats.values())
+    key = "phones" if is_open and game_type(moment.game.name).needs_phones else "start"
+    yield Line(say(f"lobby.{key}"), "little", about=(key, moment.seq))
     if phrasing.has_guide:
         yield Line(say("lobby.guide"))
-    if moment.has_pieces and bots:
+    if moment.has_pieces and bots and key == "start":
         yield hint(say("lobby.corners"))
 
 
@@ -110,13 +112,19 @@ def _countdown(phrasing: Phrasing) -> Iterator[Line]:
 
 
 def _question(phrasing: Phrasing) -> Iterator[Line]:
-    prompt, say = phrasing.moment.prompt, phrasing.say
-    if prompt.default:
-        how = say("question.likely", answer=menu_word(phrasing, prompt.default, ()))
-    else:
-        how = say("question.open")
-    yield Line(phrasing.question(), "little", "question", is_alert=True, about=prompt.answers)
+    prompt = phrasing.moment.prompt
+    likely = next((answer for answer in prompt.answers if answer.word == prompt.default), None)
+    asked, how = phrasing.question(likely)
+    yield Line(asked, "little", "question", is_alert=True, about=prompt.answers)
     yield Line(how, "little", is_alert=True)
+
+
+def _decision(phrasing: Phrasing, seat: str) -> list[Line]:
+    lines = list(phrasing.decision(seat))
+    # For any other seat the chance is brief, and a late word would show its player somebody else's secrets.
+    if phrasing.moment.look == seat:
+        lines.append(Line(phrasing.look(seat), after_ms=_GLANCE_MS))
+    return sorted(lines, key=lambda line: line.is_hint)
 
 
 def _fix(phrasing: Phrasing, fix: Fix, is_announced: bool) -> Iterator[Line]:

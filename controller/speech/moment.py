@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from controller.payloads import Prompt, SeatInfo
+from controller.payloads import Prompt, PromptCode, SeatInfo
 from controller.scene import Happening, Scene
 from controller.settings.speech import Talk
 from controller.storage.records import TableRecord
@@ -19,6 +19,8 @@ class Moment(NamedTuple):
     """The game's public view, or None in the lobby."""
     seats: Mapping[str, SeatInfo]
     prompt: Prompt
+    waiting: PromptCode
+    """What the prompt's code would be if the sensors answered."""
     offers: Sequence[Offer]
     happenings: Sequence[Happening]
     refused_at: int | None
@@ -32,6 +34,7 @@ class Moment(NamedTuple):
     is_asleep: bool
     has_buttons: bool
     has_pieces: bool
+    """Moves can be made by hand."""
     match: int | None
     seq: int
     has_errands: bool
@@ -58,6 +61,7 @@ def moment_of(scene: Scene, record: TableRecord) -> Moment:
         public=scene.public,
         seats=scene.seats,
         prompt=scene.prompt,
+        waiting=(scene.prompt.code == "outage" and scene.waiting) or scene.prompt.code,
         offers=scene.offers,
         happenings=scene.happenings,
         refused_at=scene.refused_at,
@@ -68,7 +72,7 @@ def moment_of(scene: Scene, record: TableRecord) -> Moment:
         may_tap=scene.may_tap,
         is_asleep=scene.rest == "asleep",
         has_buttons=scene.has_buttons,
-        has_pieces=not scene.draws_pieces,
+        has_pieces=not scene.draws_pieces and scene.prompt.code != "outage",
         match=record.match,
         seq=record.seq,
         has_errands=bool(record.errands),

@@ -110,6 +110,9 @@ def _answer(before: Moment, phrasing: Phrasing) -> Iterable[Line]:
     if moment.refused_at != before.refused_at:
         keys = [f"refused.{moment.refusal}", f"error.{moment.refusal}"]
         yield Line(phrasing.first(keys, say("refused.nothing")), "little", "wrong")
+    elif prompt.code == "peek" and prompt.seat:
+        if before.prompt.code != "peek":
+            yield Line(say("prompt.peek", who=phrasing.who(prompt.seat)), "little")
     elif menu and menu.cursor is not None:
         if menu != before.prompt.menu:
             word = sentence(menu_word(phrasing, menu.options[menu.cursor], menu.path))
@@ -118,8 +121,10 @@ def _answer(before: Moment, phrasing: Phrasing) -> Iterable[Line]:
             is_opening = prompt.code == "menu" != before.prompt.code
             yield Line(say("menu_opened", word=word) if is_opening else word, "little")
     elif before.is_choosing and (prompt.code == "lobby" or before.prompt.code == "menu"):
-        is_changed = moment.seq != before.seq
-        yield Line(say("chosen"), sound="done") if is_changed else Line(say("menu_closed"))
+        if moment.seq != before.seq:
+            yield Line(say("chosen"), sound="done")
+        elif prompt.code not in ("address", "off"):
+            yield Line(say("menu_closed"))
     elif moment.scoreboard and not before.scoreboard:
         yield from (Line(text, "little") for text in phrasing.standings())
     elif _has_new_mistake(before, moment):
@@ -144,7 +149,7 @@ def _seems_lost(before: Moment, moment: Moment) -> bool:
 
 
 def _lessons(phrasing: Phrasing) -> Sequence[Lesson]:
-    if not phrasing.moment.is_guided or phrasing.moment.prompt.code not in ("decide", "phone"):
+    if not phrasing.moment.is_guided or phrasing.moment.waiting not in ("decide", "phone"):
         return ()
     return [Lesson(name, [*map(phrasing.respelt, sentences)]) for name, sentences in phrasing.lessons()]
 

@@ -70,9 +70,15 @@ class Phrasing:
             return self.say("answer.priced", answer=said, price=self.price(price.amount, price.unit))
         return said
 
-    def question(self) -> str:
-        """What leads in to the answers."""
-        return self.say("question.unsure")
+    def question(self, likely: Answer | None) -> tuple[str, str]:
+        """What the board asks when its sensors cannot tell, and how to answer. OK alone gives `likely`."""
+        if likely:
+            return self.say("question.likely", answer=self.answer(likely)), self.say("question.yes")
+        return self.say("question.unsure"), self.say("question.open")
+
+    def look(self, seat: str) -> str:
+        """Invites a seat to peek at what it has been dealt."""
+        return self.say("look", who=self.who(seat))
 
     def refusal(self, reason: Reason) -> str:
         """Why a piece cannot go where it has been put. Empty if the reason does not tell."""

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from controller import requests as ops
+from controller.simulator.bench import PRESS_MS
 from controller.simulator.players import Player
 from controller.table.chance import Chance
 from engine.bots import make_bot
@@ -91,3 +92,20 @@ def test_caylus_sounds_the_same_whatever_the_hands(monkeypatch):
     assert secrets_of(one)[0].hand != secrets_of(other)[0].hand
     assert len(one.said) > 60
     assert one.heard == other.heard
+
+
+def test_entering_a_printed_card_sounds_the_same_whichever_it_is():
+    heard = []
+    for presses in (1, 4):
+        bench = Listener(config=config_of(options={"draws": "printed"}), carries=True)
+        Player(bench).choose("start")
+        bench.wait(3000)
+        seat = bench.table.prompt.seat
+        for turn in range(4):
+            bench.press("next") if turn < presses else bench.wait(PRESS_MS)
+            bench.wait(900)
+        bench.press("ok")
+        bench.listen()
+        heard.append((bench.match.state.view(seat).private.key, bench.heard))
+    assert heard[0][0] != heard[1][0]
+    assert heard[0][1] == heard[1][1]

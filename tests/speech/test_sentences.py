@@ -12,8 +12,10 @@ from engine import new_game
 from engine.bots import make_bot
 from engine.quartier import game_from_position
 from hw_sim import Piece
+from tests.lighting.waits import WAITS
 from tests.support.listener import Listener, config_of, join_all, play
 from tests.support.plugins import examples_installed, installed
+from tests.support.tables import published
 
 PHONE = "a" * 32
 
@@ -94,7 +96,21 @@ def test_a_refused_press_or_an_early_move_gets_its_reason():
 def test_a_question_names_the_player_and_the_price():
     bench = rolled(kind="reed", language="fr", blocks={"B2": 6}, ladders={"red": 1, "blue": 0})
     bench.move("A1", "B2")
-    assert "OK pour : Rouge, aller en B2, contre une échelle." in bench.listen(4000)
+    assert "Rouge, votre pion est-il en B2 ? Cela coûte une échelle. Si oui" in bench.listen(4000)
+
+
+@pytest.mark.parametrize(
+    "wait", [wait for wait in WAITS if wait.code not in ("bot", "countdown")], ids=lambda wait: wait.name
+)
+def test_every_wait_is_put_into_words(wait):
+    bench = wait.reach(wait.kinds[0])
+    bench.wait(min(wait.ms, 8000))
+    topics = [message.topic for message in bench.messages]
+    assert "speech" in topics[len(topics) - topics[::-1].index("prompt") :]
+    if wait.name == "that worker":
+        assert {"text": "Red, worker on card 2, Peddler, for 1 denier.", "language": "en"} in published(
+            bench, "speech"
+        )
 
 
 def test_an_owners_card_is_told_from_its_definition(tmp_path):

@@ -19,7 +19,6 @@ _DETAILS = {
     *("card_laid", "reshuffled", "hand_kept", "income", "provost_left", "first_player"),
     *("gained", "declined", "unusable"),
 }
-_HEADLINES = {"round_started", "prestige_built", "workers_home"}
 
 
 class CaylusPhrasing(Phrasing):
@@ -36,8 +35,10 @@ class CaylusPhrasing(Phrasing):
             return []
         is_free = code in ("passed", "hand_replaced") and not args["deniers"]
         text = self.say(f"event.{code}{'_free' if is_free else ''}", **self._values(args))
-        if code in _HEADLINES:
-            return [headline(text, "prize" if code == "prestige_built" else "")]
+        if code == "prestige_built":
+            return [headline(text, "prize")]
+        if code in ("round_started", "workers_home"):
+            return [Line(text, "little")]
         if code == "built":
             effect = self.game.rules.cards[args["card"]].primary
             told = [Line(self.say("worker_gets", effect=self._effect(effect)), keeps=True)] if effect else []

@@ -28,13 +28,15 @@ class RacePhrasing(Phrasing):
                 key = "rolled" if args["points"] == args["die"] else "rolled_points"
                 return [Line(self.say(f"event.{key}", **values), "little" if is_person else "normal", "roll")]
             case "moved":
-                key = "climbed" if args["ladder"] else "moved"
-                left = self.public.players[args["seat"]].ladders
-                return [Line(self.say(f"event.{key}", **values, left=left), sound="done")]
+                # Whoever has drawn a card has only a moment to look at it, which must not be talked away.
+                text = self.say(f"event.{'climbed' if args['ladder'] else 'moved'}", **values)
+                return [Line("" if self.moment.look == args["seat"] else text, sound="done")]
             case "block_placed" | "zipline_placed":
                 return [Line(self.say(f"event.{code}", **values), sound="done")]
             case "key_found":
                 return [headline(self.say("event.key_found", **values), "prize")]
+            case "card_kept" if self.moment.look == args["seat"]:
+                return [Line(self.say("event.card_to_see", **values), "little", "card")]
             case "card_kept":
                 return [headline(self.say("event.card_kept", **values), "card")]
             case "card_drawn" | "card_played":
@@ -94,11 +96,25 @@ class RacePhrasing(Phrasing):
             return self.say("menu.height", word=answer.action.split()[1]).lower()
         return super().answer(answer)
 
-    def question(self) -> str:
+    def question(self, likely: Answer | None) -> tuple[str, str]:
+        answers = self.moment.prompt.answers
+        who = self.who(answers[0].seat)
         if self._asks_height():
-            answer = self.moment.prompt.answers[0]
-            return self.say("question.height", who=self.who(answer.seat), square=answer.squares[0])
-        return super().question()
+            how = (
+                self.say("question.tallest", answer=self.answer(likely))
+                if likely
+                else self.say("question.open")
+            )
+            return self.say("question.height", who=who, square=answers[0].squares[0]), how
+        if any(answer.amends or not answer.action.startswith("move ") for answer in answers):
+            return super().question(likely)
+        if likely is None:
+            return self.say("question.where", who=who), self.say("question.squares")
+        key = "there_by_ladder" if likely.price else "there"
+        return self.say(f"question.{key}", who=who, square=likely.squares[0]), self.say("question.yes")
+
+    def look(self, seat: str) -> str:
+        return self.say("look_at_cards" if self.public.round else "look_at_mission", who=self.who(seat))
 
     def standings(self) -> Iterator[str]:
         for seat, player in self.public.players.items():
