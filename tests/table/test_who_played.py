@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sqlite3
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -119,19 +120,24 @@ def test_whoever_takes_a_seat_over_and_plays_it_shares_the_match_and_gets_its_re
 
 def test_the_releases_matches_keep_their_names_and_count(tmp_path):
     shutil.copy(RELEASED / "lumiboard.db", tmp_path)
-    expected = {}
-    for game in "caylus", "quartier":
-        header, *_, result = map(json.loads, (RELEASED / f"{game}.jsonl").read_text().splitlines())
-        named = {seat: player["name"] for seat, player in header["players"].items() if player["name"]}
-        if named:
-            expected[game] = {name: int(seat in result["winners"]) for seat, name in named.items()}
+    with closing(sqlite3.connect(tmp_path / "lumiboard.db")) as database, database:
+        # Bots played its two finished matches, so they are given people, in the release's own form.
+        players = {"red": {"name": "Bob", "bot": None}, "blue": {"name": "Zoé", "bot": None}}
+        database.execute("UPDATE matches SET players = ? WHERE status = 'finished'", [json.dumps(players)])
     unopened = json.loads(lumiboard("standings", "--data-dir", tmp_path, "--json").stdout)
     with closing(Store.open(tmp_path)) as store:
-        assert Bench(store=store).ask(EVE, ops.Standings()).result == unopened
-    assert {
-        game: {each["name"]: each["won"] for each in found} for game, found in unopened.items()
-    } == expected
-    assert expected
+        bench = Bench("none", store=store)
+        assert bench.ask(EVE, ops.Standings()).result == unopened
+        assert standings(bench) == [("Bob", 1, 1), ("Zoé", 0, 1)]
+        assert standings(bench, "caylus") == [("Bob", 1, 1), ("Zoé", 1, 1)]
+        assert bench.ask(EVE, ops.Replay(1, 5)).result["names"] == {"red": "Bob", "blue": "Zoé"}
+
+        # Zoé was in the middle of the third.
+        from_table_menu(bench, "seat", "red", "greedy")
+        play_on(bench)
+        names = [each["names"] for each in bench.ask(EVE, ops.History()).result]
+        assert names == [{"red": "Zoé", "blue": ""}, *[{"red": "Bob", "blue": "Zoé"}] * 2]
+        assert standings(bench) == [("Bob", 1, 1), ("Zoé", 0, 2)]
 
 
 def what_it_says(events):

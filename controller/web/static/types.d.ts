@@ -40,6 +40,8 @@ interface Offer {
 interface Coded {
   code: string;
   args: Values;
+  /** The seats' names when the event happened. */
+  names?: Record<string, string>;
 }
 
 /** The latest of the board's topics, as docs/mqtt.md describes them. A game adds fields of its own. */
@@ -59,13 +61,15 @@ interface Scene extends Link {
   view: any;
   /** What this seat may do now. */
   actions: string[];
-  /** A choice not yet confirmed. It is forgotten whenever the table changes. */
+  /** A choice not yet confirmed. It is forgotten whenever the match moves on. */
   draft: Values;
   setDraft(changes: Values): void;
   /** It lasts until the page closes. */
   kept: Values;
   keep(changes: Values): void;
   notice: string | false | null;
+  /** How this phone's claim stands, or the one for its seat. */
+  claimNews: { seat: string; name: string; is_mine: boolean; status: string } | null;
   recent: Coded[];
   /** False just after the buttons have changed under the thumb. */
   steady: boolean;

@@ -21,6 +21,7 @@ const QUIET_AFTER_ASKING_MS = 1000;
 const ANSWER_MS = 4000;
 const ANSWER_ON_WAKING_MS = 600;
 const RETRY_MS = 500;
+const PRESENCE_MS = 20000;
 const FAILURES_BEFORE_ASKING = 3;
 
 /** A refusal by the board, or the news that it cannot be reached. */
@@ -51,6 +52,7 @@ export class Connection {
   _waiting = new Map();
   _lastRequest = 0;
   _failures = 0;
+  _sentAt = 0;
   _tickedAt = Date.now();
   _probeAt = 0;
   _giveUpAt = Infinity;
@@ -72,6 +74,7 @@ export class Connection {
     const id = ++this._lastRequest;
     const payload = { id, op, ...fields };
     this._socket.send(JSON.stringify({ topic: `client/${this._client}/request`, payload }));
+    this._sentAt = Date.now();
     // An answer may be slow to work out, so only a probe that goes unanswered means that the board is gone.
     this._probeAt = Math.min(this._probeAt, Date.now() + QUIET_AFTER_ASKING_MS);
     return new Promise((resolve, reject) => this._waiting.set(id, { resolve, reject }));
@@ -129,7 +132,7 @@ export class Connection {
   }
 
   _record(event) {
-    this.log = event.code === "match_started" ? [event] : [...this.log.slice(1 - LOG_LENGTH), event];
+    this.log = event.code === "match_started" ? [event] : shortened([...this.log, event]);
     this._onEvent(event);
     if (event.code === "resumed") this._catchUp();
   }
@@ -148,7 +151,12 @@ export class Connection {
     this._tickedAt = now;
     if (slept && !document.hidden) this._wake();
     else if (now >= this._giveUpAt) this._open();
-    else if (this._giveUpAt === Infinity && now >= this._probeAt) this._probe(ANSWER_MS);
+    else if (this._giveUpAt === Infinity && (now >= this._probeAt || this._mustShowPresence(now))) this._probe(ANSWER_MS);
+  }
+
+  // A vote does not wait for a phone that the board no longer hears from.
+  _mustShowPresence(now) {
+    return this.prompt?.votes.length > 0 && now - this._sentAt > PRESENCE_MS;
   }
 
   _wake() {
@@ -162,6 +170,15 @@ export class Connection {
     this.request("sync").catch(() => {});
     this._giveUpAt = Math.min(this._giveUpAt, Date.now() + patience);
   }
+}
+
+/** As the board does: the start stays, and a line stands in for the events that are left out. */
+function shortened(log) {
+  if (log.length <= LOG_LENGTH) return log;
+  const start = log[0].code === "match_started" ? [log[0]] : [];
+  const latest = log.slice(start.length + 1 - LOG_LENGTH);
+  const events = log.slice(start.length, -latest.length).reduce((sum, { code, args }) => sum + (code === "log_cut" ? args.events : 1), 0);
+  return [...start, { seq: 0, code: "log_cut", args: { events } }, ...latest];
 }
 
 const offline = () => new RequestError({ code: "offline", message: "The board cannot be reached." });

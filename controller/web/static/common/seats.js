@@ -3,7 +3,8 @@
 //   SEATS                   the four seats, clockwise
 //   SHAPES[seat]            an SVG path in a 24 × 24 box
 //   seatSymbol(seat)        that shape in its colour, as an inline SVG one line high
-//   seatName(seat, state)   the player's name, or else the colour in the page's language
+//   seatName(seat, state)   the player's name, or else the colour in the page's language;
+//                           after a match, that of whoever finished it, who may since have left
 //   seatTag(seat, state)    the symbol and the name together
 //
 // An element with `data-seat="red"` gets that colour in the CSS variable `--seat` (see theme.css).
@@ -20,7 +21,14 @@ export const SHAPES = {
   yellow: "M12 0 23 12 12 24 1 12Z",
 };
 
-export const seatName = (seat, state) => state?.seats?.[seat]?.name || t(`seat.${seat}`);
+export function seatName(seat, state) {
+  const info = state?.seats?.[seat];
+  const finisher = state?.winners && info?.played_by?.slice(-1)[0];
+  return (finisher || info)?.name || t(`seat.${seat}`);
+}
+
+/** Seats with just these names, for `seatName` and `seatTag`. */
+export const seatsNamed = (names) => Object.fromEntries(Object.entries(names).map(([seat, name]) => [seat, { name }]));
 
 export const seatSymbol = (seat) =>
   svg(

@@ -14,11 +14,18 @@ export const actionWords = (action, link) => gameOf(link).actionWords(action.spl
 export const reasonSentence = (reason, link) => gameOf(link).reasonSentence(reason, link);
 export const errorSentence = (error) => (has(`error.${error.code}`) ? t(`error.${error.code}`) : error.message);
 
-export const claimSentence = (claim, link) =>
-  t(claim.is_automatic ? "prompt.automatic_claim" : "prompt.claim", {
-    name: claim.name || t("prompt.someone"),
-    who: seatName(claim.seat, link.state),
-  });
+export function claimSentence({ seat, name, is_automatic: isAutomatic }, link) {
+  const [holder, colour] = [link.state.seats[seat]?.name, t(`seat.${seat}`)];
+  if (name && name === holder && !isAutomatic) return t("claim.returns", { name, colour });
+  const values = { name: name || t("prompt.someone"), who: holder && holder !== name ? holder : colour };
+  return t(isAutomatic ? "prompt.automatic_claim" : "prompt.claim", values);
+}
+
+/** Such as "Ada, then Expert bot". */
+export const holdersWords = (holders) =>
+  holders
+    .map(({ name, bot }) => (bot ? levelName(bot) : name || t("holders.nameless")))
+    .reduce((first, last) => t("holders.then", { first, last }));
 
 export function promptSentence(link) {
   const { prompt, state } = link;
@@ -100,7 +107,8 @@ function answerWords({ seat, action, amends, price }, link) {
 }
 
 /** Null for an event that is not worth a line. */
-export function eventSentence({ code, args }, link) {
+export function eventSentence({ code, args, names }, present) {
+  const link = names ? withNames(present, names) : present;
   const who = SEATS.includes(args.seat) ? seatName(args.seat, link.state) : "";
   switch (code) {
     case "match_started":
@@ -114,19 +122,29 @@ export function eventSentence({ code, args }, link) {
       });
     case "undone":
       return t("event.undone", { who, action: actionWords(args.action, link) });
+    case "renamed":
+      return t("event.renamed", { was: args.was || t(`seat.${args.seat}`), name: args.name });
     case "abandon_voted":
-      return t(args.agree ? "event.abandon_voted" : "event.abandon_withdrawn", { who });
-    case "shelve_voted":
-      return t(args.agree ? "event.shelve_voted" : "event.shelve_withdrawn", { who });
+    case "shelve_voted": {
+      const vote = t(`event.${args.agree ? code : code.replace("voted", "withdrawn")}`, { who });
+      return args.needs_board ? `${vote} ${t("vote.at_the_board")}` : vote;
+    }
     case "bot_failed":
       return t("event.bot_failed", { who });
     case "abandoned":
     case "shelved":
     case "resumed":
+    case "log_cut":
     case "masked":
     case "unmasked":
       return t(`event.${code}`, args);
     default:
       return gameOf(link).eventSentence(code, { ...args, who }, link);
   }
+}
+
+/** An event keeps the names under which it happened, whoever holds the seats now. */
+function withNames(link, names) {
+  const named = ([seat, info]) => [seat, { ...info, name: names[seat] ?? "", played_by: [] }];
+  return { ...link, state: { ...link.state, seats: Object.fromEntries(Object.entries(link.state.seats).map(named)) } };
 }

@@ -1,10 +1,11 @@
 // What this page knows beyond the board's topics: a choice not yet confirmed, an open secret, answers.
 // Screens are functions of one `scene`, which joins the two.
 
-import { recall } from "../common/storage.js";
+import { recall, store } from "../common/storage.js";
 import { errorSentence } from "../common/sentences.js";
 
 const NOTICE_MS = 6000;
+const CLAIM_NEWS_MS = 12000;
 const SECRET_MS = 15000;
 const PASSING_ERRORS = new Set(["offline", "busy", "too_frequent"]);
 const RETRY_MS = 1000;
@@ -16,7 +17,10 @@ export class Session {
   _link;
   _redraw;
   _draft = {};
-  _draftSeq = null;
+  _draftSubject = "";
+  _actedAtSeq = null;
+  _seatedName = "";
+  _claimNewsShown = "";
   _kept = { name: recall("name") ?? "" };
   _answers = new Map();
   _asking = new Map();
@@ -38,8 +42,9 @@ export class Session {
   /** @returns {Scene} */
   scene() {
     const { state, setup, prompt, status, log, online, view } = this._link;
-    if (state.seq !== this._draftSeq) [this._draft, this._draftSeq] = [{}, state.seq];
     const seat = view?.seat in state.seats ? view.seat : null;
+    this._dropOutdatedDraft(state, view);
+    this._rememberName(seat && state.seats[seat].name);
     this._pauseOnChange(`${state.stage} ${seat}`);
     if (prompt?.claim?.is_automatic && prompt.claim.seat === seat) this._keepSeat();
     const current = seat && online && view.seq === state.seq;
@@ -47,13 +52,14 @@ export class Session {
       ...{ state, setup, prompt, status, log, online, seat },
       view: seat ? view : null,
       actions: current ? view.actions : [],
-      // The table's own prompt says all that there is to say about a seat asked for.
-      notice: this._refusal && !(prompt.claim && this._refusal.code === "approval_needed") && errorSentence(this._refusal),
+      // The news of the claim says all that there is to say about a seat asked for.
+      notice: this._refusal && this._refusal.code !== "approval_needed" && errorSentence(this._refusal),
+      claimNews: this._unread(view?.seat_claim),
       recent: this._recent,
       steady: !this._steadyTimer,
       secretsShown: this._secretsShown,
       toggleSecrets: () => this._showSecrets(!this._secretsShown),
-      // The draft is forgotten whenever the table changes; what is kept lasts until the page closes.
+      // The draft is forgotten whenever the match moves on; what is kept lasts until the page closes.
       draft: this._draft,
       setDraft: this._setter(this._draft),
       kept: this._kept,
@@ -70,6 +76,29 @@ export class Session {
       this._recent.shift();
       this._redraw();
     }, RECENT_MS);
+  }
+
+  // Another player's new name, vote or seat is no reason to lose a choice.
+  _dropOutdatedDraft(state, view) {
+    const subject = JSON.stringify([{ ...state, seq: null, seats: null }, { ...view, seq: null, seat_claim: undefined }]);
+    if (subject !== this._draftSubject) [this._draft, this._draftSubject] = [{}, subject];
+  }
+
+  // The board may have shortened the name, or given back one that this browser never knew.
+  _rememberName(name) {
+    if (name && name !== this._seatedName) this._kept.name = store("name", name);
+    this._seatedName = name;
+  }
+
+  /** How a claim ended is shown for a while, from when the page is first looked at. */
+  _unread(news) {
+    if (!news || news.status === "waiting") return news ?? null;
+    const id = String(news.id);
+    if (id !== this._claimNewsShown && id !== recall("claim") && !document.hidden) {
+      this._kept.claimNews = this._claimNewsShown = store("claim", id);
+      setTimeout(() => this._kept.claimNews === id && this._setter(this._kept)({ claimNews: null }), CLAIM_NEWS_MS);
+    }
+    return this._kept.claimNews === id ? news : null;
   }
 
   // A new stage or seat puts a new button under the thumb, which the second half of a double tap must not press.
@@ -122,18 +151,15 @@ export class Session {
       await this._link.request(op, fields);
       return true;
     } catch (error) {
-      // The board has one code for a seat that is taken and for a table too small for the phones at it.
-      const isCrowded = op === "configure" && !fields.seats && error.code === "seat_taken";
-      this._refuse(isCrowded ? { code: "too_few_seats" } : error);
+      this._refuse(error.code === "seat_taken" ? { code: whyNoSeat(op, fields) } : error);
       return false;
     }
   }
 
   async _act(action, seq) {
-    const draft = this._draft;
-    if (draft.sent) return;
-    draft.sent = true;
-    if (!(await this._ask("act", { seq, action }))) draft.sent = false;
+    if (this._actedAtSeq === seq) return;
+    this._actedAtSeq = seq;
+    if (!(await this._ask("act", { seq, action }))) this._actedAtSeq = null;
   }
 
   _refuse(error) {
@@ -171,4 +197,10 @@ export class Session {
     entry.waiting = false;
     this._redraw();
   }
+}
+
+/** The board has one code for a seat that is taken, a table too small for its phones, and a claim that must wait. */
+function whyNoSeat(op, fields) {
+  if (op === "configure" && !fields.seats) return "too_few_seats";
+  return op === "join" && fields.ask !== false ? "claim_waiting" : "seat_taken";
 }

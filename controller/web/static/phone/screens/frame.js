@@ -6,6 +6,7 @@ import { seatTag } from "../../common/seats.js";
 import { gameName } from "../../common/sentences.js";
 import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
+import { wayBack } from "./claims.js";
 import { historyScreen, replayPage } from "./history.js";
 import { lobbyDock, lobbyScreen } from "./lobby.js";
 import { logScreen } from "./log.js";
@@ -78,7 +79,7 @@ function header({ state, seat }, game, replay) {
     el(
       "div.titles",
       el("h1", state.stage === "lobby" && !replay ? "Lumiboard" : gameName(game)),
-      el("p.muted", seat ? seatTag(seat, state) : t("seats.watching"), round && el("span", round)),
+      el("p.muted", seat ? seatTag(seat, { seats: state.seats }) : t("seats.watching"), round && el("span", round)),
     ),
     languageSwitch(),
   );
@@ -93,8 +94,8 @@ function backToMatch({ state, seat, actions }) {
 
 function dock(scene) {
   if (scene.state.stage === "lobby") return lobbyDock(scene);
-  if (scene.state.stage === "over") return resultDock(scene);
-  return [turnBanner(scene), scene.seat ? gamePage(scene.state.game).controls(scene) : joinDock(scene)];
+  if (scene.state.stage === "over") return [resultDock(scene), !scene.seat && wayBack(scene)];
+  return [turnBanner(scene), scene.seat ? gamePage(scene.state.game).controls(scene) : [wayBack(scene), joinDock(scene)]];
 }
 
 const tabLink = (tab, title, current, count) =>

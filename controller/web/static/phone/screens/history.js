@@ -2,29 +2,30 @@
 
 import { el } from "../../common/dom.js";
 import { language, t } from "../../common/i18n.js";
-import { seatName, seatTag } from "../../common/seats.js";
-import { gameName } from "../../common/sentences.js";
+import { seatName, seatsNamed, seatTag } from "../../common/seats.js";
+import { gameName, holdersWords } from "../../common/sentences.js";
 import { eventList } from "../events.js";
 import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
 import { section, stepButton, whenAnswered } from "../widgets.js";
 import { laurels } from "./result.js";
+import { allStandings } from "./standings.js";
 
 /** @type {Intl.DateTimeFormatOptions} */
 const DATE_AND_TIME = { year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
-
-export const seatsNamed = (names) => Object.fromEntries(Object.entries(names).map(([seat, name]) => [seat, { name }]));
 
 export function historyScreen(scene) {
   const answer = scene.answer("history", {}, [scene.state.match, scene.state.stage]);
   const list = (matches) =>
     matches.length ? el("ol.matches", matches.map(matchRow)) : el("p.muted", t("history.empty"));
-  return section(t("history.title"), whenAnswered(answer, list));
+  return [allStandings(scene), section(t("history.title"), whenAnswered(answer, list))];
 }
 
-function matchRow({ match, game, started, names, status, winners }) {
+function matchRow({ match, game, started, names, status, winners, holders = {} }) {
   const when = new Date(started).toLocaleString(language(), DATE_AND_TIME);
-  const table = { seats: seatsNamed(names) };
+  const who = (seat) => (holders[seat] ? holdersWords(holders[seat]) : names[seat]);
+  const table = { seats: seatsNamed(Object.fromEntries(Object.keys(names).map((seat) => [seat, who(seat)]))) };
+  const others = Object.keys(names).filter((seat) => !winners.includes(seat) && who(seat));
   const result =
     status === "finished" && winners.length
       ? [icon("trophy"), el("span.visually-hidden", t("history.won_by")), winners.map((seat) => seatTag(seat, table))]
@@ -34,6 +35,7 @@ function matchRow({ match, game, started, names, status, winners }) {
     el("strong", gameName(game)),
     el("small.muted", `${when} · ${t("menu.player_count", { n: Object.keys(names).length })}`),
     el("span.result", result),
+    others.length > 0 && el("small.muted.others", others.map((seat) => seatTag(seat, table))),
   );
   const row = status === "finished" ? el("a", { href: `#history/${match}` }, summary, icon("next")) : el("div", summary);
   return el("li", { key: match }, row);
@@ -82,10 +84,11 @@ function quietStep(past, { step }) {
   return step > 0 && turn ? gamePage(game).decisionSentence(seatName(turn, past.state), past) : t("history.setting_up");
 }
 
-function pastScene(scene, { match, game, names, data, spots, state }) {
+function pastScene(scene, { match, game, names, holders, data, spots, state }) {
+  const seats = Object.fromEntries(Object.entries(names).map(([seat, name]) => [seat, { name, played_by: holders[seat] }]));
   return {
     ...scene,
-    state: { ...state, game, match, seats: seatsNamed(names) },
+    state: { ...state, game, match, seats },
     setup: { game, data, spots },
     prompt: { code: null, fixes: [] },
     ...{ seat: null, view: null, actions: [], draft: {}, log: [] },

@@ -7,7 +7,8 @@ import { gameBlurb, gameName, levelName, menuWord } from "../../common/sentences
 import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
 import { button, field, section, segments } from "../widgets.js";
-import { firstSeatHeldBy, nameForm, seatList, sitButton } from "./seats.js";
+import { wayBack } from "./claims.js";
+import { firstSeatHeldBy, nameForm, seatList, seatNamed, sitButton } from "./seats.js";
 import { shelf } from "./shelf.js";
 import { faults } from "./status.js";
 import { invitation } from "./table.js";
@@ -44,7 +45,7 @@ const poster = (game) => [
 ];
 
 function seatControl(scene, seat, info) {
-  if (!scene.seat) return sitButton(scene, seat, info.holder !== "phone");
+  if (!scene.seat) return sitButton(scene, seat);
   if (seat === scene.seat) return button("", () => scene.ask("leave"), t("seats.stand"));
   if (info.holder === "phone") return null;
   const { needs_phones: needsPhones } = scene.setup.games[scene.state.game];
@@ -89,8 +90,10 @@ function tableOptions({ state, setup }, configure) {
 export function lobbyDock(scene) {
   const { state, setup } = scene;
   if (!scene.seat) {
+    const own = seatNamed(state, scene.kept.name);
+    if (own) return [el("p.hint", t("claim.name_is_seated")), nameForm(scene, own, t("claim.ask_as", { colour: t(`seat.${own}`) }))];
     const seat = ["open", "bot", "buttons"].map((holder) => firstSeatHeldBy(state, holder)).find(Boolean);
-    if (!seat) return el("p.hint", t("lobby.full"));
+    if (!seat) return [el("p.hint", t("lobby.full")), wayBack(scene)];
     return [el("p.hint", t("lobby.join_hint")), nameForm(scene, seat, t("seats.join_as", { colour: t(`seat.${seat}`) }))];
   }
   const phoneless = Object.keys(state.seats).filter((seat) => ["open", "buttons"].includes(state.seats[seat].holder));

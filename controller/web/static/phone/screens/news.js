@@ -5,7 +5,7 @@ import { eventSentence } from "../../common/sentences.js";
 import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
 
-const TABLE_ICONS = { abandon_voted: "flag", abandoned: "flag" };
+const TABLE_ICONS = { abandon_voted: "flag", abandoned: "flag", shelve_voted: "pause", shelved: "pause" };
 
 /** The latest of the recent events that are worth announcing. */
 export function headline(scene) {

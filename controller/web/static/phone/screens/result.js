@@ -3,10 +3,11 @@
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { seatSymbol } from "../../common/seats.js";
-import { resultSentence } from "../../common/sentences.js";
+import { holdersWords, resultSentence } from "../../common/sentences.js";
 import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
 import { button } from "../widgets.js";
+import { gameStandings } from "./standings.js";
 
 export function resultScreen(scene) {
   const { state } = scene;
@@ -15,12 +16,15 @@ export function resultScreen(scene) {
     laurels(scene),
     gamePage(state.game).outcome(scene),
     el("a.button", { href: `#history/${state.match}` }, icon("history"), t("result.step_through")),
+    gameStandings(scene),
   ];
 }
 
 export function laurels({ state, seat }) {
   const winners = state.winners ?? [];
-  const mine = winners.length === 1 && winners[0] === seat;
+  const mine = winners.length === 1 && winners[0] === seat && !state.seats[seat].is_newcomer;
+  const handovers = winners.filter((winner) => state.seats[winner].played_by?.length > 1);
+  const playedBy = (winner) => t("holders.played_by", { colour: t(`seat.${winner}`), who: holdersWords(state.seats[winner].played_by) });
   return el(
     "section.laurels",
     { "data-seat": winners[0] },
@@ -29,6 +33,7 @@ export function laurels({ state, seat }) {
       "div",
       el("h2", { role: "status" }, mine ? t("result.you_win") : resultSentence(state)),
       winners.length > 0 && el("p.muted", winners.map(seatSymbol), " ", t("result.rounds", { n: state.round })),
+      handovers.map((winner) => el("p.muted", playedBy(winner))),
     ),
   );
 }

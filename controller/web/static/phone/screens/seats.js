@@ -7,13 +7,22 @@ import { levelName } from "../../common/sentences.js";
 import { store } from "../../common/storage.js";
 import { button } from "../widgets.js";
 
-const NAME_LENGTH = 20;
+// The field counts half of an emoji as a character, so it is the board that shortens a name.
+const MAX_TYPED = 120;
 
 export const holderWords = ({ holder, level }) => (holder === "bot" ? levelName(level) : t(`holder.${holder}`));
 
+const isFree = (seat, { seats, stage }) => seats[seat].holder === "open" || (seats[seat].holder === "bot" && stage === "lobby");
+
+/** A seat that looked free is never asked for: whoever was quicker keeps it in peace. */
 export function join(scene, seat) {
   const name = store("name", scene.kept.name.trim());
-  return scene.ask("join", { seat, name });
+  return scene.ask("join", { seat, name, ask: seat !== scene.seat && !isFree(seat, scene.state) });
+}
+
+export function seatNamed({ seats }, name) {
+  const wanted = name.trim().toLowerCase();
+  return wanted && Object.keys(seats).find((seat) => seats[seat].name.toLowerCase() === wanted);
 }
 
 /**
@@ -37,8 +46,8 @@ export function seatList(scene, control = () => null) {
   return el("ul.seat-list", Object.entries(scene.state.seats).map(row));
 }
 
-export function sitButton(scene, seat, free) {
-  const words = t(free ? "seats.sit" : "seats.ask");
+export function sitButton(scene, seat) {
+  const words = t(isFree(seat, scene.state) ? "seats.sit" : "seats.ask");
   return button("", () => join(scene, seat), { "aria-label": `${words} (${t(`seat.${seat}`)})` }, words);
 }
 
@@ -54,7 +63,7 @@ export const nameInput = (scene) =>
   el("input.grow", {
     type: "text",
     value: scene.kept.name,
-    maxlength: NAME_LENGTH,
+    maxlength: MAX_TYPED,
     autocomplete: "nickname",
     enterkeyhint: "go",
     placeholder: t("seats.name"),

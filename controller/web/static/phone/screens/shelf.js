@@ -2,10 +2,9 @@
 
 import { el } from "../../common/dom.js";
 import { language, t } from "../../common/i18n.js";
-import { seatTag } from "../../common/seats.js";
+import { seatsNamed, seatTag } from "../../common/seats.js";
 import { gameName } from "../../common/sentences.js";
 import { button, section } from "../widgets.js";
-import { seatsNamed } from "./history.js";
 
 export function shelf(scene) {
   const matches = scene.state.shelved ?? [];

@@ -4,10 +4,12 @@ import { el } from "../../common/dom.js";
 import { healthSentence, troubledParts } from "../../common/health.js";
 import { t } from "../../common/i18n.js";
 import { seatSymbol } from "../../common/seats.js";
-import { buttonHint, claimSentence, fixSentence, promptSentence } from "../../common/sentences.js";
+import { buttonHint, fixSentence, promptSentence } from "../../common/sentences.js";
 import { gamePage, isSetAside } from "../../common/games.js";
 import { icon } from "../icons.js";
 import { button } from "../widgets.js";
+import { claimLine } from "./claims.js";
+import { voteLines } from "./votes.js";
 
 const FIXES_LISTED = 3;
 const FIXING = new Set(["carry", "fix"]);
@@ -43,7 +45,7 @@ export function alerts(scene) {
   return el(
     "div.alerts",
     { key: "alerts", role: "alert" },
-    lines.map((line) => el("p", icon("warning"), line)),
+    lines.map((line) => (line.className === "good-news" ? el("p.note", icon("check"), line) : el("p", icon("warning"), line))),
   );
 }
 
@@ -58,7 +60,8 @@ function alertSentences(scene) {
     notice,
     trouble,
     hasBanner && lossNotice(scene),
-    prompt.claim && claimSentence(prompt.claim, scene),
+    claimLine(scene),
+    ...voteLines(scene),
     ...fixes.map((fix) => fixSentence(fix, scene)),
   ];
 }

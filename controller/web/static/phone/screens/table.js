@@ -1,8 +1,7 @@
-// The table and this phone: seats, leaving, abandoning, the buzz, and how others join.
+// The table and this phone: seats, leaving, voting, the buzz, and how others join.
 
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
-import { seatName } from "../../common/seats.js";
 import { levelName } from "../../common/sentences.js";
 import { urlOf } from "../../common/server.js";
 import { addressLine } from "../address.js";
@@ -12,6 +11,7 @@ import { icon } from "../icons.js";
 import { button, field, section, segments } from "../widgets.js";
 import { nameForm, nameInput, seatList, sitButton } from "./seats.js";
 import { faults } from "./status.js";
+import { voteControls } from "./votes.js";
 
 export function tableScreen(scene) {
   const playing = scene.state.stage === "playing";
@@ -30,7 +30,7 @@ function seats(scene) {
   return section(
     t("seats.title"),
     el("div.row", nameInput(scene)),
-    seatList(scene, (seat, { holder }) => sitButton(scene, seat, holder === "open")),
+    seatList(scene, (seat) => sitButton(scene, seat)),
   );
 }
 
@@ -55,25 +55,18 @@ function thisPhone(scene) {
 }
 
 function leaving(scene) {
-  const { state, kept, keep } = scene;
-  const voters = Object.keys(state.seats).filter((seat) => state.seats[seat].abandons);
-  const voted = voters.includes(scene.seat);
-  const toggle = (what) => () => keep({ leaving: kept.leaving === what ? null : what });
-  const send = (op, fields) => () => {
-    keep({ leaving: null });
-    scene.ask(op, fields);
+  const isOpen = scene.kept.leaving === "seat";
+  const toggle = () => scene.keep({ leaving: isOpen ? null : "seat" });
+  const leaveTo = (level) => () => {
+    scene.keep({ leaving: null });
+    scene.ask("leave", { bot: level });
   };
-  const handOver = (level) => button("", send("leave", { bot: level }), { key: level }, levelName(level));
+  const handOver = (level) => button("", leaveTo(level), { key: level }, levelName(level));
   return section(
     t("table.leaving"),
-    button("", toggle("seat"), { key: "seat", "aria-expanded": kept.leaving === "seat" }, t("table.hand_over")),
-    kept.leaving === "seat" && el("div.stack.inset", el("p", t("table.hand_over_to")), scene.setup.bot_levels.map(handOver)),
-    voted
-      ? button("", send("abandon", { agree: false }), { key: "match" }, t("table.withdraw"))
-      : button("", toggle("match"), { key: "match", "aria-expanded": kept.leaving === "match" }, t("menu.abandon")),
-    kept.leaving === "match" &&
-      el("div.stack.inset", el("p", t("table.abandon_how")), button(".danger", send("abandon"), t("table.vote"))),
-    voters.length > 0 && el("p.muted", t("table.voters", { who: voters.map((seat) => seatName(seat, state)) })),
+    button("", toggle, { key: "seat", "aria-expanded": isOpen }, t("table.hand_over")),
+    isOpen && el("div.stack.inset", el("p", t("table.hand_over_to")), scene.setup.bot_levels.map(handOver)),
+    voteControls(scene),
   );
 }
 

@@ -10,19 +10,22 @@ import { needsPhonesNote } from "./lobby.js";
 import { headline } from "./news.js";
 import { laurels } from "./result.js";
 import { seatList } from "./seats.js";
+import { leaders } from "./standings.js";
 import { alerts, turnBanner } from "./status.js";
 import { qrCode } from "./table.js";
 
 const LOG_LINES = 12;
+const LEADERS = 5;
 
 export function tvFrame(scene) {
   const { state } = scene;
   const [stage, side] = STAGES[state.stage](scene, gamePage(state.game));
+  const standings = state.stage !== "playing" && leaders(scene, LEADERS);
   const round = state.stage === "playing" && state.round > 0 && t("turn.round", { n: state.round });
   const content = el(
     "main.television",
     { key: "tv", "data-seq": state.seq, "data-stage": state.stage },
-    el("div.tv-stage", stage),
+    el("div.tv-main", { class: standings && "with-leaders" }, el("div.tv-stage", stage), standings),
     el(
       "div.tv-side",
       el("header.top", el("div.titles", el("h1", gameName(state.game)), round && el("p.muted", round)), languageSwitch()),
