@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from jeepney import HeaderFields, MessageType, message_bus, new_error, new_method_return
 from jeepney.io.blocking import open_dbus_connection
 
-from tests.support.play import wait_for
 from tests.support.programs import program
 
 _NAMING_FIELDS = (HeaderFields.path, HeaderFields.interface, HeaderFields.member)
@@ -33,9 +32,10 @@ class Logind:
 @contextmanager
 def logind_of(pi):
     address = pi.environment["DBUS_SYSTEM_BUS_ADDRESS"]
-    with subprocess.Popen([program("dbus-daemon"), "--session", "--nofork", f"--address={address}"]) as bus:
+    command = [program("dbus-daemon"), "--session", "--nofork", "--print-address", f"--address={address}"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as bus:
         try:
-            wait_for((pi.root / "bus").exists, "the bus")
+            assert bus.stdout.readline().startswith(address)
             connection, logind = open_dbus_connection(address, auth_timeout=30), Logind()
             connection.send_and_get_reply(message_bus.RequestName("org.freedesktop.login1"))
             threading.Thread(target=logind.serve, args=(connection,), daemon=True).start()
