@@ -3,7 +3,7 @@
 from controller.lighting.glyphs import lettering
 from controller.simulator.players import Player
 from engine.squares import NAMES
-from tests.support.tables import race, record
+from tests.support.tables import published, race, record
 
 
 def choose(bench, *words):
@@ -22,6 +22,7 @@ def test_the_address_scrolls_by_whole_and_the_press_that_ends_it_does_nothing_el
         bench.wait(170)
     assert tuple(rows) == letters.rows
     assert lettering(".") != lettering(":") != lettering("_")
+    assert any("127 dot 0 dot 0 dot 1 colon 8080" in said["text"] for said in published(bench, "speech"))
     bench.press("ok")
     assert (bench.table.prompt.code, record(bench)) == ("decide", [])
 
