@@ -13,7 +13,7 @@ from controller.settings.table import GameSettings, TimingSettings
 from controller.storage.records import TableRecord
 from engine import CHANCE, Match
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 HALL_BYTES: Final = 512
 
 

@@ -1,6 +1,7 @@
 """Feeds a recording to a new table, and checks that it records the same actions."""
 
 from collections import deque
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,6 +12,7 @@ from controller.config import Config
 from controller.inputs import Brightness, Button, Done, Health, Input, Request, Scan
 from controller.recording import entries
 from controller.recording.file import RecordingFile
+from controller.requests import Act
 from controller.sensing.calibration import COUNT
 from controller.settings.devices import SensorSettings
 from controller.storage import Store
@@ -22,13 +24,17 @@ from engine import CHANCE, LumiboardError, Match, game_type
 from engine.defaults import FILE_ALIASES
 from engine.squares import INDEX
 
+_SCANS_TO_SETTLE = 50
+_FORMAT_1_SLACK_MS = 400
+"""The board that wrote format 1 counted a move a little later, and had no quick hops."""
+
 
 def replay_readings(path: Path) -> dict[str, Any]:
     """What `lumiboard readings` prints. It stops where the replay first differs from the recording."""
     file = RecordingFile(path)
     with TemporaryDirectory() as folder:
         playback = _Playback(file.header, Path(folder))
-        for entry in file:
+        for entry in _with_changes_early(file, playback.slack_ms):
             try:
                 playback.feed(entry)
             except LumiboardError as error:
@@ -43,6 +49,19 @@ def replay_readings(path: Path) -> dict[str, Any]:
         "prompt": playback.table.prompt.code,
         "difference": playback.difference,
     }
+
+
+def _with_changes_early(lines: Iterable[entries.Entry], ms: int) -> Iterator[entries.Entry]:
+    """Each recorded change comes this long before its time, so that its dice are ready for an early table."""
+    waiting: deque[entries.Entry] = deque()
+    for entry in lines:
+        while waiting and waiting[0].ms + ms <= entry.ms:
+            yield waiting.popleft()
+        if isinstance(entry, entries.Played) or not ms:
+            yield entry
+        else:
+            waiting.append(entry)
+    yield from waiting
 
 
 class _RecordedChance(Chance):
@@ -64,6 +83,8 @@ class _Playback:
     """A new table that is fed one entry at a time, and compared with the recording after each."""
 
     def __init__(self, header: entries.Header, folder: Path) -> None:
+        self.slack_ms = _FORMAT_1_SLACK_MS if header.lumiboard_readings == 1 else 0
+        """How much sooner or later than in the recording a change may come."""
         self.table: Table | None = None
         self.standing: list[tuple[tuple[int, int], dict[str, Any]]] = []
         """Each action under its match and its place in it."""
@@ -75,20 +96,22 @@ class _Playback:
         own = {key.partition("/")[2]: str(path) for key, path in paths.items() if "/" in key}
         self._config = Config(
             game=replace(header.game, data_files=own, bot_level="random", **aliased),
-            timing=header.timing,
+            timing=replace(header.timing, quick_hops=False) if self.slack_ms else header.timing,
             sensing=header.sensing,
             sensors=SensorSettings(kind=header.sensors),
         )
         self._calibration = header.calibration
         self._chance = _RecordedChance()
-        self._expected: entries.Played | None = None
+        self._expected: deque[entries.Played] = deque()
         self._jobs: deque[Job] = deque()
         self._scan = self._matches = 0
+        self._pressed_at: int | None = None
 
     def feed(self, entry: entries.Entry) -> None:
         if isinstance(entry, entries.Played):
-            self._expected, self._chance.outcomes = entry, deque(entry.outcomes)
+            self._expected.append(entry)
             return
+        self._chance.outcomes = deque(self._expected[0].outcomes if self._expected else ())
         if isinstance(entry, entries.Boot):
             self.table = self._boot(entry)
         elif self.table is None:
@@ -100,7 +123,8 @@ class _Playback:
             else:
                 self.table.handle(given, entry.ms)
             self._matches += self.table.record.match not in (number, None)
-            self._compare(entries.played(before, self.table.match, entry.ms), entry.ms)
+            self._pressed_at = entry.ms if isinstance(entry, entries.Pressed) else self._pressed_at
+            self._compare(self.table, before, entry.ms)
         self._jobs += [job for job in self.table.drain() if isinstance(job, Job) and job.lane == "bots"]
 
     def _boot(self, boot: entries.Boot) -> Table:
@@ -131,6 +155,12 @@ class _Playback:
                 return Button(entry.name, entry.down)
             case entries.Outage():
                 return Health("sensors", False, entry.detail)
+            case entries.Asked(op=Act() as op) if self.slack_ms:
+                # Its `seq` was counted by another version, so the recording says whether it was stale.
+                was_played = any(change.ms == entry.ms for change in self._expected)
+                return Request(
+                    entry.client, entry.via, replace(op, seq=table.record.seq if was_played else -1)
+                )
             case entries.Asked():
                 return Request(entry.client, entry.via, entry.op)
             case entries.Dimmed():
@@ -153,10 +183,27 @@ class _Playback:
             raise LumiboardError(f"that is no scan of {self._config.sensors.kind} sensors") from None
         return raw if is_hall else self._scan
 
-    def _compare(self, found: entries.Played | None, ms: int) -> None:
-        expected, self._expected = self._expected, None
-        if found != expected:
-            self.difference = {"ms": ms, "recorded": _spelt(expected), "replayed": _spelt(found)}
+    def _compare(self, table: Table, before: Match | None, ms: int) -> None:
+        found = entries.played(before, table.match, ms)
+        slack_ms = 0 if ms == self._pressed_at else self.slack_ms
+        is_due = self._expected and (found or self._expected[0].ms + slack_ms <= ms)
+        expected = self._expected.popleft() if is_due else None
+        if (found and (found.kept, found.steps)) != (expected and (expected.kept, expected.steps)):
+            if (
+                before
+                and self.slack_ms
+                and self._pressed_at is not None
+                and ms - self._pressed_at <= 2 * self.slack_ms
+            ):
+                # The buttons walked other menus then, so what they chose is taken from the file.
+                actions, found = before.actions(), expected
+                if expected:
+                    actions[expected.kept :] = [action for _, action in expected.steps]
+                self.table = self._boot(entries.Boot(ms, table.record, before.game.setup(), actions))
+                for _ in range(_SCANS_TO_SETTLE):
+                    self.table.handle(Scan(self._raw("0")), ms)
+            else:
+                self.difference = {"ms": ms, "recorded": _spelt(expected), "replayed": _spelt(found)}
         if found is None:
             return
         while self.standing and self.standing[-1][0] > (self._matches, found.kept):

@@ -60,6 +60,12 @@ def test_the_config_the_calibration_and_the_readings_open():
     assert (replayed["actions"][-1]["action"], replayed["difference"]) == ("roll", None)
 
 
+def test_released_readings_of_moves_by_hand_replay_to_their_end():
+    replayed = replay_readings(STORED / "readings-by-hand.jsonl.gz")
+    last = replayed["actions"][-1]["action"]
+    assert (len(replayed["actions"]), last, replayed["difference"]) == (68, "move I9", None)
+
+
 @pytest.mark.parametrize(
     ("line", "text", "cause"),
     [
