@@ -25,9 +25,12 @@ main()
 """
 
 
-def at_rest(folder: Path, sensors: str, seconds: int = 20) -> tuple[float, float]:
+def at_rest(folder: Path, sensors: str, seconds: int = 20, *, is_asleep: bool = False) -> tuple[float, float]:
     """Percent of a core and megabytes, while a player is to place a block. The simulator is included."""
-    with Play(folder, "--players", 4, "--sensors", sensors) as play:
+    folder.mkdir(parents=True, exist_ok=True)
+    config = folder / "config.toml"
+    config.write_text("[lights]\nsleep_after_s = 1" if is_asleep else "")
+    with Play(folder, "--players", 4, "--sensors", sensors, "--config", config) as play:
         time.sleep(5)
         process = psutil.Process(play.process.pid)
         return process.cpu_percent(seconds), process.memory_info().rss / 1e6

@@ -35,6 +35,8 @@ def _rest(folder: Path) -> Iterator[str]:
     for sensors in ("reed", "hall"):
         percent, megabytes = process.at_rest(folder / sensors, sensors)
         yield f"at rest, {sensors}, simulator included: {percent:.1f}% of a core, {megabytes:.0f} MB"
+        percent, _ = process.at_rest(folder / f"{sensors}-asleep", sensors, is_asleep=True)
+        yield f"asleep, {sensors}, simulator included: {percent:.1f}% of a core"
 
 
 def _launch(folder: Path) -> Iterator[str]:

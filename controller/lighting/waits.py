@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from controller.lighting import choices, signs
 from controller.lighting.canvas import Canvas
-from controller.lighting.glyphs import beside, icon, lettering, picture
-from controller.lighting.palette import ORANGE, SEAT_COLOURS, WHITE, colour_of
+from controller.lighting.glyphs import Glyph, beside, icon, lettering, picture
+from controller.lighting.palette import SEAT_COLOURS, WHITE, colour_of
 from controller.lighting.rhythm import take_turns
 from controller.lighting.signs import OK, Sign
 from controller.payloads import Fix
@@ -76,14 +76,17 @@ def _deciding(canvas: Canvas, scene: Scene) -> Turns:
     if drop is None or (lift and lift.label in SEAT_COLOURS):
         # Somebody who is counting squares must not be hurried.
         return [*[None] * 5, *others]
-    piece = icon(drop.label, canvas.game) if lift else None
-    return [
-        Sign(piece or picture(drop.kind, canvas.game), colour),
-        None,
-        None,
-        None,
-        *[Sign(picture("next"))] * bool(words),
-    ]
+    if drop.kind == "block":
+        # Whoever takes the height that is shown needs only OK.
+        piece = _block(by_hand[-1].drop.label if by_hand[-1].drop else "")
+    else:
+        piece = (icon(drop.label, canvas.game) if lift else None) or picture("pawn")
+    return [Sign(piece, colour), None, None, None, *[Sign(picture("next"))] * bool(words)]
+
+
+def _block(height: str) -> Glyph:
+    block = picture("block").trimmed()
+    return beside(block, lettering(height).inked("w")) if height.isdigit() and len(height) == 1 else block
 
 
 def _fixing(canvas: Canvas, fix: Fix, *, needs_ok: bool, is_mistake: bool) -> Turns:
@@ -92,7 +95,7 @@ def _fixing(canvas: Canvas, fix: Fix, *, needs_ok: bool, is_mistake: bool) -> Tu
     if not fix.target:
         named = [Sign(picture("away"), colour)]
     elif fix.kind == "block":
-        named = [Sign(beside(picture("block").trimmed(), lettering(label[:1]).inked("w")), ORANGE)]
+        named = [Sign(_block(label))]
     elif label in SEAT_COLOURS:
         named = [Sign(picture("pawn"), colour), Sign(picture(label), colour)]
     else:

@@ -110,8 +110,8 @@ class Buttons:
                 situation, press.began
             )
         if press.name == "ok":
-            # The scoreboard hides what OK would do, so OK only puts it away.
-            return None if was_hidden else self._ok(situation, press.began)
+            # The scoreboard hides which answer OK would give, so OK only puts it away.
+            return None if was_hidden and situation.verdict.answers else self._ok(situation, press.began)
         if not self._menus.cursor(situation).next():
             raise _nothing_to_choose()
         return None

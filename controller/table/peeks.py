@@ -13,7 +13,7 @@ from engine import CHANCE, Match, game_type
 _NAMED_AFTER_MS = 300
 """A shorter press of Next is no attempt to peek."""
 _WARNING_MS = 1500
-"""Added to the long press when the turn has passed since the last peek."""
+"""Added to the long press as soon as there can be any doubt about whose turn it is."""
 _DRAWERS_MS = 6000
 """For this long after its draw, Next is held for the seat that drew, although the turn has passed."""
 
@@ -30,6 +30,7 @@ class Peeks:
         self._opens_at = self._drew_at = LONG_AGO
         self._position: Position | None = None
         self._has_turn_passed = False
+        """Since the board started."""
         self._unseen: set[str] = set()
         """The seats that have been dealt a secret, and have neither looked nor played since."""
         self._have_played: set[str] = set()
@@ -57,7 +58,7 @@ class Peeks:
             )
         if not _may_look(situation, seat):
             raise RefusalError("not_your_turn", "Nobody can peek during a move.", "move_under_way")
-        is_doubtful = self._has_turn_passed or seat == self._drawer
+        is_doubtful = self._has_turn_passed or seat in self._unseen
         self.owner = seat
         self._opens_at = pressed_at + self._hold_ms + _WARNING_MS * is_doubtful
 
@@ -66,7 +67,6 @@ class Peeks:
             return False
         self.is_open = True
         self._unseen.discard(self.owner)
-        self._has_turn_passed = situation.playing is None or self.owner != situation.playing.seat
         return True
 
     def end(self) -> None:

@@ -291,7 +291,9 @@ class Table:
             return None
         if self._rest.wakes(self._now):
             return self._light_up()
-        self._taps.see(before, after, self._situation)
+        if self._taps.see(before, after, self._situation, self._menus.cursor(self._situation)):
+            # The taps are explained, so they must not cast doubt on where the other pieces stand.
+            self._recogniser.note_all_carried(self._now)
         for seat in self._corners.changed_seats(before, after, self._situation):
             with suppress(RefusalError):
                 if step := self._corners.step_for(seat, after, self._situation):

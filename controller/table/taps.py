@@ -27,15 +27,24 @@ class Taps:
         self._tapped_at = LONG_AGO
         self._is_new = False
 
-    def see(self, before: Reading, after: Reading, situation: Situation) -> None:
-        now = situation.now
+    def see(self, before: Reading, after: Reading, situation: Situation, cursor: Cursor) -> bool:
+        """Whether a tap has just ended that points at a choice."""
+        now, has_tapped = situation.now, False
         if situation.position is not self._position:
             self._position, self._down, self._tapped = situation.position, {}, []
         for square in left(before, after):
             if now - self._down.pop(square, LONG_AGO) <= _LONGEST_TAP_MS:
                 earlier = self._tapped[-1:] if now - self._tapped_at <= _REMEMBERED_MS else []
                 self._tapped, self._tapped_at, self._is_new = [*earlier, square], now, True
+                has_tapped = True
         self._down |= dict.fromkeys(left(after, before), now)
+        position = situation.playing
+        return bool(
+            has_tapped
+            and position
+            and _takes_taps(situation)
+            and _pointed_at(position, self._tapped, cursor.path)
+        )
 
     def point(self, cursor: Cursor, situation: Situation) -> None:
         """Waits while the tapping piece is out of its place, as nothing can be chosen until it is back."""
@@ -58,9 +67,13 @@ def left(before: Reading, after: Reading) -> list[Square]:
 
 
 def may_tap(situation: Situation) -> bool:
+    return situation.verdict.state in _NO_MOVE and _takes_taps(situation)
+
+
+def _takes_taps(situation: Situation) -> bool:
     """Not where a tap could be taken for the move of a piece that the sensors do not see leave."""
     position = situation.playing
-    if position is None or not situation.board_may_decide or situation.verdict.state not in _NO_MOVE:
+    if position is None or not situation.board_may_decide:
         return False
     if position.is_chance:
         return len(position.offers) == len(DIE_FIELDS) and not position.printed_cards

@@ -4,6 +4,7 @@ from controller import requests as ops
 from controller.inputs import Button
 from controller.simulator.bench import Bench
 from engine import CHANCE, Match, new_game
+from hw_sim import Piece
 from tests.support.tables import SETTLED, race
 
 PHONES = {"red": "r" * 20, "blue": "b" * 20}
@@ -42,6 +43,37 @@ def test_the_races_lights_show_no_key_and_no_card_but_in_a_peek():
 
     (peeked, seen), (other_peeked, other_seen) = frames("N8", "hack"), frames("O2", "jammer")
     assert peeked != other_peeked and seen == other_seen
+
+
+def test_drawing_a_card_to_keep_looks_the_same_whichever_it_is_until_the_warning_is_over():
+    films = {}
+    for seed in range(12):
+        bench = race(dice=[1], pawns={"red": "B5", "blue": "P16"}, bench={"seed": seed})
+        frames = browse(bench, "ok")
+        bench.move("B5", "C5")
+        frames += film(bench, SETTLED)
+        if cards := bench.match.state.view("red").private.cards:
+            films[cards] = tuple(frames + peek(bench) + film(bench, 8000))
+    assert len(films) > 1 and len(set(films.values())) == 1
+
+
+def test_the_set_up_looks_the_same_whatever_the_missions():
+    def frames(pick):
+        bench = Bench("hall", new_game("quartier", 2))
+        match = Match.start(bench.match.game).play("first red")
+        while match.state.actor == CHANCE:
+            match = match.play(pick(match.state.actions()))
+        bench.store.save(bench.table.record, match)
+        bench.restart()
+        seen = film(bench, 8000)
+        for square in ("O2", "B15", "N8", "C9"):
+            bench.world.drop(square, Piece("block", "2"))
+            seen += film(bench, 1500) + browse(bench, "next", "ok")
+        assert len(bench.actions) == 4
+        return match.state.view("red").private.key, seen
+
+    (key, seen), (other_key, other_seen) = frames(min), frames(max)
+    assert key != other_key and seen == other_seen
 
 
 def card_table(pick):

@@ -17,7 +17,7 @@ _NOTICEABLE = 6
 @cache
 def filmed(wait, kind):
     bench = wait.reach(kind)
-    assert bench.table.prompt.code == wait.code
+    assert bench.wait(8000, lambda: bench.table.prompt.code == wait.code), bench.table.prompt
     return Film(bench, wait.ms)
 
 
