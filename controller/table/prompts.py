@@ -151,7 +151,13 @@ def _subject(situation: Situation) -> object:
     record, verdict = situation.record, situation.verdict
     holders = [held.holder for held in record.seats.values()]
     question = (verdict.answers, verdict.likely) if _offers_answers(situation) else None
-    return situation.position or record.seq, holders, record.masked, _is_choosing_closed(situation), question
+    return (
+        situation.position or situation.choices_seq,
+        holders,
+        record.masked,
+        _is_choosing_closed(situation),
+        question,
+    )
 
 
 def _table_subject(situation: Situation) -> object:
