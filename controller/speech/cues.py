@@ -19,26 +19,26 @@ _SENSOR_DOUBT_MS = 15_000
 
 def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
     """`is_announced`: the news has told of the move that is to be carried out, so the cue can wait."""
-    moment, say = phrasing.moment, phrasing.say
-    prompt, seat = moment.prompt, moment.prompt.seat or ""
+    scene, say = phrasing.scene, phrasing.say
+    prompt, seat = scene.prompt, scene.prompt.seat or ""
     if claim := prompt.claim:
         asked = say("prompt.claim", name=claim.name or say("prompt.someone"), who=phrasing.who(claim.seat))
         yield Line(asked, "little", "question", is_alert=True)
-    if moment.is_choosing:
+    if scene.is_choosing:
         yield hint(say("hint.menu"))
         return
     if prompt.code == "outage":
         yield Line(say("outage"), "little", "wrong", is_alert=True)
-    match moment.waiting:
+    match scene.waiting:
         case "lobby":
             yield from _lobby(phrasing)
-        case "decide" if moment.has_buttons and not prompt.answers:
+        case "decide" if scene.has_buttons and not prompt.answers:
             yield from _decision(phrasing, seat)
         case "decide" | "phone" if not prompt.answers:
             yield from phrasing.phone_decision(seat)
         case "die":
             yield Line(say("die", who=phrasing.who(seat)), "little")
-            yield hint(say("hint.die_tap" if moment.may_tap else "hint.die"))
+            yield hint(say("hint.die_tap" if scene.may_tap else "hint.die"))
         case "countdown":
             yield from _countdown(phrasing)
         case "question":
@@ -53,7 +53,7 @@ def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
             pass
         case "card":
             yield Line(say("prompt.card", who=phrasing.who(seat)), "little")
-            yield hint(say("hint.phone" if moment.has_phone(seat) else "hint.card"))
+            yield hint(say("hint.phone" if scene.has_phone(seat) else "hint.card"))
         case code:
             who = phrasing.who(seat) if seat else ""
             yield Line(phrasing.first([f"prompt.{code}"], "", who=who, detail=""), "little", is_alert=True)
@@ -63,56 +63,54 @@ def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
 
 def why_wrong(phrasing: Phrasing) -> str:
     """Why the one piece that is out of place cannot be there. Empty if nobody can have meant it as a move."""
-    moment, say = phrasing.moment, phrasing.say
-    fix, turn = moment.prompt.fixes[0], phrasing.public.turn
-    if moment.has_errands:
+    scene, say = phrasing.scene, phrasing.say
+    fix, turn = scene.prompt.fixes[0], phrasing.public.turn
+    if scene.has_errands:
         return say("wrong.place") if fix.source and fix.target else ""
-    if len(moment.prompt.fixes) > 2:
+    if len(scene.prompt.fixes) > 2:
         return say("wrong.several")
     if not fix.source or turn is None:
         return ""
     if fix.label in SEATS and fix.label != turn:
         return say("wrong.turn", who=phrasing.who(turn))
-    drops = [offer.drop for offer in moment.offers if offer.drop]
-    is_legal_place = any(fix.source[0] in moment.game.tabletop.spots[drop.spot] for drop in drops)
+    drops = [offer.drop for offer in scene.offers if offer.drop]
+    is_legal_place = any(fix.source[0] in scene.game.tabletop.spots[drop.spot] for drop in drops)
     is_other_sort = fix.label != turn and not any(fix.kind in (None, drop.kind) for drop in drops)
     if is_legal_place or is_other_sort:
         return ""
-    return phrasing.refusal(moment.game.tabletop.explain(phrasing.public, fix.source[0])) or say(
-        "wrong.place"
-    )
+    return phrasing.refusal(scene.game.tabletop.explain(phrasing.public, fix.source[0])) or say("wrong.place")
 
 
 def _lobby(phrasing: Phrasing) -> Iterator[Line]:
-    moment, say = phrasing.moment, phrasing.say
-    yield Line(say("lobby.game", game=game_name(moment.game.name, phrasing.words.language)), "little")
-    people = [phrasing.who(seat) for seat in moment.seats if moment.is_person(seat)]
-    bots = [phrasing.who(seat) for seat in moment.seats if not moment.is_person(seat)]
+    scene, say = phrasing.scene, phrasing.say
+    yield Line(say("lobby.game", game=game_name(scene.game.name, phrasing.words.language)), "little")
+    people = [phrasing.who(seat) for seat in scene.seats if scene.is_person(seat)]
+    bots = [phrasing.who(seat) for seat in scene.seats if not scene.is_person(seat)]
     key = "mixed" if people and bots else "people" if people else "bots"
     yield Line(say(f"lobby.{key}", people=people, bots=bots), "little")
-    is_open = any(held.holder == "open" for held in moment.seats.values())
-    key = "phones" if is_open and game_type(moment.game.name).needs_phones else "start"
-    yield Line(say(f"lobby.{key}"), "little", about=(key, moment.seq))
+    is_open = any(held.holder == "open" for held in scene.seats.values())
+    key = "phones" if is_open and game_type(scene.game.name).needs_phones else "start"
+    yield Line(say(f"lobby.{key}"), "little", about=(key, scene.seq))
     if phrasing.has_guide:
         yield Line(say("lobby.guide"))
-    if moment.has_pieces and bots and key == "start":
+    if scene.has_pieces and bots and key == "start":
         yield hint(say("lobby.corners"))
 
 
 def _countdown(phrasing: Phrasing) -> Iterator[Line]:
     """Only a move that its player may regret is announced."""
-    countdown = phrasing.moment.prompt.countdown
+    countdown = phrasing.scene.prompt.countdown
     if countdown and not countdown.action:
         yield Line(phrasing.say("prompt.taking_back"), after_ms=_GLANCE_MS, is_alert=True)
         return
-    prices = {offer.action: offer.price for offer in phrasing.moment.offers if offer.drop}
+    prices = {offer.action: offer.price for offer in phrasing.scene.offers if offer.drop}
     # Where every move has a price, nobody is surprised by one.
     if countdown and (price := prices.get(countdown.action)) and not all(prices.values()):
         yield Line(phrasing.say("costs", price=phrasing.price(*price)), after_ms=_GLANCE_MS, is_alert=True)
 
 
 def _question(phrasing: Phrasing) -> Iterator[Line]:
-    prompt = phrasing.moment.prompt
+    prompt = phrasing.scene.prompt
     likely = next((answer for answer in prompt.answers if answer.word == prompt.default), None)
     asked, how = phrasing.question(likely)
     yield Line(asked, "little", "question", is_alert=True, about=prompt.answers)
@@ -122,13 +120,13 @@ def _question(phrasing: Phrasing) -> Iterator[Line]:
 def _decision(phrasing: Phrasing, seat: str) -> list[Line]:
     lines = list(phrasing.decision(seat))
     # For any other seat the chance is brief, and a late word would show its player somebody else's secrets.
-    if phrasing.moment.look == seat:
+    if phrasing.scene.look == seat:
         lines.append(Line(phrasing.look(seat), after_ms=_GLANCE_MS))
     return sorted(lines, key=lambda line: line.is_hint)
 
 
 def _fix(phrasing: Phrasing, fix: Fix, is_announced: bool) -> Iterator[Line]:
-    prompt, say = phrasing.moment.prompt, phrasing.say
+    prompt, say = phrasing.scene.prompt, phrasing.say
     source, target = (phrasing.place(squares) if squares else "" for squares in (fix.source, fix.target))
     verb = "carry" if source and target else "put" if target else "take"
     text = say(f"fix.{verb}", piece=phrasing.piece(fix), to=target, **{"from": source})
@@ -145,7 +143,7 @@ def _fix(phrasing: Phrasing, fix: Fix, is_announced: bool) -> Iterator[Line]:
 
 def _address(phrasing: Phrasing) -> str:
     """As it is typed, with its marks in words."""
-    url = phrasing.moment.prompt.detail
+    url = phrasing.scene.prompt.detail
     typed = url.removeprefix("http://") if urlsplit(url).scheme == "http" else url
     marks = {".": "dot", ":": "colon", "/": "slash", "-": "dash"}
     parts = filter(None, re.split(r"([.:/-])", typed))

@@ -9,7 +9,7 @@ from engine.protocol import SEATS
 
 
 def menu_word(phrasing: Phrasing, word: str, path: Sequence[str]) -> str:
-    prompt = phrasing.moment.prompt
+    prompt = phrasing.scene.prompt
     if prompt.code in ("lobby", "menu", "over") or phrasing.public is None:
         return _table_word(phrasing, word, path)
     if not path:
@@ -23,7 +23,7 @@ def menu_word(phrasing: Phrasing, word: str, path: Sequence[str]) -> str:
 
 def _priced_action(phrasing: Phrasing, action: str) -> str:
     said = phrasing.action(action)
-    price = next((offer.price for offer in phrasing.moment.offers if offer.action == action), None)
+    price = next((offer.price for offer in phrasing.scene.offers if offer.action == action), None)
     return phrasing.say("answer.priced", answer=said, price=phrasing.price(*price)) if price else said
 
 

@@ -10,10 +10,10 @@ from controller.settings.speech import SpeechSettings
 from controller.speech.cues import cue_lines, why_wrong
 from controller.speech.lines import Lesson, Line, sentence
 from controller.speech.menus import menu_word
-from controller.speech.moment import Moment
 from controller.speech.news import news_lines
 from controller.speech.phrasing import Phrasing
 from controller.speech.phrasings import phrasing_of
+from controller.speech.public_scene import PublicScene
 from controller.speech.script import Script
 from engine.protocol import Event
 
@@ -22,12 +22,12 @@ _TELLS_WHAT_TO_DO = ("move_first", "place_first", "choose_first", "needs_phones"
 
 
 class Narrator:
-    """Moments and the time go in, and messages for `speech` and `sound` come out. It changes nothing."""
+    """Scenes and the time go in, and messages for `speech` and `sound` come out. It changes nothing."""
 
     def __init__(self, settings: SpeechSettings, language: str) -> None:
         self._settings, self._language = settings, language
         self._script = Script(settings, language)
-        self._last: Moment | None = None
+        self._last: PublicScene | None = None
         self._is_announced = False
         self._has_failed = False
 
@@ -36,16 +36,16 @@ class Narrator:
         """When `tick` may next have something to say."""
         return self._script.due
 
-    def follow(self, moment: Moment, now: int) -> list[Message]:
-        before, self._last = self._last, moment
-        self._script.talk = moment.talk or self._settings.talk
-        if moment.is_asleep:
+    def follow(self, scene: PublicScene, now: int) -> list[Message]:
+        before, self._last = self._last, scene
+        self._script.talk = scene.talk or self._settings.talk
+        if scene.is_asleep:
             self._script.cue((), now)
-        elif moment != before and self._script.talk != "off":
-            game = moment.game.name
+        elif scene != before and self._script.talk != "off":
+            game = scene.game.name
             try:
                 with extras.guarded(game, "speech"):
-                    self._compare(before, phrasing_of(game)(moment, extras.words(game, self._language)), now)
+                    self._compare(before, phrasing_of(game)(scene, extras.words(game, self._language)), now)
             except Exception:
                 # A missing sentence must not stop a match, at every restart.
                 if not self._has_failed:
@@ -56,40 +56,40 @@ class Narrator:
     def tick(self, now: int) -> list[Message]:
         return list(self._script.advance(now))
 
-    def _compare(self, before: Moment | None, phrasing: Phrasing, now: int) -> None:
-        script, moment = self._script, phrasing.moment
-        if before and before.match != moment.match:
+    def _compare(self, before: PublicScene | None, phrasing: Phrasing, now: int) -> None:
+        script, scene = self._script, phrasing.scene
+        if before and before.match != scene.match:
             script.forget_match(now)
-        if before is None or before.public is not moment.public:
+        if before is None or before.public is not scene.public:
             script.renew_cue(now)
             self._is_announced = False
         self._tell_news(before, phrasing, now)
 
         cue = _respelt(phrasing, cue_lines(phrasing, is_announced=self._is_announced))
         is_aside = (
-            moment.is_choosing or moment.prompt.code in ("countdown", "peek") or bool(moment.prompt.answers)
+            scene.is_choosing or scene.prompt.code in ("countdown", "peek") or bool(scene.prompt.answers)
         )
-        script.cue(cue, now, is_aside=is_aside and moment.prompt.code != "question")
-        script.offer(_lessons(phrasing), is_paused=moment.is_choosing)
+        script.cue(cue, now, is_aside=is_aside and scene.prompt.code != "question")
+        script.offer(_lessons(phrasing), is_paused=scene.is_choosing)
         if before and (answer := _respelt(phrasing, _answer(before, phrasing))):
             script.answer(answer, now)
-        if before and _seems_lost(before, moment):
+        if before and _seems_lost(before, scene):
             script.repeat_cue()
 
-    def _tell_news(self, before: Moment | None, phrasing: Phrasing, now: int) -> None:
-        script, moment = self._script, phrasing.moment
-        events = _new_events(before, moment)
+    def _tell_news(self, before: PublicScene | None, phrasing: Phrasing, now: int) -> None:
+        script, scene = self._script, phrasing.scene
+        events = _new_events(before, scene)
         codes = {event.code for event in events}
         lines = [line for event in events for line in news_lines(phrasing, event)]
         if "undone" in codes:
             script.forget_news()
         if "match_started" in codes:
-            script.teach(map(phrasing.respelt, phrasing.story() if moment.is_guided else ()))
-        elif moment.public is None:
+            script.teach(map(phrasing.respelt, phrasing.story() if scene.is_guided else ()))
+        elif scene.public is None:
             pass
-        elif moment.public.winners is not None:
-            lines += phrasing.result() if before and before.public is not moment.public else ()
-        elif before is None or before.match != moment.match:
+        elif scene.public.winners is not None:
+            lines += phrasing.result() if before and before.public is not scene.public else ()
+        elif before is None or before.match != scene.match:
             lines.append(Line(phrasing.say("resumed")))
         else:
             self._is_announced |= any(map(script.allows, lines))
@@ -97,18 +97,18 @@ class Narrator:
             script.tell(_respelt(phrasing, lines), now)
 
 
-def _new_events(before: Moment | None, moment: Moment) -> list[Event]:
+def _new_events(before: PublicScene | None, scene: PublicScene) -> list[Event]:
     last = before.happenings[-1] if before and before.happenings else None
-    newest_first = takewhile(lambda happening: happening is not last, reversed(moment.happenings))
+    newest_first = takewhile(lambda happening: happening is not last, reversed(scene.happenings))
     return [happening.event for happening in newest_first][::-1]
 
 
-def _answer(before: Moment, phrasing: Phrasing) -> Iterable[Line]:
+def _answer(before: PublicScene, phrasing: Phrasing) -> Iterable[Line]:
     """What somebody at the board has just asked for, or done wrong."""
-    moment, say = phrasing.moment, phrasing.say
-    prompt, menu = moment.prompt, moment.prompt.menu
-    if moment.refused_at != before.refused_at:
-        keys = [f"refused.{moment.refusal}", f"error.{moment.refusal}"]
+    scene, say = phrasing.scene, phrasing.say
+    prompt, menu = scene.prompt, scene.prompt.menu
+    if scene.refused_at != before.refused_at:
+        keys = [f"refused.{scene.refusal}", f"error.{scene.refusal}"]
         yield Line(phrasing.first(keys, say("refused.nothing")), "little", "wrong")
     elif prompt.code == "peek" and prompt.seat:
         if before.prompt.code != "peek":
@@ -116,40 +116,40 @@ def _answer(before: Moment, phrasing: Phrasing) -> Iterable[Line]:
     elif menu and menu.cursor is not None:
         if menu != before.prompt.menu:
             word = sentence(menu_word(phrasing, menu.options[menu.cursor], menu.path))
-            if menu.path and menu.options[menu.cursor] == moment.present:
+            if menu.path and menu.options[menu.cursor] == scene.present:
                 word = say("menu_present", word=word)
             is_opening = prompt.code == "menu" != before.prompt.code
             yield Line(say("menu_opened", word=word) if is_opening else word, "little")
     elif before.is_choosing and (prompt.code == "lobby" or before.prompt.code == "menu"):
-        if moment.seq != before.seq:
+        if scene.seq != before.seq:
             yield Line(say("chosen"), sound="done")
         elif prompt.code not in ("address", "off"):
             yield Line(say("menu_closed"))
-    elif moment.scoreboard and not before.scoreboard:
+    elif scene.scoreboard and not before.scoreboard:
         yield from (Line(text, "little") for text in phrasing.standings())
-    elif _has_new_mistake(before, moment):
+    elif _has_new_mistake(before, scene):
         yield Line(why_wrong(phrasing), "little", "wrong")
 
 
-def _has_new_mistake(before: Moment, moment: Moment) -> bool:
-    def is_wrong(at: Moment) -> bool:
+def _has_new_mistake(before: PublicScene, scene: PublicScene) -> bool:
+    def is_wrong(at: PublicScene) -> bool:
         return at.prompt.code == "fix" or (bool(at.prompt.fixes) and not at.has_errands)
 
-    if not (moment.public and moment.prompt.fixes and is_wrong(moment)):
+    if not (scene.public and scene.prompt.fixes and is_wrong(scene)):
         return False
     # A piece that goes from one wrong square to another has a new reason to be refused.
-    was_there = moment.prompt.fixes[0].source in [fix.source for fix in before.prompt.fixes]
-    is_elsewhere = len(moment.prompt.fixes) == 1 and bool(moment.prompt.fixes[0].source) and not was_there
+    was_there = scene.prompt.fixes[0].source in [fix.source for fix in before.prompt.fixes]
+    is_elsewhere = len(scene.prompt.fixes) == 1 and bool(scene.prompt.fixes[0].source) and not was_there
     return not is_wrong(before) or is_elsewhere
 
 
-def _seems_lost(before: Moment, moment: Moment) -> bool:
-    is_refused = moment.refused_at != before.refused_at and moment.refusal not in _TELLS_WHAT_TO_DO
-    return is_refused or (moment.scoreboard and not before.scoreboard)
+def _seems_lost(before: PublicScene, scene: PublicScene) -> bool:
+    is_refused = scene.refused_at != before.refused_at and scene.refusal not in _TELLS_WHAT_TO_DO
+    return is_refused or (scene.scoreboard and not before.scoreboard)
 
 
 def _lessons(phrasing: Phrasing) -> Sequence[Lesson]:
-    if not phrasing.moment.is_guided or phrasing.moment.waiting not in ("decide", "phone"):
+    if not phrasing.scene.is_guided or phrasing.scene.waiting not in ("decide", "phone"):
         return ()
     return [Lesson(name, [*map(phrasing.respelt, sentences)]) for name, sentences in phrasing.lessons()]
 

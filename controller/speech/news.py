@@ -25,7 +25,7 @@ def news_lines(phrasing: Phrasing, event: Event) -> Iterable[Line]:
             key = "bot" if args["holder"] == "bot" else "person"
             return [Line(say(f"seat_changed.{key}", **values))] if phrasing.public else []
         case "undone":
-            key = "entry_undone" if phrasing.moment.waiting in ("die", "card") else "undone"
+            key = "entry_undone" if phrasing.scene.waiting in ("die", "card") else "undone"
             return [Line(say(f"event.{key}", who=values["who"]), "little")]
         case "abandon_voted" | "shelve_voted" if not args["agree"]:
             return [Line(say("event.abandon_withdrawn", **values))]

@@ -6,7 +6,7 @@ from typing import Any
 
 from controller.payloads import Answer, Fix
 from controller.speech.lines import Lesson, Line, headline, hint, sentence
-from controller.speech.moment import Moment
+from controller.speech.public_scene import PublicScene
 from controller.words import Words
 from controller.words.phrases import plain_words
 from engine.protocol import SEATS, Event
@@ -20,11 +20,11 @@ class Phrasing:
     has_guide = False
     """Whether the lobby offers a guided match, with `story` and `lessons`."""
 
-    def __init__(self, moment: Moment, words: Words) -> None:
-        self.moment, self.words = moment, words
-        self.game: Any = moment.game
-        self.public = moment.public
-        lacking = {"speech.no_buttons.": not moment.has_buttons, "speech.no_pieces.": not moment.has_pieces}
+    def __init__(self, scene: PublicScene, words: Words) -> None:
+        self.scene, self.words = scene, words
+        self.game: Any = scene.game
+        self.public = scene.public
+        lacking = {"speech.no_buttons.": not scene.has_buttons, "speech.no_pieces.": not scene.has_pieces}
         self._prefixes = [*(prefix for prefix, applies in lacking.items() if applies), "speech.", ""]
 
     def event(self, event: Event) -> Iterable[Line]:
@@ -38,9 +38,9 @@ class Phrasing:
     def decision(self, seat: str) -> Iterable[Line]:
         """What a person is to do now, at the board."""
         yield Line(self.say("turn", who=self.who(seat)), "little")
-        if any(offer.drop for offer in self.moment.offers):
+        if any(offer.drop for offer in self.scene.offers):
             yield hint(self.say("hint.piece"))
-        elif word := self.moment.prompt.default:
+        elif word := self.scene.prompt.default:
             yield hint(self.say("hint.default", word=self.menu_word(word, ())))
         else:
             yield hint(self.say("hint.browse"))
@@ -48,7 +48,7 @@ class Phrasing:
     def phone_decision(self, seat: str) -> Iterable[Line]:
         """The same, when only a phone can do it."""
         yield Line(self.say("turn", who=self.who(seat)), "little")
-        yield hint(self.say("hint.phone" if self.moment.has_phone(seat) else "hint.join"))
+        yield hint(self.say("hint.phone" if self.scene.has_phone(seat) else "hint.join"))
 
     def action(self, action: str) -> str:
         verb, *rest = action.split()
@@ -131,11 +131,11 @@ class Phrasing:
         return Lesson(name, self.say(f"lesson.{name}", **values).splitlines())
 
     def who(self, seat: str) -> str:
-        return self._name_or_colour(self.moment.seats[seat].name if seat in self.moment.seats else "", seat)
+        return self._name_or_colour(self.scene.seats[seat].name if seat in self.scene.seats else "", seat)
 
     def winners(self) -> list[str]:
         """A win belongs to whoever last played the seat, who may have left it since."""
-        played_by = {seat: self.moment.seats[seat].played_by for seat in self.public.winners or ()}
+        played_by = {seat: self.scene.seats[seat].played_by for seat in self.public.winners or ()}
         return [
             self._name_or_colour(by[-1].name, seat) if by else self.who(seat)
             for seat, by in played_by.items()

@@ -16,7 +16,7 @@ from controller.recognition import Cause, Expectation, Proposal, Recogniser, Ver
 from controller.recognition.layout import LONG_AGO
 from controller.scene import Scene, SecretMenu
 from controller.sensing import Calibration, Reading, Sensors
-from controller.speech import Narrator, moment_of
+from controller.speech import Narrator, public_scene_of
 from controller.storage import StorageError, Store
 from controller.storage.records import TableRecord
 from controller.table import failing_games, seating, updates
@@ -446,7 +446,7 @@ class Table:
         times += self._buttons.deadlines() + self._rest.deadlines()
         self._deadline = min((time for time in times if time is not None and time > now), default=None)
         self._scene = None
-        self._outbox.add(self._narrator.follow(moment_of(self.scene(), self._journal.record), now))
+        self._outbox.add(self._narrator.follow(public_scene_of(self.scene(), self._journal.record), now))
 
     def _count(self, proposal: Proposal) -> None:
         try:

@@ -56,7 +56,7 @@ class CaylusPhrasing(Phrasing):
             yield from [Line(f"{self._effect(effect)}.")] if effect else []
         else:
             yield Line(self.first([f"decide.{public.phase}"], self.say("turn", who=who), who=who), "little")
-        if not self.moment.has_phone(seat):
+        if not self.scene.has_phone(seat):
             yield hint(self.say("hint.join"))
         else:
             yield hint(self.first([f"hint.{public.phase}"], self.say("hint.phone")))

@@ -20,7 +20,7 @@ class RacePhrasing(Phrasing):
 
     def event(self, event: Event) -> Iterable[Line]:
         code, args, values = event.code, event.args, self.values(event.args)
-        is_person = self.moment.is_person(args.get("seat", ""))
+        is_person = self.scene.is_person(args.get("seat", ""))
         match code:
             case "mission_drawn" | "won" | "race_started" | "deck_rebuilt" | "first_player":
                 return [Line(self.say(f"event.{code}", **values), "all")] if code != "won" else []
@@ -30,12 +30,12 @@ class RacePhrasing(Phrasing):
             case "moved":
                 # Whoever has drawn a card has only a moment to look at it, which must not be talked away.
                 text = self.say(f"event.{'climbed' if args['ladder'] else 'moved'}", **values)
-                return [Line("" if self.moment.look == args["seat"] else text, sound="done")]
+                return [Line("" if self.scene.look == args["seat"] else text, sound="done")]
             case "block_placed" | "zipline_placed":
                 return [Line(self.say(f"event.{code}", **values), sound="done")]
             case "key_found":
                 return [headline(self.say("event.key_found", **values), "prize")]
-            case "card_kept" if self.moment.look == args["seat"]:
+            case "card_kept" if self.scene.look == args["seat"]:
                 return [Line(self.say("event.card_to_see", **values), "little", "card")]
             case "card_kept":
                 return [headline(self.say("event.card_kept", **values), "card")]
@@ -97,7 +97,7 @@ class RacePhrasing(Phrasing):
         return super().answer(answer)
 
     def question(self, likely: Answer | None) -> tuple[str, str]:
-        answers = self.moment.prompt.answers
+        answers = self.scene.prompt.answers
         who = self.who(answers[0].seat)
         if self._asks_height():
             how = (
@@ -138,7 +138,7 @@ class RacePhrasing(Phrasing):
         for name in rules_that_matter(self.game, self.public, seat):
             rule = self.lesson(name)
             # What to press differs between a phone and the board's buttons.
-            is_at_board = self.moment.has_buttons and not self.moment.has_phone(seat)
+            is_at_board = self.scene.has_buttons and not self.scene.has_phone(seat)
             how = self.first([f"how.{'board' if is_at_board else 'phone'}.{name}"], "")
             yield Lesson(name, [*rule.sentences, *how.splitlines()])
 
@@ -161,7 +161,7 @@ class RacePhrasing(Phrasing):
         yield headline(self.say(f"card_does.{effect}", who=subject, n=abs(card.amount)))
 
     def _asks_height(self) -> bool:
-        answers = self.moment.prompt.answers
+        answers = self.scene.prompt.answers
         places = {(answer.seat, answer.squares, answer.amends) for answer in answers}
         return len(places) == 1 and all(answer.action.startswith("block ") for answer in answers)
 

@@ -11,7 +11,7 @@ from engine.protocol import Game
 from engine.tabletop import Offer
 
 
-class Moment(NamedTuple):
+class PublicScene(NamedTuple):
     """The table as anyone in the room sees it."""
 
     game: Game
@@ -54,9 +54,9 @@ class Moment(NamedTuple):
         return seat in self.seats and self.seats[seat].holder == "phone"
 
 
-def moment_of(scene: Scene, record: TableRecord) -> Moment:
+def public_scene_of(scene: Scene, record: TableRecord) -> PublicScene:
     """Field by field, so that a secret which is added to the scene for the lights stays out."""
-    return Moment(
+    return PublicScene(
         game=scene.game,
         public=scene.public,
         seats=scene.seats,
