@@ -20,7 +20,8 @@ class Votes:
     """Counts the votes, which the record holds, and knows which seats are still there to cast one."""
 
     def __init__(self) -> None:
-        self._opened_at: int | None = None
+        self._quiet_since: int | None = None
+        """When the open vote began, or when a person last played during it."""
         self._heard_at: dict[str, int] = {}
         self._may_want_match: set[str] = set()
         """The seats that play at the board, where a vote is easily missed, or have played on through one."""
@@ -64,9 +65,9 @@ class Votes:
         return tuple(votes)
 
     def deadlines(self) -> list[int]:
-        if self._opened_at is None:
+        if self._quiet_since is None:
             return []
-        return [heard + SILENCE_MS for heard in (self._opened_at, *self._heard_at.values())]
+        return [heard + SILENCE_MS for heard in (self._quiet_since, *self._heard_at.values())]
 
     def note_heard_from(self, client: str, situation: Situation) -> None:
         if seat := seating.seat_of(situation.record, client):
@@ -78,20 +79,27 @@ class Votes:
         if record.match != saved.old_record.match:
             self._may_want_match.clear()
         elif old and old.seat and old is not situation.position and by in ("hand", "buttons", "phone"):
-            self._heard_at[old.seat] = now
-            if by != "phone" or self._opened_at is not None:
+            if by != "phone" or self._quiet_since is not None:
                 self._may_want_match.add(old.seat)
+            self._quiet_since = None
+        elif self._quiet_since is None and _has_votes(saved.old_record):
+            # The vote is from before a restart, and so is all that was known of the others.
+            self._may_want_match.update(record.seats)
         for seat, held in record.seats.items():
             if held.client != saved.old_record.seats.get(seat, held).client:
                 self._heard_at[seat] = now
-        if not self.shown(situation):
-            self._opened_at = None
-        elif self._opened_at is None:
-            self._opened_at = now
+        if not (situation.playing and _has_votes(record)):
+            self._quiet_since = None
+        elif self._quiet_since is None:
+            self._quiet_since = now
 
     def _has_gone(self, seat: str, now: int) -> bool:
-        opened = self._opened_at
-        return opened is not None and now >= max(opened, self._heard_at.get(seat, opened)) + SILENCE_MS
+        since = self._quiet_since
+        return since is not None and now >= max(since, self._heard_at.get(seat, since)) + SILENCE_MS
+
+
+def _has_votes(record: TableRecord) -> bool:
+    return any(held.abandons or held.shelves for held in record.seats.values())
 
 
 def _people(record: TableRecord) -> list[str]:

@@ -53,7 +53,15 @@ def test_a_phone_that_has_gone_is_waited_for_two_minutes_from_the_vote(bench, op
     bench.wait(SILENCE_MS - 1)
     assert (status(bench), bench.table.prompt.votes[0].awaited) == ("playing", ("blue",))
     bench.wait(1)
-    assert status(bench) == outcome
+    assert status(bench) == ("shelved" if restarts else outcome)
+
+
+def test_a_vote_does_not_cut_into_a_match_that_goes_on(bench):
+    bench.ask(ADA, ops.Abandon())
+    for _ in range(12):
+        bench.wait(SILENCE_MS - 1000)
+        play_on(bench, 1)
+    assert status(bench) == "playing"
 
 
 def test_a_phone_that_is_there_blocks_the_vote_until_it_goes(bench):
