@@ -33,7 +33,7 @@ def my_turn(watcher):
 def test_it_is_played_to_a_win_from_a_phone(tmp_path, open_page, brisk, look, draws, locale):
     files = [word for key, path in own_files(tmp_path).items() for word in (f"--{key}", path)]
     with (
-        Play(tmp_path, "--seed", 1, "--players", 3, "--bots", 2, *files, *brisk) as play,
+        Play(tmp_path, "--seed", 1, *files, *brisk) as play,
         Client(play) as watcher,
     ):
         phone = Phone(open_page(viewport=SMALL, locale=locale), play.url)
