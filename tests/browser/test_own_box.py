@@ -1,10 +1,11 @@
 """A city and a deck of an owner's own, played to a win from a phone."""
 
-from random import Random
+from itertools import cycle
 
 import pytest
 from playwright.sync_api import expect
 
+from engine.squares import INDEX
 from tests.browser.phones import SMALL, Phone
 from tests.support.mqtt import Client
 from tests.support.own_box import own_files
@@ -28,6 +29,14 @@ def my_turn(watcher):
     return None if state["winners"] else state
 
 
+def card_hunters_action(match):
+    """It plays every card at once, and makes for the mystery squares. So a bot wins."""
+    actions, cells = match.state.actions(), match.game.city.cells
+    wanted = [action for action in actions if action.startswith("play")]
+    wanted += [action for action in actions if action.startswith("move") and "?" in cells[INDEX[action[5:]]]]
+    return wanted[0] if wanted else sensible_action(match)
+
+
 @pytest.mark.timeout(300)
 @pytest.mark.parametrize(("draws", "locale"), [("printed", "fr-FR"), ("board", "en-GB")])
 def test_it_is_played_to_a_win_from_a_phone(tmp_path, open_page, brisk, look, draws, locale):
@@ -46,11 +55,12 @@ def test_it_is_played_to_a_win_from_a_phone(tmp_path, open_page, brisk, look, dr
         phone.open("lobby")
         phone.confirm()
 
-        deck, phases = Random(1), set()
+        deck = {"mission": iter(["mission J2"]), "draw": cycle(["draw metro", "draw vol", "draw turbo"])}
+        phases = set()
         while state := my_turn(watcher):
             match = stored_match(play.data_dir, state["match"])
             is_draw = state["phase"] in ("mission", "draw")
-            action = deck.choice(match.state.actions()) if is_draw else sensible_action(match)
+            action = next(deck[state["phase"]]) if is_draw else card_hunters_action(match)
             if is_draw or action.startswith("play"):
                 phone.shows(state)
                 phone.open("city" if is_draw or state["aiming"] else "hand")
@@ -62,4 +72,5 @@ def test_it_is_played_to_a_win_from_a_phone(tmp_path, open_page, brisk, look, dr
                 phone.send(op="act", seq=state["seq"], action=action)
             wait_for(lambda: watcher.state["seq"] > state["seq"], "the action")
         expect(phone.page.locator(".laurels")).to_be_visible()
-        assert phases >= ({"mission", "draw", "aim", "roll"} if draws == "printed" else {"roll"})
+        assert phases & {"roll", "move"}
+        assert (phases >= {"mission", "draw", "aim"}) == (draws == "printed")

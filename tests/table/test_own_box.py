@@ -7,6 +7,8 @@ import pytest
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from engine import new_game
+from engine.quartier import game_from_position
+from engine.quartier.files import check_deck, default_components
 from tests.support.own_box import own_files
 from tests.support.record import sensible_action
 from tests.support.tables import enter_secretly
@@ -37,3 +39,18 @@ def test_it_is_played_to_a_win_on_the_board(tmp_path, sensors, draws):
         action for action in chosen if action != "stay"
     ]
     assert len({action.split()[1] for action in chosen if action.startswith("play")}) >= 3
+
+
+@pytest.mark.parametrize("sensors", ["hall", "reed"])
+def test_a_kept_move_and_the_rolled_move_after_it_are_two_moves(sensors):
+    dash = {"count": 1, "name": "Dash", "keep": "after_roll", "effect": "move", "amount": 3}
+    deck, cards = check_deck({"dash": dash})
+    position = {"pawns": {"red": "A1", "blue": "P16"}, "cards": {"red": ["dash"]}}
+    bench = Bench(
+        sensors,
+        game_from_position(position, default_components()._replace(deck=deck, cards=cards)),
+        dice=(1,),
+    )
+    for action in ("roll", "play dash", "move B1", "move C1"):
+        Player(bench).play(action)
+    assert bench.match.actions() == ["roll", "die 1", "play dash", "move B1", "move C1"]

@@ -30,6 +30,7 @@ export function decisionSentence(who, link) {
 
 export function menuWord(word, path, link) {
   if (path[0] === "play") return cardName(cardOf(word, link));
+  if (has(`menu.${path[0]}.${word}`)) return t(`menu.${path[0]}.${word}`);
   if (has(`menu.${word}`)) return t(`menu.${word}`);
   if (/^[A-P]$/.test(word)) return t("menu.column", { word });
   return path[0] === "block" && /^\d$/.test(word) ? t("menu.height", { word }) : word;
