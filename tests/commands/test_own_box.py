@@ -9,7 +9,8 @@ from controller.kit.paper import document
 from engine import new_game
 from engine.quartier.files import read_missions
 from tests.support.own_box import own_files
-from tests.support.programs import lumiboard, program
+from tests.support.play import lumiboard
+from tests.support.programs import program
 
 A4_POINTS = 210 / 25.4 * 72
 
