@@ -222,7 +222,10 @@ class Explainer:
             return True
         spot = self._sight.spot_of[piece.square] if piece.square else None
         return any(
-            lift == piece.recorded and (spot is None or (drop and drop.spot == spot))
+            lift == piece.recorded
+            and (
+                spot is None or (drop and drop.spot == spot and self._sight.look_alike(piece.kind, drop.kind))
+            )
             for lift, drop in decision.side_effects
             if piece.home or spot
         )
