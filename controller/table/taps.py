@@ -26,6 +26,8 @@ class Taps:
         self._tapped: list[Square] = []
         self._tapped_at = LONG_AGO
         self._is_new = False
+        self._path: tuple[str, ...] = ()
+        """Where the menu stood when the piece came down, since a doubt about that piece can close it."""
 
     def see(self, before: Reading, after: Reading, situation: Situation, cursor: Cursor) -> bool:
         """Whether a tap has just ended that points at a choice."""
@@ -37,13 +39,14 @@ class Taps:
                 earlier = self._tapped[-1:] if now - self._tapped_at <= _REMEMBERED_MS else []
                 self._tapped, self._tapped_at, self._is_new = [*earlier, square], now, True
                 has_tapped = True
-        self._down |= dict.fromkeys(left(after, before), now)
+        for square in left(after, before):
+            self._down[square], self._path = now, cursor.path
         position = situation.playing
         return bool(
             has_tapped
             and position
             and _takes_taps(situation)
-            and _pointed_at(position, self._tapped, cursor.path)
+            and _pointed_at(position, self._tapped, self._path)
         )
 
     def point(self, cursor: Cursor, situation: Situation) -> None:
@@ -57,7 +60,7 @@ class Taps:
         self._is_new &= situation.now - self._tapped_at <= _REMEMBERED_MS
         if self._is_new and self._tapped and may_tap(situation) and cursor.shown:
             self._is_new = False
-            if offer := _pointed_at(position, self._tapped, cursor.path):
+            if offer := _pointed_at(position, self._tapped, self._path):
                 cursor.go_to(offer.path)
 
 

@@ -62,6 +62,16 @@ def test_two_taps_pick_a_zipline_and_only_ok_places_it(kind, start):
     assert record(bench) == [*before, "zipline C2 E2"]
 
 
+def test_one_tap_is_enough_in_the_menu_even_if_it_could_be_the_last_movers_hidden_pawn(kind):
+    pawns = {"red": "B1", "blue": "P16"}
+    bench = rolled(kind, 4, pawns=pawns, blocks={"B2": 2, "E2": 3}, zipline_held=["blue"])
+    Player(bench).play("move B2")
+    Player(bench).choose("zipline")
+    tap(bench, "C2")
+    menu = bench.table.prompt.menu
+    assert "C2" in menu.options[menu.cursor] and record(bench) == ["roll", "move B2"]
+
+
 def test_ones_own_pawn_can_tap_before_the_roll(kind):
     bench = race(kind, zipline_held=["red"])
     pawn = bench.world.lift("A1")
