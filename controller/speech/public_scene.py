@@ -39,6 +39,7 @@ class PublicScene(NamedTuple):
     seq: int
     has_errands: bool
     """The record has moved pieces that hands have yet to."""
+    has_real_die: bool
     is_guided: bool
     talk: Talk | None
     """As chosen at the table, if it has been."""
@@ -76,6 +77,7 @@ def public_scene_of(scene: Scene, record: TableRecord) -> PublicScene:
         match=record.match,
         seq=record.seq,
         has_errands=bool(record.errands),
+        has_real_die=record.real_die,
         is_guided=record.guided and scene.public is not None,
         talk=record.talk,
     )

@@ -1,12 +1,18 @@
 """The guided first race."""
 
+import subprocess
+
 import pytest
 
 from controller import extras
 from controller import requests as ops
+from controller.games.quartier.leaflets import player_aid
+from controller.kit.paper import document
 from controller.simulator.players import Player
+from engine import new_game
 from engine.bots import make_bot
 from tests.support.listener import Listener, config_of, join_all, play
+from tests.support.programs import program
 from tests.support.tables import published
 
 
@@ -78,3 +84,14 @@ def test_a_game_with_no_guide_says_so():
     bench = Listener(config=config_of(name="caylus"))
     assert "guide" not in bench.table.prompt.menu.options
     assert bench.ask(join_all(bench)["red"], ops.Start(guided=True)).error.code == "bad_setting"
+
+
+def test_the_printed_aid_has_every_rule_in_each_language(tmp_path):
+    with document(tmp_path / "aid.pdf", "Aid") as paper:
+        player_aid(paper, new_game("quartier", 4).components)
+    text = subprocess.check_output([program("pdftotext"), "-layout", tmp_path / "aid.pdf", "-"], text=True)
+    printed = "".join(text.split())
+    sentences = [
+        each for language in ("en", "fr") for lesson in lessons(language).values() for each in lesson
+    ]
+    assert [sentence for sentence in sentences if "".join(sentence.split()) not in printed] == []

@@ -19,8 +19,9 @@ _RULES = {
     "turn": (
         *("lesson.roll", "lesson.points", "lesson.parity", "lesson.heights", "lesson.ladders"),
         *("rule_sheet.pawns", "lesson.staying", "lesson.must_leave", "lesson.mystery", "lesson.kept_card"),
+        "rule_sheet.real_die",
     ),
-    "key": ("lesson.key", "lesson.answer", "lesson.zipline", "lesson.riding"),
+    "key": ("lesson.key", "lesson.answer", "lesson.zipline", "how.board.zipline", "lesson.riding"),
     "door": ("lesson.door", "lesson.doorstep"),
 }
 _LIGHT_INKS = {

@@ -54,13 +54,17 @@ class RacePhrasing(Phrasing):
         elif public.phase == "roll":
             yield Line(self.say("turn", who=who), "little")
             yield hint(self.say("hint.roll"))
+            if public.players[seat].zipline == "held":
+                yield hint(self.say("hint.zipline_tap" if self.scene.may_tap else "hint.zipline"))
         elif public.phase == "aim":
             yield Line(self.say("decide.aim", who=who), "little")
             yield hint(self.say("hint.browse"))
         elif not public.moves:
             yield Line(self.say(f"decide.{'ladder_only' if public.ladder_moves else 'stuck'}"), "little")
         elif public.may_stay:
-            yield hint(self.say("hint.move", who=who, points=public.points))
+            yield hint(self.say("hint.move"))
+            if self.scene.has_real_die and not public.tailwind:
+                yield hint(self.say("hint.wrong_die"))
         else:
             yield Line(self.say("decide.must_leave", who=who), "little")
 

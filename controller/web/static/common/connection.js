@@ -11,6 +11,7 @@
 import { findObstacle } from "./obstacle.js";
 import { socketUrlOf } from "./server.js";
 import { recall, store } from "./storage.js";
+import { voice } from "./voice.js";
 
 const RETAINED_TOPICS = new Set(["status", "setup", "state", "prompt"]);
 const LOG_LENGTH = 200;
@@ -126,6 +127,7 @@ export class Connection {
     this.online = true;
     if (RETAINED_TOPICS.has(topic)) this[topic] = payload;
     else if (topic === "event") this._record(payload);
+    else if (topic === "speech" || topic === "sound") voice.hear(topic, payload);
     else if (topic.endsWith("/view")) this.view = payload;
     else if (topic.endsWith("/response")) this._answer(payload);
     if (!wasOnline || !topic.endsWith("/response")) this._onChange();

@@ -5,6 +5,7 @@ import { el, patch, svg } from "../common/dom.js";
 import { expectGames, gamePage, isLoading, isSetAside, loadGames, useStylesOf } from "../common/games.js";
 import { COLUMNS, SQUARES, baffle } from "../common/grid.js";
 import { language, onLanguageChange, t } from "../common/i18n.js";
+import { silenceNote, transcript } from "../common/voice.js";
 import { DEFAULT_PAGE } from "../default/page.js";
 import { Buttons } from "./buttons.js";
 import { Faults } from "./faults.js";
@@ -65,7 +66,7 @@ function render() {
   document.body.classList.toggle("aiming", faults.aiming);
   patch(part("pieces"), pieces.render(table, state));
   patch(part("held"), table.held.map((piece) => figure(piece, state?.game)));
-  patch(part("heading"), panels.heading(link));
+  patch(part("heading"), panels.heading(link, renderSoon));
   patch(part("seats"), panels.seats(link));
   patch(part("prompt"), panels.sentence(link, faults.aiming ? t("sim.faults.aim") : notice, hasPieces()));
   patch(part("buttons"), buttons.render());
@@ -101,7 +102,8 @@ function whenChanged(name, inputs, update) {
 }
 
 function drawers() {
-  const contents = { log: () => panels.log(link), phones: panels.phones, faults: () => faults.render() };
+  const voice = () => [silenceNote(), transcript()];
+  const contents = { log: () => panels.log(link), voice, phones: panels.phones, faults: () => faults.render() };
   const tab = (name) => {
     const onclick = () => ((drawer = name), renderSoon());
     return el("button", { type: "button", "data-drawer": name, "aria-pressed": name === drawer, onclick }, t(`sim.${name}`));

@@ -6,13 +6,15 @@ import { languageSwitch, t } from "../common/i18n.js";
 import { SEATS, seatSymbol, seatTag } from "../common/seats.js";
 import * as words from "../common/sentences.js";
 import { urlOf } from "../common/server.js";
+import { caption, speakButton } from "../common/voice.js";
 import { figure, pieceName } from "./pieces.js";
 
 const OPTIONS_AROUND = 3;
 
-export const heading = ({ state }) => [
+export const heading = ({ state }, redraw) => [
   el("div", el("p.brand", "Lumiboard"), el("h1", state ? words.gameName(state.game) : "…")),
   languageSwitch(),
+  el("div.tools", speakButton(redraw), el("a", { href: urlOf("phone#rules"), target: "_blank" }, t("voice.rules"))),
 ];
 
 export function seats(link) {
@@ -45,6 +47,7 @@ export function sentence(link, notice, hasPieces) {
     { "data-code": live ? prompt.code : "offline", "data-seat": live ? prompt.seat : null },
     el("p.sentence", { role: "status" }, live ? headline(link) : t("sim.offline")),
     live && (menu(link) || el("p.hint.muted", hints(link, hasPieces).filter(Boolean).join(" "))),
+    live && caption(link.state),
     el("div", { role: "alert" }, asides.filter(Boolean).map((text) => el("p.aside", text))),
   );
 }

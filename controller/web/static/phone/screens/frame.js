@@ -5,6 +5,7 @@ import { capitalised, languageSwitch, phrasesOf, plainWords, t } from "../../com
 import { seatTag } from "../../common/seats.js";
 import { gameName } from "../../common/sentences.js";
 import { gamePage } from "../../common/games.js";
+import { caption } from "../../common/voice.js";
 import { icon } from "../icons.js";
 import { wayBack } from "./claims.js";
 import { historyScreen, replayPage } from "./history.js";
@@ -30,7 +31,7 @@ export function phoneFrame(scene) {
   const title = ({ id }) => phrasesOf(scene.state.game).first([`tab.${id}`], capitalised(plainWords(id)));
   const [route, match] = location.hash.slice(1).split("/");
   const tabs = tabsOf(scene);
-  const tab = [...tabs, HISTORY].find(({ id }) => id === route) ?? tabs[0];
+  const tab = [...tabs, HISTORY, RULES].find(({ id }) => id === route) ?? tabs[0];
   const replay = tab === HISTORY && /^\d+$/.test(match) ? replayPage(scene, Number(match)) : null;
   const game = replay?.game ?? scene.state.game;
   const content = el(
@@ -47,6 +48,7 @@ export function phoneFrame(scene) {
       "section.dock",
       { "aria-label": t("dock.label"), class: scene.actions.length > 0 && "my-turn", "data-seat": scene.seat },
       alerts(scene),
+      caption(scene.state),
       replay ? [backToMatch(scene), replay.dock] : dock(scene),
     ),
     el(

@@ -100,6 +100,8 @@ export function lobbyDock(scene) {
   const awaited = setup.games[state.game].needs_phones ? phoneless.map((seat) => seatName(seat, state)) : [];
   return [
     awaited.length > 0 && el("p.hint", t("lobby.awaited", { who: awaited })),
+    setup.games[state.game].has_guide &&
+      button(".guide", scene.steady && (() => scene.ask("start", { guided: true })), { key: "guide" }, t("voice.guide")),
     button(".primary.confirm", scene.steady && (() => scene.ask("start")), { key: "start" }, t("lobby.start")),
   ];
 }

@@ -4,6 +4,7 @@ import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { levelName } from "../../common/sentences.js";
 import { urlOf } from "../../common/server.js";
+import { silenceNote, voice } from "../../common/voice.js";
 import { addressLine } from "../address.js";
 import { awakeEnabled, enableAwake } from "../awake.js";
 import { buzzEnabled, enableBuzz } from "../buzz.js";
@@ -51,6 +52,8 @@ function thisPhone(scene) {
     scene.seat && nameForm(scene, scene.seat, t("seats.rename")),
     toggle(t("table.buzz"), buzzEnabled(), enableBuzz),
     toggle(t("table.awake"), awakeEnabled(), enableAwake),
+    toggle(t("voice.speak"), voice.isOn, (on) => voice.turn(on)),
+    silenceNote(),
   );
 }
 

@@ -6,6 +6,7 @@ import { gameBlurb, gameName } from "../../common/sentences.js";
 import { addressLine } from "../address.js";
 import { eventList } from "../events.js";
 import { gamePage } from "../../common/games.js";
+import { caption, silenceNote, speakButton } from "../../common/voice.js";
 import { needsPhonesNote } from "./lobby.js";
 import { headline } from "./news.js";
 import { laurels } from "./result.js";
@@ -30,7 +31,10 @@ export function tvFrame(scene) {
       "div.tv-side",
       el("header.top", el("div.titles", el("h1", gameName(state.game)), round && el("p.muted", round)), languageSwitch()),
       alerts(scene),
+      caption(state),
       side,
+      speakButton(() => scene.keep({})),
+      silenceNote(),
       headline(scene),
     ),
   );

@@ -1,0 +1,126 @@
+// Lets any page be the board's speaker. The board sets the pace and drops what is stale, so this only plays.
+
+import { el } from "./dom.js";
+import { t } from "./i18n.js";
+import { recall, store } from "./storage.js";
+
+const KEPT_SENTENCES = 40;
+const MOST_UNSPOKEN = 3;
+const LOUDNESS = 0.25;
+
+/** Says the `speech` topic with the browser's voice, plays the `sound` topic, and keeps a transcript. */
+class Voice {
+  isOn = recall("speak") === "on";
+  /** The browser has failed to say the last sentence. */
+  isSilent = false;
+  /** @type {{text: string, language: string}[]} The oldest first. */
+  said = [];
+
+  /** @type {AudioContext | null} */
+  _audio = null;
+  _soundEndsAt = 0;
+  /** @type {Set<SpeechSynthesisUtterance>} */
+  _unspoken = new Set();
+
+  constructor() {
+    // Browsers allow sound only from a context that a tap or a key has started.
+    for (const type of ["click", "keydown"]) addEventListener(type, () => this.isOn && this._startAudio());
+  }
+
+  /** @param {boolean} on */
+  turn(on) {
+    this.isOn = on;
+    store("speak", on ? "on" : "off");
+    this._hush();
+    // Safari speaks only if its first sentence comes from a tap.
+    if (on) this._speak(this.said[this.said.length - 1] ?? { text: " ", language: "en" });
+  }
+
+  /**
+   * @param {string} topic
+   * @param {any} payload
+   */
+  hear(topic, payload) {
+    if (topic === "speech") this.said = [...this.said.slice(1 - KEPT_SENTENCES), payload];
+    if (!this.isOn) return;
+    if (topic === "speech") this._speak(payload);
+    else if (payload.name === "hush") this._hush();
+    else this._play(payload.notes);
+  }
+
+  _hush() {
+    this._unspoken.clear();
+    window.speechSynthesis?.cancel();
+  }
+
+  /** @param {{text: string, language: string}} sentence */
+  _speak({ text, language }) {
+    this.isSilent = this.isSilent || !window.speechSynthesis;
+    if (!window.speechSynthesis) return;
+    // A voice that is slower than the board must not fall ever further behind.
+    if (this._unspoken.size >= MOST_UNSPOKEN) this._hush();
+    // Some voices would obey markup in a player's name.
+    const utterance = new SpeechSynthesisUtterance(text.replace(/[<>[\]]/g, " "));
+    utterance.lang = language;
+    utterance.onstart = () => (this.isSilent = false);
+    utterance.onend = () => this._unspoken.delete(utterance);
+    utterance.onerror = ({ error }) => {
+      this._unspoken.delete(utterance);
+      this.isSilent = /unavailable|failed/.test(error);
+    };
+    this._unspoken.add(utterance);
+    const speak = () => this._unspoken.has(utterance) && speechSynthesis.speak(utterance);
+    const wait = this._soundEndsAt - Date.now();
+    if (wait > 0) setTimeout(speak, wait);
+    else speak();
+  }
+
+  _startAudio() {
+    const Context = window.AudioContext ?? window.webkitAudioContext;
+    this._audio = this._audio ?? (Context && new Context());
+    this._audio?.resume();
+  }
+
+  /** @param {[number, number][]} notes Each is a pitch in hertz and a length in milliseconds. */
+  _play(notes) {
+    const audio = this._audio;
+    if (audio?.state !== "running") return;
+    let start = audio.currentTime;
+    for (const [hertz, ms] of notes) {
+      const [tone, volume, end] = [audio.createOscillator(), audio.createGain(), start + ms / 1000];
+      tone.frequency.value = hertz;
+      volume.gain.setValueAtTime(LOUDNESS, start);
+      volume.gain.linearRampToValueAtTime(0, end);
+      tone.connect(volume);
+      volume.connect(audio.destination);
+      tone.start(start);
+      tone.stop(end);
+      start = end;
+    }
+    this._soundEndsAt = Date.now() + 1000 * (start - audio.currentTime);
+  }
+}
+
+export const voice = new Voice();
+
+/** @param {() => void} redraw */
+export function speakButton(redraw) {
+  const onclick = () => {
+    voice.turn(!voice.isOn);
+    redraw();
+  };
+  return el("button.speak", { type: "button", "aria-pressed": voice.isOn, onclick }, t("voice.speak"));
+}
+
+export const silenceNote = () => voice.isOn && voice.isSilent && el("p.muted", t("voice.silent"));
+
+/** The latest sentence, so that a guided match also teaches a table that has no sound. */
+export function caption({ guided, stage }) {
+  const last = voice.said[voice.said.length - 1];
+  return guided && stage === "playing" && last && el("p.caption", { key: "caption", lang: last.language }, last.text);
+}
+
+export function transcript() {
+  const lines = voice.said.map(({ text, language }) => el("li", { lang: language }, el("i"), text)).reverse();
+  return lines.length ? el("ol.log", lines) : el("p.muted", t("voice.empty"));
+}
