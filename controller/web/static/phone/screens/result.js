@@ -12,9 +12,11 @@ import { gameStandings } from "./standings.js";
 export function resultScreen(scene) {
   const { state } = scene;
   if (!state.winners) return laurels(scene);
+  const losers = Object.keys(state.seats).filter((seat) => !state.winners.includes(seat));
   return [
     laurels(scene),
     gamePage(state.game).outcome(scene),
+    handovers(losers, state, "p.small-print"),
     el("a.button", { href: `#history/${state.match}` }, icon("history"), t("result.step_through")),
     gameStandings(scene),
   ];
@@ -23,8 +25,6 @@ export function resultScreen(scene) {
 export function laurels({ state, seat }) {
   const winners = state.winners ?? [];
   const mine = winners.length === 1 && winners[0] === seat && !state.seats[seat].is_newcomer;
-  const handovers = winners.filter((winner) => state.seats[winner].played_by?.length > 1);
-  const playedBy = (winner) => t("holders.played_by", { colour: t(`seat.${winner}`), who: holdersWords(state.seats[winner].played_by) });
   return el(
     "section.laurels",
     { "data-seat": winners[0] },
@@ -33,9 +33,15 @@ export function laurels({ state, seat }) {
       "div",
       el("h2", { role: "status" }, mine ? t("result.you_win") : resultSentence(state)),
       winners.length > 0 && el("p.muted", winners.map(seatSymbol), " ", t("result.rounds", { n: state.round })),
-      handovers.map((winner) => el("p.muted", playedBy(winner))),
+      handovers(winners, state, "p.muted"),
     ),
   );
+}
+
+/** A line for each of the seats that changed hands. */
+function handovers(seats, state, selector) {
+  const line = (seat) => t("holders.played_by", { colour: t(`seat.${seat}`), who: holdersWords(state.seats[seat].played_by) });
+  return seats.filter((seat) => state.seats[seat].played_by?.length > 1).map((seat) => el(selector, line(seat)));
 }
 
 export function resultDock(scene) {
