@@ -68,7 +68,7 @@ function gameOptions(scene, configure) {
     const label = menuWord(option, [], scene);
     const options = values.map((value) => [value, menuWord(value, [option], scene)]);
     const choose = configure((value) => ({ options: { [option]: value } }));
-    return field(label, segments(label, options, scene.state.options[option], choose));
+    return field(label, segments(label, options, scene.state.options[option] ?? values[0], choose));
   });
 }
 
