@@ -126,10 +126,6 @@ class Phrasing:
             [prefix + key for key in keys for prefix in self._prefixes], default, **values
         )
 
-    def lesson(self, name: str, /, **values: object) -> Lesson:
-        """From the phrase `lesson.<name>`, which has one sentence or two on each line."""
-        return Lesson(name, self.say(f"lesson.{name}", **values).splitlines())
-
     def who(self, seat: str) -> str:
         return self._name_or_colour(self.scene.seats[seat].name if seat in self.scene.seats else "", seat)
 

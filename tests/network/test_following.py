@@ -41,7 +41,9 @@ def test_mosquitto_sub_sees_a_game_to_its_end(start_board, tmp_path, game):
         finally:
             subscriber.kill()
     lines = [line.removeprefix(TABLE).split(" ", 1) for line in seen.read_text().splitlines()]
-    assert {topic for topic, _ in lines} == {"status", "setup", "state", "prompt", "event"}
+    heard = {topic for topic, _ in lines}
+    assert heard - {"speech", "sound"} == {"status", "setup", "state", "prompt", "event"}
+    assert heard & {"speech", "sound"}
     numbers = [json.loads(payload)["seq"] for topic, payload in lines if topic == "state"]
     assert numbers == sorted(set(numbers))
 

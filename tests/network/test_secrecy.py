@@ -8,7 +8,7 @@ from controller.network import limits
 from tests.support.mqtt import TABLE
 from tests.support.play import wait_for
 
-PUBLIC = {"status", "setup", "state", "prompt", "event"}
+PUBLIC = {"status", "setup", "state", "prompt", "event", "speech", "sound"}
 
 
 def others_topics(client):

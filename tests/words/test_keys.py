@@ -7,7 +7,7 @@ from controller.words import load_words
 
 ROOT = Path(__file__).parents[2]
 # A key may end in a part that the code works out, as in t(`seat.${seat}`).
-_ASKED = re.compile(r"""(?:\bt|\.say|\bchapter)\(\s*f?["`]([\w.]+)(["`]|\$?\{)""")
+_ASKED = re.compile(r"""(?:\bt|\bsay|\bchapter)\(\s*f?["`]([\w.]+)(["`]|\$?\{)""")
 _FOLDERS = [ROOT / "controller", *ROOT.glob("examples/*/lumiboard_*/")]
 
 
@@ -16,6 +16,8 @@ def test_no_code_asks_for_a_phrase_that_is_missing():
     for file in (file for folder in _FOLDERS for kind in ("js", "py") for file in folder.rglob(f"*.{kind}")):
         own = next(parent / "words" for parent in file.parents if (parent / "words" / "en").is_dir())
         phrases = load_words("en", own).phrases
+        if "speech" in (file.stem, file.parent.name):
+            phrases = {*phrases, *(key.removeprefix("speech.") for key in phrases)}
         for key, end in _ASKED.findall(file.read_text(encoding="utf-8")):
             asked += 1
             if not (any(name.startswith(key) for name in phrases) if "{" in end else key in phrases):

@@ -133,18 +133,18 @@ class RacePhrasing(Phrasing):
         yield headline(self.say("event.won", who=self.winners()), "win")
 
     def story(self) -> Sequence[str]:
-        return [*self.lesson("story").sentences, self.say("how.story")]
+        return [*self.say("lesson.story").splitlines(), self.say("how.story")]
 
     def lessons(self) -> Iterator[Lesson]:
         seat = self.public.turn
         if seat is None:
             return
         for name in rules_that_matter(self.game, self.public, seat):
-            rule = self.lesson(name)
+            rule = self.say(f"lesson.{name}")
             # What to press differs between a phone and the board's buttons.
             is_at_board = self.scene.has_buttons and not self.scene.has_phone(seat)
             how = self.first([f"how.{'board' if is_at_board else 'phone'}.{name}"], "")
-            yield Lesson(name, [*rule.sentences, *how.splitlines()])
+            yield Lesson(name, [*rule.splitlines(), *how.splitlines()])
 
     def _card_name(self, card: str) -> str:
         return card_name(self.game.components.cards[card], self.words)
