@@ -7,18 +7,10 @@ import pytest
 from controller import requests as ops
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
+from tests.support.seats import refusal, view
 from tests.support.tables import SETTLED, published, race, record
 
 RED, BLUE, STRANGER = "r" * 20, "b" * 20, "s" * 20
-
-
-def refusal(bench, client, op):
-    error = bench.ask(client, op).error
-    return error and error.code
-
-
-def view(bench, client):
-    return published(bench, f"client/{client}/view")[-1]
 
 
 def act(bench, client, action):

@@ -8,29 +8,13 @@ from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from controller.storage import Store
 from engine import game_type, new_game
+from tests.support.seats import ADA, BOB, EVE, from_table_menu, seated, state
 from tests.support.tables import SETTLED, published, race, record
-
-ADA, BOB, EVE = "a" * 20, "b" * 20, "e" * 20
-
-
-def state(bench):
-    return published(bench, "state")[-1]
 
 
 def secrets(bench, client):
     view = published(bench, f"client/{client}/view")[-1]
     return {name: value for name, value in view.items() if name != "seq"}
-
-
-def seated(bench):
-    assert bench.ask(ADA, ops.Join(seat="red", name="Ada")).ok
-    assert bench.ask(BOB, ops.Join(seat="blue", name="Bob")).ok
-    return bench
-
-
-def from_table_menu(bench, *path):
-    bench.hold("ok")
-    Player(bench).choose(*path)
 
 
 def on_the_board(bench):
