@@ -16,7 +16,7 @@ import { alerts, turnBanner } from "./status.js";
 import { qrCode } from "./table.js";
 
 const LOG_LINES = 12;
-const LEADERS = 5;
+const LEADERS = 4;
 
 export function tvFrame(scene) {
   const { state } = scene;
