@@ -62,6 +62,7 @@ def it_has_winners_at_the_end_and_not_before(match: Match) -> None:
         _require(public.turn in (None, *match.game.seats), "`turn` must be a seat or None, and never chance")
         _require(state.actor in (CHANCE, public.turn), "`turn` must be the seat that decides")
     winners = match.state.view().public.winners
+    _require(match.state.actor is None, "This check needs a match that has been played to its end")
     _require(not match.state.actions(), "A finished game must have no actions")
     _require(winners is not None and set(winners) <= set(match.game.seats), "`winners` must end as seats")
 

@@ -31,13 +31,25 @@ def play_by_hand(bench: Bench, action: str) -> None:
     if offer.drop is None:
         player.choose(*offer.path)
     else:
-        # A captured piece must make room first.
-        for change in (*offer.also, Change(offer.lift, offer.drop)):
-            _carry(bench, change)
+        _carry_all(bench, offer)
     bench.wait(_LONGEST_WAIT_MS, lambda: bench.match.length > before)
+    # A reed cannot see a pawn on a block, so the board may have to be told.
+    if bench.match.length == before and any(answer.word == action for answer in bench.table.prompt.answers):
+        player.choose(action)
     if (recorded := bench.match.actions()[before : before + 1]) != [action]:
         raise AssertionError(f"`{action}` was recorded as {recorded}. The board shows {bench.table.prompt}.")
     player.follow_lights()
+
+
+def _carry_all(bench: Bench, offer: Offer) -> None:
+    """A captured piece makes room first. A block under the main piece moves while that one is in the air."""
+    spots = {piece.spot for piece in (offer.lift, offer.drop) if piece}
+    beneath = [c for c in offer.also if c.drop and c.drop.kind == "block" and c.drop.spot in spots]
+    others = [change for change in offer.also if change not in beneath]
+    # A pawn comes off before the block that it stands on.
+    others.sort(key=lambda change: change.lift is not None and change.lift.kind == "block")
+    for change in (*others, Change(lift=offer.lift), *beneath, Change(drop=offer.drop)):
+        _carry(bench, change)
 
 
 def _carry(bench: Bench, change: Change) -> None:

@@ -40,12 +40,15 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
     for spot in sorted(sources):
         around = set(sides(_squares(scene, spot))) - canvas.covered
         canvas.blend(around, WHITE, breathe(now) * 0.35)
-        canvas.fill(_squares(scene, spot), WHITE)
+        canvas.blend(_squares(scene, spot), WHITE, breathe(now) * 0.45)
         canvas.needed.update(_squares(scene, spot))
     if len(lit) > _FEW_TARGETS:
         canvas.fill(set(lit) - canvas.covered, dim(colour, 0.3 * breathe(now, 2400, 0.7)))
     else:
-        canvas.fill(lit, dim(colour, 0.45 if scene.prompt.code == "bot" else 1.0))
+        # A piece that can be captured keeps its own colour half of the time.
+        taken = {square for piece in scene.pieces for square in _squares(scene, piece.spot)}
+        shown = lit if scene.draws_pieces or blink(now) else set(lit) - taken
+        canvas.fill(shown, dim(colour, 0.45 if scene.prompt.code == "bot" else 1.0))
         canvas.needed.update(lit)
         cues.echo(canvas, sorted(lit), colour, now)
 

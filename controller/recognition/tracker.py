@@ -87,7 +87,7 @@ class Tracker:
             return piece if piece.square or piece.home else None
 
         self._forget_trail()
-        self._layouts = [explanation.layout.map(settled) for explanation in agreeing]
+        self._layouts = [e.layout.map(settled)._replace(behind_since=None) for e in agreeing]
 
     def drop_unlikely(self) -> None:
         """A player has spoken of what the lights show, so what they do not show is no longer in question."""

@@ -62,8 +62,8 @@ class Board:
     def fixes(self):
         return [(fix.label, *fix.source, "to", *fix.target) for fix in self.verdict.fixes]
 
-    def record(self, after):
-        proposal = self.verdict.countdown.proposal
+    def record(self, after, answer=None):
+        proposal = answer or self.verdict.countdown.proposal
         errands = errands_after((), self.pieces, proposal.done, after, self.sight, needs_ok=False)
         self.recogniser.expect(self.expectation(after, errands, []), Cause("hand", proposal), self.now)
         self.wait(100)
@@ -148,6 +148,15 @@ def test_two_pieces_moved_in_any_order(steps):
     assert board.counting == "E1-G1"
     board.record([pawn("red", "G1"), pawn("rook", "F1")])
     assert board.fixes == []
+
+
+def test_an_answer_holds_though_it_was_unlikely_a_moment_ago():
+    crowning = move("red", "A1", "B2", Change(drop=Piece("block", "crown", "B2")))
+    board = Board([pawn("red", "A1"), pawn("blue", "C1")], [crowning]).touch("-C1 -A1 +B2 +C1", 1000)
+    (answer,) = board.verdict.answers
+    after = [pawn("red", "B2"), pawn("blue", "C1"), Piece("block", "crown", "B2")]
+    board.record(after, answer)
+    assert board.fixes == [("crown", "to", "B2")]
 
 
 def test_a_piece_changed_where_it_stands():
