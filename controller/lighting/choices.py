@@ -29,19 +29,26 @@ def show_choice(canvas: Canvas, scene: Scene, menu: Menu, word: str, elapsed: in
     offer = next((each for each in scene.offers if path in (each.path, (each.action,))), None)
     # A rival is shown in its own colour, and not in the chooser's.
     colour = colour_of(word if word in SEAT_COLOURS else scene.prompt.seat)
-    if len(menu.squares) <= _MOST_BLINKING:
-        _mark(canvas, scene, menu.squares, word if word in SEAT_COLOURS else scene.prompt.seat, elapsed)
+    squares = tuple(square for square in menu.squares if square[0] == word) or menu.squares
+    if len(squares) <= _MOST_BLINKING:
+        _mark(canvas, scene, squares, word if word in SEAT_COLOURS else scene.prompt.seat, elapsed)
     else:
         canvas.wanted, canvas.needed = canvas.wanted | canvas.needed, set()
 
+    takes_taps = scene.may_tap and any(len(o.spots) == 2 and o.path[0] == path[0] for o in scene.offers)
+    standing = [fix for fix in scene.prompt.fixes if takes_taps and not fix.target]
+    if standing:
+        cues.guide(canvas, standing, elapsed, mistake=False)
     if rest:
         what = picture(rest[-1], canvas.game)
     else:
         what = lettering(word) if len(word) == 1 else picture(path[0].split()[0], canvas.game)
     turns: list[Sign | None] = [*_price(canvas, offer.price if offer else None)]
     turns += [Sign(signs.with_ok(what), colour), None]
-    if scene.may_tap and not offer and any(len(o.spots) == 2 and o.path[0] == path[0] for o in scene.offers):
-        turns += [Sign(picture("tap"), colour), None]
+    if standing:
+        turns.insert(0, Sign(picture("untap")))
+    elif takes_taps and not offer:
+        turns += [*[Sign(signs.tapping(elapsed), colour)] * 2, None]
     return signs.show_in_turn(canvas, turns, elapsed)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from controller.lighting.canvas import Canvas, Squares, between, corners, indices, ring, sides
-from controller.lighting.palette import ALARM, WHITE, Colour, colour_of, dim
+from controller.lighting.palette import ALARM, ORANGE, WHITE, Colour, colour_of, dim
 from controller.lighting.rhythm import blink, breathe
 from controller.payloads import Fix
 
@@ -69,6 +69,8 @@ def guide(canvas: Canvas, fixes: Sequence[Fix], now: int, *, mistake: bool) -> N
         canvas.wanted.update(source, target)
     first = fixes[0]
     source, target, colour = indices(first.source), indices(first.target), colour_of(first.label)
+    if first.kind == "block":
+        colour = ORANGE
     if source and target:
         _trail(canvas, between(source[0], target[0]), colour, now)
     if source:

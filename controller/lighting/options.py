@@ -71,6 +71,11 @@ def caption(canvas: Canvas, letters: Glyph, top: int, colour: Colour, elapsed: i
     return stamp(canvas, letters, left + length, top, colour)
 
 
+def pass_ms(letters: Glyph) -> int:
+    """How long a caption takes to be read."""
+    return max(letters.width, SIZE) * _SCROLL_STEP_MS
+
+
 def _picture(canvas: Canvas, path: tuple[str, ...], elapsed: int) -> Glyph | None:
     if label := canvas.labels.get(path):
         return label.faces[take_turns(elapsed, len(label.faces), 1000)] if label.faces else None

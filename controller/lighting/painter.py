@@ -115,6 +115,8 @@ def _paint_prompt(canvas: Canvas, scene: Scene, lights: GameLights, now: int) ->
         lights.scoreboard(canvas, scene, now)
     elif prompt.code == "die" and prompt.menu and len(prompt.menu.options) == len(DIE_FIELDS):
         screens.die_faces(canvas, scene, elapsed)
+        if prompt.fixes:
+            cues.guide(canvas, prompt.fixes, now, mistake=False)
     elif menu := _lit_menu(scene):
         _paint_menu(canvas, scene, lights, menu, now)
     elif scene.public is None:

@@ -50,7 +50,7 @@ def die_faces(canvas: Canvas, scene: Scene, elapsed: int) -> None:
     colour, menu = colour_of(scene.prompt.seat), scene.prompt.menu
     chosen = menu.cursor if menu else None
     if chosen is None and (turn := take_turns(elapsed, 5, signs.SIGN_MS)) >= 3:
-        hint = picture("tap") if turn == 4 and scene.may_tap else signs.with_next(lettering("1-6"))
+        hint = signs.tapping(elapsed) if turn == 4 and scene.may_tap else signs.with_next(lettering("1-6"))
         return signs.show(canvas, Sign(hint, colour))
     for face, field in enumerate(_FIELDS):
         if chosen is None:

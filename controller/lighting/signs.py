@@ -52,6 +52,11 @@ def held(glyph: Glyph, elapsed: int) -> Glyph:
     return stacked(glyph, Glyph((("w" * filled).ljust(glyph.width, "-"),)))
 
 
+def tapping(elapsed: int) -> Glyph:
+    """A block goes down, and comes up again."""
+    return picture("tap" if elapsed % SIGN_MS < SIGN_MS // 2 else "untap")
+
+
 def show_die(
     canvas: Canvas, value: int, colour: Colour, *, tumbling: int | None = None, points: int | None = None
 ) -> None:
@@ -100,6 +105,12 @@ def _ink(glyph: Glyph) -> int:
     return _mask(y * SIZE + x for y, row in enumerate(glyph.rows) for x, dot in enumerate(row) if dot != ".")
 
 
+@lru_cache(maxsize=2048)
+def _frame_around(left: int, top: int, width: int, height: int) -> int:
+    """A sign that touched a mark would merge with it."""
+    return _mask(rectangle(left - 1, top - 1, width + 2, height + 2))
+
+
 def _place(canvas: Canvas, glyph: Glyph) -> tuple[int, int]:
     needed = frozenset(canvas.needed | canvas.signed)
     return _best_place(
@@ -120,6 +131,7 @@ def _best_place(
         shift = top * SIZE + left
         return (
             300 * (area << shift & must_show).bit_count()
+            + 40 * (_frame_around(left, top, width, height) & must_show).bit_count()
             + 200 * (ink << shift & under_pieces).bit_count()
             + 12 * (area << shift & should_show).bit_count()
             + 3 * (area << shift & under_pieces).bit_count()

@@ -63,7 +63,9 @@ def _deciding(canvas: Canvas, scene: Scene) -> Turns:
     by_hand = [offer for offer in scene.offers if offer.drop and not scene.draws_pieces]
     not_by_next = {prompt.default, *(offer.path[0] for offer in by_hand)}
     words = [word for word in (prompt.menu.options if prompt.menu else ()) if word not in not_by_next]
-    pictures = [icon(word, canvas.game) for word in words if " " not in word]
+    # Only what a player holds, such as a card, is worth a picture: a picture of staying puzzles newcomers.
+    held = {offer.path[0] for offer in scene.offers if len(offer.path) > 1}
+    pictures = [icon(word, canvas.game) for word in words if word in held]
     others = [Sign(signs.with_next(each)) for each in dict.fromkeys(pictures) if each][:3]
     if not all(pictures) or len(words) > len(pictures):
         others.append(Sign(picture("next")))

@@ -7,6 +7,7 @@ from controller.recognition import State
 from controller.recognition.layout import LONG_AGO
 from controller.table.effects import RefusalError
 from controller.table.position import Position
+from controller.table.seating import holder_of
 from controller.table.situation import Situation
 from engine import CHANCE, Match, game_type
 
@@ -14,7 +15,7 @@ _NAMED_AFTER_MS = 300
 """A shorter press of Next is no attempt to peek."""
 _WARNING_MS = 1500
 """Added to the long press as soon as there can be any doubt about whose turn it is."""
-_DRAWERS_MS = 6000
+_DRAWERS_MS = 10_000
 """For this long after its draw, Next is held for the seat that drew, although the turn has passed."""
 
 
@@ -51,7 +52,7 @@ class Peeks:
 
     def begin(self, situation: Situation, pressed_at: int) -> None:
         """Raises `RefusalError` if there is nobody to look."""
-        seat = self._drawer_waiting(situation, pressed_at) or (situation.playing and situation.playing.seat)
+        seat = self._whose(situation, pressed_at)
         if not (seat and _plays_at_the_board(situation, seat)):
             raise RefusalError(
                 "not_your_turn", "Only a seat that plays with the buttons can peek.", "cannot_peek"
@@ -76,14 +77,12 @@ class Peeks:
         """Whose secrets will come if Next, which is down since `pressed_at`, stays down."""
         if self.owner or pressed_at is None or situation.now < pressed_at + _NAMED_AFTER_MS:
             return self.owner
-        seat = self._drawer_waiting(situation, pressed_at) or (situation.playing and situation.playing.seat)
+        seat = self._whose(situation, pressed_at)
         return seat if seat and _may_look(situation, seat) else None
 
     def invited(self, situation: Situation) -> str | None:
         """The seat that the lights ask to look at what it has been dealt."""
-        seat = self._drawer_waiting(situation, situation.now) or (
-            situation.playing and situation.playing.seat
-        )
+        seat = self._whose(situation, situation.now)
         return seat if seat and seat in self._unseen and _may_look(situation, seat) else None
 
     def holds_bots(self, situation: Situation) -> bool:
@@ -92,6 +91,18 @@ class Peeks:
     def deadlines(self, pressed_at: int | None) -> list[int | None]:
         named_at = None if pressed_at is None else pressed_at + _NAMED_AFTER_MS
         return [named_at, self._opens_at if self.owner else None, self._drew_at + _DRAWERS_MS]
+
+    def _whose(self, situation: Situation, at: int) -> str | None:
+        """A bot's turn is for whoever has yet to see their card, or for the only person at the table."""
+        seats, seat = situation.record.seats, situation.playing.seat if situation.playing else None
+        if drawer := self._drawer_waiting(situation, at):
+            return drawer
+        if seat is None or seats[seat].holder != "bot":
+            return seat
+        people = [each for each, held in seats.items() if held.holder != "bot"]
+        waiting = people if len(people) == 1 else [each for each in people if each in self._unseen]
+        # An open seat must be closed to phones before it peeks, which only its own turn does.
+        return next((each for each in waiting if holder_of(seats[each]) == "buttons"), None)
 
     def _drawer_waiting(self, situation: Situation, at: int) -> str | None:
         seat = self._drawer

@@ -14,6 +14,8 @@ from engine.tabletop import Offer
 
 _LONGEST_TAP_MS = 3000
 _REMEMBERED_MS = 6000
+_ASKED_FOR_MS = 60_000
+"""In place of both, where the lights have asked for a tap: a newcomer leaves the piece standing."""
 _NO_MOVE = (State.RESTING, State.DISTURBED, State.REPAIRING)
 
 
@@ -33,10 +35,12 @@ class Taps:
         """Whether a tap has just ended that points at a choice."""
         now, has_tapped = situation.now, False
         if situation.position is not self._position:
-            self._position, self._down, self._tapped = situation.position, {}, []
+            self._position, self._down, self._tapped, self._path = situation.position, {}, [], ()
+        is_asked_for = bool(self._path or (self._position and self._position.is_chance))
+        longest, remembered = (_ASKED_FOR_MS,) * 2 if is_asked_for else (_LONGEST_TAP_MS, _REMEMBERED_MS)
         for square in left(before, after):
-            if now - self._down.pop(square, LONG_AGO) <= _LONGEST_TAP_MS:
-                earlier = self._tapped[-1:] if now - self._tapped_at <= _REMEMBERED_MS else []
+            if now - self._down.pop(square, LONG_AGO) <= longest:
+                earlier = self._tapped[-1:] if now - self._tapped_at <= remembered else []
                 self._tapped, self._tapped_at, self._is_new = [*earlier, square], now, True
                 has_tapped = True
         for square in left(after, before):

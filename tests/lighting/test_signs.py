@@ -3,7 +3,7 @@
 import pytest
 
 from controller.config import Config
-from controller.inputs import Brightness
+from controller.inputs import Brightness, Button
 from controller.lighting.glyphs import lettering
 from controller.settings.table import BoardSettings
 from controller.simulator.bench import Bench
@@ -108,3 +108,11 @@ def test_low_brightness_keeps_the_citys_colours_apart(percent):
     bench.post(Brightness(percent))
     white, low, tall, mystery, block, street = "O15", "N14", "I10", "K14", "B2", "A8"
     assert len({bench.leds[square] for square in (white, low, tall, mystery, block, street)}) == 6
+
+
+def test_a_peek_names_each_card_and_points_to_the_centre_once_the_key_is_found():
+    bench = city("hall", blocks={}, found=["red"], cards={"red": ["hack"]})
+    bench.post(Button("next", True))
+    film = Film(then(bench, 1000))
+    assert film.shows(lettering("hack")) and film.marks("H7")
+    assert film.shows("crown") and not film.shows("key")

@@ -316,6 +316,13 @@ WAITS = [
         ("zipline", OK),
         ("C2", "E2"),
     ),
+    Wait(
+        "a block left on a roof",
+        lambda k: then(city(k, **ZIPLINE), choose("zipline"), drop("C2", "block", "2"), 1500),
+        "decide",
+        "lift it",
+        ("untap",),
+    ),
     Wait("table menu", lambda k: then(city(k), hold("ok"), browse("die")), "menu", "open die", ("die",)),
     Wait(
         "peek",

@@ -72,6 +72,19 @@ def test_one_tap_is_enough_in_the_menu_even_if_it_could_be_the_last_movers_hidde
     assert "C2" in menu.options[menu.cursor] and record(bench) == ["roll", "move B2"]
 
 
+def test_blocks_left_standing_on_both_roofs_pick_the_zipline_once_they_are_taken_off(kind):
+    bench = race(kind, zipline_held=["red"])
+    Player(bench).choose("zipline")
+    for square in ("C2", "E2"):
+        bench.world.drop(square, Piece("block", "2"))
+        bench.wait(8000)
+    for square in ("C2", "E2"):
+        bench.world.lift(square)
+        bench.wait(8000)
+    press(bench, "ok")
+    assert record(bench) == ["zipline C2 E2"]
+
+
 def test_ones_own_pawn_can_tap_before_the_roll(kind):
     bench = race(kind, zipline_held=["red"])
     pawn = bench.world.lift("A1")

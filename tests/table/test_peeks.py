@@ -93,6 +93,12 @@ def test_a_drawn_card_is_for_the_drawer_to_see_and_bots_wait_for_that():
     assert bench.wait(3000, lambda: len(bench.actions) > 2)
 
 
+def test_a_drawer_who_is_slow_can_still_look_during_a_bots_turn():
+    bench = drawing(bots={"blue": "greedy"})
+    assert bench.wait(15_000, lambda: len(bench.actions) > 2)
+    assert "N8" in keys_seen(bench, 3000)
+
+
 def test_the_drawers_look_is_over_once_the_next_player_has_rolled():
     bench = drawing()
     Player(bench).choose("roll")

@@ -5,13 +5,14 @@ from functools import lru_cache
 from typing import Any, cast
 
 from controller.games.quartier.cards import card_label
-from controller.lighting import cues, default, signs
+from controller.lighting import cues, default, options, signs
 from controller.lighting.canvas import Canvas, Squares, between, indices, position, rectangle
-from controller.lighting.glyphs import Glyph, Label, picture
+from controller.lighting.glyphs import Glyph, Label, lettering, picture
 from controller.lighting.palette import (
     ALARM,
     CYAN,
     GOLD,
+    MAGENTA,
     ORANGE,
     VIOLET,
     WHITE,
@@ -31,6 +32,7 @@ from engine.squares import INDEX, SIZE
 
 _TUMBLE_MS = 560
 _TUMBLE_FACES = (3, 6, 2, 5, 1, 4)
+_GOAL_MS = 3600
 _CARD_BACK_MS = 400
 _CARD_MS = 2400
 _CENTRE = indices(CENTRE_SQUARES)
@@ -129,6 +131,9 @@ def _destinations(canvas: Canvas, scene: Scene, pawn: Squares, now: int, show: P
         signs.show_die(canvas, public.roll, _DIE_AT_REST, points=public.points)
     canvas.fill(free, colour)
     canvas.fill(by_ladder, dim(ORANGE, 0.75 if blink(now, 960, 0.65) else 0.35))
+    if not blink(now, 1440, 0.7):
+        cells = cast(Race, scene.game).city.cells
+        canvas.fill((square for square in free + by_ladder if cells[square].endswith("?")), MAGENTA)
     canvas.fill(pawn, WHITE)
     cues.echo(canvas, by_ladder, ORANGE, now)
     cues.echo(canvas, free, colour, now)
@@ -170,21 +175,32 @@ def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
 
 
 def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
+    """Where to go, and then each card with its name."""
     secrets: Private = scene.peek
+    labels = [canvas.labels["play", card] for card in secrets.cards]
+    names = [lettering(options.name_of(canvas, scene, ("play", card))) for card in secrets.cards]
+    into = elapsed % (_GOAL_MS + sum(map(options.pass_ms, names))) - _GOAL_MS
+    for label, name in zip(labels, names, strict=True):
+        if 0 <= into < options.pass_ms(name):
+            face = label.faces[take_turns(into, len(label.faces), 1000)]
+            options.show_centred(canvas, face, 1, WHITE, into)
+            options.caption(canvas, name, 9, WHITE, into)
+            return
+        into -= options.pass_ms(name)
     board(canvas, scene, elapsed)
     canvas.fade(0.6)
-    if secrets.key is not None:
+    is_found = scene.public.players[scene.prompt.seat].found
+    if is_found:
+        cues.halo(canvas, _CENTRE, GOLD, breathe(elapsed, 900, 0.3) * 0.6)
+    elif secrets.key is not None:
         key = INDEX[secrets.key]
         column, row = position(key)
         canvas.fill(rectangle(column, 0, 1, SIZE) + rectangle(0, row, SIZE, 1), dim(GOLD, 0.35))
         cues.halo(canvas, (key,), GOLD, breathe(elapsed, 900, 0.3) * 0.6)
-        if not secrets.cards and blink(elapsed, 2400):
-            signs.show_word(canvas, "key", GOLD)
-    if cards := secrets.cards:
-        # A short gap tells two cards of one kind from one.
-        level = 1.0 if len(cards) == 1 or blink(elapsed, 1000, 0.85) else 0.0
-        faces = [face for card in cards for face in canvas.labels["play", card].faces]
-        signs.show_picture(canvas, faces[take_turns(elapsed, len(faces), 1000)], WHITE, level)
+    if blink(elapsed, 2400):
+        signs.show_word(canvas, "crown" if is_found else "key", GOLD)
+    elif labels:
+        signs.show_picture(canvas, labels[0].faces[0], WHITE)
 
 
 def _rolled(canvas: Canvas, args: Args, elapsed: int) -> None:
