@@ -14,6 +14,7 @@ from engine.protocol import SEATS
 _GLANCE_MS = 500
 """What lasts less than this is not worth a word, such as a pawn that is counted along its way."""
 _TIME_TO_CARRY_MS = 2500
+_OK_FALLBACK_MS = 6000
 _SENSOR_DOUBT_MS = 15_000
 
 
@@ -25,6 +26,10 @@ def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
         asked = say("prompt.claim", name=claim.name or say("prompt.someone"), who=phrasing.who(claim.seat))
         yield Line(asked, "little", "question", is_alert=True)
     if scene.is_choosing:
+        if prompt.fixes and prompt.code in ("decide", "die", "fix"):
+            yield from _fix(phrasing, prompt.fixes[0], is_announced)
+        is_the_games = scene.public is not None and prompt.code != "menu"
+        yield from phrasing.choosing(prompt.menu.path) if prompt.menu and is_the_games else ()
         yield hint(say("hint.menu"))
         return
     if prompt.code == "outage":
@@ -126,17 +131,24 @@ def _decision(phrasing: Phrasing, seat: str) -> list[Line]:
 
 
 def _fix(phrasing: Phrasing, fix: Fix, is_announced: bool) -> Iterator[Line]:
-    prompt, say = phrasing.scene.prompt, phrasing.say
+    scene, prompt, say = phrasing.scene, phrasing.scene.prompt, phrasing.say
     source, target = (phrasing.place(squares) if squares else "" for squares in (fix.source, fix.target))
     verb = "carry" if source and target else "put" if target else "take"
     text = say(f"fix.{verb}", piece=phrasing.piece(fix), to=target, **{"from": source})
-    needs_ok, is_errand = prompt.default == "done", prompt.code == "carry"
+    takes_ok, is_errand = prompt.default == "done", prompt.code == "carry"
+    # After a while OK is offered for any piece, in case its sensor is dead. Few pieces really need it.
+    needs_ok = takes_ok and (scene.has_unseen_errand or not scene.has_pieces)
     if needs_ok:
         text = say("fix.then_ok", fix=text)
+    elif scene.may_tap and verb == "take":
+        text = say("fix.end_tap", square=source)
     wait = 0 if not is_errand else _TIME_TO_CARRY_MS if is_announced and not needs_ok else _GLANCE_MS
     # Lifting the piece changes the words, but not what is asked.
     about = (fix.kind, fix.label, fix.target or fix.source, needs_ok)
     yield Line(text, "little", after_ms=wait, is_alert=not is_errand, about=about)
+    if takes_ok and not needs_ok:
+        wait = _OK_FALLBACK_MS if is_errand else _GLANCE_MS
+        yield Line(say("fix.or_ok"), "little", after_ms=wait, is_alert=not is_errand, about=(about, "ok"))
     if not needs_ok:
         yield Line(say("hint.sensor"), after_ms=_SENSOR_DOUBT_MS, is_hint=True, is_alert=True)
 

@@ -135,7 +135,8 @@ def _has_new_mistake(before: PublicScene, scene: PublicScene) -> bool:
     def is_wrong(at: PublicScene) -> bool:
         return at.prompt.code == "fix" or (bool(at.prompt.fixes) and not at.has_errands)
 
-    if not (scene.public and scene.prompt.fixes and is_wrong(scene)):
+    is_tap = scene.may_tap and not any(fix.target for fix in scene.prompt.fixes)
+    if is_tap or not (scene.public and scene.prompt.fixes and is_wrong(scene)):
         return False
     # A piece that goes from one wrong square to another has a new reason to be refused.
     was_there = scene.prompt.fixes[0].source in [fix.source for fix in before.prompt.fixes]
@@ -149,7 +150,7 @@ def _seems_lost(before: PublicScene, scene: PublicScene) -> bool:
 
 
 def _lessons(phrasing: Phrasing) -> Sequence[Lesson]:
-    if not phrasing.scene.is_guided or phrasing.scene.waiting not in ("decide", "phone"):
+    if not phrasing.scene.is_guided or phrasing.scene.waiting not in ("decide", "phone", "bot", "carry"):
         return ()
     return [Lesson(name, [*map(phrasing.respelt, sentences)]) for name, sentences in phrasing.lessons()]
 

@@ -60,6 +60,10 @@ class Phrasing:
         keys = [f"menu.{path[0]}.{word}"] if path else []
         return self.first([*keys, f"menu.{word}"], self.who(word) if word in SEATS else plain_words(word))
 
+    def choosing(self, path: Sequence[str]) -> Iterable[Line]:
+        """Help with the menu that the words in `path` have opened."""
+        return ()
+
     def answer(self, answer: Answer) -> str:
         """One thing that may have happened, with its player and its price."""
         action = self.action(answer.action) if answer.action else self.say("take_back")

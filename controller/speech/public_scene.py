@@ -39,6 +39,8 @@ class PublicScene(NamedTuple):
     seq: int
     has_errands: bool
     """The record has moved pieces that hands have yet to."""
+    has_unseen_errand: bool
+    """No sensor will see one of them arrive."""
     has_real_die: bool
     is_guided: bool
     talk: Talk | None
@@ -77,6 +79,7 @@ def public_scene_of(scene: Scene, record: TableRecord) -> PublicScene:
         match=record.match,
         seq=record.seq,
         has_errands=bool(record.errands),
+        has_unseen_errand=any(errand.unseen for errand in record.errands),
         has_real_die=record.real_die,
         is_guided=record.guided and scene.public is not None,
         talk=record.talk,

@@ -13,7 +13,7 @@ from msgspec.json import encode
 
 from controller.payloads import HUSH, Message, Sound, Speech
 from controller.settings.speech import SpeechSettings, Talk
-from controller.speech.lines import Lesson, Line
+from controller.speech.lines import HINT_AFTER_MS, Lesson, Line
 from controller.speech.sounds import NOTES
 
 _TALKS = get_args(Talk)
@@ -112,9 +112,12 @@ class Script:
         self._cue_at = now
 
     def repeat_cue(self) -> None:
-        """Somebody seems lost, so all of it is said again, with no wait."""
+        """Somebody seems lost, so it is said again at once, but for the last resorts."""
         self._cued.clear()
-        self._cue = [line._replace(after_ms=0, is_hint=False) for line in self._cue]
+        self._cue = [
+            line._replace(after_ms=0, is_hint=False) if line.after_ms <= HINT_AFTER_MS else line
+            for line in self._cue
+        ]
 
     def offer(self, lessons: Sequence[Lesson], *, is_paused: bool) -> None:
         """The rules that matter now. While paused, no news is told and no rule taught."""

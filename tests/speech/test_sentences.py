@@ -274,3 +274,33 @@ def test_a_failure_of_speech_never_stops_play(monkeypatch, caplog):
     assert bench.public.pawns["red"] == "D1"
     assert len(caplog.records) == 1
     caplog.clear()
+
+
+def test_the_ziplines_menu_explains_itself_and_answers_a_block_left_standing():
+    bench = race(zipline_held=["red"])
+    Player(bench).choose("zipline")
+    assert re.search("Column B. A zipline lets .* Choose its column .* Or tap its two roofs", bench.listen())
+    for roof in ("C2", "E2"):
+        bench.world.drop(roof, Piece("block", "2"))
+        assert f"Now take it off {roof} again." in bench.listen()
+        bench.world.lift(roof)
+        bench.world.put_away()
+        bench.wait(500)
+    assert "Between C2 and E2." in bench.listen()
+
+
+@pytest.mark.parametrize(("kind", "needs_ok"), [("hall", False), ("reed", True)])
+def test_ok_is_asked_for_only_where_no_sensor_will_see_the_piece(kind, needs_ok):
+    bench = race(kind, dice=(2,), pawns={"red": "B1", "blue": "P16"}, blocks={"B2": 2})
+    bench.ask(PHONE, ops.Join(seat="red"))
+    for action in ("roll", "move B2"):
+        assert bench.ask(PHONE, ops.Act(seq=bench.table.record.seq, action=action)).ok
+    bench.world.lift("B1")
+    told = bench.listen(9000)
+    assert ("Then press OK." in told, "If nothing happens" in told) == (needs_ok, not needs_ok)
+
+
+def test_a_rival_is_offered_as_a_question():
+    bench = race(cards={"red": ["jammer"]})
+    Player(bench).choose("play", "jammer")
+    assert bench.said[-1] == "Against Blue?"

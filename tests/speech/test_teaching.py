@@ -95,3 +95,15 @@ def test_the_printed_aid_has_every_rule_in_each_language(tmp_path):
         each for language in ("en", "fr") for lesson in lessons(language).values() for each in lesson
     ]
     assert [sentence for sentence in sentences if "".join(sentence.split()) not in printed] == []
+
+
+def test_blocks_are_explained_before_anyone_is_asked_to_place_a_bots():
+    bench = Listener(config=config_of(players=4, bots=3), seed=1)
+    Player(bench).choose("guide")
+    bench.listen()
+    bench.place_pieces()
+    told = bench.listen(3000)
+    assert bench.public.blocks
+    assert (
+        told.index(lessons("en")["blocks"][0]) < told.index("Bots have no hands") < told.index("Put a block")
+    )

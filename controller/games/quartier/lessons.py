@@ -20,7 +20,7 @@ def rules_that_matter(race: Race, public: Public, seat: Seat) -> Iterator[str]:
     if not player.found and (public.phase == "setup" or public.round):
         yield "mission"
     if public.phase == "setup":
-        yield "blocks"
+        yield from ("blocks", "own_blocks", "placing")
     elif public.phase == "roll":
         yield "roll"
         if player.found:
@@ -36,11 +36,17 @@ def rules_that_matter(race: Race, public: Public, seat: Seat) -> Iterator[str]:
 def _rules_of_moving(race: Race, public: Public, seat: Seat) -> Iterator[str]:
     city, player, here = race.city, public.players[seat], public.pawns[seat]
     in_reach = {*public.moves, *public.ladder_moves}
-    yield "points"
-    yield "parity"
-    if any(_is_tall(race, public, index) for square in (here, *public.moves) for index in _beside(square)):
-        yield "heights"
+    yield "moving"
     if public.ladder_moves:
+        yield "orange"
+    yield from ("points", "parity")
+    # That is enough for a first move, unless the pawn is stuck.
+    has_room = public.round > 1 or not public.moves
+    if has_room and any(
+        _is_tall(race, public, index) for square in (here, *public.moves) for index in _beside(square)
+    ):
+        yield "heights"
+    if has_room and public.ladder_moves:
         yield "ladders"
     if not public.may_stay:
         yield "must_leave"

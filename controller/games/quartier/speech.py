@@ -10,6 +10,8 @@ from engine.protocol import Event
 from engine.quartier import Race
 from engine.quartier.views import Public
 
+_AFTER_A_WORD_MS = 600
+
 
 class RacePhrasing(Phrasing):
     """Says rolls, moves and cards, and teaches the rules in a guided race."""
@@ -51,6 +53,10 @@ class RacePhrasing(Phrasing):
             heights = sorted(set(public.players[seat].blocks if public.phase == "setup" else public.box))
             yield Line(self.say(f"decide.{public.phase}", who=who), "little")
             yield hint(self.say("hint.block", heights=self.words.join(heights, "or")))
+            if public.phase == "setup" and 0 < len(public.players[seat].blocks) < len(
+                self.game.components.box.blocks
+            ):
+                yield hint(self.say("hint.undo"))
         elif public.phase == "roll":
             yield Line(self.say("turn", who=who), "little")
             yield hint(self.say("hint.roll"))
@@ -85,6 +91,8 @@ class RacePhrasing(Phrasing):
             case ["play"]:
                 card = self.game.components.cards[word]
                 return f"{card_name(card, self.words)}. {card_effect(card, self.words)}"
+            case ["play", _] | [] if word in self.public.pawns:
+                return self.say("against", who=self.who(word))
             case ["block"]:
                 return self.say("menu.height", word=word)
             case ["block", _] | ["zipline"] if word.isalpha():
@@ -94,6 +102,11 @@ class RacePhrasing(Phrasing):
             case ["move"] if word in self.public.ladder_moves:
                 return self.say("with_ladder", square=word)
         return super().menu_word(word, path)
+
+    def choosing(self, path: Sequence[str]) -> Iterator[Line]:
+        keys = {1: ["what", "column"], 2: ["pair"]}[len(path)] if path and path[0] == "zipline" else []
+        for key in [*keys, "tap"] if keys and self.scene.may_tap else keys:
+            yield Line(self.say(f"zipline.{key}"), after_ms=_AFTER_A_WORD_MS)
 
     def answer(self, answer: Answer) -> str:
         if self._asks_height():
@@ -121,6 +134,7 @@ class RacePhrasing(Phrasing):
         return self.say("look_at_cards" if self.public.round else "look_at_mission", who=self.who(seat))
 
     def standings(self) -> Iterator[str]:
+        yield self.say("scoreboard")
         for seat, player in self.public.players.items():
             goods = [self.say("has.ladders", n=player.ladders)] if player.ladders else []
             goods += [self.say("has.cards", n=player.cards)] if player.cards else []
@@ -136,14 +150,27 @@ class RacePhrasing(Phrasing):
         return [*self.say("lesson.story").splitlines(), self.say("how.story")]
 
     def lessons(self) -> Iterator[Lesson]:
-        seat = self.public.turn
+        scene, public, seat = self.scene, self.public, self.public.turn
         if seat is None:
             return
-        for name in rules_that_matter(self.game, self.public, seat):
-            rule = self.say(f"lesson.{name}")
-            # What to press differs between a phone and the board's buttons.
-            is_at_board = self.scene.has_buttons and not self.scene.has_phone(seat)
-            how = self.first([f"how.{'board' if is_at_board else 'phone'}.{name}"], "")
+        if scene.waiting in ("decide", "phone"):
+            names = [*rules_that_matter(self.game, public, seat)]
+        else:
+            # People put a bot's blocks down for it, and should first know why.
+            is_building = public.phase == "setup" and (scene.waiting == "bot" or public.blocks)
+            names = (
+                ["blocks", "bots"] if is_building and not scene.is_person(seat) and scene.has_pieces else []
+            )
+        # What to press differs between a phone and the board's buttons.
+        means = "board" if scene.has_buttons and not scene.has_phone(seat) else "phone"
+        for name in names:
+            rule = self.first([f"lesson.{name}"], "")
+            how = self.first(
+                [f"how.{means}.{name}", f"how.{name}"],
+                "",
+                blocks=public.players[seat].blocks,
+                n=len(public.players[seat].blocks),
+            )
             yield Lesson(name, [*rule.splitlines(), *how.splitlines()])
 
     def _card_name(self, card: str) -> str:
