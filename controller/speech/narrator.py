@@ -18,7 +18,7 @@ from controller.speech.script import Script
 from engine.protocol import Event
 
 _log = logging.getLogger(__name__)
-_TELLS_WHAT_TO_DO = ("move_first", "place_first", "choose_first", "needs_phones", "not_held")
+_TELLS_WHAT_TO_DO = ("move_first", "place_first", "choose_first", "needs_phones")
 
 
 class Narrator:

@@ -286,7 +286,8 @@ def test_the_ziplines_menu_explains_itself_and_answers_a_block_left_standing():
         bench.world.lift(roof)
         bench.world.put_away()
         bench.wait(500)
-    assert "Between C2 and E2." in bench.listen()
+    assert [text for text in bench.said if text.startswith("Between")][-1] == "Between C2 and E2."
+    assert "OK places the zipline." in bench.listen()
 
 
 @pytest.mark.parametrize(("kind", "needs_ok"), [("hall", False), ("reed", True)])
