@@ -18,7 +18,7 @@ PUT_BACK_LIKE_A_MOVE = 2.0
 CUE_SKIPPED = 1.25
 """Two pieces are asked for on one spot, and the second came first."""
 STRAY_GONE = 3.0
-"""A stray that has been taken off again was an accident all the same."""
+"""A stray that came and went during a move, when it could as well have been the moving piece."""
 MIXED_UP = 2.0
 """Two pieces on one spot have been taken for each other."""
 

@@ -78,7 +78,7 @@ class Explainer:
                 yield from self._moved_twice(piece, decision)
         if expectation.last_move and expectation.was_just_moved(piece) and spot != piece.home:
             # A piece that has been away since before its move was recorded was never there.
-            is_as_it_was = not piece.stops or piece.stops[-1].spot == spot
+            is_as_it_was = expectation.last_move.made.lift or not piece.stops or piece.stops[-1].spot == spot
             cost = 0 if piece.left_at < self._opened and is_as_it_was else costs.AMENDMENT
             for proposal in expectation.last_move.proposals_to(spot):
                 yield self._with(proposal, piece, (piece,), cost, is_unsure=piece.left_unseen)

@@ -38,7 +38,8 @@ def lift(layout: Layout, touch: Touch, expectation: Expectation) -> Layout:
             has_rested = touch.at - piece.moved_at >= _PASSING_MS
             # A stranger that only passed by is forgotten, as the box could as well give another.
             matters = piece.home or piece.doubt > Doubt.UNSURE or (is_playable and has_rested)
-            was_stray = not (piece.home or piece.label or is_playable)
+            could_be_mover = bool(decision and any(decision.by_lift))
+            was_stray = could_be_mover and not (piece.home or piece.label or is_playable)
             after = lifted(piece, touch.at, expectation) if matters else None
             layout = layout.swap(piece, after, costs.STRAY_GONE * was_stray)
     return layout

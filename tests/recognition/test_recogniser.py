@@ -151,12 +151,11 @@ def test_two_pieces_moved_in_any_order(steps):
 
 
 def test_an_answer_holds_though_it_was_unlikely_a_moment_ago():
-    crowning = move("red", "A1", "B2", Change(drop=Piece("block", "crown", "B2")))
-    board = Board([pawn("red", "A1"), pawn("blue", "C1")], [crowning]).touch("-C1 -A1 +B2 +C1", 1000)
-    (answer,) = board.verdict.answers
-    after = [pawn("red", "B2"), pawn("blue", "C1"), Piece("block", "crown", "B2")]
-    board.record(after, answer)
-    assert board.fixes == [("crown", "to", "B2")]
+    board = Board([pawn("red", "A1")], [move("red", "A1", "B2"), move("red", "A1", "D2")])
+    board.touch("-A1 +B2 +D2", 1000)
+    assert [answer.action for answer in board.verdict.answers] == ["A1-B2", "A1-D2"]
+    board.record([pawn("red", "D2")], board.verdict.answers[1])
+    assert board.fixes == [(None, "B2", "to")]
 
 
 def test_a_piece_changed_where_it_stands():

@@ -189,6 +189,19 @@ def test_on_reeds_ok_does_not_put_a_pawn_that_is_still_in_the_hand_on_a_block():
     assert record(bench) == ["roll", "move C1"]
 
 
+def test_on_reeds_a_spare_piece_tapped_about_casts_no_doubt_on_the_last_move():
+    bench = rolled("reed")
+    bench.move("A1", "D1")
+    bench.wait(600)
+    for square in "F5", "F7", "G4", "E6":
+        bench.world.drop(square, Piece("block", "spare"))
+        bench.wait(300)
+        bench.world.lift(square)
+        bench.wait(300)
+    bench.wait(1000)
+    assert (record(bench), bench.table.wrong) == (["roll", "move D1"], [])
+
+
 def test_a_dead_square_is_pointed_out_and_is_the_one_to_mask(kind):
     bench = rolled(kind, bench={"faults": ["stuck D1 off"]})
     bench.move("A1", "D1")
