@@ -16,6 +16,7 @@ from engine.squares import INDEX, NAMES, SIZE, Square
 from hw_sim import HABITS, Piece
 
 _MOST_LOOKS = 80
+_REACTION_MS = 250
 _PATIENCE_MS = 3500
 
 
@@ -244,6 +245,7 @@ class Turn:
     def _see_it_through(self, mishap: str) -> None:
         """Nobody stops a countdown or undoes anything: the board alone must be right."""
         person, idle_ms = self.person, 0
+        person.wait(_REACTION_MS if self.seen.squares or self._victim else 0)
         for _ in range(_MOST_LOOKS):
             prompt, done = person.prompt, self.recorded()
             waiting = self._intents[len(done) :] if done == self.meant()[: len(done)] else []

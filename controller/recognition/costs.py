@@ -19,7 +19,7 @@ CUE_SKIPPED = 1.25
 """Two pieces are asked for on one spot, and the second came first."""
 STRAY_GONE = 3.0
 """A stray that came and went during a move, when it could as well have been the moving piece."""
-MIXED_UP = 2.0
+MIXED_UP = 2.1
 """Two pieces on one spot have been taken for each other."""
 
 # What a layout needs to have happened.

@@ -14,6 +14,7 @@ REACH = 6
 _KNOCK_MS = 800
 """A piece that was due off and lands again this soon has not been to the box."""
 _PASSING_MS = 350
+_TOGETHER_MS = 4000
 _STRANGER_MEMORY_MS = 10_000
 LONGEST_PAUSE_MS = 1600
 """Someone who counts aloud rests no longer than this on a square."""
@@ -79,7 +80,7 @@ def own_square(piece: Tracked, expectation: Expectation) -> Square | None:
 
 
 def _mixed_up(layout: Layout, touch: Touch, expectation: Expectation) -> Iterator[Layout]:
-    """On a shared spot, the piece that is lifted may be another: equal ones are all the same to a player."""
+    """On a shared spot, the lifted piece may be an equal one, or another that came at the same time."""
     yield layout
     sight = expectation.sight
     squares = sight.spots[sight.spot_of[touch.square]]
@@ -90,6 +91,8 @@ def _mixed_up(layout: Layout, touch: Touch, expectation: Expectation) -> Iterato
     ]
     for piece in (p for p in here if p.square == touch.square):
         for other in {p[:3]: p for p in here if p[:3] != piece[:3]}.values():
+            if other.label != piece.label and abs(other.moved_at - piece.moved_at) > _TOGETHER_MS:
+                continue
             cost = 0 if other.label == piece.label else costs.MIXED_UP
             swapped = layout.swap(piece, piece._replace(square=other.square), cost)
             yield swapped.swap(other, other._replace(square=touch.square))

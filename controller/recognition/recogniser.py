@@ -55,6 +55,9 @@ class Recogniser:
         else:
             self._tracker.see(reading, now)
             self._touched_at = now
+            if self.state in (State.HESITATING, State.ASKING) and not self._verdict.likely:
+                # It may be any of the pieces in question, so it cannot settle the question by itself.
+                self._tracker.mark(lambda p: p.doubted(Doubt.UNSURE) if _has_just_come(p, now) else p, now)
 
     def expect(self, expectation: Expectation, cause: Cause | None, now: int) -> None:
         """The record has changed. `cause` is None if the position is the same."""
@@ -294,3 +297,7 @@ class Recogniser:
         if lost and not any(e.proposal for e in tracker.plausible):
             # The player says where it is, so its absence is the sensor's fault.
             tracker.mark(lambda p: p._replace(vouched_for=True) if p[:3] == lost else p, now)
+
+
+def _has_just_come(piece: Tracked, now: int) -> bool:
+    return piece.home is None and piece.square is not None and piece.moved_at == now

@@ -164,7 +164,9 @@ class Tracker:
         """An unlikely layout is kept only to find out that a move by hand was misread."""
         if layout.behind_since is None:
             return True
-        blames_a_piece = any(piece.home and piece.square for piece in layout.away(expectation.sight))
+        blames_a_piece = any(
+            p.home and (p.square or (p.stops and p.doubt)) for p in layout.away(expectation.sight)
+        )
         return cause.by == "hand" and not self._expectation.errands and not blames_a_piece
 
     def _forget_trail(self) -> None:

@@ -155,6 +155,7 @@ def test_an_answer_holds_though_it_was_unlikely_a_moment_ago():
     board.touch("-A1 +B2 +D2", 1000)
     assert [answer.action for answer in board.verdict.answers] == ["A1-B2", "A1-D2"]
     board.record([pawn("red", "D2")], board.verdict.answers[1])
+    board.wait(1000)
     assert board.fixes == [(None, "B2", "to")]
 
 
