@@ -29,12 +29,11 @@ export function tvFrame(scene) {
     el("div.tv-main", { class: standings && "with-leaders" }, el("div.tv-stage", stage), standings),
     el(
       "div.tv-side",
-      el("header.top", el("div.titles", el("h1", gameName(state.game)), round && el("p.muted", round)), languageSwitch()),
+      el("header.top", el("div.titles", el("h1", gameName(state.game)), round && el("p.muted", round)), tools(scene)),
+      silenceNote(),
       alerts(scene),
       caption(state),
       side,
-      speakButton(() => scene.keep({})),
-      silenceNote(),
       headline(scene),
     ),
   );
@@ -52,6 +51,8 @@ const STAGES = {
   ],
   over: (scene, game) => [game.board(scene), [laurels(scene), (scene.state.winners && game.outcome(scene)) || latest(scene)]],
 };
+
+const tools = (scene) => el("div.tv-tools", languageSwitch(), speakButton(() => scene.keep({})));
 
 const latest = (scene) => el("div.tv-log", eventList(scene, scene.log, LOG_LINES));
 
