@@ -1,7 +1,6 @@
 """One table: inputs and the time go in, effects and a scene for the lights come out.
 
-Data goes one way. An input and the present `Situation` give a step; the journal saves it; the recogniser is
-told; the publisher makes the messages. Only this module hands the result of one to the next.
+Data goes one way. An input and the present `Situation` give a step, which the `MatchKeeper` carries out.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -12,8 +11,6 @@ from msgspec.structs import replace
 
 from controller.inputs import Brightness, Button, Done, Health, Input, Reconnected, Request, Scan
 from controller.payloads import Message, PartHealth, Prompt
-from controller.recognition import Cause, Expectation, Proposal, Recogniser, Verdict
-from controller.recognition.layout import LONG_AGO
 from controller.scene import Scene, SecretMenu
 from controller.sensing import Calibration, Reading, Sensors
 from controller.speech import Narrator, public_scene_of
@@ -25,10 +22,10 @@ from controller.table.buttons import Buttons, Press
 from controller.table.chance import Chance
 from controller.table.claims import Claims
 from controller.table.corners import Corners
-from controller.table.effects import Carry, Effect, Job, Outbox, RefusalError, SwitchOff
-from controller.table.expecting import expectation_of
+from controller.table.effects import Effect, Job, Outbox, RefusalError, SwitchOff
 from controller.table.history import History
 from controller.table.journal import Journal, Saved
+from controller.table.match_keeper import MatchKeeper
 from controller.table.notices import Notices
 from controller.table.prompts import Menus, awaits_phones, code_for, present_word, prompt_for
 from controller.table.publisher import Publisher, WallClock, virtual_wall_clock
@@ -86,10 +83,11 @@ class Table:
         self._notices, self._phone_url = Notices(), phone_url
         self._rest, self._taps, self._corners = Rest(config.lights), Taps(), Corners()
         self._narrator = Narrator(config.speech, config.board.language)
-        self._verdict = Verdict()
+        self._keeper = MatchKeeper(
+            config, self._journal, self._publisher, self._outbox, self._claims, self._votes
+        )
         self._health = {"sensors": PartHealth(True), "lights": PartHealth(True)}
-        self._now = self._prompt_at = 0
-        self._acted_at = self._moved_at = LONG_AGO
+        self._prompt_at = 0
         self._refused_at: int | None = None
         self._refusal = ""
         self._reading: Reading | None = None
@@ -102,7 +100,7 @@ class Table:
         Otherwise `game` starts at once between people, with its pieces in place; `start` starts the
         config's table at once; and `fresh` opens the config's lobby, unless a phone has a seat in the last.
         """
-        journal, self._now = self._journal, now
+        journal, self._keeper.now = self._journal, now
         record, match = self._store.load() or (replace(journal.record, seq=self._store.first_seq()), None)
         self.has_resumed = is_unfinished = match is not None and match.state.actor is not None
         has_phones = any(held.client for held in record.seats.values())
@@ -112,9 +110,9 @@ class Table:
             try:
                 journal.resume(record if match else failing_games.playable_lobby(record), match)
                 self._start_watching()
-                self._commit(updates.change(self._situation))
+                self._keeper.commit(updates.change(self._situation))
                 if not is_unfinished and (game or start):
-                    self._commit(updates.start(self._situation, game))
+                    self._keeper.commit(updates.start(self._situation, game))
             except RefusalError as refusal:
                 if not journal.failure:
                     raise _StartError(refusal) from refusal
@@ -131,7 +129,7 @@ class Table:
             return self.tick(now)
         # What fell due before this input came happens first.
         self.tick(now)
-        self._now = now
+        self._keeper.now = now
         with self._surviving_the_game():
             self._take(given)
             self._settle()
@@ -139,7 +137,7 @@ class Table:
 
     def tick(self, now: int) -> None:
         if self._deadline is not None and now >= self._deadline:
-            self._now = now
+            self._keeper.now = now
             with self._surviving_the_game():
                 self._settle()
         elif self._narrator.due is not None and now >= self._narrator.due:
@@ -165,20 +163,20 @@ class Table:
 
     def confirm_carried(self) -> None:
         """A simulated hand has put every piece in its place, seen or unseen. For use in a `Done`."""
-        self._recogniser.note_all_carried(self._now)
+        self._keeper.recogniser.note_all_carried(self._keeper.now)
 
     def note_still_on(self, reason: str) -> None:
         """The answer to `SwitchOff`, when it was refused. For use in a `Done`."""
-        self._notices.show(Prompt("still_on", detail=reason), self._now)
+        self._notices.show(Prompt("still_on", detail=reason), self._keeper.now)
 
     @property
     def awaits_carrying(self) -> bool:
-        return bool(self._verdict.errands)
+        return bool(self._keeper.verdict.errands)
 
     @property
     def awaits_only_ok(self) -> bool:
         """The sensors cannot tell when the next errand is done."""
-        return self._verdict.needs_ok
+        return self._keeper.verdict.needs_ok
 
     @property
     def storage_trouble(self) -> str:
@@ -203,24 +201,7 @@ class Table:
 
     @property
     def _situation(self) -> Situation:
-        journal, sensors = self._journal, self._health["sensors"]
-        return Situation(
-            now=self._now,
-            record=journal.record,
-            position=journal.position,
-            sight=journal.sight,
-            verdict=self._verdict,
-            hand_move=journal.hand_move,
-            outage=None if sensors.ok else sensors.detail,
-            failure=journal.failure,
-            acted_at=self._acted_at,
-            moved_at=self._moved_at,
-            is_back_down=self._buttons.is_back_down,
-            shelved=journal.shelved,
-            has_sensors=self._config.sensors.kind != "none",
-            has_buttons=self._config.buttons.fitted,
-            choices_seq=journal.choices_seq,
-        )
+        return self._keeper.situation
 
     @contextmanager
     def _surviving_the_game(self) -> Iterator[None]:
@@ -240,33 +221,28 @@ class Table:
             self._menus.close()
             self._start_watching()
             with suppress(RefusalError):
-                self._commit(updates.change(self._situation, events=[Event("game_failed", {"game": game})]))
+                self._keeper.commit(
+                    updates.change(self._situation, events=[Event("game_failed", {"game": game})])
+                )
             self._settle()
 
     def _start_watching(self) -> None:
-        """A new log and a new recogniser, for the match that the journal has just taken up or left."""
-        self._publisher.start_log(self.record, self.match)
-        self._recogniser = Recogniser(
-            self._config.timing, self._expectation(), self._config.sensing.debounce_ms
-        )
-        self._verdict = Verdict()
+        self._keeper.start_watching()
         self._sensors.reset()
 
-    def _expectation(self) -> Expectation:
-        journal = self._journal
-        return expectation_of(journal.record, journal.position, journal.hand_move, journal.sight)
-
     def _take(self, given: Input) -> None:
-        now = self._now
+        now = self._keeper.now
         match given:
             case Scan():
-                self._health["sensors"] = PartHealth(True)
-                self._recogniser.see(self._sensors.reading, now, self._sensors.take_glimpses())
+                self._health["sensors"], self._keeper.outage = PartHealth(True), None
+                self._keeper.recogniser.see(self._sensors.reading, now, self._sensors.take_glimpses())
                 self._note_touch()
             case Button() if self._rest.takes(given, now):
                 self._light_up()
             case Button():
-                if press := self._buttons.feed(given, now):
+                press = self._buttons.feed(given, now)
+                self._keeper.is_back_down = self._buttons.is_back_down
+                if press:
                     self._obey(press)
             case Request():
                 self._answer(given)
@@ -279,7 +255,7 @@ class Table:
                 self._outbox.add(self._publisher.everything(self._situation))
             case Brightness():
                 with suppress(RefusalError):
-                    self._commit(
+                    self._keeper.commit(
                         updates.set_fields(self._situation, brightness=max(0, min(100, given.percent)))
                     )
 
@@ -289,42 +265,44 @@ class Table:
         self._reading = after
         if before is None or after is None or before == after:
             return None
-        if self._rest.wakes(self._now):
+        if self._rest.wakes(self._keeper.now):
             return self._light_up()
         if self._taps.see(before, after, self._situation, self._menus.cursor(self._situation)):
             # The taps are explained, so they must not cast doubt on where the other pieces stand.
-            self._recogniser.note_all_carried(self._now)
+            self._keeper.recogniser.note_all_carried(self._keeper.now)
         for seat in self._corners.changed_seats(before, after, self._situation):
             with suppress(RefusalError):
                 if step := self._corners.step_for(seat, after, self._situation):
-                    self._commit(step)
+                    self._keeper.commit(step)
         return None
 
     def _light_up(self) -> None:
         if not self._brightness:
             with suppress(RefusalError):
-                self._commit(updates.set_fields(self._situation, brightness=self._rest.waking_brightness))
+                self._keeper.commit(
+                    updates.set_fields(self._situation, brightness=self._rest.waking_brightness)
+                )
 
     def _obey(self, press: Press) -> None:
-        if self._notices.dismiss(self._now):
+        if self._notices.dismiss(self._keeper.now):
             return
         try:
             match self._buttons.step_for(press, self._situation):
                 case Remark.CONFIRM:
-                    self._recogniser.confirm(press.began)
+                    self._keeper.recogniser.confirm(press.began)
                 case Remark.DENY:
-                    self._recogniser.deny(self._now)
+                    self._keeper.recogniser.deny(self._keeper.now)
                 case Remark.VOUCH:
-                    self._recogniser.vouch(self._now)
+                    self._keeper.recogniser.vouch(self._keeper.now)
                 case Command.SHOW_ADDRESS:
-                    self._notices.show(Prompt("address", detail=self._phone_url()), self._now)
+                    self._notices.show(Prompt("address", detail=self._phone_url()), self._keeper.now)
                 case Command.SWITCH_OFF:
-                    self._notices.show(Prompt("off"), self._now)
+                    self._notices.show(Prompt("off"), self._keeper.now)
                     self._outbox.add([SwitchOff()])
                 case Update() | Start() | Resume() as step:
-                    self._commit(step)
+                    self._keeper.commit(step)
         except RefusalError as refusal:
-            self._refused_at, self._refusal = self._now, refusal.reason or refusal.code
+            self._refused_at, self._refusal = self._keeper.now, refusal.reason or refusal.code
             self._note_refusal(refusal)
 
     def _answer(self, request: Request) -> None:
@@ -340,7 +318,7 @@ class Table:
                 if outcome.sends_view:
                     self._outbox.add([self._publisher.view(request.client, request.via, self._situation)])
             else:
-                self._commit(outcome, response_to(request))
+                self._keeper.commit(outcome, response_to(request))
         except RefusalError as refusal:
             self._outbox.add([response_to(request, refusal)])
             self._note_refusal(refusal)
@@ -350,7 +328,7 @@ class Table:
 
     def _note_refusal(self, refusal: RefusalError) -> None:
         if refusal.code == "not_ready":
-            self._recogniser.hurry(self._now)
+            self._keeper.recogniser.hurry(self._keeper.now)
 
     def _note_health(self, health: Health) -> None:
         if health.part != "sensors" or not health.ok:
@@ -358,59 +336,37 @@ class Table:
             self._health[health.part] = PartHealth(health.ok, health.detail, code)
         if health.part == "sensors" and not health.ok:
             self._sensors.reset()
-            self._reading = None
-            self._recogniser.see(None, self._now)
-
-    def _commit(self, step: Update | Start | Resume, response: Message | None = None) -> None:
-        """The only way in which the table changes: write the record, then look at the board, then publish."""
-        journal, recogniser, now = self._journal, self._recogniser, self._now
-        update = step if isinstance(step, Update) else journal.starting(step)
-        saved = journal.commit(update, recogniser.standing() if update.sets_up else (), now)
-
-        position = journal.position
-        cause = None if position is saved.old_position else Cause(update.by, update.proposal)
-        recogniser.expect(self._expectation(), cause, now)
-        self._verdict = recogniser.verdict(now)
-        self._rest.note_use(now)
-        is_at_the_board = update.by in ("hand", "buttons")
-        if is_at_the_board or journal.record.match != saved.old_record.match:
-            self._acted_at = now
-        if update.by == "hand":
-            self._moved_at = now
-
-        situation = self._situation
-        self._claims.follow(situation)
-        self._votes.follow(situation, saved, update.by)
-        self._outbox.add(self._publisher.change(situation, journal.game, saved, response))
-        if position and saved.has_new_errands and (self._verdict.errands or not is_at_the_board):
-            self._outbox.add([Carry(position.pieces, journal.sight.spots)])
+            self._reading, self._keeper.outage = None, health.detail
+            self._keeper.recogniser.see(None, self._keeper.now)
 
     def _settle(self) -> None:
         """Does all that is due, and publishes what has changed."""
-        now = self._now
-        self._look()
-        if self._verdict.countdown and self._rest.is_waking(now):
-            self._recogniser.deny(now)
-            self._look()
-        for press in self._buttons.tick(now):
+        keeper = self._keeper
+        keeper.look()
+        if keeper.verdict.countdown and self._rest.is_waking(keeper.now):
+            keeper.recogniser.deny(keeper.now)
+            keeper.look()
+        for press in self._buttons.tick(keeper.now):
+            keeper.is_back_down = self._buttons.is_back_down
             self._obey(press)
-            self._look()
+            keeper.look()
         with suppress(RefusalError):
-            if self._journal.retry_at is not None and now >= self._journal.retry_at:
-                self._commit(updates.change(self._situation))
-            while (
-                (countdown := self._verdict.countdown) and now >= countdown.due and not self._journal.failure
-            ):
-                self._count(countdown.proposal)
-            if granted := self._claims.grant_unopposed(self._situation):
-                self._commit(granted)
-            if carried := self._votes.carried(self._situation):
-                self._commit(carried)
-            if closing := self._buttons.follow(self._situation):
-                self._commit(closing)
-            self._let_bots_play()
+            self._commit_what_is_due()
+        self._show_and_tell()
 
-        situation = self._situation
+    def _commit_what_is_due(self) -> None:
+        keeper, retry_at = self._keeper, self._journal.retry_at
+        if retry_at is not None and keeper.now >= retry_at:
+            keeper.commit(updates.change(self._situation))
+        keeper.count_moves()
+        for due in self._claims.grant_unopposed, self._votes.carried, self._buttons.follow:
+            if update := due(self._situation):
+                keeper.commit(update)
+        self._let_bots_play()
+
+    def _show_and_tell(self) -> None:
+        """The prompt, the status, the scene and the speech, which change without a new `seq`."""
+        situation, now = self._situation, self._keeper.now
         for client, via in self._claims.take_untold(situation).items():
             self._outbox.add([self._publisher.view(client, via, situation)])
         self._buttons.peeks.follow(situation)
@@ -419,69 +375,43 @@ class Table:
         prompt = prompt_for(
             situation, self._menus, self._claims.shown(situation), peeker=self._buttons.peeks.owner
         )
-        if prompt.claim:
+        if prompt.claim or self._keeper.changed_at == now:
             self._rest.note_use(now)
         prompt = self._notices.shown(now) or prompt
         if votes := self._votes.shown(situation):
             prompt = replace(prompt, votes=votes)
         if prompt != self.prompt:
             self.prompt, self._prompt_at = prompt, now
-        health = self._health | {
-            "storage": PartHealth(
-                not situation.failure,
-                self.storage_trouble,
-                "record_unwritable" if situation.failure else self._store.notice_code,
-            )
-        }
+        code = "record_unwritable" if situation.failure else self._store.notice_code
+        health = self._health | {"storage": PartHealth(not situation.failure, self.storage_trouble, code)}
         self._outbox.add(self._publisher.standing(prompt, health, situation.record.masked, self._brightness))
+        self._deadline, self._scene = self._next_settling(situation), None
+        self._outbox.add(self._narrator.follow(public_scene_of(self.scene(), situation.record), now))
+
+    def _next_settling(self, situation: Situation) -> int | None:
         times = [
             self._journal.retry_at,
             self._bots.due(situation),
             self._claims.expires,
-            *self._votes.deadlines(),
-            self._verdict.deadline,
+            situation.verdict.deadline,
             self._notices.ends,
-            now + _ADDRESS_REFRESH_MS if situation.awaits_first_phone else None,
+            situation.now + _ADDRESS_REFRESH_MS if situation.awaits_first_phone else None,
+            *self._votes.deadlines(),
+            *self._buttons.deadlines(),
+            *self._rest.deadlines(),
         ]
-        times += self._buttons.deadlines() + self._rest.deadlines()
-        self._deadline = min((time for time in times if time is not None and time > now), default=None)
-        self._scene = None
-        self._outbox.add(self._narrator.follow(public_scene_of(self.scene(), self._journal.record), now))
-
-    def _count(self, proposal: Proposal) -> None:
-        try:
-            self._commit(updates.accept(self._situation, proposal))
-        except RefusalError as refusal:
-            if refusal.code == "storage":
-                raise
-            # An offer may be listed though a secret makes it illegal. The piece must then go back.
-            self._recogniser.deny(self._now)
-        self._look()
-
-    def _look(self) -> None:
-        """Takes the recogniser's verdict, and brings the record's errands and the `ready` flag up to date."""
-        journal = self._journal
-        self._verdict = verdict = self._recogniser.verdict(self._now)
-        if journal.failure:
-            return
-        with suppress(RefusalError):
-            if self._situation.is_ready != self._publisher.is_ready:
-                self._commit(updates.set_fields(self._situation, errands=verdict.errands))
-            elif verdict.errands != journal.record.errands:
-                journal.note_errands(verdict.errands, self._now)
-                self._recogniser.expect(self._expectation(), None, self._now)
-                self._verdict = self._recogniser.verdict(self._now)
+        return min((time for time in times if time is not None and time > situation.now), default=None)
 
     def _let_bots_play(self) -> None:
-        is_paused = self._menus.is_table_menu_open or self._notices.shown(self._now) is not None
+        is_paused = self._menus.is_table_menu_open or self._notices.shown(self._keeper.now) is not None
         is_paused |= self._buttons.peeks.holds_bots(self._situation)
         for may_play in True, False:
             if thinking := self._bots.follow(self._situation, is_paused=is_paused):
                 self._outbox.add([thinking])
             if not (may_play and (move := self._bots.move_if_due(self._situation))):
                 return
-            self._commit(move)
-            self._look()
+            self._keeper.commit(move)
+            self._keeper.look()
 
     @property
     def _brightness(self) -> int:
@@ -519,7 +449,7 @@ class Table:
             peeker=buttons.peeker(situation),
             look=peeks.invited(situation),
             may_tap=may_tap(situation),
-            standing=frozenset(piece.square for piece in self._recogniser.standing() if piece.square),
+            standing=frozenset(piece.square for piece in self._keeper.recogniser.standing() if piece.square),
             draws_pieces=not situation.has_sensors,
             has_buttons=situation.has_buttons,
             address=self._phone_url() if shows_address else "",
