@@ -85,7 +85,9 @@ class Person:
         if found := where(world, piece, fix.source):
             return found
         if not fix.target:
-            return next((square for square in fix.source if len(fix.source) == 1 and world.at(square)), None)
+            # The mark is on a place with one piece, so that is the one, whatever its colour.
+            taken = [square for square in fix.source if world.at(square)]
+            return taken[0] if len(taken) == 1 else None
         if piece in world.hand:
             return None
         # A piece that is neither in a hand nor where the lights say may stand where it should not.

@@ -267,7 +267,7 @@ class Turn:
         raise JamError(f"The board is never satisfied: it shows {person.prompt}.")
 
     def _pause_ms(self, waiting: list[Intent], mishap: str, idle_ms: int) -> int:
-        if waiting and self._is_in_place(waiting[0]):
+        if (waiting and self._is_in_place(waiting[0])) or (not waiting and self.recorded() != self.meant()):
             return _PATIENCE_MS
         return self._rng.randint(900, 1100) if self.seen.squares or not waiting or idle_ms else 0
 

@@ -78,10 +78,11 @@ class Explainer:
                 yield from self._moved_twice(piece, decision)
         if expectation.last_move and expectation.was_just_moved(piece) and spot != piece.home:
             # A piece that has been away since before its move was recorded was never there.
-            is_as_it_was = expectation.last_move.made.lift or not piece.stops or piece.stops[-1].spot == spot
-            cost = 0 if piece.left_at < self._opened and is_as_it_was else costs.AMENDMENT
+            stops = piece.stops if expectation.last_move.made.lift is None else ()
+            was_misread = piece.left_at < self._opened and (not stops or stops[-1].spot == spot)
+            cost, is_unsure = 0 if was_misread else costs.AMENDMENT, was_misread or piece.left_unseen
             for proposal in expectation.last_move.proposals_to(spot):
-                yield self._with(proposal, piece, (piece,), cost, is_unsure=piece.left_unseen)
+                yield self._with(proposal, piece, (piece,), cost, is_unsure=is_unsure)
 
     def _offers_for(self, piece: Tracked, decision: Decision) -> Iterator[tuple[Offer, tuple[Tracked, ...]]]:
         assert piece.square

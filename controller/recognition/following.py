@@ -93,7 +93,8 @@ def _mixed_up(layout: Layout, touch: Touch, expectation: Expectation) -> Iterato
         for other in {p[:3]: p for p in here if p[:3] != piece[:3]}.values():
             if other.label != piece.label and abs(other.moved_at - piece.moved_at) > _TOGETHER_MS:
                 continue
-            cost = 0 if other.label == piece.label else costs.MIXED_UP
+            is_guess = piece.moved_at == other.moved_at == LONG_AGO
+            cost = 0 if other.label == piece.label or is_guess else costs.MIXED_UP
             swapped = layout.swap(piece, piece._replace(square=other.square), cost)
             yield swapped.swap(other, other._replace(square=touch.square))
 
@@ -169,7 +170,8 @@ def _flight_cost(piece: Tracked, others: list[Tracked], touch: Touch, expectatio
             for change in offer.also
         )
         is_beside = own_square(piece, expectation) not in (None, touch.square)
-        could_be_new = is_beside and decision and decision.offers_to(None, spot)
+        lifts = [None, *(other.recorded for other in others if other.home)]
+        could_be_new = is_beside and decision and any(decision.offers_to(lift, spot) for lift in lifts)
         return costs.PUT_BACK_LIKE_A_MOVE if captures or could_be_new else 0
     if piece.vouched_for:
         return costs.VOUCHED_PIECE_MOVED

@@ -93,13 +93,13 @@ class Judgement:
     @cached_property
     def mistakes(self) -> list[Tracked]:
         """Those that have lasted long enough to be pointed out."""
-        found = [p for p in self.best.loose if self.is_mistake(p) and not self._waits_its_turn(p)]
+        found = [p for p in self._to_put_right if self.is_mistake(p) and not self._waits_its_turn(p)]
         stalled = [p for p in self.best.held if p.square and self.has_passed(p.moved_at + PATIENCE_MS)]
         return [piece for piece in found if self.is_overdue(piece)] + stalled
 
     def cues(self, *, at_once: bool) -> list[Cue]:
         """`at_once`: the board is already guiding, so a piece is followed without a pause."""
-        pieces = [p for p in self.best.loose if at_once or p in self.mistakes]
+        pieces = [p for p in self._to_put_right if at_once or p in self.mistakes]
         pieces += [piece for piece in self.mistakes if piece not in pieces]
         cues = cues_for(pieces, self._plausible, self._expectation, self.is_old_trouble) if pieces else []
         asked = {cue.piece[:3] for cue in cues}
@@ -136,6 +136,17 @@ class Judgement:
     def hands_busy_until(self) -> int:
         moving = [p for p in self.best.layout.away(self._sight) if self._expectation.was_just_moved(p)]
         return max((p.moved_at + PATIENCE_MS for p in moving if not p.vouched_for), default=LONG_AGO)
+
+    @cached_property
+    def _to_put_right(self) -> list[Tracked]:
+        """A piece that may have gone on to a square that hides it is asked about, and not called back."""
+        best, expectation = self.best, self._expectation
+        may_be_hidden = [
+            piece
+            for piece in self.in_the_air
+            if any(questions.unseen_landings(piece, best, expectation, anywhere=False))
+        ]
+        return [piece for piece in best.loose if piece not in may_be_hidden]
 
     def _waits_its_turn(self, piece: Tracked) -> bool:
         """What came after an action that has yet to count is judged in the next player's turn."""

@@ -202,6 +202,15 @@ def test_on_reeds_a_spare_piece_tapped_about_casts_no_doubt_on_the_last_move():
     assert (record(bench), bench.table.wrong) == (["roll", "move D1"], [])
 
 
+def test_on_reeds_a_pawn_that_goes_on_to_a_block_after_its_move_counted_is_asked_about():
+    bench = rolled("reed", 4, pawns={"red": "B1", "blue": "P16"}, blocks={"C2": 2})
+    bench.move("B1", "C1")
+    bench.wait(3000)
+    bench.move("C1", "C2")
+    assert not bench.wait(SETTLED, lambda: bench.table.wrong)
+    assert answers(bench) == [("red", "move C2", None)]
+
+
 def test_a_dead_square_is_pointed_out_and_is_the_one_to_mask(kind):
     bench = rolled(kind, bench={"faults": ["stuck D1 off"]})
     bench.move("A1", "D1")
