@@ -49,7 +49,7 @@ class GreedyBot:
             return view.actions[0]
         sight = Sight(self._components, view)
         if view.public.phase == "roll":
-            return _zipline(sight) or _card(sight) or ROLL
+            return _zipline(sight, self._rng) or _card(sight) or ROLL
         if view.public.phase == "aim":
             return aims(sight, partial(_rival_to_go, sight))[0]
         if view.public.phase == "move":
@@ -60,12 +60,12 @@ class GreedyBot:
         die, points = sight.public.roll or 0, sight.public.points or 0
         to_go = _to_go(sight)
         draw = self._draw_worth if sight.seeks_cards and not sight.public.tailwind else 0
-        left, action = _best_move(sight, to_go, draw, die, points)
+        left, actions = _best_moves(sight, to_go, draw, die, points)
         if sight.hand and left > -_WIN_WORTH:
             cards = sight.playable()
             for card in cards:
                 if card.effect == "points":
-                    gain = left - _best_move(sight, to_go, draw, die, points + card.amount)[0]
+                    gain = left - _best_moves(sight, to_go, draw, die, points + card.amount)[0]
                     if gain >= min(card.amount, _POINTS_CARD_WORTH):
                         return f"play {card.id}"
             for card in cards:
@@ -73,7 +73,8 @@ class GreedyBot:
                     return f"play {card.id}"
             if other_card := _card(sight):
                 return other_card
-        return stay_or_give_way(sight, to_go, self._rng) if action == STAY else action
+        # Always taking the first of equals would favour the seats that travel up the board.
+        return stay_or_give_way(sight, to_go, self._rng) if STAY in actions else self._rng.choice(actions)
 
     def _block(self, sight: Sight) -> Action:
         """The tallest block, where it lies most in the rivals' way and least in its own."""
@@ -99,10 +100,10 @@ def _to_go(sight: Sight) -> Sequence[int]:
     return distances(sight.terrain.grid, goals, POINTS, inwards=True)
 
 
-def _best_move(
+def _best_moves(
     sight: Sight, to_go: Sequence[int], draw: float, die: int, points: int
-) -> tuple[float, Action]:
-    """The points left after the best move, and that move. `draw` is what a mystery square is worth."""
+) -> tuple[float, list[Action]]:
+    """The points left after the best moves, and those moves. `draw` is what a mystery square is worth."""
     mysteries = sight.terrain.city.mysteries
 
     def left(square: int) -> float:
@@ -118,7 +119,8 @@ def _best_move(
     if sight.public.may_stay:
         options.append((to_go[sight.square], STAY))
     options += [(left(square), MOVE[square]) for square in indices_in(walks)]
-    return min(options, key=lambda option: option[0])
+    least = min(options)[0]
+    return least, [action for points_left, action in options if points_left == least]
 
 
 @lru_cache(maxsize=512)
@@ -138,18 +140,20 @@ def _bare_ways(city: City, start: int, goals: int) -> int:
     return cheapest_ways(bare_grid(city), start, goals, POINTS)
 
 
-def _zipline(sight: Sight) -> Action | None:
+def _zipline(sight: Sight, rng: Random) -> Action | None:
     """At the site that shortens its way most, if any does."""
     if sight.me.zipline != "held":
         return None
     to_go = _to_go(sight)
     from_here = distances(sight.terrain.grid, 1 << sight.square, POINTS, inwards=False)
-    shortest, action = to_go[sight.square], None
-    for end, other in sight.terrain.free_zipline_sites():
-        length = 1 + min(from_here[end] + to_go[other], from_here[other] + to_go[end])
-        if length < shortest:
-            shortest, action = length, zipline_action((end, other))
-    return action
+    lengths = {
+        (end, other): 1 + min(from_here[end] + to_go[other], from_here[other] + to_go[end])
+        for end, other in sight.terrain.free_zipline_sites()
+    }
+    shortest = min(lengths.values(), default=to_go[sight.square])
+    if shortest >= to_go[sight.square]:
+        return None
+    return zipline_action(rng.choice([site for site, length in lengths.items() if length == shortest]))
 
 
 def _card(sight: Sight) -> Action | None:

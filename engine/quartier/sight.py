@@ -48,7 +48,10 @@ class Sight:
         self.square = INDEX[public.pawns[self.seat]]
         self.key = None if self.me.found else INDEX[view.private.key]
         """Where its key lies, or None once it holds it."""
-        self.rivals = [seat for seat in public.pawns if seat != self.seat]
+        seats = list(public.pawns)
+        place = seats.index(self.seat)
+        self.rivals = seats[place + 1 :] + seats[:place]
+        """In the order in which they play next, so that ties do not always fall on red."""
         self.pawns = mask_of(public.pawns[rival] for rival in self.rivals)
         """The rivals' pawns."""
         holders = mask_of(public.pawns[rival] for rival in self.rivals if public.players[rival].found)
