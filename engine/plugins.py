@@ -120,6 +120,7 @@ def package_of(point: EntryPoint) -> str:
     return point.dist.name if point.dist else point.module
 
 
+@cached
 def is_built_in(game: str) -> bool:
     """A fault in a built-in game is Lumiboard's own, so it is raised and never set aside in silence."""
     point = registered(GAMES_GROUP).get(game)
