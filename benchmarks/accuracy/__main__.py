@@ -43,7 +43,7 @@ def row(case: Case, tally: Tally) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
-    parser.add_argument("--actions", type=int, default=280_000, help="in all (default: %(default)s)")
+    parser.add_argument("--actions", type=int, default=200_000, help="in all (default: %(default)s)")
     parser.add_argument("--games", nargs="+", choices=GAMES, default=GAMES)
     parser.add_argument("--sensors", nargs="+", choices=KINDS, default=KINDS)
     parser.add_argument("--styles", nargs="+", choices=STYLES, default=STYLES)

@@ -8,7 +8,9 @@ from benchmarks.accuracy.moves import move_of, played_on
 from benchmarks.accuracy.person import JamError
 from benchmarks.accuracy.turn import Intent, Turn, phone_of
 from controller import requests
+from controller.config import Config
 from controller.inputs import SensorKind
+from controller.settings.speech import SpeechSettings
 from controller.simulator.bench import Bench
 from engine import Match, new_game
 from engine.protocol import Bot
@@ -21,6 +23,8 @@ CARRIERS = ("careful", "hurried")
 QUICK_MS = 400
 _FAULTS = {"hall": ("noise on", "drift on"), "reed": ("noise on", "chatter on")}
 """Every other game is played with these."""
+_SILENT = Config(speech=SpeechSettings(talk="off"))
+"""These people do not listen, and speech has no bearing on what is recorded."""
 _WHIMS = 0.2
 """The share of choices made at random, so that short moves and odd places occur."""
 
@@ -77,7 +81,8 @@ def play_game(case: Case, seed: int, number: int, tally: Tally) -> None:
     rng = Random(f"{seed}/{'/'.join(case)}/{number}")
     options = {"rules": "advanced" if number % 4 else "beginner"} if case.game == "caylus" else {}
     game = new_game(case.game, 2 + number % 3, options)
-    bench = Bench(case.kind, game, seed=rng.getrandbits(32), faults=_FAULTS[case.kind] if number % 2 else ())
+    faults = _FAULTS[case.kind] if number % 2 else ()
+    bench = Bench(case.kind, game, seed=rng.getrandbits(32), faults=faults, config=_SILENT)
     for seat in game.seats if case.game == "caylus" or case.style == "obeying" else ():
         bench.ask(phone_of(seat), requests.Join(seat=seat))
     habits = {seat: case.style if case.style in HABITS else rng.choice(list(HABITS)) for seat in game.seats}
@@ -91,15 +96,15 @@ def play_game(case: Case, seed: int, number: int, tally: Tally) -> None:
         bench.messages.clear()
         try:
             turn.play(mishap, last_square)
-            fault, faults = _mismatch(bench, turn), tally.wrong
+            fault, failures = _mismatch(bench, turn), tally.wrong
         except JamError as error:
-            fault, faults = str(error), tally.jams
+            fault, failures = str(error), tally.jams
         tally.lookalikes += turn.seen.looks_like_a_move
-        if fault and turn.seen.looks_like_a_move and faults is tally.wrong:
+        if fault and turn.seen.looks_like_a_move and failures is tally.wrong:
             tally.lookalikes_standing += 1
             return
         if fault:
-            faults.append(f"{place}: {fault}")
+            failures.append(f"{place}: {fault}")
             return
         _count(tally, turn, intents, case.kind)
         last, last_square = intents[-1], turn.seen.squares[-1] if turn.seen.squares else last_square
