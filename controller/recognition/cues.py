@@ -57,14 +57,15 @@ def cues_for(
 def as_fix(cue: Cue, best: Explanation, expectation: Expectation) -> Fix:
     sight = expectation.sight
     source = sight.squares(sight.spot_of[cue.square]) if cue.square else ()
-    if cue.is_named:
-        square = own_square(cue.piece, expectation)
-        return Fix(
-            cue.piece.kind, cue.piece.label, source, (square,) if square else sight.squares(cue.target)
-        )
-    # With no name to go by, only its own square tells a stray from the other pieces on a tile.
+    piece = cue.piece
     is_shared = any(p.square in source and p.square != cue.square for p in best.layout.pieces)
-    return Fix(None, None, (cue.square,) if is_shared and cue.square else source, ())
+    # A stray's name is only an inference, so its own square must tell it from the others on a tile.
+    if cue.square and is_shared and not (cue.is_named and expectation.errand_of(piece)):
+        source = (cue.square,)
+    if not cue.is_named:
+        return Fix(None, None, source, ())
+    square = own_square(piece, expectation)
+    return Fix(piece.kind, piece.label, source, (square,) if square else sight.squares(cue.target))
 
 
 def _in_order(cues: list[Cue], expectation: Expectation, is_old: Callable[[Tracked], bool]) -> list[Cue]:

@@ -8,6 +8,7 @@ from controller.recognition.layout import LONG_AGO, Doubt, Layout, Stop, Tracked
 from controller.recognition.sight import distance
 from controller.recognition.touches import Touch
 from engine.squares import Square
+from engine.tabletop import Spot
 
 REACH = 6
 """A piece that is knocked, dropped or moved out of turn comes down within this many squares."""
@@ -27,7 +28,19 @@ def follow(layout: Layout, touch: Touch, expectation: Expectation) -> list[Layou
         return [_between_matches(layout, touch, expectation)]
     if not touch.lands:
         return [lift(each, touch, expectation) for each in _mixed_up(layout, touch, expectation)]
-    return list(_landings(_without_old_strangers(layout, touch.at), touch, expectation))
+    layouts = list(_landings(_without_old_strangers(layout, touch.at), touch, expectation))
+    spot = expectation.sight.spot_of[touch.square]
+    if any(
+        p.home == spot and p.square and p.doubt >= Doubt.POINTED_OUT for p in layout.away(expectation.sight)
+    ):
+        # The lights point here, so this may be someone who obeys them with the wrong piece.
+        return [each.map(lambda piece: _unsure_if_astray(piece, touch, spot)) for each in layouts]
+    return layouts
+
+
+def _unsure_if_astray(piece: Tracked, touch: Touch, spot: Spot) -> Tracked:
+    has_landed = (piece.square, piece.moved_at) == (touch.square, touch.at)
+    return piece.doubted(Doubt.UNSURE) if has_landed and piece.home != spot else piece
 
 
 def lift(layout: Layout, touch: Touch, expectation: Expectation) -> Layout:

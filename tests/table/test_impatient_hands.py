@@ -106,6 +106,17 @@ def test_a_worker_and_the_provost_on_one_tile_are_asked_for_by_name(kind):
     assert bench.table.prompt.fixes == ()
 
 
+def test_the_wrong_piece_carried_to_where_the_lights_point_is_not_a_move(kind):
+    bench, first, _ = card_game(kind, "advanced")
+    put_worker(bench, first, 1, SETTLED)
+    act(bench, "pass")
+    act(bench, "pass")
+    bench.move(ROAD[0].worker, "A16")
+    bench.wait(SETTLED)
+    move_provost(bench, 1, SETTLED)
+    assert played(bench) == [(first, "worker 1")]
+
+
 def test_workers_that_are_paying_out_may_be_taken_back_early(kind):
     bench, first, second = card_game(kind)
     put_worker(bench, first, 1, SETTLED)
