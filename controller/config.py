@@ -44,9 +44,9 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     buttons: ButtonSettings = field(default_factory=ButtonSettings)
     strip: StripSettings = field(default_factory=StripSettings)
     lights: LightSettings = field(default_factory=LightSettings)
-    speech: SpeechSettings = field(default_factory=SpeechSettings)
     mqtt: MqttSettings = field(default_factory=MqttSettings)
     web: WebSettings = field(default_factory=WebSettings)
+    speech: SpeechSettings = field(default_factory=SpeechSettings)
 
 
 def load_config(path: Path, defaults: Config | None = None) -> Config:
