@@ -15,10 +15,14 @@ Gestures = Iterator[int]
 class Hand:
     """One of several hands. A habit of `hw_sim` takes it for the world, and it keeps its own pieces."""
 
-    def __init__(self, world: World, holding: Piece | None = None) -> None:
-        self.at = world.at
+    def __init__(self, world: World, holding: Piece | None = None, kept: Square | None = None) -> None:
+        """`kept` is a square that another hand is about to put its pawn back on."""
         self.held = [holding] if holding else []
-        self._world = world
+        self._world, self._kept = world, kept
+
+    def at(self, square: Square) -> list[Piece]:
+        pile = self._world.at(square)
+        return pile or ([Piece("pawn", "kept")] if square == self._kept else [])
 
     def lift(self, square: Square, *, ms: int = 80) -> Piece:
         self.held.append(self._world.lift(square, ms=ms))

@@ -72,9 +72,14 @@ class Person:
 
     def _is_done(self, fix: Fix) -> bool:
         world = self._bench.world
-        if fix.target and fix.kind and fix.label:
+        if fix.target and fix.kind and fix.label and not self._only_piece(fix):
             return where(world, Piece(fix.kind, fix.label), fix.target) is not None
         return self._to_take(fix) is None
+
+    def _only_piece(self, fix: Fix) -> str | None:
+        """If the marked place has one piece, that is the one, whatever colour the lights give it."""
+        taken = [square for square in fix.source if self._bench.world.at(square)]
+        return taken[0] if len(taken) == 1 and (not fix.target or len(fix.source) > 1) else None
 
     def _to_take(self, fix: Fix) -> str | None:
         """The square of the piece that a cue means."""
@@ -84,10 +89,8 @@ class Person:
         piece = Piece(fix.kind, fix.label)
         if found := where(world, piece, fix.source):
             return found
-        if not fix.target:
-            # The mark is on a place with one piece, so that is the one, whatever its colour.
-            taken = [square for square in fix.source if world.at(square)]
-            return taken[0] if len(taken) == 1 else None
+        if not fix.target or (len(fix.source) > 1 and self._only_piece(fix)):
+            return self._only_piece(fix)
         if piece in world.hand:
             return None
         # A piece that is neither in a hand nor where the lights say may stand where it should not.
@@ -111,7 +114,7 @@ class Person:
                 hand.put_away()
             return
         target = free_square(world, fix.target, rng)
-        hand = Hand(world, piece)
+        hand = Hand(world, hand.held[-1] if hand.held and len(fix.source) > 1 else piece)
         if drags and source and not world.at(target):
             yield from dragged(hand, source, target, rng)
             return

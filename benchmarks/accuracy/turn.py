@@ -132,7 +132,7 @@ class Turn:
                 hand.drop(end, ms=(ms := rng.randint(150, 500) if self._habits[seat] == "careful" else 20))
                 yield ms
             return
-        hand, start = Hand(world), where(world, move.piece, move.way[0])
+        hand, start = Hand(world, kept=self._victim), where(world, move.piece, move.way[0])
         if start is None:
             raise JamError(f"The {move.piece.label} piece is not on the board.")
         if drags:
@@ -275,12 +275,23 @@ class Turn:
         move = self._moves[self._intents.index(intent)]
         return move is not None and where(self._world, move.piece, move.way[-1]) is not None
 
+    def _is_made(self, intent: Intent) -> bool:
+        """Its piece is in place, or the next players have moved that same piece on."""
+        number = self._intents.index(intent)
+        move = self._moves[number]
+        same_piece = (
+            later
+            for later, other in zip(self._intents[number:], self._moves[number:], strict=True)
+            if later is intent or (move and other and not move.is_from_box and other.piece == move.piece)
+        )
+        return any(map(self._is_in_place, same_piece))
+
     def _answer(self, waiting: list[Intent]) -> None:
         person = self.person
         person.wait(self._rng.randint(400, 900))
         if person.prompt.code != "question":
             return
-        meant = [(intent.seat, intent.action) for intent in waiting[:1] if self._is_in_place(intent)]
+        meant = [(intent.seat, intent.action) for intent in waiting[:1] if self._is_made(intent)]
         for answer in person.prompt.answers:
             # A move that the board took at a pause, or that a knock seemed to change, is put right.
             if (answer.seat, answer.action) in meant or (
