@@ -134,7 +134,7 @@ class Explainer:
         assert piece.square
         spot = self._sight.spot_of[piece.square]
         least_ms = HANDOVER_MS
-        if self._is_counted_along(piece, spot):
+        if self._is_counted_along(piece, spot, decision):
             least_ms = (
                 LONGEST_PAUSE_MS if decision.seat in self._expectation.counting_seats else _LONG_PAUSE_MS
             )
@@ -149,10 +149,15 @@ class Explainer:
                     cost = costs.SHARED_PIECE_MOVED_TWICE
                     yield self._with(proposal, piece, (piece,), cost, is_unsure=True)
 
-    def _is_counted_along(self, piece: Tracked, spot: Spot) -> bool:
-        way = [piece.home or spot, *(stop.spot for stop in piece.stops), spot]
-        steps = pairwise(way)
-        return len(set(way)) == len(way) and all(b in self._sight.neighbours(a) for a, b in steps)
+    def _is_counted_along(self, piece: Tracked, spot: Spot, decision: Decision) -> bool:
+        """Each stop is a legal one next to the last, and costs more, which a short cut at a bend does not."""
+        way = [*(stop.spot for stop in piece.stops), spot]
+        offers = [offer for step in way for offer in decision.offers_to(piece.recorded, step)[:1]]
+        prices = [offer.price.amount for offer in offers if offer.price]
+        is_onward = len(set(way)) == len(offers) == len(way) and all(a < b for a, b in pairwise(prices))
+        return is_onward and all(
+            b in self._sight.neighbours(a) for a, b in pairwise([piece.home or spot, *way])
+        )
 
     def _with(
         self, proposal: Proposal, mover: Tracked, used: tuple[Tracked, ...], cost: float, *, is_unsure: bool
