@@ -1,0 +1,94 @@
+"""What Lumiboard stored at commit 2bdec12 must always open. The files in format-2 are never made again.
+
+`killed` is a data folder as SIGKILL left it, and `backup.zip` was made from it. It has a finished race, a
+finished card game, an abandoned one, a shelved one and a race in play. `expected.json` is what that
+version said about them.
+"""
+
+import json
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from controller import requests as ops
+from controller.config import load_config
+from controller.recording.playback import replay_readings
+from controller.sensing import Calibration
+from controller.simulator.bench import Bench
+from controller.storage import Store
+from tests.support.play import lumiboard
+from tests.support.seats import ADA, ZOE, state, view
+
+STORED = Path(__file__).with_name("format-2")
+EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
+RECORD_FILES = sorted(file.name for file in (STORED / "killed").iterdir() if "calibration" not in file.name)
+
+
+@pytest.fixture(params=["killed", "backup"])
+def data_dir(request, tmp_path):
+    if request.param == "killed":
+        return shutil.copytree(STORED / "killed", tmp_path / "data")
+    assert lumiboard("restore", STORED / "backup.zip", "--data-dir", tmp_path / "data").returncode == 0
+    return tmp_path / "data"
+
+
+def assert_table_is(bench, expected):
+    assert bench.match.actions() == expected["actions"]
+    assert state(bench)["seats"] == expected["seats"]
+    for client, seen in expected["views"].items():
+        bench.ask(client, ops.Sync())
+        assert view(bench, client)["seq"] > seen["seq"]
+        # The news of a request for a seat is not stored.
+        for key in seen.keys() - {"seq", "seat_claim"}:
+            assert view(bench, client)[key] == seen[key], key
+    log = [[each["code"], each["args"]] for each in bench.ask(ADA, ops.Log()).result]
+    assert [each for each in log if each[0] not in ("shelve_voted", "resumed")] == [
+        each[:2] for each in expected["log"]
+    ]
+
+
+def test_the_match_in_play_and_the_shelved_one_go_on(data_dir):
+    with closing(Store.open(data_dir)) as store:
+        bench = Bench("none", store=store)
+        assert (store.notice, bench.table.record.brightness) == ("", 75)
+        assert_table_is(bench, EXPECTED["playing"])
+        for client, op in (ADA, ops.Shelve()), (ZOE, ops.Shelve()), (ADA, ops.Resume(4)):
+            assert bench.ask(client, op).ok
+        assert_table_is(bench, EXPECTED["shelved"])
+
+
+def test_the_history_the_standings_and_the_exports_are_the_same(data_dir):
+    for command in "history", "standings":
+        assert json.loads(lumiboard(command, "--json", "--data-dir", data_dir).stdout) == EXPECTED[command]
+    for number, export in EXPECTED["exports"].items():
+        assert lumiboard("export", number, "--data-dir", data_dir).stdout == export
+
+
+@pytest.mark.parametrize("name", RECORD_FILES)
+def test_nothing_is_lost_with_any_one_file_spoilt(tmp_path, name):
+    folder = shutil.copytree(STORED / "killed", tmp_path / "data")
+    (folder / name).write_bytes(b"\xa5" * (folder / name).stat().st_size)
+    with closing(Store.open(folder)) as store:
+        assert Bench("none", store=store).match.actions() == EXPECTED["playing"]["actions"]
+    assert json.loads(lumiboard("history", "--json", "--data-dir", folder).stdout) == EXPECTED["history"]
+
+
+def test_the_backup_gives_back_the_settings_and_the_calibration(tmp_path):
+    config_file = tmp_path / "lumiboard.toml"
+    done = lumiboard(
+        "restore", STORED / "backup.zip", "--data-dir", tmp_path / "data", "--config", config_file
+    )
+    config = load_config(config_file)
+    assert (done.returncode, config.board.id, config.lights.brightness) == (0, "den", 60)
+    assert sorted(path.name for path in config.game.files("quartier").values() if path.exists()) == [
+        "my-city.csv",
+        "my-missions.toml",
+    ]
+    restored = Calibration.load(tmp_path / "data/calibration.json")
+    assert restored.hall and restored == Calibration.load(STORED / "killed/calibration.json")
+
+
+def test_the_readings_replay_to_their_end():
+    assert replay_readings(STORED / "readings.jsonl.gz") == EXPECTED["readings"]
