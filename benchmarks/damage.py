@@ -13,9 +13,9 @@ from typing import Annotated, NamedTuple
 import typer
 from msgspec.structs import replace
 
+from controller.model.records import SeatRecord, TableRecord
 from controller.simulator.bench import Bench
 from controller.storage import Store
-from controller.storage.records import SeatRecord, TableRecord
 from engine import CHANCE, Match, game_type, new_game
 
 _PAGE = 4096

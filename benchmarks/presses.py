@@ -12,9 +12,9 @@ from random import Random
 from statistics import mean
 
 from controller.config import Config
+from controller.config.table import GameSettings
 from controller.inputs import Button, Input, SensorKind
-from controller.scene import DIE_FIELDS
-from controller.settings.table import GameSettings
+from controller.present.scene import DIE_FIELDS
 from controller.simulator.bench import Bench
 from controller.simulator.players import LostError, Player
 from engine.squares import Square

@@ -10,8 +10,8 @@ from statistics import median
 
 import psutil
 
+from controller.model.records import TableRecord
 from controller.storage import Store
-from controller.storage.records import TableRecord
 from controller.table.seating import held_by
 from engine import Match, new_game
 from tests.support.play import Play

@@ -11,10 +11,10 @@ import psutil
 from msgspec.structs import replace
 
 from controller.config import Config
+from controller.config.table import GameSettings, TimingSettings
 from controller.inputs import Input, Scan
-from controller.lighting import Output, paint
-from controller.scene import CELEBRATION_MS
-from controller.settings.table import GameSettings, TimingSettings
+from controller.present.lighting import Output, paint
+from controller.present.scene import CELEBRATION_MS
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from controller.storage import Store

@@ -7,8 +7,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from controller.config import Config
+from controller.config.table import GameSettings
 from controller.inputs import Button
-from controller.settings.table import GameSettings
 from controller.simulator.bench import Bench
 from controller.simulator.picture import draw_board
 from controller.simulator.players import Player

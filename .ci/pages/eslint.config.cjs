@@ -6,7 +6,7 @@ const globals = require("globals");
 const NOT_LINTED = [
   "controller/games/{caylus,quartier}/static/choices.js",
   "controller/games/quartier/static/geometry.js",
-  "controller/web/static/common/{dom,grid,storage}.js",
+  "controller/runtime/web/static/common/{dom,grid,storage}.js",
   "examples/play-seat.cjs",
 ];
 

@@ -9,8 +9,8 @@ from benchmarks.accuracy.person import JamError
 from benchmarks.accuracy.turn import Intent, Turn, phone_of
 from controller import requests
 from controller.config import Config
+from controller.config.speech import SpeechSettings
 from controller.inputs import SensorKind
-from controller.settings.speech import SpeechSettings
 from controller.simulator.bench import Bench
 from engine import Match, new_game
 from engine.protocol import Bot

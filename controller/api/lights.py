@@ -1,13 +1,13 @@
 """For a game's `lights.py`."""
 
-from controller.lighting import default
-from controller.lighting.canvas import Canvas, indices
-from controller.lighting.cues import halo, ripple
-from controller.lighting.palette import GOLD, WHITE, Colour, colour_of, dim
-from controller.lighting.rhythm import blink, breathe
-from controller.lighting.shows import Playing, Show
-from controller.lighting.signs import show_die, show_word
-from controller.scene import Scene
+from controller.present.lighting import default
+from controller.present.lighting.canvas import Canvas, indices
+from controller.present.lighting.cues import halo, ripple
+from controller.present.lighting.palette import GOLD, WHITE, Colour, colour_of, dim
+from controller.present.lighting.rhythm import blink, breathe
+from controller.present.lighting.shows import Playing, Show
+from controller.present.lighting.signs import show_die, show_word
+from controller.present.scene import Scene
 
 __all__ = [
     "GOLD",

@@ -1,6 +1,6 @@
 """For a game's `speech.py`."""
 
-from controller.speech.lines import Lesson, Line, headline, hint
-from controller.speech.phrasing import Phrasing
+from controller.present.speech.lines import Lesson, Line, headline, hint
+from controller.present.speech.phrasing import Phrasing
 
 __all__ = ["Lesson", "Line", "Phrasing", "headline", "hint"]

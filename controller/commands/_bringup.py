@@ -45,7 +45,7 @@ def board(kind: SensorKind | None, faults: list[str] | None, built_rows: int) ->
             raise LumiboardError("--fault needs a simulated board: add --simulate reed, hall or none.")
         yield None
         return
-    from controller.bringup.simulated import simulated_board
+    from controller.commands.bringup.simulated import simulated_board
 
     with simulated_board(kind, 0, faults or (), built_rows) as rig:
         yield rig

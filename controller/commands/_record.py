@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from controller.config import Config, load_config, with_value
-from controller.names import printable_name
+from controller.model.names import printable_name
+from controller.model.records import StoredMatch
 from controller.payloads import SeatHolder
 from controller.storage.archive import open_archive
-from controller.storage.records import StoredMatch
 from engine.errors import LumiboardError
 from engine.textfile import printable
 

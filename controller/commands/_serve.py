@@ -5,9 +5,9 @@ import sys
 from contextlib import suppress
 
 from controller.config import Config
-from controller.network import topics
-from controller.runtime import Controller, stopped_by_signals
-from controller.serving import Network
+from controller.runtime.controller import Controller, stopped_by_signals
+from controller.runtime.network import topics
+from controller.runtime.serving import Network
 from controller.storage.archive import has_unfinished_match
 from engine import LumiboardError, new_game, plugins
 from engine.bots import parse_level

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from controller.sensing import Calibration
-from controller.sensing.calibration import FORMAT
+from controller.recognition.sensing import Calibration
+from controller.recognition.sensing.calibration import FORMAT
 from controller.storage.folder import DataFolder, keep
 from controller.storage.recovery import note_damage
 from engine import LumiboardError

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from controller.bringup.folders import check_data_dir
 from controller.commands._bringup import ConfigFile, Faults, Rows, Simulate, board, find_config
+from controller.commands.bringup.folders import check_data_dir
 from engine.errors import LumiboardError
 from engine.squares import SIZE
 from engine.textfile import printable
@@ -26,10 +26,10 @@ def command(
     rows: Rows = SIZE,
 ) -> None:
     """Learn the order of the sensors and LEDs, and the hall levels. Stop the service first."""
-    from controller.bringup.calibration import calibrate
-    from controller.bringup.panel import calibrate_panel
-    from controller.bringup.person import Person
-    from controller.sensing import Calibration
+    from controller.commands.bringup.calibration import calibrate
+    from controller.commands.bringup.panel import calibrate_panel
+    from controller.commands.bringup.person import Person
+    from controller.recognition.sensing import Calibration
 
     config = find_config(config_file, simulated=bool(simulate))
     if not simulate:
@@ -39,7 +39,7 @@ def command(
     before, maker = Calibration(), Person()
     with board(simulate, faults, rows) as rig:
         if rig:
-            from controller.bringup.simulated import SimulatedMaker
+            from controller.commands.bringup.simulated import SimulatedMaker
 
             config, maker = rig.configure(config), SimulatedMaker(rig)
         elif output:

@@ -10,8 +10,8 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from controller.bringup.findings import Finding, skipped
 from controller.commands._bringup import ConfigFile, Faults, Rows, Simulate, board, find_config
+from controller.commands.bringup.findings import Finding, skipped
 from engine.errors import LumiboardError
 from engine.squares import SIZE
 from engine.textfile import printable
@@ -58,14 +58,14 @@ def _examine(
     rows: int,
     console: Console,
 ) -> Iterator[Finding]:
-    from controller.bringup import diagnosis
-    from controller.bringup.broker import check_broker
-    from controller.bringup.folders import check_data_dir
-    from controller.bringup.host import check_pi
-    from controller.bringup.panel import check_panel
-    from controller.bringup.person import Person
-    from controller.bringup.probe import Probe
-    from controller.sensing import Calibration
+    from controller.commands.bringup import diagnosis
+    from controller.commands.bringup.broker import check_broker
+    from controller.commands.bringup.folders import check_data_dir
+    from controller.commands.bringup.host import check_pi
+    from controller.commands.bringup.panel import check_panel
+    from controller.commands.bringup.person import Person
+    from controller.commands.bringup.probe import Probe
+    from controller.recognition.sensing import Calibration
 
     config = find_config(config_file, simulated=bool(simulate))
     walker: diagnosis.Walker | None = None
@@ -73,7 +73,7 @@ def _examine(
     screen = sys.stderr if console.stderr else None
     with board(simulate, faults, rows) as rig:
         if rig:
-            from controller.bringup.simulated import SimulatedMaker, SimulatedWalker
+            from controller.commands.bringup.simulated import SimulatedMaker, SimulatedWalker
 
             config, calibration, walker = rig.configure(config), rig.calibration, SimulatedWalker(rig)
             maker = None if seconds == 0 else SimulatedMaker(rig, screen)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from controller import extras
+from controller.model import extras
 from engine import game_names, game_type, plugins
 from engine.catalogue import player_counts
 from engine.textfile import printable

@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from controller.commands._record import MAX_NUMBER, Board, ConfigFile, DataDir, data_folder, named, who_played
-from controller.names import printable_name
+from controller.model.names import printable_name
 from controller.payloads import MatchSummary
 from controller.storage import Store
 from controller.storage.archive import open_archive

@@ -37,7 +37,7 @@ def command(
     cards: CardsFile = None,
 ) -> None:
     """Write each game's board and leaflets at true scale, the cut files and the parts lists."""
-    from controller.kit.printables import write_kit
+    from controller.present.kit.printables import write_kit
 
     files = given(file, map=city, missions=missions, deck=deck, box=box, cards=cards)
     games = _games(game, given_options(option), files)

@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import typer
 
-from controller import extras
+from controller.model import extras
 from engine import LumiboardError, plugins
 from engine.textfile import printable
 

@@ -21,7 +21,7 @@ from controller.commands._files import (
     given_options,
 )
 from controller.config import Config, check_config, load_config, with_value
-from controller.settings.devices import SensorSettings
+from controller.config.devices import SensorSettings
 from engine.bots import parse_level
 from engine.catalogue import check_file, check_players, game_type, spelt_as_installed
 from engine.defaults import DEFAULT_GAME
@@ -93,7 +93,7 @@ def command(
 ) -> None:
     """Play on a simulated board, in the browser."""
     from controller.commands._serve import check_game_files, report, serve
-    from controller.runtime import Controller
+    from controller.runtime.controller import Controller
     from controller.simulator.hand import Hand
     from controller.simulator.rig import Rig
 

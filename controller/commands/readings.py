@@ -15,7 +15,7 @@ def command(
     ],
 ) -> None:
     """Feed recorded readings to the controller again, and print what it makes of them as JSON."""
-    from controller.recording.playback import replay_readings
+    from controller.runtime.recording.playback import replay_readings
 
     result = replay_readings(file)
     print(json.dumps(result))

@@ -20,7 +20,7 @@ def command(
     from controller.commands._serve import check_game_files, report, serve
     from controller.commands._spare_calibration import load_calibration
     from controller.config import load_config
-    from controller.runtime import Controller
+    from controller.runtime.controller import Controller
 
     if config_file == DEFAULT_CONFIG and not os.path.exists(config_file):
         raise LumiboardError(

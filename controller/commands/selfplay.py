@@ -11,7 +11,6 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from controller.batches import MAX_GAMES, MAX_JOBS, play_batches
 from controller.commands._files import (
     BoxFile,
     CardsFile,
@@ -25,6 +24,7 @@ from controller.commands._files import (
     given,
     given_options,
 )
+from controller.commands.batches import MAX_GAMES, MAX_JOBS, play_batches
 from engine import game_type, new_game, plugins
 from engine.bots import parse_level
 from engine.catalogue import player_counts

@@ -11,7 +11,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from controller.commands._record import Board, ConfigFile, DataDir, data_folder
-from controller.names import printable_name
+from controller.model.names import printable_name
 from controller.payloads import Standing
 from controller.storage.archive import open_archive
 from controller.storage.standings import Standings

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from controller.model.records import Errand
 from controller.recognition.layout import Tracked
 from controller.recognition.sight import Sight
-from controller.storage.records import Errand
 from engine.squares import by_column
 from engine.tabletop import Change, Piece
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from controller.model.records import Errand
 from controller.recognition.layout import Tracked
 from controller.recognition.sight import Sight
-from controller.storage.records import Errand
 from engine.tabletop import Change, Offer, Piece, Spot
 
 

@@ -3,10 +3,10 @@
 from controller.recognition.expectation import Expectation
 from controller.recognition.following import follow
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked
+from controller.recognition.sensing import Reading
 from controller.recognition.sight import SensedKind
 from controller.recognition.sweeps import swept
 from controller.recognition.touches import Touch
-from controller.sensing import Reading
 from engine.squares import Square
 from engine.tabletop import Spot
 

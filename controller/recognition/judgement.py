@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+from controller.config.table import TimingSettings
+from controller.model.records import Errand
 from controller.payloads import Fix
 from controller.recognition import questions
 from controller.recognition.cues import Cue, as_fix, cues_for
@@ -10,8 +12,6 @@ from controller.recognition.explanations import Explanation
 from controller.recognition.layout import LONG_AGO, Doubt, Tracked
 from controller.recognition.states import Finding
 from controller.recognition.tracker import Tracker
-from controller.settings.table import TimingSettings
-from controller.storage.records import Errand
 from engine.tabletop import Spot
 
 PATIENCE_MS = 6000

@@ -3,11 +3,11 @@
 from collections import defaultdict, deque
 from collections.abc import Mapping
 
+from controller.config.table import TimingSettings
 from controller.recognition.expectation import Expectation
 from controller.recognition.explanations import Explanation
 from controller.recognition.following import LONGEST_PAUSE_MS
 from controller.recognition.layout import LONG_AGO, Doubt
-from controller.settings.table import TimingSettings
 from engine.squares import INDEX, Square
 from engine.tabletop import Spot
 

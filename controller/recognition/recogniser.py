@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from controller.config.table import TimingSettings
 from controller.payloads import Fix
 from controller.recognition import questions
 from controller.recognition.cues import Cue
@@ -11,11 +12,10 @@ from controller.recognition.explanations import Explanation
 from controller.recognition.judgement import PATIENCE_MS, Judgement
 from controller.recognition.layout import LONG_AGO, Doubt, Tracked
 from controller.recognition.pacing import Pacing
+from controller.recognition.sensing import Reading
 from controller.recognition.states import AFTER_A_PAUSE, STOPS_PLAY, TRANSITIONS, Finding, State
 from controller.recognition.tracker import Tracker
 from controller.recognition.verdict import Countdown, Verdict
-from controller.sensing import Reading
-from controller.settings.table import TimingSettings
 
 _READING_MS = 300
 """Nobody reads a question and answers it sooner than this."""

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from controller.inputs import SensorKind
-from controller.sensing import Reading
+from controller.recognition.sensing import Reading
 from engine.squares import INDEX, NAMES, SIZE, Square, indices_in
 from engine.tabletop import Piece, PieceKind, Spot
 

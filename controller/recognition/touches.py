@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from controller.recognition.sensing import Reading
+from controller.recognition.sensing.states import BLOCK, EMPTY, PAWN, STACK
 from controller.recognition.sight import SensedKind, Sight, distance
-from controller.sensing import Reading
-from controller.sensing.states import BLOCK, EMPTY, PAWN, STACK
 from engine.squares import NAMES, Square, indices_in
 from engine.tabletop import PieceKind
 

@@ -9,9 +9,9 @@ from controller.recognition.first_look import differing_spots, layouts_from, mat
 from controller.recognition.following import follow
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked
 from controller.recognition.renaming import renamed
+from controller.recognition.sensing import Reading
 from controller.recognition.sweeps import SWEEP_MS, sweep_start, swept
 from controller.recognition.touches import Touch, Trail
-from controller.sensing import Reading
 from engine.squares import Square
 
 _MOST_LAYOUTS = 12

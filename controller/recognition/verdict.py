@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from controller.model.records import Errand
 from controller.payloads import Fix
 from controller.recognition.expectation import Proposal
 from controller.recognition.layout import LONG_AGO
 from controller.recognition.states import State
-from controller.storage.records import Errand
 from engine.tabletop import Spot
 
 

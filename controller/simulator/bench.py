@@ -10,15 +10,15 @@ from msgspec.structs import replace
 
 from controller.config import Config
 from controller.inputs import Button, ButtonName, Done, Health, Input, Request, Scan, SensorKind
-from controller.lighting import Output, paint
+from controller.model.records import TableRecord
 from controller.payloads import Message, Response
-from controller.recording.recorder import Recorder
+from controller.present.lighting import Output, paint
+from controller.recognition.sensing.rate import scan_rate
 from controller.requests import Op
-from controller.sensing.rate import scan_rate
+from controller.runtime.recording.recorder import Recorder
 from controller.simulator.calibrated import calibrated
 from controller.simulator.hand import on_squares
 from controller.storage import Store
-from controller.storage.records import TableRecord
 from controller.table import Carry, Job, SwitchOff, Table
 from controller.table.seating import held_by
 from engine import CHANCE, Match

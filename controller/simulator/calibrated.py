@@ -3,7 +3,7 @@
 import struct
 from statistics import fmean
 
-from controller.sensing import Calibration, HallLevels
+from controller.recognition.sensing import Calibration, HallLevels
 from engine.squares import INDEX
 from hw_sim import Piece, World
 

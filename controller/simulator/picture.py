@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from PIL import Image, ImageDraw, ImageFont
 
-from controller.lighting.palette import colour_of
+from controller.present.lighting.palette import colour_of
 from engine.squares import COLUMNS, NAMES, SIZE, Square
 from hw_sim import Piece
 

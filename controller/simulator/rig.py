@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from controller.devices.buttons import NAMES
+from controller.config.devices import ButtonSettings, SensorSettings, StripSettings
 from controller.inputs import ButtonName, SensorKind
-from controller.settings.devices import ButtonSettings, SensorSettings, StripSettings
+from controller.runtime.devices.buttons import NAMES
 from controller.simulator.calibrated import calibrated
 from hw_sim import World
 from hw_sim.circuit import Header, MatrixCircuit, MatrixPins, PushButton

@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 import msgspec
 
+from controller.model.records import MATCH_FORMAT, Player, StoredMatch
 from controller.payloads import MatchSummary
 from controller.storage.checks import refuse_newer
 from controller.storage.database import (
@@ -21,7 +22,6 @@ from controller.storage.database import (
 )
 from controller.storage.folder import DataFolder
 from controller.storage.last_move import read_last_move
-from controller.storage.records import MATCH_FORMAT, Player, StoredMatch
 from controller.storage.rows import MatchRow, read_head, read_match, read_snapshot
 from controller.storage.upgrade import from_format_1, is_format_1
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from controller.storage.credits import players_of
-from controller.storage.records import MATCH_FORMAT, MatchStatus, TableRecord
+from controller.model.records import MATCH_FORMAT, MatchStatus, TableRecord
+from controller.model.seat_history import players_of
 from controller.storage.rows import MatchRow, Snapshot, Tally, as_json, checksum, read_match, unused_numbers
 from engine import Match
 

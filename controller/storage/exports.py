@@ -8,8 +8,8 @@ from typing import Annotated, Any, Final, NamedTuple
 import msgspec
 from msgspec import Meta, Struct
 
+from controller.model.records import Player, StoredMatch
 from controller.storage.database import newer_format
-from controller.storage.records import Player, StoredMatch
 from engine import LumiboardError, Match, game_type, plugins
 from engine.errors import GameUnavailableError
 from engine.textfile import printable, read_text

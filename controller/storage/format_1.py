@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from controller.model.records import Player, SeatRecord, TableRecord
 from controller.storage.database import READ_ERRORS
 from controller.storage.loose_pages import readable_rows
-from controller.storage.records import Player, SeatRecord, TableRecord
 from controller.storage.rows import MatchRow, as_json
 from engine import LumiboardError, Match, game_type
 from engine.catalogue import complete_options

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct, field
 
+from controller.model.records import MatchStatus, TableRecord
 from controller.storage.database import FORMAT, DamageError, transaction
-from controller.storage.records import MatchStatus, TableRecord
 
 
 class Tally(Struct, frozen=True):

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from controller.names import name_key
+from controller.model.names import name_key
 from controller.payloads import MatchSummary, Standing
 from controller.storage.archive import Archive
 

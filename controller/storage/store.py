@@ -8,6 +8,8 @@ from typing import IO, Literal, TypeVar
 
 from msgspec.structs import replace
 
+from controller.model.records import TableRecord
+from controller.payloads import MatchSummary
 from controller.storage.archive import Archive
 from controller.storage.changes import plan_change
 from controller.storage.database import (
@@ -22,7 +24,6 @@ from controller.storage.database import (
 from controller.storage.folder import DataFolder
 from controller.storage.last_good import LastGoodCopy
 from controller.storage.last_move import LastMoveWriter
-from controller.storage.records import TableRecord
 from controller.storage.recovery import Finding, examine, mend, note_damage
 from controller.storage.rows import read_snapshot, write_match, write_snapshot
 from controller.storage.salvaged import empty_record
@@ -82,6 +83,16 @@ class Store:
     @property
     def archive(self) -> Archive:
         return Archive(self._mending)
+
+    @property
+    def shelved(self) -> tuple[MatchSummary, ...]:
+        """The matches that can be resumed, the newest first."""
+        return tuple(self.archive.shelved())
+
+    @property
+    def history_version(self) -> int:
+        """Changes whenever the finished matches may have."""
+        return self._snapshot.tally.seq
 
     def first_seq(self) -> int:
         """For when `load` gives no table: the board may have published any number up to this one."""

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from controller.model.records import TableRecord
 from controller.storage import format_1
 from controller.storage.checks import NEWEST_MATCHES, check_structure, dropped_commits
 from controller.storage.database import READ_ERRORS, Connect, log_of, version_of
 from controller.storage.loose_pages import loose_rows, readable_rows, with_new_first_page
 from controller.storage.losses import Losses
-from controller.storage.records import TableRecord
 from controller.storage.rows import MatchRow, Snapshot, Tally
 from controller.storage.salvaged import (
     MATCH_MARGIN,

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from controller.settings.table import TimingSettings
+from controller.config.table import TimingSettings
+from controller.model.position import Position
 from controller.table import updates
 from controller.table.effects import Job
-from controller.table.position import Position
 from controller.table.situation import Situation
 from controller.table.updates import Update
 from engine import LumiboardError, plugins

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from controller.config.table import TimingSettings
 from controller.inputs import Button, ButtonName
+from controller.present.scene import CELEBRATION_MS
 from controller.recognition import State
 from controller.recognition.layout import LONG_AGO
-from controller.scene import CELEBRATION_MS
-from controller.settings.table import TimingSettings
 from controller.table import updates
 from controller.table.claims import Claims
 from controller.table.effects import RefusalError

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from random import Random, SystemRandom
 
-from controller.table.position import Position
+from controller.model.position import Position
 
 
 class Chance:

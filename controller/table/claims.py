@@ -6,8 +6,8 @@ the seat is heard from. Otherwise one lost phone would stop that board for good.
 
 from typing import NamedTuple
 
+from controller.model.records import SeatRecord, TableRecord
 from controller.payloads import Claim, ClaimNews, ClaimStatus, Via
-from controller.storage.records import SeatRecord, TableRecord
 from controller.table import seating, updates
 from controller.table.effects import RefusalError
 from controller.table.situation import Situation

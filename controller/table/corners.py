@@ -1,7 +1,7 @@
 """In the lobby, a pawn that is put on a corner seats a person there, until it is lifted again."""
 
-from controller.sensing import Reading
-from controller.storage.records import SeatRecord
+from controller.model.records import SeatRecord
+from controller.recognition.sensing import Reading
 from controller.table import seating, updates
 from controller.table.situation import Situation
 from controller.table.updates import Update

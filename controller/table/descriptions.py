@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
+from controller.model.position import Position
 from controller.payloads import (
     BoxEntry,
     ChangeInfo,
@@ -14,8 +15,7 @@ from controller.payloads import (
     Setup,
     TabletopInfo,
 )
-from controller.speech import has_guide
-from controller.table.position import Position
+from controller.present.speech import has_guide
 from engine import Match, game_names, game_type, new_game, plugins
 from engine.catalogue import player_counts
 from engine.protocol import BOT_LEVELS, Game

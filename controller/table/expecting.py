@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
+from controller.model.position import PastAction, Position
+from controller.model.records import TableRecord
 from controller.recognition import Decision, Expectation, LastMove, Sight
-from controller.storage.records import TableRecord
-from controller.table.position import PastAction, Position
 from controller.table.situation import board_may_decide
 from engine import LumiboardError
 from engine.tabletop import Offer

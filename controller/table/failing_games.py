@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
+from controller.model.records import TableRecord
 from controller.storage import StorageError
-from controller.storage.records import TableRecord
 from controller.table import seating
 from controller.table.effects import RefusalError
 from engine import game_names, game_type, plugins

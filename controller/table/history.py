@@ -6,15 +6,15 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from controller.model.position import Position
+from controller.model.records import StoredMatch
+from controller.model.seat_history import names_at
 from controller.payloads import EventPayload, MatchSummary, ReplayStep, Standing
 from controller.storage import Store
-from controller.storage.records import StoredMatch
 from controller.storage.standings import Standings
 from controller.table.descriptions import tabletop_of, tiles_of
 from controller.table.effects import RefusalError
 from controller.table.failing_games import refused_if_failing
-from controller.table.position import Position
-from controller.table.tenures import names_at
 from engine import Match
 
 HISTORY_LENGTH = 50

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from controller import requests as ops
 from controller.inputs import Request
-from controller.names import clean_name
-from controller.storage.records import SeatRecord, TableRecord
+from controller.model.names import clean_name
+from controller.model.records import SeatRecord, TableRecord
 from controller.table import seating, updates
 from controller.table.claims import Claims
 from controller.table.effects import RefusalError

@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from controller.config.table import GameSettings
 from controller.inputs import SensorKind
+from controller.model import seat_history as tenures
+from controller.model.position import PastAction, Position
+from controller.model.records import Errand, TableRecord
 from controller.payloads import MatchSummary, Via
 from controller.recognition import Sight, errands_after, errands_to_set_up
 from controller.recognition.layout import Tracked
-from controller.settings.table import GameSettings
 from controller.storage import StorageError, Store
-from controller.storage.records import Errand, TableRecord
-from controller.table import log, seating, shelf, tenures
+from controller.table import log, seating, shelf
 from controller.table.chance import Chance
 from controller.table.effects import RefusalError
 from controller.table.lobby_games import LobbyGames
-from controller.table.position import PastAction, Position
 from controller.table.updates import Resume, Start, Update
 from engine import Match
 from engine.protocol import Event, Game

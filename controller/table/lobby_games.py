@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from controller.settings.table import GameSettings
-from controller.storage.records import TableRecord
+from controller.config.table import GameSettings
+from controller.model.records import TableRecord
 from controller.table import failing_games
 from controller.table.effects import RefusalError
 from engine import LumiboardError, new_game

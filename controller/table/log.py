@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from controller.model.records import TableEvent, TableRecord
+from controller.model.seat_history import names_at
 from controller.payloads import EventPayload
-from controller.storage.records import TableEvent, TableRecord
-from controller.table.tenures import names_at
 from engine import Match
 from engine.protocol import Event
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from controller import extras
+from controller.model import extras
+from controller.model.position import Position
 from controller.recognition import State
 from controller.recognition.layout import LONG_AGO
 from controller.table.effects import RefusalError
-from controller.table.position import Position
 from controller.table.seating import holder_of
 from controller.table.situation import Situation
 from engine import CHANCE, Match, game_type

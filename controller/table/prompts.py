@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from controller.config.speech import SpeechSettings
+from controller.model.records import TableRecord
 from controller.payloads import Claim, Countdown, Menu, Prompt, PromptCode
 from controller.recognition import State
-from controller.settings.speech import SpeechSettings
-from controller.storage.records import TableRecord
 from controller.table import seating, updates
 from controller.table.game_menus import answer_entries, answers, offer_entries, word_for
 from controller.table.menu import Cursor, Entry

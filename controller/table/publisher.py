@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.json import encode
 from msgspec.structs import asdict
 
+from controller.model.records import TableRecord
 from controller.payloads import (
     EventPayload,
     Message,
@@ -20,8 +21,7 @@ from controller.payloads import (
     TableState,
     Via,
 )
-from controller.scene import Happening
-from controller.storage.records import TableRecord
+from controller.present.scene import Happening
 from controller.table.claims import Claims
 from controller.table.descriptions import offers_of, setup_of, tabletop_of
 from controller.table.journal import Saved

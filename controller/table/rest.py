@@ -1,9 +1,9 @@
 """A board that nobody uses dims, and then sleeps. What wakes it does nothing else."""
 
+from controller.config.lights import LightSettings
 from controller.inputs import Button, ButtonName
+from controller.present.scene import Wakefulness
 from controller.recognition.layout import LONG_AGO
-from controller.scene import Wakefulness
-from controller.settings.lights import LightSettings
 
 _WAKING_MS = 1000
 """A piece that lands this soon after waking the board was moved by someone who could not see the lights."""

@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from controller.names import name_key
+from controller.config.table import GameSettings
+from controller.model.names import name_key
+from controller.model.records import SeatRecord, TableRecord
+from controller.model.seat_history import holders_of, is_newcomer
 from controller.payloads import Holder, SeatInfo
-from controller.settings.table import GameSettings
-from controller.storage.credits import holders_of
-from controller.storage.records import SeatRecord, TableRecord
 from controller.table.effects import RefusalError
-from controller.table.tenures import is_newcomer
 from engine import LumiboardError, game_names
 from engine.bots import is_outside
 from engine.catalogue import check_players, complete_options, nearest_player_count, options_of

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from controller.model.position import PastAction, Position
+from controller.model.records import TableRecord
 from controller.payloads import MatchSummary
 from controller.recognition import Sight, State, Verdict
 from controller.recognition.states import STOPS_PLAY
-from controller.storage.records import TableRecord
-from controller.table.position import PastAction, Position
 from engine import Match, game_type
 
 

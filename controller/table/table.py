@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from controller.inputs import Brightness, Button, Done, Health, Input, Reconnected, Request, Scan
+from controller.model.records import TableRecord
 from controller.payloads import Message, PartHealth, Prompt
-from controller.scene import Scene, SecretMenu
-from controller.sensing import Calibration, Reading, Sensors
-from controller.speech import Narrator, public_scene_of
+from controller.present.scene import Scene, SecretMenu
+from controller.present.speech import Narrator, public_scene_of
+from controller.recognition.sensing import Calibration, Reading, Sensors
 from controller.storage import StorageError, Store
-from controller.storage.records import TableRecord
 from controller.table import failing_games, seating, updates
 from controller.table.bots import Bots
 from controller.table.buttons import Buttons, Press

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from controller.speech import has_guide
+from controller.present.speech import has_guide
 from controller.table import seating, shelf, updates
 from controller.table.menu import Entry
 from controller.table.situation import Situation

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from controller.model.position import Position
+from controller.present.scene import DIE_FIELDS
 from controller.recognition import State
 from controller.recognition.layout import LONG_AGO
-from controller.scene import DIE_FIELDS
-from controller.sensing import Reading
+from controller.recognition.sensing import Reading
 from controller.table.menu import Cursor
-from controller.table.position import Position
 from controller.table.situation import Situation
 from engine.squares import NAMES, Square, indices_in
 from engine.tabletop import Offer

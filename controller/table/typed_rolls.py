@@ -1,6 +1,6 @@
 """What was typed in from a real die or a printed card may be corrected. The board's own roll never may."""
 
-from controller.table.position import Position
+from controller.model.position import Position
 from controller.table.situation import Situation
 from controller.table.updates import Update
 from engine.protocol import Event

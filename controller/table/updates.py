@@ -9,12 +9,12 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from controller.model.position import PastAction, Position
+from controller.model.records import SeatRecord, TableRecord
+from controller.present.speech import has_guide
 from controller.recognition import Proposal
-from controller.speech import has_guide
-from controller.storage.records import SeatRecord, TableRecord
 from controller.table import seating
 from controller.table.effects import RefusalError
-from controller.table.position import PastAction, Position
 from controller.table.situation import Situation
 from engine import CHANCE, IllegalActionError, MalformedActionError, Match, game_type
 from engine.protocol import Event, Game

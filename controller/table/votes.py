@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
+from controller.model.records import TableRecord
 from controller.payloads import Motion, Vote
-from controller.storage.records import TableRecord
 from controller.table import seating, shelf, updates
 from controller.table.journal import Saved
 from controller.table.situation import Situation

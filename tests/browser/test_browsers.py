@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from controller import extras
+from controller.model import extras
 from controller.words.catalogue import PLACEHOLDER
 from tests.browser.hands import awaited
 from tests.browser.phones import TINY, Phone

@@ -5,7 +5,7 @@ import re
 import subprocess
 
 from controller.games.quartier.printables import printables
-from controller.kit.paper import document
+from controller.present.kit.paper import document
 from engine import new_game
 from engine.quartier.files import read_missions
 from tests.support.own_box import own_files

@@ -4,8 +4,8 @@ import pytest
 from PIL import Image
 
 from controller.config import Config
-from controller.lighting.glyphs import icon
-from controller.settings.lights import LightSettings
+from controller.config.lights import LightSettings
+from controller.present.lighting.glyphs import icon
 from controller.simulator.bench import Bench
 from controller.simulator.picture import MARGIN, PITCH
 from engine import new_game, plugins

@@ -10,8 +10,8 @@ from controller import payloads
 from controller import requests as ops
 from controller.api.testing import play_by_hand
 from controller.config import Config
-from controller.recording.playback import replay_readings
-from controller.settings.table import GameSettings
+from controller.config.table import GameSettings
+from controller.runtime.recording.playback import replay_readings
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from controller.storage import Store

@@ -3,15 +3,15 @@ from pathlib import Path
 
 import pytest
 
-from controller.bringup.calibration import calibrate
-from controller.bringup.diagnosis import check_calibration
-from controller.bringup.probe import Probe
-from controller.bringup.selftest import SelfTest
-from controller.bringup.simulated import SimulatedMaker, simulated_board
+from controller.commands.bringup.calibration import calibrate
+from controller.commands.bringup.diagnosis import check_calibration
+from controller.commands.bringup.probe import Probe
+from controller.commands.bringup.selftest import SelfTest
+from controller.commands.bringup.simulated import SimulatedMaker, simulated_board
 from controller.config import Config
-from controller.devices import Devices
-from controller.sensing import Calibration
-from controller.settings.devices import SensorSettings
+from controller.config.devices import SensorSettings
+from controller.recognition.sensing import Calibration
+from controller.runtime.devices import Devices
 from engine import LumiboardError
 from hw_sim import Piece, World
 from tests.support.play import lumiboard

@@ -5,8 +5,8 @@ import re
 from gpiozero.pins.pi import PiBoardInfo
 
 from controller.config import Config
-from controller.kit.parts import KINDS, parts_list
-from controller.settings.devices import pins_in_use
+from controller.config.devices import pins_in_use
+from controller.present.kit.parts import KINDS, parts_list
 from hw_sim import PARTS, margins
 from tests.hardware.standin import PI_4
 from tests.support.programs import ROOT

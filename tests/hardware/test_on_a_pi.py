@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from controller.devices.boot_config import core_clock_remedy
-from controller.devices.pi import Pi
+from controller.runtime.devices.boot_config import core_clock_remedy
+from controller.runtime.devices.pi import Pi
 from tests.hardware.standin import (
     PI_3B_PLUS,
     PI_4,

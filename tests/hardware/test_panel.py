@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 from websockets.sync.client import connect
 
-from controller.bringup.panel import CORNERS
-from controller.devices.wiring import WIRINGS
-from controller.sensing import Calibration
+from controller.commands.bringup.panel import CORNERS
+from controller.recognition.sensing import Calibration
+from controller.runtime.devices.wiring import WIRINGS
 from engine.squares import NAMES
 from hw_sim import World
 from tests.hardware.service import running, shipped_config

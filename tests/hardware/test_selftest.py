@@ -2,11 +2,11 @@
 
 import pytest
 
-from controller.bringup.selftest import CORNERS, SelfTest
+from controller.commands.bringup.selftest import CORNERS, SelfTest
 from controller.config import Config
-from controller.devices.wiring import WIRINGS
 from controller.inputs import Scan
-from controller.sensing import Calibration
+from controller.recognition.sensing import Calibration
+from controller.runtime.devices.wiring import WIRINGS
 from engine.squares import INDEX
 
 A_WHILE, A_MOMENT = 20, 4

@@ -9,7 +9,7 @@ import pytest
 from shapely import LineString, Point, Polygon, box, unary_union
 from shapely.affinity import rotate, translate
 
-from controller.kit.parts import parts_list
+from controller.present.kit.parts import parts_list
 from engine.quartier.files import load_components
 from hw_sim import PARTS
 from hw_sim.geometry import GRID_HEIGHT_MM, OFF_CENTRE_MM, SENSOR_DEPTH_MM

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from controller.lighting.glyphs import lettering, picture
+from controller.present.lighting.glyphs import lettering, picture
 from engine.squares import INDEX, SIZE
 
 FILM_MS, FRAME_MS = 9600, 230

@@ -3,10 +3,10 @@ from random import Random
 import pytest
 
 from controller import requests as ops
+from controller.config.lights import LightSettings
 from controller.inputs import Button
-from controller.lighting import Output, paint
-from controller.lighting.palette import GOLD, SEAT_COLOURS, WHITE
-from controller.settings.lights import LightSettings
+from controller.present.lighting import Output, paint
+from controller.present.lighting.palette import GOLD, SEAT_COLOURS, WHITE
 from controller.simulator.bench import Bench
 from engine import new_game
 from engine.squares import INDEX, NAMES

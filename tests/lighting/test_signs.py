@@ -3,9 +3,9 @@
 import pytest
 
 from controller.config import Config
+from controller.config.table import BoardSettings
 from controller.inputs import Brightness, Button
-from controller.lighting.glyphs import lettering
-from controller.settings.table import BoardSettings
+from controller.present.lighting.glyphs import lettering
 from controller.simulator.bench import Bench
 from engine.squares import NAMES
 from tests.lighting.reader import OK, Film

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from controller import requests as ops
 from controller.config import Config
+from controller.config.table import GameSettings, TimingSettings
 from controller.inputs import Button, Done
-from controller.lighting.glyphs import lettering
-from controller.settings.table import GameSettings, TimingSettings
+from controller.present.lighting.glyphs import lettering
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from controller.storage import StorageError

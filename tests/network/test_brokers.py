@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 import pytest
 
-from controller.network.presence import Presence
-from controller.settings.network import MqttSettings
+from controller.config.network import MqttSettings
+from controller.runtime.network.presence import Presence
 from tests.support.mqtt import Client, Mosquitto
 from tests.support.play import Play, lumiboard, wait_for
 from tests.support.programs import program

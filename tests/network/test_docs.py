@@ -9,7 +9,7 @@ import sys
 import pytest
 from jsonschema import validate
 
-from controller.schemas import schemas
+from controller.commands.schemas import schemas
 from tests.support.play import lumiboard, wait_for
 from tests.support.programs import ROOT, program
 
@@ -22,7 +22,9 @@ def blocks(page, language):
 
 
 def test_the_schemas_are_current():
-    assert json.loads(json.dumps(schemas())) == SCHEMAS, "Run: python -m controller.schemas docs/schemas"
+    assert json.loads(json.dumps(schemas())) == SCHEMAS, (
+        "Run: python -m controller.commands.schemas docs/schemas"
+    )
 
 
 @pytest.mark.parametrize("start_board", ["embedded"], indirect=True)

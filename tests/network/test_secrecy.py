@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from controller.network import limits
+from controller.runtime.network import limits
 from tests.support.mqtt import TABLE
 from tests.support.play import wait_for
 

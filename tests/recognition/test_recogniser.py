@@ -4,10 +4,10 @@ from itertools import permutations
 
 import pytest
 
+from controller.config.table import TimingSettings
 from controller.recognition import Cause, Decision, Expectation, Recogniser, Sight, State, errands_after
+from controller.recognition.sensing import Reading
 from controller.recognition.states import AFTER_A_PAUSE, TRANSITIONS, Finding
-from controller.sensing import Reading
-from controller.settings.table import TimingSettings
 from engine.squares import INDEX, NAMES, mask_of
 from engine.tabletop import Change, Offer, Piece
 

@@ -192,7 +192,7 @@ def test_a_match_whose_game_is_uninstalled_is_shelved_whole(closed, played, monk
         raise LumiboardError(f"There is no game {name}.")
 
     with closing(Store.open(closed)) as store, monkeypatch.context() as patch:
-        patch.setattr("controller.storage.records.game_type", uninstalled)
+        patch.setattr("controller.model.records.game_type", uninstalled)
         bench = Bench(store=store)
         assert (bench.table.prompt.code, bench.table.record.seq > played.table.seq) == ("lobby", True)
         assert store.notice == "Match 7 cannot go on (There is no game quartier). It is shelved."

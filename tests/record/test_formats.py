@@ -9,8 +9,8 @@ import pytest
 
 from controller import requests as ops
 from controller.config import load_config
-from controller.recording.playback import replay_readings
-from controller.sensing import Calibration
+from controller.recognition.sensing import Calibration
+from controller.runtime.recording.playback import replay_readings
 from controller.simulator.bench import Bench
 from controller.storage import Store
 from controller.storage.exports import read_export

@@ -1,7 +1,7 @@
 """A simulated board wired straight to `Sensors`, on a virtual clock."""
 
 from controller.inputs import Scan
-from controller.sensing import SensingSettings, Sensors
+from controller.recognition.sensing import SensingSettings, Sensors
 from controller.simulator.calibrated import calibrated
 from engine.squares import NAMES, indices_in
 from hw_sim import Piece, World

@@ -3,7 +3,7 @@ import json
 import msgspec
 import pytest
 
-from controller.sensing import Calibration
+from controller.recognition.sensing import Calibration
 from engine.errors import LumiboardError
 from tests.sensing.probe import Probe
 

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from controller.inputs import Scan
-from controller.sensing import Calibration, HallLevels, Reading, SensingSettings, Sensors
+from controller.recognition.sensing import Calibration, HallLevels, Reading, SensingSettings, Sensors
 from engine.squares import NAMES
 from tests.sensing.probe import BLOCK, KINDS, PAWN, Probe
 

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from controller import requests as ops
+from controller.present.speech import narrator
 from controller.simulator.players import Player
-from controller.speech import narrator
 from engine import new_game
 from engine.bots import make_bot
 from engine.quartier import game_from_position

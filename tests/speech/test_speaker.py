@@ -9,11 +9,11 @@ import pytest
 from msgspec.json import encode
 
 from controller.config import load_config
-from controller.devices.speaker import Speaker
+from controller.config.speech import SpeechSettings
 from controller.payloads import HUSH, Message, Sound, Speech
-from controller.settings.speech import SpeechSettings
-from controller.speech.script import speaking_ms
-from controller.speech.sounds import NOTES
+from controller.present.speech.script import speaking_ms
+from controller.present.speech.sounds import NOTES
+from controller.runtime.devices.speaker import Speaker
 from engine.errors import LumiboardError
 from tests.support.play import Play, wait_for
 from tests.support.programs import program

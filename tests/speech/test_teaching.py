@@ -4,10 +4,10 @@ import subprocess
 
 import pytest
 
-from controller import extras
 from controller import requests as ops
 from controller.games.quartier.leaflets import player_aid
-from controller.kit.paper import document
+from controller.model import extras
+from controller.present.kit.paper import document
 from controller.simulator.players import Player
 from engine import new_game
 from engine.bots import make_bot

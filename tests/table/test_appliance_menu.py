@@ -1,6 +1,6 @@
 """The table menu's `address` and `off`."""
 
-from controller.lighting.glyphs import lettering
+from controller.present.lighting.glyphs import lettering
 from controller.simulator.players import Player
 from engine.squares import NAMES
 from tests.support.tables import published, race, record

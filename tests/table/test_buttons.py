@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from controller.config import Config
+from controller.config.table import GameSettings
 from controller.inputs import Button
-from controller.settings.table import GameSettings
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from engine import new_game

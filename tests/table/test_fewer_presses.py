@@ -5,7 +5,7 @@ import pytest
 from benchmarks.presses import TARGETS, Family
 from controller import requests as ops
 from controller.config import Config
-from controller.settings.table import GameSettings
+from controller.config.table import GameSettings
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from engine import new_game

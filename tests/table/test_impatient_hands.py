@@ -5,12 +5,12 @@ from msgspec.structs import replace
 
 from controller import requests as ops
 from controller.config import Config
+from controller.config.table import GameSettings
 from controller.inputs import Button, Request
-from controller.settings.table import GameSettings
+from controller.model.records import SeatRecord, TableRecord
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from controller.storage import Store
-from controller.storage.records import SeatRecord, TableRecord
 from engine import Match, new_game
 from engine.caylus.layout import ROAD
 from engine.quartier.game import Race

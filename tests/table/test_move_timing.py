@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from controller.config import Config
-from controller.settings.table import TimingSettings
+from controller.config.table import TimingSettings
 from tests.support.tables import SETTLED, record, rolled
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from controller.names import clean_name, name_key, printable_name
+from controller.model.names import clean_name, name_key, printable_name
 
 FAMILY = "👩‍👩‍👧‍👦"
 SCOTLAND = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"

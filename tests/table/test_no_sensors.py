@@ -6,7 +6,7 @@ import pytest
 
 from controller import requests as ops
 from controller.config import Config, check_config
-from controller.settings.devices import ButtonSettings
+from controller.config.devices import ButtonSettings
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from controller.storage import Store

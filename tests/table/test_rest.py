@@ -4,8 +4,8 @@ import pytest
 
 from controller import requests as ops
 from controller.config import Config
+from controller.config.lights import LightSettings
 from controller.inputs import Brightness
-from controller.settings.lights import LightSettings
 from controller.simulator.bench import Bench
 from tests.support.tables import SETTLED, published, race, record, rolled
 

@@ -111,6 +111,6 @@ def test_a_match_whose_game_is_gone_stays_on_the_shelf(monkeypatch):
     bench = seated(race())
     from_table_menu(bench, "shelve")
     with monkeypatch.context() as patch:
-        patch.setattr("controller.storage.records.game_type", lambda name: game_type("uninstalled"))
+        patch.setattr("controller.model.records.game_type", lambda name: game_type("uninstalled"))
         assert bench.ask(ADA, ops.Resume(1)).error.code == "game_failed"
     assert bench.ask(ADA, ops.Resume(1)).ok

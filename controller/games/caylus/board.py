@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from controller.kit.paper import INK, PITCH, Paper, corner_of
+from controller.present.kit.paper import INK, PITCH, Paper, corner_of
 from engine.caylus import layout
 from engine.caylus.cards import Box
 

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from controller import extras
-from controller.lighting import cues, signs
-from controller.lighting.canvas import Canvas, Squares, indices, rectangle
-from controller.lighting.glyphs import Label, lettering, picture, stamp
-from controller.lighting.palette import CYAN, GOLD, GREY, PINK, WHITE, Colour, colour_of, dim
-from controller.lighting.rhythm import blink, breathe
-from controller.lighting.screens import QUARTERS
-from controller.lighting.shows import Playing, Show
-from controller.scene import Scene
+from controller.model import extras
+from controller.present.lighting import cues, signs
+from controller.present.lighting.canvas import Canvas, Squares, indices, rectangle
+from controller.present.lighting.glyphs import Label, lettering, picture, stamp
+from controller.present.lighting.palette import CYAN, GOLD, GREY, PINK, WHITE, Colour, colour_of, dim
+from controller.present.lighting.rhythm import blink, breathe
+from controller.present.lighting.screens import QUARTERS
+from controller.present.lighting.shows import Playing, Show
+from controller.present.scene import Scene
 from engine.caylus.game import CaylusGame
 from engine.caylus.layout import CASTLE, PASSING_ORDER, ROAD, TILE_AT, TOKEN_ROWS
 from engine.caylus.views import Building, CaylusPublic

@@ -1,6 +1,6 @@
 """The printed city. Its inks are pale, so that the LEDs shine through."""
 
-from controller.kit.paper import INK, PITCH, SEAT_INKS, Paper, corner_of
+from controller.present.kit.paper import INK, PITCH, SEAT_INKS, Paper, corner_of
 from engine.quartier.city import CORNERS, City
 from engine.squares import NAMES
 

@@ -1,6 +1,6 @@
 """A mystery card in words and pictures, from its definition."""
 
-from controller.lighting.glyphs import Glyph, Label, lettering
+from controller.present.lighting.glyphs import Glyph, Label, lettering
 from controller.words import Words
 from engine.quartier.cards import Card
 from engine.quartier.files import default_components

@@ -2,8 +2,8 @@
 
 from controller.games.quartier.cards import card_effect, card_name, card_picture, card_timing
 from controller.games.quartier.printing import all_words, led_picture
-from controller.kit.paper import INK, SEAT_INKS, Paper
-from controller.lighting.glyphs import picture
+from controller.present.kit.paper import INK, SEAT_INKS, Paper
+from controller.present.lighting.glyphs import picture
 from controller.words import Words
 from engine.quartier.components import Components
 

@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import Any, cast
 
 from controller.games.quartier.cards import card_label
-from controller.lighting import cues, default, options, signs
-from controller.lighting.canvas import Canvas, Squares, between, indices, position, rectangle
-from controller.lighting.glyphs import Glyph, Label, lettering, picture
-from controller.lighting.palette import (
+from controller.present.lighting import cues, default, options, signs
+from controller.present.lighting.canvas import Canvas, Squares, between, indices, position, rectangle
+from controller.present.lighting.glyphs import Glyph, Label, lettering, picture
+from controller.present.lighting.palette import (
     ALARM,
     CYAN,
     GOLD,
@@ -21,10 +21,10 @@ from controller.lighting.palette import (
     dim,
     mix,
 )
-from controller.lighting.rhythm import blink, breathe, take_turns
-from controller.lighting.screens import QUARTERS
-from controller.lighting.shows import Playing, Show
-from controller.scene import Scene
+from controller.present.lighting.rhythm import blink, breathe, take_turns
+from controller.present.lighting.screens import QUARTERS
+from controller.present.lighting.shows import Playing, Show
+from controller.present.scene import Scene
 from engine.quartier.city import CENTRE_SQUARES, DOORS, City
 from engine.quartier.game import Race
 from engine.quartier.views import Private, Public

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from controller.games.quartier.board import CELL_INKS
 from controller.games.quartier.cards import card_effect, card_name, card_picture, card_timing
 from controller.games.quartier.printing import all_words, led_picture
-from controller.kit.paper import A4, INK, PITCH, SEAT_INKS, Paper
-from controller.lighting.glyphs import picture
+from controller.present.kit.paper import A4, INK, PITCH, SEAT_INKS, Paper
+from controller.present.lighting.glyphs import picture
 from engine.protocol import SEATS, Seat
 from engine.quartier.cards import Card
 from engine.quartier.city import CORNERS, City

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from controller.kit.paper import Paper
-from controller.lighting.canvas import Canvas
-from controller.lighting.glyphs import Glyph, stamp
-from controller.lighting.palette import colour_of
+from controller.present.kit.paper import Paper
+from controller.present.lighting.canvas import Canvas
+from controller.present.lighting.glyphs import Glyph, stamp
+from controller.present.lighting.palette import colour_of
 from controller.words import Words, languages, load_words
 from engine.squares import SIZE
 

@@ -12,14 +12,14 @@ import msgspec
 import psutil
 
 from controller.config import Config
-from controller.devices.chain_process import ChainProcess
-from controller.devices.gpio import open_pin_factory
-from controller.devices.matrix_lines import LgpioGroups, SinglePins
-from controller.devices.pi import require_pi
-from controller.devices.pins import Pins
-from controller.devices.reed import ReedMatrix
-from controller.devices.strip import Strip
-from controller.settings.devices import SensorSettings, StripSettings
+from controller.config.devices import SensorSettings, StripSettings
+from controller.runtime.devices.chain_process import ChainProcess
+from controller.runtime.devices.gpio import open_pin_factory
+from controller.runtime.devices.matrix_lines import LgpioGroups, SinglePins
+from controller.runtime.devices.pi import require_pi
+from controller.runtime.devices.pins import Pins
+from controller.runtime.devices.reed import ReedMatrix
+from controller.runtime.devices.strip import Strip
 from engine.errors import LumiboardError
 from tests.hardware.standin import Wires
 
@@ -32,7 +32,7 @@ def _wires():
 
 
 def host_findings(config):
-    from controller.bringup.host import check_pi
+    from controller.commands.bringup.host import check_pi
 
     return msgspec.to_builtins(list(check_pi(msgspec.convert(config, Config))))
 
@@ -61,7 +61,7 @@ def show(strip_settings, frame):
 
 
 def show_through_rpi_ws281x(frame):
-    from controller.devices.chain import open_neopixels
+    from controller.runtime.devices.chain import open_neopixels
 
     try:
         open_neopixels(10, 256, "GRB").show(bytes(frame))

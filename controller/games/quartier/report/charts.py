@@ -6,7 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 from controller.games.quartier.report.figures import Rate, Rounds
-from controller.lighting.palette import Colour, mix
+from controller.present.lighting.palette import Colour, mix
 from engine.quartier.city import CORNERS, City
 from engine.quartier.components import Missions
 from engine.squares import COLUMNS, INDEX, NAMES, SIZE, Square

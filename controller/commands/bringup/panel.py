@@ -1,0 +1,115 @@
+"""`doctor` and `calibrate` for a board with no sensors, where only a person can say what is lit."""
+
+import time
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from controller.commands.bringup.findings import Finding, failed, ok, skipped
+from controller.commands.bringup.probe import Colour, Probe
+from controller.config import Config
+from controller.recognition.sensing import Calibration
+from controller.runtime.devices.buttons import NAMES as BUTTONS
+from controller.runtime.devices.gpio import PinFactory
+from controller.runtime.devices.wiring import WIRINGS
+from engine.errors import LumiboardError
+from engine.squares import INDEX, NAMES, SIZE
+
+CORNERS = {"A1": "top left", "P1": "top right", "A16": "bottom left", "P16": "bottom right"}
+
+Question = Callable[[str], str]
+"""Asks the maker, and returns what was typed."""
+
+_WHITE, _GREY = (255, 255, 255), (90, 90, 90)
+_TEST_CARD: dict[int, Colour] = dict.fromkeys(range(len(NAMES)), _GREY) | {
+    **dict.fromkeys(range(SIZE), (0, 255, 0)),
+    **dict.fromkeys(range(0, len(NAMES), SIZE), (0, 0, 255)),
+    0: (255, 0, 0),
+}
+_AS_IT_SHOULD_BE = (
+    "The top left LED should be red, the rest of the top row green, the rest of the left column blue, "
+    "and all the others dim white."
+)
+_MEND_THE_PICTURE = (
+    "If it is turned or scrambled, run: lumiboard calibrate. If its colours are wrong, set [strip] "
+    "colour_order. If it is dark, check the 5 V, the common ground, and that the data wire goes to DIN."
+)
+# In every regular wiring these LEDs are in corners, and no two wirings have them in the same ones.
+_CORNER_LEDS = (0, SIZE - 1, len(NAMES) - 1)
+_WHICH_CORNER = f"Which corner is lit? {', '.join(f'{n} {at}' for n, at in enumerate(CORNERS.values(), 1))}: "
+_TRIES = 3
+_SECONDS_TO_READ_BUTTONS = 0.2
+
+
+def check_panel(probe: Probe, config: Config, ask: Question | None, seconds: float) -> Iterator[Finding]:
+    """Shows a test card, and asks about it. With nobody to ask, it stays up for `seconds`."""
+    try:
+        with probe:
+            lights = probe.lights()
+            yield ok("LEDs", "The driver has started") if lights.ok else failed("LEDs", lights.detail)
+            if lights.ok:
+                probe.show(_TEST_CARD)
+                probe.wait_until_shown()
+                yield _judge_test_card(ask, seconds)
+            yield (
+                _check_buttons(probe, ask) if config.buttons.fitted else skipped("Buttons", "There are none")
+            )
+    except LumiboardError as error:
+        yield failed("Pins", str(error))
+
+
+def calibrate_panel(
+    config: Config, before: Calibration, ask: Question, pin_factory: PinFactory | None
+) -> tuple[Calibration, str]:
+    """The calibration with the LEDs' order learnt, and that order in words."""
+    # With the LEDs taken as they come, a place in a frame is a place in the chain.
+    with Probe(config, Calibration(led_order=tuple(range(len(NAMES)))), pin_factory) as probe:
+        if not (lights := probe.lights()).ok:
+            raise LumiboardError(lights.detail)
+        seen = []
+        for led in _CORNER_LEDS:
+            probe.show({led: _WHITE})
+            probe.wait_until_shown()
+            seen.append(INDEX[_lit_corner(ask)])
+    for wiring in WIRINGS:
+        if [wiring.squares()[led] for led in _CORNER_LEDS] == seen:
+            return replace(before, led_order=wiring.squares()), wiring.describe()
+    raise LumiboardError("Those corners fit no wiring of one panel, so nothing was saved. Run this again.")
+
+
+def _lit_corner(ask: Question) -> str:
+    for _ in range(_TRIES):
+        answer = " ".join(ask(_WHICH_CORNER).lower().replace("-", " ").split())
+        for number, (square, place) in enumerate(CORNERS.items(), 1):
+            if answer in (str(number), place, square.lower()):
+                return square
+    raise LumiboardError(
+        "No corner was named, so nothing was saved. If the lit LED is in no corner, set [strip] skip or "
+        "colour_order. If none is lit, run `lumiboard doctor`."
+    )
+
+
+def _judge_test_card(ask: Question | None, seconds: float) -> Finding:
+    if ask is None:
+        time.sleep(seconds)
+        return skipped("Picture", f"Only a person can judge it. {_AS_IT_SHOULD_BE}")
+    if ask(f"{_AS_IT_SHOULD_BE} Is it so? [y/n] ").strip().lower().startswith("y"):
+        return ok("Picture", "The test card looks right")
+    return failed("Picture", "The test card looks wrong.", _MEND_THE_PICTURE)
+
+
+def _check_buttons(probe: Probe, ask: Question | None) -> Finding:
+    time.sleep(_SECONDS_TO_READ_BUTTONS)
+    if held := [name for name in BUTTONS if name in probe.held]:
+        return failed("Buttons", f"Always down: {', '.join(held)}.", "Use a button's normally open contact.")
+    if ask is None:
+        return ok("Buttons", "None is stuck down")
+    ask("Press each of the board's buttons, if it has any, and then Enter. ")
+    silent = [name for name in BUTTONS if name not in probe.presses]
+    if len(silent) == len(BUTTONS):
+        return skipped("Buttons", "None was pressed. If there are none, set [buttons] fitted = false")
+    if silent:
+        return failed(
+            "Buttons", f"Never pressed: {', '.join(silent)}.", "Check that it joins its pin to ground."
+        )
+    return ok("Buttons", "All 3 answer")

@@ -1,0 +1,109 @@
+"""Asks a person to put pieces down, and finds the sensor that feels them."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Collection
+from statistics import median_low
+from typing import NamedTuple, Protocol
+
+from controller.commands.bringup.baseline import FELT, Baseline
+from controller.commands.bringup.probe import Probe
+from engine.errors import LumiboardError
+from engine.squares import SIZE
+from engine.tabletop import PieceKind
+
+_BASELINE_SCANS = 32
+_STEADY_SCANS = 20
+_PATIENCE_SECONDS = 180
+
+
+class Ask(NamedTuple):
+    """A request to put pieces on the board."""
+
+    text: str
+    square: int | None
+    """None is the square that is lit."""
+    pile: tuple[PieceKind, ...]
+    """All that should then be on the board, from the bottom up."""
+
+
+class Felt(NamedTuple):
+    """The sensor that noticed a piece, and how strongly."""
+
+    sensor: int
+    signal: int
+
+
+class Maker(Protocol):
+    """Whoever places the pieces: a person, or a simulated one."""
+
+    def clear_board(self) -> None:
+        """Returns when the board is empty."""
+
+    def ask(self, ask: Ask) -> None:
+        """Returns at once."""
+
+    def tell(self, text: str) -> None: ...
+
+
+class Placements:
+    """Start it with the board empty."""
+
+    def __init__(self, probe: Probe, maker: Maker) -> None:
+        self.baseline = Baseline(probe.fresh_scans(_BASELINE_SCANS), probe.built_rows * SIZE)
+        self.count = 0
+        self._probe = probe
+        self._maker = maker
+        self._last: Felt | None = None
+        self._latest: deque[list[int]] = deque(maxlen=3)
+
+    def place(self, ask: Ask, *, among: Collection[int] | None = None, quick: bool = False) -> Felt | None:
+        """What the new pile gives, once it has been still for a moment. None if Next is pressed instead."""
+        self._probe.fresh_scans(0)
+        self._probe.presses.clear()
+        self._maker.ask(ask)
+        steady = _STEADY_SCANS // 4 if quick else _STEADY_SCANS
+        felt = self._await(steady, lambda sensor: among is None or sensor in among)
+        if felt:
+            self._last = felt
+            self.count += 1
+        return felt
+
+    def _await(self, steady: int, wanted: Callable[[int], bool]) -> Felt | None:
+        recent: deque[Felt] = deque(maxlen=steady)
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while "next" not in self._probe.presses:
+            if time.monotonic() > deadline:
+                raise LumiboardError(
+                    "No piece was felt there, so nothing was saved. Check that its magnet is at the bottom, "
+                    "and see what the sensors read with `lumiboard doctor`."
+                )
+            felt = self._only_piece()
+            if self._last and (felt is None or not _alike(felt, self._last, slack=0.25)):
+                self._last = None
+            if felt is None or self._last or not wanted(felt.sensor):
+                recent.clear()
+                continue
+            recent.append(felt)
+            if len(recent) == steady and all(_alike(felt, other, slack=0.05) for other in recent):
+                return Felt(felt.sensor, median_low(other.signal for other in recent))
+        return None
+
+    def _only_piece(self) -> Felt | None:
+        self._latest.append(self.baseline.signals(self._probe.scan()))
+        raised = {sensor for scan in self._latest for sensor, signal in enumerate(scan) if abs(signal) > FELT}
+        # The middle one of three scans, so that a single flip is neither a piece nor a lift.
+        middles = (
+            Felt(sensor, median_low(scan[sensor] for scan in self._latest))
+            for sensor in raised - self.baseline.unusable
+        )
+        found = [felt for felt in middles if abs(felt.signal) > FELT]
+        if not found:
+            return None
+        # A strong magnet also reaches the squares beside it, far more weakly.
+        first, *others = sorted(found, key=lambda felt: -abs(felt.signal))
+        return first if all(abs(other.signal) * 10 < abs(first.signal) for other in others) else None
+
+
+def _alike(one: Felt, other: Felt, slack: float) -> bool:
+    return one.sensor == other.sensor and abs(one.signal - other.signal) <= FELT / 2 + abs(one.signal) * slack

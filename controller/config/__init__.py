@@ -1,0 +1,204 @@
+"""The config: one TOML file, in which every key has a default."""
+
+import difflib
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct, field, inspect
+from msgspec.structs import replace
+
+from controller.config.devices import ButtonSettings, SensorSettings, StripSettings, check_pins
+from controller.config.lights import LightSettings
+from controller.config.network import MqttSettings, WebSettings
+from controller.config.sensing import SensingSettings
+from controller.config.speech import SpeechSettings
+from controller.config.table import BoardSettings, GameSettings, TimingSettings
+from engine import plugins
+from engine.bots import is_outside, parse_level
+from engine.catalogue import check_file, check_players, complete_options, is_available, spelt_as_installed
+from engine.defaults import FILE_ALIASES
+from engine.errors import LumiboardError
+from engine.textfile import parse_toml, printable, read_text
+
+MAX_BYTES = 64 * 1024
+_PATH_KEYS = {
+    "board": ("data_dir",),
+    "game": tuple(FILE_ALIASES),
+    "mqtt": ("password_file", "ca_file"),
+}
+_UNQUOTED = (inspect.BoolType, inspect.IntType, inspect.FloatType)
+_WRITE_PATHS = "Write paths with / or between single quotes."
+
+
+class Config(Struct, frozen=True, forbid_unknown_fields=True):
+    """All the settings, with one field for each section of the file."""
+
+    board: BoardSettings = field(default_factory=BoardSettings)
+    game: GameSettings = field(default_factory=GameSettings)
+    timing: TimingSettings = field(default_factory=TimingSettings)
+    sensing: SensingSettings = field(default_factory=SensingSettings)
+    sensors: SensorSettings = field(default_factory=SensorSettings)
+    buttons: ButtonSettings = field(default_factory=ButtonSettings)
+    strip: StripSettings = field(default_factory=StripSettings)
+    lights: LightSettings = field(default_factory=LightSettings)
+    mqtt: MqttSettings = field(default_factory=MqttSettings)
+    web: WebSettings = field(default_factory=WebSettings)
+    speech: SpeechSettings = field(default_factory=SpeechSettings)
+
+
+def load_config(path: Path, defaults: Config | None = None) -> Config:
+    """Paths in the file are relative to its folder. `defaults` has what the file leaves out."""
+    text = read_text(path, MAX_BYTES, "config")
+    try:
+        config = defaults or Config()
+        for section, values in _parse(text).items():
+            config = _with_section(config, section, values, path.parent)
+        check_config(config)
+    except LumiboardError as error:
+        raise LumiboardError(f"In the config {printable(str(path))}: {error}") from error
+    return config
+
+
+def with_value(config: Config, section: str, key: str, value: Any, name: str) -> Config:
+    """Checks one value as the file's would be. `name` is how errors call it, such as `--board`."""
+    settings = getattr(config, section)
+    annotation = next(f.type for f in msgspec.structs.fields(settings) if f.name == key)
+    kind = inspect.type_info(annotation)
+    if isinstance(kind, inspect.LiteralType) and isinstance(value, str):
+        value = next((word for word in kind.values if str(word).lower() == value.strip().lower()), value)
+    try:
+        checked = msgspec.convert(value, annotation)
+    except msgspec.ValidationError as error:
+        shown = "that" if key in ("password", "broker") or "@" in str(value) else printable(f"{value!r:.60}")
+        quoted = isinstance(value, str) and isinstance(kind, _UNQUOTED)
+        allowed = _allowed(kind) + (", with no quotes" if quoted else "")
+        raise LumiboardError(f"{name} cannot be {shown}: use {allowed}.") from error
+    return replace(config, **{section: replace(settings, **{key: checked})})
+
+
+def check_config(config: Config) -> None:
+    """What no single key can show."""
+    check_pins(config.sensors, config.buttons, config.strip)
+    _check_game(config.game)
+    if config.mqtt.broker:
+        config.mqtt.address()
+    config.web.public_url()
+    config.speech.command_words()
+
+
+def _check_game(game: GameSettings) -> None:
+    # A board whose plug-in has broken still starts, with the other games.
+    if is_available(game.name) or not plugins.failure_of(game.name, "game"):
+        complete_options(game.name, game.options)
+        for key in game.data_files:
+            check_file(game.name, key)
+
+
+def _with_game_spelt(config: Config, written: dict[str, Any]) -> Config:
+    """Names may be in any letter case. A count of players that is written must suit the game."""
+    name, level = spelt_as_installed(config.game.name), config.game.bot_level.strip()
+    if "players" in written and is_available(name):
+        check_players(name, config.game.players)
+    try:
+        # Reading a config runs no bot's code: an outside bot is imported when a table needs it.
+        level = level if is_outside(level) else parse_level(level)
+    except LumiboardError as error:
+        raise LumiboardError(f"[game] bot_level is wrong. {error}") from None
+    return replace(config, game=replace(config.game, name=name, bot_level=level))
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return parse_toml(text)
+    except tomllib.TOMLDecodeError as error:
+        raise LumiboardError(f"this is not TOML: {error}. {_hint(str(error), text)}") from error
+    except (RecursionError, ValueError) as error:
+        raise LumiboardError("a value is nested too deeply, or is too long a number.") from error
+
+
+def _hint(error: str, text: str) -> str:
+    if any(quote in text for quote in "«»") and "Invalid value" in error:
+        return 'Text needs straight quotes ("), not « and ».'
+    if "nescaped" in error or "hex value" in error:
+        return _WRITE_PATHS
+    if "overwrite" in error or "twice" in error:
+        return "A key or a section is there twice."
+    number = re.search(r"line (\d+)", error)
+    line = text.split("\n")[int(number[1]) - 1 if number else -1]
+    if re.search(r"=\s*(true|false|yes|no|on|off)\s*(#|$)", line, re.IGNORECASE):
+        return "Write true or false, in lower case."
+    if re.search(r"=\s*\d", line):
+        return "A number has no unit, spaces or commas: 3000, or 2.2."
+    return 'A line is key = value, with text in quotes: kind = "hall".'
+
+
+def _with_section(config: Config, section: str, values: Any, folder: Path) -> Config:
+    sections = Config.__struct_fields__
+    if section not in sections or not isinstance(values, dict):
+        what = (
+            f"section [{section:.40}]" if isinstance(values, dict) else f"key {section:.40} outside a section"
+        )
+        raise _unknown(what, section, sections, "The sections are")
+    keys = getattr(config, section).__struct_fields__
+    for key, value in values.items():
+        if key not in keys:
+            raise _unknown(f"key {key:.40} in [{section}]", key, keys, "Its keys are")
+        if key in _PATH_KEYS.get(section, ()) and isinstance(value, str) and value:
+            value = _path(value, folder, f"[{section}] {key}")
+        elif key == "data_files" and isinstance(value, dict):
+            value = {
+                file: _path(path, folder, f"[game] data_files.{file:.40}") if isinstance(path, str) else path
+                for file, path in value.items()
+            }
+        config = with_value(config, section, key, value, f"[{section}] {key}")
+    return _with_game_spelt(config, values) if section == "game" else config
+
+
+def _path(value: str, folder: Path, name: str) -> str:
+    # In double quotes, the \t and \n of C:\temp\new are a tab and a line end.
+    if any(char < " " for char in value):
+        raise LumiboardError(f"{name} cannot be {value!r:.60}. {_WRITE_PATHS}")
+    try:
+        return str(folder.absolute() / Path(value).expanduser())
+    except RuntimeError:
+        raise LumiboardError(f"{name} cannot be {value!r:.60}: no such home. Give the whole path.") from None
+
+
+def _unknown(what: str, name: str, known: tuple[str, ...], lead: str) -> LumiboardError:
+    homes = [
+        section
+        for section in Config.__struct_fields__
+        if name in getattr(Config(), section).__struct_fields__
+    ]
+    close = difflib.get_close_matches(name.lower(), known, n=1)
+    hint = (
+        f" It belongs in [{'] or ['.join(homes)}]."
+        if homes
+        else f" Did you mean {close[0]}?"
+        if close
+        else ""
+    )
+    return LumiboardError(f"there is no {printable(what)}.{hint} {lead} {', '.join(known)}.")
+
+
+def _allowed(kind: inspect.Type) -> str:
+    match kind:
+        case inspect.LiteralType():
+            return " or ".join(f'"{value}"' for value in kind.values)
+        case inspect.BoolType():
+            return "true or false"
+        case inspect.IntType() | inspect.FloatType():
+            noun = "a whole number" if isinstance(kind, inspect.IntType) else "a number"
+            return f"{noun} from {kind.ge} to {kind.le}"
+        case inspect.StrType() if kind.pattern:
+            return "1 to 64 letters, digits, - or _"
+        case inspect.StrType():
+            return f"text in quotes, of {kind.min_length or 0} to {kind.max_length} characters"
+        case inspect.VarTupleType():
+            count = kind.max_length if kind.min_length == kind.max_length else f"up to {kind.max_length}"
+            return f"a list of {count} values, each {_allowed(kind.item_type)}"
+        case _:
+            return 'a table of text values, such as { key = "value" }'

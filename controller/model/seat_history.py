@@ -1,0 +1,116 @@
+"""Keeps the record of who held each seat when. Each function returns a changed record, or reads one."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from controller.model.names import name_key
+from controller.model.records import Player, SeatRecord, TableRecord, Tenure
+from controller.payloads import SeatHolder
+from engine import Match
+
+MAX_TENURES = 40
+"""The record is written at every change, so it must stay small."""
+
+
+def followed(
+    record: TableRecord, old_seats: Mapping[str, SeatRecord], length: int, deciders: Collection[str | None]
+) -> TableRecord:
+    """After a change that leaves `length` actions, and in which the seats `deciders` chose theirs."""
+    # An action that is taken back shortens the match.
+    tenures = [replace(each, step=length) if each.step > length else each for each in record.tenures]
+    for seat, held in record.seats.items():
+        place = _latest(tenures, seat)
+        if place is None:
+            tenures.append(Tenure(seat, 0, held.name, held.level))
+        elif tenure := _next_tenure(tenures[place], old_seats.get(seat, held), held, length):
+            tenures.append(tenure)
+        place = _latest(tenures, seat)
+        if place is not None and seat in deciders:
+            tenures[place] = replace(tenures[place], has_played=True)
+    while len(tenures) > MAX_TENURES:
+        _forget_one(tenures)
+    return replace(record, tenures=tuple(tenures))
+
+
+def assumed(record: TableRecord, match: Match | None) -> TableRecord:
+    """A match that was stored without tenures is put down to those who hold its seats."""
+    if match is None or record.tenures:
+        return record
+    return followed(record, record.seats, match.length, {step.last_actor for step in match.backwards()})
+
+
+def names_at(tenures: Sequence[Tenure], length: int) -> dict[str, str]:
+    """The names that the seats had while the match was `length` actions long, or the last if several."""
+    names = {tenure.seat: tenure.name for tenure in tenures if tenure.step <= length}
+    return {seat: name for seat, name in names.items() if name}
+
+
+def is_newcomer(tenures: Sequence[Tenure], seat: str) -> bool:
+    """Whether all that the seat has decided so far was decided by others than its present holder."""
+    own = [tenure for tenure in tenures if tenure.seat == seat]
+    last = max((place for place, tenure in enumerate(own) if tenure.has_played), default=None)
+    if last is None or all(tenure.is_same_player for tenure in own[last + 1 :]):
+        return False
+    return not own[last].name or name_key(own[last].name) != name_key(own[-1].name)
+
+
+def _next_tenure(last: Tenure, old: SeatRecord, held: SeatRecord, length: int) -> Tenure | None:
+    is_same_phone = held.client is not None and held.client == old.client
+    if (held.name, held.level) == (last.name, last.bot) and (held.name or held.client == old.client):
+        return None
+    has_same_name = bool(held.name) and name_key(held.name) == name_key(last.name)
+    return Tenure(last.seat, length, held.name, held.level, is_same_player=is_same_phone or has_same_name)
+
+
+def _latest(tenures: Sequence[Tenure], seat: str) -> int | None:
+    return max((place for place, tenure in enumerate(tenures) if tenure.seat == seat), default=None)
+
+
+def _forget_one(tenures: list[Tenure]) -> None:
+    """A name that was given up goes first, then someone who never played, and only then a player."""
+    following = {
+        place: after
+        for place, tenure in enumerate(tenures)
+        if (
+            after := next((n for n in range(place + 1, len(tenures)) if tenures[n].seat == tenure.seat), None)
+        )
+    }
+    place = min(
+        following, key=lambda n: (not tenures[following[n]].is_same_player, tenures[n].has_played, -n)
+    )
+    gone, heir = tenures[place], tenures[following[place]]
+    if heir.is_same_player:
+        tenures[place] = replace(gone, name=heir.name, has_played=gone.has_played or heir.has_played)
+        del tenures[following[place]]
+    else:
+        del tenures[place]
+
+
+def holders_of(tenures: Iterable[Tenure], seat: str) -> list[SeatHolder]:
+    """Those who have decided something for the seat, in order, each under the last name that they took."""
+    people: list[Tenure] = []
+    for tenure in tenures:
+        if tenure.seat == seat and tenure.is_same_player and people:
+            people[-1] = replace(
+                people[-1], name=tenure.name, has_played=people[-1].has_played or tenure.has_played
+            )
+        elif tenure.seat == seat:
+            people.append(tenure)
+    holders: list[SeatHolder] = []
+    for person in people:
+        is_back = holders and (holders[-1].name, holders[-1].bot) == (person.name, person.bot)
+        if person.has_played and not is_back:
+            holders.append(SeatHolder(person.name, person.bot, person.step))
+    return holders
+
+
+def players_of(table: TableRecord) -> dict[str, Player]:
+    """A seat that has not been played yet goes under whoever holds it."""
+    players = {}
+    for seat, held in table.seats.items():
+        holders = holders_of(table.tenures, seat) or [SeatHolder(held.name, held.level, 0)]
+        name = next((holder.name for holder in reversed(holders) if holder.name), "")
+        player = Player(name, holders[-1].bot)
+        players[seat] = replace(player, holders=holders) if len(holders) > 1 else player
+    return players

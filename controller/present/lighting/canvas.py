@@ -1,0 +1,120 @@
+"""A frame being painted. Squares are indices here: A1 is 0, B1 is 1, A2 is 16."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from controller.present.lighting.palette import Colour, mix
+from engine.squares import INDEX, SIZE
+
+if TYPE_CHECKING:
+    from controller.present.lighting.glyphs import Label
+
+Squares = tuple[int, ...]
+
+EVERY_SQUARE: Squares = tuple(range(SIZE * SIZE))
+
+
+class Canvas:
+    """The colours of the 256 squares while they are painted, and which squares must stay in view."""
+
+    def __init__(self, covered: frozenset[int] = frozenset(), game: str = "") -> None:
+        self.game = game
+        """Whose icons a word is drawn with."""
+        self.labels: Mapping[tuple[str, ...], Label] = {}
+        """The game's own labels, by their path through the menu."""
+        self.covered = covered
+        """The squares whose LED is under a piece."""
+        self.wanted: set[int] = set()
+        """The squares that a sign should leave in view if it can."""
+        self.needed: set[int] = set()
+        """The squares that a sign must leave in view."""
+        self.signed: set[int] = set()
+        """The squares that signs have taken."""
+        self._levels = bytearray(SIZE * SIZE * 3)
+
+    def frame(self) -> bytes:
+        return bytes(self._levels)
+
+    def load(self, frame: bytes) -> None:
+        self._levels[:] = frame
+
+    def fill(self, squares: Iterable[int], colour: Colour) -> None:
+        levels, pixel = self._levels, bytes(colour)
+        for square in squares:
+            levels[square * 3 : square * 3 + 3] = pixel
+
+    def blend(self, squares: Iterable[int], colour: Colour, share: float) -> None:
+        levels = self._levels
+        for square in squares:
+            at = square * 3
+            levels[at : at + 3] = mix((levels[at], levels[at + 1], levels[at + 2]), colour, share)
+
+    def fade(self, level: float) -> None:
+        """Dims all that has been painted so far."""
+        self._levels = self._levels.translate(_fading(level))
+
+
+@lru_cache(maxsize=16)
+def _fading(level: float) -> bytes:
+    return bytes(int(value * level) for value in range(256))
+
+
+def indices(names: Iterable[str]) -> Squares:
+    return tuple(INDEX[name] for name in names)
+
+
+def position(square: int) -> tuple[int, int]:
+    """The column and the row, from 0."""
+    return square % SIZE, square // SIZE
+
+
+def on_board(points: Iterable[tuple[int, int]]) -> Squares:
+    return tuple(y * SIZE + x for x, y in points if 0 <= x < SIZE and 0 <= y < SIZE)
+
+
+@lru_cache(maxsize=1024)
+def rectangle(left: int, top: int, width: int, height: int) -> Squares:
+    return on_board((x, y) for y in range(top, top + height) for x in range(left, left + width))
+
+
+def _bounds(squares: Squares) -> tuple[int, int, int, int]:
+    columns, rows = zip(*map(position, squares), strict=True)
+    return min(columns), min(rows), max(columns), max(rows)
+
+
+@lru_cache(maxsize=1024)
+def ring(squares: Squares, distance: int = 1) -> Squares:
+    """The squares that frame a square or a tile, clockwise from twelve o'clock."""
+    left, top, right, bottom = _bounds(squares)
+    left, top, right, bottom = left - distance, top - distance, right + distance, bottom + distance
+    points = [(x, top) for x in range(left, right)] + [(right, y) for y in range(top, bottom)]
+    points += [(x, bottom) for x in range(right, left, -1)] + [(left, y) for y in range(bottom, top, -1)]
+    noon = (right - left + 1) // 2
+    return on_board(points[noon:] + points[:noon])
+
+
+@lru_cache(maxsize=512)
+def corners(squares: Squares) -> Squares:
+    """The part of the ring that makes an ×."""
+    left, top, right, bottom = _bounds(squares)
+    return on_board((x, y) for x in (left - 1, right + 1) for y in (top - 1, bottom + 1))
+
+
+@lru_cache(maxsize=512)
+def sides(squares: Squares) -> Squares:
+    """The part of the ring that makes a +."""
+    return tuple(square for square in ring(squares) if square not in corners(squares))
+
+
+def between(start: int, end: int) -> Squares:
+    """The straight line from one square to another, without either."""
+    (x, y), (last_x, last_y) = position(start), position(end)
+    steps = max(abs(last_x - x), abs(last_y - y))
+    return on_board(
+        (round(x + (last_x - x) * step / steps), round(y + (last_y - y) * step / steps))
+        for step in range(1, steps)
+    )
+
+
+EDGE: Squares = ring(rectangle(1, 1, SIZE - 2, SIZE - 2))

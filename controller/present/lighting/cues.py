@@ -1,0 +1,90 @@
+"""Marks on squares, the same in every game. Pieces sit on the LEDs, so each mark reaches around them."""
+
+from collections.abc import Iterable, Sequence
+
+from controller.payloads import Fix
+from controller.present.lighting.canvas import Canvas, Squares, between, corners, indices, ring, sides
+from controller.present.lighting.palette import ALARM, ORANGE, WHITE, Colour, colour_of, dim
+from controller.present.lighting.rhythm import blink, breathe
+
+_SPARK_STEP_MS = 90
+_SPARK_PAUSE = 4
+_RIPPLE_STEP_MS = 110
+
+
+def echo(canvas: Canvas, squares: Iterable[int], colour: Colour, now: int) -> None:
+    """A short wink around the covered ones, too brief to be taken for the cue itself."""
+    if not blink(now, 1440, 0.17):
+        return
+    for square in canvas.covered.intersection(squares):
+        in_view = [side for side in sides((square,)) if side not in canvas.covered]
+        spare = [side for side in in_view if side not in canvas.needed]
+        if spare:
+            canvas.blend(spare, colour, 0.6)
+        else:
+            canvas.blend(in_view or ring((square,)), WHITE, 0.6)
+
+
+def halo(canvas: Canvas, squares: Squares, colour: Colour, level: float) -> None:
+    canvas.blend(sides(squares), colour, level)
+    canvas.blend(corners(squares), colour, level * 0.55)
+    canvas.fill(squares, colour)
+    canvas.needed.update(squares, ring(squares))
+
+
+def cursor(canvas: Canvas, squares: Squares, colour: Colour, elapsed: int) -> None:
+    """What OK would choose. It is lit at the instant that Next reaches it."""
+    canvas.needed.update(squares)
+    lit = blink(elapsed, 600, 0.6)
+    for square in canvas.covered.intersection(squares) if len(squares) <= 4 else ():
+        around = [side for side in sides((square,)) if side not in squares]
+        canvas.needed.update(around)
+        if lit:
+            canvas.blend(around, WHITE, 0.7)
+    canvas.fill(squares, WHITE if lit else colour)
+
+
+def countdown(canvas: Canvas, squares: Squares, colour: Colour, share_left: float) -> None:
+    """A ring that drains clockwise."""
+    around = ring(squares)
+    gone = (1 - share_left) * len(around)
+    for order, square in enumerate(around):
+        canvas.fill((square,), dim(colour, max(0.15, min(1.0, order + 1 - gone))))
+    canvas.fill(squares, WHITE)
+    canvas.needed.update(squares, around)
+
+
+def ripple(canvas: Canvas, squares: Squares, colour: Colour, elapsed: int, reach: int = 4) -> None:
+    distance = 1 + elapsed // _RIPPLE_STEP_MS
+    if distance <= reach:
+        canvas.blend(ring(squares, distance), colour, 1 - (distance - 1) / (reach + 1))
+
+
+def guide(canvas: Canvas, fixes: Sequence[Fix], now: int, *, mistake: bool) -> None:
+    """Empty what blinks in an ×, fill what swells in a +. The first fix is bright and the rest wait."""
+    for fix in fixes[1:]:
+        source, target = indices(fix.source), indices(fix.target)
+        canvas.fill(source, dim(ALARM if mistake else WHITE, 0.7 if blink(now) else 0.3))
+        canvas.fill(target, dim(colour_of(fix.label), 0.55))
+        canvas.wanted.update(source, target)
+    first = fixes[0]
+    source, target, colour = indices(first.source), indices(first.target), colour_of(first.label)
+    if first.kind == "block":
+        colour = ORANGE
+    if source and target:
+        _trail(canvas, between(source[0], target[0]), colour, now)
+    if source:
+        cross = (*source, *corners(source))
+        canvas.fill(cross, dim(ALARM if mistake else WHITE, 1.0 if blink(now, 420) else 0.35))
+        canvas.needed.update(cross)
+    if target:
+        canvas.fill(sides(target), dim(colour, breathe(now, 1000, 0.45) * 0.9))
+        canvas.fill(target, dim(colour, 0.6) if blink(now, 1000, 0.25) else colour)
+        canvas.needed.update(target, sides(target))
+
+
+def _trail(canvas: Canvas, path: Squares, colour: Colour, now: int) -> None:
+    canvas.fill(path, dim(colour, 0.4))
+    canvas.wanted.update(path)
+    spark = now // _SPARK_STEP_MS % (len(path) + _SPARK_PAUSE)
+    canvas.fill(path[spark : spark + 1], colour)

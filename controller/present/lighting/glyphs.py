@@ -1,0 +1,161 @@
+"""Small pictures: icons, letters and die faces.
+
+The files in `data`, and a game's `icons.txt`, hold rows of pictures under their names. A dot is clear, `#`
+takes the colour that the caller gives, and the letters of `_INKS` are fixed colours.
+"""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from controller.model import extras
+from controller.present.lighting import palette
+from controller.present.lighting.canvas import Canvas, on_board
+from controller.present.lighting.palette import Colour, dim
+from engine.errors import LumiboardError
+from engine.plugins import failure_of
+from engine.textfile import read_text
+
+_DATA = Path(__file__).parent / "data"
+_MOST_BYTES = 1 << 18
+_INKS: dict[str, Colour] = {
+    "w": palette.WHITE,
+    "-": palette.GREY,
+    "g": palette.GOLD,
+    "o": palette.ORANGE,
+    "c": palette.CYAN,
+    "v": palette.VIOLET,
+    "m": palette.MAGENTA,
+    "r": palette.ALARM,
+    "n": palette.GO,
+    **{seat[0].upper(): colour for seat, colour in palette.SEAT_COLOURS.items()},
+}
+_SAME_ICON = {"on": "yes", "off": "no", "keep": "yes", "play": "card", "printed": "card"}
+_SPELLINGS = str.maketrans({"œ": "oe", "æ": "ae", "ß": "ss", "’": "'", "–": "-"})
+_CORNER_PIPS = ((1, 1), (5, 5), (5, 1), (1, 5), (1, 3), (5, 3))
+
+
+class Glyph(NamedTuple):
+    """A small picture, with one character for each LED."""
+
+    rows: tuple[str, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    def padded(self, width: int, height: int) -> "Glyph":
+        """In the middle of a larger picture."""
+        above = max(0, height - self.height) // 2
+        rows = ("",) * above + self.rows + ("",) * (height - self.height - above)
+        return Glyph(tuple(row.center(max(width, self.width), ".") for row in rows))
+
+    def trimmed(self) -> "Glyph":
+        """Without its clear rows and columns at the edges."""
+        lit = [(x, y) for y, row in enumerate(self.rows) for x, dot in enumerate(row) if dot != "."]
+        if not lit:
+            return self
+        columns, rows = zip(*lit, strict=True)
+        return Glyph(tuple(row[min(columns) : max(columns) + 1] for row in self.rows[rows[0] : rows[-1] + 1]))
+
+    def inked(self, ink: str) -> "Glyph":
+        """All in one of the fixed colours."""
+        return Glyph(tuple(re.sub(r"[^.]", ink, row) for row in self.rows))
+
+
+def beside(left: Glyph, right: Glyph, gap: int = 1) -> Glyph:
+    height = max(left.height, right.height)
+    pairs = zip(left.padded(0, height).rows, right.padded(0, height).rows, strict=True)
+    return Glyph(tuple(map(("." * gap).join, pairs)))
+
+
+def stacked(above: Glyph, below: Glyph) -> Glyph:
+    width = max(above.width, below.width)
+    return Glyph(tuple(row.center(width, ".") for row in (*above.rows, "", *below.rows)))
+
+
+class Label(NamedTuple):
+    """How to show a word that comes from a game's data, such as one of its owner's cards."""
+
+    faces: tuple[Glyph, ...]
+    """Shown in turn."""
+    names: Mapping[str, str]
+    """By language."""
+    is_bad_news: bool = False
+
+
+@cache
+def _sheet(path: Path) -> dict[str, Glyph]:
+    blocks = re.split(r"\n\s*\n", read_text(path, _MOST_BYTES, "file of pictures").strip())
+    tables = [[line.split() for line in block.splitlines()] for block in blocks]
+    if any(len(line) != len(table[0]) for table in tables for line in table):
+        raise LumiboardError(f"each line of {path} must have one row of every picture that is named above it")
+    return {column[0]: Glyph(column[1:]) for table in tables for column in zip(*table, strict=True)}
+
+
+@cache
+def _game_sheet(path: Path) -> dict[str, Glyph]:
+    sheet = _sheet(path) if path.is_file() else {}
+    for word, glyph in sheet.items():
+        if not glyph.rows or glyph.height > 7 or glyph.width > 7 or len(set(map(len, glyph.rows))) > 1:
+            raise LumiboardError(f"the picture {word!r:.40} in {path} must be a rectangle of 7 × 7 at most")
+    return sheet
+
+
+def _icons_of(game: str) -> dict[str, Glyph]:
+    if (folder := extras.folder(game)) and not failure_of(game, "icons"):
+        with extras.guarded(game, "icons"):
+            return _game_sheet(folder / "icons.txt")
+    return {}
+
+
+def icon(word: str, game: str = "") -> Glyph | None:
+    """A word's 7 × 7 picture: the game's own, else the table's, else that of a game so named."""
+    shared = _sheet(_DATA / "icons.txt")
+    return _icons_of(game).get(word) or shared.get(_SAME_ICON.get(word, word)) or _icons_of(word).get(word)
+
+
+@lru_cache(maxsize=128)
+def lettering(text: str) -> Glyph:
+    """Five squares high."""
+    font = _sheet(_DATA / "font.txt")
+    spelt = unicodedata.normalize("NFKD", text.lower().translate(_SPELLINGS))
+    plain = [letter for letter in spelt if not unicodedata.combining(letter)]
+    letters = [font.get(letter, font["_"]) for letter in plain or "_"]
+    return Glyph(tuple(map(".".join, zip(*(letter.rows for letter in letters), strict=True))))
+
+
+def picture(word: str, game: str = "") -> Glyph:
+    """The word's icon, or else as much of it as fits on a sign."""
+    return icon(word, game) or lettering(word[:3] if word.isdigit() else word[:2])
+
+
+@cache
+def pips(value: int, points: int) -> Glyph:
+    """The pips beyond `points` are red."""
+    spots = [*_CORNER_PIPS[: value // 2 * 2], *[(3, 3)] * (value % 2)]
+    inks = {spot: "#" if number < points else "r" for number, spot in enumerate(spots)}
+    return Glyph(tuple("".join(inks.get((x, y), ".") for x in range(7)) for y in range(7)))
+
+
+@lru_cache(maxsize=256)
+def _strokes(glyph: Glyph, left: int, top: int) -> dict[str, tuple[int, ...]]:
+    points: dict[str, list[tuple[int, int]]] = {}
+    for y, row in enumerate(glyph.rows, top):
+        for x, ink in enumerate(row, left):
+            if ink != ".":
+                points.setdefault(ink, []).append((x, y))
+    return {ink: on_board(spots) for ink, spots in points.items()}
+
+
+def stamp(canvas: Canvas, glyph: Glyph, left: int, top: int, colour: Colour, level: float = 1.0) -> None:
+    """What falls off the board is left out."""
+    for ink, squares in _strokes(glyph, left, top).items():
+        canvas.fill(squares, dim(_INKS.get(ink, colour), level))

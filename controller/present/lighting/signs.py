@@ -1,0 +1,142 @@
+"""Signs: pictures that are laid over the game, wherever they hide the least and no piece hides them."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from controller.present.lighting.canvas import Canvas, rectangle
+from controller.present.lighting.glyphs import Glyph, beside, lettering, picture, pips, stacked, stamp
+from controller.present.lighting.palette import BLACK, WHITE, Colour, dim
+from controller.present.lighting.rhythm import take_turns
+from engine.squares import SIZE
+
+SIGN_MS = 1200
+"""How long each of several signs stays."""
+OK = lettering("ok").inked("w")
+_PLATE_LEVEL = 0.42
+
+
+class Sign(NamedTuple):
+    """A picture, and the colour of its `#`."""
+
+    glyph: Glyph
+    colour: Colour = WHITE
+    has_plate: bool = False
+    """It stands on that colour, and not on black."""
+
+
+def show(canvas: Canvas, sign: Sign, level: float = 1.0) -> None:
+    _draw(canvas, sign, _place(canvas, sign.glyph), level)
+
+
+def show_in_turn(canvas: Canvas, signs: Sequence[Sign | None], elapsed: int) -> None:
+    """None leaves the whole game in view for its turn."""
+    if signs and (sign := signs[take_turns(elapsed, len(signs), SIGN_MS)]):
+        show(canvas, sign)
+
+
+def with_next(glyph: Glyph) -> Glyph:
+    """Next leads to this."""
+    return stacked(glyph.trimmed(), picture("next").trimmed())
+
+
+def with_ok(glyph: Glyph) -> Glyph:
+    """OK takes this."""
+    glyph = glyph.trimmed()
+    return beside(glyph, OK, gap=2) if glyph.width <= 3 else stacked(glyph, OK)
+
+
+def held(glyph: Glyph, elapsed: int) -> Glyph:
+    """A bar that fills under a button means a long press."""
+    filled = 1 + elapsed % SIGN_MS * glyph.width // SIGN_MS
+    return stacked(glyph, Glyph((("w" * filled).ljust(glyph.width, "-"),)))
+
+
+def tapping(elapsed: int) -> Glyph:
+    """A block goes down, and comes up again."""
+    return picture("tap" if elapsed % SIGN_MS < SIGN_MS // 2 else "untap")
+
+
+def show_die(
+    canvas: Canvas, value: int, colour: Colour, *, tumbling: int | None = None, points: int | None = None
+) -> None:
+    """While it tumbles it shows another face, in the place where `value` will come to rest.
+
+    `points` that differ from the die stand beside it, and the pips that are lost turn red.
+    """
+    glyph = pips(value, value if points is None else points)
+    if points is not None and points != value:
+        glyph = beside(glyph, lettering(str(points)).inked("w"))
+    left, top = _place(canvas, glyph)
+    _draw(canvas, Sign(Glyph(("." * glyph.width,) * glyph.height)), (left, top))
+    canvas.fill(rectangle(left, top, 7, 7), dim(colour, _PLATE_LEVEL))
+    stamp(canvas, pips(tumbling, tumbling) if tumbling else glyph, left, top, WHITE, 0.7 if tumbling else 1.0)
+
+
+def show_picture(canvas: Canvas, glyph: Glyph, colour: Colour, level: float = 1.0) -> None:
+    show(canvas, Sign(glyph.padded(7, 7), colour), level)
+
+
+def show_word(canvas: Canvas, word: str, colour: Colour, level: float = 1.0) -> None:
+    show_picture(canvas, picture(word, canvas.game), colour, level)
+
+
+def hidden_dots(glyph: Glyph, left: int, top: int, covered: frozenset[int]) -> int:
+    """How many of the picture's LEDs pieces would cover there."""
+    return (_ink(glyph) << top * SIZE + left & _mask(covered)).bit_count()
+
+
+def _draw(canvas: Canvas, sign: Sign, place: tuple[int, int], level: float = 1.0) -> None:
+    (left, top), glyph = place, sign.glyph
+    area = rectangle(left, top, glyph.width, glyph.height)
+    margin = rectangle(left - 1, top - 1, glyph.width + 2, glyph.height + 2)
+    canvas.fill(set(margin) - canvas.needed - canvas.wanted - canvas.signed, BLACK)
+    canvas.fill(set(area) - canvas.needed, dim(sign.colour, _PLATE_LEVEL) if sign.has_plate else BLACK)
+    stamp(canvas, glyph, left, top, sign.colour, level)
+    canvas.signed.update(area)
+
+
+def _mask(squares: Iterable[int]) -> int:
+    return sum(1 << square for square in squares)
+
+
+@lru_cache(maxsize=128)
+def _ink(glyph: Glyph) -> int:
+    return _mask(y * SIZE + x for y, row in enumerate(glyph.rows) for x, dot in enumerate(row) if dot != ".")
+
+
+@lru_cache(maxsize=2048)
+def _frame_around(left: int, top: int, width: int, height: int) -> int:
+    """A sign that touched a mark would merge with it."""
+    return _mask(rectangle(left - 1, top - 1, width + 2, height + 2))
+
+
+def _place(canvas: Canvas, glyph: Glyph) -> tuple[int, int]:
+    needed = frozenset(canvas.needed | canvas.signed)
+    return _best_place(
+        _ink(glyph), glyph.width, glyph.height, canvas.covered, needed, frozenset(canvas.wanted)
+    )
+
+
+@lru_cache(maxsize=32)
+def _best_place(
+    ink: int, width: int, height: int, covered: frozenset[int], needed: frozenset[int], wanted: frozenset[int]
+) -> tuple[int, int]:
+    under_pieces, must_show, should_show = _mask(covered), _mask(needed), _mask(wanted)
+    area = _mask(rectangle(0, 0, width, height))
+    last_left, last_top = max(0, SIZE - width), max(0, SIZE - height)
+
+    def cost(place: tuple[int, int]) -> float:
+        left, top = place
+        shift = top * SIZE + left
+        return (
+            300 * (area << shift & must_show).bit_count()
+            + 40 * (_frame_around(left, top, width, height) & must_show).bit_count()
+            + 200 * (ink << shift & under_pieces).bit_count()
+            + 12 * (area << shift & should_show).bit_count()
+            + 3 * (area << shift & under_pieces).bit_count()
+            + abs(left - last_left / 2)
+            + abs(top - last_top / 2)
+        )
+
+    return min(((left, top) for top in range(last_top + 1) for left in range(last_left + 1)), key=cost)

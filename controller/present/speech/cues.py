@@ -1,0 +1,162 @@
+"""What the board is waiting for, in words."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from controller.payloads import Fix
+from controller.present.speech.lines import Line, hint
+from controller.present.speech.menus import game_name
+from controller.present.speech.phrasing import Phrasing
+from engine import game_type
+from engine.protocol import SEATS
+
+_GLANCE_MS = 500
+"""What lasts less than this is not worth a word, such as a pawn that is counted along its way."""
+_TIME_TO_CARRY_MS = 2500
+_OK_FALLBACK_MS = 6000
+_SENSOR_DOUBT_MS = 15_000
+
+
+def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
+    """`is_announced`: the news has told of the move that is to be carried out, so the cue can wait."""
+    scene, say = phrasing.scene, phrasing.say
+    prompt, seat = scene.prompt, scene.prompt.seat or ""
+    if claim := prompt.claim:
+        asked = say("prompt.claim", name=claim.name or say("prompt.someone"), who=phrasing.who(claim.seat))
+        yield Line(asked, "little", "question", is_alert=True)
+    if scene.is_choosing:
+        if prompt.fixes and prompt.code in ("decide", "die", "fix"):
+            yield from _fix(phrasing, prompt.fixes[0], is_announced)
+        is_the_games = scene.public is not None and prompt.code != "menu"
+        yield from phrasing.choosing(prompt.menu.path) if prompt.menu and is_the_games else ()
+        yield hint(say("hint.menu"))
+        return
+    if prompt.code == "outage":
+        yield Line(say("outage"), "little", "wrong", is_alert=True)
+    match scene.waiting:
+        case "lobby":
+            yield from _lobby(phrasing)
+        case "decide" if scene.has_buttons and not prompt.answers:
+            yield from _decision(phrasing, seat)
+        case "decide" | "phone" if not prompt.answers:
+            yield from phrasing.phone_decision(seat)
+        case "die":
+            yield Line(say("die", who=phrasing.who(seat)), "little")
+            yield hint(say("hint.die_tap" if scene.may_tap else "hint.die"))
+        case "countdown":
+            yield from _countdown(phrasing)
+        case "question":
+            yield from _question(phrasing)
+        case "over":
+            yield hint(say("hint.over"))
+        case "storage":
+            yield Line(say("storage"), "little", "wrong", is_alert=True)
+        case "address":
+            yield Line(say("address", address=_address(phrasing)), "little", is_alert=True)
+        case "decide" | "phone" | "bot" | "carry" | "fix" | "menu" | "peek" | "outage":
+            pass
+        case "card":
+            yield Line(say("prompt.card", who=phrasing.who(seat)), "little")
+            yield hint(say("hint.phone" if scene.has_phone(seat) else "hint.card"))
+        case code:
+            who = phrasing.who(seat) if seat else ""
+            yield Line(phrasing.first([f"prompt.{code}"], "", who=who, detail=""), "little", is_alert=True)
+    if prompt.fixes and prompt.code not in ("countdown", "question", "menu", "peek"):
+        yield from _fix(phrasing, prompt.fixes[0], is_announced)
+
+
+def why_wrong(phrasing: Phrasing) -> str:
+    """Why the one piece that is out of place cannot be there. Empty if nobody can have meant it as a move."""
+    scene, say = phrasing.scene, phrasing.say
+    fix, turn = scene.prompt.fixes[0], phrasing.public.turn
+    if scene.has_errands:
+        return say("wrong.place") if fix.source and fix.target else ""
+    if len(scene.prompt.fixes) > 2:
+        return say("wrong.several")
+    if not fix.source or turn is None:
+        return ""
+    if fix.label in SEATS and fix.label != turn:
+        return say("wrong.turn", who=phrasing.who(turn))
+    drops = [offer.drop for offer in scene.offers if offer.drop]
+    is_legal_place = any(fix.source[0] in scene.game.tabletop.spots[drop.spot] for drop in drops)
+    is_other_sort = fix.label != turn and not any(fix.kind in (None, drop.kind) for drop in drops)
+    if is_legal_place or is_other_sort:
+        return ""
+    return phrasing.refusal(scene.game.tabletop.explain(phrasing.public, fix.source[0])) or say("wrong.place")
+
+
+def _lobby(phrasing: Phrasing) -> Iterator[Line]:
+    scene, say = phrasing.scene, phrasing.say
+    yield Line(say("lobby.game", game=game_name(scene.game.name, phrasing.words.language)), "little")
+    people = [phrasing.who(seat) for seat in scene.seats if scene.is_person(seat)]
+    bots = [phrasing.who(seat) for seat in scene.seats if not scene.is_person(seat)]
+    key = "mixed" if people and bots else "people" if people else "bots"
+    yield Line(say(f"lobby.{key}", people=people, bots=bots), "little")
+    is_open = any(held.holder == "open" for held in scene.seats.values())
+    key = "phones" if is_open and game_type(scene.game.name).needs_phones else "start"
+    yield Line(say(f"lobby.{key}"), "little", about=(key, scene.seq))
+    if phrasing.has_guide:
+        yield Line(say("lobby.guide"))
+    if scene.has_pieces and bots and key == "start":
+        yield hint(say("lobby.corners"))
+
+
+def _countdown(phrasing: Phrasing) -> Iterator[Line]:
+    """Only a move that its player may regret is announced."""
+    countdown = phrasing.scene.prompt.countdown
+    if countdown and not countdown.action:
+        yield Line(phrasing.say("prompt.taking_back"), after_ms=_GLANCE_MS, is_alert=True)
+        return
+    prices = {offer.action: offer.price for offer in phrasing.scene.offers if offer.drop}
+    # Where every move has a price, nobody is surprised by one.
+    if countdown and (price := prices.get(countdown.action)) and not all(prices.values()):
+        yield Line(phrasing.say("costs", price=phrasing.price(*price)), after_ms=_GLANCE_MS, is_alert=True)
+
+
+def _question(phrasing: Phrasing) -> Iterator[Line]:
+    prompt = phrasing.scene.prompt
+    likely = next((answer for answer in prompt.answers if answer.word == prompt.default), None)
+    asked, how = phrasing.question(likely)
+    yield Line(asked, "little", "question", is_alert=True, about=prompt.answers)
+    yield Line(how, "little", is_alert=True)
+
+
+def _decision(phrasing: Phrasing, seat: str) -> list[Line]:
+    lines = list(phrasing.decision(seat))
+    # For any other seat the chance is brief, and a late word would show its player somebody else's secrets.
+    if phrasing.scene.look == seat:
+        lines.append(Line(phrasing.look(seat), after_ms=_GLANCE_MS))
+    return sorted(lines, key=lambda line: line.is_hint)
+
+
+def _fix(phrasing: Phrasing, fix: Fix, is_announced: bool) -> Iterator[Line]:
+    scene, prompt, say = phrasing.scene, phrasing.scene.prompt, phrasing.say
+    source, target = (phrasing.place(squares) if squares else "" for squares in (fix.source, fix.target))
+    verb = "carry" if source and target else "put" if target else "take"
+    text = say(f"fix.{verb}", piece=phrasing.piece(fix), to=target, **{"from": source})
+    takes_ok, is_errand = prompt.default == "done", prompt.code == "carry"
+    # After a while OK is offered for any piece, in case its sensor is dead. Few pieces really need it.
+    needs_ok = takes_ok and (scene.has_unseen_errand or not scene.has_pieces)
+    if needs_ok:
+        text = say("fix.then_ok", fix=text)
+    elif scene.may_tap and verb == "take":
+        text = say("fix.end_tap", square=source)
+    wait = 0 if not is_errand else _TIME_TO_CARRY_MS if is_announced and not needs_ok else _GLANCE_MS
+    # Lifting the piece changes the words, but not what is asked.
+    about = (fix.kind, fix.label, fix.target or fix.source, needs_ok)
+    yield Line(text, "little", after_ms=wait, is_alert=not is_errand, about=about)
+    if takes_ok and not needs_ok:
+        wait = _OK_FALLBACK_MS if is_errand else _GLANCE_MS
+        yield Line(say("fix.or_ok"), "little", after_ms=wait, is_alert=not is_errand, about=(about, "ok"))
+    if not needs_ok:
+        yield Line(say("hint.sensor"), after_ms=_SENSOR_DOUBT_MS, is_hint=True, is_alert=True)
+
+
+def _address(phrasing: Phrasing) -> str:
+    """As it is typed, with its marks in words."""
+    url = phrasing.scene.prompt.detail
+    typed = url.removeprefix("http://") if urlsplit(url).scheme == "http" else url
+    marks = {".": "dot", ":": "colon", "/": "slash", "-": "dash"}
+    parts = filter(None, re.split(r"([.:/-])", typed))
+    return " ".join(phrasing.say(f"mark.{marks[part]}") if part in marks else part for part in parts)

@@ -1,0 +1,173 @@
+"""A game in spoken words. These defaults serve a game that brings only rules, or only a catalogue."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from controller.payloads import Answer, Fix
+from controller.present.speech.lines import Lesson, Line, headline, hint, sentence
+from controller.present.speech.public_scene import PublicScene
+from controller.words import Words
+from controller.words.phrases import plain_words
+from engine.protocol import SEATS, Event
+from engine.squares import Square
+from engine.tabletop import Reason
+
+
+class Phrasing:
+    """Finds the words for one moment. A game's speech.py may define `PHRASING`, a subclass of this."""
+
+    has_guide = False
+    """Whether the lobby offers a guided match, with `story` and `lessons`."""
+
+    def __init__(self, scene: PublicScene, words: Words) -> None:
+        self.scene, self.words = scene, words
+        self.game: Any = scene.game
+        self.public = scene.public
+        lacking = {"speech.no_buttons.": not scene.has_buttons, "speech.no_pieces.": not scene.has_pieces}
+        self._prefixes = [*(prefix for prefix, applies in lacking.items() if applies), "speech.", ""]
+
+    def event(self, event: Event) -> Iterable[Line]:
+        """The news of one of the game's own events."""
+        values = self.values(event.args)
+        details = [value for name, value in values.items() if name not in ("seat", "who")]
+        plain = ", ".join([plain_words(event.code), *filter(None, map(self._plain, details))])
+        by_player = self.say("by_player", who=values["who"], what=plain) if values["who"] else plain
+        yield Line(self.first([f"event.{event.code}"], sentence(by_player), **values))
+
+    def decision(self, seat: str) -> Iterable[Line]:
+        """What a person is to do now, at the board."""
+        yield Line(self.say("turn", who=self.who(seat)), "little")
+        if any(offer.drop for offer in self.scene.offers):
+            yield hint(self.say("hint.piece"))
+        elif word := self.scene.prompt.default:
+            yield hint(self.say("hint.default", word=self.menu_word(word, ())))
+        else:
+            yield hint(self.say("hint.browse"))
+
+    def phone_decision(self, seat: str) -> Iterable[Line]:
+        """The same, when only a phone can do it."""
+        yield Line(self.say("turn", who=self.who(seat)), "little")
+        yield hint(self.say("hint.phone" if self.scene.has_phone(seat) else "hint.join"))
+
+    def action(self, action: str) -> str:
+        verb, *rest = action.split()
+        values = dict(zip(("first", "second", "third"), [*rest, "", "", ""], strict=False))
+        return self.first([f"action.{verb}"], plain_words(action), **values)
+
+    def menu_word(self, word: str, path: Sequence[str]) -> str:
+        """One of the words of an offer's path, after those in `path`."""
+        keys = [f"menu.{path[0]}.{word}"] if path else []
+        return self.first([*keys, f"menu.{word}"], self.who(word) if word in SEATS else plain_words(word))
+
+    def choosing(self, path: Sequence[str]) -> Iterable[Line]:
+        """Help with the menu that the words in `path` have opened."""
+        return ()
+
+    def answer(self, answer: Answer) -> str:
+        """One thing that may have happened, with its player and its price."""
+        action = self.action(answer.action) if answer.action else self.say("take_back")
+        said = self.say(
+            f"answer.{'amends' if answer.amends else 'new'}", who=self.who(answer.seat), action=action
+        )
+        if price := answer.price:
+            return self.say("answer.priced", answer=said, price=self.price(price.amount, price.unit))
+        return said
+
+    def question(self, likely: Answer | None) -> tuple[str, str]:
+        """What the board asks when its sensors cannot tell, and how to answer. OK alone gives `likely`."""
+        if likely:
+            return self.say("question.likely", answer=self.answer(likely)), self.say("question.yes")
+        return self.say("question.unsure"), self.say("question.open")
+
+    def look(self, seat: str) -> str:
+        """Invites a seat to peek at what it has been dealt."""
+        return self.say("look", who=self.who(seat))
+
+    def refusal(self, reason: Reason) -> str:
+        """Why a piece cannot go where it has been put. Empty if the reason does not tell."""
+        return self.first([f"reason.{reason.code}"], "", **self.values(reason.args))
+
+    def place(self, squares: Sequence[Square]) -> str:
+        return squares[0]
+
+    def piece(self, fix: Fix) -> str:
+        if fix.kind is None or fix.label is None:
+            return self.first([f"piece.any_{fix.kind}"], self.say("piece.stray"))
+        is_seat = fix.label in SEATS
+        sort = "other" if fix.kind == "pawn" and not is_seat else fix.kind
+        colour = self.say(f"colour.{fix.label}") if is_seat else fix.label
+        return self.first(
+            [f"piece.{fix.kind}.{fix.label}", f"piece.{sort}"], "", label=fix.label, colour=colour
+        )
+
+    def standings(self) -> Iterable[str]:
+        """What the scoreboard shows."""
+        scores = getattr(self.public, "scores", None)
+        for seat, score in scores.items() if isinstance(scores, Mapping) else ():
+            if isinstance(score, int):
+                yield self.say("score", who=self.who(seat), n=score)
+
+    def result(self) -> Iterable[Line]:
+        winners = self.winners()
+        yield headline(self.say("prompt.over", who=winners) if winners else self.say("draw_game"), "win")
+
+    def story(self) -> Sequence[str]:
+        """The sentences that open a guided match."""
+        return ()
+
+    def lessons(self) -> Iterable[Lesson]:
+        """The rules that matter at this moment of a guided match. Each is taught only once."""
+        return ()
+
+    def say(self, key: str, /, **values: object) -> str:
+        """The phrase `speech.<key>`, which is written for the ear, or else the pages' `<key>`."""
+        return self.first([key], "", **values) or self.words.say(key, **values)
+
+    def first(self, keys: Iterable[str], default: str, /, **values: object) -> str:
+        """The first that has a phrase. A board with no buttons or no pieces may have one of its own."""
+        return self.words.first(
+            [prefix + key for key in keys for prefix in self._prefixes], default, **values
+        )
+
+    def who(self, seat: str) -> str:
+        return self._name_or_colour(self.scene.seats[seat].name if seat in self.scene.seats else "", seat)
+
+    def winners(self) -> list[str]:
+        """A win belongs to whoever last played the seat, who may have left it since."""
+        played_by = {seat: self.scene.seats[seat].played_by for seat in self.public.winners or ()}
+        return [
+            self._name_or_colour(by[-1].name, seat) if by else self.who(seat)
+            for seat, by in played_by.items()
+        ]
+
+    def price(self, amount: int, unit: str) -> str:
+        return self.first([f"price.{unit}"], f"{amount} {plain_words(unit)}", n=amount)
+
+    def values(self, args: Mapping[str, Any]) -> dict[str, Any]:
+        """An event's or a reason's arguments for a phrase: seats are named, and `who` is its seat."""
+        named = {name: self._named(value) for name, value in args.items()}
+        return named | {"who": named["seat"] if args.get("seat") in SEATS else ""}
+
+    def respelt(self, text: str) -> str:
+        """A voice reads "1" in one gender only. The phrase `respell` has lines of `written = spoken`."""
+        for rule in self.first(["respell"], "").splitlines():
+            written, _, spoken = rule.partition(" = ")
+            if written in text:
+                text = spoken.join(re.split(rf"\b{re.escape(written)}\b", text))
+        return text
+
+    def _name_or_colour(self, name: str, seat: str) -> str:
+        """A name that has no letter or digit cannot be said."""
+        return name if any(char.isalnum() for char in name) else self.say(f"seat.{seat}")
+
+    def _named(self, value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [self._named(each) for each in value]
+        return self.who(value) if isinstance(value, str) and value in SEATS else value
+
+    def _plain(self, value: object) -> str:
+        """Flags and tables mean nothing to the ear without their names."""
+        if isinstance(value, list):
+            return self.words.join([said for each in value if (said := self._plain(each))])
+        return "" if isinstance(value, bool | Mapping) else plain_words(self.words.format(value))

@@ -1,0 +1,1 @@
+"""A running board: its threads, devices, network, web pages and recordings."""

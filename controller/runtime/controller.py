@@ -1,0 +1,297 @@
+"""A running controller: one table, with the drivers, the network and the clock around it."""
+
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from controller.config import Config
+from controller.inputs import Health, Input
+from controller.payloads import Message
+from controller.present.lighting import Output, paint
+from controller.recognition.sensing import Calibration
+from controller.runtime.devices import Devices
+from controller.runtime.devices.clock import now_ms
+from controller.runtime.devices.gpio import PinFactory
+from controller.runtime.devices.power import power_off
+from controller.runtime.devices.speaker import Speaker
+from controller.runtime.notify import Notifier
+from controller.runtime.recording.recorder import Recorder
+from controller.runtime.serving import Network
+from controller.runtime.workers import Inbox, Lane
+from controller.storage import Store
+from controller.table import Carry, Job, SwitchOff, Table
+from engine import LumiboardError, plugins
+
+if TYPE_CHECKING:
+    from aiohttp.web import AbstractRouteDef
+
+# Python's 5 ms would let a thinking bot hold up a frame or an answer for that long, several times over.
+_SWITCH_SECONDS = 0.0005
+_DARK_SECONDS = 1.0
+
+
+class Simulation(Protocol):
+    """What `play` adds to a controller."""
+
+    @property
+    def pin_factory(self) -> PinFactory: ...
+
+    def routes(self, cut_power: Callable[[], None]) -> "Iterable[AbstractRouteDef]": ...
+
+    def lay_out(self, table: Table) -> None:
+        """Puts a new process's pieces where the record has them."""
+
+    def carry(self, carry: Carry, table: Table, now: int) -> None: ...
+
+    def act(self, table: Table, now: int) -> Input | None:
+        """Moves pieces if it is time to, and may have something to tell the table."""
+
+
+class Controller:
+    """`start`, `run` and `close` belong to one thread, which owns the match."""
+
+    def __init__(
+        self,
+        config: Config,
+        calibration: Calibration,
+        report: Callable[[str], None],
+        *,
+        seed: int | None = None,
+        simulation: Simulation | None = None,
+        record: Path | None = None,
+    ) -> None:
+        """`report` is told of trouble that does not stop play. `record` names a file for raw readings."""
+        self._config, self._calibration, self._report = config, calibration, report
+        self._seed, self._simulation = seed, simulation
+        self._record = record
+        self.recorder: Recorder | None = None
+        self._inbox = Inbox()
+        self._output = Output(config.lights)
+        self._notifier = Notifier()
+        routes = simulation.routes(self.cut_power) if simulation else None
+        self.network = Network(config, self._inbox.post, simulator_routes=routes)
+        self._running, self._powered = ExitStack(), ExitStack()
+        self._lanes: dict[str, Lane] = {}
+        self._troubles: dict[str, Health] = {}
+        self._speaker: Speaker | None = None
+        self._now = 0
+        self._stopping = self._power_is_cut = False
+        self._dead_thread = self._storage_trouble = self._bot_trouble = ""
+
+    def start(self, *, fresh: bool = False, at_once: bool = False) -> None:
+        """An unfinished match resumes. Else `fresh` opens the config's lobby, and `at_once` starts it."""
+        running = self._running
+        running.enter_context(self._watching_threads())
+        running.callback(self.network.stop)
+        running.callback(self._powered.close)
+        self._open_store()
+        # A port that is in use must be found out before a match is started.
+        self.network.reserve_ports()
+        for name in ("bots", "clients", "power"):
+            self._lanes[name] = Lane(name, self._inbox)
+            running.callback(self._lanes[name].close)
+        speech = self._config.speech
+        # A simulator speaks through its page, unless its config names something else.
+        if not self._simulation or speech.command or speech.device:
+            self._speaker = Speaker(speech, self._report)
+            running.callback(self._speaker.close)
+        if self._record:
+            self.recorder = Recorder(self._record, self._config, self._calibration, self._report)
+            running.callback(self.recorder.close)
+        self._open_table(fresh=fresh, at_once=at_once)
+        if self._simulation:
+            self._simulation.lay_out(self.table)
+        self._start_devices()
+        self.network.start()
+        self._dispatch()
+        self._notifier.ready()
+
+    def run(self, *, until_over: bool = False) -> None:
+        was_playing = False
+        while not self._stopping:
+            is_playing = self.table.match is not None and self.table.match.state.actor is not None
+            if until_over and was_playing and self.table.match is not None and not is_playing:
+                break
+            was_playing = is_playing
+            self._turn()
+        if self._dead_thread:
+            raise LumiboardError(
+                f"The {self._dead_thread} thread failed, as shown above. The match is saved: start again."
+            )
+
+    def stop(self) -> None:
+        """From any thread, or a signal handler."""
+        self._stopping = True
+        self._inbox.wake()
+
+    def cut_power(self) -> None:
+        """From any thread. The table and the drivers lose all that is not in the record, and start again."""
+        self._power_is_cut = True
+        self._inbox.wake()
+
+    def close(self) -> None:
+        self._notifier.stopping()
+        self._running.close()
+
+    def _open_store(self) -> None:
+        self._store = Store.open(self._config.board.folder)
+        self._powered.callback(self._store.close)
+
+    def _open_table(self, *, fresh: bool = False, at_once: bool = False) -> None:
+        self._now = now_ms()
+        self.table = Table(
+            self._config,
+            self._store,
+            self._calibration,
+            seed=self._seed,
+            wall_clock=lambda _: datetime.now().astimezone(),
+            phone_url=lambda: self.network.phone_url,
+        )
+        self.table.begin(self._now, fresh=fresh, start=at_once)
+        # After `begin`, whose state must wait in the outbox until the network has started.
+        self.table.send_at_once(self._publish)
+        if self.recorder:
+            self.recorder.begin(self.table, self._now)
+        self._scene = self.table.scene()
+
+    def _start_devices(self) -> None:
+        pins = self._simulation.pin_factory if self._simulation else None
+        self._devices = Devices(
+            self._config, self._calibration, self._inbox.post, self._draw, pin_factory=pins
+        )
+        self._devices.start()
+        self._powered.callback(self._devices.stop)
+
+    def _restart(self) -> None:
+        self._powered.close()
+        time.sleep(_DARK_SECONDS)
+        while self._inbox.take(0):
+            pass
+        self._power_is_cut = False
+        self._open_store()
+        self._open_table()
+        if broker := self._troubles.get("broker"):
+            self._inbox.post(broker)
+        self._start_devices()
+
+    def _draw(self, now: int) -> bytes:
+        scene = self._scene
+        return self._output.finish(paint(scene, now), scene.brightness)
+
+    def _turn(self) -> None:
+        if self._power_is_cut:
+            self._restart()
+        wait = self._notifier.interval
+        if (deadline := self.table.next_deadline()) is not None:
+            wait = min(wait, max(0, deadline - now_ms()) / 1000)
+        if arrival := self._inbox.take(wait):
+            self._now = max(self._now, arrival[1])
+            self._handle(arrival[0])
+        else:
+            self._now = now_ms()
+            (self.recorder or self.table).tick(self._now)
+        self._dispatch()
+        if self._simulation and (word := self._simulation.act(self.table, self._now)):
+            self._handle(word)
+            self._dispatch()
+        self._notifier.watchdog()
+
+    def _handle(self, given: Input) -> None:
+        if isinstance(given, Health):
+            self._note(given)
+        (self.recorder or self.table).handle(given, self._now)
+
+    def _dispatch(self) -> None:
+        if self._storage_trouble != (trouble := self.table.storage_trouble):
+            self._storage_trouble = trouble
+            self._report(trouble or "The record can be written again.")
+        if self._bot_trouble != (trouble := self.table.bot_trouble) and trouble:
+            self._bot_trouble = trouble
+            self._report(trouble)
+        for failure in plugins.untold_failures():
+            self._report(str(failure))
+        for effect in self.table.drain():
+            if isinstance(effect, Message):
+                self._publish(effect)
+            elif isinstance(effect, Job):
+                self._lanes[effect.lane].add(effect.work)
+            elif isinstance(effect, SwitchOff):
+                self._switch_off()
+            elif self._simulation:
+                self._simulation.carry(effect, self.table, self._now)
+        # Last, because painting a frame would hold up the messages far longer than they hold up the frame.
+        if (scene := self.table.scene()) is not self._scene:
+            self._scene = scene
+            self._devices.wake_lights(is_asleep=scene.rest == "asleep")
+
+    def _publish(self, message: Message) -> None:
+        self.network.publish(message)
+        if self._speaker:
+            chosen = self.table.record.volume
+            self._speaker.hear(message, self._config.speech.volume if chosen is None else chosen)
+
+    def _switch_off(self) -> None:
+        """A simulated board only stops: the computer that it runs on is not its own."""
+        if self._simulation:
+            self.stop()
+        else:
+            self._lanes["power"].add(self._ask_to_power_off)
+
+    def _ask_to_power_off(self) -> Callable[[], None]:
+        """If it is agreed, systemd stops this process as it would any other."""
+        try:
+            power_off()
+        except LumiboardError as error:
+            reason = str(error)
+            self._report(reason)
+            return lambda: self.table.note_still_on(reason)
+        return lambda: None
+
+    def _note(self, health: Health) -> None:
+        part = health.part
+        before = self._troubles.pop(part, None)
+        if not health.ok:
+            self._troubles[part] = health
+            if health != before:
+                self._report(health.detail)
+        elif before:
+            self._report(f"The {part} {'is' if part == 'broker' else 'are'} back.")
+
+    @contextmanager
+    def _watching_threads(self) -> Iterator[None]:
+        """A board with a dead thread would look alive. It stops instead, and systemd starts it again."""
+        hook, interval = threading.excepthook, sys.getswitchinterval()
+
+        def died(failure: threading.ExceptHookArgs) -> None:
+            hook(failure)
+            self._dead_thread = failure.thread.name if failure.thread else "worker"
+            self.stop()
+
+        threading.excepthook = died
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        try:
+            yield
+        finally:
+            threading.excepthook = hook
+            sys.setswitchinterval(interval)
+
+
+@contextmanager
+def stopped_by_signals(controller: Controller) -> Iterator[None]:
+    """Closes the controller on the way out, however that comes."""
+    handlers = {
+        number: signal.signal(number, lambda *_: controller.stop())
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield
+    finally:
+        controller.close()
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

@@ -1,0 +1,79 @@
+"""The LEDs under the squares: chooses their driver, and puts each frame in the order of the chain."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from operator import itemgetter
+
+from controller.config.devices import SPI_DATA_PIN, StripSettings
+from controller.runtime.devices.boot_config import boot_file, core_clock_remedy
+from controller.runtime.devices.chain import Chain, PixelChain, open_neopixels
+from controller.runtime.devices.chain_process import ChainProcess
+from controller.runtime.devices.gpio import INSTALL_PI_EXTRA
+from controller.runtime.devices.pi import Pi
+from engine.errors import LumiboardError
+
+FRAME_BYTES = 768
+DARK = bytes(FRAME_BYTES)
+UNSTEADY_CLOCK = "The core clock can change, which could turn every LED full white, so they are left off."
+
+# Blinka knows boards from a list. Every board of this generation drives LEDs the same way.
+_AS_A_PI_5 = {"BLINKA_FORCEBOARD": "RASPBERRY_PI_5", "BLINKA_FORCECHIP": "BCM2XXX"}
+
+
+def uses_spi(pi: Pi, settings: StripSettings) -> bool:
+    return pi.generation < 5 and settings.pin == SPI_DATA_PIN
+
+
+class Strip:
+    """Opening it shows a dark frame."""
+
+    def __init__(self, settings: StripSettings, squares: Sequence[int], pi: Pi | None = None) -> None:
+        """`squares` has the square that each LED lights, in chain order. The simulator has no `pi`."""
+        self._in_chain_order = itemgetter(
+            *(square * 3 + channel for square in squares for channel in range(3))
+        )
+        self._spare_leds = bytes(3 * settings.skip)
+        try:
+            self._chain = _open_chain(settings, settings.skip + len(squares), pi)
+        except (ImportError, OSError, RuntimeError) as error:
+            raise LumiboardError(_why_not_started(settings, error)) from error
+
+    def show(self, frame: bytes) -> None:
+        """`frame` is RGB by square."""
+        try:
+            self._chain.show(self._spare_leds + bytes(self._in_chain_order(frame)))
+        except (RuntimeError, OSError) as error:
+            raise LumiboardError(f"The LED driver failed ({error}). Run `lumiboard doctor`.") from error
+
+    def close(self) -> None:
+        """Leaves the LEDs dark."""
+        with suppress(RuntimeError, OSError):
+            self._chain.close()
+
+
+def _open_chain(settings: StripSettings, count: int, pi: Pi | None) -> Chain:
+    if pi is None:
+        return open_neopixels(settings.pin, count, settings.colour_order)
+    if not uses_spi(pi, settings):
+        environment = _AS_A_PI_5 if pi.generation == 5 else {}
+        return ChainProcess(settings.pin, count, settings.colour_order, environment)
+    if settings.check_core_clock and (remedy := core_clock_remedy(pi, boot_file())):
+        raise LumiboardError(f"{UNSTEADY_CLOCK} {remedy}")
+    from controller.runtime.devices.spi_pixels import SpiPixels
+
+    return PixelChain(SpiPixels(count, settings.colour_order))
+
+
+def _why_not_started(settings: StripSettings, error: Exception) -> str:
+    reason = " ".join(str(error).split())[:160]
+    if isinstance(error, ImportError) or "not installed" in reason:
+        remedy = INSTALL_PI_EXTRA
+    elif "sudo" in reason:
+        remedy = f"Only root can drive LEDs on GPIO{settings.pin}: move them to GPIO{SPI_DATA_PIN}."
+    elif "revision is not supported" in reason:
+        remedy = (
+            f"rpi_ws281x does not know this board: move the LEDs to GPIO{SPI_DATA_PIN}, which needs no list."
+        )
+    else:
+        remedy = "Run `lumiboard doctor`, which checks SPI, permissions and libraries."
+    return f"The LED driver did not start on GPIO{settings.pin} ({reason}). {remedy}"

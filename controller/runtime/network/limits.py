@@ -1,0 +1,67 @@
+"""What one client may cost the table. docs/mqtt.md states these figures."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from controller.runtime.network.addresses import is_loopback
+
+REQUEST_BYTES = 4096
+REQUEST_DEPTH = 8
+CLIENT_RATE = 60
+CLIENT_BURST = 120
+UNSEATED_RATE = 500
+"""Requests a second from all clients without a seat together, since ids cost nothing to make."""
+FRAME_BYTES = 2 * 2**20
+BACKLOG_BYTES = 4 * 2**20
+PACKET_RATE = 1000
+"""A connection that sends more packets or frames a second is read no faster."""
+CONNECTIONS = 256
+CONNECTIONS_PER_ADDRESS = 32
+SUBSCRIPTIONS = 128
+
+
+class Bucket:
+    """Allows `burst` at once, then `rate` a second."""
+
+    def __init__(self, rate: float, burst: float, clock: Callable[[], float] = time.monotonic) -> None:
+        self._rate, self._burst, self._clock = rate, burst, clock
+        self._tokens, self._filled_at = burst, clock()
+
+    def take(self) -> bool:
+        self._fill()
+        if self._tokens < 1:
+            return False
+        self._tokens -= 1
+        return True
+
+    def borrow(self, tokens: float) -> float:
+        """Takes the tokens anyway, and gives the seconds until they are paid for."""
+        self._fill()
+        self._tokens -= tokens
+        return max(0.0, -self._tokens / self._rate)
+
+    def _fill(self) -> None:
+        now = self._clock()
+        self._tokens = min(self._burst, self._tokens + (now - self._filled_at) * self._rate)
+        self._filled_at = now
+
+
+class Crowd:
+    """Counts open connections, so that one device cannot take them all."""
+
+    def __init__(self) -> None:
+        self._open: Counter[str] = Counter()
+
+    def has_room(self, address: str) -> bool:
+        fair = self._open[address] < CONNECTIONS_PER_ADDRESS or is_loopback(address)
+        return fair and self._open.total() < CONNECTIONS
+
+    @contextmanager
+    def holding(self, address: str) -> Iterator[None]:
+        self._open[address] += 1
+        try:
+            yield
+        finally:
+            self._open -= Counter([address])

@@ -1,0 +1,157 @@
+"""Writes all that reaches a table to one file, from which `lumiboard readings` plays it again."""
+
+import gzip
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.metadata import version
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import msgspec
+from msgspec.structs import replace
+
+from controller.inputs import Brightness, Button, Done, Health, Input, Request, Scan
+from controller.recognition.sensing.calibration import Calibration
+from controller.runtime.recording import entries
+from controller.table import Table
+from controller.table.bots import Thought
+from engine.defaults import FILE_ALIASES
+from engine.errors import LumiboardError
+from engine.textfile import printable
+
+if TYPE_CHECKING:
+    from controller.config import Config
+
+_FLUSH_MS = 1000
+
+
+class Recorder:
+    """Stands in front of a table: call its `handle` and `tick` in place of the table's own."""
+
+    def __init__(
+        self, path: Path, config: "Config", calibration: Calibration, report: Callable[[str], None] = print
+    ) -> None:
+        """`report` is told if writing fails, which ends the recording and never the game."""
+        try:
+            header = _header(config, calibration)
+            self.path, self._file = _create(path)
+        except OSError as error:
+            raise LumiboardError(
+                f"Readings cannot be recorded in {printable(str(path))} ({error.strerror}): "
+                "choose a file in a folder that can be written."
+            ) from None
+        self._stream: gzip.GzipFile | None = gzip.GzipFile("", "wb", 1, self._file, mtime=0)
+        self._report = report
+        self._origin: int | None = None
+        self._scan = self._flushed_at = 0
+        self._aliases: dict[str, str] = {}
+        self._write(header, flush=True)
+
+    def begin(self, table: Table, now: int) -> None:
+        """Right after `Table.begin`, and again for the new table after a restart."""
+        self._table = table
+        self._origin = now if self._origin is None else self._origin
+        record, match = table.record, table.match
+        seats = {
+            seat: replace(held, client=self._alias(held.client)) if held.client else held
+            for seat, held in record.seats.items()
+        }
+        setup, actions = (match.game.setup(), match.actions()) if match else (None, [])
+        self._write(entries.Boot(self._ms(now), replace(record, seats=seats), setup, actions), flush=True)
+
+    def handle(self, given: Input, now: int) -> None:
+        self._note(self._entry(given, self._ms(now)), lambda: self._table.handle(given, now))
+
+    def tick(self, now: int) -> None:
+        deadline = self._table.next_deadline()
+        if deadline is not None and now >= deadline:
+            self._note(entries.Ticked(self._ms(now)), lambda: self._table.tick(now))
+
+    def close(self) -> None:
+        stream, self._stream = self._stream, None
+        for file in (stream, self._file):
+            with suppress(OSError):
+                if file:
+                    file.close()
+
+    def _note(self, entry: entries.Entry, feed: Callable[[], None]) -> None:
+        before = self._table.match
+        try:
+            feed()
+        finally:
+            # The input that crashes the table is the one that a bug report needs most.
+            if change := entries.played(before, self._table.match, entry.ms):
+                self._write(change)
+            flush = change is not None or entry.ms >= self._flushed_at + _FLUSH_MS
+            self._flushed_at = entry.ms if flush else self._flushed_at
+            self._write(entry, flush=flush)
+
+    def _entry(self, given: Input, ms: int) -> entries.Entry:
+        match given:
+            case Scan(raw):
+                scan = raw if isinstance(raw, int) else int.from_bytes(raw, "little")
+                flips, self._scan = scan ^ self._scan, scan
+                return entries.Scanned(ms, f"{flips:x}")
+            case Button(name, down):
+                return entries.Pressed(ms, name, down)
+            case Health("sensors", False, detail):
+                return entries.Outage(ms, detail)
+            case Request(client, via, op):
+                return entries.Asked(ms, self._alias(client), via, replace(op, id=None))
+            case Brightness(percent):
+                return entries.Dimmed(ms, percent)
+            case Done(Thought(step, action)):
+                return entries.Chosen(ms, step, action)
+            case Done(finish) if finish == self._table.confirm_carried:
+                return entries.Carried(ms)
+        return entries.Ticked(ms)
+
+    def _alias(self, client: str) -> str:
+        """A client's id is its password."""
+        return self._aliases.setdefault(client, f"client{len(self._aliases) + 1}")
+
+    def _ms(self, now: int) -> int:
+        return now - (self._origin or 0)
+
+    def _write(self, line: msgspec.Struct, *, flush: bool = False) -> None:
+        if self._stream is None:
+            return
+        try:
+            self._stream.write(msgspec.json.encode(line) + b"\n")
+            if flush:
+                self._stream.flush()
+        except OSError as error:
+            self.close()
+            self._report(f"The recording {self.path} has stopped ({error.strerror}). The game goes on.")
+
+
+def _header(config: "Config", calibration: Calibration) -> entries.Header:
+    game = config.game.fitted()
+    aliased = {key: Path(path).expanduser() for key in FILE_ALIASES if (path := getattr(game, key))}
+    paths = aliased | {f"{game.name}/{key}": game.files(game.name)[key] for key in game.data_files}
+    return entries.Header(
+        entries.FORMAT,
+        version("lumiboard"),
+        config.sensors.kind,
+        replace(game, data_files={}, **dict.fromkeys(FILE_ALIASES, "")),
+        config.timing,
+        config.sensing,
+        calibration,
+        {key: path.read_bytes() for key, path in paths.items()},
+    )
+
+
+def _create(path: Path) -> tuple[Path, BinaryIO]:
+    """A restart must not overwrite the recording of the crash, so a name that is taken gets a number."""
+    if path.is_dir():
+        raise IsADirectoryError(0, "it is a folder")
+    stem, dot, suffixes = path.name.partition(".")
+    numbers, free = count(2), path
+    while True:
+        try:
+            # It holds missions and hands.
+            return free, os.fdopen(os.open(free, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb")
+        except FileExistsError:
+            free = path.with_name(f"{stem}-{next(numbers)}{dot}{suffixes}")

@@ -1,0 +1,145 @@
+"""All of the board's networking, behind one object. The libraries load in `start`."""
+
+import secrets
+import socket
+from collections.abc import Iterable
+from contextlib import AsyncExitStack, ExitStack
+from typing import TYPE_CHECKING
+
+from controller.config.network import BrokerAddress
+from controller.inputs import Post
+from controller.payloads import Message
+from controller.runtime.network import topics
+from controller.runtime.network.addresses import LOOPBACK, listen, reachable_host
+from controller.runtime.network.gate import Gate
+
+if TYPE_CHECKING:
+    from aiohttp.web import AbstractRouteDef
+
+    from controller.config import Config
+    from controller.runtime.network.mqtt import MqttSide
+    from controller.runtime.web.hub import Hub
+
+_EMBEDDED_CONNECT_SECONDS = 10.0
+
+
+class Network:
+    """Starts and stops the web server and MQTT, and publishes each message to both."""
+
+    def __init__(
+        self, config: "Config", post: Post, *, simulator_routes: "Iterable[AbstractRouteDef] | None" = None
+    ) -> None:
+        self._config, self._post, self._simulator_routes = config, post, simulator_routes
+        self._gate = Gate(post)
+        # A guessable id would let anyone push the board off its broker.
+        self._client_id = f"lumiboard{secrets.token_hex(16)}"
+        self._running = ExitStack()
+        self._sides: tuple[MqttSide, Hub] | None = None
+        self._ports: list[list[socket.socket]] = []
+        self._bound_to = LOOPBACK
+        self.http_port = 0
+        self.mqtt_port: int | None = None
+        """The embedded broker's, like `mqtt_ws_port`. None with an outside broker."""
+        self.mqtt_ws_port: int | None = None
+
+    @property
+    def url(self) -> str:
+        """For a browser on this machine."""
+        return f"http://{LOOPBACK}:{self.http_port}"
+
+    @property
+    def phone_url(self) -> str:
+        """Looked up each time, because the Wi-Fi may come up after the board."""
+        root = self._config.web.public_url() or f"http://{self.reachable_host}:{self.http_port}"
+        return f"{root}/phone"
+
+    @property
+    def reachable_host(self) -> str:
+        return reachable_host(self._bound_to)
+
+    def reserve_ports(self) -> None:
+        """Raises `LumiboardError` for a port that cannot be used. It comes before `start`."""
+        settings = self._config.mqtt
+        with ExitStack() as running:
+            pages = self._listen(running, self._config.web.port, "the web page", "--http-port or [web] port")
+            self._bound_to, self.http_port = pages[0].getsockname()[:2]
+            tcp: list[socket.socket] = []
+            ws: list[socket.socket] = []
+            if not settings.broker:
+                tcp = self._listen(
+                    running, settings.port, "the embedded broker", "--mqtt-port or [mqtt] port"
+                )
+                ws = self._listen(
+                    running, settings.ws_port, "MQTT over WebSocket", "--mqtt-ws-port or [mqtt] ws_port"
+                )
+                self.mqtt_port, self.mqtt_ws_port = tcp[0].getsockname()[1], ws[0].getsockname()[1]
+            self._ports, self._running = [pages, tcp, ws], running.pop_all()
+
+    def start(self) -> None:
+        """Raises `LumiboardError` for a setting that cannot be used. An absent broker is a `Health`."""
+        from controller.runtime.network.broker_login import BrokerLogin
+        from controller.runtime.network.mqtt import MqttSide
+        from controller.runtime.network.servers import ServerThread
+        from controller.runtime.web.hub import Hub
+
+        settings = self._config.mqtt
+        (pages, tcp, ws), self._ports = self._ports, []
+        with self._running as running:
+            if tcp:
+                login = BrokerLogin(
+                    BrokerAddress(LOOPBACK, tcp[0].getsockname()[1]), private=True, mqtt5=False
+                )
+            else:
+                login = BrokerLogin.outside(settings)
+            hub = Hub(self._gate)
+            mqtt = MqttSide(self._config.board.id, settings, login, self._client_id, self._gate, self._post)
+            running.callback(ServerThread(lambda stack: self._open(stack, hub, pages, tcp, ws)).stop)
+            mqtt.uplink.start()
+            running.callback(mqtt.uplink.stop)
+            if tcp:
+                mqtt.uplink.wait_until_connected(_EMBEDDED_CONNECT_SECONDS)
+            self._sides, self._running = (mqtt, hub), running.pop_all()
+
+    def publish(self, message: Message) -> None:
+        """Never waits for a client or a broker. Does nothing before `start` or after `stop`."""
+        if self._sides is None:
+            return
+        mqtt, hub = self._sides
+        self._gate.observe(message)
+        if message.via != "web":
+            mqtt.publish(message)
+        if message.via != "mqtt":
+            hub.publish(message)
+
+    def stop(self) -> None:
+        """Sends what is waiting, says that the board is offline, and frees the ports."""
+        self._sides = None
+        self._running.close()
+
+    def _listen(self, running: ExitStack, port: int, what: str, option: str) -> list[socket.socket]:
+        return [running.enter_context(bound) for bound in listen(self._config.web.host, port, what, option)]
+
+    async def _open(
+        self,
+        stack: AsyncExitStack,
+        hub: "Hub",
+        pages: list[socket.socket],
+        tcp: list[socket.socket],
+        ws: list[socket.socket],
+    ) -> None:
+        from controller.runtime.network.origins import Origins
+        from controller.runtime.network.servers import serve_app
+        from controller.runtime.web.pages import build_app
+
+        origins = Origins(self._config.web)
+        await serve_app(stack, build_app(hub, origins, lambda: self.phone_url, self._simulator_routes), pages)
+        stack.push_async_callback(hub.close)
+        if tcp:
+            from controller.runtime.network.embedded.access import Access
+            from controller.runtime.network.embedded.listeners import Listeners
+
+            root = topics.root(self._config.board.id)
+            listeners = Listeners(Access(root, self._client_id, self._config.mqtt.home_assistant), origins)
+            await listeners.start(tcp)
+            await serve_app(stack, listeners.websocket_app, ws)
+            stack.push_async_callback(listeners.close)

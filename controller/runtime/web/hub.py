@@ -1,0 +1,160 @@
+"""`/ws`: the MQTT topics and payloads as `{"topic", "payload"}` frames, with no broker in between."""
+
+import asyncio
+import re
+import threading
+from collections import deque
+from contextlib import suppress
+
+import msgspec
+from aiohttp import WSCloseCode, WSMsgType, web
+
+from controller.payloads import Message
+from controller.requests import RequestId
+from controller.runtime.network import limits, topics
+from controller.runtime.network.gate import CLIENT_ID, Gate, refusal
+from controller.runtime.network.outlet import Outlet
+
+_HEARTBEAT_SECONDS = 30
+_ENVELOPE_BYTES = 512
+_TOPIC_FIELD = re.compile(rb'"topic"\s*:\s*"([\w/-]*)"')
+_USAGE = 'Send {"topic": "client/<id>/request", "payload": {...}}.'
+
+
+class _Frame(msgspec.Struct):
+    """One message on the WebSocket."""
+
+    topic: str
+    payload: msgspec.Raw
+
+
+class _Answered(msgspec.Struct):
+    """The part of a response that says which request it answers."""
+
+    id: RequestId = None
+
+
+class _Page:
+    """One open page's connection."""
+
+    def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport) -> None:
+        self.socket = socket
+        self.outlet = Outlet(lambda frame: socket.send_frame(frame, WSMsgType.TEXT), transport)
+        self.client = ""
+        self.asked: deque[RequestId] = deque(maxlen=4 * limits.CLIENT_BURST)
+
+
+class Hub:
+    """Sends the table's messages to the open pages, and their requests to the table."""
+
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
+        self._crowd = limits.Crowd()
+        self._lock = threading.Lock()
+        self._retained: dict[str, Message] = {}
+        self._pages: tuple[_Page, ...] = ()
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    def publish(self, message: Message) -> None:
+        """From any thread."""
+        with self._lock:
+            if message.retain and not topics.is_private(message.topic):
+                self._retained[message.topic] = message
+            if self._pages and self._loop:
+                self._loop.call_soon_threadsafe(_deliver, message, self._pages)
+
+    async def serve(self, request: web.Request) -> web.StreamResponse:
+        address, transport = request.remote or "", request.transport
+        if transport is None or not self._crowd.has_room(address):
+            raise web.HTTPServiceUnavailable(text="The board has too many connections: close some pages.")
+        socket = web.WebSocketResponse(
+            heartbeat=_HEARTBEAT_SECONDS, max_msg_size=limits.FRAME_BYTES, compress=False, timeout=1
+        )
+        with self._crowd.holding(address):
+            await socket.prepare(request)
+            page = _Page(socket, transport)
+            try:
+                self._add(page)
+                await self._listen(page)
+            finally:
+                with self._lock:
+                    self._pages = tuple(other for other in self._pages if other is not page)
+                await page.outlet.flush()
+        return socket
+
+    async def close(self) -> None:
+        with self._lock:
+            pages, self._pages = self._pages, ()
+        await asyncio.gather(*map(_say_goodbye, pages))
+
+    def _add(self, page: _Page) -> None:
+        with self._lock:
+            self._loop = asyncio.get_running_loop()
+            self._pages += (page,)
+            for message in self._retained.values():
+                page.outlet.put(_encode(message))
+
+    async def _listen(self, page: _Page) -> None:
+        pace = limits.Bucket(limits.PACKET_RATE, limits.PACKET_RATE)
+        async for frame in page.socket:
+            if frame.type is WSMsgType.ERROR:
+                return
+            data = frame.data.encode() if isinstance(frame.data, str) else bytes(frame.data)
+            answer = self._admit(page, data)
+            if isinstance(answer, Message):
+                page.outlet.put(_encode(answer))
+            else:
+                page.asked.append(answer)
+            await asyncio.sleep(pace.borrow(1 + len(data) // limits.REQUEST_BYTES))
+
+    def _admit(self, page: _Page, data: bytes) -> Message | RequestId:
+        topic, body = _open_frame(data)
+        client, kind = topics.split_private(topic)
+        if kind != "request":
+            return refusal(page.client or "unknown", "web", body, "malformed", _USAGE)
+        if page.client not in ("", client):
+            return refusal(client, "web", body, "bad_client_id", "Keep to one client id on a connection.")
+        if CLIENT_ID.fullmatch(client):
+            page.client = client
+        return self._gate.admit(client, "web", body)
+
+
+def _open_frame(data: bytes) -> tuple[str, bytes]:
+    if len(data) <= limits.REQUEST_BYTES + _ENVELOPE_BYTES:
+        with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+            frame = msgspec.json.decode(data, type=_Frame)
+            return frame.topic, bytes(frame.payload)
+    # Whatever made the frame unreadable, the gate finds it too and names it to the right client.
+    found = _TOPIC_FIELD.search(data, 0, _ENVELOPE_BYTES) or _TOPIC_FIELD.search(data[-_ENVELOPE_BYTES:])
+    return found[1].decode() if found else "", data
+
+
+def _encode(message: Message) -> bytes:
+    return msgspec.json.encode(_Frame(message.topic, msgspec.Raw(message.payload)))
+
+
+def _deliver(message: Message, pages: tuple[_Page, ...]) -> None:
+    if topics.is_private(message.topic):
+        pages = _addressees(message, pages)
+    frame = _encode(message)
+    for page in pages:
+        page.outlet.put(frame)
+
+
+def _addressees(message: Message, pages: tuple[_Page, ...]) -> tuple[_Page, ...]:
+    client, kind = topics.split_private(message.topic)
+    pages = tuple(page for page in pages if client and page.client == client)
+    if kind != "response":
+        return pages
+    # Two tabs of one browser share a client id, and each numbers its requests from 1.
+    answered = msgspec.json.decode(message.payload, type=_Answered).id
+    for page in pages:
+        if answered in page.asked:
+            page.asked.remove(answered)
+            return (page,)
+    return ()
+
+
+async def _say_goodbye(page: _Page) -> None:
+    await page.outlet.flush()
+    await page.socket.close(code=WSCloseCode.GOING_AWAY, drain=False)

@@ -1,1 +1,0 @@
-"""The sections of the config, below everything that reads them."""
