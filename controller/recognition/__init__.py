@@ -5,20 +5,23 @@ It only proposes: the table decides. `docs/recognition.md` has the theory of ope
 
 from controller.recognition.errands import errands_after, errands_to_set_up
 from controller.recognition.expectation import Cause, Decision, Expectation, LastMove, Proposal
+from controller.recognition.layout import LONG_AGO, Tracked
 from controller.recognition.recogniser import Recogniser
 from controller.recognition.sight import Sight
-from controller.recognition.states import State
-from controller.recognition.verdict import Verdict
+from controller.recognition.verdict import STOPS_PLAY, HandState, Verdict
 
 __all__ = [
+    "LONG_AGO",
+    "STOPS_PLAY",
     "Cause",
     "Decision",
     "Expectation",
+    "HandState",
     "LastMove",
     "Proposal",
     "Recogniser",
     "Sight",
-    "State",
+    "Tracked",
     "Verdict",
     "errands_after",
     "errands_to_set_up",

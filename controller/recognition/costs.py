@@ -14,7 +14,7 @@ FAR_FLIGHT = 2.0
 VOUCHED_PIECE_MOVED = 3.0
 HIDDEN_PIECE_MOVED = 1.25
 PUT_BACK_LIKE_A_MOVE = 2.0
-"""A piece was stood up where another could have captured it, or beside its place on a free tile."""
+"""A piece was put back where another could have captured it, or beside its place on a free tile."""
 CUE_SKIPPED = 1.25
 """Two pieces are asked for on one spot, and the second came first."""
 STRAY_GONE = 3.0

@@ -1,9 +1,9 @@
-"""The pieces that people must carry when the record moves them and no hand has."""
+"""Works out errands: the pieces that people must carry because the record has moved them and no hand has."""
 
 from collections.abc import Callable, Iterable, Sequence
 
 from controller.model.records import Errand
-from controller.recognition.layout import Tracked
+from controller.recognition.layout import Tracked, is_same_sort
 from controller.recognition.sight import Sight
 from engine.squares import by_column
 from engine.tabletop import Change, Piece
@@ -18,9 +18,9 @@ def errands_after(
     *,
     needs_ok: bool,
 ) -> list[Errand]:
-    """What is left to carry when the record goes from `before` to `after`, and hands have `done` some of it.
+    """Returns the errands left when the record goes from `before` to `after` and hands have `done` part.
 
-    `needs_ok`: a piece that the sensors will not see in its place waits for OK.
+    With `needs_ok`, an errand whose piece the sensors will not see in its place waits for OK.
     """
     standing = list(before)
     for lift, drop in done:
@@ -42,7 +42,7 @@ def errands_after(
 
 
 def errands_to_set_up(standing: Sequence[Tracked], pieces: Sequence[Piece], sight: Sight) -> list[Errand]:
-    """Whatever stands on the board comes off, and the match's pieces go on."""
+    """Returns the errands that clear the board and put a new match's pieces on it."""
     spot_of = sight.spot_of
     known = [Piece(p.kind, p.label, spot_of[p.square]) for p in standing if p.square and p.kind and p.label]
     unknown = {spot_of[p.square] for p in standing if p.square and not p.label}
@@ -61,9 +61,10 @@ def _between(
             arrived.append(piece)
     errands = []
     for piece in arrived:
-        source = next((old for old in gone if old[:2] == piece[:2]), None)
+        source = next((old for old in gone if is_same_sort(old, piece)), None)
         if source:
             gone.remove(source)
-        errands.append(Errand(*piece[:2], source.spot if source else None, piece.spot, is_unseen(piece)))
+        origin = source.spot if source else None
+        errands.append(Errand(piece.kind, piece.label, origin, piece.spot, is_unseen(piece)))
     gone.sort(key=lambda piece: piece.kind != "pawn")
     return [Errand(piece.kind, piece.label, piece.spot, None) for piece in gone] + errands

@@ -1,4 +1,4 @@
-"""What the table tells the recogniser, and the proposals that it gets back."""
+"""Defines what the table tells the recogniser, and the proposals that it gets back."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from controller.model.records import Errand
-from controller.recognition.layout import Tracked
+from controller.recognition.layout import Tracked, is_same_sort
 from controller.recognition.sight import Sight
 from engine.tabletop import Change, Offer, Piece, Spot
 
@@ -28,7 +28,7 @@ class Proposal(NamedTuple):
 
     @property
     def spot(self) -> Spot:
-        """Where its main piece now stands, or stood before it was taken off."""
+        """Returns where its main piece now stands, or stood before it was taken off."""
         piece = self.done[0].drop or self.done[0].lift
         assert piece
         return piece.spot
@@ -54,7 +54,10 @@ class Decision:
         offers: Callable[[], Sequence[Offer]],
         offers_after: Callable[[str], Sequence[Offer]] = lambda _: (),
     ) -> None:
-        """`offers_after` gives the next decision's offers, and is asked only about pieces of no seat."""
+        """Keeps both functions for later.
+
+        `offers_after` gives the next decision's offers, and is asked only about pieces of no seat.
+        """
         self.seat = seat
         self.offers_after = offers_after
         self._offers = offers
@@ -65,7 +68,7 @@ class Decision:
 
     @cached_property
     def by_lift(self) -> dict[Piece | None, dict[Spot, list[Offer]]]:
-        """By the piece that they take up, or None for the box, and then by where they put it down."""
+        """Groups the offers by the piece that they lift (None for the box), then by where it lands."""
         found: dict[Piece | None, dict[Spot, list[Offer]]] = {}
         for offer in self.offers:
             assert offer.drop
@@ -94,7 +97,7 @@ class LastMove(NamedTuple):
         return [
             Proposal(seat, offer, True, (Change(made.drop, offer.drop),))
             for offer in self.decision.offers_to(made.lift, spot)
-            if offer.drop and offer.drop[:2] == made.drop[:2] and spot != made.drop.spot
+            if offer.drop and is_same_sort(offer.drop, made.drop) and spot != made.drop.spot
         ]
 
     def spots(self) -> list[Spot]:
@@ -120,24 +123,22 @@ class Expectation:
     """Those who counted their last long move along. The recogniser fills this in."""
 
     def errand_of(self, piece: Tracked) -> Errand | None:
-        """The errand that asks for this piece to be brought to its home, or taken off the board."""
+        """Returns the errand that asks for this piece to be brought to its home, or taken off the board."""
         if not self.errands:
             return None
-        spot = self.sight.spot_of[piece.square] if piece.square else None
+        spot = self.sight.spot_at(piece.square)
         if piece.home:
-            owed = (
-                errand for errand in self.errands if (errand.kind, errand.label, errand.target) == piece[:3]
-            )
+            owed = (e for e in self.errands if (e.kind, e.label, e.target) == piece.identity)
             return max(owed, key=lambda errand: errand.source == spot, default=None)
         due_off = (e for e in self.errands if not e.target and e.source == spot)
         return next((errand for errand in due_off if errand.label in (None, piece.label)), None)
 
     def may_move(self, piece: Tracked) -> bool:
-        """Whether one of the present offers starts by lifting it."""
+        """Checks whether one of the present offers starts by lifting this piece."""
         return bool(piece.home and self.decision and piece.recorded in self.decision.by_lift)
 
     def was_just_moved(self, piece: Tracked) -> bool:
-        return bool(piece.home and self.last_move and self.last_move.made.drop == piece[:3])
+        return bool(piece.home and self.last_move and self.last_move.made.drop == piece.identity)
 
     def is_spent(self, piece: Tracked) -> bool:
         return bool(self.spent) and piece.recorded in self.spent

@@ -1,10 +1,11 @@
-"""Explains a layout as errands, at most one action to record now, early moves of others, and accidents.
+"""Explains a layout as errands, at most one action, early moves of others, and accidents.
 
-Only the first action is looked for. Once it is recorded, what came after it is explained afresh, so a
-run of actions counts in order with no look at a future that might depend on a secret.
+Only the first action is looked for. Once it is recorded, what came after it is explained afresh, so a run of
+actions counts in order with no look at a future that might depend on a secret. The functions at the end say
+which action the explanations agree on, or what a player must choose between.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ class Explanation(NamedTuple):
 
     cost: float
     layout: Layout
-    loose: tuple[Tracked, ...] = ()
+    misplaced: tuple[Tracked, ...] = ()
     """The pieces that are to be carried, or put right."""
     held: tuple[Tracked, ...] = ()
     """The pieces of an action that is still being made."""
@@ -47,7 +48,7 @@ class Explainer:
         self._away = layout.away(self._sight)
 
     def explanations(self) -> list[Explanation]:
-        """A piece that stands where an action would put it is never explained as an accident."""
+        """Returns every explanation. A piece that stands where an action puts it is never an accident."""
         found: list[Explanation] = []
         if not any(piece.doubt is Doubt.SWEPT and (piece.home or piece.square) for piece in self._away):
             for piece in self._movers():
@@ -82,7 +83,7 @@ class Explainer:
             was_misread = piece.left_at < self._opened and (not stops or stops[-1].spot == spot)
             cost, is_unsure = 0 if was_misread else costs.AMENDMENT, was_misread or piece.left_unseen
             for proposal in expectation.last_move.proposals_to(spot):
-                yield self._with(proposal, piece, (piece,), cost, is_unsure=is_unsure)
+                yield self._with_proposal(proposal, piece, (piece,), cost, is_unsure=is_unsure)
 
     def _offers_for(self, piece: Tracked, decision: Decision) -> Iterator[tuple[Offer, tuple[Tracked, ...]]]:
         assert piece.square
@@ -100,12 +101,12 @@ class Explainer:
                     yield offer, (piece, lifted)
 
     def _action(self, piece: Tracked, seat: str, offer: Offer, used: tuple[Tracked, ...]) -> Explanation:
-        """What hands leave undone of it becomes errands."""
+        """Explains the layout as this offer. What hands have left undone of it becomes errands."""
         done, cost = [Change(offer.lift, offer.drop)], 0.0
         for change in offer.also:
-            if doers := self._doers(change, used):
+            if showing := self._pieces_showing(change, used):
                 done.append(change)
-                used += doers
+                used += showing
             else:
                 cost = costs.ACTION_UNFINISHED
                 used += tuple(p for p in self._away if not p.square and p.home and p.recorded == change.lift)
@@ -113,10 +114,12 @@ class Explainer:
             other.square and piece.square and distance(other.square, piece.square) <= REACH
             for other in self._layout.hidden(self._sight)
         )
-        return self._with(Proposal(seat, offer, False, tuple(done)), piece, used, cost, is_unsure=is_unsure)
+        return self._with_proposal(
+            Proposal(seat, offer, False, tuple(done)), piece, used, cost, is_unsure=is_unsure
+        )
 
-    def _doers(self, change: Change, used: tuple[Tracked, ...]) -> tuple[Tracked, ...]:
-        """The pieces that show this change to be done, if it is."""
+    def _pieces_showing(self, change: Change, used: tuple[Tracked, ...]) -> tuple[Tracked, ...]:
+        """Returns the pieces that show this change to be done, or none if it is not."""
         lift, drop = change
         pieces = [piece for piece in self._layout.pieces if piece not in used]
         own = [piece for piece in pieces if lift and piece.recorded == lift]
@@ -130,7 +133,7 @@ class Explainer:
         return new + gone if new and (gone or lift is None) else ()
 
     def _moved_twice(self, piece: Tracked, decision: Decision) -> Iterator[Explanation]:
-        """A piece of no seat that rests on its way may have been taken up again by the next player."""
+        """Explains a piece of no seat that rested on its way as moved again by the next player."""
         assert piece.square
         spot = self._sight.spot_of[piece.square]
         least_ms = HANDOVER_MS
@@ -147,10 +150,10 @@ class Explainer:
                 if any(o.lift == offer.drop and o.drop and o.drop.spot in onward for o in next_offers):
                     proposal = Proposal(decision.seat, offer, False, (Change(offer.lift, offer.drop),))
                     cost = costs.SHARED_PIECE_MOVED_TWICE
-                    yield self._with(proposal, piece, (piece,), cost, is_unsure=True)
+                    yield self._with_proposal(proposal, piece, (piece,), cost, is_unsure=True)
 
     def _is_counted_along(self, piece: Tracked, spot: Spot, decision: Decision) -> bool:
-        """Each stop is a legal one next to the last, and costs more, which a short cut at a bend does not."""
+        """Checks that each stop is legal, next to the last, and dearer, unlike a short cut at a bend."""
         way = [*(stop.spot for stop in piece.stops), spot]
         offers = [offer for step in way for offer in decision.offers_to(piece.recorded, step)[:1]]
         prices = [offer.price.amount for offer in offers if offer.price]
@@ -159,10 +162,10 @@ class Explainer:
             b in self._sight.neighbours(a) for a, b in pairwise([piece.home or spot, *way])
         )
 
-    def _with(
+    def _with_proposal(
         self, proposal: Proposal, mover: Tracked, used: tuple[Tracked, ...], cost: float, *, is_unsure: bool
     ) -> Explanation:
-        loose = []
+        misplaced = []
         for piece in self._away:
             if piece in used:
                 continue
@@ -172,15 +175,15 @@ class Explainer:
                 cost += costs.PIECE_MISSING
             elif accident := self._accident_cost(piece):
                 cost += accident
-                loose.append(piece)
-        if any(self._expectation.errand_of(piece) for piece in loose):
+                misplaced.append(piece)
+        if any(self._expectation.errand_of(piece) for piece in misplaced):
             cost += costs.ACTION_BEFORE_ERRANDS
         if mover.doubt is Doubt.POINTED_OUT:
             cost += costs.ACTION_POINTED_OUT
-            loose.append(mover)
+            misplaced.append(mover)
         is_unsure = is_unsure or mover.doubt is not Doubt.NONE
         return Explanation(
-            self._layout.cost + cost, self._layout, tuple(loose), (), proposal, mover, is_unsure
+            self._layout.cost + cost, self._layout, tuple(misplaced), (), proposal, mover, is_unsure
         )
 
     def _without_action(self) -> Explanation:
@@ -190,16 +193,18 @@ class Explainer:
         return Explanation(cost, self._layout, tuple(piece for piece, cost in accidents if cost), tuple(held))
 
     def _waiting_for_a_knocked_piece(self, actions: list[Explanation]) -> Iterator[Explanation]:
-        """The first piece put down is in the air again, and those on the board are the next players'."""
+        """Explains the first new piece as in the air again, and the others as the next players'."""
         first = min(explanation.mover.left_at for explanation in actions if explanation.mover)
         for knocked in self._away:
             if self._is_knocked_action(knocked) and knocked.left_at < first:
                 others = [piece for piece in self._away if piece is not knocked]
                 early = [piece for piece in others if self._is_next_players(piece, knocked.left_at)]
-                loose = tuple(piece for piece in others if piece not in early and self._accident_cost(piece))
+                misplaced = tuple(
+                    piece for piece in others if piece not in early and self._accident_cost(piece)
+                )
                 cost = costs.LAST_PIECE_UP + costs.NEXT_PLAYER_EARLY * len(early)
-                cost += sum(map(self._accident_cost, loose))
-                yield Explanation(self._layout.cost + cost, self._layout, loose)
+                cost += sum(map(self._accident_cost, misplaced))
+                yield Explanation(self._layout.cost + cost, self._layout, misplaced)
 
     def _is_knocked_action(self, piece: Tracked) -> bool:
         decision = self._expectation.decision
@@ -208,7 +213,7 @@ class Explainer:
         return bool(decision.offers_to(None, piece.stops[-1].spot))
 
     def _is_next_players(self, piece: Tracked, first_came: int) -> bool:
-        """A stranger that came later, to a spot where such pieces are played."""
+        """Checks for a stray that came later, to a spot where such pieces are played."""
         if piece.home or not piece.square or piece.doubt > Doubt.UNSURE:
             return False
         expectation, spot = self._expectation, self._sight.spot_of[piece.square]
@@ -226,7 +231,7 @@ class Explainer:
             return False
         if not piece.square and expectation.may_move(piece):
             return True
-        spot = self._sight.spot_of[piece.square] if piece.square else None
+        spot = self._sight.spot_at(piece.square)
         return any(
             lift == piece.recorded
             and (
@@ -237,7 +242,7 @@ class Explainer:
         )
 
     def _accident_cost(self, piece: Tracked) -> float:
-        """Nothing, for a piece that needs no putting right."""
+        """Returns the cost of this piece as an accident, or 0 if it needs no putting right."""
         expectation = self._expectation
         errand = expectation.errand_of(piece)
         if piece.square:
@@ -253,3 +258,61 @@ class Explainer:
         if errand:
             return costs.ERRAND_WAITING
         return costs.LAST_PIECE_UP if expectation.was_just_moved(piece) else costs.PIECE_MISSING
+
+
+def agreed(plausible: Sequence[Explanation]) -> Explanation | None:
+    """Returns the best explanation if all agree on its action and none is unsure."""
+    best = plausible[0]
+    if best.proposal is None:
+        return None
+    meaning = best.proposal.meaning
+    is_agreed = all(e.proposal and e.proposal.meaning == meaning and not e.is_unsure for e in plausible)
+    return best if is_agreed else None
+
+
+def disputed(plausible: Sequence[Explanation]) -> tuple[Proposal, ...]:
+    """Returns each proposal once, the present player's first."""
+    found = {e.proposal.meaning: e.proposal for e in reversed(plausible) if e.proposal}
+    order = [e.proposal.meaning for e in plausible if e.proposal]
+    return tuple(sorted((found[meaning] for meaning in dict.fromkeys(order)), key=lambda p: p.amends))
+
+
+def likeliest(answers: Sequence[Proposal], plausible: Sequence[Explanation]) -> Proposal | None:
+    """Returns the answer that OK alone gives, if only one piece's name is in question.
+
+    An example is a block's height. It is the last answer, so that Next goes on to the first.
+    """
+    is_one_piece = len({answer.spot for answer in answers}) == 1 and not any(a.amends for a in answers)
+    is_plain = all(e.mover and e.mover.doubt <= Doubt.UNSURE and not e.mover.left_unseen for e in plausible)
+    return answers[-1] if is_one_piece and is_plain else None
+
+
+def in_the_air(best: Explanation, expectation: Expectation) -> list[Tracked]:
+    """Returns the pieces that may be on their way to a move, or to a change of the last one."""
+    return [
+        piece
+        for piece in best.layout.away(expectation.sight)
+        if not piece.square
+        and not piece.vouched_for
+        and (piece in best.held or (expectation.was_just_moved(piece) and piece.doubt < Doubt.DENIED))
+    ]
+
+
+def unseen_landings(
+    piece: Tracked, best: Explanation, expectation: Expectation, *, anywhere: bool
+) -> Iterator[Proposal]:
+    """Yields the moves that would leave this piece hidden or, with `anywhere`, on a dead square."""
+    decision, last_move = expectation.decision, expectation.last_move
+
+    def is_hidden(spot: str) -> bool:
+        return best.layout.would_hide(piece.kind, spot, expectation.sight)
+
+    if decision and expectation.may_move(piece):
+        for spot, offers in decision.by_lift[piece.recorded].items():
+            for offer in offers if anywhere or is_hidden(spot) else ():
+                yield Proposal(decision.seat, offer, False, (Change(offer.lift, offer.drop),))
+    elif last_move and expectation.was_just_moved(piece):
+        for spot in filter(is_hidden, last_move.spots()):
+            yield from last_move.proposals_to(spot)
+        if anywhere and last_move.made.lift is None:
+            yield Proposal(last_move.decision.seat, None, True, (Change(last_move.made.drop, None),))

@@ -1,11 +1,17 @@
-"""What one lift or landing does to a layout. A lift names its piece; a landing may be any of several."""
+"""Works out the layouts that can follow from a lift, a landing, a sweep or a first reading.
 
-from collections.abc import Iterator
+A lift names its piece, while a landing may be any of several. In a sweep, as by a sleeve, several pieces move
+at once and lose their names, unless only one fits. A first reading, after a start or an outage, has no
+touches to go by and is match_with_record with the record.
+"""
+
+from collections.abc import Iterator, Sequence
 
 from controller.recognition import costs
 from controller.recognition.expectation import Expectation
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Stop, Tracked
-from controller.recognition.sight import distance
+from controller.recognition.sensing import Reading
+from controller.recognition.sight import SensedKind, distance
 from controller.recognition.touches import Touch
 from engine.squares import Square
 from engine.tabletop import Spot
@@ -16,19 +22,25 @@ _KNOCK_MS = 800
 """A piece that was due off and lands again this soon has not been to the box."""
 _PASSING_MS = 350
 _TOGETHER_MS = 4000
-_STRANGER_MEMORY_MS = 10_000
+_STRAY_MEMORY_MS = 10_000
 LONGEST_PAUSE_MS = 1600
 """Someone who counts aloud rests no longer than this on a square."""
 HANDOVER_MS = 500
 """Another player cannot take up a piece sooner than this after it has been put down."""
+SWEEP_MS = 400
+"""All that happens this soon after a sweep begins is part of it."""
+_AT_ONCE_MS = 150
+_BRUSHED_SQUARES = 2
+"""A hidden piece this close to a swept one may have gone too."""
 
 
 def follow(layout: Layout, touch: Touch, expectation: Expectation) -> list[Layout]:
+    """Returns each layout that may follow from this one after a touch."""
     if not expectation.is_playing:
         return [_between_matches(layout, touch, expectation)]
     if not touch.lands:
-        return [lift(each, touch, expectation) for each in _mixed_up(layout, touch, expectation)]
-    layouts = list(_landings(_without_old_strangers(layout, touch.at), touch, expectation))
+        return [_lift(each, touch, expectation) for each in _with_names_exchanged(layout, touch, expectation)]
+    layouts = list(_landings(_without_old_strays(layout, touch.at), touch, expectation))
     spot = expectation.sight.spot_of[touch.square]
     if any(
         p.home == spot and p.square and p.doubt >= Doubt.POINTED_OUT for p in layout.away(expectation.sight)
@@ -43,23 +55,23 @@ def _unsure_if_astray(piece: Tracked, touch: Touch, spot: Spot) -> Tracked:
     return piece.doubted(Doubt.UNSURE) if has_landed and piece.home != spot else piece
 
 
-def lift(layout: Layout, touch: Touch, expectation: Expectation) -> Layout:
-    """Over a reed, a pawn and the block under it come up together."""
+def _lift(layout: Layout, touch: Touch, expectation: Expectation) -> Layout:
+    """Takes up the touched piece. Over a reed, a pawn and the block under it come up together."""
     sight, decision = expectation.sight, expectation.decision
     for piece in layout.pieces:
         if piece.square == touch.square and sight.look_alike(piece.kind, touch.kind):
             is_playable = decision and decision.offers_to(None, sight.spot_of[touch.square])
             has_rested = touch.at - piece.moved_at >= _PASSING_MS
-            # A stranger that only passed by is forgotten, as the box could as well give another.
+            # A stray that only passed by is forgotten, as the box could as well give another.
             matters = piece.home or piece.doubt > Doubt.UNSURE or (is_playable and has_rested)
             could_be_mover = bool(decision and any(decision.by_lift))
             was_stray = could_be_mover and not (piece.home or piece.label or is_playable)
-            after = lifted(piece, touch.at, expectation) if matters else None
+            after = _lifted(piece, touch.at, expectation) if matters else None
             layout = layout.swap(piece, after, costs.STRAY_GONE * was_stray)
     return layout
 
 
-def lifted(piece: Tracked, now: int, expectation: Expectation) -> Tracked:
+def _lifted(piece: Tracked, now: int, expectation: Expectation) -> Tracked:
     assert piece.square
     spot, stops = expectation.sight.spot_of[piece.square], piece.stops
     airborne = piece._replace(square=None, lifted_from=piece.square, moved_at=now, vouched_for=False)
@@ -70,7 +82,7 @@ def lifted(piece: Tracked, now: int, expectation: Expectation) -> Tracked:
     return airborne._replace(stops=(*stops, Stop(spot, now - piece.moved_at)))
 
 
-def landed(piece: Tracked, touch: Touch, expectation: Expectation) -> Tracked:
+def _landed(piece: Tracked, touch: Touch, expectation: Expectation) -> Tracked:
     spot = expectation.sight.spot_of[touch.square]
     piece = piece._replace(square=touch.square, moved_at=touch.at, vouched_for=False)
     if spot == piece.home:
@@ -86,14 +98,17 @@ def landed(piece: Tracked, touch: Touch, expectation: Expectation) -> Tracked:
 
 
 def own_square(piece: Tracked, expectation: Expectation) -> Square | None:
-    """The very square to which a piece is expected back, if all that it has done is come up."""
+    """Returns the exact square to which a piece should go back, if it has only been lifted."""
     has_only_come_up = piece.left_at > LONG_AGO and not piece.stops and piece.doubt < Doubt.SWEPT
-    is_from_home = piece.lifted_from and expectation.sight.spot_of[piece.lifted_from] == piece.home
+    is_from_home = expectation.sight.spot_at(piece.lifted_from) == piece.home
     return piece.lifted_from if has_only_come_up and is_from_home and not piece.square else None
 
 
-def _mixed_up(layout: Layout, touch: Touch, expectation: Expectation) -> Iterator[Layout]:
-    """On a shared spot, the lifted piece may be an equal one, or another that came at the same time."""
+def _with_names_exchanged(layout: Layout, touch: Touch, expectation: Expectation) -> Iterator[Layout]:
+    """Yields the layout, and those in which the lifted piece is another on the same shared spot.
+
+    That can be an equal piece, or one that came at about the same time.
+    """
     yield layout
     sight = expectation.sight
     squares = sight.spots[sight.spot_of[touch.square]]
@@ -103,7 +118,7 @@ def _mixed_up(layout: Layout, touch: Touch, expectation: Expectation) -> Iterato
         p for p in layout.pieces if p.square in squares and p.label and sight.look_alike(p.kind, touch.kind)
     ]
     for piece in (p for p in here if p.square == touch.square):
-        for other in {p[:3]: p for p in here if p[:3] != piece[:3]}.values():
+        for other in {p.identity: p for p in here if p.identity != piece.identity}.values():
             if other.label != piece.label and abs(other.moved_at - piece.moved_at) > _TOGETHER_MS:
                 continue
             is_guess = piece.moved_at == other.moved_at == LONG_AGO
@@ -122,27 +137,29 @@ def _landings(layout: Layout, touch: Touch, expectation: Expectation) -> Iterato
     followed = [piece for piece in up if piece.home or piece.doubt <= Doubt.UNSURE]
     cleared = [piece for piece in up if piece not in followed and _comes_straight_back(piece, touch)]
     for piece in followed:
-        cost = _flight_cost(piece, followed, touch, expectation)
-        yield layout.swap(piece, _early_if_so(landed(piece, touch, expectation), expectation), cost)
+        after = _mark_unsure_during_errands(_landed(piece, touch, expectation), expectation)
+        yield layout.swap(piece, after, _flight_cost(piece, followed, touch, expectation))
     for piece in layout.hidden(sight):
         if piece.home and sight.look_alike(piece.kind, touch.kind):
             yield from _left_unseen(layout, piece, touch, expectation)
 
     if cleared:
-        stranger = landed(cleared[-1], touch, expectation)._replace(label=None, left_at=touch.at)
-        yield layout.swap(cleared[-1], stranger._replace(doubt=Doubt.UNSURE))
+        stray = _landed(cleared[-1], touch, expectation)._replace(label=None, left_at=touch.at)
+        yield layout.swap(cleared[-1], stray._replace(doubt=Doubt.UNSURE))
         return
-    stranger = Tracked(touch.kind, square=touch.square, left_at=touch.at, moved_at=touch.at)
+    stray = _mark_unsure_during_errands(_new_stray(touch), expectation)
     is_another_up = any(_is_in_a_hand(piece, layout, expectation) for piece in followed)
-    yield layout.swap(
-        None, _early_if_so(stranger, expectation), costs.NEW_WHILE_ANOTHER_IS_UP * is_another_up
-    )
+    yield layout.swap(None, stray, costs.NEW_WHILE_ANOTHER_IS_UP * is_another_up)
+
+
+def _new_stray(touch: Touch) -> Tracked:
+    return Tracked(touch.kind, square=touch.square, left_at=touch.at, moved_at=touch.at)
 
 
 def _asked_for_here(
     layout: Layout, up: list[Tracked], touch: Touch, expectation: Expectation
 ) -> list[Layout]:
-    """A piece that lands where the lights ask for one is that one, so that obeying them is never a move."""
+    """Takes a landing where the lights ask for a piece to be that piece, so obeying is never a move."""
     spot = expectation.sight.spot_of[touch.square]
     asked = [p for p in up if p.home == spot and (p.doubt >= Doubt.POINTED_OUT or expectation.errand_of(p))]
     asked = [piece for piece in asked if own_square(piece, expectation) in (None, touch.square)]
@@ -150,7 +167,9 @@ def _asked_for_here(
         # A block goes under the pawn that belongs with it.
         asked = [p for p in asked if p.kind == "block"] or asked
         return [
-            layout.swap(piece, landed(piece, touch, expectation), costs.CUE_SKIPPED * (piece is not asked[0]))
+            layout.swap(
+                piece, _landed(piece, touch, expectation), costs.CUE_SKIPPED * (piece is not asked[0])
+            )
             for piece in asked
         ]
     returning = [
@@ -160,16 +179,16 @@ def _asked_for_here(
         if piece.home == spot and piece.square and expectation.sight.look_alike(piece.kind, touch.kind):
             # Cleared away and put there again: it is the piece, and the square that it left is stuck.
             stuck = Tracked(touch.kind, square=piece.square, doubt=Doubt.DENIED, vouched_for=True)
-            return [layout.swap(piece, landed(piece, touch, expectation)).swap(returning[-1], stuck)]
+            return [layout.swap(piece, _landed(piece, touch, expectation)).swap(returning[-1], stuck)]
     return []
 
 
-def _comes_straight_back(stranger: Tracked, touch: Touch) -> bool:
-    """A stray that returns to its square, or a piece that was due off and was only knocked."""
-    if stranger.label is None:
-        return stranger.lifted_from == touch.square
-    is_near = stranger.lifted_from is not None and distance(stranger.lifted_from, touch.square) <= REACH
-    return is_near and touch.at - stranger.moved_at <= _KNOCK_MS
+def _comes_straight_back(stray: Tracked, touch: Touch) -> bool:
+    """Checks for a stray that returns to its square, or a piece due off that was only knocked."""
+    if stray.label is None:
+        return stray.lifted_from == touch.square
+    is_near = stray.lifted_from is not None and distance(stray.lifted_from, touch.square) <= REACH
+    return is_near and touch.at - stray.moved_at <= _KNOCK_MS
 
 
 def _flight_cost(piece: Tracked, others: list[Tracked], touch: Touch, expectation: Expectation) -> float:
@@ -199,7 +218,7 @@ def _left_unseen(layout: Layout, piece: Tracked, touch: Touch, expectation: Expe
         expectation.may_move(piece) or expectation.was_just_moved(piece) or expectation.errand_of(piece)
     )
     if is_expected or distance(piece.square, touch.square) <= REACH:
-        moved = landed(lifted(piece, touch.at, expectation)._replace(left_unseen=True), touch, expectation)
+        moved = _landed(_lifted(piece, touch.at, expectation)._replace(left_unseen=True), touch, expectation)
         is_awaited = expectation.may_move(piece) or expectation.sight.spot_of[touch.square] == piece.home
         yield layout.swap(piece, moved, 0 if is_awaited else costs.HIDDEN_PIECE_MOVED)
 
@@ -210,21 +229,189 @@ def _is_in_a_hand(piece: Tracked, layout: Layout, expectation: Expectation) -> b
     return not (piece.home and layout.would_hide(piece.kind, piece.home, expectation.sight))
 
 
-def _early_if_so(piece: Tracked, expectation: Expectation) -> Tracked:
-    """A piece that comes while others are being carried may be one of them, dropped on the way."""
+def _mark_unsure_during_errands(piece: Tracked, expectation: Expectation) -> Tracked:
+    """Doubts a piece that lands during errands: it may be one of theirs, dropped on the way."""
     is_placed = piece.left_at == LONG_AGO or expectation.errand_of(piece)
     return piece.doubted(Doubt.UNSURE) if expectation.errands and not is_placed else piece
 
 
-def _without_old_strangers(layout: Layout, now: int) -> Layout:
-    """A stranger that has long been off the board is back in the box."""
+def _without_old_strays(layout: Layout, now: int) -> Layout:
+    """Forgets strays that have long been off the board, as they are back in the box."""
     if any(p.square and not p.home and p.doubt <= Doubt.UNSURE for p in layout.pieces):
         return layout
-    return layout.map(lambda p: p if p.home or p.square or now - p.moved_at < _STRANGER_MEMORY_MS else None)
+    return layout.map(lambda p: p if p.home or p.square or now - p.moved_at < _STRAY_MEMORY_MS else None)
 
 
 def _between_matches(layout: Layout, touch: Touch, expectation: Expectation) -> Layout:
-    """Pieces are handled freely, so one keeps its name only for as long as nobody touches it."""
+    """Follows a touch outside a match, where a piece keeps its name only until it is touched."""
     if touch.lands:
         return layout.swap(None, Tracked(touch.kind, square=touch.square, moved_at=touch.at))
-    return lift(layout, touch, expectation).map(lambda piece: piece if piece.square else None)
+    return _lift(layout, touch, expectation).map(lambda piece: piece if piece.square else None)
+
+
+def sweep_start(layout: Layout, touches: Sequence[Touch], expectation: Expectation) -> int | None:
+    """Returns where in `touches` a sweep begins: three squares empty at once, or two pieces fly at once."""
+    for start, first in enumerate(touches):
+        if first.lands:
+            continue
+        burst = [touch for touch in touches[start:] if abs(touch.at - first.at) <= _AT_ONCE_MS]
+        emptied = {touch.square for touch in burst if not touch.lands}
+        filled = {touch.square for touch in burst if touch.lands} - emptied
+        if len(emptied) + len(filled) < 3:
+            continue
+        lifts = {(touch.square, touch.kind) for touch in burst if not touch.lands}
+        struck = [p for p in layout.pieces if (p.square, expectation.sight.sensed(p.kind)) in lifts]
+        needed = {p.square for p in struck if p.home and not expectation.is_spent(p)}
+        is_sweep = len(needed) >= 3 or (len(struck) >= 2 and len(filled) >= 2)
+        if is_sweep and not _is_one_action(struck, expectation):
+            return start
+    return None
+
+
+def swept(layout: Layout, touches: Sequence[Touch], expectation: Expectation) -> Layout:
+    """Returns the layout after the touches of a sweep."""
+    sight = expectation.sight
+    for touch in touches:
+        if not touch.lands:
+            for piece in layout.pieces:
+                if piece.square == touch.square and sight.look_alike(piece.kind, touch.kind):
+                    layout = layout.swap(
+                        piece, _mark_swept(_lifted(piece, touch.at, expectation), expectation)
+                    )
+            continue
+        up = [p for p in layout.pieces if p.square is None and sight.look_alike(p.kind, touch.kind)]
+        up = [p for p in up if p.lifted_from and (p.doubt is Doubt.SWEPT or p.moved_at >= touches[0].at)]
+        near = [p for p in up if p.lifted_from and distance(p.lifted_from, touch.square) <= REACH] or up
+        hidden = [p for p in layout.hidden(sight) if p.square and distance(p.square, touch.square) <= REACH]
+        if len(near) == 1 and not hidden and not _has_unnamed_near(layout, near[0], expectation):
+            layout = layout.swap(near[0], _landed(near[0].doubted(Doubt.SWEPT), touch, expectation))
+        else:
+            layout = layout.swap(None, _new_stray(touch).doubted(Doubt.SWEPT))
+    return _with_hidden_pieces_in_doubt(layout, touches, expectation)
+
+
+def _mark_swept(piece: Tracked, expectation: Expectation) -> Tracked:
+    return piece if expectation.is_spent(piece) or not piece.home else piece.doubted(Doubt.SWEPT)
+
+
+def _has_unnamed_near(layout: Layout, piece: Tracked, expectation: Expectation) -> bool:
+    """Checks whether the piece may already have come down, as one of the strays."""
+    return any(
+        other.doubt is Doubt.SWEPT
+        and other.square
+        and not other.home
+        and piece.lifted_from
+        and distance(other.square, piece.lifted_from) <= REACH
+        and expectation.sight.look_alike(other.kind, piece.kind)
+        for other in layout.pieces
+    )
+
+
+def _with_hidden_pieces_in_doubt(
+    layout: Layout, touches: Sequence[Touch], expectation: Expectation
+) -> Layout:
+    """Marks as swept the hidden pieces that may have gone too, so that a person confirms them."""
+    strays = sum(p.doubt is Doubt.SWEPT and bool(p.square) and not p.home for p in layout.pieces)
+    missing = sum(p.doubt is Doubt.SWEPT and not p.square for p in layout.pieces)
+    for piece in layout.hidden(expectation.sight):
+        square = piece.square
+        assert square
+        if piece.home and (
+            strays > missing or any(distance(square, t.square) <= _BRUSHED_SQUARES for t in touches)
+        ):
+            layout = layout.swap(piece, _lifted(piece, touches[0].at, expectation).doubted(Doubt.SWEPT))
+    return layout
+
+
+def _is_one_action(struck: Sequence[Tracked], expectation: Expectation) -> bool:
+    """Checks whether these pieces all belong to one action, which two hands can make at once."""
+    pieces = {piece.recorded for piece in struck}
+    return expectation.decision is not None and any(
+        pieces <= {offer.lift, *(change.lift for change in offer.also)}
+        for offer in expectation.decision.offers
+        if offer.also
+    )
+
+
+def first_layouts(reading: Reading, expectation: Expectation, now: int) -> list[Layout]:
+    """Returns the layouts that fit a first reading.
+
+    One piece out of place may have been moved on purpose. If there are more, all must go back.
+    """
+    layout = match_with_record(reading, expectation)
+    if not expectation.is_playing:
+        return [layout]
+    strays = [p for p in layout.pieces if p.square and not p.home and not expectation.errand_of(p)]
+    missing = [p for p in _missing(layout, expectation) if not expectation.errand_of(p)]
+    layout = layout.map(lambda p: None if p in strays else p)
+    landings = [Touch(p.square, p.kind, True, now) for p in strays if p.square]
+    if len(strays) + len(missing) > 2:
+        layout = layout.map(lambda p: p.doubted(Doubt.SWEPT) if p in missing else p)
+        return [swept(layout, landings, expectation) if landings else layout]
+
+    layouts = [layout]
+    for touch in landings:
+        layouts = [after for before in layouts for after in follow(before, touch, expectation)]
+    return [layout.map(lambda piece: _mark_found_at_first_reading(piece, now)) for layout in layouts]
+
+
+def match_with_record(
+    reading: Reading, expectation: Expectation, *, errands_are_done: bool = False
+) -> Layout:
+    """Gives each recorded piece a magnet on its spot, or puts it in the air. Other magnets are strays."""
+    sight = expectation.sight
+    free = sight.seen(reading)
+    placed: list[Tracked] = []
+
+    def place(piece: Tracked, spot: Spot | None) -> bool:
+        squares = sight.squares(spot)
+        seen = next((s for s in free if s.square in squares and s.kind == sight.sensed(piece.kind)), None)
+        if seen:
+            free.remove(seen)
+        elif not (spot and Layout(tuple(placed)).would_hide(piece.kind, spot, sight)):
+            return False
+        placed.append(piece._replace(square=seen.square if seen else squares[0]))
+        return True
+
+    def is_vacant(spot: Spot | None, kind: SensedKind) -> bool:
+        return not any(s in sight.squares(spot) and seen == sight.sensed(kind) for s, seen in free)
+
+    recorded = sorted((Tracked(*piece) for piece in expectation.pieces), key=lambda p: p.kind == "pawn")
+    errands = [] if errands_are_done else list(expectation.errands)
+    owed = []
+    for piece in recorded:
+        if errand := next((e for e in errands if (e.kind, e.label, e.target) == piece.identity), None):
+            errands.remove(errand)
+            owed.append((piece, errand))
+        elif not place(piece, piece.home):
+            placed.append(piece._replace(lifted_from=sight.squares(piece.home)[0]))
+    due_off = [errand for errand in errands if not errand.target]
+    for piece, errand in owed:
+        if errand.source and not is_vacant(errand.source, piece.kind):
+            place(piece, errand.source)
+        elif errand.unseen or (not errand.source and any(e.source == piece.home for e in due_off)):
+            placed.append(piece)
+        elif not place(piece, piece.home):
+            placed.append(piece._replace(lifted_from=errand.source))
+    for errand in due_off:
+        if errand.label and not is_vacant(errand.source, errand.kind):
+            place(Tracked(errand.kind, errand.label, doubt=Doubt.DENIED), errand.source)
+    return Layout((*placed, *(Tracked(kind, square=square) for square, kind in free)))
+
+
+def differing_spots(layout: Layout, expectation: Expectation) -> set[Spot]:
+    """Returns the spots where a layout from `match_with_record` differs from the record."""
+    strays = {expectation.sight.spot_of[p.square] for p in layout.pieces if p.square and not p.home}
+    return strays | {piece.home for piece in _missing(layout, expectation) if piece.home}
+
+
+def _missing(layout: Layout, expectation: Expectation) -> list[Tracked]:
+    return [p for p in layout.pieces if p.home and not p.square and not expectation.is_spent(p)]
+
+
+def _mark_found_at_first_reading(piece: Tracked, now: int) -> Tracked:
+    """Doubts a magnet that nothing was seen to leave for, since it may be a stuck sensor."""
+    if piece.moved_at != now:
+        return piece
+    piece = piece._replace(left_at=LONG_AGO)
+    return piece.doubted(Doubt.UNSURE) if piece.left_unseen or not piece.home else piece

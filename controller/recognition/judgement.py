@@ -1,17 +1,19 @@
-"""Reads the plausible explanations at one instant: what is wrong, what is in doubt, and since when."""
+"""Reads the plausible explanations at one instant: what is wrong, since when, and how to put it right."""
 
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from controller.config.table import TimingSettings
 from controller.model.records import Errand
 from controller.payloads import Fix
-from controller.recognition import questions
-from controller.recognition.cues import Cue, as_fix, cues_for
 from controller.recognition.expectation import Expectation, Proposal
-from controller.recognition.explanations import Explanation
+from controller.recognition.explanations import Explanation, agreed, disputed, in_the_air, unseen_landings
+from controller.recognition.following import own_square
 from controller.recognition.layout import LONG_AGO, Doubt, Tracked
-from controller.recognition.states import Finding
 from controller.recognition.tracker import Tracker
+from controller.recognition.verdict import Conclusion
+from engine.squares import Square
 from engine.tabletop import Spot
 
 PATIENCE_MS = 6000
@@ -19,8 +21,97 @@ PATIENCE_MS = 6000
 _PUTTING_BACK_MS = 4000
 
 
+class Cue(NamedTuple):
+    """One step that a person must take: lift a piece from `square`, put it on `target`, or both."""
+
+    piece: Tracked
+    square: Square | None
+    target: Spot | None
+    is_named: bool = True
+
+
+def _cues_for(
+    pieces: Sequence[Tracked],
+    plausible: Sequence[Explanation],
+    expectation: Expectation,
+    is_old: Callable[[Tracked], bool],
+) -> list[Cue]:
+    """Returns the steps that put these pieces right, in an order that always ends.
+
+    A piece is named only if every plausible explanation has it there. Otherwise its square is cleared.
+    """
+    spot_at, cues = expectation.sight.spot_at, []
+    for piece in pieces:
+        square, spot = piece.square, spot_at(piece.square)
+        if square is None:
+            cues.append(Cue(piece, None, piece.home))
+            continue
+        is_certain = piece.label is not None and all(
+            any(p.identity == piece.identity and spot_at(p.square) == spot for p in e.layout.pieces)
+            for e in plausible
+        )
+        if is_certain:
+            cues.append(Cue(piece, square, piece.home))
+            continue
+        may_be_a_move = piece.doubt <= Doubt.UNSURE and any(
+            e.mover and e.mover.square == square for e in plausible
+        )
+        if not may_be_a_move:
+            cues.append(Cue(piece, square, None, is_named=False))
+        if piece.home:
+            cues.append(Cue(piece, None, piece.home))
+    return _in_order(cues, expectation, is_old)
+
+
+def _as_fix(cue: Cue, best: Explanation, expectation: Expectation) -> Fix:
+    sight = expectation.sight
+    source = sight.squares(sight.spot_of[cue.square]) if cue.square else ()
+    piece = cue.piece
+    is_shared = any(p.square in source and p.square != cue.square for p in best.layout.pieces)
+    # A stray's name is only an inference, so its own square must tell it from the others on a tile.
+    if cue.square and is_shared and not (cue.is_named and expectation.errand_of(piece)):
+        source = (cue.square,)
+    if not cue.is_named:
+        return Fix(None, None, source, ())
+    square = own_square(piece, expectation)
+    return Fix(piece.kind, piece.label, source, (square,) if square else sight.squares(cue.target))
+
+
+def _in_order(cues: list[Cue], expectation: Expectation, is_old: Callable[[Tracked], bool]) -> list[Cue]:
+    """Puts strays first, and sends no piece where another has yet to leave or a block has yet to come."""
+    spot_of = expectation.sight.spot_of
+
+    def rank(cue: Cue) -> tuple[bool, ...]:
+        is_pawn = cue.piece.kind == "pawn"
+        return is_old(cue.piece), bool(cue.target), cue.is_named, is_pawn if cue.target else not is_pawn
+
+    def must_wait(cue: Cue, other: Cue) -> bool:
+        is_under = cue.square and other.square == cue.square and cue.piece.kind == "block" != other.piece.kind
+        is_in_the_way = other.square and spot_of[other.square] == cue.target
+        goes_beneath = (
+            cue.target and other.target == cue.target and other.piece.kind == "block" != cue.piece.kind
+        )
+        return bool(is_under or is_in_the_way or goes_beneath)
+
+    waiting, ordered = sorted(cues, key=rank), []
+    while waiting:
+        free = (
+            cue for cue in waiting if not any(must_wait(cue, other) for other in waiting if other is not cue)
+        )
+        if cue := next(free, None):
+            waiting.remove(cue)
+        else:
+            # Each stands where another belongs, so one must wait in the hand.
+            standing = max((cue for cue in waiting if cue.square), key=lambda cue: cue.piece.kind == "pawn")
+            waiting.remove(standing)
+            waiting += [standing._replace(square=None)] if standing.target else []
+            cue = standing._replace(target=None)
+        ordered.append(cue)
+    return ordered
+
+
 class Judgement:
-    """Made afresh for each instant. `deadline` collects the next time at which it would differ."""
+    """Answers questions about one instant, and collects in `deadline` when an answer would next differ."""
 
     def __init__(self, tracker: Tracker, expectation: Expectation, timing: TimingSettings, now: int) -> None:
         self.deadline: int | None = None
@@ -33,53 +124,54 @@ class Judgement:
         self._now = now
 
     def has_passed(self, time: int) -> bool:
+        """Checks whether this time has come. If it has not, it may become the deadline."""
         if time > self._now and (self.deadline is None or time < self.deadline):
             self.deadline = time
         return time <= self._now
 
     @cached_property
-    def finding(self) -> Finding:
-        if any(piece.doubt is Doubt.SWEPT for piece in self.best.loose):
-            return Finding.SWEEP
+    def conclusion(self) -> Conclusion:
+        if any(piece.doubt is Doubt.SWEPT for piece in self.best.misplaced):
+            return Conclusion.SWEEP
         if self.errands:
-            return Finding.ERRANDS
+            return Conclusion.ERRANDS
         if self.agreed:
-            return Finding.ACTION
+            return Conclusion.ACTION
         if self.disputed:
-            return Finding.DOUBT
+            return Conclusion.DOUBT
         if self.is_disordered:
-            return Finding.DISORDER
-        return Finding.IN_HAND if self.in_the_air else Finding.ORDER
+            return Conclusion.DISORDER
+        return Conclusion.IN_HAND if self.in_the_air else Conclusion.ORDER
 
     @cached_property
     def agreed(self) -> Explanation | None:
-        return questions.agreed(self._plausible)
+        return agreed(self._plausible)
 
     @cached_property
     def disputed(self) -> tuple[Proposal, ...]:
-        return questions.disputed(self._plausible)
+        return disputed(self._plausible)
 
     @cached_property
     def in_the_air(self) -> list[Tracked]:
-        return questions.in_the_air(self.best, self._expectation)
+        return in_the_air(self.best, self._expectation)
 
     @cached_property
     def errands(self) -> tuple[Errand, ...]:
-        waiting = {self._expectation.errand_of(p) for p in self.best.loose if not p.vouched_for}
+        waiting = {self._expectation.errand_of(p) for p in self.best.misplaced if not p.vouched_for}
         return tuple(errand for errand in self._expectation.errands if errand in waiting)
 
     @cached_property
     def is_disordered(self) -> bool:
-        """A sensor can be wrong about one spot. Two spots, or a piece on the wrong one, stop play."""
+        """Checks for trouble on two spots, or a piece on the wrong one. One spot may be a bad sensor."""
         return all(len(self._troubled_spots(explanation)) > 1 for explanation in self._plausible)
 
     def is_overdue(self, piece: Tracked) -> bool:
-        """A piece on its way from one square to another is not wrong yet."""
+        """Checks whether a piece has been out of place for too long to be merely on its way."""
         since = piece.moved_at if piece.doubt >= Doubt.POINTED_OUT else max(piece.moved_at, self._opened)
         return piece.doubt >= Doubt.POINTED_OUT or self.has_passed(since + self._timing.complain_ms)
 
     def is_old_trouble(self, piece: Tracked) -> bool:
-        """One bad square that play has already gone on with, such as a stuck sensor."""
+        """Checks for one bad square that play has already gone on with, such as a stuck sensor."""
         is_one_square = not (piece.home and piece.square) and not self._expectation.errand_of(piece)
         was_shown = Doubt.POINTED_OUT <= piece.doubt < Doubt.SWEPT and piece.moved_at < self._opened
         return piece.vouched_for or (is_one_square and was_shown)
@@ -88,28 +180,28 @@ class Judgement:
         errand = self._expectation.errand_of(piece)
         if errand is None or piece.doubt is Doubt.SWEPT:
             return True
-        return bool(piece.square) and self._sight.spot_of[piece.square or ""] != errand.source
+        return bool(piece.square) and self._sight.spot_at(piece.square) != errand.source
 
     @cached_property
     def mistakes(self) -> list[Tracked]:
-        """Those that have lasted long enough to be pointed out."""
+        """Returns the pieces that have been wrong for long enough to be pointed out."""
         found = [p for p in self._to_put_right if self.is_mistake(p) and not self._waits_its_turn(p)]
         stalled = [p for p in self.best.held if p.square and self.has_passed(p.moved_at + PATIENCE_MS)]
         return [piece for piece in found if self.is_overdue(piece)] + stalled
 
     def cues(self, *, at_once: bool) -> list[Cue]:
-        """`at_once`: the board is already guiding, so a piece is followed without a pause."""
+        """Returns what to ask of the players. With `at_once`, it does not wait for a piece to be overdue."""
         pieces = [p for p in self._to_put_right if at_once or p in self.mistakes]
         pieces += [piece for piece in self.mistakes if piece not in pieces]
-        cues = cues_for(pieces, self._plausible, self._expectation, self.is_old_trouble) if pieces else []
-        asked = {cue.piece[:3] for cue in cues}
-        return cues + [Cue(p, None, p.home) for p in self._hidden_owners() if p[:3] not in asked]
+        cues = _cues_for(pieces, self._plausible, self._expectation, self.is_old_trouble) if pieces else []
+        asked = {cue.piece.identity for cue in cues}
+        return cues + [Cue(p, None, p.home) for p in self._hidden_owners() if p.identity not in asked]
 
     def fixes(self, cues: list[Cue]) -> tuple[Fix, ...]:
-        return tuple(dict.fromkeys(as_fix(cue, self.best, self._expectation) for cue in cues))
+        return tuple(dict.fromkeys(_as_fix(cue, self.best, self._expectation) for cue in cues))
 
     def is_unseen(self, cue: Cue) -> bool:
-        """Whether no sensor would see this cue being obeyed."""
+        """Checks whether no sensor would see this cue being obeyed."""
         piece, layout = cue.piece, self.best.layout
         if cue.target is None or not layout.would_hide(piece.kind, cue.target, self._sight):
             return False
@@ -117,9 +209,12 @@ class Judgement:
         return piece.doubt is Doubt.SWEPT or (errand is not None and errand.unseen)
 
     def suspects(self) -> tuple[Spot, ...]:
-        """A piece that was lifted to move and is seen nowhere is on one of the spots that it may go to."""
+        """Returns the spots whose sensors may be at fault, the likeliest first.
+
+        A piece that was lifted to move and is seen nowhere is on one of the spots that it may go to.
+        """
         spots = []
-        for piece in sorted(self.best.loose, key=lambda piece: (not piece.vouched_for, piece.moved_at)):
+        for piece in sorted(self.best.misplaced, key=lambda piece: (not piece.vouched_for, piece.moved_at)):
             errand = self._expectation.errand_of(piece)
             if errand and piece.square and piece.home:
                 continue
@@ -128,7 +223,7 @@ class Judgement:
         if self.best.mover and self.best.mover.square and not self.agreed:
             spots.append(self._sight.spot_of[self.best.mover.square])
         for piece in self.best.held:
-            landings = questions.unseen_landings(piece, self.best, self._expectation, anywhere=True)
+            landings = unseen_landings(piece, self.best, self._expectation, anywhere=True)
             spots += [piece.home] if piece.home and piece.left_at < self._opened else []
             spots += [proposal.spot for proposal in landings]
         return tuple(spot for spot in dict.fromkeys(spots) if spot not in self._sight.masked_spots)
@@ -139,24 +234,24 @@ class Judgement:
 
     @cached_property
     def _to_put_right(self) -> list[Tracked]:
-        """A piece that may have gone on to a square that hides it is asked about, and not called back."""
+        """Returns the misplaced pieces, except those that may be on a square that hides them."""
         best, expectation = self.best, self._expectation
         may_be_hidden = [
             piece
             for piece in self.in_the_air
-            if any(questions.unseen_landings(piece, best, expectation, anywhere=False))
+            if any(unseen_landings(piece, best, expectation, anywhere=False))
         ]
-        return [piece for piece in best.loose if piece not in may_be_hidden]
+        return [piece for piece in best.misplaced if piece not in may_be_hidden]
 
     def _waits_its_turn(self, piece: Tracked) -> bool:
-        """What came after an action that has yet to count is judged in the next player's turn."""
+        """Checks whether it came after an action that has yet to count, and so belongs to the next turn."""
         mover = self.best.mover
         is_later = mover is not None and piece != mover and piece.left_at >= mover.moved_at
         return is_later and bool(piece.square) and piece.doubt is Doubt.NONE and self.agreed is not None
 
     def _troubled_spots(self, explanation: Explanation) -> set[object]:
         spots: set[object] = set()
-        for piece in explanation.loose:
+        for piece in explanation.misplaced:
             if piece.vouched_for:
                 continue
             spots |= {self._sight.spot_of[piece.square]} if piece.square else set()
@@ -167,7 +262,7 @@ class Judgement:
         return spots
 
     def _hidden_owners(self) -> list[Tracked]:
-        """A stray may be a piece that the sensors could not see leave, nor will see come back."""
+        """Returns the hidden pieces that a stray may be, which no sensor sees leave or come back."""
         found = {}
         for explanation in self._plausible:
             for piece in explanation.layout.away(self._sight):
@@ -175,5 +270,5 @@ class Judgement:
                     piece.left_unseen and piece.doubt >= Doubt.POINTED_OUT and piece.left_at >= self._opened
                 )
                 if is_shown and (piece.square or not self.has_passed(piece.moved_at + _PUTTING_BACK_MS)):
-                    found[piece[:3]] = piece
+                    found[piece.identity] = piece
         return list(found.values())

@@ -1,6 +1,6 @@
-"""One guess at which piece is where."""
+"""Holds a layout: one guess at which physical piece is where."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ class Tracked(NamedTuple):
     kind: SensedKind
     label: str | None = None
     home: Spot | None = None
-    """Where the record has it. A piece that the record does not have on the board is a stranger."""
+    """Where the record has it. A stray, which the record does not have on the board, has none."""
     square: Square | None = None
     """Where it stands. None is in the air, or in the box."""
     lifted_from: Square | None = None
@@ -53,11 +53,16 @@ class Tracked(NamedTuple):
     """A player has said that the sensors are wrong about it."""
 
     @property
+    def identity(self) -> tuple[SensedKind, str | None, Spot | None]:
+        """Says which piece it is, wherever it stands. It equals the record's `Piece`, if there is one."""
+        return self.kind, self.label, self.home
+
+    @property
     def recorded(self) -> Piece | None:
         return Piece(self.kind, self.label, self.home) if self.kind and self.label and self.home else None
 
     def at_rest(self, square: Square) -> "Tracked":
-        """Standing where the record has it, with its journey forgotten."""
+        """Returns the piece standing where the record has it, with its journey forgotten."""
         return Tracked(self.kind, self.label, self.home, square, moved_at=self.moved_at)
 
     def doubted(self, doubt: Doubt) -> "Tracked":
@@ -74,7 +79,7 @@ class Layout(NamedTuple):
     """When another layout became much likelier."""
 
     def swap(self, old: Tracked | None, new: Tracked | None, cost: float = 0) -> "Layout":
-        """With one piece replaced, added or dropped. The newest is last, and so on top of its square."""
+        """Replaces, adds or drops one piece. The new one goes last, and so is on top of its square."""
         pieces = list(self.pieces)
         if old is not None:
             pieces.remove(old)
@@ -85,19 +90,19 @@ class Layout(NamedTuple):
     def map(self, change: Callable[[Tracked], Tracked | None]) -> "Layout":
         return self._replace(pieces=tuple(filter(None, map(change, self.pieces))))
 
-    def identity(self) -> frozenset[tuple[object, ...]]:
-        """Equal for layouts that no later touch could tell apart."""
-        return frozenset((*piece[:4], piece.doubt) for piece in self.pieces)
+    def signature(self) -> frozenset[tuple[object, ...]]:
+        """Returns a value that is equal for layouts which no later touch could tell apart."""
+        return frozenset((p.kind, p.label, p.home, p.square, p.doubt) for p in self.pieces)
 
     def away(self, sight: Sight) -> list[Tracked]:
-        """The pieces that do not stand where the record has them, strangers included."""
+        """Returns the pieces that do not stand where the record has them, strays included."""
         spot_of = sight.spot_of
         return [piece for piece in self.pieces if not piece.square or spot_of[piece.square] != piece.home]
 
     def hidden(self, sight: Sight) -> list[Tracked]:
-        """The standing pieces whose going no sensor would notice, such as a pawn on a block over a reed."""
+        """Returns the pieces that could leave unnoticed, such as a pawn on a block over a reed."""
         found, taken = [], set()
-        for piece in _bottom_up(self.pieces):
+        for piece in sorted(self.pieces, key=lambda piece: piece.kind == "pawn"):
             if piece.square:
                 place = piece.square, sight.sensed(piece.kind)
                 if place in taken or (sight.masked_spots and sight.is_masked(piece.square)):
@@ -106,7 +111,7 @@ class Layout(NamedTuple):
         return found
 
     def would_hide(self, kind: SensedKind, spot: Spot, sight: Sight) -> bool:
-        """Whether a piece could land on the spot unseen, on top of one that belongs there."""
+        """Checks whether a piece could land on the spot unseen, on top of one that belongs there."""
         if spot in sight.masked_spots:
             return True
         squares = sight.spots[spot]
@@ -118,5 +123,5 @@ class Layout(NamedTuple):
         return kind == "pawn" and len(taken) == len(squares)
 
 
-def _bottom_up(pieces: Iterable[Tracked]) -> list[Tracked]:
-    return sorted(pieces, key=lambda piece: piece.kind == "pawn")
+def is_same_sort(one: Piece | Tracked, other: Piece) -> bool:
+    return one.kind == other.kind and one.label == other.label

@@ -1,4 +1,4 @@
-"""How long a landing must rest before it counts. Nothing here depends on a secret."""
+"""Decides how long a landing must rest before it counts. Nothing here depends on a secret."""
 
 from collections import defaultdict, deque
 from collections.abc import Mapping
@@ -28,7 +28,7 @@ class Pacing:
         self._glimpsed_at: dict[int, int] = {}
 
     def glimpse(self, glimpsed_at: Mapping[int, int]) -> None:
-        """When each square, by index, last showed a magnet, however briefly."""
+        """Notes when each square, by index, last showed a magnet, however briefly."""
         self._glimpsed_at.update(glimpsed_at)
 
     def forget_players(self) -> None:
@@ -46,7 +46,7 @@ class Pacing:
                 self._counted[move.proposal.seat].append(False)
 
     def wait_ms(self, move: Explanation, expectation: Expectation, *, is_alone: bool) -> int:
-        """`is_alone`: no other piece has been touched that could bear on it."""
+        """Returns the countdown's length. `is_alone` says that no other piece that matters was touched."""
         assert move.proposal and move.mover
         offer, mover, timing = move.proposal.offer, move.mover, self._timing
         is_whole = offer and len(move.proposal.done) > len(offer.also)
@@ -62,7 +62,10 @@ class Pacing:
         return timing.quick_ms if is_hop or self._never_counts(seat) else timing.countdown_ms
 
     def wait_after_ok_ms(self, move: Explanation, expectation: Expectation, rested_ms: int) -> int:
-        """OK ends the countdown only of a piece that has come to rest. `rested_ms` is up to the press."""
+        """Returns the countdown's length once OK is pressed, after the piece has rested for `rested_ms`.
+
+        OK ends the countdown only of a piece that has come to rest.
+        """
         assert move.proposal and move.mover
         offer = move.proposal.offer
         is_early = rested_ms < _AT_REST_MS
@@ -72,7 +75,7 @@ class Pacing:
         return _SLIDING_MS if is_early else 0
 
     def pause_ms(self, move: Explanation, expectation: Expectation) -> int:
-        """For how long after its landing a recorded move may turn out to be only a pause."""
+        """Returns for how long after its landing a recorded move may turn out to be only a pause."""
         assert move.proposal
         offer, seat = move.proposal.offer, move.proposal.seat
         counts = any(self._counted[seat]) or self._has_counted(move, expectation)
@@ -93,7 +96,7 @@ class Pacing:
         return len(self._counted[seat]) >= _MOVES_OF_A_HABIT and not any(self._counted[seat])
 
     def _always_counts(self, seat: str) -> bool:
-        """Then what looks like a hop is more likely a tap too brief to be seen."""
+        """Checks whether the seat counted its latest moves, so that a seeming hop hides a missed tap."""
         return sum(list(self._counted[seat])[-_MOVES_OF_A_HABIT:]) == _MOVES_OF_A_HABIT
 
     def _has_counted(self, move: Explanation, expectation: Expectation) -> bool:
@@ -114,7 +117,7 @@ class Pacing:
 
 
 def _first_steps(move: Explanation, expectation: Expectation) -> set[Spot]:
-    """Where a piece that is counted along would first be seen: next door, or past what hides a touch."""
+    """Returns where a piece that is counted along is first seen: next door, or past what hides a touch."""
     sight, mover = expectation.sight, move.mover
     assert mover and mover.home
     taken = {

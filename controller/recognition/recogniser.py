@@ -1,21 +1,26 @@
-"""Readings, the record and a few words from the players go in. A verdict comes out."""
+"""Turns readings, the record and the players' answers into a verdict."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
 from controller.config.table import TimingSettings
 from controller.payloads import Fix
-from controller.recognition import questions
-from controller.recognition.cues import Cue
 from controller.recognition.expectation import Cause, Expectation, Proposal
-from controller.recognition.explanations import Explanation
-from controller.recognition.judgement import PATIENCE_MS, Judgement
+from controller.recognition.explanations import Explanation, agreed, in_the_air, likeliest, unseen_landings
+from controller.recognition.judgement import PATIENCE_MS, Cue, Judgement
 from controller.recognition.layout import LONG_AGO, Doubt, Tracked
 from controller.recognition.pacing import Pacing
 from controller.recognition.sensing import Reading
-from controller.recognition.states import AFTER_A_PAUSE, STOPS_PLAY, TRANSITIONS, Finding, State
 from controller.recognition.tracker import Tracker
-from controller.recognition.verdict import Countdown, Verdict
+from controller.recognition.verdict import (
+    AFTER_A_PAUSE,
+    STOPS_PLAY,
+    TRANSITIONS,
+    Conclusion,
+    Countdown,
+    HandState,
+    Verdict,
+)
 
 _READING_MS = 300
 """Nobody reads a question and answers it sooner than this."""
@@ -28,12 +33,11 @@ _SIMULATED_HAND_MS = 1000
 
 
 class Recogniser:
-    """Call `verdict` after anything else, and again at its deadline."""
+    """Works out what hands have done. Call `advance` after telling it anything, and at its deadline."""
 
     def __init__(self, timing: TimingSettings, expectation: Expectation, debounce_ms: int = 0) -> None:
-        """`debounce_ms` is how long a piece has already rested when it is reported."""
+        """Starts with no reading. `debounce_ms` is how long a piece has rested when it is reported."""
         self._debounce_ms = debounce_ms
-        self.state = State.BLIND
         self._timing = timing
         self._expectation = expectation
         self._tracker: Tracker | None = None
@@ -46,7 +50,7 @@ class Recogniser:
     # What it is told
 
     def see(self, reading: Reading | None, now: int, glimpsed_at: Mapping[int, int] | None = None) -> None:
-        """None begins an outage, after which the pieces are looked at afresh."""
+        """Takes a new reading. None begins an outage, after which the pieces are looked at afresh."""
         self._pacing.glimpse(glimpsed_at or {})
         if reading is None:
             self._tracker = None
@@ -55,12 +59,12 @@ class Recogniser:
         else:
             self._tracker.see(reading, now)
             self._touched_at = now
-            if self.state in (State.HESITATING, State.ASKING) and not self._verdict.likely:
+            if self._verdict.state in (HandState.HESITATING, HandState.ASKING) and not self._verdict.likely:
                 # It may be any of the pieces in question, so it cannot settle the question by itself.
                 self._tracker.mark(lambda p: p.doubted(Doubt.UNSURE) if _has_just_come(p, now) else p, now)
 
     def expect(self, expectation: Expectation, cause: Cause | None, now: int) -> None:
-        """The record has changed. `cause` is None if the position is the same."""
+        """Takes a change of the record. `cause` is None if the position is the same."""
         before, tracker = self._expectation, self._tracker
         if cause:
             self._paused_until = self._carried_at = LONG_AGO
@@ -78,117 +82,124 @@ class Recogniser:
             tracker.expect(expectation, cause, now)
 
     def confirm(self, pressed_at: int) -> None:
-        """OK, during a countdown or for a piece that may have landed unseen."""
+        """Takes a press of OK, during a countdown or for a piece that may have landed unseen."""
         self._ok_pressed_at = pressed_at
 
     def deny(self, now: int) -> None:
-        """A player says that what is being counted down, or asked about, is no move."""
+        """Takes a player's word that what is being counted down, or asked about, is no move."""
         if tracker := self._tracker:
             squares = {e.mover.square for e in tracker.plausible if e.mover}
-            lifted = [p[:3] for p in questions.in_the_air(tracker.best, self._expectation) if not squares]
+            lifted = [p.identity for p in in_the_air(tracker.best, self._expectation) if not squares]
 
             # Back alone must not decide between two moves, so a change of the last one becomes a question.
             countdown = self._verdict.countdown
             doubt = Doubt.UNSURE if countdown and countdown.proposal.amends else Doubt.DENIED
 
             def denied(piece: Tracked) -> Tracked:
-                is_meant = piece.square in squares if piece.square else piece[:3] in lifted
+                is_meant = piece.square in squares if piece.square else piece.identity in lifted
                 return piece.doubted(doubt) if is_meant else piece
 
             tracker.drop_unlikely()
             tracker.mark(denied, now)
 
     def vouch(self, now: int) -> None:
-        """A player says that what the lights ask for first is done."""
+        """Takes a player's word that what the lights ask for first is done."""
         if (tracker := self._tracker) is None:
             self._carried_at = now
             return
         judgement = Judgement(tracker, self._expectation, self._timing, now)
         cues = judgement.cues(at_once=True)
         if cues and judgement.is_unseen(cues[0]):
-            asked, target = cues[0].piece[:3], cues[0].target or ""
-            tracker.mark(lambda piece: piece.at_rest(target) if piece[:3] == asked else piece, now)
+            asked, target = cues[0].piece.identity, cues[0].target or ""
+            tracker.mark(lambda piece: piece.at_rest(target) if piece.identity == asked else piece, now)
         else:
             tracker.believe_record(now)
 
     def note_all_carried(self, now: int) -> None:
-        """A simulated hand has put every piece in its place. That is believed once the sensors agree."""
+        """Notes that a simulated hand has placed every piece, which is believed once the sensors agree."""
         self._carried_at = now
 
     def hurry(self, now: int) -> None:
-        """Someone has tried to play on, so what is wrong is shown without a pause."""
+        """Shows what is wrong without the usual pause, because someone has tried to play on."""
         self._hurried_at = now
 
-    # What it says
-
-    def standing(self) -> list[Tracked]:
-        return [piece for piece in self._tracker.best.layout.pieces if piece.square] if self._tracker else []
-
-    def verdict(self, now: int) -> Verdict:
+    def advance(self, now: int) -> None:
+        """Works out the verdict for this time, from all that it has been told."""
         tracker, expectation = self._tracker, self._expectation
         if tracker is None:
-            self._verdict = self._blind()
+            self._verdict = self._verdict_without_sensors()
         elif not expectation.is_playing:
-            self._verdict = Verdict(State.RESTING, touched_at=self._touched_at)
+            self._verdict = Verdict(HandState.RESTING, touched_at=self._touched_at)
         else:
             if now - self._carried_at <= _SIMULATED_HAND_MS and tracker.is_as_recorded():
                 self._carried_at = LONG_AGO
                 tracker.believe_record(now)
-            self._verdict = self._judged(tracker, self._pointing_out(tracker, now), now)
-        self.state = self._verdict.state
+            self._verdict = self._verdict_from(tracker, self._point_out_mistakes(tracker, now), now)
+
+    # What it says
+
+    @property
+    def verdict(self) -> Verdict:
+        """Returns what the last `advance` worked out."""
         return self._verdict
 
-    def _blind(self) -> Verdict:
-        """With no sensors to watch the errands, only OK can end them."""
+    def standing(self) -> list[Tracked]:
+        """Returns the pieces on the board, in the likeliest layout."""
+        return [piece for piece in self._tracker.best.layout.pieces if piece.square] if self._tracker else []
+
+    def _verdict_without_sensors(self) -> Verdict:
+        """Returns the verdict for an outage, in which a player must press OK to finish the errands."""
         sight = self._expectation.sight
         errands = tuple(self._expectation.errands) if self._carried_at == LONG_AGO else ()
         fixes = tuple(Fix(e.kind, e.label, sight.squares(e.source), sight.squares(e.target)) for e in errands)
-        state = TRANSITIONS[self.state, Finding.NO_READING]
+        state = TRANSITIONS[self._verdict.state, Conclusion.NO_READING]
         return Verdict(state, fixes=fixes, errands=errands, needs_ok=bool(errands), takes_ok=bool(errands))
 
-    def _pointing_out(self, tracker: Tracker, now: int) -> Judgement:
-        """A piece that the lights show as wrong never again counts by itself where it stands."""
+    def _point_out_mistakes(self, tracker: Tracker, now: int) -> Judgement:
+        """Marks the pieces that the lights now show as wrong, and returns the judgement after that.
+
+        Such a piece never again counts by itself where it stands.
+        """
         judgement = Judgement(tracker, self._expectation, self._timing, now)
         candidates = {e.mover.square for e in tracker.plausible if e.mover}
         fresh = [p for p in judgement.mistakes if p.doubt < Doubt.POINTED_OUT]
         fresh = [p for p in fresh if not p.square or p.square not in candidates]
         if not fresh:
             return judgement
-        squares, missing = {p.square for p in fresh}, {p[:3] for p in fresh if not p.square}
+        squares, missing = {p.square for p in fresh}, {p.identity for p in fresh if not p.square}
         jolts = [piece.left_at for piece in fresh if piece.square and piece.home and not piece.left_unseen]
 
         def marked(piece: Tracked) -> Tracked:
             if not piece.square:
-                return piece.doubted(Doubt.POINTED_OUT) if piece[:3] in missing else piece
+                return piece.doubted(Doubt.POINTED_OUT) if piece.identity in missing else piece
             was_jolted_too = piece.home and any(abs(piece.left_at - at) <= _TOGETHER_MS for at in jolts)
             return piece.doubted(Doubt.POINTED_OUT) if piece.square in squares or was_jolted_too else piece
 
         tracker.mark(marked, now)
         return Judgement(tracker, self._expectation, self._timing, now)
 
-    def _judged(self, tracker: Tracker, judgement: Judgement, now: int) -> Verdict:
-        state = TRANSITIONS[self.state, judgement.finding]
+    def _verdict_from(self, tracker: Tracker, judgement: Judgement, now: int) -> Verdict:
+        state = TRANSITIONS[self._verdict.state, judgement.conclusion]
         answers, likely, asks_at = self._question(tracker, judgement)
         is_hurried = self._hurried_at >= self._touched_at and self._hurried_at >= tracker.opened
-        if state is State.DISTURBED:
+        if state is HandState.DISTURBED:
             is_due = is_hurried or bool(judgement.mistakes)
         else:
             is_due = bool(answers) and judgement.has_passed(asks_at)
         if is_due:
             state = AFTER_A_PAUSE.get(state, state)
 
-        countdown = self._countdown(tracker, judgement, judgement.agreed) if state is State.COUNTING else None
-        if (
-            likely
-            and judgement.finding is Finding.IN_HAND
-            and (self._ok_pressed_at or LONG_AGO) >= self._touched_at
-        ):
+        countdown = (
+            self._countdown(tracker, judgement, judgement.agreed) if state is HandState.COUNTING else None
+        )
+        is_in_hand = judgement.conclusion is Conclusion.IN_HAND
+        if likely and is_in_hand and (self._ok_pressed_at or LONG_AGO) >= self._touched_at:
             # The piece may still be in the hand, so OK alone does not record a square that it is not on.
             countdown = Countdown(likely, self._touched_at, self._touched_at + self._timing.countdown_ms)
         if countdown:
             judgement.has_passed(countdown.due)
 
-        is_same = answers == self._verdict.answers and state is self.state
+        is_same = answers == self._verdict.answers and state is self._verdict.state
         cues = judgement.cues(at_once=state in STOPS_PLAY or is_hurried)
         needs_ok, takes_ok = self._ok_for(cues, tracker, judgement) if state in STOPS_PLAY else (False, False)
         busy_until = max(judgement.hands_busy_until(), self._paused_until)
@@ -198,16 +209,16 @@ class Recogniser:
             countdown=countdown,
             answers=answers,
             likely=likely,
-            is_piece_unseen=judgement.finding is Finding.IN_HAND,
+            is_piece_unseen=is_in_hand,
             answerable_from=self._verdict.answerable_from if is_same else now + _READING_MS,
             fixes=judgement.fixes(cues),
             has_mistakes=any(not judgement.is_old_trouble(piece) for piece in judgement.mistakes),
             errands=judgement.errands,
-            is_disordered=judgement.is_disordered or state is State.SCATTERED,
+            is_disordered=judgement.is_disordered or state is HandState.SCATTERED,
             needs_ok=needs_ok,
             takes_ok=takes_ok,
             hands_busy_until=busy_until,
-            suspects=judgement.suspects() if cues or state is State.ASKING or judgement.best.held else (),
+            suspects=judgement.suspects() if cues or state is HandState.ASKING or judgement.best.held else (),
             touched_at=self._touched_at,
             deadline=judgement.deadline,
         )
@@ -215,22 +226,22 @@ class Recogniser:
     def _question(
         self, tracker: Tracker, judgement: Judgement
     ) -> tuple[tuple[Proposal, ...], Proposal | None, int]:
-        """The answers, the one for OK alone, and when to ask."""
+        """Returns the answers, the one that OK alone gives, and when to ask."""
         timing, since = self._timing, max(self._touched_at, tracker.opened)
-        if judgement.finding is Finding.DOUBT:
-            likely = questions.likeliest(judgement.disputed, tracker.plausible)
+        if judgement.conclusion is Conclusion.DOUBT:
+            likely = likeliest(judgement.disputed, tracker.plausible)
             return judgement.disputed, likely, since + (timing.quick_ms if likely else timing.complain_ms)
-        if judgement.finding is not Finding.IN_HAND:
+        if judgement.conclusion is not Conclusion.IN_HAND:
             return (), None, since
         answers: list[Proposal] = []
         asks_at = since
         for piece in judgement.in_the_air:
             since = max(piece.moved_at, tracker.opened)
-            hidden = list(questions.unseen_landings(piece, judgement.best, self._expectation, anywhere=False))
+            hidden = list(unseen_landings(piece, judgement.best, self._expectation, anywhere=False))
             asks_at = since + (_LOST_MS if hidden else PATIENCE_MS)
             answers += hidden
             if not hidden and judgement.has_passed(asks_at):
-                answers += questions.unseen_landings(piece, judgement.best, self._expectation, anywhere=True)
+                answers += unseen_landings(piece, judgement.best, self._expectation, anywhere=True)
         is_plain = len(answers) == 1 and not answers[0].amends and asks_at < since + PATIENCE_MS
         return tuple(answers), answers[0] if is_plain else None, asks_at
 
@@ -240,8 +251,8 @@ class Recogniser:
         rested_at = self._rested_at(tracker, move) - self._debounce_ms
         is_alone = not any(
             piece != move.mover and piece.home and piece.left_at >= tracker.opened and not piece.vouched_for
-            for piece in move.loose
-        ) and all(piece.doubt for piece in move.loose if not piece.home)
+            for piece in move.misplaced
+        ) and all(piece.doubt for piece in move.misplaced if not piece.home)
         wait = self._pacing.wait_ms(move, expectation, is_alone=is_alone)
         if self._ok_pressed_at is not None and self._ok_pressed_at >= move.mover.moved_at - _READING_MS:
             wait = min(
@@ -261,7 +272,7 @@ class Recogniser:
         return max(move.mover.moved_at, *(tracker.touched_at.get(square, LONG_AGO) for square in squares))
 
     def _ok_for(self, cues: list[Cue], tracker: Tracker, judgement: Judgement) -> tuple[bool, bool]:
-        """Whether the board asks for OK, and whether it would take one."""
+        """Returns whether the board asks for OK, and whether it would take one."""
         if not cues:
             return False, False
         first, since = cues[0], max(self._touched_at, tracker.opened)
@@ -270,8 +281,8 @@ class Recogniser:
         )
         if judgement.is_unseen(first):
             return True, not is_on_view or judgement.has_passed(since + PATIENCE_MS)
-        old = [piece for piece in judgement.best.loose if judgement.is_old_trouble(piece)]
-        spots = [piece.home or self._expectation.sight.spot_of[piece.square or ""] for piece in old]
+        old = [piece for piece in judgement.best.misplaced if judgement.is_old_trouble(piece)]
+        spots = [piece.home or self._expectation.sight.spot_at(piece.square) for piece in old]
         if not tracker.is_as_recorded(but_for=1, ignoring=spots):
             return False, False
         was_lifted = not is_on_view and first.piece.lifted_from is not None
@@ -282,7 +293,7 @@ class Recogniser:
     def _note_accepted(
         self, tracker: Tracker, proposal: Proposal, expectation: Expectation, now: int
     ) -> None:
-        move = questions.agreed(tracker.plausible)
+        move = agreed(tracker.plausible)
         if move and move.mover:
             if self._ok_pressed_at is not None:
                 self._paused_until = move.mover.moved_at + self._pacing.pause_ms(move, expectation)
@@ -296,7 +307,7 @@ class Recogniser:
         lost = proposal.done[0].lift
         if lost and not any(e.proposal for e in tracker.plausible):
             # The player says where it is, so its absence is the sensor's fault.
-            tracker.mark(lambda p: p._replace(vouched_for=True) if p[:3] == lost else p, now)
+            tracker.mark(lambda p: p._replace(vouched_for=True) if p.identity == lost else p, now)
 
 
 def _has_just_come(piece: Tracked, now: int) -> bool:

@@ -1,6 +1,7 @@
-"""What one board's sensors can see of one game."""
+"""Describes what one board's sensors can see of one game."""
 
 from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
 
 from controller.inputs import SensorKind
 from controller.recognition.sensing import Reading
@@ -9,6 +10,13 @@ from engine.tabletop import Piece, PieceKind, Spot
 
 SensedKind = PieceKind | None
 """A reed cannot tell what closed it."""
+
+
+class Magnet(NamedTuple):
+    """A magnet that a sensor reports."""
+
+    square: Square
+    kind: SensedKind
 
 
 class Sight:
@@ -25,6 +33,10 @@ class Sight:
     def squares(self, spot: Spot | None) -> tuple[Square, ...]:
         return self.spots.get(spot, (spot,)) if spot else ()
 
+    def spot_at(self, square: Square | None) -> Spot | None:
+        """Returns the spot that a piece on this square stands on, or None for a piece in the air."""
+        return self.spot_of[square] if square else None
+
     def is_masked(self, square: Square) -> bool:
         return self.spot_of[square] in self.masked_spots
 
@@ -35,24 +47,24 @@ class Sight:
         return not self.tells_kinds or one == other
 
     def hides(self, piece: Piece, pieces: Iterable[Piece]) -> bool:
-        """Whether the sensors would read the same without this one of the pieces."""
+        """Checks whether the sensors would read the same without this one of the pieces."""
         if piece.spot in self.masked_spots:
             return True
         alike = sum(other.spot == piece.spot and self.look_alike(other.kind, piece.kind) for other in pieces)
         return piece.kind == "pawn" and alike > len(self.spots[piece.spot])
 
-    def seen(self, reading: Reading) -> list[tuple[Square, SensedKind]]:
-        """Every magnet that the sensors report outside the masked spots, blocks first."""
+    def seen(self, reading: Reading) -> list[Magnet]:
+        """Returns every magnet that the sensors report outside the masked spots, blocks first."""
         masks: tuple[tuple[PieceKind, int], ...] = (("block", reading.blocks), ("pawn", reading.pawns))
         return [
-            (NAMES[index], self.sensed(kind))
+            Magnet(NAMES[index], self.sensed(kind))
             for kind, mask in masks
             for index in indices_in(mask)
             if not self.is_masked(NAMES[index])
         ]
 
     def neighbours(self, spot: Spot) -> set[Spot]:
-        """The spots that share a side with this one."""
+        """Returns the spots that share a side with this one."""
         found = set()
         for square in self.spots[spot]:
             row, column = divmod(INDEX[square], SIZE)
@@ -63,6 +75,6 @@ class Sight:
 
 
 def distance(one: Square, other: Square) -> int:
-    """In squares, a diagonal step counting as one."""
+    """Returns the distance in squares, where a diagonal step counts as one."""
     (row, column), (other_row, other_column) = divmod(INDEX[one], SIZE), divmod(INDEX[other], SIZE)
     return max(abs(row - other_row), abs(column - other_column))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from controller.recognition.sensing import Reading
-from controller.recognition.sensing.states import BLOCK, EMPTY, PAWN, STACK
+from controller.recognition.sensing.hall import BLOCK, EMPTY, PAWN, STACK
 from controller.recognition.sight import SensedKind, Sight, distance
 from engine.squares import NAMES, Square, indices_in
 from engine.tabletop import PieceKind
@@ -32,7 +32,7 @@ class Touch(NamedTuple):
     at: int
 
 
-class _Swing(NamedTuple):
+class _FieldChange(NamedTuple):
     """One square's field rising or falling without turning back."""
 
     square: Square
@@ -42,34 +42,34 @@ class _Swing(NamedTuple):
     ended: int
 
 
-class Trail:
-    """The latest changes of the reading.
+class RecentChanges:
+    """Keeps the latest changes of the reading, while later ones may still alter their meaning.
 
     To a hall sensor, a pawn that is lowered slowly looks like a block and then like a pawn on a block. So
     changes of one square in one direction are joined, and only their sum counts.
     """
 
     def __init__(self) -> None:
-        self._swings: list[_Swing] = []
+        self._changes: list[_FieldChange] = []
 
     def add(self, before: Reading, after: Reading, now: int) -> None:
         for index in indices_in((before.pawns ^ after.pawns) | (before.blocks ^ after.blocks)):
-            swing = _Swing(NAMES[index], _level(before, index), _level(after, index), now, now)
-            earlier = next((old for old in reversed(self._swings) if old.square == swing.square), None)
+            change = _FieldChange(NAMES[index], _level(before, index), _level(after, index), now, now)
+            earlier = next((old for old in reversed(self._changes) if old.square == change.square), None)
             is_recent = earlier is not None and now - earlier.ended <= REVISABLE_MS
-            if earlier and is_recent and (earlier.after > earlier.before) == (swing.after > swing.before):
-                self._swings.remove(earlier)
-                swing = swing._replace(before=earlier.before, began=earlier.began)
-            self._swings.append(swing)
+            if earlier and is_recent and (earlier.after > earlier.before) == (change.after > change.before):
+                self._changes.remove(earlier)
+                change = change._replace(before=earlier.before, began=earlier.began)
+            self._changes.append(change)
 
     def is_quiet(self, now: int) -> bool:
-        return not self._swings or now - self._swings[-1].ended > REVISABLE_MS
+        return not self._changes or now - self._changes[-1].ended > REVISABLE_MS
 
     def clear(self) -> None:
-        self._swings = []
+        self._changes = []
 
     def touches(self, sight: Sight) -> list[Touch]:
-        found = [touch for swing in self._swings for touch in _touches(swing, sight)]
+        found = [touch for change in self._changes for touch in _touches(change, sight)]
         ordered: list[Touch] = []
         for touch in sorted(found, key=lambda touch: touch.at):
             place = len(ordered)
@@ -89,13 +89,13 @@ def _level(reading: Reading, index: int) -> int:
     return (EMPTY, BLOCK, PAWN, STACK)[(reading.pawns >> index & 1) * 2 + (reading.blocks >> index & 1)]
 
 
-def _touches(swing: _Swing, sight: Sight) -> Iterator[Touch]:
-    if sight.is_masked(swing.square):
+def _touches(change: _FieldChange, sight: Sight) -> Iterator[Touch]:
+    if sight.is_masked(change.square):
         return
-    before, after = _KINDS[swing.before], _KINDS[swing.after]
+    before, after = _KINDS[change.before], _KINDS[change.after]
     for kind in reversed(before):
         if kind not in after:
-            yield Touch(swing.square, sight.sensed(kind), False, swing.began)
+            yield Touch(change.square, sight.sensed(kind), False, change.began)
     for kind in after:
         if kind not in before:
-            yield Touch(swing.square, sight.sensed(kind), True, swing.ended)
+            yield Touch(change.square, sight.sensed(kind), True, change.ended)

@@ -1,24 +1,39 @@
 """Keeps the few layouts that could be true, and their explanations."""
 
 from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
 
 from controller.recognition import costs
 from controller.recognition.expectation import Cause, Expectation, Proposal
 from controller.recognition.explanations import Explainer, Explanation
-from controller.recognition.first_look import differing_spots, layouts_from, matched
-from controller.recognition.following import follow
+from controller.recognition.following import (
+    SWEEP_MS,
+    differing_spots,
+    first_layouts,
+    follow,
+    match_with_record,
+    sweep_start,
+    swept,
+)
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked
-from controller.recognition.renaming import renamed
+from controller.recognition.record_changes import after_record_change
 from controller.recognition.sensing import Reading
-from controller.recognition.sweeps import SWEEP_MS, sweep_start, swept
-from controller.recognition.touches import Touch, Trail
+from controller.recognition.touches import RecentChanges, Touch
 from engine.squares import Square
+from engine.tabletop import Spot
 
 _MOST_LAYOUTS = 12
 _MOST_TRIED = 48
 _MOST_RECENT_TOUCHES = 64
 _BEHIND_MS = 4000
 """An unlikely layout is kept this long, in case the next touches bear it out."""
+
+
+class _Step(NamedTuple):
+    """A recent touch, with the layouts before it, so that it can still be taken another way."""
+
+    touch: Touch
+    before: list[Layout]
 
 
 class Tracker:
@@ -33,11 +48,10 @@ class Tracker:
         self.touched_at: dict[Square, int] = {}
         self._expectation = expectation
         self._layouts: list[Layout] = []
-        self._trail = Trail()
-        self._recent: list[tuple[Touch, list[Layout]]] = []
-        """The trail's touches, each with the layouts before it, so that it can be taken another way."""
+        self._changes = RecentChanges()
+        self._recent: list[_Step] = []
         self._sweep_ends = LONG_AGO
-        self._rank(layouts_from(reading, expectation, now), now)
+        self._rank(first_layouts(reading, expectation, now), now)
 
     @property
     def best(self) -> Explanation:
@@ -45,31 +59,31 @@ class Tracker:
 
     def see(self, reading: Reading, now: int) -> None:
         is_after_sweep = LONG_AGO < self._sweep_ends < now
-        if is_after_sweep or self._trail.is_quiet(now) or len(self._recent) > _MOST_RECENT_TOUCHES:
-            self._forget_trail()
-        self._trail.add(self.reading, reading, now)
+        if is_after_sweep or self._changes.is_quiet(now) or len(self._recent) > _MOST_RECENT_TOUCHES:
+            self._forget_touches()
+        self._changes.add(self.reading, reading, now)
         self.reading, expectation = reading, self._expectation
-        touches = self._trail.touches(expectation.sight)
+        touches = self._changes.touches(expectation.sight)
         self.touched_at.update((touch.square, now) for touch in touches if touch.at == now)
         self._replay(touches, now)
         if now <= self._sweep_ends and self.is_as_recorded():
             self.believe_record(now)
 
     def expect(self, expectation: Expectation, cause: Cause | None, now: int) -> None:
-        """`cause` is None if the position is the same."""
+        """Takes a change of the record. `cause` is None if the position is the same."""
         before, self._expectation, layouts = self._expectation, expectation, self._layouts
         if cause:
-            self._forget_trail()
+            self._forget_touches()
             self.opened = now
             layouts = [
-                renamed(layout, expectation, cause, now)
+                after_record_change(layout, expectation, cause, now)
                 for layout in layouts
                 if self._may_last(layout, before, cause)
             ]
         self._rank(layouts if expectation.is_playing else layouts[:1], now)
 
     def believe(self, proposal: Proposal, now: int) -> None:
-        """A player has said what happened, so the layouts that say otherwise are wrong."""
+        """Keeps only the layouts that agree with what a player says has happened."""
         agreeing = [e for e in self.plausible if e.proposal and e.proposal.meaning == proposal.meaning]
         if not agreeing:
             return
@@ -86,12 +100,12 @@ class Tracker:
                 return piece.doubted(Doubt.DENIED)
             return piece if piece.square or piece.home else None
 
-        self._forget_trail()
+        self._forget_touches()
         self._layouts = [e.layout.map(settled)._replace(behind_since=None) for e in agreeing]
 
     def drop_unlikely(self) -> None:
-        """A player has spoken of what the lights show, so what they do not show is no longer in question."""
-        self._forget_trail()
+        """Drops the layouts that the lights do not show, once a player has answered to what they show."""
+        self._forget_touches()
         self._layouts = [layout for layout in self._layouts if layout.behind_since is None]
 
     def mark(self, change: Callable[[Tracked], Tracked], now: int) -> None:
@@ -102,39 +116,39 @@ class Tracker:
             away = layout.away(sight)
             return layout.map(lambda piece: change(piece) if piece in away or piece.stops else piece)
 
-        self._recent = [(touch, list(map(marked, layouts))) for touch, layouts in self._recent]
+        self._recent = [_Step(touch, list(map(marked, before))) for touch, before in self._recent]
         self._rank(list(map(marked, self._layouts)), now)
 
-    def is_as_recorded(self, but_for: int = 0, ignoring: Collection[str] = ()) -> bool:
-        """Whether the reading alone, with no names, fits the record on all but so many spots."""
-        layout = matched(self.reading, self._expectation, errands_are_done=True)
+    def is_as_recorded(self, but_for: int = 0, ignoring: Collection[Spot | None] = ()) -> bool:
+        """Checks that the reading alone, with no names, fits the record on all but `but_for` spots."""
+        layout = match_with_record(self.reading, self._expectation, errands_are_done=True)
         return len(differing_spots(layout, self._expectation).difference(ignoring)) <= but_for
 
     def believe_record(self, now: int) -> None:
-        """Every piece is taken to be where the record has it, and the sensors to be wrong about the rest."""
-        layout = matched(self.reading, self._expectation, errands_are_done=True)
+        """Takes every piece to be where the record has it, and the sensors to be wrong about the rest."""
+        layout = match_with_record(self.reading, self._expectation, errands_are_done=True)
         away = layout.away(self._expectation.sight)
-        self._forget_trail()
+        self._forget_touches()
         self._rank([layout.map(lambda piece: _vouched_for(piece) if piece in away else piece)], now)
 
     def _replay(self, touches: Sequence[Touch], now: int) -> None:
         expectation = self._expectation
-        before = self._recent[0][1] if self._recent else self._layouts
+        before = self._recent[0].before if self._recent else self._layouts
         start = sweep_start(before[0], touches, expectation) if expectation.is_playing else None
         followed = touches if start is None else touches[:start]
         kept = 0
-        while kept < min(len(followed), len(self._recent)) and self._recent[kept][0] == followed[kept]:
+        while kept < min(len(followed), len(self._recent)) and self._recent[kept].touch == followed[kept]:
             kept += 1
         if self._sweep_ends >= now:
             kept = min(kept, len(self._recent) - 1) if self._recent else 0
-        layouts = self._recent[kept][1] if kept < len(self._recent) else self._layouts
+        layouts = self._recent[kept].before if kept < len(self._recent) else self._layouts
         del self._recent[kept:]
         for touch in followed[kept:]:
-            self._recent.append((touch, layouts))
+            self._recent.append(_Step(touch, layouts))
             layouts = [after for layout in layouts for after in follow(layout, touch, expectation)]
             layouts = sorted(layouts, key=lambda layout: layout.cost)[:_MOST_TRIED]
         if start is not None:
-            self._recent.append((touches[start], layouts))
+            self._recent.append(_Step(touches[start], layouts))
             self._sweep_ends = touches[start].at + SWEEP_MS
             layouts = [swept(layout, touches[start:], expectation) for layout in layouts[:1]]
         self._rank(layouts, now, forgets=True)
@@ -142,7 +156,7 @@ class Tracker:
     def _rank(self, layouts: Sequence[Layout], now: int, *, forgets: bool = False) -> None:
         distinct: dict[object, Layout] = {}
         for layout in sorted(layouts, key=lambda layout: layout.cost):
-            distinct.setdefault(layout.identity() if len(layouts) > 1 else None, layout)
+            distinct.setdefault(layout.signature() if len(layouts) > 1 else None, layout)
         explained = [
             Explainer(layout, self._expectation, self.opened).explanations() for layout in distinct.values()
         ]
@@ -161,7 +175,7 @@ class Tracker:
                 self._layouts.append(layout._replace(behind_since=since))
 
     def _may_last(self, layout: Layout, expectation: Expectation, cause: Cause) -> bool:
-        """An unlikely layout is kept only to find out that a move by hand was misread."""
+        """Checks whether a layout outlives this change. An unlikely one may expose a misread move."""
         if layout.behind_since is None:
             return True
         blames_a_piece = any(
@@ -169,8 +183,8 @@ class Tracker:
         )
         return cause.by == "hand" and not self._expectation.errands and not blames_a_piece
 
-    def _forget_trail(self) -> None:
-        self._trail.clear()
+    def _forget_touches(self) -> None:
+        self._changes.clear()
         self._recent, self._sweep_ends = [], LONG_AGO
 
 

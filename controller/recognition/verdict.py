@@ -1,13 +1,80 @@
-"""All that the table learns from the recogniser."""
+"""Defines the verdict, which is all that the table learns from the recogniser, and how its state changes."""
 
+from collections.abc import Mapping
+from enum import Enum, auto
 from typing import NamedTuple
 
 from controller.model.records import Errand
 from controller.payloads import Fix
 from controller.recognition.expectation import Proposal
 from controller.recognition.layout import LONG_AGO
-from controller.recognition.states import State
 from engine.tabletop import Spot
+
+
+class HandState(Enum):
+    """What the players' hands seem to be doing with the pieces, and so what the board does."""
+
+    BLIND = auto()
+    """There is no reading, before the first and during an outage."""
+    RESTING = auto()
+    """Play is free. One bad square may be pointed out meanwhile."""
+    HOLDING = auto()
+    """An action is being made: its piece is in the air."""
+    COUNTING = auto()
+    """An action will count if nothing changes."""
+    HESITATING = auto()
+    """Explanations disagree, and the next touch may yet settle it."""
+    ASKING = auto()
+    CARRYING = auto()
+    """Play waits for errands."""
+    DISTURBED = auto()
+    """Pieces are out of place, and may yet be on their way back."""
+    REPAIRING = auto()
+    """Play waits until they are put right."""
+    SCATTERED = auto()
+    """Several pieces moved at once. Nothing is an action until all are back."""
+
+
+class Conclusion(Enum):
+    """What the plausible explanations come to. If several hold, the first of them counts."""
+
+    NO_READING = auto()
+    SWEEP = auto()
+    ERRANDS = auto()
+    ACTION = auto()
+    DOUBT = auto()
+    DISORDER = auto()
+    IN_HAND = auto()
+    ORDER = auto()
+
+
+_FROM_ANY_STATE = {
+    Conclusion.NO_READING: HandState.BLIND,
+    Conclusion.SWEEP: HandState.SCATTERED,
+    Conclusion.ERRANDS: HandState.CARRYING,
+    Conclusion.ACTION: HandState.COUNTING,
+    Conclusion.DOUBT: HandState.HESITATING,
+    Conclusion.DISORDER: HandState.DISTURBED,
+    Conclusion.IN_HAND: HandState.HOLDING,
+    Conclusion.ORDER: HandState.RESTING,
+}
+
+TRANSITIONS: Mapping[tuple[HandState, Conclusion], HandState] = {
+    **{(state, conclusion): after for state in HandState for conclusion, after in _FROM_ANY_STATE.items()},
+    # Once the board has spoken up, it does not fall silent at every touch.
+    (HandState.ASKING, Conclusion.DOUBT): HandState.ASKING,
+    (HandState.REPAIRING, Conclusion.DISORDER): HandState.REPAIRING,
+    (HandState.SCATTERED, Conclusion.DISORDER): HandState.REPAIRING,
+}
+
+AFTER_A_PAUSE: Mapping[HandState, HandState] = {
+    HandState.HOLDING: HandState.ASKING,
+    HandState.HESITATING: HandState.ASKING,
+    HandState.DISTURBED: HandState.REPAIRING,
+}
+"""Where a state leads when hands have been still for long enough."""
+
+STOPS_PLAY = frozenset({HandState.CARRYING, HandState.REPAIRING, HandState.SCATTERED})
 
 
 class Countdown(NamedTuple):
@@ -21,7 +88,7 @@ class Countdown(NamedTuple):
 class Verdict(NamedTuple):
     """What the board makes of the pieces at one instant."""
 
-    state: State = State.BLIND
+    state: HandState = HandState.BLIND
     countdown: Countdown | None = None
     answers: tuple[Proposal, ...] = ()
     """Any of these may have happened, and a player must say which."""

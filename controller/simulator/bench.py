@@ -13,7 +13,7 @@ from controller.inputs import Button, ButtonName, Done, Health, Input, Request, 
 from controller.model.records import TableRecord
 from controller.payloads import Message, Response
 from controller.present.lighting import Output, paint
-from controller.recognition.sensing.rate import scan_rate
+from controller.recognition.sensing import scan_rate
 from controller.requests import Op
 from controller.runtime.recording.recorder import Recorder
 from controller.simulator.calibrated import calibrated

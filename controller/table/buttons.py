@@ -5,8 +5,7 @@ from typing import NamedTuple
 from controller.config.table import TimingSettings
 from controller.inputs import Button, ButtonName
 from controller.present.scene import CELEBRATION_MS
-from controller.recognition import State
-from controller.recognition.layout import LONG_AGO
+from controller.recognition import LONG_AGO, HandState
 from controller.table import updates
 from controller.table.claims import Claims
 from controller.table.effects import RefusalError
@@ -130,9 +129,11 @@ class Buttons:
             if verdict.takes_ok:
                 self._chose_at = situation.now
                 return Remark.VOUCH
-            if verdict.likely and verdict.state is State.HOLDING:
+            if verdict.likely and verdict.state is HandState.HOLDING:
                 return Remark.CONFIRM
-            if verdict.likely and (verdict.state is not State.ASKING or pressed_at < verdict.answerable_from):
+            if verdict.likely and (
+                verdict.state is not HandState.ASKING or pressed_at < verdict.answerable_from
+            ):
                 return None
         chosen = cursor.enter()
         if isinstance(chosen, Entry):
@@ -153,7 +154,7 @@ class Buttons:
             self._scoreboard_from = None
         elif menus.is_table_menu_open and cursor.is_at_top:
             menus.close()
-        elif verdict.state in (State.ASKING, State.HESITATING) and cursor.is_at_top:
+        elif verdict.state in (HandState.ASKING, HandState.HESITATING) and cursor.is_at_top:
             return Remark.DENY
         elif _awaits_die(situation) and cursor.shown and not menus.is_table_menu_open:
             cursor.previous()

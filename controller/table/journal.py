@@ -12,8 +12,7 @@ from controller.model import seat_history as tenures
 from controller.model.position import PastAction, Position
 from controller.model.records import Errand, TableRecord
 from controller.payloads import MatchSummary, Via
-from controller.recognition import Sight, errands_after, errands_to_set_up
-from controller.recognition.layout import Tracked
+from controller.recognition import Sight, Tracked, errands_after, errands_to_set_up
 from controller.storage import StorageError, Store
 from controller.table import log, seating, shelf
 from controller.table.chance import Chance

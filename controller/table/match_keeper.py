@@ -4,8 +4,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from controller.payloads import Message
-from controller.recognition import Cause, Expectation, Recogniser, Verdict
-from controller.recognition.layout import LONG_AGO
+from controller.recognition import LONG_AGO, Cause, Expectation, Recogniser, Verdict
 from controller.table import updates
 from controller.table.claims import Claims
 from controller.table.effects import Carry, Outbox, RefusalError
@@ -81,7 +80,8 @@ class MatchKeeper:
         position = journal.position
         cause = None if position is saved.old_position else Cause(update.by, update.proposal)
         recogniser.expect(self._expectation(), cause, now)
-        self.verdict, self.changed_at = recogniser.verdict(now), now
+        recogniser.advance(now)
+        self.verdict, self.changed_at = recogniser.verdict, now
         is_at_the_board = update.by in ("hand", "buttons")
         if is_at_the_board or journal.record.match != saved.old_record.match:
             self._acted_at = now
@@ -98,7 +98,8 @@ class MatchKeeper:
     def look(self) -> None:
         """Takes the recogniser's verdict, and brings the record's errands and the `ready` flag up to date."""
         journal = self._journal
-        self.verdict = verdict = self.recogniser.verdict(self.now)
+        self.recogniser.advance(self.now)
+        self.verdict = verdict = self.recogniser.verdict
         if journal.failure:
             return
         with suppress(RefusalError):
@@ -107,7 +108,8 @@ class MatchKeeper:
             elif verdict.errands != journal.record.errands:
                 journal.note_errands(verdict.errands, self.now)
                 self.recogniser.expect(self._expectation(), None, self.now)
-                self.verdict = self.recogniser.verdict(self.now)
+                self.recogniser.advance(self.now)
+                self.verdict = self.recogniser.verdict
 
     def count_moves(self) -> None:
         """Records each move whose countdown has ended. Raises `RefusalError` if the disk fails."""

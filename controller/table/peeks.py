@@ -4,8 +4,7 @@ from collections.abc import Collection
 
 from controller.model import extras
 from controller.model.position import Position
-from controller.recognition import State
-from controller.recognition.layout import LONG_AGO
+from controller.recognition import LONG_AGO, HandState
 from controller.table.effects import RefusalError
 from controller.table.seating import holder_of
 from controller.table.situation import Situation
@@ -140,5 +139,5 @@ def _plays_at_the_board(situation: Situation, seat: str) -> bool:
 def _may_look(situation: Situation, seat: str) -> bool:
     """While a move is under way, the next player may well believe that it is their turn."""
     verdict = situation.verdict
-    is_under_way = verdict.countdown is not None or verdict.state in (State.HESITATING, State.ASKING)
+    is_under_way = verdict.countdown is not None or verdict.state in (HandState.HESITATING, HandState.ASKING)
     return situation.playing is not None and not is_under_way and _plays_at_the_board(situation, seat)

@@ -5,7 +5,7 @@ from functools import partial
 from controller.config.speech import SpeechSettings
 from controller.model.records import TableRecord
 from controller.payloads import Claim, Countdown, Menu, Prompt, PromptCode
-from controller.recognition import State
+from controller.recognition import HandState
 from controller.table import seating, updates
 from controller.table.game_menus import answer_entries, answers, offer_entries, word_for
 from controller.table.menu import Cursor, Entry
@@ -111,13 +111,13 @@ def code_for(situation: Situation, menus: Menus) -> PromptCode:
         return "lobby"
     if position.is_over:
         return "over"
-    if verdict.state in (State.REPAIRING, State.SCATTERED):
+    if verdict.state in (HandState.REPAIRING, HandState.SCATTERED):
         return "fix"
     if verdict.errands:
         return "fix" if verdict.has_mistakes else "carry"
     if verdict.countdown:
         return "countdown"
-    if verdict.state is State.ASKING:
+    if verdict.state is HandState.ASKING:
         return "question"
     if position.is_chance:
         return "card" if position.printed_cards else "die"
@@ -131,7 +131,7 @@ def _seat(situation: Situation) -> str | None:
     verdict = situation.verdict
     if verdict.countdown:
         return verdict.countdown.proposal.seat
-    if verdict.state is State.ASKING:
+    if verdict.state is HandState.ASKING:
         return verdict.answers[0].seat
     return situation.playing.seat if situation.playing else None
 
@@ -139,12 +139,12 @@ def _seat(situation: Situation) -> str | None:
 def _offers_answers(situation: Situation) -> bool:
     """A piece that was just moved and is in the air again is left alone, until the board asks about it."""
     verdict = situation.verdict
-    return bool(verdict.answers) and not (verdict.state is State.HOLDING and verdict.answers[0].amends)
+    return bool(verdict.answers) and not (verdict.state is HandState.HOLDING and verdict.answers[0].amends)
 
 
 def _is_choosing_closed(situation: Situation) -> bool:
     verdict = situation.verdict
-    return bool(verdict.errands or verdict.is_disordered or verdict.state is State.COUNTING)
+    return bool(verdict.errands or verdict.is_disordered or verdict.state is HandState.COUNTING)
 
 
 def _subject(situation: Situation) -> object:

@@ -3,7 +3,7 @@
 from controller.config.lights import LightSettings
 from controller.inputs import Button, ButtonName
 from controller.present.scene import Wakefulness
-from controller.recognition.layout import LONG_AGO
+from controller.recognition import LONG_AGO
 
 _WAKING_MS = 1000
 """A piece that lands this soon after waking the board was moved by someone who could not see the lights."""

@@ -5,8 +5,7 @@ from typing import NamedTuple
 from controller.model.position import PastAction, Position
 from controller.model.records import TableRecord
 from controller.payloads import MatchSummary
-from controller.recognition import Sight, State, Verdict
-from controller.recognition.states import STOPS_PLAY
+from controller.recognition import STOPS_PLAY, HandState, Sight, Verdict
 from engine import Match, game_type
 
 
@@ -59,7 +58,7 @@ class Situation(NamedTuple):
     def is_ready(self) -> bool:
         """False while the board waits for its first reading, or for pieces to be moved."""
         verdict = self.verdict
-        has_looked = verdict.state is not State.BLIND or self.outage is not None
+        has_looked = verdict.state is not HandState.BLIND or self.outage is not None
         is_in_order = has_looked and not verdict.errands and verdict.state not in STOPS_PLAY
         return self.playing is None or not self.has_sensors or is_in_order
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from controller.model.position import Position
 from controller.present.scene import DIE_FIELDS
-from controller.recognition import State
-from controller.recognition.layout import LONG_AGO
+from controller.recognition import LONG_AGO, HandState
 from controller.recognition.sensing import Reading
 from controller.table.menu import Cursor
 from controller.table.situation import Situation
@@ -16,7 +15,7 @@ _LONGEST_TAP_MS = 3000
 _REMEMBERED_MS = 6000
 _ASKED_FOR_MS = 60_000
 """In place of both, where the lights have asked for a tap: a newcomer leaves the piece standing."""
-_NO_MOVE = (State.RESTING, State.DISTURBED, State.REPAIRING)
+_NO_MOVE = (HandState.RESTING, HandState.DISTURBED, HandState.REPAIRING)
 
 
 class Taps:

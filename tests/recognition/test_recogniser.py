@@ -5,9 +5,9 @@ from itertools import permutations
 import pytest
 
 from controller.config.table import TimingSettings
-from controller.recognition import Cause, Decision, Expectation, Recogniser, Sight, State, errands_after
+from controller.recognition import Cause, Decision, Expectation, HandState, Recogniser, Sight, errands_after
 from controller.recognition.sensing import Reading
-from controller.recognition.states import AFTER_A_PAUSE, TRANSITIONS, Finding
+from controller.recognition.verdict import AFTER_A_PAUSE, TRANSITIONS, Conclusion
 from engine.squares import INDEX, NAMES, mask_of
 from engine.tabletop import Change, Offer, Piece
 
@@ -40,7 +40,8 @@ class Board:
     def wait(self, ms):
         for _ in range(ms // 50):
             self.now += 50
-            self.verdict = self.recogniser.verdict(self.now)
+            self.recogniser.advance(self.now)
+            self.verdict = self.recogniser.verdict
 
     def touch(self, steps, ms=400):
         """`-A1` lifts, `+A1` puts down."""
@@ -51,7 +52,8 @@ class Board:
     def show(self, reading, ms):
         self.reading = reading
         self.recogniser.see(reading, self.now)
-        self.verdict = self.recogniser.verdict(self.now)
+        self.recogniser.advance(self.now)
+        self.verdict = self.recogniser.verdict
         self.wait(ms)
 
     @property
@@ -69,22 +71,22 @@ class Board:
         self.wait(100)
 
 
-def test_every_state_has_a_way_out_for_every_finding_and_can_be_reached():
-    assert set(TRANSITIONS) == {(state, finding) for state in State for finding in Finding}
-    assert {*TRANSITIONS.values(), *AFTER_A_PAUSE.values()} == set(State)
+def test_every_state_has_a_way_out_for_every_conclusion_and_can_be_reached():
+    assert set(TRANSITIONS) == {(state, conclusion) for state in HandState for conclusion in Conclusion}
+    assert {*TRANSITIONS.values(), *AFTER_A_PAUSE.values()} == set(HandState)
 
 
 def test_a_move_passes_through_holding_and_counting():
     board = Board([pawn("red", "A1")], [move("red", "A1", "C1")])
     states = [board.verdict.state, board.touch("-A1").verdict.state, board.touch("+C1").verdict.state]
-    assert (states, board.counting) == ([State.RESTING, State.HOLDING, State.COUNTING], "A1-C1")
+    assert (states, board.counting) == ([HandState.RESTING, HandState.HOLDING, HandState.COUNTING], "A1-C1")
 
 
 def test_a_wrong_square_is_first_a_disturbance_and_then_a_repair():
     board = Board([pawn("red", "A1")], [move("red", "A1", "C1")]).touch("-A1 +F1")
-    assert (board.verdict.state, board.fixes) == (State.DISTURBED, [])
+    assert (board.verdict.state, board.fixes) == (HandState.DISTURBED, [])
     board.wait(500)
-    assert (board.verdict.state, board.fixes) == (State.REPAIRING, [("red", "F1", "to", "A1")])
+    assert (board.verdict.state, board.fixes) == (HandState.REPAIRING, [("red", "F1", "to", "A1")])
 
 
 def test_the_order_of_touches_tells_which_piece_it_is():
@@ -98,7 +100,7 @@ def test_two_pieces_in_the_air_are_a_question_until_the_other_is_back():
     board = Board([pawn("red", "A1"), pawn("blue", "B1")], [move("red", "A1", "C1")]).touch("-A1 -B1 +C1")
     board.wait(500)
     assert (board.verdict.state, [answer.action for answer in board.verdict.answers]) == (
-        State.ASKING,
+        HandState.ASKING,
         ["A1-C1"],
     )
     assert board.touch("+B1").counting == "A1-C1"
@@ -112,7 +114,7 @@ def test_a_capture_by_displacement(steps):
     )
     assert (board.counting, board.fixes) == ("A1-C3", [])
     board.record([pawn("red", "C3")])
-    assert (board.verdict.state, board.fixes) == (State.RESTING, [])
+    assert (board.verdict.state, board.fixes) == (HandState.RESTING, [])
 
 
 @pytest.mark.parametrize("steps", ["-A1 +C3 -B2", "-B2 -A1 +C3", "-A1 -B2 +C3"])
@@ -130,8 +132,8 @@ def test_what_hands_leave_undone_becomes_an_errand():
         [pawn("red", "A1"), pawn("blue", "B2")], [move("red", "A1", "C3", Change(pawn("blue", "B2")))]
     )
     board.touch("-A1 +C3").record([pawn("red", "C3")])
-    assert (board.verdict.state, board.fixes) == (State.CARRYING, [("blue", "B2", "to")])
-    assert board.touch("-B2").verdict.state is State.RESTING
+    assert (board.verdict.state, board.fixes) == (HandState.CARRYING, [("blue", "B2", "to")])
+    assert board.touch("-B2").verdict.state is HandState.RESTING
 
 
 ORDERS = [
@@ -164,7 +166,7 @@ def test_a_piece_changed_where_it_stands():
     assert board.counting is None
     assert board.touch("-D4 +D4").counting == "D4-D4"
     board.record([pawn("queen", "D4")])
-    assert (board.verdict.state, board.fixes) == (State.RESTING, [])
+    assert (board.verdict.state, board.fixes) == (HandState.RESTING, [])
 
 
 @pytest.mark.parametrize(
@@ -191,7 +193,7 @@ def test_after_a_sweep_only_the_strays_that_can_be_followed_are_named():
     pieces = [pawn("red", "A1"), pawn("green", "B1"), pawn("blue", "P16")]
     board = Board(pieces, [move("red", "A1", "C2")])
     board.show(Reading(mask_of(["C2", "D2", "O14"]), 0), 3000)
-    assert (board.verdict.state, board.counting) == (State.SCATTERED, None)
+    assert (board.verdict.state, board.counting) == (HandState.SCATTERED, None)
     assert board.fixes == [
         (None, "C2", "to"),
         (None, "D2", "to"),
@@ -206,4 +208,4 @@ def test_pieces_on_each_others_squares_are_untangled_through_the_hand():
     board.touch("-B1 +A1", 5000).touch("-C3 +B1")
     board.wait(1000)
     assert board.fixes == [("blue", "A1", "to"), ("red", "B1", "to", "A1"), ("blue", "to", "B1")]
-    assert board.touch("-A1 -B1 +A1 +B1").verdict.state is State.RESTING
+    assert board.touch("-A1 -B1 +A1 +B1").verdict.state is HandState.RESTING

@@ -1,7 +1,8 @@
 """A simulated board wired straight to `Sensors`, on a virtual clock."""
 
+from controller.config.sensing import SensingSettings
 from controller.inputs import Scan
-from controller.recognition.sensing import SensingSettings, Sensors
+from controller.recognition.sensing import Sensors
 from controller.simulator.calibrated import calibrated
 from engine.squares import NAMES, indices_in
 from hw_sim import Piece, World

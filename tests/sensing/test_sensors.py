@@ -3,8 +3,9 @@ from random import Random
 
 import pytest
 
+from controller.config.sensing import SensingSettings
 from controller.inputs import Scan
-from controller.recognition.sensing import Calibration, HallLevels, Reading, SensingSettings, Sensors
+from controller.recognition.sensing import Calibration, HallLevels, Reading, Sensors
 from engine.squares import NAMES
 from tests.sensing.probe import BLOCK, KINDS, PAWN, Probe
 

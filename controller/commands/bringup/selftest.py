@@ -11,8 +11,7 @@ from controller.commands.bringup.findings import Finding, failed, ok, skipped, w
 from controller.commands.bringup.words import list_squares
 from controller.config import Config
 from controller.inputs import Scan
-from controller.recognition.sensing import Calibration, HallLevels, Reading, Sensors
-from controller.recognition.sensing.rate import scan_rate
+from controller.recognition.sensing import Calibration, HallLevels, Reading, Sensors, scan_rate
 from controller.runtime.devices.buttons import NAMES as BUTTONS
 from engine.squares import INDEX, NAMES, SIZE, indices_in
 

@@ -1,4 +1,4 @@
-"""Analogue values into empty, block, pawn on block or pawn, while the sensors drift."""
+"""Decodes hall sensors' values as empty, block, pawn on block or pawn, and follows their drift."""
 
 import struct
 from collections.abc import Sequence
@@ -6,8 +6,10 @@ from statistics import median, median_low
 
 from controller.config.sensing import SensingSettings
 from controller.recognition.sensing.calibration import COUNT, Calibration, HallLevels
-from controller.recognition.sensing.states import BLOCK, EMPTY, PAWN, STACK
 from engine.squares import SIZE
+
+EMPTY, BLOCK, STACK, PAWN = range(4)
+"""What one sensor can tell, from the weakest field to the strongest. STACK is a pawn on a block."""
 
 # Where each threshold lies between two levels. A piece that is off centre only ever reads lower,
 # so all three are nearer the lower level.
@@ -22,7 +24,7 @@ _TRACK_EVERY_MS = 2000
 
 
 class HallDecoder:
-    """Each sensor has a band of values within which it keeps its state.
+    """Finds the sensors that have left the band of values that belongs to their state.
 
     A scan is checked against all 256 bands at once, as one long integer, so a quiet board costs a few
     microseconds. Only the sensors outside their bands are looked at one by one.
@@ -47,7 +49,7 @@ class HallDecoder:
         self._tracked_at: int | None = None
 
     def start(self, scans: Sequence[int | bytes]) -> list[int] | None:
-        """Every sensor's state, or None if the scans cannot come from working sensors."""
+        """Returns every sensor's first state, or None if the scans cannot come from working sensors."""
         values = [median_low(column) for column in zip(*map(_words, scans), strict=True)]
         # Most squares are empty, so the median tells how far a warm board is from its calibration.
         if (
@@ -65,7 +67,7 @@ class HallDecoder:
         return self._states.copy()
 
     def differences(self, raw: int | bytes, now: int) -> dict[int, int]:
-        """The sensors that now read another state than their settled one, with that state."""
+        """Returns the new state of each sensor that no longer reads its settled one."""
         assert isinstance(raw, bytes)
         if self._tracked_at is None:
             self._tracked_at = now
@@ -96,7 +98,7 @@ class HallDecoder:
         self._ceilings = self._ceilings & others | (_TOP + zero + high) << shift
 
     def _is_unpowered(self, raw: bytes) -> bool:
-        """Sensors that lose their supply all fall to a rail, which says nothing about the pieces."""
+        """Checks for a lost supply, which sends all sensors to a rail and says nothing about the pieces."""
         return all(
             abs((raw[2 * sensor] | raw[2 * sensor + 1] << 8) - cold) > self._most_drift
             for sensor, cold in enumerate(self._cold)
@@ -108,20 +110,20 @@ class HallDecoder:
         return EMPTY if signal < block else BLOCK if signal < stack else STACK if signal < pawn else PAWN
 
     def _span(self, sensor: int) -> tuple[int, int]:
-        """The band of the sensor's state, measured from its zero."""
+        """Returns the band of the sensor's state, measured from its zero."""
         edges, state = (-_FULL_SCALE, *self._thresholds[sensor], _FULL_SCALE), self._states[sensor]
         low, high = round(edges[state] - self._hysteresis), round(edges[state + 1] + self._hysteresis)
         return (low, high) if self._sign[sensor] > 0 else (-high, -low)
 
     def _pack(self) -> None:
         zeros = list(map(int, self._zero))
-        floors = [_TOP - zero - span[0] for zero, span in zip(zeros, self._spans, strict=True)]
-        ceilings = [_TOP + zero + span[1] for zero, span in zip(zeros, self._spans, strict=True)]
+        floors = [_TOP - zero - low for zero, (low, _) in zip(zeros, self._spans, strict=True)]
+        ceilings = [_TOP + zero + high for zero, (_, high) in zip(zeros, self._spans, strict=True)]
         self._floors = int.from_bytes(_WORDS.pack(*floors), "little")
         self._ceilings = int.from_bytes(_WORDS.pack(*ceilings), "little")
 
     def _track(self, values: Sequence[int]) -> None:
-        """All sensors follow the board's common drift. Those with no magnet near also follow their own."""
+        """Moves each zero with the board's common drift, and with its own if no magnet is near."""
         errors = [value - zero for value, zero in zip(values, self._zero, strict=True)]
         shift = sorted(errors)[COUNT // 2]
         if abs(shift) > self._most_drift:

@@ -1,21 +1,53 @@
-"""Debounces each square by itself, so that noise on one never holds up another."""
+"""Turns scans into a reading. Each square is debounced by itself, so noise on one never delays another."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from controller.config.sensing import SensingSettings
 from controller.inputs import Scan, SensorKind
 from controller.recognition.sensing.calibration import COUNT, Calibration
-from controller.recognition.sensing.hall import HallDecoder
-from controller.recognition.sensing.reed import ReedDecoder
-from controller.recognition.sensing.states import BLOCK, PAWN, STACK
+from controller.recognition.sensing.hall import BLOCK, EMPTY, PAWN, STACK, HallDecoder
+from engine.squares import indices_in
+from firmware_bridge.protocol import FASTEST_SCAN_HZ
 
 _FIRST_SCANS = 5
 _GLIMPSE_SCANS = 2
 """One scan alone may be noise."""
 
 
+def scan_rate(kind: SensorKind, wanted_hz: int) -> int:
+    """Returns how many scans a second really come when the settings ask for `wanted_hz`."""
+    return min(wanted_hz, FASTEST_SCAN_HZ) if kind == "hall" else wanted_hz
+
+
+class ReedDecoder:
+    """Decodes a reed scan. A closed reed counts as a pawn, since it cannot tell what closed it."""
+
+    def __init__(self) -> None:
+        self._closed = 0
+
+    def start(self, scans: Sequence[int | bytes]) -> list[int]:
+        votes = [0] * COUNT
+        for raw in scans:
+            assert isinstance(raw, int)
+            for sensor in indices_in(raw):
+                votes[sensor] += 1
+        states = [PAWN if 2 * count > len(scans) else EMPTY for count in votes]
+        self._closed = sum(1 << sensor for sensor, state in enumerate(states) if state)
+        return states
+
+    def differences(self, raw: int | bytes, now: int) -> dict[int, int]:
+        if raw == self._closed:
+            return {}
+        assert isinstance(raw, int)
+        return {sensor: PAWN if raw >> sensor & 1 else EMPTY for sensor in indices_in(raw ^ self._closed)}
+
+    def settle(self, sensor: int, state: int) -> None:
+        self._closed = self._closed & ~(1 << sensor) | bool(state) << sensor
+
+
 class Reading(NamedTuple):
-    """Sets of squares, as masks by square index. A reed board has every closed reed in `pawns`."""
+    """The squares with pawns and with blocks, as masks by index. Every closed reed is in `pawns`."""
 
     pawns: int
     blocks: int
@@ -36,7 +68,7 @@ class Sensors:
         self._glimpses: dict[int, int] = {}
 
     def take_glimpses(self) -> dict[int, int]:
-        """When each square, by index, last began to show a piece since the last call, however briefly."""
+        """Returns and forgets when each square, by index, last began to show a piece, however briefly."""
         glimpses, self._glimpses = self._glimpses, {}
         return glimpses
 
@@ -46,7 +78,7 @@ class Sensors:
         self._first, self._pending = [], {}
 
     def feed(self, scan: Scan, now: int) -> bool:
-        """Whether the settled reading changed. Every scan must be fed, changed or not."""
+        """Takes a scan, and returns whether the reading changed. Every scan must be fed, changed or not."""
         if self.reading is None:
             return self._start(scan)
         differences = self._decoder.differences(scan.raw, now)

@@ -1,13 +1,13 @@
-"""When the record changes, the same physical pieces get new homes."""
+"""Brings a layout up to date when the record changes: the same physical pieces get new homes."""
 
 from controller.recognition.expectation import Cause, Expectation
-from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked
+from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked, is_same_sort
 from engine.tabletop import Change, Piece
 
 
-def renamed(layout: Layout, expectation: Expectation, cause: Cause, now: int) -> Layout:
+def after_record_change(layout: Layout, expectation: Expectation, cause: Cause, now: int) -> Layout:
     if not expectation.is_playing:
-        return _after_the_match(layout, expectation, cause)
+        return _after_the_match(layout, expectation)
     for number, change in enumerate(cause.proposal.done if cause.proposal else ()):
         layout = _with_change(layout, change, expectation, now, is_main=number == 0)
     layout = _reconciled(layout, expectation, cause, now)
@@ -15,12 +15,12 @@ def renamed(layout: Layout, expectation: Expectation, cause: Cause, now: int) ->
     is_next_players = cause.by == "hand" and not expectation.errands
     if not (is_next_players and cause.proposal and cause.proposal.done[0].lift is None):
         layout = layout.map(lambda piece: piece if piece.home or piece.square else None)
-    return layout.map(lambda piece: _carried_over(piece, layout, expectation, is_next_players))
+    return layout.map(lambda piece: _into_next_decision(piece, layout, expectation, is_next_players))
 
 
 def _with_change(layout: Layout, change: Change, expectation: Expectation, now: int, is_main: bool) -> Layout:
     lift, drop = change
-    alike = [piece for piece in layout.pieces if lift and piece[:3] == lift]
+    alike = [piece for piece in layout.pieces if lift and piece.identity == lift]
     # Of equal pieces on one spot, it is the one that has moved.
     piece = max(alike, key=lambda p: (_stands_on(p, drop, expectation), p.moved_at), default=None)
     if piece and drop and drop.label == piece.label:
@@ -38,15 +38,15 @@ def _with_change(layout: Layout, change: Change, expectation: Expectation, now: 
         layout = layout.swap(piece, released if piece.square else None)
     if drop is None:
         return layout
-    strangers = [p for p in layout.pieces if not p.home and expectation.sight.look_alike(p.kind, drop.kind)]
-    there = [p for p in strangers if _stands_on(p, drop, expectation)]
-    knocked = [p for p in strangers if is_main and not p.square and p.doubt is Doubt.NONE]
+    strays = [p for p in layout.pieces if not p.home and expectation.sight.look_alike(p.kind, drop.kind)]
+    there = [p for p in strays if _stands_on(p, drop, expectation)]
+    knocked = [p for p in strays if is_main and not p.square and p.doubt is Doubt.NONE]
     first = min(there + knocked, key=lambda p: p.left_at, default=None)
     return layout.swap(first, _named(first or Tracked(drop.kind), drop))
 
 
 def _reconciled(layout: Layout, expectation: Expectation, cause: Cause, now: int) -> Layout:
-    """Every recorded piece gets exactly one physical piece."""
+    """Gives every recorded piece exactly one physical piece."""
     wanted, kept, spare = list(expectation.pieces), [], []
     for old in sorted(layout.pieces, key=lambda piece: not _is_home(piece, expectation)):
         if (recorded := old.recorded) and recorded in wanted:
@@ -55,10 +55,11 @@ def _reconciled(layout: Layout, expectation: Expectation, cause: Cause, now: int
         else:
             spare.append(old)
     # A piece that already stands in the right place has the first claim to it.
-    wanted.sort(key=lambda w: not any(p[:2] == w[:2] and _stands_on(p, w, expectation) for p in spare))
+    wanted.sort(key=lambda w: not any(is_same_sort(p, w) and _stands_on(p, w, expectation) for p in spare))
     named = []
     for recorded in wanted:
-        own = [p for p in spare if p[:2] == recorded[:2] and (p.home or (cause.by == "table" and p.square))]
+        own = [p for p in spare if p.home or (cause.by == "table" and p.square)]
+        own = [p for p in own if is_same_sort(p, recorded)]
         there = [p for p in spare if not p.label and _stands_on(p, recorded, expectation)]
         there = [p for p in there if expectation.sight.look_alike(p.kind, recorded.kind)]
         piece = max(own, key=lambda p: _stands_on(p, recorded, expectation), default=None)
@@ -70,16 +71,16 @@ def _reconciled(layout: Layout, expectation: Expectation, cause: Cause, now: int
         named.append(_named(piece or Tracked(recorded.kind, moved_at=now), recorded))
     released = [p._replace(home=None, doubt=Doubt.DENIED) if p.home else p for p in spare]
     hidden = layout.hidden(expectation.sight)
-    strangers = [new for old, new in zip(spare, released, strict=True) if old not in hidden]
+    strays = [new for old, new in zip(spare, released, strict=True) if old not in hidden]
     staying = Layout(tuple(kept))
     named = [_placed_if_unseen(piece, staying, hidden, expectation) for piece in named]
-    return layout._replace(pieces=(*kept, *named, *strangers))
+    return layout._replace(pieces=(*kept, *named, *strays))
 
 
 def _placed_if_unseen(
     piece: Tracked, staying: Layout, hidden: list[Tracked], expectation: Expectation
 ) -> Tracked:
-    """An action chosen at the board, which no sensor could see being made, is taken to be made."""
+    """Takes a piece to be at its new home if no sensor could have seen it go there."""
     errand = expectation.errand_of(piece)
     if not piece.home or (errand and errand.unseen):
         return piece
@@ -88,7 +89,7 @@ def _placed_if_unseen(
     return piece.at_rest(piece.home) if is_unseen_now and will_be_unseen else piece
 
 
-def _carried_over(
+def _into_next_decision(
     piece: Tracked, layout: Layout, expectation: Expectation, is_next_players: bool
 ) -> Tracked | None:
     if piece.square and _is_home(piece, expectation):
@@ -105,8 +106,8 @@ def _carried_over(
     return piece if is_next_players else piece.doubted(Doubt.UNSURE)
 
 
-def _after_the_match(layout: Layout, expectation: Expectation, cause: Cause) -> Layout:
-    """The names stay, for the next set-up. A pile that the sensors see as one piece is not followed."""
+def _after_the_match(layout: Layout, expectation: Expectation) -> Layout:
+    """Keeps the pieces' names for the next set-up, except in a pile that reads as one piece."""
     hidden = layout.hidden(expectation.sight)
     piled = {piece.square for piece in hidden}
     return Layout(
@@ -130,4 +131,4 @@ def _stands_on(piece: Tracked, recorded: Piece | None, expectation: Expectation)
 
 
 def _is_home(piece: Tracked, expectation: Expectation) -> bool:
-    return bool(piece.square) and expectation.sight.spot_of[piece.square or ""] == piece.home
+    return bool(piece.square) and expectation.sight.spot_at(piece.square) == piece.home

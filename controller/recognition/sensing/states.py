@@ -1,3 +1,0 @@
-"""What one sensor can tell, in the order of the field's strength."""
-
-EMPTY, BLOCK, STACK, PAWN = range(4)
