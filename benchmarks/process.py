@@ -11,8 +11,8 @@ from statistics import median
 import psutil
 
 from controller.model.records import TableRecord
+from controller.model.seating import held_by
 from controller.storage import Store
-from controller.table.seating import held_by
 from engine import Match, new_game
 from tests.support.play import Play
 

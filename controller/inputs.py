@@ -52,12 +52,22 @@ class Brightness(NamedTuple):
     percent: int
 
 
+class Carried(NamedTuple):
+    """A simulated hand has put every piece in its place, seen or unseen."""
+
+
+class StillOn(NamedTuple):
+    """The Pi has refused to switch off."""
+
+    reason: str
+
+
 class Done(NamedTuple):
     """Slow work has finished on another thread. The table calls `finish` on its own."""
 
     finish: Callable[[], None]
 
 
-Input = Scan | Button | Health | Request | Reconnected | Brightness | Done
+Input = Scan | Button | Health | Request | Reconnected | Brightness | Carried | StillOn | Done
 Post = Callable[[Input], bool]
 """Never blocks. False means that the queue is full and the input was dropped."""

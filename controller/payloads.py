@@ -240,7 +240,17 @@ class Sound(Struct, frozen=True):
     """Each is a pitch in hertz and a length in milliseconds."""
 
 
-class Menu(Struct, frozen=True):
+class Label(Struct, frozen=True, omit_defaults=True):
+    """The phrase of the catalogues that stands for a word of a menu."""
+
+    key: str
+    n: int | None = None
+    """The number to fill in."""
+    game: str | None = None
+    """The game whose catalogue has it, if that may be another than the table's."""
+
+
+class Menu(Struct, frozen=True, omit_defaults=True):
     """Where the three buttons stand in a tree of words."""
 
     path: tuple[str, ...]
@@ -250,6 +260,8 @@ class Menu(Struct, frozen=True):
     """The option that OK would choose, if any."""
     squares: tuple[str, ...]
     """The squares that this option concerns."""
+    labels: dict[str, Label] = {}
+    """By option, for those that have a phrase of their own. It is left out when none has."""
 
 
 class Fix(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""Keeps the record of who held each seat when. Each function returns a changed record, or reads one."""
+"""Who held each seat of a match when, and who is therefore credited with it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
@@ -13,10 +13,10 @@ MAX_TENURES = 40
 """The record is written at every change, so it must stay small."""
 
 
-def followed(
+def update_seat_history(
     record: TableRecord, old_seats: Mapping[str, SeatRecord], length: int, deciders: Collection[str | None]
 ) -> TableRecord:
-    """After a change that leaves `length` actions, and in which the seats `deciders` chose theirs."""
+    """Notes who holds each seat after a change that leaves `length` actions, and that `deciders` played."""
     # An action that is taken back shortens the match.
     tenures = [replace(each, step=length) if each.step > length else each for each in record.tenures]
     for seat, held in record.seats.items():
@@ -33,21 +33,23 @@ def followed(
     return replace(record, tenures=tuple(tenures))
 
 
-def assumed(record: TableRecord, match: Match | None) -> TableRecord:
-    """A match that was stored without tenures is put down to those who hold its seats."""
+def with_default_seat_history(record: TableRecord, match: Match | None) -> TableRecord:
+    """Credits a match that format 1 stored, with no seat history, to those who hold its seats."""
     if match is None or record.tenures:
         return record
-    return followed(record, record.seats, match.length, {step.last_actor for step in match.backwards()})
+    return update_seat_history(
+        record, record.seats, match.length, {step.last_actor for step in match.backwards()}
+    )
 
 
 def names_at(tenures: Sequence[Tenure], length: int) -> dict[str, str]:
-    """The names that the seats had while the match was `length` actions long, or the last if several."""
+    """Returns the last names that the seats had while the match was `length` actions long."""
     names = {tenure.seat: tenure.name for tenure in tenures if tenure.step <= length}
     return {seat: name for seat, name in names.items() if name}
 
 
 def is_newcomer(tenures: Sequence[Tenure], seat: str) -> bool:
-    """Whether all that the seat has decided so far was decided by others than its present holder."""
+    """Returns whether all that the seat has decided so far was decided by others than its present holder."""
     own = [tenure for tenure in tenures if tenure.seat == seat]
     last = max((place for place, tenure in enumerate(own) if tenure.has_played), default=None)
     if last is None or all(tenure.is_same_player for tenure in own[last + 1 :]):
@@ -68,7 +70,7 @@ def _latest(tenures: Sequence[Tenure], seat: str) -> int | None:
 
 
 def _forget_one(tenures: list[Tenure]) -> None:
-    """A name that was given up goes first, then someone who never played, and only then a player."""
+    """Drops one entry: an old name first, then someone who never played, and only then a player."""
     following = {
         place: after
         for place, tenure in enumerate(tenures)
@@ -88,7 +90,7 @@ def _forget_one(tenures: list[Tenure]) -> None:
 
 
 def holders_of(tenures: Iterable[Tenure], seat: str) -> list[SeatHolder]:
-    """Those who have decided something for the seat, in order, each under the last name that they took."""
+    """Returns those who have decided something for the seat, in order, each under their last name."""
     people: list[Tenure] = []
     for tenure in tenures:
         if tenure.seat == seat and tenure.is_same_player and people:
@@ -106,7 +108,7 @@ def holders_of(tenures: Iterable[Tenure], seat: str) -> list[SeatHolder]:
 
 
 def players_of(table: TableRecord) -> dict[str, Player]:
-    """A seat that has not been played yet goes under whoever holds it."""
+    """Returns who is credited with each seat. One that has not been played goes to whoever holds it."""
     players = {}
     for seat, held in table.seats.items():
         holders = holders_of(table.tenures, seat) or [SeatHolder(held.name, held.level, 0)]

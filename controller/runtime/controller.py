@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from controller.config import Config
-from controller.inputs import Health, Input
+from controller.inputs import Health, Input, StillOn
 from controller.payloads import Message
 from controller.present.lighting import Output, paint
 from controller.recognition.sensing import Calibration
@@ -54,7 +54,7 @@ class Simulation(Protocol):
 
 
 class Controller:
-    """`start`, `run` and `close` belong to one thread, which owns the match."""
+    """Runs a table. `start`, `run` and `close` belong to one thread, which owns the match."""
 
     def __init__(
         self,
@@ -85,7 +85,7 @@ class Controller:
         self._dead_thread = self._storage_trouble = self._bot_trouble = ""
 
     def start(self, *, fresh: bool = False, at_once: bool = False) -> None:
-        """An unfinished match resumes. Else `fresh` opens the config's lobby, and `at_once` starts it."""
+        """Starts everything. With no match to resume, `fresh` opens the config's lobby; `at_once` plays."""
         running = self._running
         running.enter_context(self._watching_threads())
         running.callback(self.network.stop)
@@ -93,7 +93,7 @@ class Controller:
         self._open_store()
         # A port that is in use must be found out before a match is started.
         self.network.reserve_ports()
-        for name in ("bots", "clients", "power"):
+        for name in ("bots", "games", "answers", "power"):
             self._lanes[name] = Lane(name, self._inbox)
             running.callback(self._lanes[name].close)
         speech = self._config.speech
@@ -126,12 +126,12 @@ class Controller:
             )
 
     def stop(self) -> None:
-        """From any thread, or a signal handler."""
+        """Ends `run`, from any thread or a signal handler."""
         self._stopping = True
         self._inbox.wake()
 
     def cut_power(self) -> None:
-        """From any thread. The table and the drivers lose all that is not in the record, and start again."""
+        """Has the table and the drivers lose all that is not in the record, and start again. Thread-safe."""
         self._power_is_cut = True
         self._inbox.wake()
 
@@ -237,21 +237,20 @@ class Controller:
             self._speaker.hear(message, self._config.speech.volume if chosen is None else chosen)
 
     def _switch_off(self) -> None:
-        """A simulated board only stops: the computer that it runs on is not its own."""
+        """Switches the Pi off. A simulated board only stops: the computer is not its own."""
         if self._simulation:
             self.stop()
         else:
             self._lanes["power"].add(self._ask_to_power_off)
 
-    def _ask_to_power_off(self) -> Callable[[], None]:
-        """If it is agreed, systemd stops this process as it would any other."""
+    def _ask_to_power_off(self) -> StillOn | None:
+        """Asks the Pi to switch off. If it agrees, systemd stops this process as it would any other."""
         try:
             power_off()
         except LumiboardError as error:
-            reason = str(error)
-            self._report(reason)
-            return lambda: self.table.note_still_on(reason)
-        return lambda: None
+            self._report(str(error))
+            return StillOn(str(error))
+        return None
 
     def _note(self, health: Health) -> None:
         part = health.part
@@ -265,7 +264,7 @@ class Controller:
 
     @contextmanager
     def _watching_threads(self) -> Iterator[None]:
-        """A board with a dead thread would look alive. It stops instead, and systemd starts it again."""
+        """Stops the board if a thread dies, since it would only look alive. systemd starts it again."""
         hook, interval = threading.excepthook, sys.getswitchinterval()
 
         def died(failure: threading.ExceptHookArgs) -> None:

@@ -11,11 +11,11 @@ from controller.runtime.devices.clock import now_ms
 _ROOM: dict[type, int] = {Scan: 256, Request: 512}
 _ROOM_FOR_THE_REST = 1024
 
-Work = Callable[[], Callable[[], None]]
+Work = Callable[[], Input | None]
 
 
 class Inbox:
-    """Inputs keep the time of their arrival, so a slow disk never turns a short press into a long one."""
+    """The queue of inputs. Each keeps the time of its arrival, so a slow disk never lengthens a press."""
 
     def __init__(self) -> None:
         self._queue: SimpleQueue[tuple[Input, int] | None] = SimpleQueue()
@@ -28,7 +28,7 @@ class Inbox:
         return True
 
     def wake(self) -> None:
-        """Safe in a signal handler."""
+        """Ends the wait in `take`. It is safe in a signal handler."""
         self._queue.put(None)
 
     def take(self, seconds: float) -> tuple[Input, int] | None:
@@ -54,4 +54,5 @@ class Lane:
 
     def _run(self) -> None:
         while work := self._queue.get():
-            self._inbox.post(Done(work()))
+            if (result := work()) is not None:
+                self._inbox.post(result)

@@ -9,8 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 from controller.config import Config
-from controller.inputs import Button, ButtonName, Done, Health, Input, Request, Scan, SensorKind
+from controller.inputs import Button, ButtonName, Carried, Health, Input, Request, Scan, SensorKind
 from controller.model.records import TableRecord
+from controller.model.seating import held_by
 from controller.payloads import Message, Response
 from controller.present.lighting import Output, paint
 from controller.recognition.sensing import scan_rate
@@ -20,7 +21,7 @@ from controller.simulator.calibrated import calibrated
 from controller.simulator.hand import on_squares
 from controller.storage import Store
 from controller.table import Carry, Job, SwitchOff, Table
-from controller.table.seating import held_by
+from controller.table.journal import Chance
 from engine import CHANCE, Match
 from engine.catalogue import options_of
 from engine.protocol import Game
@@ -42,7 +43,7 @@ class Timed(NamedTuple):
 
 
 class Bench:
-    """No thread and no sleep: time passes only in `wait`, and slow jobs run at once."""
+    """A table on a simulated board, with no thread: time passes only in `wait`."""
 
     def __init__(
         self,
@@ -117,7 +118,7 @@ class Bench:
         ]
 
     def frame(self) -> bytes:
-        """What the LEDs show now, after gamma, brightness and the current limit: red, green and blue
+        """Returns what the LEDs show now, after gamma, brightness and the current limit: red, green and blue
         for each square, by `engine.squares.INDEX`. With the power off they are dark.
         """
         if not self.powered:
@@ -138,7 +139,7 @@ class Bench:
         draw_board(self.frame(), self.config.lights.gamma, self.world.pieces()).save(path, "PNG")
 
     def wait(self, ms: int, until: Callable[[], object] | None = None) -> bool:
-        """Whether `until` came true, which ends the wait early."""
+        """Lets time pass. Returns whether `until` came true, which ends the wait early."""
         end = self.now + ms
         while not (until and until()):
             deadline = self.table.next_deadline() if self.powered else None
@@ -175,25 +176,26 @@ class Bench:
         self.world.drop(target)
 
     def ask(self, client: str, op: Op) -> Response:
-        """A phone's request, and the answer to it."""
+        """Sends a phone's request, and returns the answer to it."""
         self.post(Request(client, "web", op))
         topic = f"client/{client}/response"
         answer = next(message for message in reversed(self.messages) if message.topic == topic)
         return msgspec.json.decode(answer.payload, type=Response)
 
     def place_pieces(self) -> None:
-        """At once, the board holds just what the record says."""
+        """Puts on the board just what the record says, at once."""
         scene = self.table.scene()
         pieces = () if scene.draws_pieces else scene.pieces
         self.world.arrange(on_squares(pieces, scene.game.tabletop.spots, self.world.pieces()))
 
     def power_off(self) -> None:
-        """The controller dies with no warning, and only its store survives."""
+        """Kills the controller with no warning. Only its store survives."""
         self.powered = False
 
     def power_on(self) -> None:
         if not self.powered:
-            self.table = Table(self.config, self.store, self.calibration, seed=self._seed, dice=self._dice)
+            chance = Chance(self._seed, self._dice)
+            self.table = Table(self.config, self.store, self.calibration, seed=self._seed, chance=chance)
             self.table.begin(self.now)
             if self.recorder:
                 self.recorder.begin(self.table, self.now)
@@ -210,7 +212,7 @@ class Bench:
             self.recorder.close()
 
     def post(self, given: Input | None) -> None:
-        """None only tells the table the time."""
+        """Gives the table an input. None only tells it the time."""
         if not self.powered:
             return
         table = self.recorder or self.table
@@ -219,6 +221,10 @@ class Bench:
         else:
             table.handle(given, self.now)
         self._follow_up()
+
+    def run_job(self, job: Job) -> None:
+        """Does slow work at once. A test may replace this, to have it take time."""
+        self.post(job.work())
 
     def _scan(self) -> None:
         if self.world.kind == "none":
@@ -241,9 +247,9 @@ class Bench:
         self.messages.extend(effect for effect in effects if isinstance(effect, Message))
         for effect in effects:
             if isinstance(effect, Job):
-                self.post(Done(effect.work()))
+                self.run_job(effect)
             elif isinstance(effect, SwitchOff):
                 self.power_off()
             elif isinstance(effect, Carry) and self.carries:
                 self.place_pieces()
-                self.post(Done(self.table.confirm_carried))
+                self.post(Carried())

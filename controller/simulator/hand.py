@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import hw_sim
-from controller.inputs import Done
+from controller.inputs import Carried
 from controller.simulator.rig import Rig
 from controller.table import Carry, Table
 from engine.squares import Square
@@ -47,22 +47,22 @@ class Hand:
 
     def carry(self, carry: Carry, table: Table, now: int) -> None:
         self._pending, self._has_carried = None, False
-        if table.awaits_carrying:
+        if table.verdict.errands:
             self._pending = carry, now + self._wait_ms
         elif self.enabled:
             # The winning move, or a swap that no sensor can see.
             self._arrange(carry)
 
-    def act(self, table: Table, now: int) -> Done | None:
-        if not table.awaits_carrying:
+    def act(self, table: Table, now: int) -> Carried | None:
+        if not table.verdict.errands:
             self._pending, self._has_carried = None, False
         elif self._pending and self.enabled and now >= self._pending[1]:
             self._arrange(self._pending[0])
             self._pending = None
-        elif self._has_carried and (table.awaits_only_ok or now >= self._confirmed_at + _CONFIRM_EVERY_MS):
+        elif self._has_carried and (table.verdict.needs_ok or now >= self._confirmed_at + _CONFIRM_EVERY_MS):
             # It moves every piece in one instant, so no sensor sees it exchange two or turn one over.
             self._confirmed_at = now
-            return Done(table.confirm_carried)
+            return Carried()
         return None
 
     def _arrange(self, carry: Carry) -> None:

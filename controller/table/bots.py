@@ -6,11 +6,11 @@ from random import Random
 from typing import NamedTuple
 
 from controller.config.table import TimingSettings
+from controller.inputs import Done
 from controller.model.position import Position
-from controller.table import updates
-from controller.table.effects import Job
+from controller.table import changes
+from controller.table.commands import Command, Job
 from controller.table.situation import Situation
-from controller.table.updates import Update
 from engine import LumiboardError, plugins
 from engine.bots import make_bot
 from engine.protocol import Event
@@ -22,7 +22,7 @@ _ANSWER_MS = 15_000
 
 
 @dataclass(frozen=True)
-class Thought:
+class BotChoice:
     """A bot's choice on its way back to the table, open to view so that it can be recorded and replayed."""
 
     step: int
@@ -53,8 +53,8 @@ class Bots:
         self._has_failed = False
         self._free_since: int | None = None
 
-    def follow(self, situation: Situation, *, is_paused: bool) -> Job | None:
-        """The thinking to be done, when a bot's turn has just come."""
+    def advance(self, situation: Situation, *, is_paused: bool) -> list[Command]:
+        """Returns the thinking to be done when a bot's turn comes, and its action when that is due."""
         position, verdict = situation.playing, situation.verdict
         level = situation.record.seats[position.seat].level if position and position.seat else None
         turn = _Turn(position, level) if position and level else None
@@ -66,9 +66,16 @@ class Bots:
             self._free_since = None
         elif self._free_since is None:
             self._free_since = situation.now
-        return Job("bots", self._thinking(turn, situation.record.match)) if turn and is_new else None
+        if turn and is_new:
+            return [Job("bots", self._thinking(turn, situation.record.match))]
+        due = self.deadline(situation)
+        if turn is None or self._choice is None or due is None or situation.now < due:
+            return []
+        failed = [Event("bot_failed", {"seat": turn.position.seat, "level": turn.level})] * self._has_failed
+        return [changes.play(situation, self._choice, "bot")._replace(events=failed)]
 
-    def due(self, situation: Situation) -> int | None:
+    def deadline(self, situation: Situation) -> int | None:
+        """Returns when the bot may play its choice, or None while it thinks or must wait."""
         if self._choice is None or self._free_since is None:
             return None
         verdict, timing = situation.verdict, self._timing
@@ -80,15 +87,7 @@ class Bots:
             self._free_since if patience is None else verdict.touched_at + patience,
         )
 
-    def move_if_due(self, situation: Situation) -> Update | None:
-        due = self.due(situation)
-        if due is None or situation.now < due or self._choice is None or self._turn is None:
-            return None
-        update = updates.play(situation, self._choice, "bot")
-        failed = Event("bot_failed", {"seat": self._turn.position.seat, "level": self._turn.level})
-        return update._replace(events=[failed]) if self._has_failed else update
-
-    def _thinking(self, turn: _Turn, match_number: int | None) -> Callable[[], Thought]:
+    def _thinking(self, turn: _Turn, match_number: int | None) -> Callable[[], Done]:
         match, seat = turn.position.match, turn.position.seat
         rng = Random() if self._seed is None else Random(f"bot/{self._seed}/{match_number}/{match.length}")
 
@@ -97,7 +96,7 @@ class Bots:
         if not view.actions:
             raise RuntimeError(f"The {seat} seat is to decide, and has no action.")
 
-        def think() -> Thought:
+        def think() -> Done:
             failure = ""
             try:
                 action = match.game.parse(make_bot(match.game, turn.level, rng).choose(view))
@@ -113,6 +112,6 @@ class Bots:
                     self._choice, self._has_failed = choice, bool(failure)
                     self.failure = failure or self.failure
 
-            return Thought(match.length, action, deliver)
+            return Done(BotChoice(match.length, action, deliver))
 
         return think

@@ -1,24 +1,26 @@
 """The table's record and match. They change only here, and only once the change is on the disk."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
+from random import Random, SystemRandom
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from controller.config.table import GameSettings
-from controller.inputs import SensorKind
-from controller.model import seat_history as tenures
+from controller.config import Config
+from controller.model import seating
+from controller.model.log import append_table_events
 from controller.model.position import PastAction, Position
 from controller.model.records import Errand, TableRecord
-from controller.payloads import MatchSummary, Via
-from controller.recognition import Sight, Tracked, errands_after, errands_to_set_up
+from controller.model.refusal import RefusalError
+from controller.model.seat_history import update_seat_history, with_default_seat_history
+from controller.payloads import Via
+from controller.recognition import LONG_AGO, Sight, Tracked, errands_after, errands_to_set_up
 from controller.storage import StorageError, Store
-from controller.table import log, seating, shelf
-from controller.table.chance import Chance
-from controller.table.effects import RefusalError
-from controller.table.lobby_games import LobbyGames
-from controller.table.updates import Resume, Start, Update
+from controller.table import changes
+from controller.table.commands import Change, Command, Resume, Start, Update
+from controller.table.games import Games
+from controller.table.situation import Situation
+from controller.table.slow_work import SlowWork
 from engine import Match
 from engine.protocol import Event, Game
 
@@ -27,137 +29,147 @@ _MOST_UNCHOSEN_ACTIONS = 10_000
 
 
 class Saved(NamedTuple):
-    """What one update replaced, and what came of it."""
+    """An update that has been saved, what it replaced, and what came of it."""
 
+    update: Update
     old_record: TableRecord
     old_position: Position | None
-    events: Sequence[Event]
-    has_new_errands: bool
-    resumed: Update | None = None
-    """The match as it came from the shelf, if it has just done so."""
+    events: Sequence[Event] = ()
+    has_new_errands: bool = False
+
+
+class Chance:
+    """Decides each roll and draw, from the secure source or from a seed."""
+
+    def __init__(self, seed: int | None = None, dice: Iterable[int] = ()) -> None:
+        """`dice` scripts the next rolls."""
+        self._seed = seed
+        self._dice = iter(dice)
+
+    def outcome(self, position: Position, match_number: int) -> str:
+        if position.offers and not position.printed_cards and (face := next(self._dice, None)):
+            return position.offers[face - 1].action
+        # Seeded by its place in the match, a roll is the same after an undo or a restart.
+        place = f"{self._seed}/{match_number}/{position.match.chances}"
+        rng = SystemRandom() if self._seed is None else Random(place)
+        return rng.choice(position.match.state.actions())
 
 
 class Journal:
-    """Completes an update with its rolls, draws and errands, checks it, and saves it."""
+    """Completes a change with its rolls, its draws and the pieces to be carried, and saves it."""
 
-    def __init__(
-        self, store: Store, record: TableRecord, settings: GameSettings, kind: SensorKind, chance: Chance
-    ) -> None:
-        self.record = record
+    record: TableRecord
+    game: Game
+    """In the lobby, the game that would start."""
+    sight: Sight
+
+    def __init__(self, store: Store, config: Config, chance: Chance, slow_work: SlowWork) -> None:
         self.position: Position | None = None
         self.hand_move: PastAction | None = None
-        """The last action, while a hand may still amend it."""
-        self.choices_seq = record.seq
-        """The `seq` since which nothing but names and votes has changed."""
+        self.choices_seq = 0
+        self.acted_at = self.moved_at = LONG_AGO
         self.failure = ""
-        """Why the last save failed, until one succeeds."""
         self.retry_at: int | None = None
-        self.shelved: tuple[MatchSummary, ...] = ()
-        """Empty outside the lobby."""
         self._must_shelve = False
-        self._store = store
-        self._kind = kind
-        self._chance = chance
-        self._lobby_games = LobbyGames(settings)
-        self._sight: tuple[Game, object, Sight] | None = None
+        self._store, self._chance, self._kind = store, chance, config.sensors.kind
+        self._games = Games(config.game, store, slow_work)
 
-    @property
-    def game(self) -> Game:
-        """In the lobby, the game that would start."""
-        return self.position.match.game if self.position else self._lobby_games.to_show(self.record)
-
-    @property
-    def sight(self) -> Sight:
-        return self._sight_of(self.game, self.record)
-
-    def resume(self, record: TableRecord, match: Match | None) -> None:
-        """Takes up what was stored, without saving."""
+    def take_up(self, record: TableRecord, match: Match | None) -> None:
+        """Starts from what was stored, without saving."""
         # First, so that a game that raises below is the one that is blamed.
         self.record = record
         self.position = Position(match) if match else None
-        self.record = seating.fitted_to(
-            record, (match.game if match else self._lobby_games.to_show(record)).seats
-        )
+        self.game = match.game if match else self._games.to_show(record)
+        self.sight = Sight(self._kind, self.game.tabletop.spots, record.masked)
+        record = seating.fitted_to(record, self.game.seats)
         if match:
-            self.record = tenures.assumed(self.record, match)
+            record = with_default_seat_history(record, match)
         elif record.tenures:
             # Its match could not go on, and has been left out.
-            self.record = _without_past(self.record)
-        self.choices_seq = record.seq
-        self._read_shelf()
+            record = _without_past(record)
+        self.record, self.choices_seq = record, record.seq
 
-    def shelve_for(self, lobby: TableRecord) -> None:
-        """Drops the match at once, even on a full disk. The next save that succeeds shelves it."""
+    def drop_match(self) -> None:
+        """Has the next save that succeeds shelve the match. It leaves the table even on a full disk."""
         self.hand_move, self._must_shelve = None, True
-        self.resume(lobby, None)
 
-    def starting(self, start: Start | Resume) -> Update:
-        if isinstance(start, Resume):
-            return shelf.taken_up(self._store, start)
-        record = replace(start.record, match=self._store.next_match_number())
-        match = Match.start(start.game or self._lobby_games.to_play(record))
-        return Update(record, match, [Event("match_started", {"game": record.game})], sets_up=not start.game)
-
-    def commit(self, update: Update, standing: Sequence[Tracked], now: int) -> Saved:
-        """`standing` is what is on the board, for an update that sets it up. Raises `RefusalError`."""
+    def save(self, change: Change, standing: Callable[[], Sequence[Tracked]], now: int) -> Saved:
+        """Saves a change, or raises `RefusalError`. `standing` gives the pieces on the board."""
+        update = self._as_update(change)
         old_record, old, match = self.record, self.position, update.match
         if match is None and update.record.game != old_record.game:
-            self._lobby_games.to_play(update.record)  # A game whose files are broken cannot be chosen.
-        game = match.game if match else self._lobby_games.to_show(update.record)
-        record = seating.fitted_to(update.record, game.seats)
-        position = (
-            self._advanced(record, old if old and old.match is match else Position(match)) if match else None
-        )
-        errands = self._errands(update, position, standing, self._sight_of(game, record))
+            self._games.to_play(update.record)  # A game whose files are broken cannot be chosen.
+        game = match.game if match else self._games.to_show(update.record)
+        record, sight = seating.fitted_to(update.record, game.seats), self.sight
+        if game is not self.game or record.masked != old_record.masked:
+            sight = Sight(self._kind, game.tabletop.spots, record.masked)
+        position = None
+        if match:
+            position = self._play_unchosen(record, old if old and old.match is match else Position(match))
+        errands = self._errands(update, position, standing, sight)
         is_playing = position is not None and not position.is_over
         record = replace(record, seq=old_record.seq + 1, errands=tuple(errands) if is_playing else ())
-        record = self._remembering(record, update)
-        self._save(record, position, now, shelve=update.shelves)
+        record = self._with_history(record, update)
+        self._write(record, position, now, shelve=update.shelves)
 
-        self.record, self.position = record, position
+        self.record, self.position, self.game, self.sight = record, position, game, sight
         if not update.keeps_choices:
             self.choices_seq = record.seq
         if position is not old:
             last = update.hand_move
             self.hand_move = last if last and position and position.can_go_back_to(last.before) else None
-        steps = position.match.since(old.match if old else None) if position else []
-        played = [event for step in steps for event in step.events]
-        earlier = sum(len(step.events) for step in steps[: match.length]) if match and update.resumes else 0
+        if update.by in ("hand", "buttons") or record.match != old_record.match:
+            self.acted_at = now
+        if update.by == "hand":
+            self.moved_at = now
+        known = match if update.resumes else old.match if old else None
+        played = [event for step in position.match.since(known) for event in step.events] if position else []
         has_new_errands = any(errand not in old_record.errands for errand in errands)
-        self._read_shelf()
-        return Saved(
-            old_record,
-            old,
-            [*update.events, *played[earlier:]],
-            has_new_errands,
-            update if update.resumes else None,
-        )
+        return Saved(update, old_record, old, [*update.events, *played], has_new_errands)
 
-    def note_errands(self, errands: tuple[Errand, ...], now: int) -> None:
-        """Some are done and others still wait. No client can tell, so `seq` stays."""
+    def save_errands(self, errands: tuple[Errand, ...], now: int) -> None:
         record = replace(self.record, errands=errands)
-        self._save(record, self.position, now)
+        self._write(record, self.position, now)
         self.record = record
 
-    def note_route(self, client: str, via: Via) -> None:
-        """A seat's views go the way that its client last came. That is saved with the next change."""
-        seat = seating.seat_of(self.record, client)
-        if seat and self.record.seats[seat].via != via:
-            self.record = seating.with_seat(self.record, seat, replace(self.record.seats[seat], via=via))
+    def set_route(self, seat: str, via: Via) -> None:
+        self.record = seating.with_seat(self.record, seat, replace(self.record.seats[seat], via=via))
 
-    def _remembering(self, record: TableRecord, update: Update) -> TableRecord:
-        """With who holds the seats, and the table's events. Another match has a past of its own."""
+    def retry_save(self, situation: Situation) -> list[Command]:
+        """Tries the disk again, a while after it has failed."""
+        is_due = self.retry_at is not None and situation.now >= self.retry_at
+        return [changes.change(situation)] if is_due else []
+
+    def _as_update(self, change: Change) -> Update:
+        match change:
+            case Start(record):
+                record = replace(record, match=self._store.next_match_number())
+                started = Event("match_started", {"game": record.game})
+                return Update(record, Match.start(self._games.to_play(record)), [started], sets_up=True)
+            case Resume(number, client):
+                then, match = self._games.shelved(number)
+                if client is not None and seating.seat_of(then, client) is None:
+                    raise RefusalError(
+                        "not_seated", "You have no seat, here or in that match: join one first."
+                    )
+                record = replace(seating.on_board_of(seating.without_votes(then), self.record), errands=())
+                resumed = Event("resumed", {"match": number, "game": record.game})
+                return Update(record, match, [resumed], sets_up=True, resumes=True)
+        return change
+
+    def _with_history(self, record: TableRecord, update: Update) -> TableRecord:
+        """Adds who holds the seats, and the table's events. Another match has a past of its own."""
         match, old_seats = update.match, self.record.seats
         steps = match.since(self.position.match) if match and self.position else []
         if record.match != self.record.match:
-            record = tenures.assumed(record, match) if update.resumes else _without_past(record)
+            record = with_default_seat_history(record, match) if update.resumes else _without_past(record)
             old_seats, steps = record.seats, []
         length = match.length if match else 0
         if match:
-            record = tenures.followed(record, old_seats, length, {step.last_actor for step in steps})
-        return log.noted(record, update.events, length, seating.names_of(record))
+            record = update_seat_history(record, old_seats, length, {step.last_actor for step in steps})
+        return append_table_events(record, update.events, length, seating.names_of(record))
 
-    def _advanced(self, record: TableRecord, position: Position) -> Position:
+    def _play_unchosen(self, record: TableRecord, position: Position) -> Position:
         """Plays what nobody has to choose, so that a roll is stored with the action that asked for it."""
         for _ in range(_MOST_UNCHOSEN_ACTIONS):
             if position.is_chance:
@@ -173,13 +185,18 @@ class Journal:
         raise RuntimeError("The game goes on and on with no decision for anybody.")
 
     def _errands(
-        self, update: Update, position: Position | None, standing: Sequence[Tracked], sight: Sight
+        self,
+        update: Update,
+        position: Position | None,
+        standing: Callable[[], Sequence[Tracked]],
+        sight: Sight,
     ) -> Sequence[Errand]:
+        """Returns the pieces that people must move for the board to agree with the new position."""
         old = self.position
         if self._kind == "none":
             return ()
         if position and update.sets_up:
-            return errands_to_set_up(standing, position.pieces, sight)
+            return errands_to_set_up(standing(), position.pieces, sight)
         if position is None or old is None or update.record.match != self.record.match:
             return ()
         if position is old:
@@ -190,7 +207,7 @@ class Journal:
             update.record.errands, old.pieces, done, position.pieces, sight, needs_ok=needs_ok
         )
 
-    def _save(
+    def _write(
         self, record: TableRecord, position: Position | None, now: int, *, shelve: bool = False
     ) -> None:
         try:
@@ -201,15 +218,6 @@ class Journal:
                 "storage", "The board cannot write its record, so nothing has changed."
             ) from error
         self.failure, self.retry_at, self._must_shelve = "", None, False
-
-    def _read_shelf(self) -> None:
-        with suppress(StorageError):
-            self.shelved = () if self.position else tuple(self._store.archive.shelved())
-
-    def _sight_of(self, game: Game, record: TableRecord) -> Sight:
-        if self._sight is None or self._sight[0] is not game or self._sight[1] != record.masked:
-            self._sight = game, record.masked, Sight(self._kind, game.tabletop.spots, record.masked)
-        return self._sight[2]
 
 
 def _without_past(record: TableRecord) -> TableRecord:

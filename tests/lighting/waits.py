@@ -7,7 +7,7 @@ from typing import NamedTuple
 from controller import requests as ops
 from controller.config import Config
 from controller.config.table import GameSettings, TimingSettings
-from controller.inputs import Button, Done
+from controller.inputs import Button, StillOn
 from controller.present.lighting.glyphs import lettering
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
@@ -358,7 +358,7 @@ WAITS = [
     ),
     Wait(
         "still on",
-        lambda k: then(city(k), lambda b: b.post(Done(lambda: b.table.note_still_on("Refused.")))),
+        lambda k: then(city(k), lambda b: b.post(StillOn("Refused."))),
         "still_on",
         "leave plugged",
         ("power", "no"),

@@ -60,10 +60,13 @@ def test_the_config_the_calibration_and_the_readings_open():
     assert (replayed["actions"][-1]["action"], replayed["difference"]) == ("roll", None)
 
 
-def test_released_readings_of_moves_by_hand_replay_to_their_end():
-    replayed = replay_readings(STORED / "readings-by-hand.jsonl.gz")
-    last = replayed["actions"][-1]["action"]
-    assert (len(replayed["actions"]), last, replayed["difference"]) == (68, "move I9", None)
+def test_readings_of_moves_that_were_timed_differently_open_and_say_where_they_differ():
+    done = lumiboard("readings", STORED / "readings-by-hand.jsonl.gz")
+    replayed = json.loads(done.stdout)
+    assert replayed["difference"] == {"ms": 23520, "recorded": [], "replayed": ["block 2 I14"]}
+    later = [each["action"] for each in replayed["recorded_later"]]
+    assert (len(replayed["actions"]), len(later), later[0], later[-1]) == (8, 61, "block 2 I14", "move I9")
+    assert done.returncode == 1 and "23,520 ms" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from controller import requests as ops
 from controller.simulator.bench import PRESS_MS
 from controller.simulator.players import Player
-from controller.table.chance import Chance
+from controller.table.journal import Chance
 from engine.bots import make_bot
 from engine.protocol import View
 from engine.quartier.views import Private

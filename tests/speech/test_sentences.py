@@ -165,7 +165,7 @@ def test_every_word_of_the_lobby_and_the_table_menu_is_said_in_each_language(gam
 
 def test_the_address_is_said_as_it_is_typed():
     bench = Listener(config=config_of("fr"))
-    bench.table._phone_url = lambda: "http://192.168.1.20:8080/phone"
+    bench.table._presenter.phone_url = lambda: "http://192.168.1.20:8080/phone"
     bench.hold("ok")
     Player(bench).choose("address")
     assert "192 point 168 point 1 point 20 deux-points 8080 barre oblique phone" in bench.listen()

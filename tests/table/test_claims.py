@@ -146,7 +146,8 @@ def test_renaming_leaves_the_buttons_menu_where_it_is(make):
 )
 def test_a_request_sent_twice_does_one_thing(make, client, op):
     bench = seated(make())
-    bench.ask(client, op)
     before = bench.table.record, bench.table.prompt
     bench.ask(client, op)
-    assert (bench.table.record, bench.table.prompt) == before
+    after = bench.table.record, bench.table.prompt
+    bench.ask(client, op)
+    assert before != after == (bench.table.record, bench.table.prompt)

@@ -74,7 +74,7 @@ def test_the_pawn_that_is_to_move_keeps_its_colour_half_of_the_time():
 def test_a_match_that_waited_for_hands_goes_on_when_the_sensors_are_given_up():
     store = Store.in_memory()
     bench = Bench("hall", new_game("quartier", 2), bots={"red": "greedy", "blue": "greedy"}, store=store)
-    assert bench.wait(10_000, lambda: bench.table.awaits_carrying)
+    assert bench.wait(10_000, lambda: bench.table.verdict.errands)
     panel = Bench("none", store=store)
     assert panel.wait(10_000, lambda: panel.match.length > bench.match.length + 3)
     assert asked_for_hands(panel) == []

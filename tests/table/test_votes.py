@@ -4,7 +4,7 @@ import pytest
 
 from controller import requests as ops
 from controller.payloads import Vote
-from controller.table.votes import SILENCE_MS
+from controller.table.phones.votes import SILENCE_MS
 from tests.support.seats import ADA, BOB, from_table_menu, play_on, seated, state
 from tests.support.tables import published, race
 

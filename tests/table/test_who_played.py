@@ -11,10 +11,10 @@ import msgspec
 import pytest
 
 from controller import requests as ops
+from controller.model.log import LOG_LENGTH, MAX_TABLE_EVENTS
 from controller.model.seat_history import MAX_TENURES
 from controller.simulator.bench import Bench
 from controller.storage import Store
-from controller.table.log import LOG_LENGTH, MAX_TABLE_EVENTS
 from tests.support.play import lumiboard
 from tests.support.seats import ADA, BOB, EVE, from_table_menu, play_on, seated, state, take_over
 from tests.support.tables import published

@@ -13,7 +13,7 @@ from controller.recognition.sensing.calibration import Calibration
 from controller.requests import Op
 from engine import CHANCE, Match
 
-FORMAT: Final = 2
+FORMAT: Final = 3
 HALL_BYTES: Final = 512
 
 
@@ -91,8 +91,12 @@ class Chosen(_Entry, frozen=True, tag="bot"):
     action: str
 
 
-class Carried(_Entry, frozen=True, tag="carried"):
+class HandCarried(_Entry, frozen=True, tag="carried"):
     """The simulator's hand has said that it carried a piece which the sensors cannot see."""
+
+
+class Loaded(_Entry, frozen=True, tag="loaded"):
+    """A game or a shelved match has been loaded. Before format 3 the table itself did that, at once."""
 
 
 class Ticked(_Entry, frozen=True, tag="tick"):
@@ -112,7 +116,7 @@ class Played(_Entry, frozen=True, tag="played"):
         return [action for actor, action in self.steps if actor == CHANCE]
 
 
-Entry = Boot | Scanned | Pressed | Outage | Asked | Dimmed | Chosen | Carried | Ticked | Played
+Entry = Boot | Scanned | Pressed | Outage | Asked | Dimmed | Chosen | HandCarried | Loaded | Ticked | Played
 
 
 def played(before: Match | None, after: Match | None, ms: int) -> Played | None:

@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, BinaryIO
 import msgspec
 from msgspec.structs import replace
 
-from controller.inputs import Brightness, Button, Done, Health, Input, Request, Scan
+from controller.inputs import Brightness, Button, Carried, Done, Health, Input, Request, Scan
 from controller.recognition.sensing.calibration import Calibration
 from controller.runtime.recording import entries
 from controller.table import Table
-from controller.table.bots import Thought
+from controller.table.bots import BotChoice
+from controller.table.slow_work import Finished
 from engine.defaults import FILE_ALIASES
 from engine.errors import LumiboardError
 from engine.textfile import printable
@@ -50,7 +51,7 @@ class Recorder:
         self._write(header, flush=True)
 
     def begin(self, table: Table, now: int) -> None:
-        """Right after `Table.begin`, and again for the new table after a restart."""
+        """Notes the table right after `Table.begin`, and again after each restart."""
         self._table = table
         self._origin = now if self._origin is None else self._origin
         record, match = table.record, table.match
@@ -102,14 +103,16 @@ class Recorder:
                 return entries.Asked(ms, self._alias(client), via, replace(op, id=None))
             case Brightness(percent):
                 return entries.Dimmed(ms, percent)
-            case Done(Thought(step, action)):
+            case Done(BotChoice(step, action)):
                 return entries.Chosen(ms, step, action)
-            case Done(finish) if finish == self._table.confirm_carried:
-                return entries.Carried(ms)
+            case Done(Finished("games")):
+                return entries.Loaded(ms)
+            case Carried():
+                return entries.HandCarried(ms)
         return entries.Ticked(ms)
 
     def _alias(self, client: str) -> str:
-        """A client's id is its password."""
+        """Returns a stand-in for a client's id, which is its password."""
         return self._aliases.setdefault(client, f"client{len(self._aliases) + 1}")
 
     def _ms(self, now: int) -> int:
@@ -144,7 +147,7 @@ def _header(config: "Config", calibration: Calibration) -> entries.Header:
 
 
 def _create(path: Path) -> tuple[Path, BinaryIO]:
-    """A restart must not overwrite the recording of the crash, so a name that is taken gets a number."""
+    """Opens a new file. A name that is taken gets a number, so a restart keeps the crash's recording."""
     if path.is_dir():
         raise IsADirectoryError(0, "it is a folder")
     stem, dot, suffixes = path.name.partition(".")

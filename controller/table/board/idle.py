@@ -11,7 +11,7 @@ _FULL_PERCENT = 100
 _DIMMER = 5
 
 
-class Rest:
+class IdleTimer:
     """Knows when the table was last used, and so how awake it is."""
 
     def __init__(self, settings: LightSettings) -> None:
@@ -24,34 +24,35 @@ class Rest:
         self._woke_at = LONG_AGO
         self._waking_buttons: set[ButtonName] = set()
 
-    def follow(self, brightness: int) -> None:
+    def set_brightness(self, brightness: int) -> None:
+        """Notes the brightness that the table is set to. At 0 the board sleeps until it is touched."""
         if brightness != self._chosen:
             self._chosen, self._is_off = brightness, not brightness
         self.waking_brightness = brightness or self.waking_brightness
 
     def note_use(self, now: int) -> None:
-        """By a phone or a bot too, although neither undoes a brightness of 0."""
+        """Notes any use, by a phone or a bot too. It does not undo a brightness of 0."""
         self._used_at = now
 
-    def wakes(self, now: int) -> bool:
-        """A hand has touched the board. Whether it was asleep until then."""
+    def wake(self, now: int) -> bool:
+        """Notes that a hand has touched the board. Returns whether it was asleep until then."""
         was_asleep = self.state(now) == "asleep"
         self._used_at, self._is_off = now, False
         if was_asleep:
             self._woke_at = now
         return was_asleep
 
-    def takes(self, button: Button, now: int) -> bool:
-        """Whether this edge belongs to the press that wakes the board."""
+    def consumes_wake_press(self, button: Button, now: int) -> bool:
+        """Returns whether this edge belongs to the press that wakes the board."""
         if not button.down:
             is_taken = button.name in self._waking_buttons
             self._waking_buttons.discard(button.name)
             return is_taken
-        if self.wakes(now):
+        if self.wake(now):
             self._waking_buttons.add(button.name)
         return button.name in self._waking_buttons
 
-    def is_waking(self, now: int) -> bool:
+    def has_just_woken(self, now: int) -> bool:
         return now < self._woke_at + _WAKING_MS
 
     def state(self, now: int) -> Wakefulness:
@@ -61,7 +62,7 @@ class Rest:
         return "dim" if 0 < self._dim_ms <= idle else "awake"
 
     def brightness(self, now: int) -> int:
-        """Percent, for the LEDs. It is never 0, as a sleeping board shows that it is alive."""
+        """Returns the percentage for the LEDs. It is never 0: a sleeping board shows that it is alive."""
         return max(1, self.waking_brightness // (_DIMMER if self.state(now) == "dim" else 1))
 
     def deadlines(self) -> list[int | None]:

@@ -31,7 +31,7 @@ def setup_of(game: Game) -> Setup:
 
 
 def tiles_of(game: Game) -> dict[str, tuple[str, ...]]:
-    """The spots that have several squares."""
+    """Returns the spots that have several squares."""
     return {spot: tuple(squares) for spot, squares in game.tabletop.spots.items() if len(squares) > 1}
 
 
@@ -81,7 +81,7 @@ def _box(game: Game) -> list[BoxEntry]:
 
 @plugins.cached
 def _game_info(name: str) -> GameInfo:
-    """The game with its default options."""
+    """Describes the game with its default options."""
     kind, counts = game_type(name), player_counts(name)
     return GameInfo(
         options={option: list(values) for option, values in kind.options.items()},

@@ -1,14 +1,22 @@
-"""A piece that is tapped on the board points at a choice. It only moves the cursor: OK must follow."""
+"""Choosing with a piece in place of the buttons: a tap points at a choice, and a corner takes a seat."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from controller.model import seating
 from controller.model.position import Position
+from controller.model.records import SeatRecord
 from controller.present.scene import DIE_FIELDS
 from controller.recognition import LONG_AGO, HandState
 from controller.recognition.sensing import Reading
-from controller.table.menu import Cursor
+from controller.table import changes
+from controller.table.board.cursor import Cursor
+from controller.table.commands import Attempt, Command
 from controller.table.situation import Situation
-from engine.squares import NAMES, Square, indices_in
+from engine import game_type
+from engine.catalogue import player_counts
+from engine.protocol import SEATING
+from engine.squares import INDEX, NAMES, Square, indices_in
 from engine.tabletop import Offer
 
 _LONGEST_TAP_MS = 3000
@@ -16,10 +24,11 @@ _REMEMBERED_MS = 6000
 _ASKED_FOR_MS = 60_000
 """In place of both, where the lights have asked for a tap: a newcomer leaves the piece standing."""
 _NO_MOVE = (HandState.RESTING, HandState.DISTURBED, HandState.REPAIRING)
+_CORNERS = {"red": "A1", "green": "P1", "blue": "P16", "yellow": "A16"}
 
 
 class Taps:
-    """Collects the squares on which a piece was put down and taken up again during one decision."""
+    """Moves the cursor to the squares on which a piece is put down and taken up again. OK must follow."""
 
     def __init__(self) -> None:
         self._position: Position | None = None
@@ -31,18 +40,18 @@ class Taps:
         """Where the menu stood when the piece came down, since a doubt about that piece can close it."""
 
     def see(self, before: Reading, after: Reading, situation: Situation, cursor: Cursor) -> bool:
-        """Whether a tap has just ended that points at a choice."""
+        """Returns whether a tap has just ended that points at a choice."""
         now, has_tapped = situation.now, False
         if situation.position is not self._position:
             self._position, self._down, self._tapped, self._path = situation.position, {}, [], ()
         is_asked_for = bool(self._path or (self._position and self._position.is_chance))
         longest, remembered = (_ASKED_FOR_MS,) * 2 if is_asked_for else (_LONGEST_TAP_MS, _REMEMBERED_MS)
-        for square in left(before, after):
+        for square in _left(before, after):
             if now - self._down.pop(square, LONG_AGO) <= longest:
                 earlier = self._tapped[-1:] if now - self._tapped_at <= remembered else []
                 self._tapped, self._tapped_at, self._is_new = [*earlier, square], now, True
                 has_tapped = True
-        for square in left(after, before):
+        for square in _left(after, before):
             self._down[square], self._path = now, cursor.path
         position = situation.playing
         return bool(
@@ -53,7 +62,7 @@ class Taps:
         )
 
     def point(self, cursor: Cursor, situation: Situation) -> None:
-        """Waits while the tapping piece is out of its place, as nothing can be chosen until it is back."""
+        """Moves the cursor to what was tapped, once the tapping piece is back in its place."""
         position, verdict = situation.playing, situation.verdict
         if position is None or position is not self._position:
             return
@@ -67,8 +76,41 @@ class Taps:
                 cursor.go_to(offer.path)
 
 
-def left(before: Reading, after: Reading) -> list[Square]:
-    """The squares that a piece has left between two readings."""
+class Corners:
+    """In the lobby, seats a person at each corner that a pawn is put on, until it is lifted again."""
+
+    def __init__(self) -> None:
+        self._unseated: dict[str, SeatRecord] = {}
+        """The bots that pawns have unseated."""
+
+    def see(self, before: Reading, after: Reading, situation: Situation) -> list[Command]:
+        if situation.position or game_type(situation.record.game).needs_phones:
+            self._unseated.clear()
+            return []
+        return [
+            Attempt(partial(self._sit if after.pawns >> INDEX[square] & 1 else self._leave, seat))
+            for seat, square in _CORNERS.items()
+            if (before.pawns ^ after.pawns) >> INDEX[square] & 1
+        ]
+
+    def _sit(self, seat: str, situation: Situation) -> list[Command]:
+        record = situation.record
+        counts = [count for count in player_counts(record.game) if seat in SEATING[count]]
+        if seat not in record.seats and counts:
+            record = seating.with_players(record, min(counts), may_unseat=False)
+        if seat not in record.seats or record.seats[seat].holder != "bot":
+            return []
+        self._unseated[seat] = record.seats[seat]
+        return [changes.give_seat(situation, seat, SeatRecord(), record)]
+
+    def _leave(self, seat: str, situation: Situation) -> list[Command]:
+        bot = self._unseated.pop(seat, None)
+        is_still_open = situation.record.seats.get(seat) == SeatRecord()
+        return [changes.give_seat(situation, seat, bot)] if bot and is_still_open else []
+
+
+def _left(before: Reading, after: Reading) -> list[Square]:
+    """Returns the squares that a piece has left between two readings."""
     return [NAMES[index] for index in indices_in(before.pawns & ~after.pawns | before.blocks & ~after.blocks)]
 
 
@@ -77,7 +119,7 @@ def may_tap(situation: Situation) -> bool:
 
 
 def _takes_taps(situation: Situation) -> bool:
-    """Not where a tap could be taken for the move of a piece that the sensors do not see leave."""
+    """Returns whether taps can choose. Not if one could be the move of a piece that left unseen."""
     position = situation.playing
     if position is None or not situation.board_may_decide:
         return False

@@ -1,4 +1,4 @@
-"""Who sits where, and what the lobby is set to. Each function returns a changed record."""
+"""Who sits where, and what the lobby is set to. No function changes the record that it is given."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from controller.config.table import GameSettings
 from controller.model.names import name_key
 from controller.model.records import SeatRecord, TableRecord
+from controller.model.refusal import RefusalError
 from controller.model.seat_history import holders_of, is_newcomer
 from controller.payloads import Holder, SeatInfo
-from controller.table.effects import RefusalError
-from engine import LumiboardError, game_names
+from engine import LumiboardError, game_names, game_type
 from engine.bots import is_outside
-from engine.catalogue import check_players, complete_options, nearest_player_count, options_of
+from engine.catalogue import check_players, complete_options, is_available, nearest_player_count
 from engine.errors import GameUnavailableError
-from engine.protocol import BOT_LEVELS, SEATING, Game
+from engine.protocol import BOT_LEVELS, SEATING
 
 _NEW_SEAT = SeatRecord("bot", level="greedy")
 
@@ -28,23 +28,36 @@ def first_lobby(settings: GameSettings) -> TableRecord:
     return TableRecord(settings.name, seats, options, settings.real_die, settings.coach)
 
 
-def new_lobby(stored: TableRecord, lobby: TableRecord, game: Game | None) -> TableRecord:
-    """The config's lobby, or one for `game` between people, on the board that `stored` describes."""
-    if game:
-        options = options_of(game, lobby.options if game.name == lobby.game else {})
-        lobby = replace(lobby, game=game.name, options=options, seats=dict.fromkeys(game.seats, SeatRecord()))
-    return replace(on_board_of(lobby, stored), seq=stored.seq)
+def new_lobby(stored: TableRecord, lobby: TableRecord, *, keeps_phones: bool) -> TableRecord:
+    """Returns `lobby` on the board that `stored` describes. Phones may keep their seats, as many as fit."""
+    phones = {seat: held for seat, held in stored.seats.items() if held.client and keeps_phones}
+    record = replace(on_board_of(lobby, stored), seats=lobby.seats | phones, seq=stored.seq)
+    return with_players(record, len(lobby.seats), may_unseat=True)
+
+
+def playable_lobby(record: TableRecord) -> TableRecord:
+    """Returns a lobby with the same people. Its game may have been set aside, uninstalled or changed."""
+    game = record.game if is_available(record.game) else game_names()[0]
+    allowed = game_type(game).options if game == record.game else {}
+    options = {option: value for option, value in record.options.items() if value in allowed.get(option, ())}
+    return with_game(replace(refreshed(record), match=None, options={}), game, options, may_unseat=True)
+
+
+def awaits_phones(record: TableRecord) -> bool:
+    """Returns whether a person's seat has no phone, in a game that cannot be played without."""
+    is_open = any(held.holder == "open" for held in record.seats.values())
+    return is_open and game_type(record.game).needs_phones
 
 
 def on_board_of(record: TableRecord, today: TableRecord) -> TableRecord:
-    """With the settings that belong to the board, whatever is played on it."""
+    """Returns the record with today's settings of the board itself, which belong to no match."""
     return replace(
         record, masked=today.masked, brightness=today.brightness, volume=today.volume, talk=today.talk
     )
 
 
 def fitted_to(record: TableRecord, seats: Sequence[str]) -> TableRecord:
-    """With exactly the game's seats. Whoever holds a colour that the game lacks moves to one that it has."""
+    """Gives the record just these seats. Whoever holds a colour that the game lacks moves to another."""
     if list(record.seats) == list(seats):
         return record
     spare = [held for seat, held in record.seats.items() if seat not in seats]
@@ -53,7 +66,7 @@ def fitted_to(record: TableRecord, seats: Sequence[str]) -> TableRecord:
 
 
 def held_by(word: str) -> SeatRecord:
-    """From `open`, `buttons` or a bot's level. No request has a field that can hold a `module:Name`."""
+    """Makes a seat from `open`, `buttons` or a bot's level. No request can hold a `module:Name`."""
     if word in BOT_LEVELS or is_outside(word):
         return SeatRecord("bot", level=word)
     return SeatRecord("buttons" if word == "buttons" else "open")
@@ -96,7 +109,7 @@ def with_seat(record: TableRecord, seat: str, held: SeatRecord) -> TableRecord:
 
 
 def refreshed(record: TableRecord) -> TableRecord:
-    """Between matches, open seats are open again and votes are forgotten."""
+    """Opens the open seats again and forgets the votes, as between matches."""
     seats = {seat: replace(held, used=False) for seat, held in record.seats.items()}
     return without_votes(replace(record, seats=seats, errands=()))
 
@@ -112,7 +125,7 @@ def check_seat(record: TableRecord, seat: str) -> None:
 
 
 def with_players(record: TableRecord, players: int, *, may_unseat: bool) -> TableRecord:
-    """A phone whose seat goes moves to another, if there is one."""
+    """Changes the number of seats. A phone whose seat goes moves to another, if there is one."""
     try:
         check_players(record.game, players)
     except LumiboardError as error:
@@ -131,7 +144,7 @@ def with_players(record: TableRecord, players: int, *, may_unseat: bool) -> Tabl
 def with_game(
     record: TableRecord, game: str, options: Mapping[str, str], *, may_unseat: bool = False
 ) -> TableRecord:
-    """The table grows or shrinks to a count of players that the game takes."""
+    """Changes the game or its options. The table grows or shrinks to a size that the game takes."""
     kept = record.options if game == record.game else {}
     try:
         record = replace(record, game=game, options=complete_options(game, {**kept, **options}))

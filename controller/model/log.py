@@ -3,7 +3,7 @@
 The game's events can be had again by replaying its actions. The table's own cannot, so the record has them.
 """
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -44,17 +44,29 @@ class Log:
         self._latest.clear()
 
     def restore(self, record: TableRecord, match: Match | None) -> None:
-        """From the record. The game's events have lost their `seq`, and get 0."""
+        """Makes the log again from the record. The game's events have lost their `seq`, and get 0."""
         self.clear()
-        self._left_out = record.table_events_dropped
-        if match and not any(event.code == "match_started" for event in record.table_events):
-            self.append(EventPayload(0, "match_started", {"game": record.game}, record.match))
-        for event in _in_order(record, match):
-            self.append(event)
+        steps = match.since(None) if match else []
+        # Sorting is stable, so the game's events come before the table's of the same step.
+        events: list[tuple[int, Event | TableEvent]] = [(at.length, e) for at in steps for e in at.events]
+        events += [(min(e.step, len(steps)), e) for e in record.table_events if e.code != "match_started"]
+        events.sort(key=lambda pair: pair[0])
+        self._left_out = record.table_events_dropped + len(events[:-LOG_LENGTH])
+        if match:
+            seq = next((each.seq for each in record.table_events if each.code == "match_started"), 0)
+            self.append(EventPayload(seq, "match_started", {"game": record.game}, record.match))
+        for step, event in events[-LOG_LENGTH:]:
+            if isinstance(event, TableEvent):
+                seq, names = event.seq, {event.args["seat"]: event.name} if event.name else {}
+            else:
+                seq, names = 0, names_at(record.tenures, step - 1)
+            self.append(EventPayload(seq, event.code, event.args, record.match, names=names))
 
 
-def noted(record: TableRecord, events: Sequence[Event], length: int, names: dict[str, str]) -> TableRecord:
-    """With the table's own `events`, which happened when the match had `length` actions."""
+def append_table_events(
+    record: TableRecord, events: Sequence[Event], length: int, names: dict[str, str]
+) -> TableRecord:
+    """Adds the table's own `events`, which happened when the match had `length` actions."""
     kept = [replace(each, step=length) if each.step > length else each for each in record.table_events]
     for event in events:
         name = names.get(event.args.get("seat", ""), "")
@@ -65,17 +77,3 @@ def noted(record: TableRecord, events: Sequence[Event], length: int, names: dict
     return replace(
         record, table_events=tuple(kept), table_events_dropped=record.table_events_dropped + surplus
     )
-
-
-def _in_order(record: TableRecord, match: Match | None) -> Iterator[EventPayload]:
-    after: defaultdict[int, list[EventPayload]] = defaultdict(list)
-    length = match.length if match else 0
-    for event in record.table_events:
-        names = {event.args["seat"]: event.name} if event.name else {}
-        payload = EventPayload(event.seq, event.code, event.args, record.match, names=names)
-        after[min(event.step, length)].append(payload)
-    yield from after[0]
-    for step in match.since(None) if match else ():
-        names = names_at(record.tenures, step.length - 1)
-        yield from (EventPayload(0, each.code, each.args, record.match, names=names) for each in step.events)
-        yield from after[step.length]

@@ -4,9 +4,11 @@ from collections.abc import Collection
 
 from controller.model import extras
 from controller.model.position import Position
+from controller.model.refusal import RefusalError
+from controller.model.seating import holder_of
 from controller.recognition import LONG_AGO, HandState
-from controller.table.effects import RefusalError
-from controller.table.seating import holder_of
+from controller.table import changes
+from controller.table.commands import Command
 from controller.table.situation import Situation
 from engine import CHANCE, Match, game_type
 
@@ -36,8 +38,8 @@ class Peeks:
         self._have_played: set[str] = set()
         self._drawer: str | None = None
 
-    def follow(self, situation: Situation) -> None:
-        """A peek ends as soon as the match or the seat changes."""
+    def advance(self, situation: Situation) -> list[Command]:
+        """Opens a peek that is due, which closes its seat to phones. Ends one whose match or seat changes."""
         old, position = self._position, situation.position
         if position is not old:
             self._position, self._drawer = position, None
@@ -48,9 +50,15 @@ class Peeks:
                 self._note(step, situation.now if old else LONG_AGO)
         if self.owner and not _may_look(situation, self.owner):
             self.end()
+        if self.owner is None or self.is_open or situation.now < self._opens_at:
+            return []
+        self.is_open = True
+        self._unseen.discard(self.owner)
+        closed = changes.close_seat(situation) if position and position.seat == self.owner else None
+        return [closed] if closed else []
 
     def begin(self, situation: Situation, pressed_at: int) -> None:
-        """Raises `RefusalError` if there is nobody to look."""
+        """Names the seat whose secrets are coming. Raises `RefusalError` if nobody may look."""
         seat = self._whose(situation, pressed_at)
         if not (seat and _plays_at_the_board(situation, seat)):
             raise RefusalError(
@@ -62,25 +70,18 @@ class Peeks:
         self.owner = seat
         self._opens_at = pressed_at + self._hold_ms + _WARNING_MS * is_doubtful
 
-    def open_if_due(self, situation: Situation) -> bool:
-        if self.owner is None or self.is_open or situation.now < self._opens_at:
-            return False
-        self.is_open = True
-        self._unseen.discard(self.owner)
-        return True
-
     def end(self) -> None:
         self.owner, self.is_open = None, False
 
     def named(self, situation: Situation, pressed_at: int | None) -> str | None:
-        """Whose secrets will come if Next, which is down since `pressed_at`, stays down."""
+        """Returns whose secrets will come if Next, which is down since `pressed_at`, stays down."""
         if self.owner or pressed_at is None or situation.now < pressed_at + _NAMED_AFTER_MS:
             return self.owner
         seat = self._whose(situation, pressed_at)
         return seat if seat and _may_look(situation, seat) else None
 
     def invited(self, situation: Situation) -> str | None:
-        """The seat that the lights ask to look at what it has been dealt."""
+        """Returns the seat that the lights ask to look at what it has been dealt."""
         seat = self._whose(situation, situation.now)
         return seat if seat and seat in self._unseen and _may_look(situation, seat) else None
 
@@ -92,7 +93,7 @@ class Peeks:
         return [named_at, self._opens_at if self.owner else None, self._drew_at + _DRAWERS_MS]
 
     def _whose(self, situation: Situation, at: int) -> str | None:
-        """A bot's turn is for whoever has yet to see their card, or for the only person at the table."""
+        """Returns whom a peek is for. In a bot's turn: the only person, or one who has yet to look."""
         seats, seat = situation.record.seats, situation.playing.seat if situation.playing else None
         if drawer := self._drawer_waiting(situation, at):
             return drawer
@@ -137,7 +138,7 @@ def _plays_at_the_board(situation: Situation, seat: str) -> bool:
 
 
 def _may_look(situation: Situation, seat: str) -> bool:
-    """While a move is under way, the next player may well believe that it is their turn."""
+    """Returns whether the seat may look. Not during a move, which the next player may think is over."""
     verdict = situation.verdict
     is_under_way = verdict.countdown is not None or verdict.state in (HandState.HESITATING, HandState.ASKING)
     return situation.playing is not None and not is_under_way and _plays_at_the_board(situation, seat)

@@ -1,63 +1,64 @@
 """What the board is waiting for, and so which words the buttons can choose from."""
 
-from functools import partial
-
-from controller.config.speech import SpeechSettings
-from controller.model.records import TableRecord
+from controller.model.seating import awaits_phones
 from controller.payloads import Claim, Countdown, Menu, Prompt, PromptCode
 from controller.recognition import HandState
-from controller.table import seating, updates
-from controller.table.game_menus import answer_entries, answers, offer_entries, word_for
-from controller.table.menu import Cursor, Entry
-from controller.table.printed_cards import SecretCursor
+from controller.table import changes
+from controller.table.board.cursor import Cursor, Entry, SecretCursor
+from controller.table.board.menus import (
+    answer_entries,
+    answers,
+    bot_entries,
+    lobby_entries,
+    offer_entries,
+    table_entries,
+    word_for,
+)
 from controller.table.situation import Situation
-from controller.table.table_menus import lobby_entries, table_entries
-from engine import game_type
-from engine.protocol import BOT_LEVELS
 
 
 class Menus:
     """Keeps the buttons' place in the menu for as long as its words stay the same."""
 
     def __init__(self) -> None:
-        self._table_menu: tuple[object, Cursor] | None = None
-        self._cursor = Cursor(())
+        self.is_table_menu_open = False
+        self._table_cursor = self._cursor = Cursor(())
+        self._table_subject: object = None
         self._subject: object = None
+        """What each cursor's words were made from."""
 
     @property
-    def is_table_menu_open(self) -> bool:
-        return self._table_menu is not None
+    def cursor(self) -> Cursor:
+        return self._table_cursor if self.is_table_menu_open else self._cursor
 
     @property
     def secret_menu(self) -> Menu | None:
         """The printed card that is being chosen. It must never reach the prompt."""
-        cursor = self._cursor
-        is_current = self._subject is not None and not self._table_menu
-        return cursor.secret if is_current and isinstance(cursor, SecretCursor) else None
+        cursor = self.cursor
+        return cursor.secret if self._subject is not None and isinstance(cursor, SecretCursor) else None
 
     @property
     def closes_when_idle(self) -> bool:
         return self.is_table_menu_open or self.secret_menu is not None
 
-    def cursor(self, situation: Situation) -> Cursor:
-        if self._table_menu:
-            if self._table_menu[0] != _table_subject(situation):
-                return self.open_table_menu(situation)
-            return self._table_menu[1]
-        if (subject := _subject(situation)) != self._subject:
+    def advance(self, situation: Situation) -> None:
+        """Makes the open menu again, if what it offers has changed."""
+        if self.is_table_menu_open:
+            if self._table_subject != _table_subject(situation):
+                self.open_table_menu(situation)
+        elif (subject := _subject(situation)) != self._subject:
             self._subject, self._cursor = subject, _new_cursor(situation)
-        return self._cursor
 
-    def open_table_menu(self, situation: Situation) -> Cursor:
-        self._table_menu = _table_subject(situation), Cursor(list(table_entries(situation)), lit=True)
-        return self._table_menu[1]
+    def open_table_menu(self, situation: Situation) -> None:
+        self.is_table_menu_open, self._table_subject = True, _table_subject(situation)
+        self._table_cursor = Cursor(list(table_entries(situation)), lit=True)
 
     def close(self) -> None:
-        self._table_menu = self._subject = None
+        self.is_table_menu_open, self._subject = False, None
 
 
-def prompt_for(situation: Situation, menus: Menus, claim: Claim | None, *, peeker: str | None) -> Prompt:
-    verdict, cursor = situation.verdict, menus.cursor(situation)
+def prompt_for(situation: Situation, menus: Menus, peeker: str | None) -> Prompt:
+    verdict, cursor, claim = situation.verdict, menus.cursor, situation.claims.pending
     countdown = None
     if verdict.countdown:
         proposal, since, due = verdict.countdown
@@ -69,34 +70,10 @@ def prompt_for(situation: Situation, menus: Menus, claim: Claim | None, *, peeke
         menu=cursor.shown,
         countdown=countdown,
         fixes=verdict.fixes,
-        claim=claim,
+        claim=Claim(claim.seat, claim.asker.name, not situation.has_buttons) if claim else None,
         detail=situation.failure or situation.outage or "",
         answers=answers(situation) if _offers_answers(situation) else (),
     )
-
-
-def awaits_phones(record: TableRecord) -> bool:
-    """A person's seat has no phone, in a game that cannot be played without."""
-    is_open = any(held.holder == "open" for held in record.seats.values())
-    return is_open and game_type(record.game).needs_phones
-
-
-def present_word(
-    record: TableRecord, path: tuple[str, ...], brightness: int, speech: SpeechSettings
-) -> str | None:
-    """The word of this menu that the table is set to."""
-    if len(path) == 2 and path[0] == "seat" and path[1] in record.seats:
-        return record.seats[path[1]].level or "person"
-    present = record.options | {
-        "players": str(len(record.seats)),
-        "game": record.game,
-        "die": "real" if record.real_die else "board",
-        "coach": "on" if record.coach else "off",
-        "brightness": str(brightness),
-        "volume": str(speech.volume if record.volume is None else record.volume),
-        "talk": record.talk or speech.talk,
-    }
-    return present.get(path[0]) if len(path) == 1 else None
 
 
 def code_for(situation: Situation, menus: Menus) -> PromptCode:
@@ -127,7 +104,7 @@ def code_for(situation: Situation, menus: Menus) -> PromptCode:
 
 
 def _seat(situation: Situation) -> str | None:
-    """While the last move is being changed, the prompt is about the seat that made it."""
+    """Returns whom the prompt is about. While the last move is being changed, that is whoever made it."""
     verdict = situation.verdict
     if verdict.countdown:
         return verdict.countdown.proposal.seat
@@ -137,7 +114,7 @@ def _seat(situation: Situation) -> str | None:
 
 
 def _offers_answers(situation: Situation) -> bool:
-    """A piece that was just moved and is in the air again is left alone, until the board asks about it."""
+    """Returns whether a question can be answered. A piece that is lifted again is left alone at first."""
     verdict = situation.verdict
     return bool(verdict.answers) and not (verdict.state is HandState.HOLDING and verdict.answers[0].amends)
 
@@ -161,7 +138,7 @@ def _subject(situation: Situation) -> object:
 
 
 def _table_subject(situation: Situation) -> object:
-    """A phone can change these while the menu is open."""
+    """Returns what a phone can change about the table's menu while it is open."""
     return list(situation.record.seats), situation.record.game, situation.playing is None
 
 
@@ -170,10 +147,10 @@ def _new_cursor(situation: Situation) -> Cursor:
     if position is None:
         return Cursor(list(lobby_entries(situation)), "start")
     if position.is_over:
-        return Cursor([Entry(("rematch",), updates.start)], "rematch")
+        return Cursor([Entry(("rematch",), changes.start)], "rematch")
     seat = position.public.turn
     if awaits_phones(situation.record) and situation.record.seats[seat].holder == "open":
-        return Cursor([_bot_for(seat, level) for level in BOT_LEVELS])
+        return Cursor(list(bot_entries(seat)))
     entries, default = [], None
     if _offers_answers(situation):
         entries = list(answer_entries(situation))
@@ -187,8 +164,3 @@ def _new_cursor(situation: Situation) -> Cursor:
             return SecretCursor(entries, situation.now)
         default = default or next((offer.path[0] for offer in position.offers if offer.default), None)
     return Cursor(entries, default)
-
-
-def _bot_for(seat: str, level: str) -> Entry:
-    """The way on, if no phone ever joins."""
-    return Entry((level,), partial(updates.give_seat, seat=seat, held=seating.held_by(level)))

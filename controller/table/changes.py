@@ -1,85 +1,28 @@
-"""The things that can be done at a table, whether by piece, button, phone or bot.
+"""The changes that can be made to a table, whether by piece, button, phone or bot.
 
-Each function only says what should change, or raises `RefusalError`. The table carries it out.
+Each function returns the command that makes one, or raises `RefusalError`.
 """
 
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from msgspec.structs import replace
 
+from controller.model import seating
 from controller.model.position import PastAction, Position
 from controller.model.records import SeatRecord, TableRecord
+from controller.model.refusal import RefusalError
 from controller.present.speech import has_guide
 from controller.recognition import Proposal
-from controller.table import seating
-from controller.table.effects import RefusalError
+from controller.table.commands import Actor, Resume, Start, Update
 from controller.table.situation import Situation
 from engine import CHANCE, IllegalActionError, MalformedActionError, Match, game_type
-from engine.protocol import Event, Game
+from engine.protocol import Event
 from engine.squares import Square, by_column
-
-Actor = Literal["hand", "buttons", "phone", "bot", "table"]
-
-
-class Update(NamedTuple):
-    """A new record and match, to be saved and then published."""
-
-    record: TableRecord
-    match: Match | None
-    events: Sequence[Event] = ()
-    by: Actor = "table"
-    proposal: Proposal | None = None
-    """What hands have already done of it on the board."""
-    hand_move: PastAction | None = None
-    """Its action, if moving the same piece again may amend it."""
-    sets_up: bool = False
-    """The board is to be cleared, and this match's pieces put on."""
-    shelves: bool = False
-    """The match that leaves the table is kept for another day, and not abandoned."""
-    resumes: bool = False
-    """This match comes from the shelf, so its actions are not news."""
-    keeps_choices: bool = False
-    """It is only a new name or a vote, so an action that was chosen before it still stands."""
-
-
-class Start(NamedTuple):
-    """A new match at this table. A `game` given here starts with its pieces in place."""
-
-    record: TableRecord
-    game: Game | None = None
-
-
-class Resume(NamedTuple):
-    """A shelved match is to take the place of this lobby."""
-
-    record: TableRecord
-    match: int
-    client: str | None = None
-    """A phone that must have a seat in that match."""
-
-
-class Remark(Enum):
-    """What a press says about the pieces. It goes to the recogniser, and changes no record by itself."""
-
-    CONFIRM = auto()
-    DENY = auto()
-    VOUCH = auto()
-
-
-class Command(Enum):
-    """A choice of the table menu that is about the board itself, and changes no record."""
-
-    SHOW_ADDRESS = auto()
-    SWITCH_OFF = auto()
-
-
-Step = Update | Start | Resume | Remark | Command
 
 
 def change(situation: Situation, record: TableRecord | None = None, events: Sequence[Event] = ()) -> Update:
-    """A change that leaves the match as it is."""
+    """Changes the record, and leaves the match as it is."""
     return Update(record or situation.record, situation.match, events)
 
 
@@ -88,13 +31,14 @@ def set_fields(situation: Situation, **fields: Any) -> Update:
 
 
 def playing(situation: Situation) -> Position:
+    """Returns the position, and refuses when no match is being played."""
     if situation.playing is None:
         raise RefusalError("wrong_stage", "No match is being played.")
     return situation.playing
 
 
 def play(situation: Situation, action: str, by: Actor) -> Update:
-    """An action of the seat to decide, chosen by buttons, by phone or by a bot."""
+    """Plays an action of the seat to decide, chosen by buttons, by phone or by a bot."""
     verdict = situation.verdict
     is_amending = verdict.countdown is not None and verdict.countdown.proposal.amends
     if not situation.is_ready or verdict.is_disordered or is_amending:
@@ -110,7 +54,7 @@ def play(situation: Situation, action: str, by: Actor) -> Update:
 
 
 def play_unseen(situation: Situation, action: str) -> Update:
-    """A move by hand that no sensor could see, and that the buttons therefore name."""
+    """Plays a move by hand that no sensor could see, and that the buttons therefore name."""
     return play(situation, action, "buttons")._replace(hand_move=PastAction(playing(situation), action))
 
 
@@ -136,13 +80,29 @@ def undo(situation: Situation) -> Update:
     return Update(situation.record, last.before.match, [_undone(last)], "buttons")
 
 
+def undo_entry(situation: Situation, asked: Position) -> Update | None:
+    """Takes back what was entered from a real die or a printed card, for which the table stopped at `asked`.
+
+    Returns None once anybody has chosen anything since. The board's own roll is never taken back.
+    """
+    position = situation.playing
+    if position is None or position.match.chances != asked.match.chances + 1:
+        return None
+    typed, *later = position.match.since(asked.match)
+    if any(step.before is None or Position(step.before).forced != step.action for step in later):
+        return None
+    # A card may be a secret, so only the first word of its action is told.
+    action = typed.action.split()[0] if asked.printed_cards else typed.action
+    return Update(situation.record, asked.match, [_undone(PastAction(asked, action))], "buttons")
+
+
 def close_seat(situation: Situation) -> Update | None:
-    """Whoever has peeked for an open seat holds it."""
+    """Gives an open seat to the buttons, once someone has peeked for it. None if it is not open."""
     record = _closed(situation)
     return None if record is situation.record else change(situation, record)
 
 
-def start(situation: Situation, game: Game | None = None, *, guided: bool = False) -> Start:
+def start(situation: Situation, *, guided: bool = False) -> Start:
     record = replace(seating.refreshed(situation.record), guided=guided)
     if guided and not has_guide(record.game):
         raise RefusalError("bad_setting", "This game has no guided match.")
@@ -151,7 +111,7 @@ def start(situation: Situation, game: Game | None = None, *, guided: bool = Fals
         raise RefusalError(
             "needs_phones", "This game needs a phone for each person: no seat can use the buttons."
         )
-    return Start(record, game)
+    return Start(record)
 
 
 def open_lobby(situation: Situation, events: Sequence[Event] = ()) -> Update:
@@ -161,6 +121,18 @@ def open_lobby(situation: Situation, events: Sequence[Event] = ()) -> Update:
 def abandon(situation: Situation) -> Update:
     playing(situation)
     return open_lobby(situation, [Event("abandoned", {})])
+
+
+def shelve(situation: Situation) -> Update:
+    playing(situation)
+    return open_lobby(situation, [Event("shelved", {"match": situation.record.match})])._replace(shelves=True)
+
+
+def resume(situation: Situation, number: int, client: str | None = None) -> Resume:
+    """Takes up a shelved match. `client` is the phone that asks, if it has no seat in the lobby."""
+    if situation.position is not None:
+        raise RefusalError("wrong_stage", "A shelved match can be taken up only from the lobby.")
+    return Resume(number, client)
 
 
 def give_seat(situation: Situation, seat: str, held: SeatRecord, record: TableRecord | None = None) -> Update:
@@ -174,7 +146,7 @@ def give_seat(situation: Situation, seat: str, held: SeatRecord, record: TableRe
 
 
 def sit(situation: Situation, seat: str, phone: SeatRecord) -> Update:
-    """The phone gives up any other seat that it has."""
+    """Seats a phone, which gives up any other seat that it has."""
     record = situation.record
     if old := seating.seat_of(record, phone.client or ""):
         record = seating.with_seat(record, old, SeatRecord())
@@ -203,7 +175,7 @@ def _undone(last: PastAction) -> Event:
 
 
 def _closed(situation: Situation) -> TableRecord:
-    """An open seat becomes the buttons' once someone at the board has acted for it."""
+    """Returns the record with the seat to decide closed to phones, if it was open."""
     record, seat = situation.record, playing(situation).seat
     if seat is None or seating.holder_of(record.seats[seat]) != "open":
         return record

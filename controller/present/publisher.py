@@ -1,0 +1,148 @@
+"""Makes the messages of the topics. Whatever secret leaves for a client does so in `Publisher.view`."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.json import encode
+from msgspec.structs import asdict
+
+from controller.model.log import Log
+from controller.model.position import Position
+from controller.model.records import TableRecord
+from controller.model.seating import names_of, public_seats, seat_of
+from controller.payloads import (
+    ClaimNews,
+    EventPayload,
+    MatchSummary,
+    Message,
+    PartHealth,
+    Prompt,
+    SeatView,
+    Status,
+    TableState,
+    Via,
+)
+from controller.present.descriptions import offers_of, setup_of, tabletop_of
+from controller.present.scene import Happening
+from engine import plugins
+from engine.catalogue import is_available
+from engine.protocol import Event, Game
+
+_HAPPENINGS = 64
+WallClock = Callable[[int], datetime]
+"""Gives the date and time, from the table's `now`."""
+
+
+def virtual_wall_clock(now: int) -> datetime:
+    """Gives a date to a table on a virtual clock, whose messages are then the same at every run."""
+    return datetime(2026, 1, 1, tzinfo=UTC) + timedelta(milliseconds=now)
+
+
+class PublicTable(NamedTuple):
+    """The table that the state and the views describe."""
+
+    record: TableRecord
+    position: Position | None
+    is_ready: bool
+
+
+class Publisher:
+    """Makes the messages for each change, and remembers what is retained and what has happened."""
+
+    def __init__(self, wall_clock: WallClock) -> None:
+        self.log = Log()
+        self.happenings: deque[Happening] = deque(maxlen=_HAPPENINGS)
+        self._wall_clock = wall_clock
+        self._retained: dict[str, bytes] = {}
+        self._game: Game | None = None
+        self._failures = plugins.failures()
+        self._version = version("lumiboard")
+
+    def state(self, table: PublicTable, game: Game, shelved: tuple[MatchSummary, ...]) -> Iterator[Message]:
+        record, position, is_ready = table
+        yield from self._setup(game)
+        state = TableState(
+            seq=record.seq,
+            stage="lobby" if position is None else "over" if position.is_over else "playing",
+            game=record.game,
+            match=record.match,
+            options=record.options,
+            seats=public_seats(record),
+            real_die=record.real_die,
+            coach=record.coach,
+            ready=is_ready,
+            turn=position.public.turn if position else None,
+            winners=position.public.winners if position else None,
+            guided=record.guided and position is not None,
+            shelved=shelved,
+            tabletop=tabletop_of(position) if position else None,
+        )
+        yield from self._retain("state", _merged(state, position.public if position else None))
+
+    def events(
+        self, events: Sequence[Event], record: TableRecord, old_record: TableRecord, now: int
+    ) -> Iterator[Message]:
+        """Yields the events of one change, and adds them to the log."""
+        # The event that ends a match belongs to it, though the table is back in the lobby.
+        match = record.match or old_record.match
+        for event in events:
+            time = self._wall_clock(now).isoformat(timespec="milliseconds")
+            payload = EventPayload(record.seq, event.code, event.args, match, time, names_of(record))
+            self.log.append(payload)
+            self.happenings.append(Happening(event, now))
+            yield Message("event", encode(payload))
+
+    def prompt_and_status(
+        self, prompt: Prompt, health: Mapping[str, PartHealth], masked: Sequence[str], brightness: int
+    ) -> Iterator[Message]:
+        """Yields the topics that change without a new `seq`."""
+        if self._game and is_available(self._game.name):
+            yield from self._setup(self._game)
+        yield from self._retain("prompt", prompt)
+        yield from self._retain(
+            "status", Status(True, self._version, **health, masked=list(masked), brightness=brightness)
+        )
+
+    def retained(self) -> list[Message]:
+        return [Message(topic, payload, retain=True) for topic, payload in self._retained.items()]
+
+    def view(self, client: str, via: Via | None, table: PublicTable, news: ClaimNews | None) -> Message:
+        position, seat = table.position, seat_of(table.record, client)
+        private = None
+        actions: Sequence[str] = ()
+        if seat and position:
+            seen = position.match.state.view(seat)
+            private = seen.private
+            if table.is_ready and seat == position.seat:
+                actions = [face.action for face in position.offers] if position.is_chance else seen.actions
+        offers = offers_of(position, set(actions)) if position else []
+        payload = _merged(SeatView(table.record.seq, seat, list(actions), offers, news), private)
+        if not offers:
+            del payload["offers"]
+        if news is None:
+            del payload["seat_claim"]
+        return private_message(client, via, "view", payload)
+
+    def _setup(self, game: Game) -> Iterator[Message]:
+        if game is not self._game or plugins.failures() != self._failures:
+            self._game, self._failures = game, plugins.failures()
+            yield from self._retain("setup", setup_of(game))
+
+    def _retain(self, topic: str, payload: Any) -> Iterator[Message]:
+        encoded = encode(payload)
+        if self._retained.get(topic) != encoded:
+            self._retained[topic] = encoded
+            yield Message(topic, encoded, retain=True)
+
+
+def private_message(client: str, via: Via | None, topic: str, payload: Any) -> Message:
+    return Message(f"client/{client}/{topic}", encode(payload), via=via)
+
+
+def _merged(table: Struct, game: Struct | None) -> dict[str, Any]:
+    fields = asdict(table)
+    return fields | asdict(game) | fields if game is not None else fields

@@ -1,0 +1,1 @@
+"""What phones and MQTT clients ask of the table."""

@@ -1,0 +1,184 @@
+"""Turns the table into what people get: messages for clients, a scene for the lights, and speech."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from controller.config import Config
+from controller.inputs import Health, Request
+from controller.model import seating
+from controller.model.log import Log
+from controller.model.records import TableRecord
+from controller.model.refusal import RefusalError
+from controller.payloads import ErrorBody, Message, PartHealth, Prompt, Response, Via
+from controller.present.publisher import PublicTable, Publisher, WallClock, private_message
+from controller.present.scene import Scene, SecretMenu
+from controller.present.speech import Narrator, public_scene_of
+from controller.recognition import Tracked
+from controller.storage import Store
+from controller.table.board.controls import Controls
+from controller.table.board.prompts import code_for, prompt_for
+from controller.table.board.taps import may_tap
+from controller.table.commands import Effect, Reply
+from controller.table.journal import Saved
+from controller.table.phones import claims, votes
+from controller.table.situation import NewsForPhone, Situation
+from engine import Match
+from engine.protocol import Game
+
+
+class Presenter:
+    """Reads the table and never changes it. Its effects leave in the order in which they were made."""
+
+    scene: Scene
+
+    def __init__(
+        self, config: Config, store: Store, wall_clock: WallClock, phone_url: Callable[[], str]
+    ) -> None:
+        self.prompt = Prompt("lobby")
+        self.was_ready = False
+        self.phone_url = phone_url
+        self.send: Callable[[Message], None] | None = None
+        """Takes a message at once, unless that would overtake one that waits."""
+        self._store = store
+        self._publisher = Publisher(wall_clock)
+        self._narrator = Narrator(config.speech, config.board.language)
+        self._health = {"sensors": PartHealth(True), "lights": PartHealth(True)}
+        self._prompt_at = 0
+        self._news_told: Mapping[str, NewsForPhone] = {}
+        self._effects: list[Effect] = []
+        self._holds_messages = False
+
+    def publish(self, situation: Situation, game: Game, saved: Saved, request: Request | None) -> None:
+        """Publishes a change that has been saved. The state goes first, before the rest is worked out."""
+        self.was_ready = situation.is_ready
+        table, publisher, update = self._public(situation), self._publisher, saved.update
+        self.emit(publisher.state(table, game, situation.shelved))
+        if request:
+            self.reply(request, Reply(), situation)
+        if update.resumes:
+            self.start_log(update.record, update.match)
+        elif table.record.match != saved.old_record.match:
+            publisher.happenings.clear()
+            publisher.log.clear()
+        self.emit(publisher.events(saved.events, table.record, saved.old_record, situation.now))
+        # A phone that has just lost its seat is told so.
+        seated = (*saved.old_record.seats.values(), *table.record.seats.values())
+        self._send_views({held.client: held.via for held in seated if held.client}, situation)
+
+    def show(self, situation: Situation, game: Game, controls: Controls, standing: Sequence[Tracked]) -> None:
+        """Presents what changes without a new `seq`: the prompt, the status, the scene and the speech."""
+        now, record, news = situation.now, situation.record, situation.claims.news
+        untold = {
+            client: each.via for client, each in news.items() if each is not self._news_told.get(client)
+        }
+        self._send_views(untold, situation)
+        self._news_told = news
+
+        prompt = controls.notice(now) or prompt_for(situation, controls.menus, controls.peeks.owner)
+        if open_votes := votes.open_votes(situation):
+            prompt = replace(prompt, votes=open_votes)
+        if prompt != self.prompt:
+            self.prompt, self._prompt_at = prompt, now
+        code = "record_unwritable" if situation.failure else self._store.notice_code
+        storage = PartHealth(not situation.failure, situation.failure or self._store.notice, code)
+        health = self._health | {"storage": storage}
+        self.emit(self._publisher.prompt_and_status(prompt, health, record.masked, situation.brightness))
+        self.scene = self._build_scene(situation, game, controls, standing)
+        self.emit(self._narrator.follow(public_scene_of(self.scene, record), now))
+
+    def reply(self, request: Request, reply: Reply, situation: Situation) -> None:
+        """Answers a request, with a refusal if that is the reply's result."""
+        if isinstance(reply.result, RefusalError):
+            response = Response(request.op.id, False, ErrorBody(reply.result.code, str(reply.result)))
+        else:
+            response = Response(request.op.id, True, result=reply.result)
+        self.emit([private_message(request.client, request.via, "response", response)])
+        if reply.sends_view:
+            self._send_views({request.client: request.via}, situation)
+
+    def publish_again(self, situation: Situation) -> None:
+        """Repeats everything for a broker that may have forgotten it."""
+        self.emit(self._publisher.retained())
+        seated = situation.record.seats.values()
+        self._send_views(
+            {held.client: held.via for held in seated if held.client and held.via == "mqtt"}, situation
+        )
+
+    def note_health(self, health: Health) -> None:
+        code = "" if health.ok else health.code or f"{health.part}_failed"
+        self._health[health.part] = PartHealth(health.ok, health.detail, code)
+
+    @property
+    def log(self) -> Log:
+        return self._publisher.log
+
+    def start_log(self, record: TableRecord, match: Match | None) -> None:
+        """Makes the log of a match that comes from the record."""
+        self._publisher.happenings.clear()
+        self._publisher.log.restore(record, match)
+
+    @property
+    def speech_due(self) -> int | None:
+        return self._narrator.due
+
+    def speak(self, now: int) -> None:
+        """Lets out the next sentence, if its time has come."""
+        if (due := self._narrator.due) is not None and now >= due:
+            self.emit(self._narrator.tick(now))
+
+    def emit(self, effects: Iterable[Effect]) -> None:
+        for effect in effects:
+            if isinstance(effect, Message) and self.send and not self._holds_messages:
+                self.send(effect)
+            else:
+                self._effects.append(effect)
+                self._holds_messages |= isinstance(effect, Message)
+
+    def drain(self) -> list[Effect]:
+        effects, self._effects, self._holds_messages = self._effects, [], False
+        return effects
+
+    def _public(self, situation: Situation) -> PublicTable:
+        return PublicTable(situation.record, situation.position, self.was_ready)
+
+    def _send_views(self, clients: Mapping[str, Via | None], situation: Situation) -> None:
+        for client, via in clients.items():
+            news = claims.news_for(client, situation)
+            self.emit([self._publisher.view(client, via, self._public(situation), news)])
+
+    def _build_scene(
+        self, situation: Situation, game: Game, controls: Controls, standing: Sequence[Tracked]
+    ) -> Scene:
+        position, countdown = situation.position, situation.verdict.countdown
+        peeks, menus, secret = controls.peeks, controls.menus, controls.menus.secret_menu
+        shows_address = situation.awaits_first_phone or seating.awaits_phones(situation.record)
+        return Scene(
+            game=game,
+            public=position.public if position else None,
+            seats=seating.public_seats(situation.record),
+            prompt=self.prompt,
+            prompt_at=self._prompt_at,
+            offers=position.offers if position else (),
+            pieces=position.pieces if position else (),
+            happenings=tuple(self._publisher.happenings),
+            countdown_from=countdown.since if countdown else None,
+            refused_at=controls.refused_at,
+            refusal=controls.refusal,
+            scoreboard=position is not None and controls.shows_scoreboard(situation),
+            peek=position.match.state.view(peeks.owner).private if position and peeks.is_open else None,
+            secret_menu=SecretMenu(secret, controls.touched_at) if secret else None,
+            masked=frozenset(situation.record.masked),
+            brightness=controls.idle.brightness(situation.now),
+            rest=controls.idle.state(situation.now),
+            language=situation.config.board.language,
+            waiting=code_for(situation._replace(outage=None, failure=""), menus),
+            present=menus.cursor.present_word(situation) if self.prompt.menu else None,
+            peeker=controls.peeker(situation),
+            look=peeks.invited(situation),
+            may_tap=may_tap(situation),
+            standing=frozenset(piece.square for piece in standing if piece.square),
+            draws_pieces=not situation.has_sensors,
+            has_buttons=situation.has_buttons,
+            address=self.phone_url() if shows_address else "",
+        )
