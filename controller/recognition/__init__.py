@@ -1,6 +1,6 @@
 """Follows each piece through lifts and landings, and says which action, errand or accident explains them.
 
-It only proposes: the table decides. `docs/recognition.md` has the theory of operation.
+It only proposes: the table decides. `docs/architecture.md` has the theory of operation.
 """
 
 from controller.recognition.errands import errands_after, errands_to_set_up

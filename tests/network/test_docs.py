@@ -1,4 +1,4 @@
-"""The manual's examples run, and its schemas describe what is published."""
+"""The manual's examples run, its links lead somewhere, and its schemas describe what is published."""
 
 import json
 import os
@@ -73,7 +73,22 @@ def test_the_scenario_example_gives_the_result_shown(tmp_path):
     assert json.loads(lumiboard("scenario", tmp_path / "scenario.json").stdout) == json.loads(result)
 
 
-def test_every_link_leads_somewhere():
-    for page in (ROOT / "README.md", *DOCS.glob("*.md")):
-        for target in re.findall(r'(?:\]\(|src=")(?!http|#)([^)#"]+)', page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text("utf-8"))
+
+
+def anchors(page):
+    """Returns the anchors that GitHub gives to a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.+)$", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_a_heading_that_exist():
+    broken = []
+    for page in (*ROOT.glob("*.md"), *DOCS.glob("*.md")):
+        for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"]+)', prose(page)):
+            path, _, anchor = link.partition("#")
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {link}")
+    assert broken == []
