@@ -1,6 +1,9 @@
 """A chain of LEDs, whatever drives its data line."""
 
 import os
+from itertools import compress
+from operator import ne
+from struct import Struct
 from typing import Any, Protocol
 
 
@@ -19,19 +22,19 @@ class PixelChain:
 
     def __init__(self, pixels: Any) -> None:
         self._pixels = pixels
-        self._shown = bytes(3 * len(pixels))
+        self._by_led = Struct("3s" * len(pixels))
+        self._shown = (bytes(3),) * len(pixels)
         # A white channel stays off. The library would use it for greys, whose tint would then differ.
         self._white = bytes(pixels.bpp - 3)
         # A driver only starts, or fails to, at its first frame. After a failure it must not get another.
         pixels.show()
 
     def show(self, colours: bytes) -> None:
-        shown = self._shown
-        if colours != shown:
-            for at in range(0, len(shown), 3):
-                if (colour := colours[at : at + 3]) != shown[at : at + 3]:
-                    self._pixels[at // 3] = tuple(colour + self._white)
-            self._shown = colours
+        wanted = self._by_led.unpack(colours)
+        # The library is slow to set a pixel, so it is given only those that have changed.
+        for led in compress(range(len(wanted)), map(ne, wanted, self._shown)):
+            self._pixels[led] = wanted[led] + self._white
+        self._shown = wanted
         self._pixels.show()
 
     def close(self) -> None:
