@@ -53,17 +53,17 @@ class MatrixCircuit:
         """The reeds, by the same bits, that conduct both ways."""
         self.grounded_columns = 0
         self._closed_reeds = closed_reeds
-        self._levels = dict.fromkeys(pins[:3], False)
+        self.levels = dict.fromkeys(pins[:3], False)
         self._shifted = self._rows = _POWER_ON_BITS
         self._closed = self._low_columns = 0
 
     def write(self, pin: int, level: bool) -> None:
-        rising = level and not self._levels[pin]
-        self._levels[pin] = level
+        rising = level and not self.levels[pin]
+        self.levels[pin] = level
         if not rising:
             return
         if pin == self.pins.clock:
-            self._shifted = (self._shifted << 1 | self._levels[self.pins.data]) & _ALL
+            self._shifted = (self._shifted << 1 | self.levels[self.pins.data]) & _ALL
         elif pin == self.pins.latch:
             self._rows = self._shifted
             if not self._rows & 1:
@@ -107,7 +107,7 @@ class Header:
         return matrix.column_reader(matrix.pins.columns.index(pin))
 
     def write(self, pin: int, level: bool) -> None:
-        if self.matrix is not None and pin in self.matrix.pins[:3]:
+        if self.matrix is not None and pin in self.matrix.levels:
             self.matrix.write(pin, level)
 
 

@@ -21,6 +21,9 @@ class _WiredPin(MockPin):  # type: ignore[misc]
         # An input that nothing pulls up reads low here, whatever is wired to it.
         return self._state and (self._read is None or self._read())
 
+    # gpiozero's own property adds a call to each of a scan's 340 reads and writes.
+    state = property(_get_state, MockPin._set_state)
+
     def _change_state(self, value: bool) -> bool:
         # Unlike MockPin, this keeps no history, which would grow with every scan.
         changed = value != self._state
