@@ -150,8 +150,7 @@ def _building_sites(canvas: Canvas, scene: Scene, pawn: Squares, now: int) -> No
     cues.halo(canvas, pawn, colour, 0.35)
     if not is_placing:
         return
-    sites = indices({offer.drop.spot for offer in scene.offers if offer.drop})
-    canvas.fill(sites, dim(colour, breathe(now, 2400, 0.75)))
+    canvas.fill(default.targets(scene), dim(colour, breathe(now, 2400, 0.75)))
 
 
 def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:

@@ -1,10 +1,12 @@
 """A frame being painted. Squares are indices here: A1 is 0, B1 is 1, A2 is 16."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from struct import Struct
+from typing import TYPE_CHECKING, TypeVar
 
 from controller.present.lighting.palette import Colour, mix
+from controller.present.scene import Scene
 from engine.squares import INDEX, SIZE
 
 if TYPE_CHECKING:
@@ -13,6 +15,9 @@ if TYPE_CHECKING:
 Squares = tuple[int, ...]
 
 EVERY_SQUARE: Squares = tuple(range(SIZE * SIZE))
+_PIXELS = Struct("3s" * len(EVERY_SQUARE))
+_DARK = dict.fromkeys(EVERY_SQUARE, bytes(3))
+_T = TypeVar("_T")
 
 
 class Canvas:
@@ -31,28 +36,50 @@ class Canvas:
         """The squares that a sign must leave in view."""
         self.signed: set[int] = set()
         """The squares that signs have taken."""
-        self._levels = bytearray(SIZE * SIZE * 3)
+        self._pixels = _DARK.copy()
 
     def frame(self) -> bytes:
-        return bytes(self._levels)
+        """Returns red, green and blue for each square."""
+        frame = b"".join(self._pixels.values())
+        if len(frame) != _PIXELS.size:
+            raise ValueError("a square must be 0 to 255, and a colour three numbers")
+        return frame
 
     def load(self, frame: bytes) -> None:
-        self._levels[:] = frame
+        """Replaces all that is painted with what `frame` once returned."""
+        self._pixels = _by_square(frame).copy()
 
     def fill(self, squares: Iterable[int], colour: Colour) -> None:
-        levels, pixel = self._levels, bytes(colour)
-        for square in squares:
-            levels[square * 3 : square * 3 + 3] = pixel
+        self._pixels.update(dict.fromkeys(squares, bytes(colour)))
 
     def blend(self, squares: Iterable[int], colour: Colour, share: float) -> None:
-        levels = self._levels
+        pixels = self._pixels
         for square in squares:
-            at = square * 3
-            levels[at : at + 3] = mix((levels[at], levels[at + 1], levels[at + 2]), colour, share)
+            red, green, blue = pixels[square]
+            pixels[square] = bytes(mix((red, green, blue), colour, share))
 
     def fade(self, level: float) -> None:
         """Dims all that has been painted so far."""
-        self._levels = self._levels.translate(_fading(level))
+        self.load(self.frame().translate(_fading(level)))
+
+
+def per_scene(function: Callable[[Scene], _T]) -> Callable[[Scene], _T]:
+    """Caches a function's result for the latest scene, since many frames are painted from each."""
+    latest: tuple[Scene, _T] | None = None
+
+    def cached(scene: Scene) -> _T:
+        nonlocal latest
+        known = latest  # Read once, as another thread may be painting too.
+        if known is None or known[0] is not scene:
+            known = latest = scene, function(scene)
+        return known[1]
+
+    return cached
+
+
+@lru_cache(maxsize=8)
+def _by_square(frame: bytes) -> dict[int, bytes]:
+    return dict(enumerate(_PIXELS.unpack(frame)))
 
 
 @lru_cache(maxsize=16)

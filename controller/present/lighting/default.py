@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from controller.present.lighting import cues, signs
-from controller.present.lighting.canvas import Canvas, Squares, indices, rectangle, sides
+from controller.present.lighting.canvas import Canvas, Squares, indices, per_scene, rectangle, sides
 from controller.present.lighting.glyphs import Label, lettering, stamp
 from controller.present.lighting.palette import WHITE, Colour, colour_of, dim
 from controller.present.lighting.rhythm import blink, breathe
@@ -31,12 +31,18 @@ def board(canvas: Canvas, scene: Scene, now: int) -> None:
         canvas.wanted.update(squares)
 
 
+@per_scene
+def targets(scene: Scene) -> Squares:
+    """Returns the squares on which the seat to decide may put a piece down."""
+    spots = {offer.drop.spot for offer in scene.offers if offer.drop}
+    return tuple(sorted(square for spot in spots for square in _squares(scene, spot)))
+
+
 def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
     """In the colour of the seat to decide: a halo on each piece that can move, and where pieces may go."""
     colour = colour_of(scene.public.turn)
     sources = {offer.lift.spot for offer in scene.offers if offer.lift}
-    targets = {offer.drop.spot for offer in scene.offers if offer.drop}
-    lit = [square for spot in targets for square in _squares(scene, spot)]
+    lit = targets(scene)
     for spot in sorted(sources):
         around = set(sides(_squares(scene, spot))) - canvas.covered
         canvas.blend(around, WHITE, breathe(now) * 0.35)
@@ -50,7 +56,7 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
         shown = lit if scene.draws_pieces or blink(now) else set(lit) - taken
         canvas.fill(shown, dim(colour, 0.45 if scene.prompt.code == "bot" else 1.0))
         canvas.needed.update(lit)
-        cues.echo(canvas, sorted(lit), colour, now)
+        cues.echo(canvas, lit, colour, now)
 
 
 def pieces(canvas: Canvas, scene: Scene, now: int) -> None:

@@ -11,7 +11,7 @@ from msgspec.structs import replace as changed
 from controller.model import extras
 from controller.payloads import Menu
 from controller.present.lighting import address, choices, cues, default, options, screens, signs, waits
-from controller.present.lighting.canvas import EDGE, Canvas, indices
+from controller.present.lighting.canvas import EDGE, Canvas, indices, per_scene
 from controller.present.lighting.glyphs import Label, picture
 from controller.present.lighting.palette import ALARM, ORANGE, WHITE, colour_of, dim
 from controller.present.lighting.rhythm import blink, breathe, take_turns
@@ -50,20 +50,22 @@ def paint(scene: Scene, now_ms: int) -> bytes:
     game = scene.game.name
     if own := extras.module(game, "lights"):
         with extras.guarded(game, "lights"):
-            frame = _paint(scene, _lights_in(own), now_ms)
-            if len(frame) != len(Canvas().frame()):
-                raise ValueError("a square must be 0 to 255, and a colour three numbers")
-            return frame
+            return _paint(scene, _lights_in(own), now_ms)
     # The default lights still call the game's tabletop, and use what it has returned.
     with extras.guarded(game, "game"):
         return _paint(scene, _lights_in(default), now_ms)
     return Canvas().frame()
 
 
-def _paint(scene: Scene, lights: GameLights, now: int) -> bytes:
+@per_scene
+def _covered(scene: Scene) -> frozenset[int]:
     spots = scene.game.tabletop.spots
     recorded = (square for each in scene.pieces for square in spots[each.spot])
-    canvas = Canvas(frozenset(indices((*recorded, *scene.standing))), scene.game.name)
+    return frozenset(indices((*recorded, *scene.standing)))
+
+
+def _paint(scene: Scene, lights: GameLights, now: int) -> bytes:
+    canvas = Canvas(_covered(scene), scene.game.name)
     if scene.rest == "asleep":
         screens.asleep(canvas, now)
         return canvas.frame()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from controller.payloads import Fix
 from controller.present.lighting import choices, signs
-from controller.present.lighting.canvas import Canvas
+from controller.present.lighting.canvas import Canvas, per_scene
 from controller.present.lighting.glyphs import Glyph, beside, icon, lettering, picture
 from controller.present.lighting.palette import SEAT_COLOURS, WHITE, colour_of
 from controller.present.lighting.rhythm import take_turns
@@ -18,7 +18,7 @@ def show(canvas: Canvas, scene: Scene, elapsed: int) -> None:
     prompt = scene.prompt
     if prompt.answers and not prompt.countdown and prompt.code in ("decide", "question", "phone", "bot"):
         return choices.show_question(canvas, scene, elapsed)
-    turns = list(_turns(canvas, scene))
+    turns = _turns(scene)
     if scene.look and prompt.code not in ("fix", "carry"):
         look = Sign(signs.held(signs.with_next(picture("eye")), elapsed), colour_of(scene.look))
         turns = [look, look, *turns]
@@ -34,11 +34,12 @@ def claim_sign(scene: Scene, now: int) -> Sign | None:
     return (asking, granting, None, None)[take_turns(now, 4, signs.SIGN_MS)]
 
 
-def _turns(canvas: Canvas, scene: Scene) -> Turns:
+@per_scene
+def _turns(scene: Scene) -> Turns:
     prompt, colour = scene.prompt, colour_of(scene.prompt.seat)
     if prompt.code in ("fix", "carry") and prompt.fixes:
         return _fixing(
-            canvas, prompt.fixes[0], needs_ok=prompt.default == "done", is_mistake=prompt.code == "fix"
+            scene, prompt.fixes[0], needs_ok=prompt.default == "done", is_mistake=prompt.code == "fix"
         )
     if prompt.code == "bot":
         return [None, None, Sign(picture("bot"), colour)]
@@ -52,20 +53,20 @@ def _turns(canvas: Canvas, scene: Scene) -> Turns:
     if prompt.code == "card" and prompt.seat:
         by_phone = scene.seats[prompt.seat].holder == "phone" or not scene.has_buttons
         how = picture("phone") if by_phone else signs.with_next(picture("eye"))
-        return [Sign(picture(scene.offers[0].path[0], canvas.game), colour), Sign(how, colour)]
+        return [Sign(picture(scene.offers[0].path[0], scene.game.name), colour), Sign(how, colour)]
     if prompt.code == "phone" or (prompt.code in ("decide", "die") and not scene.has_buttons):
         return [Sign(picture("phone"), colour), None, None]
-    return _deciding(canvas, scene) if prompt.code in ("decide", "die") else []
+    return _deciding(scene) if prompt.code in ("decide", "die") else []
 
 
-def _deciding(canvas: Canvas, scene: Scene) -> Turns:
+def _deciding(scene: Scene) -> Turns:
     prompt, colour = scene.prompt, colour_of(scene.prompt.seat)
     by_hand = [offer for offer in scene.offers if offer.drop and not scene.draws_pieces]
     not_by_next = {prompt.default, *(offer.path[0] for offer in by_hand)}
     words = [word for word in (prompt.menu.options if prompt.menu else ()) if word not in not_by_next]
     # Only what a player holds, such as a card, is worth a picture: a picture of staying puzzles newcomers.
     held = {offer.path[0] for offer in scene.offers if len(offer.path) > 1}
-    pictures = [icon(word, canvas.game) for word in words if word in held]
+    pictures = [icon(word, scene.game.name) for word in words if word in held]
     others = [Sign(signs.with_next(each)) for each in dict.fromkeys(pictures) if each][:3]
     if not all(pictures) or len(words) > len(pictures):
         others.append(Sign(picture("next")))
@@ -82,7 +83,7 @@ def _deciding(canvas: Canvas, scene: Scene) -> Turns:
         # Whoever takes the height that is shown needs only OK.
         piece = _block(by_hand[-1].drop.label if by_hand[-1].drop else "")
     else:
-        piece = (icon(drop.label, canvas.game) if lift else None) or picture("pawn")
+        piece = (icon(drop.label, scene.game.name) if lift else None) or picture("pawn")
     return [Sign(piece, colour), None, None, None, *[Sign(picture("next"))] * bool(words)]
 
 
@@ -91,7 +92,7 @@ def _block(height: str) -> Glyph:
     return beside(block, lettering(height).inked("w")) if height.isdigit() and len(height) == 1 else block
 
 
-def _fixing(canvas: Canvas, fix: Fix, *, needs_ok: bool, is_mistake: bool) -> Turns:
+def _fixing(scene: Scene, fix: Fix, *, needs_ok: bool, is_mistake: bool) -> Turns:
     """Which piece it is. The marks on the squares say where it goes."""
     colour, label = colour_of(fix.label), fix.label or ""
     if not fix.target:
@@ -101,7 +102,7 @@ def _fixing(canvas: Canvas, fix: Fix, *, needs_ok: bool, is_mistake: bool) -> Tu
     elif label in SEAT_COLOURS:
         named = [Sign(picture("pawn"), colour), Sign(picture(label), colour)]
     else:
-        named = [Sign(icon(label, canvas.game) or picture("pawn"), WHITE)]
+        named = [Sign(icon(label, scene.game.name) or picture("pawn"), WHITE)]
     if is_mistake:
         named = [sign._replace(glyph=beside(sign.glyph, lettering("!").inked("r"))) for sign in named]
     if needs_ok:
