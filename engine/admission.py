@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from engine import plugins
 from engine.errors import LumiboardError
 from engine.protocol import CHANCE, RESERVED_PRIVATE, RESERVED_PUBLIC, SEATING, Game, GameType, Public
 from engine.squares import NAMES
@@ -35,15 +36,14 @@ def playable_counts(kind: GameType) -> tuple[int, ...]:
     """Those that the game declares, or else those for which it can be made."""
     if kind.players is not None:
         return tuple(sorted(set(kind.players)))
-    counts, refusal = [], None
+    counts: list[int] = []
+    refusals: list[BaseException] = []
     for count, seats in SEATING.items():
-        try:
+        with plugins.catching(refusals.append):
             if tuple(_with_defaults(kind, count).seats) == seats:
                 counts.append(count)
-        except Exception as error:
-            refusal = refusal or error
     if not counts:
-        raise refusal or LumiboardError("its game does not keep the seats that it is given")
+        raise refusals[0] if refusals else LumiboardError("its game does not keep the seats that it is given")
     return tuple(counts)
 
 

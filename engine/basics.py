@@ -34,18 +34,18 @@ class BasicState(ABC):
 
     @abstractmethod
     def actions(self) -> Sequence[Action]:
-        """The legal actions, and none once the game is over."""
+        """Returns the legal actions, and none once the game is over."""
 
     @abstractmethod
     def play(self, action: Action) -> tuple[State, Sequence[Event]]:
-        """A new state and what happened, for an action that is known to be legal."""
+        """Returns a new state and what happened, for an action that is known to be legal."""
 
     @abstractmethod
     def public(self) -> Public:
-        """What everyone may know."""
+        """Returns what everyone may know."""
 
     def private(self, seat: Seat) -> msgspec.Struct:
-        """What only this seat may know."""
+        """Returns what only this seat may know."""
         return NoSecrets()
 
     def scores(self) -> Mapping[Seat, int] | None:
@@ -77,11 +77,11 @@ class BasicTabletop(ABC):
 
     @abstractmethod
     def pieces(self, public: Any) -> Sequence[Piece]:
-        """What should stand on the board now."""
+        """Returns what should stand on the board now."""
 
     @abstractmethod
     def offers(self, public: Any) -> Sequence[Offer]:
-        """What the seat to decide can do with pieces and buttons, in menu order."""
+        """Returns what the seat to decide can do with pieces and buttons, in menu order."""
 
     def die_faces(self, public: Any) -> Sequence[Offer]:
         return ()
@@ -136,11 +136,11 @@ class BasicGame(ABC):
 
     @abstractmethod
     def start(self) -> State:
-        """The state before the first action."""
+        """Returns the state before the first action."""
 
     @abstractmethod
     def all_actions(self) -> Iterable[Action]:
-        """Every action that could ever be legal, those of chance included."""
+        """Returns every action that could ever be legal, those of chance included."""
 
     def setup(self) -> dict[str, Any]:
         return {"seats": list(self.seats), "options": dict(self.options), "files": dict(self.files)}

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from importlib import import_module
 from pathlib import Path
 from random import Random
@@ -63,23 +64,21 @@ class _OutsideBot:
     def __init__(self, level: str, game: Game, rng: Random) -> None:
         self._level = level
         factory = _load(level)
-        try:
+        with _as_bot_error(f"The bot {level} cannot be made from (game, rng)"):
             self._bot = factory(game, rng)
-        except plugins.FAILURES as error:
-            raise BotError(
-                f"The bot {level} cannot be made from (game, rng): {plugins.describe(error)}."
-            ) from error
 
     def choose(self, view: View[Any, Any]) -> Action:
         # The bot gets its own list, as it may sort or shuffle it.
         own_view = View(view.seat, view.public, view.private, view.actions[:])
-        try:
+        with _as_bot_error(f"The bot {self._level} has failed"):
             action = self._bot.choose(own_view)
-        except plugins.FAILURES as error:
-            raise BotError(f"The bot {self._level} has failed: {plugins.describe(error)}.") from error
         if action not in view.actions:
             raise BotError(f"The bot {self._level} chose {action!r:.60}: it must choose one of view.actions.")
         return action
+
+
+def _as_bot_error(what: str, remedy: str = "") -> AbstractContextManager[None]:
+    return plugins.catching(lambda error: BotError(f"{what}: {plugins.describe(error)}.{remedy}"))
 
 
 def _load(level: str) -> Callable[[Game, Random], Bot]:
@@ -90,13 +89,9 @@ def _load(level: str) -> Callable[[Game, Random], Bot]:
     here, top = Path.cwd(), module.partition(".")[0]
     if str(here) not in sys.path and ((here / f"{top}.py").is_file() or (here / top).is_dir()):
         sys.path.append(str(here))
-    try:
+    remedy = " Its module must be installed, or be in the current folder."
+    with _as_bot_error(f"The bot {level:.80} cannot be loaded", remedy):
         factory: Callable[[Game, Random], Bot] = getattr(import_module(module), name)
-    except plugins.FAILURES as error:
-        raise BotError(
-            f"The bot {level:.80} cannot be loaded: {plugins.describe(error)}. "
-            "Its module must be installed, or be in the current folder."
-        ) from error
     if not callable(factory):
         raise BotError(f"The bot {level:.80} must be a class or a function that takes (game, rng).")
     return factory

@@ -37,12 +37,9 @@ def is_available(name: str) -> bool:
     if point is None or plugins.failure_of(name, "game"):
         return False
     if name not in _admitted():
-        try:
+        with plugins.catching(lambda error: plugins.set_aside(name, "game", error)):
             _admit(point)
-        except plugins.FAILURES as error:
-            plugins.set_aside(name, "game", error)
-            return False
-    return True
+    return not plugins.failure_of(name, "game")
 
 
 def spelt_as_installed(text: str) -> str:

@@ -1,14 +1,15 @@
-"""Finds what installed packages plug in, and remembers which plug-ins have been set aside.
+"""Finds what installed packages plug in, and guards every call into them.
 
-A plug-in that is set aside stays so until the process ends, and everything else carries on without it.
+A plug-in that fails is set aside until the process ends, and everything else carries on without it.
+`catching` is the one place that catches such a failure. `guarded` and `named_if_failing` are its usual uses.
 """
 
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from typing import Final, NamedTuple, TypeVar, cast
+from typing import Any, Final, NamedTuple, TypeVar, cast
 
 from engine.errors import GameUnavailableError, LumiboardError
 from engine.textfile import printable
@@ -41,34 +42,71 @@ _failures: dict[tuple[str, str], Failure] = {}
 _told: set[Failure] = set()
 _clearers: list[Callable[[], None]] = [_failures.clear, _told.clear]
 _Function = TypeVar("_Function", bound=Callable[..., object])
+_Hooks = TypeVar("_Hooks", bound=tuple[Any, ...])
 
 
 def cached(function: _Function) -> _Function:
-    """A cache of what is installed, which `forget` empties."""
+    """Caches a function of what is installed, until `forget` is called."""
     wrapper = cache(function)
     _clearers.append(wrapper.cache_clear)
     return cast(_Function, wrapper)
 
 
 def set_aside(name: str, part: str, cause: BaseException | str) -> Failure:
-    """The first cause is the one that is kept."""
+    """Notes that a part has failed. Only its first cause is kept."""
     reason = cause if isinstance(cause, str) else describe(cause)
     return _failures.setdefault((name, part), Failure(printable(name), part, printable(reason)))
 
 
 @contextmanager
-def named_if_failing(game: str) -> Iterator[None]:
-    """For a command that cannot go on without the game: an outside game's exception becomes a message."""
+def catching(handle: Callable[[BaseException], object], *passing: type[Exception]) -> Iterator[None]:
+    """Gives `handle` whatever a plug-in raises in the block, except for the `passing` kinds of error.
+
+    If `handle` returns an exception, that is raised instead. Otherwise the program goes on after the block.
+    """
     try:
         yield
-    except LumiboardError:
+    except passing:
         raise
     except FAILURES as error:
-        if is_built_in(game):
+        outcome = handle(error)
+        if outcome is error:
             raise
-        raise GameUnavailableError(
-            f"The game {game} has failed: {describe(error)}. Mend its package."
-        ) from error
+        if isinstance(outcome, BaseException):
+            raise outcome from error
+
+
+def guarded(
+    game: str, part: str, *passing: type[Exception], then: Exception | None = None
+) -> AbstractContextManager[None]:
+    """Sets an outside game's part aside if the block raises, and raises `then` if it is given.
+
+    A built-in game's fault is Lumiboard's own, so it is raised as it is.
+    """
+
+    def handle(error: BaseException) -> BaseException | None:
+        if is_built_in(game):
+            return error
+        set_aside(game, part, error)
+        return then
+
+    return catching(handle, *passing)
+
+
+def named_if_failing(game: str) -> AbstractContextManager[None]:
+    """Turns an outside game's exception into a message, for a command that cannot go on without the game."""
+
+    def handle(error: BaseException) -> BaseException:
+        message = f"The game {game} has failed: {describe(error)}. Mend its package."
+        return error if is_built_in(game) else GameUnavailableError(message)
+
+    return catching(handle, LumiboardError)
+
+
+def hooks_of(own: object, defaults: _Hooks) -> _Hooks:
+    """Returns a named tuple of optional hooks, with each default replaced if `own` defines that name."""
+    hooks: Any = defaults
+    return cast(_Hooks, hooks._make(getattr(own, name, hook) for name, hook in hooks._asdict().items()))
 
 
 def failure_of(name: str, part: str) -> Failure | None:
@@ -76,38 +114,37 @@ def failure_of(name: str, part: str) -> Failure | None:
 
 
 def failures() -> Sequence[Failure]:
-    """The oldest first."""
+    """Returns all that is set aside, the oldest first."""
     return tuple(_failures.values())
 
 
 def untold_failures() -> Sequence[Failure]:
-    """Gives each failure once, to whoever tells the owner."""
+    """Returns each failure once, for the caller to tell the owner."""
     untold = [failure for failure in failures() if failure not in _told]
     _told.update(untold)
     return untold
 
 
 def unavailable(failure: Failure) -> GameUnavailableError:
-    """The error for asking for a game that is set aside. It tells the owner, so nothing else need."""
+    """Returns the error for asking for a game that is set aside, which counts as telling the owner."""
     _told.add(failure)
     return GameUnavailableError(str(failure))
 
 
 def describe(error: BaseException) -> str:
-    """One line, with the place in the code unless the error was written for a person."""
+    """Returns an error as one line, with its place in the code unless it was written for a person."""
     if isinstance(error, LumiboardError):
         return f"{error!s:.300}"
-    frames = [
-        frame for frame in traceback.extract_tb(error.__traceback__) if "importlib" not in frame.filename
-    ]
-    # The first frame is the caller that caught it.
+    stack = traceback.extract_tb(error.__traceback__)
+    frames = [frame for frame in stack if "importlib" not in frame.filename and frame.filename != __file__]
+    # The first frame is Lumiboard's call into the plug-in.
     place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames[1:] else ""
     return f"{type(error).__name__}: {error!s:.300}{place}"
 
 
 @cached
 def registered(group: str) -> dict[str, EntryPoint]:
-    """By name, with Lumiboard's own first. Of two with one name, the later is set aside."""
+    """Returns a group's entry points by name, Lumiboard's own first. A second of one name is set aside."""
     found: dict[str, EntryPoint] = {}
     for point in sorted(entry_points(group=group), key=lambda p: (not _is_own(p), p.name, package_of(p))):
         first = found.setdefault(point.name, point)
@@ -122,13 +159,13 @@ def package_of(point: EntryPoint) -> str:
 
 @cached
 def is_built_in(game: str) -> bool:
-    """A fault in a built-in game is Lumiboard's own, so it is raised and never set aside in silence."""
+    """Checks whether the game comes with Lumiboard."""
     point = registered(GAMES_GROUP).get(game)
     return point is not None and _is_own(point)
 
 
 def forget() -> None:
-    """For tests that install a plug-in while the process runs."""
+    """Forgets what is installed and what has failed, for tests that install a plug-in."""
     for clear in _clearers:
         clear()
 

@@ -46,7 +46,7 @@ RESERVED_EVENTS: Final = frozenset(
 
 
 class Event(Struct, frozen=True):
-    """A happening that everyone may know of. There are no private events: secrets live in views."""
+    """Something that happened, which everyone may know. There are no private events: secrets live in views."""
 
     code: str
     args: dict[str, Any]
@@ -55,12 +55,19 @@ class Event(Struct, frozen=True):
 
 
 class Public(Struct, frozen=True, kw_only=True):
-    """What a spectator sees. Each game adds its own fields."""
+    """What a spectator sees. Each game adds its own fields. The table shows one called `scores`."""
 
     turn: Seat | None
     """Who decides next, or whom the pending roll or draw concerns."""
     round: int
     winners: tuple[Seat, ...] | None
+
+
+def scores_in(public: Public) -> dict[Seat, int]:
+    """Returns the whole numbers in a public view's optional field `scores`, by seat."""
+    scores = getattr(public, "scores", None)
+    items = scores.items() if isinstance(scores, Mapping) else ()
+    return {seat: score for seat, score in items if isinstance(score, int)}
 
 
 PublicT = TypeVar("PublicT", bound=Public)
@@ -84,22 +91,22 @@ class State(Protocol):
         """The seat that decides, `CHANCE`, or None once the game is over."""
 
     def actions(self) -> Sequence[Action]:
-        """The only source of legality. Chance lists equally likely outcomes, so it may repeat one."""
+        """Returns the legal actions. Chance lists equally likely outcomes, so it may repeat one."""
 
     def apply(self, action: Action) -> tuple["State", Sequence[Event]]:
-        """The next state and what happened. Raises `IllegalActionError` for an action not listed."""
+        """Returns the next state and what happened. Raises `IllegalActionError` for an action not listed."""
 
     def view(self, seat: Seat | None = None) -> View[Any, Any]: ...
 
     def scores(self) -> Mapping[Seat, int] | None:
-        """None in a game that has none."""
+        """Returns each seat's points, or None in a game that has none."""
 
 
 class Bot(Protocol):
     """A player that is a program. It sees one seat's view, and nothing else."""
 
     def choose(self, view: View[Any, Any]) -> Action:
-        """One of `view.actions`. A bot may be made afresh at any point of a match."""
+        """Returns one of `view.actions`. A bot may be made afresh at any point of a match."""
 
 
 class Advice(Struct, frozen=True):
@@ -114,10 +121,10 @@ class Coach(Protocol):
     """Gives a player hints during a match, and an account of it afterwards."""
 
     def advise(self, view: View[Any, Any]) -> Sequence[Advice]:
-        """The seat's choices, best first."""
+        """Returns the seat's choices, best first."""
 
     def review(self, actions: Sequence[Action]) -> Struct:
-        """How a finished match went."""
+        """Returns an account of how a finished match went."""
 
 
 class Game(Protocol):
@@ -136,17 +143,17 @@ class Game(Protocol):
     def coach(self) -> Coach | None: ...
 
     def setup(self) -> dict[str, Any]:
-        """All the game's data as JSON values, so that editing a data file never changes an old match."""
+        """Returns all the game's data as JSON values, so that editing a file changes no old match."""
 
     def start(self) -> State: ...
 
     def parse(self, text: str) -> Action:
-        """The text form, whatever the letter case and spaces. Raises `MalformedActionError`."""
+        """Returns the action that was typed, in any letter case and spacing. Raises `MalformedActionError`."""
 
     def bot(self, level: str, rng: Random) -> Bot: ...
 
     def draw(self, public: Any) -> str:
-        """A public view as a picture for a terminal, in Rich markup."""
+        """Returns a public view as a picture for a terminal, in Rich markup."""
 
 
 @dataclass(frozen=True)

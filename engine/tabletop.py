@@ -3,7 +3,7 @@
 Every method takes the public view only, so no light and no delay can depend on a secret.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
@@ -20,9 +20,9 @@ class Piece(NamedTuple):
     """A piece that stands on a spot."""
 
     kind: PieceKind
-    """Its magnet: workers and the provost are pawns too."""
+    """The strength of its magnet. Anything that stands up, such as a worker, is a pawn."""
     label: str
-    """A seat, `provost`, or a block's height."""
+    """A seat, or a short word such as a block's height."""
     spot: Spot
 
 
@@ -95,23 +95,34 @@ class Reason(NamedTuple):
 
 
 class Tabletop(Protocol[PublicT_contra]):
-    """Ties a game's rules to pieces and buttons."""
+    """Ties a game's rules to pieces and buttons. It may also define any of `TabletopHooks`."""
 
     @property
     def spots(self) -> Mapping[Spot, tuple[Square, ...]]:
-        """Every square belongs to exactly one spot."""
+        """The squares of each spot. Every square belongs to exactly one."""
 
     def pieces(self, public: PublicT_contra) -> Sequence[Piece]:
-        """What should stand on the board now."""
+        """Returns what should stand on the board now."""
 
     def offers(self, public: PublicT_contra) -> Sequence[Offer]:
-        """What the seat to decide can do with pieces and buttons, in menu order."""
+        """Returns what the seat to decide can do with pieces and buttons, in menu order."""
 
     def die_faces(self, public: PublicT_contra) -> Sequence[Offer]:
-        """The chance actions that a real die could give now; none unless a roll is pending."""
+        """Returns the chance actions that a real die could give: none unless a roll is pending."""
 
     def forced(self, public: PublicT_contra) -> str | None:
-        """The action to play unasked, when everyone can see that there is no other."""
+        """Returns the action to play unasked, when everyone can see that there is no other."""
 
     def explain(self, public: PublicT_contra, square: Square) -> Reason:
-        """Why the seat to decide can or cannot put its piece on a square."""
+        """Returns why the seat to decide can or cannot put its piece on a square."""
+
+
+class TabletopHooks(NamedTuple):
+    """What a tabletop may define but need not, each with its default. The functions take the public view."""
+
+    spent_pieces: Callable[[Any], Sequence[Piece]] = lambda _: ()
+    """Returns those of `pieces` that can do no more by staying, so that players may take them off early."""
+    printed_cards: Callable[[Any], Sequence[Offer]] = lambda _: ()
+    """Returns the cards that a pending draw could give, if the players draw from a printed deck."""
+    dealing_events: Collection[str] = ()
+    """The codes of events that deal a secret to their `seat`, which is then invited to peek. Bots wait."""

@@ -62,7 +62,7 @@ def _add_those_of_games(app: typer.Typer) -> None:
     taken = set(_COMMANDS)
     for game in extras.games_with_extras():
         if own := extras.module(game, "commands"):
-            with extras.guarded(game, "commands"):
+            with plugins.guarded(game, "commands"):
                 if clashes := taken.intersection(own.COMMANDS):
                     raise LumiboardError(f"there is already a command called {min(clashes)}")
                 # Typer finds a bad signature only when it builds every command, so these are tried apart.

@@ -5,8 +5,6 @@ Every part is optional, and each is imported only when it is first needed:
     lights.py   printables.py   commands.py   speech.py   icons.txt   static/   words/
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,55 +15,42 @@ from engine import LumiboardError, plugins
 
 
 def games_with_extras() -> list[str]:
-    """This loads no game's rules."""
+    """Returns the names of the games that bring extras, without loading any game's rules."""
     games = plugins.registered(plugins.GAMES_GROUP)
     return [game for game in plugins.registered(plugins.EXTRAS_GROUP) if game in games]
 
 
+@plugins.cached
 def folder(game: str) -> Path | None:
-    """None for a game that brings only rules, or is not installed."""
+    """Returns the folder of a game's extras, or None if it brings none."""
     if point := plugins.registered(plugins.EXTRAS_GROUP).get(game):
-        with guarded(game, "extras"):
-            return _folder_of(point.module)
+        with plugins.guarded(game, "extras"):
+            spec = find_spec(point.module)
+            if spec is None or not spec.submodule_search_locations:
+                raise LumiboardError(f"its entry point names {point.module}, which is no installed package")
+            return Path(next(iter(spec.submodule_search_locations)))
     return None
 
 
 def module(game: str, part: str) -> ModuleType | None:
-    """None if the game does not bring that part, or if the part is set aside."""
-    if folder(game) and not plugins.failure_of(game, part):
-        with guarded(game, part):
-            return _module(f"{plugins.registered(plugins.EXTRAS_GROUP)[game].module}.{part}")
-    return None
+    """Returns one of a game's modules, or None if it is missing or set aside."""
+    return None if plugins.failure_of(game, part) else _imported(game, part)
 
 
+@plugins.cached
 def words(game: str, language: str) -> Words:
-    """The table's words alone, if the game brings none or its own are set aside."""
+    """Returns a game's phrases over the table's, or the table's alone if it has none that can be read."""
     table = load_words(language)
     if (own := folder(game)) and not plugins.failure_of(game, "words"):
-        with guarded(game, "words"):
+        with plugins.guarded(game, "words"):
             return load_words(language, own / "words")
     return table
 
 
-@contextmanager
-def guarded(game: str, part: str) -> Iterator[None]:
-    """If the block raises, an outside game's part is set aside and the program goes on after the block."""
-    try:
-        yield
-    except plugins.FAILURES as error:
-        if plugins.is_built_in(game):
-            raise
-        plugins.set_aside(game, part, error)
-
-
 @plugins.cached
-def _folder_of(package: str) -> Path:
-    spec = find_spec(package)
-    if spec is None or not spec.submodule_search_locations:
-        raise LumiboardError(f"its entry point names {package}, which is no installed package")
-    return Path(next(iter(spec.submodule_search_locations)))
-
-
-@plugins.cached
-def _module(name: str) -> ModuleType | None:
-    return import_module(name) if find_spec(name) else None
+def _imported(game: str, part: str) -> ModuleType | None:
+    if folder(game):
+        name = f"{plugins.registered(plugins.EXTRAS_GROUP)[game].module}.{part}"
+        with plugins.guarded(game, part):
+            return import_module(name) if find_spec(name) else None
+    return None

@@ -1,12 +1,14 @@
 """One point of a match as everyone at the table sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from controller.model import extras
 from controller.model.records import SeatRecord
-from engine import CHANCE, Match
-from engine.tabletop import Offer, Piece
+from engine import CHANCE, Match, plugins
+from engine.protocol import scores_in
+from engine.tabletop import Offer, Piece, TabletopHooks
 
 
 class Position:
@@ -37,8 +39,21 @@ class Position:
 
     @cached_property
     def spent_pieces(self) -> Sequence[Piece]:
-        spent = getattr(self.tabletop, "spent_pieces", None)
-        return spent(self.public) if spent else ()
+        return self._hooks.spent_pieces(self.public)
+
+    @property
+    def scores(self) -> dict[str, int] | None:
+        """The points to publish. Until the end, a state's own may count a secret, so the view's are used."""
+        final = self.match.state.scores() if self.is_over else None
+        scores = dict(final or scores_in(self.public))
+        return scores if scores and all(isinstance(score, int) for score in scores.values()) else None
+
+    @cached_property
+    def dealing_events(self) -> Collection[str]:
+        """The codes of the events that deal a secret. A game may list them as `LOOKS` in its lights."""
+        return self._hooks.dealing_events or getattr(
+            extras.module(self.match.game.name, "lights"), "LOOKS", ()
+        )
 
     @cached_property
     def offers(self) -> Sequence[Offer]:
@@ -49,12 +64,15 @@ class Position:
     @cached_property
     def printed_cards(self) -> Sequence[Offer]:
         """What the seat may have drawn, if the table plays with printed decks and a draw is pending."""
-        printed = getattr(self.tabletop, "printed_cards", None)
-        return printed(self.public) if printed and self.is_chance else ()
+        return self._hooks.printed_cards(self.public) if self.is_chance else ()
 
     @cached_property
     def forced(self) -> str | None:
         return None if self.is_chance or self.is_over else self.tabletop.forced(self.public)
+
+    @cached_property
+    def _hooks(self) -> TabletopHooks:
+        return plugins.hooks_of(self.tabletop, TabletopHooks())
 
     def last_persons_action(self, seats: Mapping[str, SeatRecord]) -> "PastAction | None":
         """The latest action that a person chose, if it and all since can still be taken back."""

@@ -1,6 +1,6 @@
 """Any game's pieces, offers and box in one form, from which a client that does not know the game draws it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
@@ -36,7 +36,7 @@ def tiles_of(game: Game) -> dict[str, tuple[str, ...]]:
 
 
 def tabletop_of(position: Position) -> TabletopInfo:
-    return TabletopInfo([PieceInfo(*piece) for piece in position.pieces], _scores(position))
+    return TabletopInfo([PieceInfo(*piece) for piece in position.pieces], position.scores)
 
 
 def offers_of(position: Position, legal: Collection[str]) -> list[OfferInfo]:
@@ -57,14 +57,6 @@ def offers_of(position: Position, legal: Collection[str]) -> list[OfferInfo]:
 
 def _piece(piece: Piece | None) -> PieceInfo | None:
     return PieceInfo(*piece) if piece else None
-
-
-def _scores(position: Position) -> dict[str, int] | None:
-    """Until the end a state's own scores may count a secret, so only those in the public view are told."""
-    scores = position.match.state.scores() if position.is_over else None
-    scores = scores or getattr(position.public, "scores", None)
-    is_plain = isinstance(scores, Mapping) and all(isinstance(score, int) for score in scores.values())
-    return dict(scores) if scores and is_plain else None
 
 
 def _box(game: Game) -> list[BoxEntry]:

@@ -1,8 +1,5 @@
 """Who may look at their secrets, and when. The lights name the owner first, long enough to let go."""
 
-from collections.abc import Collection
-
-from controller.model import extras
 from controller.model.position import Position
 from controller.recognition import State
 from controller.recognition.layout import LONG_AGO
@@ -115,18 +112,15 @@ class Peeks:
         if step.last_actor and step.last_actor != CHANCE:
             self._unseen.discard(step.last_actor)
             self._have_played.add(step.last_actor)
+        dealing = self._position.dealing_events if self._position else ()
         for event in step.events:
-            if event.code in _dealing_events(step) and (seat := event.args.get("seat")):
+            if event.code in dealing and (seat := event.args.get("seat")):
                 if step.before and Position(step.before).printed_cards:
                     continue  # Its owner has the card in their hand.
                 self._unseen.add(seat)
                 # What is dealt before the game is looked at in each seat's own first turn.
                 if seat in self._have_played:
                     self._drawer, self._drew_at = seat, now
-
-
-def _dealing_events(match: Match) -> Collection[str]:
-    return getattr(extras.module(match.game.name, "lights"), "LOOKS", ())
 
 
 def _plays_at_the_board(situation: Situation, seat: str) -> bool:

@@ -23,6 +23,8 @@ _DIE_FACES: Final = tuple(Offer(action, (str(face),)) for face, action in zip(FA
 class RaceTabletop:
     """Lists the pieces, and what hands and buttons may do with them."""
 
+    dealing_events = ("mission_drawn", "card_kept")
+
     def __init__(self, components: Components, real_cards: bool = False) -> None:
         self._real_cards = real_cards
         self._components = components

@@ -258,8 +258,6 @@ def _zipline_placed(canvas: Canvas, args: Args, elapsed: int) -> None:
     cues.ripple(canvas, indices(args["ends"]), CYAN, elapsed)
 
 
-LOOKS = ("mission_drawn", "card_kept")
-
 SHOWS = {
     "race_started": Show(900, _first_player, is_sign=True),
     "block_placed": Show(220, _block_placed),

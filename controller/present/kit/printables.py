@@ -10,7 +10,7 @@ from controller.present.kit.cut_files import write_cut_files
 from controller.present.kit.drilling import DRILLING_TITLE, drilling
 from controller.present.kit.paper import Drawing, document, write_tiled, write_whole
 from controller.present.kit.parts import write_parts_lists
-from engine import LumiboardError
+from engine import LumiboardError, plugins
 from engine.defaults import DEFAULT_GAME
 from engine.protocol import Game
 
@@ -34,7 +34,7 @@ def write_kit(folder: Path, games: Iterable[Game]) -> Iterator[Path]:
     for game in games:
         if own := extras.module(game.name, "printables"):
             prefix = "" if game.name == DEFAULT_GAME else f"{game.name}-"
-            with extras.guarded(game.name, "printables"):
+            with plugins.guarded(game.name, "printables"):
                 for printable in own.printables(game):
                     yield from _write(folder, prefix, printable)
     yield from write_cut_files(folder)

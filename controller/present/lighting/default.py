@@ -15,6 +15,7 @@ from controller.present.lighting.rhythm import blink, breathe
 from controller.present.lighting.screens import QUARTERS
 from controller.present.lighting.shows import Playing, Show
 from controller.present.scene import Scene
+from engine.protocol import scores_in
 from engine.tabletop import Spot
 
 _FEW_TARGETS = 24
@@ -79,11 +80,9 @@ def draw_piece(canvas: Canvas, square: int, colour: Colour, now: int) -> None:
 
 def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
     """In each seat's corner: its number in the public view's `scores`, or else its pieces on the board."""
-    scores = getattr(scene.public, "scores", None)
+    scores = scores_in(scene.public)
     for seat in scene.game.seats:
-        score = scores.get(seat) if isinstance(scores, Mapping) else None
-        if not isinstance(score, int):
-            score = sum(piece.label == seat for piece in scene.pieces)
+        score = scores.get(seat, sum(piece.label == seat for piece in scene.pieces))
         left, top = QUARTERS[seat]
         hundreds, rest = divmod(abs(score), 100)
         canvas.fill(rectangle(left, top, 7, 1), colour_of(seat))

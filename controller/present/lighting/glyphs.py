@@ -15,8 +15,8 @@ from controller.model import extras
 from controller.present.lighting import palette
 from controller.present.lighting.canvas import Canvas, on_board
 from controller.present.lighting.palette import Colour, dim
+from engine import plugins
 from engine.errors import LumiboardError
-from engine.plugins import failure_of
 from engine.textfile import read_text
 
 _DATA = Path(__file__).parent / "data"
@@ -110,8 +110,8 @@ def _game_sheet(path: Path) -> dict[str, Glyph]:
 
 
 def _icons_of(game: str) -> dict[str, Glyph]:
-    if (folder := extras.folder(game)) and not failure_of(game, "icons"):
-        with extras.guarded(game, "icons"):
+    if (folder := extras.folder(game)) and not plugins.failure_of(game, "icons"):
+        with plugins.guarded(game, "icons"):
             return _game_sheet(folder / "icons.txt")
     return {}
 

@@ -17,6 +17,7 @@ from controller.present.lighting.palette import ALARM, ORANGE, WHITE, colour_of,
 from controller.present.lighting.rhythm import blink, breathe, take_turns
 from controller.present.lighting.shows import Playing, Show, playing, signs_end
 from controller.present.scene import CELEBRATION_MS, DIE_FIELDS, Scene
+from engine import plugins
 
 _REFUSAL_MS = 350
 _REMATCH_MS, _SCORES_MS = 2500, 4000
@@ -40,20 +41,23 @@ class GameLights(NamedTuple):
     labels: Callable[[Scene], Mapping[tuple[str, ...], Label]]
 
 
+_DEFAULT_LIGHTS = GameLights._make(vars(default)[name] for name in GameLights._fields)
+
+
 @cache
 def _lights_in(module: ModuleType) -> GameLights:
-    return GameLights(*(getattr(module, name, getattr(default, name)) for name in GameLights._fields))
+    return plugins.hooks_of(module, _DEFAULT_LIGHTS)
 
 
 def paint(scene: Scene, now_ms: int) -> bytes:
     """Red, green and blue for each square from A1 to P16, as the eye should see them."""
     game = scene.game.name
     if own := extras.module(game, "lights"):
-        with extras.guarded(game, "lights"):
+        with plugins.guarded(game, "lights"):
             return _paint(scene, _lights_in(own), now_ms)
     # The default lights still call the game's tabletop, and use what it has returned.
-    with extras.guarded(game, "game"):
-        return _paint(scene, _lights_in(default), now_ms)
+    with plugins.guarded(game, "game"):
+        return _paint(scene, _DEFAULT_LIGHTS, now_ms)
     return Canvas().frame()
 
 

@@ -15,6 +15,7 @@ from controller.present.speech.phrasing import Phrasing
 from controller.present.speech.phrasings import phrasing_of
 from controller.present.speech.public_scene import PublicScene
 from controller.present.speech.script import Script
+from engine import plugins
 from engine.protocol import Event
 
 _log = logging.getLogger(__name__)
@@ -43,18 +44,18 @@ class Narrator:
             self._script.cue((), now)
         elif scene != before and self._script.talk != "off":
             game = scene.game.name
-            try:
-                with extras.guarded(game, "speech"):
-                    self._compare(before, phrasing_of(game)(scene, extras.words(game, self._language)), now)
-            except Exception:
-                # A missing sentence must not stop a match, at every restart.
-                if not self._has_failed:
-                    _log.exception("The board could not find the words for something, and plays on.")
-                self._has_failed = True
+            # A missing sentence must not stop a match at every restart, even in a built-in game.
+            with plugins.catching(self._log_once), plugins.guarded(game, "speech"):
+                self._compare(before, phrasing_of(game)(scene, extras.words(game, self._language)), now)
         return self.tick(now)
 
     def tick(self, now: int) -> list[Message]:
         return list(self._script.advance(now))
+
+    def _log_once(self, error: BaseException) -> None:
+        if not self._has_failed:
+            _log.error("The board could not find the words for something, and plays on.", exc_info=error)
+        self._has_failed = True
 
     def _compare(self, before: PublicScene | None, phrasing: Phrasing, now: int) -> None:
         script, scene = self._script, phrasing.scene

@@ -9,7 +9,7 @@ from controller.present.speech.lines import Lesson, Line, headline, hint, senten
 from controller.present.speech.public_scene import PublicScene
 from controller.words import Words
 from controller.words.phrases import plain_words
-from engine.protocol import SEATS, Event
+from engine.protocol import SEATS, Event, scores_in
 from engine.squares import Square
 from engine.tabletop import Reason
 
@@ -103,10 +103,8 @@ class Phrasing:
 
     def standings(self) -> Iterable[str]:
         """What the scoreboard shows."""
-        scores = getattr(self.public, "scores", None)
-        for seat, score in scores.items() if isinstance(scores, Mapping) else ():
-            if isinstance(score, int):
-                yield self.say("score", who=self.who(seat), n=score)
+        for seat, score in scores_in(self.public).items():
+            yield self.say("score", who=self.who(seat), n=score)
 
     def result(self) -> Iterable[Line]:
         winners = self.winners()
