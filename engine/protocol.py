@@ -46,7 +46,7 @@ RESERVED_EVENTS: Final = frozenset(
 
 
 class Event(Struct, frozen=True):
-    """Something that happened, which everyone may know. There are no private events: secrets live in views."""
+    """Something that happened. Every event is public: secrets live in views."""
 
     code: str
     args: dict[str, Any]
@@ -148,7 +148,7 @@ class Game(Protocol):
     def start(self) -> State: ...
 
     def parse(self, text: str) -> Action:
-        """Returns the action that was typed, in any letter case and spacing. Raises `MalformedActionError`."""
+        """Returns the action that was typed, in any case and spacing. Raises `MalformedActionError`."""
 
     def bot(self, level: str, rng: Random) -> Bot: ...
 

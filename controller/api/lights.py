@@ -1,19 +1,44 @@
 """For a game's `lights.py`."""
 
 from controller.present.lighting import default
-from controller.present.lighting.canvas import Canvas, indices
-from controller.present.lighting.cues import halo, ripple
-from controller.present.lighting.palette import GOLD, WHITE, Colour, colour_of, dim
-from controller.present.lighting.rhythm import blink, breathe
+from controller.present.lighting.canvas import Canvas, indices, rectangle
+from controller.present.lighting.glyphs import Glyph, Label, lettering, picture
+from controller.present.lighting.marks import echo, halo, ripple
+from controller.present.lighting.options import show_labels
+from controller.present.lighting.palette import (
+    ALARM,
+    CYAN,
+    GOLD,
+    GREY,
+    MAGENTA,
+    ORANGE,
+    VIOLET,
+    WHITE,
+    Colour,
+    blink,
+    breathe,
+    colour_of,
+    dim,
+)
+from controller.present.lighting.screens import SEAT_CORNERS
 from controller.present.lighting.shows import Playing, Show
-from controller.present.lighting.signs import show_die, show_word
+from controller.present.lighting.signs import show_die, show_picture, show_word
 from controller.present.scene import Scene
 
 __all__ = [
+    "ALARM",
+    "CYAN",
     "GOLD",
+    "GREY",
+    "MAGENTA",
+    "ORANGE",
+    "SEAT_CORNERS",
+    "VIOLET",
     "WHITE",
     "Canvas",
     "Colour",
+    "Glyph",
+    "Label",
     "Playing",
     "Scene",
     "Show",
@@ -22,9 +47,15 @@ __all__ = [
     "colour_of",
     "default",
     "dim",
+    "echo",
     "halo",
     "indices",
+    "lettering",
+    "picture",
+    "rectangle",
     "ripple",
     "show_die",
+    "show_labels",
+    "show_picture",
     "show_word",
 ]

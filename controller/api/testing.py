@@ -1,4 +1,4 @@
-"""For a game's tests: a pair of hands for the bench."""
+"""For a game's tests: plays actions on the bench as a person would."""
 
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
@@ -13,7 +13,7 @@ _LONGEST_WAIT_MS = 10_000
 
 
 def offers(bench: Bench) -> list[Offer]:
-    """What the seat to decide can do at the board. While a real die is awaited, these are its faces."""
+    """Returns what the seat to decide can do at the board, or the faces of a real die that is awaited."""
     legal = bench.match.state.actions()
     return [offer for offer in bench.table.scene().offers if offer.action in legal]
 
@@ -42,7 +42,7 @@ def play_by_hand(bench: Bench, action: str) -> None:
 
 
 def _carry_all(bench: Bench, offer: Offer) -> None:
-    """A captured piece makes room first. A block under the main piece moves while that one is in the air."""
+    """Moves an offer's pieces: captured ones first, and a block beneath while the main one is lifted."""
     spots = {piece.spot for piece in (offer.lift, offer.drop) if piece}
     beneath = [c for c in offer.also if c.drop and c.drop.kind == "block" and c.drop.spot in spots]
     others = [change for change in offer.also if change not in beneath]

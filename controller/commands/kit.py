@@ -65,6 +65,6 @@ def _games(only: str | None, options: dict[str, str], files: dict[str, Path]) ->
 
 
 def _game(name: str, options: dict[str, str], files: dict[str, Path]) -> Game:
-    """At its largest table."""
+    """Makes the game for as many players as it takes."""
     with plugins.named_if_failing(name):
         return new_game(name, player_counts(name)[-1], options, files)

@@ -4,8 +4,6 @@ Each folder beside this file is the table's catalogue in one language. A game ha
 `words` folder. See docs/words.md.
 """
 
-from controller.words.catalogue import TABLE_WORDS, WordsError, languages
-from controller.words.checks import find_problems
-from controller.words.phrases import Words, load_words
+from controller.words.catalogue import TABLE_WORDS, Words, WordsError, find_problems, languages, load_words
 
 __all__ = ["TABLE_WORDS", "Words", "WordsError", "find_problems", "languages", "load_words"]

@@ -11,8 +11,8 @@ from msgspec.json import encode
 from controller.config import load_config
 from controller.config.speech import SpeechSettings
 from controller.payloads import HUSH, Message, Sound, Speech
+from controller.present.speech.lines import NOTES
 from controller.present.speech.script import speaking_ms
-from controller.present.speech.sounds import NOTES
 from controller.runtime.devices.speaker import Speaker
 from engine.errors import LumiboardError
 from tests.support.play import Play, wait_for

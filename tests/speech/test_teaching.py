@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from controller import requests as ops
-from controller.games.quartier.leaflets import player_aid
+from controller.games.quartier.printables import player_aid
 from controller.model import extras
 from controller.present.kit.paper import document
 from controller.simulator.players import Player

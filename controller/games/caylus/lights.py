@@ -1,20 +1,35 @@
 """The lights of Caylus Magna Carta. A tile's colour is its owner, and its pattern is its kind."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, cast
 
-from controller.model import extras
-from controller.present.lighting import cues, signs
-from controller.present.lighting.canvas import Canvas, Squares, indices, rectangle
-from controller.present.lighting.glyphs import Label, lettering, picture, stamp
-from controller.present.lighting.palette import CYAN, GOLD, GREY, PINK, WHITE, Colour, colour_of, dim
-from controller.present.lighting.rhythm import blink, breathe
-from controller.present.lighting.screens import QUARTERS
-from controller.present.lighting.shows import Playing, Show
-from controller.present.scene import Scene
+from controller.api.lights import (
+    CYAN,
+    GOLD,
+    GREY,
+    WHITE,
+    Canvas,
+    Colour,
+    Label,
+    Playing,
+    Scene,
+    Show,
+    blink,
+    breathe,
+    colour_of,
+    default,
+    dim,
+    indices,
+    picture,
+    ripple,
+    show_word,
+)
+from controller.words import load_words
 from engine.caylus.game import CaylusGame
 from engine.caylus.layout import CASTLE, PASSING_ORDER, ROAD, TILE_AT, TOKEN_ROWS
 from engine.caylus.views import Building, CaylusPublic
+from engine.protocol import SEATS
 from engine.squares import INDEX
 
 _TILES = [indices(tile.squares) for tile in ROAD]
@@ -24,29 +39,25 @@ _TOKEN_COLOURS: dict[str, Colour] = {"dungeon": GOLD, "walls": (185, 190, 205), 
 _PASSED = indices(PASSING_ORDER)
 _TURN_BAR = _CASTLE[-7:]
 _AT_REST = 0.5
+_UNOWNED: Colour = (255, 150, 200)
+_WORDS = Path(__file__).with_name("words")
 
 Args = Mapping[str, Any]
 
 
-def _tile(canvas: Canvas, squares: Squares, building: Building, level: float) -> None:
-    colour = dim(colour_of(building.owner) if building.owner else PINK, level)
+def _tile(canvas: Canvas, squares: tuple[int, ...], building: Building, level: float) -> None:
+    colour = dim(colour_of(building.owner) if building.owner else _UNOWNED, level)
     diagonal = (squares[0], squares[3])
-    if building.kind == "residence":
-        canvas.fill(squares, dim(colour, 0.3))
-        canvas.fill(diagonal, colour)
-    elif building.kind == "prestige":
-        canvas.fill(squares, colour)
-        canvas.fill(diagonal, dim(CYAN, min(1.0, level * 1.6)))
-    else:
-        canvas.fill(squares, colour)
+    canvas.fill(squares, dim(colour, 0.3) if building.kind == "residence" else colour)
+    canvas.fill(diagonal, dim(CYAN, min(1.0, level * 1.6)) if building.kind == "prestige" else colour)
 
 
 def labels(scene: Scene) -> Mapping[tuple[str, ...], Label]:
-    """The word under the cursor, if it is a card, some cubes, or a way to decline."""
+    """Labels the word under the cursor, if it is a card, some cubes, or a way to decline."""
     menu = scene.prompt.menu
     if scene.public is None or menu is None or menu.cursor is None or scene.prompt.code == "menu":
         return {}
-    path, words = (*menu.path, menu.options[menu.cursor]), extras.words(scene.game.name, scene.language)
+    path, words = (*menu.path, menu.options[menu.cursor]), load_words(scene.language, _WORDS)
     word, cards = path[-1], cast(CaylusGame, scene.game).rules.cards
     if word == "skip":
         face, name = "pass", words.say(f"skip.{scene.public.phase}")
@@ -84,7 +95,7 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
         return
     canvas.fill(_TURN_BAR, dim(colour_of(public.turn), breathe(now, low=0.6)))
     # The bar's length names the seat for those who cannot tell its colour.
-    canvas.fill(_TURN_BAR[: list(QUARTERS).index(public.turn) + 1], WHITE)
+    canvas.fill(_TURN_BAR[: SEATS.index(public.turn) + 1], WHITE)
     if public.resolving:
         _resolving(canvas, public.resolving, colour_of(public.turn), blink(now))
     if scene.prompt.code == "bot":
@@ -104,7 +115,7 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
 
 
 def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
-    """A worker blinks slowly, since it may stand on a tile of its own colour."""
+    """Draws the workers, which blink since they may stand on their own colour, and the provost."""
     public: CaylusPublic = scene.public
     for tile, building in zip(ROAD, public.road, strict=False):
         if building.worker:
@@ -115,15 +126,10 @@ def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
 
 
 def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
-    """Each seat's points in its corner."""
+    """Shows each seat's points in its corner."""
     public: CaylusPublic = scene.public
     for seat, score in public.scores.items():
-        left, top = QUARTERS[seat]
-        hundreds, rest = divmod(score.total, 100)
-        digits = lettering(f"{rest:02}" if hundreds else str(rest)).padded(7, 5)
-        canvas.fill(rectangle(left, top, 7, 1), colour_of(seat))
-        canvas.fill(rectangle(left, top, min(7, hundreds), 1), WHITE)
-        stamp(canvas, digits, left, top + 2, WHITE)
+        default.draw_score(canvas, seat, score.total, now)
 
 
 def _resolving(canvas: Canvas, number: int, colour: Colour, lit: bool) -> None:
@@ -133,7 +139,7 @@ def _resolving(canvas: Canvas, number: int, colour: Colour, lit: bool) -> None:
 
 
 def _activated(canvas: Canvas, args: Args, elapsed: int) -> None:
-    cues.ripple(canvas, _TILES[args["number"] - 1], colour_of(args["seat"]), elapsed // 3, reach=1)
+    ripple(canvas, _TILES[args["number"] - 1], colour_of(args["seat"]), elapsed // 3, reach=1)
     _resolving(canvas, args["number"], colour_of(args["seat"]), elapsed < 300)
 
 
@@ -143,13 +149,13 @@ def _idle(canvas: Canvas, args: Args, elapsed: int) -> None:
 
 def _placed(canvas: Canvas, args: Args, elapsed: int) -> None:
     if args["number"]:
-        cues.ripple(canvas, _TILES[args["number"] - 1], colour_of(args.get("seat")), elapsed, reach=3)
+        ripple(canvas, _TILES[args["number"] - 1], colour_of(args.get("seat")), elapsed, reach=3)
     else:
-        signs.show_word(canvas, "crown", colour_of(args["seat"]))
+        show_word(canvas, "crown", colour_of(args["seat"]))
 
 
 def _converted(canvas: Canvas, args: Args, elapsed: int) -> None:
-    cues.ripple(canvas, _TILES[args["target"] - 1], colour_of(args["seat"]), elapsed, reach=3)
+    ripple(canvas, _TILES[args["target"] - 1], colour_of(args["seat"]), elapsed, reach=3)
 
 
 def _castle(canvas: Canvas, args: Args, elapsed: int) -> None:

@@ -1,6 +1,6 @@
 """A mystery card in words and pictures, from its definition."""
 
-from controller.present.lighting.glyphs import Glyph, Label, lettering
+from controller.api.lights import Glyph, Label, lettering
 from controller.words import Words
 from engine.quartier.cards import Card
 from engine.quartier.files import default_components
@@ -11,7 +11,7 @@ def card_name(card: Card, words: Words) -> str:
 
 
 def card_effect(card: Card, words: Words) -> str:
-    """One sentence. The pages choose its phrase in the same way."""
+    """Returns what a card does, in one sentence. The pages choose its phrase in the same way."""
     kind = "lose_ladders" if card.amount < 0 else card.effect
     return words.say(f"does.{card.target}.{kind}", n=abs(card.amount))
 
@@ -21,7 +21,7 @@ def card_timing(card: Card, words: Words) -> str:
 
 
 def card_picture(card: Card) -> Glyph:
-    """Its own, or else that of the built-in card that is most like it."""
+    """Returns a card's own picture, or else that of the built-in card that is most like it."""
 
     def likeness(other: Card) -> tuple[bool, bool, bool]:
         return other.effect == card.effect, other.harms == card.harms, other.target == card.target
@@ -32,7 +32,7 @@ def card_picture(card: Card) -> Glyph:
 
 
 def card_label(card: Card) -> Label:
-    """For the lights. Cards that share a picture differ by their initials or their amount."""
+    """Returns a card's label for the lights. Cards that share a picture differ by initials or amount."""
     faces = [card_picture(card)]
     if card.picture is None:
         faces.append(lettering(card.id[:2]))

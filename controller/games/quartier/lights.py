@@ -4,27 +4,40 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, cast
 
-from controller.games.quartier.cards import card_label
-from controller.present.lighting import cues, default, options, signs
-from controller.present.lighting.canvas import Canvas, Squares, between, indices, position, rectangle
-from controller.present.lighting.glyphs import Glyph, Label, lettering, picture
-from controller.present.lighting.palette import (
+from controller.api.lights import (
     ALARM,
     CYAN,
     GOLD,
     MAGENTA,
     ORANGE,
+    SEAT_CORNERS,
     VIOLET,
     WHITE,
+    Canvas,
     Colour,
+    Glyph,
+    Label,
+    Playing,
+    Scene,
+    Show,
+    blink,
+    breathe,
     colour_of,
+    default,
     dim,
-    mix,
+    echo,
+    halo,
+    indices,
+    lettering,
+    picture,
+    rectangle,
+    ripple,
+    show_die,
+    show_labels,
+    show_picture,
+    show_word,
 )
-from controller.present.lighting.rhythm import blink, breathe, take_turns
-from controller.present.lighting.screens import QUARTERS
-from controller.present.lighting.shows import Playing, Show
-from controller.present.scene import Scene
+from controller.games.quartier.cards import card_label
 from engine.quartier.city import CENTRE_SQUARES, DOORS, City
 from engine.quartier.game import Race
 from engine.quartier.views import Private, Public
@@ -58,13 +71,20 @@ def _city_frame(city: City) -> bytes:
         elif cell == "W":
             canvas.fill((square,), _WHITE_BUILDING)
         elif cell.isdigit():
-            canvas.fill((square,), mix(_LOWEST, _TALLEST, (int(cell) - 2) / 4))
+            canvas.fill((square,), _LOWEST)
+            canvas.blend((square,), _TALLEST, (int(cell) - 2) / 4)
     canvas.fill(_CENTRE, dim(GOLD, 0.6))
     return canvas.frame()
 
 
 def labels(scene: Scene) -> Mapping[tuple[str, ...], Label]:
-    return _card_labels(cast(Race, scene.game))
+    """Labels each card, and each answer that gives a block's height."""
+    heights: dict[tuple[str, ...], Label] = {
+        ("answer", answer.action): Label((lettering(answer.action.split()[1]), picture("block")), {})
+        for answer in scene.prompt.answers
+        if answer.action.startswith("block ")
+    }
+    return {**_card_labels(cast(Race, scene.game)), **heights}
 
 
 @lru_cache(maxsize=4)
@@ -76,14 +96,14 @@ def _card_labels(game: Race) -> Mapping[tuple[str, ...], Label]:
 def board(canvas: Canvas, scene: Scene, now: int) -> None:
     public: Public = scene.public
     canvas.load(_city_frame(cast(Race, scene.game).city))
-    for square, height in public.blocks.items():
-        # Where the light is the block, it is paler the taller it is.
-        paleness = min(1, max(0, height - 2) / 4) if scene.draws_pieces else 0
-        canvas.fill((INDEX[square],), mix(_BLOCK, _TALLEST_BLOCK, paleness))
-    for ends in map(indices, public.ziplines):
-        first, middle, last = ends[0], *between(*ends), ends[1]
+    canvas.fill(indices(public.blocks), _BLOCK)
+    # Where the light is the block, it is paler the taller it is.
+    for square, height in public.blocks.items() if scene.draws_pieces else ():
+        canvas.blend((INDEX[square],), _TALLEST_BLOCK, min(1, max(0, height - 2) / 4))
+    for first, last in map(indices, public.ziplines):
+        middle = (first + last) // 2
         canvas.fill((first, middle, last), dim(CYAN, 0.5))
-        canvas.fill(((first, middle, last, middle)[take_turns(now, 4, 360)],), dim(CYAN, 0.8))
+        canvas.fill(((first, middle, last, middle)[now // 360 % 4],), dim(CYAN, 0.8))
         canvas.wanted.update((first, middle, last))
     for seat, square in public.pawns.items():
         canvas.fill((INDEX[square],), dim(colour_of(seat), 0.7))
@@ -102,22 +122,24 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
     elif public.aiming:
         for seat, square in public.pawns.items():
             if seat != public.turn:
-                cues.halo(canvas, (INDEX[square],), colour_of(seat), breathe(now) * 0.85)
+                halo(canvas, (INDEX[square],), colour_of(seat), breathe(now) * 0.85)
     else:
         if public.players[public.turn].found:
             canvas.fill(DOORS, dim(GOLD, 0.45))
             canvas.fill(_CENTRE, dim(GOLD, breathe(now, 1200, 0.6)))
-        cues.halo(canvas, pawn, colour, breathe(now) * (0.45 if scene.draws_pieces else 0.85))
+        halo(canvas, pawn, colour, breathe(now) * (0.45 if scene.draws_pieces else 0.85))
 
 
 def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
-    """`board` has drawn the blocks already."""
+    """Draws the pawns. `board` has drawn the blocks already."""
     public: Public = scene.public
     for seat, square in public.pawns.items():
         default.draw_piece(canvas, INDEX[square], colour_of(seat), now)
 
 
-def _destinations(canvas: Canvas, scene: Scene, pawn: Squares, now: int, show: Playing | None) -> None:
+def _destinations(
+    canvas: Canvas, scene: Scene, pawn: tuple[int, ...], now: int, show: Playing | None
+) -> None:
     public: Public = scene.public
     colour = colour_of(public.turn)
     free, by_ladder = indices(public.moves), indices(public.ladder_moves)
@@ -128,36 +150,36 @@ def _destinations(canvas: Canvas, scene: Scene, pawn: Squares, now: int, show: P
     prompt = scene.prompt
     choosing = prompt.menu is not None and prompt.menu.cursor is not None
     if public.roll and not choosing and not (show and show.show.is_sign):
-        signs.show_die(canvas, public.roll, _DIE_AT_REST, points=public.points)
+        show_die(canvas, public.roll, _DIE_AT_REST, points=public.points)
     canvas.fill(free, colour)
     canvas.fill(by_ladder, dim(ORANGE, 0.75 if blink(now, 960, 0.65) else 0.35))
     if not blink(now, 1440, 0.7):
         cells = cast(Race, scene.game).city.cells
         canvas.fill((square for square in free + by_ladder if cells[square].endswith("?")), MAGENTA)
     canvas.fill(pawn, WHITE)
-    cues.echo(canvas, by_ladder, ORANGE, now)
-    cues.echo(canvas, free, colour, now)
+    echo(canvas, by_ladder, ORANGE, now)
+    echo(canvas, free, colour, now)
     if not set(free).isdisjoint(_CENTRE):
         canvas.fill(set(free).intersection(_CENTRE), WHITE if blink(now, 480) else GOLD)
 
 
-def _building_sites(canvas: Canvas, scene: Scene, pawn: Squares, now: int) -> None:
+def _building_sites(canvas: Canvas, scene: Scene, pawn: tuple[int, ...], now: int) -> None:
     colour = colour_of(scene.public.turn)
     is_placing = scene.prompt.code not in ("bot", "question")
     if is_placing and not scene.draws_pieces:
         # Blue sites would be lost among the blue buildings.
         canvas.fade(0.7)
-    cues.halo(canvas, pawn, colour, 0.35)
+    halo(canvas, pawn, colour, 0.35)
     if not is_placing:
         return
     canvas.fill(default.targets(scene), dim(colour, breathe(now, 2400, 0.75)))
 
 
 def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
-    """In each seat's corner, under its colour: ladders, cards, then the key, zipline and penalties."""
+    """Shows in each seat's corner its ladders, its cards, and then its key, zipline and penalties."""
     public: Public = scene.public
     for seat, player in public.players.items():
-        left, top = QUARTERS[seat]
+        left, top = SEAT_CORNERS[seat]
         canvas.fill(rectangle(left, top, 7, 1), colour_of(seat))
         for row, count, colour in ((2, player.ladders, ORANGE), (4, player.cards, VIOLET)):
             slots = rectangle(left, top + row, 7, 2)
@@ -170,47 +192,40 @@ def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
         )
         for slot, (has, colour) in zip(rectangle(left, top + 6, 7, 1)[::2], marks, strict=True):
             canvas.fill((slot,), colour if has else dim(WHITE, 0.16))
-            cues.echo(canvas, (slot,) if has else (), colour, now)
+            echo(canvas, (slot,) if has else (), colour, now)
 
 
 def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
-    """Where to go, and then each card with its name."""
+    """Shows where to go, and then each card with its name."""
     secrets: Private = scene.peek
     labels = [canvas.labels["play", card] for card in secrets.cards]
-    names = [lettering(options.name_of(canvas, scene, ("play", card))) for card in secrets.cards]
-    into = elapsed % (_GOAL_MS + sum(map(options.pass_ms, names))) - _GOAL_MS
-    for label, name in zip(labels, names, strict=True):
-        if 0 <= into < options.pass_ms(name):
-            face = label.faces[take_turns(into, len(label.faces), 1000)]
-            options.show_centred(canvas, face, 1, WHITE, into)
-            options.caption(canvas, name, 9, WHITE, into)
-            return
-        into -= options.pass_ms(name)
+    if show_labels(canvas, labels, scene.language, elapsed, _GOAL_MS):
+        return
     board(canvas, scene, elapsed)
     canvas.fade(0.6)
     is_found = scene.public.players[scene.prompt.seat].found
     if is_found:
-        cues.halo(canvas, _CENTRE, GOLD, breathe(elapsed, 900, 0.3) * 0.6)
+        halo(canvas, _CENTRE, GOLD, breathe(elapsed, 900, 0.3) * 0.6)
     elif secrets.key is not None:
         key = INDEX[secrets.key]
-        column, row = position(key)
+        row, column = divmod(key, SIZE)
         canvas.fill(rectangle(column, 0, 1, SIZE) + rectangle(0, row, SIZE, 1), dim(GOLD, 0.35))
-        cues.halo(canvas, (key,), GOLD, breathe(elapsed, 900, 0.3) * 0.6)
+        halo(canvas, (key,), GOLD, breathe(elapsed, 900, 0.3) * 0.6)
     if blink(elapsed, 2400):
-        signs.show_word(canvas, "crown" if is_found else "key", GOLD)
+        show_word(canvas, "crown" if is_found else "key", GOLD)
     elif labels:
-        signs.show_picture(canvas, labels[0].faces[0], WHITE)
+        show_picture(canvas, labels[0].faces[0], WHITE)
 
 
 def _rolled(canvas: Canvas, args: Args, elapsed: int) -> None:
-    face = _TUMBLE_FACES[take_turns(elapsed, 6, 94)] if elapsed < _TUMBLE_MS else None
+    face = _TUMBLE_FACES[elapsed // 94] if elapsed < _TUMBLE_MS else None
     colour = colour_of(args["seat"]) if face else _DIE_AT_REST
-    signs.show_die(canvas, args["die"], colour, tumbling=face, points=args["points"])
+    show_die(canvas, args["die"], colour, tumbling=face, points=args["points"])
 
 
 def _card(canvas: Canvas, face: Glyph, edge: Colour) -> None:
     rows = (f"#.{row}.#" for row in face.padded(7, 9).rows)
-    signs.show_picture(canvas, Glyph((".#########.", *rows, ".#########.")), edge)
+    show_picture(canvas, Glyph((".#########.", *rows, ".#########.")), edge)
 
 
 def _card_shown(canvas: Canvas, args: Args, elapsed: int) -> None:
@@ -232,30 +247,30 @@ def _card_kept(canvas: Canvas, args: Args, elapsed: int) -> None:
 
 def _key_found(canvas: Canvas, args: Args, elapsed: int) -> None:
     square = (INDEX[args["square"]],)
-    cues.ripple(canvas, square, GOLD, elapsed % 900, reach=8)
-    cues.halo(canvas, square, GOLD, 0.9)
-    signs.show_word(canvas, "key", GOLD)
+    ripple(canvas, square, GOLD, elapsed % 900, reach=8)
+    halo(canvas, square, GOLD, 0.9)
+    show_word(canvas, "key", GOLD)
 
 
 def _turn_missed(canvas: Canvas, args: Args, elapsed: int) -> None:
-    signs.show_word(canvas, "pass", colour_of(args["seat"]))
+    show_word(canvas, "pass", colour_of(args["seat"]))
 
 
 def _first_player(canvas: Canvas, args: Args, elapsed: int) -> None:
-    signs.show_word(canvas, args["seat"], colour_of(args["seat"]))
+    show_word(canvas, args["seat"], colour_of(args["seat"]))
 
 
 def _block_placed(canvas: Canvas, args: Args, elapsed: int) -> None:
-    cues.ripple(canvas, (INDEX[args["square"]],), colour_of(args["seat"]), elapsed, reach=2)
+    ripple(canvas, (INDEX[args["square"]],), colour_of(args["seat"]), elapsed, reach=2)
 
 
 def _moved(canvas: Canvas, args: Args, elapsed: int) -> None:
     colour = ORANGE if args["ladder"] else colour_of(args["seat"])
-    cues.ripple(canvas, (INDEX[args["to"]],), colour, elapsed, reach=2)
+    ripple(canvas, (INDEX[args["to"]],), colour, elapsed, reach=2)
 
 
 def _zipline_placed(canvas: Canvas, args: Args, elapsed: int) -> None:
-    cues.ripple(canvas, indices(args["ends"]), CYAN, elapsed)
+    ripple(canvas, indices(args["ends"]), CYAN, elapsed)
 
 
 SHOWS = {

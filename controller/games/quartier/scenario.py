@@ -12,7 +12,7 @@ from hw_sim import Piece, SimulatorError
 
 
 def run_scenario(scenario: Scenario) -> dict[str, Any]:
-    """What `lumiboard scenario` prints. Raises `LumiboardError`, naming the step that cannot be done."""
+    """Returns what `lumiboard scenario` prints. Raises `LumiboardError` for a step that cannot be done."""
     game = game_from_position(scenario.position)
     if strangers := [seat for seat in scenario.bots if seat not in game.seats]:
         raise LumiboardError(

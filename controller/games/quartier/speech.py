@@ -1,16 +1,19 @@
-"""The race in spoken words."""
+"""The race in spoken words, with the lessons of a guided race. Their words are in words/*/lessons.toml."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 from controller.api.speech import Lesson, Line, Phrasing, headline, hint
 from controller.games.quartier.cards import card_effect, card_name
-from controller.games.quartier.lessons import rules_that_matter
 from controller.payloads import Answer
-from engine.protocol import Event
+from engine.protocol import Event, Seat
 from engine.quartier import Race
+from engine.quartier.city import DOORS
 from engine.quartier.views import Public
+from engine.squares import INDEX, SIZE, Square
 
 _AFTER_A_WORD_MS = 600
+_STAYING_BY_ROUND = 3
+"""A player who has not yet needed to stay put should still know that they may."""
 
 
 class RacePhrasing(Phrasing):
@@ -50,12 +53,11 @@ class RacePhrasing(Phrasing):
     def decision(self, seat: str) -> Iterator[Line]:
         public, who = self.public, self.who(seat)
         if public.phase in ("setup", "answer"):
-            heights = sorted(set(public.players[seat].blocks if public.phase == "setup" else public.box))
+            own = public.players[seat].blocks
+            heights = sorted(set(own if public.phase == "setup" else public.box))
             yield Line(self.say(f"decide.{public.phase}", who=who), "little")
             yield hint(self.say("hint.block", heights=self.words.join(heights, "or")))
-            if public.phase == "setup" and 0 < len(public.players[seat].blocks) < len(
-                self.game.components.box.blocks
-            ):
+            if public.phase == "setup" and 0 < len(own) < len(self.game.components.box.blocks):
                 yield hint(self.say("hint.undo"))
         elif public.phase == "roll":
             yield Line(self.say("turn", who=who), "little")
@@ -154,7 +156,7 @@ class RacePhrasing(Phrasing):
         if seat is None:
             return
         if scene.waiting in ("decide", "phone"):
-            names = [*rules_that_matter(self.game, public, seat)]
+            names = [*_rules_that_matter(self.game, public, seat)]
         else:
             # People put a bot's blocks down for it, and should first know why.
             is_building = public.phase == "setup" and (scene.waiting == "bot" or public.blocks)
@@ -163,14 +165,10 @@ class RacePhrasing(Phrasing):
             )
         # What to press differs between a phone and the board's buttons.
         means = "board" if scene.has_buttons and not scene.has_phone(seat) else "phone"
+        blocks = public.players[seat].blocks
         for name in names:
             rule = self.first([f"lesson.{name}"], "")
-            how = self.first(
-                [f"how.{means}.{name}", f"how.{name}"],
-                "",
-                blocks=public.players[seat].blocks,
-                n=len(public.players[seat].blocks),
-            )
+            how = self.first([f"how.{means}.{name}", f"how.{name}"], "", blocks=blocks, n=len(blocks))
             yield Lesson(name, [*rule.splitlines(), *how.splitlines()])
 
     def _card_name(self, card: str) -> str:
@@ -198,3 +196,65 @@ class RacePhrasing(Phrasing):
 
 
 PHRASING = RacePhrasing
+
+
+def _rules_that_matter(race: Race, public: Public, seat: Seat) -> Iterator[str]:
+    """Yields the rules to teach the seat to decide, in order. Only the public view is read."""
+    player = public.players[seat]
+    if public.phase == "answer":
+        yield "answer"
+    if not player.found and (public.phase == "setup" or public.round):
+        yield "mission"
+    if public.phase == "setup":
+        yield from ("blocks", "own_blocks", "placing")
+    elif public.phase == "roll":
+        yield "roll"
+        if player.found:
+            yield "door"
+        if player.zipline == "held":
+            yield "zipline"
+        if player.cards:
+            yield "kept_card"
+    elif public.phase == "move":
+        yield from _rules_of_moving(race, public, seat)
+
+
+def _rules_of_moving(race: Race, public: Public, seat: Seat) -> Iterator[str]:
+    city, player, here = race.city, public.players[seat], public.pawns[seat]
+    in_reach = {*public.moves, *public.ladder_moves}
+    yield "moving"
+    if public.ladder_moves:
+        yield "orange"
+    yield from ("points", "parity")
+    # That is enough for a first move, unless the pawn is stuck.
+    has_room = public.round > 1 or not public.moves
+    if has_room and any(
+        _is_tall(race, public, index) for square in (here, *public.moves) for index in _beside(square)
+    ):
+        yield "heights"
+    if has_room and public.ladder_moves:
+        yield "ladders"
+    if not public.may_stay:
+        yield "must_leave"
+    elif not public.moves or public.round >= _STAYING_BY_ROUND:
+        yield "staying"
+    # Every square that could hide the key counts, so that nobody can guess which one does.
+    if not player.found and in_reach & set(race.missions[seat]):
+        yield "key"
+    if any(city.mysteries >> INDEX[square] & 1 for square in in_reach):
+        yield "mystery"
+    if any(end in in_reach or end == here for ends in public.ziplines for end in ends):
+        yield "riding"
+    if player.found and (INDEX[here] in DOORS or any(INDEX[square] in DOORS for square in in_reach)):
+        yield "doorstep"
+
+
+def _beside(square: Square) -> Iterator[int]:
+    row, column = divmod(INDEX[square], SIZE)
+    for near_row, near_column in ((row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)):
+        if 0 <= near_row < SIZE and 0 <= near_column < SIZE:
+            yield near_row * SIZE + near_column
+
+
+def _is_tall(race: Race, public: Public, index: int) -> bool:
+    return race.city.cells[index][0].isdigit() or any(INDEX[square] == index for square in public.blocks)

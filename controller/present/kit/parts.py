@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from controller.present.kit.sheets import BLOCKS, STANDING_PIECES, sheets
+from controller.present.kit.cut_files import BLOCKS, STANDING_PIECES, sheets
 from hw_sim import PARTS, margins
 from hw_sim.geometry import GRID_HEIGHT_MM, PIN_MM
 from hw_sim.grid import COUNT, SIZE
@@ -25,7 +25,7 @@ class Part(NamedTuple):
 
 
 def write_parts_lists(folder: Path) -> Iterator[Path]:
-    """Gives each file once it is written."""
+    """Writes a list for each kind of board, and yields each file once it is written."""
     for kind in KINDS:
         path = folder / f"parts-{kind}.csv"
         # Excel needs the byte order mark to read µ and Ω.

@@ -1,18 +1,26 @@
-"""The kit's files: what each game brings, the drilling template, the cut files and the parts lists."""
+"""Writes the kit: what each game brings, the drilling template, the cut files and the parts lists."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from controller.model import extras
-from controller.present.kit.cut_files import write_cut_files
-from controller.present.kit.drilling import DRILLING_TITLE, drilling
-from controller.present.kit.paper import Drawing, document, write_tiled, write_whole
+from controller.present.kit.cut_files import sensor_opening, write_cut_files
+from controller.present.kit.paper import Drawing, Paper, corner_of, document, write_tiled, write_whole
 from controller.present.kit.parts import write_parts_lists
 from engine import LumiboardError, plugins
 from engine.defaults import DEFAULT_GAME
 from engine.protocol import Game
+from engine.squares import NAMES
+from hw_sim.geometry import PARTS, PITCH_MM
+
+_MIDDLE = PITCH_MM / 2
+_ARM_MM = 2.5
+_DRILLING_TITLE = (
+    "Drilling template, from above: LED and hall sensor on the cross; reed in the slot, from the cross"
+)
 
 
 @dataclass(frozen=True)
@@ -28,9 +36,9 @@ class Printable:
 
 
 def write_kit(folder: Path, games: Iterable[Game]) -> Iterator[Path]:
-    """Gives each file once it is written."""
+    """Writes the whole kit, and yields each file once it is written."""
     folder.mkdir(parents=True, exist_ok=True)
-    yield from _write(folder, "", Printable("drilling", DRILLING_TITLE, drilling))
+    yield from _write(folder, "", Printable("drilling", _DRILLING_TITLE, _drilling))
     for game in games:
         if own := extras.module(game.name, "printables"):
             prefix = "" if game.name == DEFAULT_GAME else f"{game.name}-"
@@ -55,3 +63,17 @@ def _write(folder: Path, prefix: str, printable: Printable) -> Iterator[Path]:
         with document(path := folder / f"{stem}.pdf", printable.title) as paper:
             printable.draw(paper)
         yield path
+
+
+def _drilling(paper: Paper) -> None:
+    """Draws the template that shows where each sensor and LED goes."""
+    slot = sensor_opening(PARTS["reed"]).corners
+    for square in NAMES:
+        x, y = corner_of(square)
+        paper.box(x, y, PITCH_MM, PITCH_MM, edge="#b8bcc8")
+        paper.text(x + 1.5, y + PITCH_MM - 1.8, square, 2.6)
+        x, y = x + _MIDDLE, y + _MIDDLE
+        for (from_x, from_y), (to_x, to_y) in pairwise((*slot, slot[0])):
+            paper.line(x + from_x, y + from_y, to_x - from_x, to_y - from_y, "#3e7bfa")
+        paper.line(x - _ARM_MM, y, 2 * _ARM_MM, 0)
+        paper.line(x, y - _ARM_MM, 0, 2 * _ARM_MM)

@@ -3,14 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from struct import Struct
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-from controller.present.lighting.palette import Colour, mix
+from controller.present.lighting.glyphs import INKS, Glyph, Label
+from controller.present.lighting.palette import Colour, dim
 from controller.present.scene import Scene
 from engine.squares import INDEX, SIZE
-
-if TYPE_CHECKING:
-    from controller.present.lighting.glyphs import Label
 
 Squares = tuple[int, ...]
 
@@ -53,10 +51,15 @@ class Canvas:
         self._pixels.update(dict.fromkeys(squares, bytes(colour)))
 
     def blend(self, squares: Iterable[int], colour: Colour, share: float) -> None:
-        pixels = self._pixels
+        """Mixes a share of the colour, from 0 to 1, into what is painted there."""
         for square in squares:
-            red, green, blue = pixels[square]
-            pixels[square] = bytes(mix((red, green, blue), colour, share))
+            pairs = zip(self._pixels[square], colour, strict=True)
+            self._pixels[square] = bytes([int(old + (new - old) * share) for old, new in pairs])
+
+    def stamp(self, glyph: Glyph, left: int, top: int, colour: Colour, level: float = 1.0) -> None:
+        """Paints a picture from its top left corner, leaving out what falls off the board."""
+        for ink, squares in _squares_by_ink(glyph, left, top).items():
+            self.fill(squares, dim(INKS.get(ink, colour), level))
 
     def fade(self, level: float) -> None:
         """Dims all that has been painted so far."""
@@ -77,6 +80,13 @@ def per_scene(function: Callable[[Scene], _T]) -> Callable[[Scene], _T]:
     return cached
 
 
+@lru_cache(maxsize=256)
+def _squares_by_ink(glyph: Glyph, left: int, top: int) -> dict[str, Squares]:
+    dots = glyph.dots()
+    inks = {ink for _, _, ink in dots}
+    return {ink: _on_board((left + x, top + y) for x, y, its in dots if its == ink) for ink in inks}
+
+
 @lru_cache(maxsize=8)
 def _by_square(frame: bytes) -> dict[int, bytes]:
     return dict(enumerate(_PIXELS.unpack(frame)))
@@ -92,17 +102,17 @@ def indices(names: Iterable[str]) -> Squares:
 
 
 def position(square: int) -> tuple[int, int]:
-    """The column and the row, from 0."""
+    """Returns a square's column and row, counted from 0."""
     return square % SIZE, square // SIZE
 
 
-def on_board(points: Iterable[tuple[int, int]]) -> Squares:
+def _on_board(points: Iterable[tuple[int, int]]) -> Squares:
     return tuple(y * SIZE + x for x, y in points if 0 <= x < SIZE and 0 <= y < SIZE)
 
 
 @lru_cache(maxsize=1024)
 def rectangle(left: int, top: int, width: int, height: int) -> Squares:
-    return on_board((x, y) for y in range(top, top + height) for x in range(left, left + width))
+    return _on_board((x, y) for y in range(top, top + height) for x in range(left, left + width))
 
 
 def _bounds(squares: Squares) -> tuple[int, int, int, int]:
@@ -112,33 +122,33 @@ def _bounds(squares: Squares) -> tuple[int, int, int, int]:
 
 @lru_cache(maxsize=1024)
 def ring(squares: Squares, distance: int = 1) -> Squares:
-    """The squares that frame a square or a tile, clockwise from twelve o'clock."""
+    """Returns the squares that frame a square or a tile, clockwise from twelve o'clock."""
     left, top, right, bottom = _bounds(squares)
     left, top, right, bottom = left - distance, top - distance, right + distance, bottom + distance
     points = [(x, top) for x in range(left, right)] + [(right, y) for y in range(top, bottom)]
     points += [(x, bottom) for x in range(right, left, -1)] + [(left, y) for y in range(bottom, top, -1)]
     noon = (right - left + 1) // 2
-    return on_board(points[noon:] + points[:noon])
+    return _on_board(points[noon:] + points[:noon])
 
 
 @lru_cache(maxsize=512)
 def corners(squares: Squares) -> Squares:
-    """The part of the ring that makes an ×."""
+    """Returns the part of the ring that makes an ×."""
     left, top, right, bottom = _bounds(squares)
-    return on_board((x, y) for x in (left - 1, right + 1) for y in (top - 1, bottom + 1))
+    return _on_board((x, y) for x in (left - 1, right + 1) for y in (top - 1, bottom + 1))
 
 
 @lru_cache(maxsize=512)
 def sides(squares: Squares) -> Squares:
-    """The part of the ring that makes a +."""
+    """Returns the part of the ring that makes a +."""
     return tuple(square for square in ring(squares) if square not in corners(squares))
 
 
 def between(start: int, end: int) -> Squares:
-    """The straight line from one square to another, without either."""
+    """Returns the straight line from one square to another, without either."""
     (x, y), (last_x, last_y) = position(start), position(end)
     steps = max(abs(last_x - x), abs(last_y - y))
-    return on_board(
+    return _on_board(
         (round(x + (last_x - x) * step / steps), round(y + (last_y - y) * step / steps))
         for step in range(1, steps)
     )

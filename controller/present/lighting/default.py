@@ -7,12 +7,11 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from controller.present.lighting import cues, signs
+from controller.present.lighting import marks, signs
 from controller.present.lighting.canvas import Canvas, Squares, indices, per_scene, rectangle, sides
-from controller.present.lighting.glyphs import Label, lettering, stamp
-from controller.present.lighting.palette import WHITE, Colour, colour_of, dim
-from controller.present.lighting.rhythm import blink, breathe
-from controller.present.lighting.screens import QUARTERS
+from controller.present.lighting.glyphs import Label, lettering
+from controller.present.lighting.palette import WHITE, Colour, blink, breathe, colour_of, dim
+from controller.present.lighting.screens import SEAT_CORNERS
 from controller.present.lighting.shows import Playing, Show
 from controller.present.scene import Scene
 from engine.protocol import scores_in
@@ -24,7 +23,7 @@ _DIE_MS = 1200
 
 
 def board(canvas: Canvas, scene: Scene, now: int) -> None:
-    """Each piece glows in its colour."""
+    """Makes each piece glow in its colour."""
     for piece in scene.pieces:
         squares = _squares(scene, piece.spot)
         # Where the lights are the pieces, the rest of a large spot must not look like more of them.
@@ -40,7 +39,7 @@ def targets(scene: Scene) -> Squares:
 
 
 def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
-    """In the colour of the seat to decide: a halo on each piece that can move, and where pieces may go."""
+    """Puts a halo on each piece that can move, and lights where pieces may go in the seat's colour."""
     colour = colour_of(scene.public.turn)
     sources = {offer.lift.spot for offer in scene.offers if offer.lift}
     lit = targets(scene)
@@ -57,11 +56,11 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
         shown = lit if scene.draws_pieces or blink(now) else set(lit) - taken
         canvas.fill(shown, dim(colour, 0.45 if scene.prompt.code == "bot" else 1.0))
         canvas.needed.update(lit)
-        cues.echo(canvas, lit, colour, now)
+        marks.echo(canvas, lit, colour, now)
 
 
 def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
-    """One LED for each piece, in its full colour. Pawns hide blocks, and share out the squares of a spot."""
+    """Lights one LED for each piece. Pawns hide blocks, and share out the squares of a spot."""
     pawns_seen: Counter[Spot] = Counter()
     for piece in sorted(scene.pieces, key=lambda piece: piece.kind == "pawn"):
         squares = _squares(scene, piece.spot)
@@ -73,33 +72,37 @@ def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
 
 
 def draw_piece(canvas: Canvas, square: int, colour: Colour, now: int) -> None:
-    """Where `turn` has marked the square as needed, the piece and that mark take turns."""
+    """Lights a piece. Where `turn` has marked its square as needed, the piece and that mark take turns."""
     if square not in canvas.needed or blink(now, 800):
         canvas.fill((square,), colour)
 
 
 def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
-    """In each seat's corner: its number in the public view's `scores`, or else its pieces on the board."""
+    """Shows each seat's number in the public view's `scores`, or else its count of pieces on the board."""
     scores = scores_in(scene.public)
     for seat in scene.game.seats:
-        score = scores.get(seat, sum(piece.label == seat for piece in scene.pieces))
-        left, top = QUARTERS[seat]
-        hundreds, rest = divmod(abs(score), 100)
-        canvas.fill(rectangle(left, top, 7, 1), colour_of(seat))
-        canvas.fill(rectangle(left, top, min(7, hundreds), 1), WHITE)
-        digits = lettering(f"{rest:02}" if hundreds else str(rest)).padded(7, 5)
-        # There is no room for a minus sign, so a negative number blinks.
-        stamp(canvas, digits, left, top + 2, WHITE, 1.0 if score >= 0 or blink(now) else 0.3)
+        draw_score(canvas, seat, scores.get(seat, sum(piece.label == seat for piece in scene.pieces)), now)
+
+
+def draw_score(canvas: Canvas, seat: str, score: int, now: int) -> None:
+    """Draws a number in a seat's corner, under a bar of its colour that has a white dot for each hundred."""
+    left, top = SEAT_CORNERS[seat]
+    hundreds, rest = divmod(abs(score), 100)
+    canvas.fill(rectangle(left, top, 7, 1), colour_of(seat))
+    canvas.fill(rectangle(left, top, min(7, hundreds), 1), WHITE)
+    digits = lettering(f"{rest:02}" if hundreds else str(rest)).padded(7, 5)
+    # There is no room for a minus sign, so a negative number blinks.
+    canvas.stamp(digits, left, top + 2, WHITE, 1.0 if score >= 0 or blink(now) else 0.3)
 
 
 def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
-    """Only the game knows how to draw its secrets, so this points to the phone."""
+    """Points to the phone, since only the game knows how to draw its secrets."""
     board(canvas, scene, elapsed)
     signs.show_word(canvas, "phone", colour_of(scene.prompt.seat))
 
 
 def labels(scene: Scene) -> Mapping[tuple[str, ...], Label]:
-    """For the menu's words that no file of icons can know, by their path."""
+    """Returns labels for the menu's words that no file of icons can know, by their path."""
     return {}
 
 

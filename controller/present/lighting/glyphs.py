@@ -1,7 +1,7 @@
 """Small pictures: icons, letters and die faces.
 
 The files in `data`, and a game's `icons.txt`, hold rows of pictures under their names. A dot is clear, `#`
-takes the colour that the caller gives, and the letters of `_INKS` are fixed colours.
+takes the colour that the caller gives, and the letters of `INKS` are fixed colours.
 """
 
 import re
@@ -13,15 +13,14 @@ from typing import NamedTuple
 
 from controller.model import extras
 from controller.present.lighting import palette
-from controller.present.lighting.canvas import Canvas, on_board
-from controller.present.lighting.palette import Colour, dim
+from controller.present.lighting.palette import Colour
 from engine import plugins
 from engine.errors import LumiboardError
 from engine.textfile import read_text
 
-_DATA = Path(__file__).parent / "data"
+_ICONS, _FONT = (Path(__file__).parent / "data" / name for name in ("icons.txt", "font.txt"))
 _MOST_BYTES = 1 << 18
-_INKS: dict[str, Colour] = {
+INKS: dict[str, Colour] = {
     "w": palette.WHITE,
     "-": palette.GREY,
     "g": palette.GOLD,
@@ -51,22 +50,25 @@ class Glyph(NamedTuple):
     def height(self) -> int:
         return len(self.rows)
 
+    def dots(self) -> list[tuple[int, int, str]]:
+        """Returns the column, row and ink of each LED that is lit."""
+        return [(x, y, ink) for y, row in enumerate(self.rows) for x, ink in enumerate(row) if ink != "."]
+
     def padded(self, width: int, height: int) -> "Glyph":
-        """In the middle of a larger picture."""
+        """Returns it in the middle of a larger picture."""
         above = max(0, height - self.height) // 2
         rows = ("",) * above + self.rows + ("",) * (height - self.height - above)
         return Glyph(tuple(row.center(max(width, self.width), ".") for row in rows))
 
     def trimmed(self) -> "Glyph":
-        """Without its clear rows and columns at the edges."""
-        lit = [(x, y) for y, row in enumerate(self.rows) for x, dot in enumerate(row) if dot != "."]
-        if not lit:
+        """Returns it without the clear rows and columns at its edges."""
+        if not (dots := self.dots()):
             return self
-        columns, rows = zip(*lit, strict=True)
+        columns, rows, _ = zip(*dots, strict=True)
         return Glyph(tuple(row[min(columns) : max(columns) + 1] for row in self.rows[rows[0] : rows[-1] + 1]))
 
     def inked(self, ink: str) -> "Glyph":
-        """All in one of the fixed colours."""
+        """Returns it all in one of the fixed colours."""
         return Glyph(tuple(re.sub(r"[^.]", ink, row) for row in self.rows))
 
 
@@ -90,6 +92,9 @@ class Label(NamedTuple):
     """By language."""
     is_bad_news: bool = False
 
+    def face(self, elapsed: int) -> Glyph:
+        return self.faces[palette.take_turns(elapsed, len(self.faces), 1000)]
+
 
 @cache
 def _sheet(path: Path) -> dict[str, Glyph]:
@@ -100,32 +105,29 @@ def _sheet(path: Path) -> dict[str, Glyph]:
     return {column[0]: Glyph(column[1:]) for table in tables for column in zip(*table, strict=True)}
 
 
-@cache
-def _game_sheet(path: Path) -> dict[str, Glyph]:
-    sheet = _sheet(path) if path.is_file() else {}
-    for word, glyph in sheet.items():
-        if not glyph.rows or glyph.height > 7 or glyph.width > 7 or len(set(map(len, glyph.rows))) > 1:
-            raise LumiboardError(f"the picture {word!r:.40} in {path} must be a rectangle of 7 × 7 at most")
-    return sheet
-
-
+@plugins.cached
 def _icons_of(game: str) -> dict[str, Glyph]:
-    if (folder := extras.folder(game)) and not plugins.failure_of(game, "icons"):
+    if (folder := extras.folder(game)) and (path := folder / "icons.txt").is_file():
         with plugins.guarded(game, "icons"):
-            return _game_sheet(folder / "icons.txt")
+            for word, glyph in _sheet(path).items():
+                if not 0 < glyph.height <= 7 or glyph.width > 7 or len(set(map(len, glyph.rows))) > 1:
+                    raise LumiboardError(
+                        f"the picture {word!r:.40} in {path} must be a rectangle of 7 × 7 at most"
+                    )
+            return _sheet(path)
     return {}
 
 
 def icon(word: str, game: str = "") -> Glyph | None:
-    """A word's 7 × 7 picture: the game's own, else the table's, else that of a game so named."""
-    shared = _sheet(_DATA / "icons.txt")
+    """Returns a word's 7 × 7 picture: the game's own, else the table's, else that of a game so named."""
+    shared = _sheet(_ICONS)
     return _icons_of(game).get(word) or shared.get(_SAME_ICON.get(word, word)) or _icons_of(word).get(word)
 
 
 @lru_cache(maxsize=128)
 def lettering(text: str) -> Glyph:
-    """Five squares high."""
-    font = _sheet(_DATA / "font.txt")
+    """Returns a text as a picture, five squares high."""
+    font = _sheet(_FONT)
     spelt = unicodedata.normalize("NFKD", text.lower().translate(_SPELLINGS))
     plain = [letter for letter in spelt if not unicodedata.combining(letter)]
     letters = [font.get(letter, font["_"]) for letter in plain or "_"]
@@ -133,29 +135,13 @@ def lettering(text: str) -> Glyph:
 
 
 def picture(word: str, game: str = "") -> Glyph:
-    """The word's icon, or else as much of it as fits on a sign."""
+    """Returns the word's icon, or else as many of its letters as fit on a sign."""
     return icon(word, game) or lettering(word[:3] if word.isdigit() else word[:2])
 
 
 @cache
 def pips(value: int, points: int) -> Glyph:
-    """The pips beyond `points` are red."""
+    """Returns a die's face, with the pips beyond `points` in red."""
     spots = [*_CORNER_PIPS[: value // 2 * 2], *[(3, 3)] * (value % 2)]
     inks = {spot: "#" if number < points else "r" for number, spot in enumerate(spots)}
     return Glyph(tuple("".join(inks.get((x, y), ".") for x in range(7)) for y in range(7)))
-
-
-@lru_cache(maxsize=256)
-def _strokes(glyph: Glyph, left: int, top: int) -> dict[str, tuple[int, ...]]:
-    points: dict[str, list[tuple[int, int]]] = {}
-    for y, row in enumerate(glyph.rows, top):
-        for x, ink in enumerate(row, left):
-            if ink != ".":
-                points.setdefault(ink, []).append((x, y))
-    return {ink: on_board(spots) for ink, spots in points.items()}
-
-
-def stamp(canvas: Canvas, glyph: Glyph, left: int, top: int, colour: Colour, level: float = 1.0) -> None:
-    """What falls off the board is left out."""
-    for ink, squares in _strokes(glyph, left, top).items():
-        canvas.fill(squares, dim(_INKS.get(ink, colour), level))

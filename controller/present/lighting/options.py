@@ -1,11 +1,12 @@
 """A menu's word on the whole board: its picture, its name, and a row of dots for its place in the menu."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from controller.model import extras
 from controller.payloads import Menu
-from controller.present.lighting.canvas import Canvas, rectangle
-from controller.present.lighting.glyphs import Glyph, icon, lettering, stamp
+from controller.present.lighting.canvas import EVERY_SQUARE, Canvas, rectangle
+from controller.present.lighting.glyphs import Glyph, Label, icon, lettering
 from controller.present.lighting.palette import (
     BLACK,
     CYAN,
@@ -16,8 +17,8 @@ from controller.present.lighting.palette import (
     Colour,
     colour_of,
     dim,
+    take_turns,
 )
-from controller.present.lighting.rhythm import take_turns
 from controller.present.lighting.signs import hidden_dots
 from controller.present.scene import Scene
 from engine import game_names
@@ -31,7 +32,7 @@ _LAYOUTS = ((1, 9), (0, 9), (0, 8), (8, 1), (8, 0), (7, 0))
 
 
 def show(canvas: Canvas, scene: Scene, menu: Menu, cursor: int, elapsed: int) -> None:
-    """The present value of a setting is green and underlined."""
+    """Shows the word under the cursor. The present value of a setting is green and underlined."""
     word = menu.options[cursor]
     named = [each for each in (scene.prompt.seat, *menu.path, word) if each in SEAT_COLOURS]
     colour = colour_of(named[-1]) if named else CYAN
@@ -40,7 +41,7 @@ def show(canvas: Canvas, scene: Scene, menu: Menu, cursor: int, elapsed: int) ->
     letters = lettering(name_of(canvas, scene, path))
     is_present = word == scene.present
 
-    canvas.fill(range(SIZE * SIZE), BLACK)
+    canvas.fill(EVERY_SQUARE, BLACK)
     picture_top, name_top = _layout(canvas.covered) if heading else (0, _clearest_band(canvas.covered))
     if heading:
         show_centred(canvas, heading, picture_top + (7 - heading.height) // 2, colour, elapsed)
@@ -66,29 +67,41 @@ def name_of(canvas: Canvas, scene: Scene, path: tuple[str, ...]) -> str:
 
 
 def show_centred(canvas: Canvas, glyph: Glyph, top: int, colour: Colour, elapsed: int) -> None:
-    """As near the middle as pieces allow. If they still hide some of it, it sways to show that too."""
+    """Shows a picture as near the middle as pieces allow. If they still hide some of it, it sways."""
     lefts = _clearest_lefts(glyph, top, canvas.covered)
-    stamp(canvas, glyph, lefts[take_turns(elapsed, len(lefts), _SWAY_MS)], top, colour)
+    canvas.stamp(glyph, lefts[take_turns(elapsed, len(lefts), _SWAY_MS)], top, colour)
 
 
 def caption(canvas: Canvas, letters: Glyph, top: int, colour: Colour, elapsed: int) -> None:
-    """A long one never stands still, or its first letters would be read as a word of their own."""
+    """Shows a line of letters. A long one always scrolls, or its start would be read as a word."""
     if letters.width <= SIZE:
         return show_centred(canvas, letters, top, colour, elapsed)
     length = letters.width + _SCROLL_GAP
     left = 3 - elapsed // _SCROLL_STEP_MS % length
-    stamp(canvas, letters, left, top, colour)
-    return stamp(canvas, letters, left + length, top, colour)
+    canvas.stamp(letters, left, top, colour)
+    return canvas.stamp(letters, left + length, top, colour)
 
 
-def pass_ms(letters: Glyph) -> int:
-    """How long a caption takes to be read."""
-    return max(letters.width, SIZE) * _SCROLL_STEP_MS
+def show_labels(canvas: Canvas, labels: Sequence[Label], language: str, elapsed: int, pause_ms: int) -> bool:
+    """Shows each label for as long as it takes to read, in rounds that begin with a pause.
+
+    Returns False during the pause, which is left for the caller to paint.
+    """
+    names = [lettering(label.names.get(language) or label.names["en"]) for label in labels]
+    times = [max(name.width, SIZE) * _SCROLL_STEP_MS for name in names]
+    into = elapsed % (pause_ms + sum(times)) - pause_ms
+    for label, name, ms in zip(labels, names, times, strict=True):
+        if 0 <= into < ms:
+            show_centred(canvas, label.face(into), 1, WHITE, into)
+            caption(canvas, name, 9, WHITE, into)
+            return True
+        into -= ms
+    return False
 
 
 def _picture(canvas: Canvas, path: tuple[str, ...], elapsed: int) -> Glyph | None:
     if label := canvas.labels.get(path):
-        return label.faces[take_turns(elapsed, len(label.faces), 1000)] if label.faces else None
+        return label.face(elapsed) if label.faces else None
     if path == ("off",):
         return icon("power")
     return next(filter(None, (icon(word, canvas.game) for word in reversed(path))), None)

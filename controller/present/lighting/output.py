@@ -19,19 +19,18 @@ class Output:
         self._settings = settings
 
     def finish(self, frame: bytes, brightness_percent: int) -> bytes:
-        """What is lit stays lit, however dim, unless the brightness is 0."""
+        """Returns the levels to send. What is lit stays lit, however dim, unless the brightness is 0."""
         settings = self._settings
         levels = frame.translate(_curve(settings.gamma, max(0, min(100, brightness_percent))))
-        allowed = int((settings.max_current_ma - self._idle_ma(frame)) / settings.channel_ma * 255)
+        allowed = int(
+            (settings.max_current_ma - len(frame) // 3 * settings.idle_ma) / settings.channel_ma * 255
+        )
         total = sum(levels)
         if total <= allowed:
             return levels
         # Each lit channel keeps its first step. The settings' bounds always leave room for that.
         lit = len(levels) - levels.count(0)
         return levels.translate(_dimming((allowed - lit) * _DIMMING_STEPS // (total - lit)))
-
-    def _idle_ma(self, frame: bytes) -> float:
-        return len(frame) // 3 * self._settings.idle_ma
 
 
 @lru_cache(maxsize=16)

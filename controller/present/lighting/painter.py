@@ -1,4 +1,4 @@
-"""A scene and a time give one frame. Nothing is remembered between frames."""
+"""Paints one frame from a scene and a time. No frame depends on an earlier one."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -10,11 +10,19 @@ from msgspec.structs import replace as changed
 
 from controller.model import extras
 from controller.payloads import Menu
-from controller.present.lighting import address, choices, cues, default, options, screens, signs, waits
+from controller.present.lighting import default, marks, options, prompts, screens, signs
 from controller.present.lighting.canvas import EDGE, Canvas, indices, per_scene
 from controller.present.lighting.glyphs import Label, picture
-from controller.present.lighting.palette import ALARM, ORANGE, WHITE, colour_of, dim
-from controller.present.lighting.rhythm import blink, breathe, take_turns
+from controller.present.lighting.palette import (
+    ALARM,
+    ORANGE,
+    WHITE,
+    blink,
+    breathe,
+    colour_of,
+    dim,
+    take_turns,
+)
 from controller.present.lighting.shows import Playing, Show, playing, signs_end
 from controller.present.scene import CELEBRATION_MS, DIE_FIELDS, Scene
 from engine import plugins
@@ -39,6 +47,8 @@ class GameLights(NamedTuple):
     peek: Callable[[Canvas, Scene, int], None]
     """The only painter that reads `scene.peek`."""
     labels: Callable[[Scene], Mapping[tuple[str, ...], Label]]
+    """By a word's path through the menu. The key `("answer", action)` labels an answer to a question:
+    its first face is what OK takes, and its last is what Next changes."""
 
 
 _DEFAULT_LIGHTS = GameLights._make(vars(default)[name] for name in GameLights._fields)
@@ -50,7 +60,7 @@ def _lights_in(module: ModuleType) -> GameLights:
 
 
 def paint(scene: Scene, now_ms: int) -> bytes:
-    """Red, green and blue for each square from A1 to P16, as the eye should see them."""
+    """Returns red, green and blue for each square from A1 to P16, as the eye should see them."""
     game = scene.game.name
     if own := extras.module(game, "lights"):
         with plugins.guarded(game, "lights"):
@@ -78,7 +88,7 @@ def _paint(scene: Scene, lights: GameLights, now: int) -> bytes:
         _paint_trouble(canvas, scene, lights, now)
     else:
         _paint_prompt(canvas, scene, lights, now)
-    if (claim := waits.claim_sign(scene, now)) and not scene.peeker and not _lit_menu(scene):
+    if (claim := prompts.claim_sign(scene, now)) and not scene.peeker and not _lit_menu(scene):
         signs.show(canvas, claim)
     if scene.refused_at is not None and 0 <= now - scene.refused_at < _REFUSAL_MS:
         canvas.fill(EDGE, ALARM)
@@ -91,7 +101,7 @@ def _lit_menu(scene: Scene) -> Menu | None:
 
 
 def _paint_trouble(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> None:
-    """The buttons work during an outage, so what they would do takes turns with its sign."""
+    """Shows an outage or a failure to save. The buttons work in an outage, so the game takes its turns."""
     prompt = scene.prompt
     is_in_use = bool(_lit_menu(scene) or scene.scoreboard or scene.peeker)
     is_games_turn = prompt.code == "outage" and not blink(now - scene.prompt_at, 9600, 0.125)
@@ -109,7 +119,7 @@ def _paint_prompt(canvas: Canvas, scene: Scene, lights: GameLights, now: int) ->
     prompt = scene.prompt
     elapsed = max(0, now - scene.prompt_at)
     if prompt.code == "address":
-        address.show(canvas, prompt.detail, elapsed)
+        screens.address(canvas, prompt.detail, elapsed)
     elif prompt.code in ("off", "still_on"):
         is_crossed_out = prompt.code == "still_on" and not blink(elapsed, 1500)
         signs.show_word(canvas, "no" if is_crossed_out else "power", WHITE)
@@ -122,7 +132,7 @@ def _paint_prompt(canvas: Canvas, scene: Scene, lights: GameLights, now: int) ->
     elif prompt.code == "die" and prompt.menu and len(prompt.menu.options) == len(DIE_FIELDS):
         screens.die_faces(canvas, scene, elapsed)
         if prompt.fixes:
-            cues.guide(canvas, prompt.fixes, now, mistake=False)
+            marks.guide(canvas, prompt.fixes, now, mistake=False)
     elif menu := _lit_menu(scene):
         _paint_menu(canvas, scene, lights, menu, now)
     elif scene.public is None:
@@ -141,7 +151,7 @@ def _paint_menu(canvas: Canvas, scene: Scene, lights: GameLights, menu: Menu, no
     cursor, elapsed = menu.cursor or 0, max(0, now - since)
     word = menu.options[cursor]
     is_answer = any(answer.word == word for answer in scene.prompt.answers)
-    if not (is_answer or choices.fits_on_the_game(canvas, menu, word)):
+    if not (is_answer or prompts.fits_on_the_game(canvas, menu, word)):
         return options.show(canvas, scene, menu, cursor, elapsed)
     if scene.public is not None:
         lights.board(canvas, scene, now)
@@ -149,7 +159,7 @@ def _paint_menu(canvas: Canvas, scene: Scene, lights: GameLights, menu: Menu, no
             lights.turn(canvas, scene, now, None)
         if scene.draws_pieces:
             lights.pieces(canvas, scene, now)
-    return choices.show_choice(canvas, scene, menu, word, elapsed)
+    return prompts.show_choice(canvas, scene, menu, word, elapsed)
 
 
 def _paint_play(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> None:
@@ -165,21 +175,21 @@ def _paint_play(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> N
     if scene.draws_pieces:
         lights.pieces(canvas, scene, now)
     if prompt.fixes:
-        cues.guide(canvas, prompt.fixes, now, mistake=prompt.code != "carry")
+        marks.guide(canvas, prompt.fixes, now, mistake=prompt.code != "carry")
     # A mistake or a question cannot wait for an animation to end.
     if prompt.code in ("fix", "question"):
         show = None
     if prompt.countdown is not None and prompt.countdown.squares:
         since = now - (scene.prompt_at if scene.countdown_from is None else scene.countdown_from)
         left = 1 - since / max(1, prompt.countdown.ms)
-        cues.countdown(canvas, indices(prompt.countdown.squares), colour_of(prompt.seat), left)
+        marks.countdown(canvas, indices(prompt.countdown.squares), colour_of(prompt.seat), left)
     elif show is not None:
         show.show.draw(canvas, show.args, show.elapsed)
-    if (show is None or not show.show.is_sign or prompt.answers) and not waits.claim_sign(scene, now):
+    if (show is None or not show.show.is_sign or prompt.answers) and not prompts.claim_sign(scene, now):
         since = scene.prompt_at
         if not prompt.answers and prompt.code != "fix":
             since = signs_end(scene.happenings, lights.SHOWS, since, now)
-        waits.show(canvas, scene, max(0, now - since))
+        prompts.show_wait(canvas, scene, max(0, now - since))
 
 
 def _paint_result(canvas: Canvas, scene: Scene, lights: GameLights, elapsed: int) -> None:
@@ -192,6 +202,6 @@ def _paint_result(canvas: Canvas, scene: Scene, lights: GameLights, elapsed: int
         word, seat = words[take_turns(into, len(words), CELEBRATION_MS // len(words))]
         signs.show_picture(canvas, picture(word), colour_of(seat))
     elif into < CELEBRATION_MS + _REMATCH_MS and scene.has_buttons:
-        screens.rematch(canvas, colours[rounds % len(colours)], elapsed)
+        screens.two_pictures(canvas, picture("rematch"), signs.OK, colours[rounds % len(colours)], elapsed)
     else:
         lights.scoreboard(canvas, scene, elapsed)

@@ -1,4 +1,10 @@
-"""The colours, as the eye should see them: gamma comes later."""
+"""The colours and rhythms of the lights. Colours are as the eye should see them: gamma comes later.
+
+Each kind of mark has its own rhythm, so that hue is never the only clue. Nothing flashes more than three
+times a second.
+"""
+
+from math import cos, tau
 
 Colour = tuple[int, int, int]
 
@@ -10,7 +16,6 @@ ORANGE: Colour = (255, 135, 0)
 MAGENTA: Colour = (255, 70, 225)
 CYAN: Colour = (0, 235, 255)
 VIOLET: Colour = (165, 95, 255)
-PINK: Colour = (255, 150, 200)
 ALARM: Colour = (255, 30, 0)
 GO: Colour = (60, 255, 120)
 
@@ -20,10 +25,12 @@ SEAT_COLOURS: dict[str, Colour] = {
     "blue": (60, 130, 255),
     "yellow": (255, 225, 30),
 }
+# Fades move in steps, so that a board at rest sends the strip fewer frames.
+_STEP_MS = 60
 
 
 def colour_of(label: str | None) -> Colour:
-    """A seat's colour. What belongs to no seat is white."""
+    """Returns a seat's colour, or white for what belongs to no seat."""
     return SEAT_COLOURS.get(label or "", WHITE)
 
 
@@ -31,9 +38,16 @@ def dim(colour: Colour, level: float) -> Colour:
     return int(colour[0] * level), int(colour[1] * level), int(colour[2] * level)
 
 
-def mix(start: Colour, end: Colour, share: float) -> Colour:
-    return (
-        int(start[0] + (end[0] - start[0]) * share),
-        int(start[1] + (end[1] - start[1]) * share),
-        int(start[2] + (end[2] - start[2]) * share),
-    )
+def breathe(now: int, period: int = 1800, low: float = 0.45) -> float:
+    """Returns a level that swells from `low` to 1 and back."""
+    share = now // _STEP_MS * _STEP_MS % period / period
+    return low + (1 - low) * (1 + cos(tau * share)) / 2
+
+
+def blink(now: int, period: int = 720, duty: float = 0.5) -> bool:
+    return now % period < period * duty
+
+
+def take_turns(now: int, count: int, each: int) -> int:
+    """Returns which of `count` things is on show, if they are shown for `each` milliseconds in turn."""
+    return now // each % count

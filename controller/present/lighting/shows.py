@@ -39,13 +39,13 @@ def playing(happenings: Sequence[Happening], shows: Mapping[str, Show], now: int
 
 
 def signs_end(happenings: Sequence[Happening], shows: Mapping[str, Show], since: int, now: int) -> int:
-    """When, between these two times, shows last gave the sign back to the prompt."""
+    """Returns when a show with a sign last ended, between these two times."""
     ends = (start + show.ms for start, _, show in _schedule(happenings, shows) if show.is_sign)
     return max([since, *(end for end in ends if end <= now)])
 
 
 def _schedule(happenings: Sequence[Happening], shows: Mapping[str, Show]) -> list[tuple[int, Event, Show]]:
-    """When each begins, since the last interruption."""
+    """Returns when each show begins, since the last interruption."""
     queue: list[tuple[int, Event, Show]] = []
     for event, at in happenings:
         show = shows.get(event.code)

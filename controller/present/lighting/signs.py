@@ -5,9 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from controller.present.lighting.canvas import Canvas, rectangle
-from controller.present.lighting.glyphs import Glyph, beside, lettering, picture, pips, stacked, stamp
-from controller.present.lighting.palette import BLACK, WHITE, Colour, dim
-from controller.present.lighting.rhythm import take_turns
+from controller.present.lighting.glyphs import Glyph, beside, lettering, picture, pips, stacked
+from controller.present.lighting.palette import BLACK, WHITE, Colour, dim, take_turns
 from engine.squares import SIZE
 
 SIGN_MS = 1200
@@ -30,37 +29,43 @@ def show(canvas: Canvas, sign: Sign, level: float = 1.0) -> None:
 
 
 def show_in_turn(canvas: Canvas, signs: Sequence[Sign | None], elapsed: int) -> None:
-    """None leaves the whole game in view for its turn."""
+    """Shows one sign after another. None leaves the whole game in view for its turn."""
     if signs and (sign := signs[take_turns(elapsed, len(signs), SIGN_MS)]):
         show(canvas, sign)
 
 
+@lru_cache(maxsize=32)
 def with_next(glyph: Glyph) -> Glyph:
-    """Next leads to this."""
+    """Returns a picture which says that Next leads to this."""
     return stacked(glyph.trimmed(), picture("next").trimmed())
 
 
+@lru_cache(maxsize=32)
 def with_ok(glyph: Glyph) -> Glyph:
-    """OK takes this."""
+    """Returns a picture which says that OK takes this."""
     glyph = glyph.trimmed()
     return beside(glyph, OK, gap=2) if glyph.width <= 3 else stacked(glyph, OK)
 
 
 def held(glyph: Glyph, elapsed: int) -> Glyph:
-    """A bar that fills under a button means a long press."""
+    """Returns a button's picture over a bar that fills, which means a long press."""
     filled = 1 + elapsed % SIGN_MS * glyph.width // SIGN_MS
     return stacked(glyph, Glyph((("w" * filled).ljust(glyph.width, "-"),)))
 
 
+def joining() -> Glyph:
+    return beside(lettering("+"), picture("phone").trimmed())
+
+
 def tapping(elapsed: int) -> Glyph:
-    """A block goes down, and comes up again."""
+    """Returns a block that goes down and comes up again."""
     return picture("tap" if elapsed % SIGN_MS < SIGN_MS // 2 else "untap")
 
 
 def show_die(
     canvas: Canvas, value: int, colour: Colour, *, tumbling: int | None = None, points: int | None = None
 ) -> None:
-    """While it tumbles it shows another face, in the place where `value` will come to rest.
+    """Shows a die. While it tumbles it shows another face, in the place where `value` will come to rest.
 
     `points` that differ from the die stand beside it, and the pips that are lost turn red.
     """
@@ -70,7 +75,7 @@ def show_die(
     left, top = _place(canvas, glyph)
     _draw(canvas, Sign(Glyph(("." * glyph.width,) * glyph.height)), (left, top))
     canvas.fill(rectangle(left, top, 7, 7), dim(colour, _PLATE_LEVEL))
-    stamp(canvas, pips(tumbling, tumbling) if tumbling else glyph, left, top, WHITE, 0.7 if tumbling else 1.0)
+    canvas.stamp(pips(tumbling, tumbling) if tumbling else glyph, left, top, WHITE, 0.7 if tumbling else 1.0)
 
 
 def show_picture(canvas: Canvas, glyph: Glyph, colour: Colour, level: float = 1.0) -> None:
@@ -82,7 +87,7 @@ def show_word(canvas: Canvas, word: str, colour: Colour, level: float = 1.0) -> 
 
 
 def hidden_dots(glyph: Glyph, left: int, top: int, covered: frozenset[int]) -> int:
-    """How many of the picture's LEDs pieces would cover there."""
+    """Counts the picture's LEDs that pieces would cover there."""
     return (_ink(glyph) << top * SIZE + left & _mask(covered)).bit_count()
 
 
@@ -92,7 +97,7 @@ def _draw(canvas: Canvas, sign: Sign, place: tuple[int, int], level: float = 1.0
     margin = rectangle(left - 1, top - 1, glyph.width + 2, glyph.height + 2)
     canvas.fill(set(margin) - canvas.needed - canvas.wanted - canvas.signed, BLACK)
     canvas.fill(set(area) - canvas.needed, dim(sign.colour, _PLATE_LEVEL) if sign.has_plate else BLACK)
-    stamp(canvas, glyph, left, top, sign.colour, level)
+    canvas.stamp(glyph, left, top, sign.colour, level)
     canvas.signed.update(area)
 
 
@@ -102,26 +107,25 @@ def _mask(squares: Iterable[int]) -> int:
 
 @lru_cache(maxsize=128)
 def _ink(glyph: Glyph) -> int:
-    return _mask(y * SIZE + x for y, row in enumerate(glyph.rows) for x, dot in enumerate(row) if dot != ".")
+    return _mask(y * SIZE + x for x, y, _ in glyph.dots())
 
 
 @lru_cache(maxsize=2048)
 def _frame_around(left: int, top: int, width: int, height: int) -> int:
-    """A sign that touched a mark would merge with it."""
+    """Returns a sign's area with a margin, since a sign that touched a mark would merge with it."""
     return _mask(rectangle(left - 1, top - 1, width + 2, height + 2))
 
 
 def _place(canvas: Canvas, glyph: Glyph) -> tuple[int, int]:
     needed = frozenset(canvas.needed | canvas.signed)
-    return _best_place(
-        _ink(glyph), glyph.width, glyph.height, canvas.covered, needed, frozenset(canvas.wanted)
-    )
+    return _best_place(glyph, canvas.covered, needed, frozenset(canvas.wanted))
 
 
 @lru_cache(maxsize=32)
 def _best_place(
-    ink: int, width: int, height: int, covered: frozenset[int], needed: frozenset[int], wanted: frozenset[int]
+    glyph: Glyph, covered: frozenset[int], needed: frozenset[int], wanted: frozenset[int]
 ) -> tuple[int, int]:
+    ink, width, height = _ink(glyph), glyph.width, glyph.height
     under_pieces, must_show, should_show = _mask(covered), _mask(needed), _mask(wanted)
     area = _mask(rectangle(0, 0, width, height))
     last_left, last_top = max(0, SIZE - width), max(0, SIZE - height)

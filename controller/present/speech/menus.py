@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from controller.model import extras
 from controller.present.speech.phrasing import Phrasing
-from controller.words.phrases import plain_words
+from controller.words.catalogue import plain_words
 from engine.protocol import SEATS
 
 

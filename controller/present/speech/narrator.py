@@ -7,14 +7,11 @@ from itertools import takewhile
 from controller.config.speech import SpeechSettings
 from controller.model import extras
 from controller.payloads import Message
-from controller.present.speech.cues import cue_lines, why_wrong
-from controller.present.speech.lines import Lesson, Line, sentence
-from controller.present.speech.menus import menu_word
-from controller.present.speech.news import news_lines
-from controller.present.speech.phrasing import Phrasing
-from controller.present.speech.phrasings import phrasing_of
+from controller.present.speech.lines import Lesson, Line
+from controller.present.speech.phrasing import Phrasing, phrasing_of
 from controller.present.speech.public_scene import PublicScene
 from controller.present.speech.script import Script
+from controller.present.speech.sentences import answer_lines, cue_lines, news_lines
 from engine import plugins
 from engine.protocol import Event
 
@@ -23,7 +20,7 @@ _TELLS_WHAT_TO_DO = ("move_first", "place_first", "choose_first", "needs_phones"
 
 
 class Narrator:
-    """Scenes and the time go in, and messages for `speech` and `sound` come out. It changes nothing."""
+    """Turns scenes and the time into messages for `speech` and `sound`. It changes nothing at the table."""
 
     def __init__(self, settings: SpeechSettings, language: str) -> None:
         self._settings, self._language = settings, language
@@ -72,7 +69,7 @@ class Narrator:
         )
         script.cue(cue, now, is_aside=is_aside and scene.prompt.code != "question")
         script.offer(_lessons(phrasing), is_paused=scene.is_choosing)
-        if before and (answer := _respelt(phrasing, _answer(before, phrasing))):
+        if before and (answer := _respelt(phrasing, answer_lines(before, phrasing))):
             script.answer(answer, now)
         if before and _seems_lost(before, scene):
             script.repeat_cue()
@@ -102,47 +99,6 @@ def _new_events(before: PublicScene | None, scene: PublicScene) -> list[Event]:
     last = before.happenings[-1] if before and before.happenings else None
     newest_first = takewhile(lambda happening: happening is not last, reversed(scene.happenings))
     return [happening.event for happening in newest_first][::-1]
-
-
-def _answer(before: PublicScene, phrasing: Phrasing) -> Iterable[Line]:
-    """What somebody at the board has just asked for, or done wrong."""
-    scene, say = phrasing.scene, phrasing.say
-    prompt, menu = scene.prompt, scene.prompt.menu
-    if scene.refused_at != before.refused_at:
-        keys = [f"refused.{scene.refusal}", f"error.{scene.refusal}"]
-        yield Line(phrasing.first(keys, say("refused.nothing")), "little", "wrong")
-    elif prompt.code == "peek" and prompt.seat:
-        if before.prompt.code != "peek":
-            yield Line(say("prompt.peek", who=phrasing.who(prompt.seat)), "little")
-    elif menu and menu.cursor is not None:
-        if menu != before.prompt.menu:
-            word = sentence(menu_word(phrasing, menu.options[menu.cursor], menu.path))
-            if menu.path and menu.options[menu.cursor] == scene.present:
-                word = say("menu_present", word=word)
-            is_opening = prompt.code == "menu" != before.prompt.code
-            yield Line(say("menu_opened", word=word) if is_opening else word, "little")
-    elif before.is_choosing and (prompt.code == "lobby" or before.prompt.code == "menu"):
-        if scene.seq != before.seq:
-            yield Line(say("chosen"), sound="done")
-        elif prompt.code not in ("address", "off"):
-            yield Line(say("menu_closed"))
-    elif scene.scoreboard and not before.scoreboard:
-        yield from (Line(text, "little") for text in phrasing.standings())
-    elif _has_new_mistake(before, scene):
-        yield Line(why_wrong(phrasing), "little", "wrong")
-
-
-def _has_new_mistake(before: PublicScene, scene: PublicScene) -> bool:
-    def is_wrong(at: PublicScene) -> bool:
-        return at.prompt.code == "fix" or (bool(at.prompt.fixes) and not at.has_errands)
-
-    is_tap = scene.may_tap and not any(fix.target for fix in scene.prompt.fixes)
-    if is_tap or not (scene.public and scene.prompt.fixes and is_wrong(scene)):
-        return False
-    # A piece that goes from one wrong square to another has a new reason to be refused.
-    was_there = scene.prompt.fixes[0].source in [fix.source for fix in before.prompt.fixes]
-    is_elsewhere = len(scene.prompt.fixes) == 1 and bool(scene.prompt.fixes[0].source) and not was_there
-    return not is_wrong(before) or is_elsewhere
 
 
 def _seems_lost(before: PublicScene, scene: PublicScene) -> bool:

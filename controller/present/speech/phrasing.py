@@ -1,14 +1,15 @@
-"""A game in spoken words. These defaults serve a game that brings only rules, or only a catalogue."""
+"""Puts a game into spoken words. These defaults serve a game that brings only rules, or only a catalogue."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from controller.model import extras
 from controller.payloads import Answer, Fix
 from controller.present.speech.lines import Lesson, Line, headline, hint, sentence
 from controller.present.speech.public_scene import PublicScene
 from controller.words import Words
-from controller.words.phrases import plain_words
+from controller.words.catalogue import plain_words
 from engine.protocol import SEATS, Event, scores_in
 from engine.squares import Square
 from engine.tabletop import Reason
@@ -28,7 +29,7 @@ class Phrasing:
         self._prefixes = [*(prefix for prefix, applies in lacking.items() if applies), "speech.", ""]
 
     def event(self, event: Event) -> Iterable[Line]:
-        """The news of one of the game's own events."""
+        """Returns the news of one of the game's own events."""
         values = self.values(event.args)
         details = [value for name, value in values.items() if name not in ("seat", "who")]
         plain = ", ".join([plain_words(event.code), *filter(None, map(self._plain, details))])
@@ -36,7 +37,7 @@ class Phrasing:
         yield Line(self.first([f"event.{event.code}"], sentence(by_player), **values))
 
     def decision(self, seat: str) -> Iterable[Line]:
-        """What a person is to do now, at the board."""
+        """Says what a person is to do now, at the board."""
         yield Line(self.say("turn", who=self.who(seat)), "little")
         if any(offer.drop for offer in self.scene.offers):
             yield hint(self.say("hint.piece"))
@@ -46,7 +47,7 @@ class Phrasing:
             yield hint(self.say("hint.browse"))
 
     def phone_decision(self, seat: str) -> Iterable[Line]:
-        """The same, when only a phone can do it."""
+        """Says what a person is to do now, when only a phone can do it."""
         yield Line(self.say("turn", who=self.who(seat)), "little")
         yield hint(self.say("hint.phone" if self.scene.has_phone(seat) else "hint.join"))
 
@@ -56,16 +57,16 @@ class Phrasing:
         return self.first([f"action.{verb}"], plain_words(action), **values)
 
     def menu_word(self, word: str, path: Sequence[str]) -> str:
-        """One of the words of an offer's path, after those in `path`."""
+        """Returns one of the words of an offer's path, after those in `path`."""
         keys = [f"menu.{path[0]}.{word}"] if path else []
         return self.first([*keys, f"menu.{word}"], self.who(word) if word in SEATS else plain_words(word))
 
     def choosing(self, path: Sequence[str]) -> Iterable[Line]:
-        """Help with the menu that the words in `path` have opened."""
+        """Returns help with the menu that the words in `path` have opened."""
         return ()
 
     def answer(self, answer: Answer) -> str:
-        """One thing that may have happened, with its player and its price."""
+        """Returns one thing that may have happened, with its player and its price."""
         action = self.action(answer.action) if answer.action else self.say("take_back")
         said = self.say(
             f"answer.{'amends' if answer.amends else 'new'}", who=self.who(answer.seat), action=action
@@ -75,7 +76,7 @@ class Phrasing:
         return said
 
     def question(self, likely: Answer | None) -> tuple[str, str]:
-        """What the board asks when its sensors cannot tell, and how to answer. OK alone gives `likely`."""
+        """Returns what to ask when the sensors cannot tell, and how to answer. OK alone gives `likely`."""
         if likely:
             return self.say("question.likely", answer=self.answer(likely)), self.say("question.yes")
         return self.say("question.unsure"), self.say("question.open")
@@ -85,7 +86,7 @@ class Phrasing:
         return self.say("look", who=self.who(seat))
 
     def refusal(self, reason: Reason) -> str:
-        """Why a piece cannot go where it has been put. Empty if the reason does not tell."""
+        """Returns why a piece cannot go where it has been put, or nothing if the reason does not tell."""
         return self.first([f"reason.{reason.code}"], "", **self.values(reason.args))
 
     def place(self, squares: Sequence[Square]) -> str:
@@ -102,7 +103,7 @@ class Phrasing:
         )
 
     def standings(self) -> Iterable[str]:
-        """What the scoreboard shows."""
+        """Says what the scoreboard shows."""
         for seat, score in scores_in(self.public).items():
             yield self.say("score", who=self.who(seat), n=score)
 
@@ -111,28 +112,26 @@ class Phrasing:
         yield headline(self.say("prompt.over", who=winners) if winners else self.say("draw_game"), "win")
 
     def story(self) -> Sequence[str]:
-        """The sentences that open a guided match."""
+        """Returns the sentences that open a guided match."""
         return ()
 
     def lessons(self) -> Iterable[Lesson]:
-        """The rules that matter at this moment of a guided match. Each is taught only once."""
+        """Returns the rules that matter at this moment of a guided match. Each is taught only once."""
         return ()
 
     def say(self, key: str, /, **values: object) -> str:
-        """The phrase `speech.<key>`, which is written for the ear, or else the pages' `<key>`."""
+        """Returns the phrase `speech.<key>`, which is written for the ear, or else the pages' `<key>`."""
         return self.first([key], "", **values) or self.words.say(key, **values)
 
     def first(self, keys: Iterable[str], default: str, /, **values: object) -> str:
-        """The first that has a phrase. A board with no buttons or no pieces may have one of its own."""
-        return self.words.first(
-            [prefix + key for key in keys for prefix in self._prefixes], default, **values
-        )
+        """Returns the first key's phrase that exists. A board with no buttons or pieces may have its own."""
+        return self.words.first([start + key for key in keys for start in self._prefixes], default, **values)
 
     def who(self, seat: str) -> str:
         return self._name_or_colour(self.scene.seats[seat].name if seat in self.scene.seats else "", seat)
 
     def winners(self) -> list[str]:
-        """A win belongs to whoever last played the seat, who may have left it since."""
+        """Names the winners. A win belongs to whoever last played the seat, who may have left it since."""
         played_by = {seat: self.scene.seats[seat].played_by for seat in self.public.winners or ()}
         return [
             self._name_or_colour(by[-1].name, seat) if by else self.who(seat)
@@ -143,12 +142,12 @@ class Phrasing:
         return self.first([f"price.{unit}"], f"{amount} {plain_words(unit)}", n=amount)
 
     def values(self, args: Mapping[str, Any]) -> dict[str, Any]:
-        """An event's or a reason's arguments for a phrase: seats are named, and `who` is its seat."""
+        """Returns an event's or a reason's arguments for a phrase, with seats named and `who` added."""
         named = {name: self._named(value) for name, value in args.items()}
         return named | {"who": named["seat"] if args.get("seat") in SEATS else ""}
 
     def respelt(self, text: str) -> str:
-        """A voice reads "1" in one gender only. The phrase `respell` has lines of `written = spoken`."""
+        """Applies the phrase `respell`, whose lines are `written = spoken`, for what a voice misreads."""
         for rule in self.first(["respell"], "").splitlines():
             written, _, spoken = rule.partition(" = ")
             if written in text:
@@ -156,7 +155,7 @@ class Phrasing:
         return text
 
     def _name_or_colour(self, name: str, seat: str) -> str:
-        """A name that has no letter or digit cannot be said."""
+        """Returns the name, or the seat's colour if the name has no letter or digit to say."""
         return name if any(char.isalnum() for char in name) else self.say(f"seat.{seat}")
 
     def _named(self, value: Any) -> Any:
@@ -165,7 +164,17 @@ class Phrasing:
         return self.who(value) if isinstance(value, str) and value in SEATS else value
 
     def _plain(self, value: object) -> str:
-        """Flags and tables mean nothing to the ear without their names."""
+        """Returns a value in words. Flags and tables are left out: they mean nothing to the ear."""
         if isinstance(value, list):
             return self.words.join([said for each in value if (said := self._plain(each))])
         return "" if isinstance(value, bool | Mapping) else plain_words(self.words.format(value))
+
+
+def phrasing_of(game: str) -> type[Phrasing]:
+    """Returns a game's `Phrasing`, or the default if it has no speech.py or that is set aside."""
+    own = getattr(extras.module(game, "speech"), "PHRASING", None)
+    return own if isinstance(own, type) and issubclass(own, Phrasing) else Phrasing
+
+
+def has_guide(game: str) -> bool:
+    return phrasing_of(game).has_guide

@@ -37,9 +37,9 @@ class PublicScene(NamedTuple):
     """Moves can be made by hand."""
     match: int | None
     seq: int
-    has_errands: bool
+    has_pieces_to_carry: bool
     """The record has moved pieces that hands have yet to."""
-    has_unseen_errand: bool
+    has_unseen_carry: bool
     """No sensor will see one of them arrive."""
     has_real_die: bool
     is_guided: bool
@@ -58,7 +58,7 @@ class PublicScene(NamedTuple):
 
 
 def public_scene_of(scene: Scene, record: TableRecord) -> PublicScene:
-    """Field by field, so that a secret which is added to the scene for the lights stays out."""
+    """Copies what is public, field by field, so that a secret added to the scene stays out."""
     return PublicScene(
         game=scene.game,
         public=scene.public,
@@ -78,8 +78,8 @@ def public_scene_of(scene: Scene, record: TableRecord) -> PublicScene:
         has_pieces=not scene.draws_pieces and scene.prompt.code != "outage",
         match=record.match,
         seq=record.seq,
-        has_errands=bool(record.errands),
-        has_unseen_errand=any(errand.unseen for errand in record.errands),
+        has_pieces_to_carry=bool(record.errands),
+        has_unseen_carry=any(errand.unseen for errand in record.errands),
         has_real_die=record.real_die,
         is_guided=record.guided and scene.public is not None,
         talk=record.talk,

@@ -13,8 +13,7 @@ from msgspec.json import encode
 
 from controller.config.speech import SpeechSettings, Talk
 from controller.payloads import HUSH, Message, Sound, Speech
-from controller.present.speech.lines import HINT_AFTER_MS, Lesson, Line
-from controller.present.speech.sounds import NOTES
+from controller.present.speech.lines import HINT_AFTER_MS, NOTES, Lesson, Line
 
 _TALKS = get_args(Talk)
 _LETTERS_A_WORD = 7
@@ -44,7 +43,7 @@ class _Item(NamedTuple):
 
 
 def speaking_ms(text: str, words_per_minute: int) -> int:
-    """About how long a voice takes."""
+    """Estimates how long a voice takes to say the text."""
     letters = sum(
         _LETTERS_A_DIGIT if char.isdigit() else _LETTERS_A_PAUSE if char in ".,:;!?" else 1 for char in text
     )
@@ -80,7 +79,7 @@ class Script:
         return bool(line.text) and _TALKS.index(line.talk) <= _TALKS.index(self.talk)
 
     def answer(self, lines: Iterable[Line], now: int) -> None:
-        """Said at once. A lesson or kept news that it cuts short is said again afterwards."""
+        """Says the lines at once. A lesson or kept news that they cut short is said again afterwards."""
         if cut := self._cut(now):
             if cut.source is _Source.LESSON:
                 self._lesson.appendleft(cut.line.text)
@@ -96,7 +95,10 @@ class Script:
         self._news_at = now
 
     def cue(self, lines: Sequence[Line], now: int, *, is_aside: bool = False) -> None:
-        """Each line is said once while it stays in the cue. An aside, such as a menu, forgets none."""
+        """Sets what the board waits for. Each line is said once while it stays in the cue.
+
+        An aside, such as a menu, does not make the lines that were said before it new again.
+        """
         subjects = [line.subject for line in lines]
         if subjects != [line.subject for line in self._cue]:
             self._cue_at = now
@@ -107,12 +109,12 @@ class Script:
             self._cut(now)
 
     def renew_cue(self, now: int) -> None:
-        """Play has moved on, so the same words are news again. Trouble that goes on is not."""
+        """Lets the cue be said again, since play has moved on. Trouble that goes on is not repeated."""
         self._cued = {subject: line for subject, line in self._cued.items() if line.is_alert}
         self._cue_at = now
 
     def repeat_cue(self) -> None:
-        """Somebody seems lost, so it is said again at once, but for the last resorts."""
+        """Says the cue again at once, for somebody who seems lost. Its last resorts still wait."""
         self._cued.clear()
         self._cue = [
             line._replace(after_ms=0, is_hint=False) if line.after_ms <= HINT_AFTER_MS else line
@@ -120,7 +122,7 @@ class Script:
         ]
 
     def offer(self, lessons: Sequence[Lesson], *, is_paused: bool) -> None:
-        """The rules that matter now. While paused, no news is told and no rule taught."""
+        """Sets the rules that matter now. While paused, no news is told and no rule taught."""
         self._lessons, self._is_paused = lessons, is_paused
 
     def teach(self, sentences: Iterable[str]) -> None:
@@ -153,7 +155,7 @@ class Script:
         return _LATEST_NEWS_MS if is_latest else _OVERTAKEN_NEWS_MS
 
     def _take(self, now: int) -> _Item | None:
-        """The most pressing line. If that must wait for silence, `due` says until when."""
+        """Returns the most pressing line. If that must wait for silence, `due` says until when."""
         if self._answers:
             return _Item(_Source.ANSWER, self._answers.popleft(), now)
         cue = [line for line in self._cue if line.subject not in self._cued and self.allows(line)]
@@ -203,7 +205,7 @@ class Script:
             self._saying, self._free_at = item, now + ms
 
     def _cut(self, now: int) -> _Item | None:
-        """Stops the line that is being said, and gives it."""
+        """Stops the line that is being said, and returns it."""
         cut = self._saying
         if cut is None or self._free_at is None or now >= self._free_at:
             return None

@@ -43,7 +43,7 @@ _STYLES = {"S": "dim", "W": "bold", "C": "bold yellow"}
 
 @command.callback()
 def _allow_any_name() -> None:
-    """A card's name may have letters that the terminal lacks."""
+    """Escapes any letter of a card's name that the terminal lacks."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
@@ -148,7 +148,7 @@ def make(
 
 
 def _check_destination(out: Path) -> None:
-    """Before the games are played. A report never replaces a file that is no page, such as the map."""
+    """Checks that the report can be written, and would replace no other kind of file, such as the map."""
     try:
         if not out.exists():
             out.parent.mkdir(parents=True, exist_ok=True)

@@ -32,7 +32,7 @@ _FIELDS = {
 
 
 class _Question(msgspec.Struct, forbid_unknown_fields=True, rename={"start": "from"}):
-    """Numbers are floats, because some programs write 3 as 3.0."""
+    """One line of input. Numbers are floats, because some programs write 3 as 3.0."""
 
     start: str
     roll: Annotated[float, msgspec.Meta(ge=1, le=6, multiple_of=1)]
@@ -67,7 +67,7 @@ def command(city_file: MapFile = None) -> None:
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:
-    """A line over the limit is cut just past it, so memory stays bounded."""
+    """Yields each line. One over the limit is cut just past it, so memory stays bounded."""
     while line := stream.readline(MAX_LINE_BYTES + 1):
         yield line if len(line) > MAX_LINE_BYTES else line.removeprefix(codecs.BOM_UTF8)
         while len(line) > MAX_LINE_BYTES and not line.endswith(b"\n"):

@@ -6,13 +6,12 @@ from math import ceil
 from typing import NamedTuple
 
 from controller.games.quartier.report.figures import Rate, Rounds
-from controller.present.lighting.palette import Colour, mix
 from engine.quartier.city import CORNERS, City
 from engine.quartier.components import Missions
 from engine.squares import COLUMNS, INDEX, NAMES, SIZE, Square
 
 _SYMBOLS = {"red": "▲", "green": "■", "blue": "●", "yellow": "◆"}
-_HEAT: tuple[Colour, ...] = ((22, 27, 62), (92, 38, 134), (204, 62, 116), (251, 146, 60), (255, 244, 170))
+_HEAT = ((22, 27, 62), (92, 38, 134), (204, 62, 116), (251, 146, 60), (255, 244, 170))
 _CELL = 22
 _MARGIN = 20
 _MOST_BINS = 32
@@ -34,7 +33,7 @@ def seat_label(seat: str) -> str:
 def win_bars(
     title: str, bars: Sequence[Bar], fair: float, most: float, *, width: int, pitch: int, line: str = "fair"
 ) -> str:
-    """Each bar with its interval, against the line of a fair share. `most` is the scale's end."""
+    """Draws each bar with its interval, against the line of a fair share. `most` is the scale's end."""
     left, right, bottom = max(len(bar.label) for bar in bars) * 7 + 12, width - 46, len(bars) * pitch
 
     def x(share: float) -> float:
@@ -80,7 +79,7 @@ def length_histogram(rounds: Rounds) -> str:
 
 
 def city_plan(city: City, missions: Missions) -> str:
-    """With each seat's corner and keys."""
+    """Draws the city with each seat's corner and keys."""
     marks = {square: seat for seat, squares in missions.items() for square in (CORNERS[seat], *squares)}
     parts = []
     for square, cell in zip(NAMES, city.cells, strict=True):
@@ -113,7 +112,8 @@ def heat_map(title: str, counts: Mapping[Square, int], games: int) -> str:
 def _heat(share: float) -> str:
     place = share * (len(_HEAT) - 1)
     below = min(int(place), len(_HEAT) - 2)
-    return "#" + bytes(mix(_HEAT[below], _HEAT[below + 1], place - below)).hex()
+    channels = zip(_HEAT[below], _HEAT[below + 1], strict=True)
+    return "#" + bytes(int(cold + (hot - cold) * (place - below)) for cold, hot in channels).hex()
 
 
 def _board(title: str, parts: list[str]) -> str:

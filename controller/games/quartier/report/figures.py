@@ -14,7 +14,7 @@ _RISK = 0.05
 
 
 def wilson(wins: float, games: int, risk: float = _RISK) -> tuple[float, float]:
-    """The interval of a win rate."""
+    """Returns the confidence interval of a win rate."""
     z = NormalDist().inv_cdf(1 - risk / 2)
     middle = (wins + z * z / 2) / (games + z * z)
     half = z * sqrt((wins * (games - wins) / games if games else 0) + z * z / 4) / (games + z * z)
@@ -54,7 +54,7 @@ class Rounds(Struct, frozen=True):
 
 
 class CardWorth(Struct, frozen=True):
-    """Chance picks the card of each draw, so what follows one card and not another is that card's doing."""
+    """What drawing one card is worth. Chance picks the card, so any difference in wins is its doing."""
 
     name: str
     drawn: int
@@ -88,7 +88,7 @@ class Figures(Struct, frozen=True):
 
 
 def figures_of(game: Race, survey: Survey, bots: str, seed: int) -> Figures:
-    """At least one game must have finished."""
+    """Works out the figures of a survey in which at least one game has finished."""
     seats, finished, lengths = game.seats, survey.finished, survey.lengths
     # Several seats are judged at once, so each gets its part of the risk of a false alarm.
     strict = {seat: Rate.of(survey.wins[seat], finished, _RISK / len(seats)) for seat in seats}

@@ -1,15 +1,16 @@
-"""What the board is waiting for, in words."""
+"""What the board has to say: the news, its answer to a press or a mistake, and its cue for what to do."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
 from controller.payloads import Fix
-from controller.present.speech.lines import Line, hint
-from controller.present.speech.menus import game_name
+from controller.present.speech.lines import Line, headline, hint, sentence
+from controller.present.speech.menus import game_name, menu_word
 from controller.present.speech.phrasing import Phrasing
+from controller.present.speech.public_scene import PublicScene
 from engine import game_type
-from engine.protocol import SEATS
+from engine.protocol import RESERVED_EVENTS, SEATS, Event
 
 _GLANCE_MS = 500
 """What lasts less than this is not worth a word, such as a pawn that is counted along its way."""
@@ -18,8 +19,80 @@ _OK_FALLBACK_MS = 6000
 _SENSOR_DOUBT_MS = 15_000
 
 
+def news_lines(phrasing: Phrasing, event: Event) -> Iterable[Line]:
+    """Returns what to say of an event. The table's own are worded here, and the rest by the game."""
+    say, args = phrasing.say, event.args
+    values = phrasing.values(args)
+    match event.code:
+        case "match_started":
+            return [
+                headline(say("event.match_started", game=game_name(args["game"], phrasing.words.language)))
+            ]
+        case "joined":
+            name, colour = args["name"] or say("prompt.someone"), say(f"colour.{args['seat']}")
+            return [Line(say("event.joined", name=name, colour=colour), sound="done")]
+        case "seat_changed":
+            # In the lobby, the cue says who plays.
+            key = "bot" if args["holder"] == "bot" else "person"
+            return [Line(say(f"seat_changed.{key}", **values))] if phrasing.public else []
+        case "undone":
+            key = "entry_undone" if phrasing.scene.waiting in ("die", "card") else "undone"
+            return [Line(say(f"event.{key}", who=values["who"]), "little")]
+        case "abandon_voted" | "shelve_voted" if not args["agree"]:
+            return [Line(say("event.abandon_withdrawn", **values))]
+        case "resumed" | "renamed":
+            return []
+    if event.code in RESERVED_EVENTS or phrasing.public is None:
+        return [Line(phrasing.first([f"event.{event.code}"], "", **values))]
+    return phrasing.event(event)
+
+
+def answer_lines(before: PublicScene, phrasing: Phrasing) -> Iterable[Line]:
+    """Yields the answer to what somebody at the board has just asked for, or done wrong."""
+    scene, say = phrasing.scene, phrasing.say
+    prompt, menu = scene.prompt, scene.prompt.menu
+    if scene.refused_at != before.refused_at:
+        keys = [f"refused.{scene.refusal}", f"error.{scene.refusal}"]
+        yield Line(phrasing.first(keys, say("refused.nothing")), "little", "wrong")
+    elif prompt.code == "peek" and prompt.seat:
+        if before.prompt.code != "peek":
+            yield Line(say("prompt.peek", who=phrasing.who(prompt.seat)), "little")
+    elif menu and menu.cursor is not None:
+        if menu != before.prompt.menu:
+            word = sentence(menu_word(phrasing, menu.options[menu.cursor], menu.path))
+            if menu.path and menu.options[menu.cursor] == scene.present:
+                word = say("menu_present", word=word)
+            is_opening = prompt.code == "menu" != before.prompt.code
+            yield Line(say("menu_opened", word=word) if is_opening else word, "little")
+    elif before.is_choosing and (prompt.code == "lobby" or before.prompt.code == "menu"):
+        if scene.seq != before.seq:
+            yield Line(say("chosen"), sound="done")
+        elif prompt.code not in ("address", "off"):
+            yield Line(say("menu_closed"))
+    elif scene.scoreboard and not before.scoreboard:
+        yield from (Line(text, "little") for text in phrasing.standings())
+    elif _has_new_mistake(before, scene):
+        yield Line(_why_wrong(phrasing), "little", "wrong")
+
+
+def _has_new_mistake(before: PublicScene, scene: PublicScene) -> bool:
+    def is_wrong(at: PublicScene) -> bool:
+        return at.prompt.code == "fix" or (bool(at.prompt.fixes) and not at.has_pieces_to_carry)
+
+    is_tap = scene.may_tap and not any(fix.target for fix in scene.prompt.fixes)
+    if is_tap or not (scene.public and scene.prompt.fixes and is_wrong(scene)):
+        return False
+    # A piece that goes from one wrong square to another has a new reason to be refused.
+    was_there = scene.prompt.fixes[0].source in [fix.source for fix in before.prompt.fixes]
+    is_elsewhere = len(scene.prompt.fixes) == 1 and bool(scene.prompt.fixes[0].source) and not was_there
+    return not is_wrong(before) or is_elsewhere
+
+
 def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
-    """`is_announced`: the news has told of the move that is to be carried out, so the cue can wait."""
+    """Yields what the board is waiting for.
+
+    `is_announced` means that the news has told of the move to be carried out, so the cue can wait.
+    """
     scene, say = phrasing.scene, phrasing.say
     prompt, seat = scene.prompt, scene.prompt.seat or ""
     if claim := prompt.claim:
@@ -66,11 +139,11 @@ def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
         yield from _fix(phrasing, prompt.fixes[0], is_announced)
 
 
-def why_wrong(phrasing: Phrasing) -> str:
-    """Why the one piece that is out of place cannot be there. Empty if nobody can have meant it as a move."""
+def _why_wrong(phrasing: Phrasing) -> str:
+    """Returns why a piece cannot be where it is, or nothing if nobody can have meant it as a move."""
     scene, say = phrasing.scene, phrasing.say
     fix, turn = scene.prompt.fixes[0], phrasing.public.turn
-    if scene.has_errands:
+    if scene.has_pieces_to_carry:
         return say("wrong.place") if fix.source and fix.target else ""
     if len(scene.prompt.fixes) > 2:
         return say("wrong.several")
@@ -103,7 +176,7 @@ def _lobby(phrasing: Phrasing) -> Iterator[Line]:
 
 
 def _countdown(phrasing: Phrasing) -> Iterator[Line]:
-    """Only a move that its player may regret is announced."""
+    """Announces a countdown, but only for a move that its player may regret."""
     countdown = phrasing.scene.prompt.countdown
     if countdown and not countdown.action:
         yield Line(phrasing.say("prompt.taking_back"), after_ms=_GLANCE_MS, is_alert=True)
@@ -135,26 +208,26 @@ def _fix(phrasing: Phrasing, fix: Fix, is_announced: bool) -> Iterator[Line]:
     source, target = (phrasing.place(squares) if squares else "" for squares in (fix.source, fix.target))
     verb = "carry" if source and target else "put" if target else "take"
     text = say(f"fix.{verb}", piece=phrasing.piece(fix), to=target, **{"from": source})
-    takes_ok, is_errand = prompt.default == "done", prompt.code == "carry"
+    takes_ok, is_carrying = prompt.default == "done", prompt.code == "carry"
     # After a while OK is offered for any piece, in case its sensor is dead. Few pieces really need it.
-    needs_ok = takes_ok and (scene.has_unseen_errand or not scene.has_pieces)
+    needs_ok = takes_ok and (scene.has_unseen_carry or not scene.has_pieces)
     if needs_ok:
         text = say("fix.then_ok", fix=text)
     elif scene.may_tap and verb == "take":
         text = say("fix.end_tap", square=source)
-    wait = 0 if not is_errand else _TIME_TO_CARRY_MS if is_announced and not needs_ok else _GLANCE_MS
+    wait = 0 if not is_carrying else _TIME_TO_CARRY_MS if is_announced and not needs_ok else _GLANCE_MS
     # Lifting the piece changes the words, but not what is asked.
     about = (fix.kind, fix.label, fix.target or fix.source, needs_ok)
-    yield Line(text, "little", after_ms=wait, is_alert=not is_errand, about=about)
+    yield Line(text, "little", after_ms=wait, is_alert=not is_carrying, about=about)
     if takes_ok and not needs_ok:
-        wait = _OK_FALLBACK_MS if is_errand else _GLANCE_MS
-        yield Line(say("fix.or_ok"), "little", after_ms=wait, is_alert=not is_errand, about=(about, "ok"))
+        wait = _OK_FALLBACK_MS if is_carrying else _GLANCE_MS
+        yield Line(say("fix.or_ok"), "little", after_ms=wait, is_alert=not is_carrying, about=(about, "ok"))
     if not needs_ok:
         yield Line(say("hint.sensor"), after_ms=_SENSOR_DOUBT_MS, is_hint=True, is_alert=True)
 
 
 def _address(phrasing: Phrasing) -> str:
-    """As it is typed, with its marks in words."""
+    """Returns the address as it is typed, with its punctuation in words."""
     url = phrasing.scene.prompt.detail
     typed = url.removeprefix("http://") if urlsplit(url).scheme == "http" else url
     marks = {".": "dot", ":": "colon", "/": "slash", "-": "dash"}

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from controller.payloads import Fix
 from controller.present.lighting.canvas import Canvas, Squares, between, corners, indices, ring, sides
-from controller.present.lighting.palette import ALARM, ORANGE, WHITE, Colour, colour_of, dim
-from controller.present.lighting.rhythm import blink, breathe
+from controller.present.lighting.palette import ALARM, ORANGE, WHITE, Colour, blink, breathe, colour_of, dim
 
 _SPARK_STEP_MS = 90
 _SPARK_PAUSE = 4
@@ -13,7 +12,7 @@ _RIPPLE_STEP_MS = 110
 
 
 def echo(canvas: Canvas, squares: Iterable[int], colour: Colour, now: int) -> None:
-    """A short wink around the covered ones, too brief to be taken for the cue itself."""
+    """Winks around those of the squares that pieces cover, too briefly to be taken for a mark."""
     if not blink(now, 1440, 0.17):
         return
     for square in canvas.covered.intersection(squares):
@@ -26,6 +25,7 @@ def echo(canvas: Canvas, squares: Iterable[int], colour: Colour, now: int) -> No
 
 
 def halo(canvas: Canvas, squares: Squares, colour: Colour, level: float) -> None:
+    """Lights the squares and a steady ring around them."""
     canvas.blend(sides(squares), colour, level)
     canvas.blend(corners(squares), colour, level * 0.55)
     canvas.fill(squares, colour)
@@ -33,7 +33,7 @@ def halo(canvas: Canvas, squares: Squares, colour: Colour, level: float) -> None
 
 
 def cursor(canvas: Canvas, squares: Squares, colour: Colour, elapsed: int) -> None:
-    """What OK would choose. It is lit at the instant that Next reaches it."""
+    """Blinks the squares that OK would choose, starting lit so that Next shows at once."""
     canvas.needed.update(squares)
     lit = blink(elapsed, 600, 0.6)
     for square in canvas.covered.intersection(squares) if len(squares) <= 4 else ():
@@ -45,7 +45,7 @@ def cursor(canvas: Canvas, squares: Squares, colour: Colour, elapsed: int) -> No
 
 
 def countdown(canvas: Canvas, squares: Squares, colour: Colour, share_left: float) -> None:
-    """A ring that drains clockwise."""
+    """Draws a ring that drains clockwise."""
     around = ring(squares)
     gone = (1 - share_left) * len(around)
     for order, square in enumerate(around):
@@ -55,13 +55,17 @@ def countdown(canvas: Canvas, squares: Squares, colour: Colour, share_left: floa
 
 
 def ripple(canvas: Canvas, squares: Squares, colour: Colour, elapsed: int, reach: int = 4) -> None:
+    """Draws a ring that spreads from the squares."""
     distance = 1 + elapsed // _RIPPLE_STEP_MS
     if distance <= reach:
         canvas.blend(ring(squares, distance), colour, 1 - (distance - 1) / (reach + 1))
 
 
 def guide(canvas: Canvas, fixes: Sequence[Fix], now: int, *, mistake: bool) -> None:
-    """Empty what blinks in an ×, fill what swells in a +. The first fix is bright and the rest wait."""
+    """Shows where pieces must go: empty what blinks in an ×, and fill what swells in a +.
+
+    The first fix is bright, and the rest are dim.
+    """
     for fix in fixes[1:]:
         source, target = indices(fix.source), indices(fix.target)
         canvas.fill(source, dim(ALARM if mistake else WHITE, 0.7 if blink(now) else 0.3))
