@@ -27,8 +27,10 @@ class RacePhrasing(Phrasing):
         code, args, values = event.code, event.args, self.values(event.args)
         is_person = self.scene.is_person(args.get("seat", ""))
         match code:
-            case "mission_drawn" | "won" | "race_started" | "deck_rebuilt" | "first_player":
-                return [Line(self.say(f"event.{code}", **values), "all")] if code != "won" else []
+            case "won":
+                return []
+            case "mission_drawn" | "race_started" | "deck_rebuilt" | "first_player":
+                return [Line(self.say(f"event.{code}", **values), "all")]
             case "rolled":
                 key = "rolled" if args["points"] == args["die"] else "rolled_points"
                 return [Line(self.say(f"event.{key}", **values), "little" if is_person else "normal", "roll")]

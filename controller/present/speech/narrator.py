@@ -64,10 +64,9 @@ class Narrator:
         self._tell_news(before, phrasing, now)
 
         cue = _respelt(phrasing, cue_lines(phrasing, is_announced=self._is_announced))
-        is_aside = (
-            scene.is_choosing or scene.prompt.code in ("countdown", "peek") or bool(scene.prompt.answers)
-        )
-        script.cue(cue, now, is_aside=is_aside and scene.prompt.code != "question")
+        prompt = scene.prompt
+        is_aside = scene.is_choosing or prompt.code in ("countdown", "peek") or bool(prompt.answers)
+        script.cue(cue, now, is_aside=is_aside and prompt.code != "question")
         script.offer(_lessons(phrasing), is_paused=scene.is_choosing)
         if before and (answer := _respelt(phrasing, answer_lines(before, phrasing))):
             script.answer(answer, now)
@@ -113,4 +112,4 @@ def _lessons(phrasing: Phrasing) -> Sequence[Lesson]:
 
 
 def _respelt(phrasing: Phrasing, lines: Iterable[Line]) -> list[Line]:
-    return [line._replace(text=phrasing.respelt(line.text)) for line in lines]
+    return [Line(phrasing.respelt(line.text), *line[1:]) for line in lines]

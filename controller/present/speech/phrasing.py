@@ -27,6 +27,7 @@ class Phrasing:
         self.public = scene.public
         lacking = {"speech.no_buttons.": not scene.has_buttons, "speech.no_pieces.": not scene.has_pieces}
         self._prefixes = [*(prefix for prefix, applies in lacking.items() if applies), "speech.", ""]
+        self._respellings = [rule.partition(" = ") for rule in self.first(["respell"], "").splitlines()]
 
     def event(self, event: Event) -> Iterable[Line]:
         """Returns the news of one of the game's own events."""
@@ -125,7 +126,11 @@ class Phrasing:
 
     def first(self, keys: Iterable[str], default: str, /, **values: object) -> str:
         """Returns the first key's phrase that exists. A board with no buttons or pieces may have its own."""
-        return self.words.first([start + key for key in keys for start in self._prefixes], default, **values)
+        for key in keys:
+            for prefix in self._prefixes:
+                if prefix + key in self.words.phrases:
+                    return self.words.say(prefix + key, **values)
+        return default
 
     def who(self, seat: str) -> str:
         return self._name_or_colour(self.scene.seats[seat].name if seat in self.scene.seats else "", seat)
@@ -148,15 +153,14 @@ class Phrasing:
 
     def respelt(self, text: str) -> str:
         """Applies the phrase `respell`, whose lines are `written = spoken`, for what a voice misreads."""
-        for rule in self.first(["respell"], "").splitlines():
-            written, _, spoken = rule.partition(" = ")
+        for written, _, spoken in self._respellings:
             if written in text:
                 text = spoken.join(re.split(rf"\b{re.escape(written)}\b", text))
         return text
 
     def _name_or_colour(self, name: str, seat: str) -> str:
         """Returns the name, or the seat's colour if the name has no letter or digit to say."""
-        return name if any(char.isalnum() for char in name) else self.say(f"seat.{seat}")
+        return name if any(map(str.isalnum, name)) else self.say(f"seat.{seat}")
 
     def _named(self, value: Any) -> Any:
         if isinstance(value, list | tuple):

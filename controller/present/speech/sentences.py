@@ -21,13 +21,14 @@ _SENSOR_DOUBT_MS = 15_000
 
 def news_lines(phrasing: Phrasing, event: Event) -> Iterable[Line]:
     """Returns what to say of an event. The table's own are worded here, and the rest by the game."""
+    if event.code not in RESERVED_EVENTS and phrasing.public is not None:
+        return phrasing.event(event)
     say, args = phrasing.say, event.args
     values = phrasing.values(args)
     match event.code:
         case "match_started":
-            return [
-                headline(say("event.match_started", game=game_name(args["game"], phrasing.words.language)))
-            ]
+            game = game_name(args["game"], phrasing.words.language)
+            return [headline(say("event.match_started", game=game))]
         case "joined":
             name, colour = args["name"] or say("prompt.someone"), say(f"colour.{args['seat']}")
             return [Line(say("event.joined", name=name, colour=colour), sound="done")]
@@ -42,9 +43,7 @@ def news_lines(phrasing: Phrasing, event: Event) -> Iterable[Line]:
             return [Line(say("event.abandon_withdrawn", **values))]
         case "resumed" | "renamed":
             return []
-    if event.code in RESERVED_EVENTS or phrasing.public is None:
-        return [Line(phrasing.first([f"event.{event.code}"], "", **values))]
-    return phrasing.event(event)
+    return [Line(phrasing.first([f"event.{event.code}"], "", **values))]
 
 
 def answer_lines(before: PublicScene, phrasing: Phrasing) -> Iterable[Line]:
