@@ -1,12 +1,12 @@
 import pytest
 
-from controller.words import phrases
+from controller.words import catalogue
 
 
 @pytest.fixture(autouse=True)
 def _no_words_are_missing(caplog):
     """The board only logs a missing phrase or a failure of speech, and plays on."""
-    phrases._warn_once.cache_clear()
+    catalogue._warn_once.cache_clear()
     yield
     logged = [each for each in caplog.get_records("call") if each.name.startswith("controller.")]
     assert not logged, logged[0].getMessage() + (logged[0].exc_text or "")

@@ -27,6 +27,7 @@ _LEFT = 14
 _LABEL_MM = 18
 _LABELS_ACROSS, _LABELS_DOWN = 8, 11
 _ICON_MM = 10.2
+_LEDS = 7
 _LAST_CARD_TOP = 278
 _MENU = ("roll", "move", "stay", "block", "zipline", "card")
 _RULES = {
@@ -51,7 +52,9 @@ _LIGHT_INKS = {
     "scoreboard": "#a55fff",
     "edge": "#ff1e00",
 }
+
 _WIDTH, _HEIGHT = 44, 68
+"""Of a card."""
 _ACROSS = _DOWN = 4
 _CARDS_LEFT, _CARDS_TOP = 17, 14
 """This centres the cards across A4, so that each back lies behind its face."""
@@ -63,7 +66,6 @@ _MYSTERY, _LADDER, _KEY = "#7a2a8c", "#b85c00", "#e0a000"
 
 _Side = Callable[[Paper, float, float], None]
 """Draws one side of a card from its top left corner."""
-_LEDS = 7
 
 
 def printables(game: Race) -> list[Printable]:

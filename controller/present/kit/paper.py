@@ -1,24 +1,27 @@
 """Pages measured in millimetres from the top left, and a board-sized drawing whole or tiled on A4."""
 
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Final
+from unicodedata import bidirectional, normalize
 
 from reportlab.lib.colors import toColor
 from reportlab.lib.units import mm
 from reportlab.lib.utils import simpleSplit
-from reportlab.pdfbase.pdfmetrics import stringWidth
+from reportlab.pdfbase.pdfmetrics import getFont, registerFont, stringWidth
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
+from engine import LumiboardError
 from engine.squares import COLUMNS, INDEX, SIZE, Square
 from hw_sim.geometry import BOARD_MM, PITCH_MM
 
 PITCH: Final = PITCH_MM
 SEAT_INKS = {"red": "#e5484d", "green": "#30a46c", "blue": "#3e7bfa", "yellow": "#f5c518"}
-A4: Final = (210, 297)
+_A4: Final = (210, 297)
 INK: Final = "#1b2038"
 _MARGIN = 20
 
@@ -40,12 +43,15 @@ class Paper:
         self._canvas.line(*self._at(x, y), *self._at(x + across, y + down))
 
     def text(self, x: float, y: float, text: str, size: float = 3.2, *, bold: bool = False) -> None:
-        """`y` is the baseline."""
-        self._font(size, INK, bold)
-        self._canvas.drawString(*self._at(x, y), _in_font(text))
+        """Writes one line from the baseline `y`."""
+        text = normalize("NFC", text)
+        self._set_font(text, size, INK, bold)
+        self._canvas.drawString(*self._at(x, y), text)
 
     def centred(self, x: float, y: float, text: str, size: float, colour: str = INK) -> None:
-        self._font(size, colour, bold=True)
+        """Writes one bold line around its centre."""
+        text = normalize("NFC", text)
+        self._set_font(text, size, colour, bold=True)
         self._canvas.drawCentredString(*self._at(x, y + size * 0.35), text)
 
     def paragraph(
@@ -59,18 +65,20 @@ class Paper:
         *,
         bold: bool = False,
     ) -> float:
-        """Centred on `x`, below `y`, in as many lines as `width` needs. Gives the `y` below the last one."""
-        font = self._font(size, colour, bold)
-        for line in simpleSplit(_in_font(text), font, size * mm, width * mm):
+        """Writes lines of at most `width`, centred on `x` and below `y`. Returns the `y` below the last."""
+        text = normalize("NFC", text)
+        font = self._set_font(text, size, colour, bold)
+        for line in simpleSplit(text, font, size * mm, width * mm):
             # One long word cannot be split, so it shrinks.
-            self._font(size * min(1.0, width * mm / stringWidth(line, font, size * mm)), colour, bold)
+            self._canvas.setFontSize(size * mm * min(1.0, width / stringWidth(line, font, size)))
             y += size * 1.2
             self._canvas.drawCentredString(*self._at(x, y - size * 0.25), line)
         return y
 
     def wrapped(self, x: float, y: float, width: float, text: str, size: float = 3.2) -> float:
-        """From the baseline `y`, in as many lines as `width` needs. Gives the next baseline."""
-        for line in simpleSplit(_in_font(text), self._font(size, INK, bold=False), size * mm, width * mm):
+        """Writes lines of at most `width` from the baseline `y`. Returns the next baseline."""
+        text = normalize("NFC", text)
+        for line in simpleSplit(text, _font_for(text, bold=False), size * mm, width * mm):
             self.text(x, y, line, size)
             y += size * 1.3
         return y
@@ -86,7 +94,7 @@ class Paper:
 
     @contextmanager
     def window(self, x: float, y: float, side: float, left: float, top: float) -> Iterator[None]:
-        """A square of the page, at `x` and `y`, that shows a drawing from `left` and `top` on."""
+        """Confines drawing to a square at `x` and `y`, which shows the drawing from `left` and `top` on."""
         canvas = self._canvas
         canvas.saveState()
         outline = canvas.beginPath()
@@ -105,28 +113,44 @@ class Paper:
         self._canvas.setFillColor(toColor(fill or INK))
         return int(bool(edge)), int(bool(fill))
 
-    def _font(self, size: float, colour: str, bold: bool) -> str:
-        font = "Helvetica-Bold" if bold else "Helvetica"
+    def _set_font(self, text: str, size: float, colour: str, bold: bool) -> str:
+        font = _font_for(text, bold)
         self._canvas.setFont(font, size * mm)
         self._canvas.setFillColor(toColor(colour))
         return font
 
 
-def _in_font(text: str) -> str:
-    """Helvetica has Western letters only: any other loses its accent, or else becomes a question mark."""
-    return "".join(
-        (char if char.encode("cp1252", "ignore") else unicodedata.normalize("NFKD", char)[0])
-        .encode("cp1252", "replace")
-        .decode("cp1252")
-        for char in text
+def _font_for(text: str, bold: bool) -> str:
+    """Returns the name of a font that has every character of the text, or raises `LumiboardError`."""
+    font = _embedded_font("LiberationSans-Bold" if bold else "LiberationSans-Regular")
+    chars = text.replace("\n", "")
+    # ReportLab would print the letters of a right-to-left script backwards.
+    missing = [char for char in chars if ord(char) not in font.face.charToGlyph or bidirectional(char) == "R"]
+    if not missing:
+        return str(font.fontName)
+    # A game may draw with symbols such as ★, which ReportLab adds to Helvetica alone.
+    helvetica = getFont("Helvetica-Bold" if bold else "Helvetica")
+    encodings = [each.encName for each in (helvetica, *helvetica.substitutionFonts)]
+    if all(any(char.encode(encoding, "ignore") for encoding in encodings) for char in chars):
+        return str(helvetica.fontName)
+    raise LumiboardError(
+        f"The text {text!r:.120} cannot be printed, since the kit's font has no {missing[0]!r}. "
+        "Write it in Latin, Greek or Cyrillic letters."
     )
+
+
+@cache
+def _embedded_font(name: str) -> TTFont:
+    font = TTFont(name, Path(__file__).parent / "data" / f"{name}.ttf")
+    registerFont(font)
+    return font
 
 
 Drawing = Callable[[Paper], None]
 
 
 @contextmanager
-def document(path: Path, title: str, size: tuple[float, float] = A4) -> Iterator[Paper]:
+def document(path: Path, title: str, size: tuple[float, float] = _A4) -> Iterator[Paper]:
     canvas = Canvas(str(path), (size[0] * mm, size[1] * mm), invariant=True)
     canvas.setTitle(title)
     canvas.setViewerPreference("PrintScaling", "None")

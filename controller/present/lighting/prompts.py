@@ -16,6 +16,7 @@ from engine import tabletop
 from engine.squares import INDEX
 
 Turns = Sequence[Sign | None]
+
 _MOST_BLINKING = 16
 """More blinking squares than this would hide the game."""
 
