@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from controller.words import TABLE_WORDS, WordsError, find_problems, languages, load_words, phrases
+from controller.words import TABLE_WORDS, WordsError, find_problems, languages, load_words, catalogue
 
 ROOT = Path(__file__).parents[2]
 FOLDERS = [TABLE_WORDS, *ROOT.glob("controller/games/*/words"), *ROOT.glob("examples/*/*/words")]
