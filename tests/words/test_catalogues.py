@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from controller.words import TABLE_WORDS, WordsError, find_problems, languages, load_words, catalogue
+from controller.words import TABLE_WORDS, WordsError, find_problems, languages, load_words
 
 ROOT = Path(__file__).parents[2]
 FOLDERS = [TABLE_WORDS, *ROOT.glob("controller/games/*/words"), *ROOT.glob("examples/*/*/words")]
@@ -55,8 +55,8 @@ def test_a_third_language_joins_by_adding_a_folder(tmp_path, monkeypatch):
     table = Path(shutil.copytree(TABLE_WORDS, tmp_path / "words"))
     rule = "n == 1 ? 0 : n % 10 >= 2 && n % 10 <= 4 && (n % 100 < 10 || n % 100 >= 20) ? 1 : 2"
     catalogue(table, pl=f'language.plural = "{rule}"\nresult.rounds = "{{n}} {{n|runda|rundy|rund}}"')
-    monkeypatch.setattr(phrases, "TABLE_WORDS", table)
-    monkeypatch.setattr(phrases, "languages", lambda: languages(table))
+    monkeypatch.setattr("controller.words.catalogue.TABLE_WORDS", table)
+    monkeypatch.setattr("controller.words.catalogue.languages", lambda: languages(table))
     polish = load_words.__wrapped__("pl")
     said = [polish.say("result.rounds", n=n) for n in (1, 3, 12, 22)]
     assert said == ["1 runda", "3 rundy", "12 rund", "22 rundy"]
