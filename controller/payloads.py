@@ -240,7 +240,7 @@ class Sound(Struct, frozen=True):
     """Each is a pitch in hertz and a length in milliseconds."""
 
 
-class Label(Struct, frozen=True, omit_defaults=True):
+class MenuPhrase(Struct, frozen=True, omit_defaults=True):
     """The phrase of the catalogues that stands for a word of a menu."""
 
     key: str
@@ -260,7 +260,7 @@ class Menu(Struct, frozen=True, omit_defaults=True):
     """The option that OK would choose, if any."""
     squares: tuple[str, ...]
     """The squares that this option concerns."""
-    labels: dict[str, Label] = {}
+    phrases: dict[str, MenuPhrase] = {}
     """By option, for those that have a phrase of their own. It is left out when none has."""
 
 

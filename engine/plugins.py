@@ -16,7 +16,7 @@ from engine.textfile import printable
 
 GAMES_GROUP: Final = "lumiboard.games"
 EXTRAS_GROUP: Final = "lumiboard.extras"
-FAILURES: Final = (Exception, SystemExit)
+_FAILURES: Final = (Exception, SystemExit)
 """What a plug-in's code may raise without ending the program."""
 
 _OWN_PACKAGE = "lumiboard"
@@ -68,7 +68,7 @@ def catching(handle: Callable[[BaseException], object], *passing: type[Exception
         yield
     except passing:
         raise
-    except FAILURES as error:
+    except _FAILURES as error:
         outcome = handle(error)
         if outcome is error:
             raise

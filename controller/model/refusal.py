@@ -27,13 +27,7 @@ def game_failed() -> RefusalError:
 def refused_if_failing(game: str, part: str) -> Iterator[None]:
     """Turns an outside game's exception into a refusal, and sets that part of the game aside."""
     try:
-        yield
-    except RefusalError:
-        raise
+        with plugins.guarded(game, part, RefusalError, GameUnavailableError, then=game_failed()):
+            yield
     except GameUnavailableError as error:
-        raise game_failed() from error
-    except plugins.FAILURES as error:
-        if plugins.is_built_in(game):
-            raise
-        plugins.set_aside(game, part, error)
         raise game_failed() from error

@@ -97,14 +97,16 @@ class Bots:
             raise RuntimeError(f"The {seat} seat is to decide, and has no action.")
 
         def think() -> Done:
-            failure = ""
-            try:
+            errors: list[BaseException] = []
+            with plugins.catching(errors.append):
                 action = match.game.parse(make_bot(match.game, turn.level, rng).choose(view))
                 if action not in view.actions:
                     raise LumiboardError("It chose an action that is not legal.")
-            except plugins.FAILURES as error:
-                cause = str(error) if isinstance(error, LumiboardError) else f"{plugins.describe(error)}."
-                failure = f"The {seat} bot plays at random this time. {cause}"
+            failure = ""
+            if errors:
+                failure = (
+                    f"The {seat} bot plays at random this time. {plugins.describe(errors[0]).rstrip('.')}."
+                )
                 action = rng.choice(view.actions)
 
             def deliver(choice: str) -> None:

@@ -141,7 +141,7 @@ class Table:
             self._step(partial(self._slow_work.wait_for, needed, Attempt(handler, asker)), asker)
         except RefusalError as refusal:
             self._refuse(asker, refusal)
-        except plugins.FAILURES:
+        except BaseException:
             self._refuse(asker, game_failed())
             raise
         return has_happened
@@ -330,12 +330,8 @@ class Table:
     @contextmanager
     def _surviving_the_game(self) -> Iterator[None]:
         """Shelves the match of an outside game that raises, or that another thread has set aside."""
-        try:
+        with plugins.catching(self._blame_game, StorageError):
             yield
-        except plugins.FAILURES as error:
-            if plugins.is_built_in(self.record.game) or isinstance(error, StorageError):
-                raise
-            plugins.set_aside(self.record.game, "game", error)
         if not is_available(game := self.record.game):
             self._journal.drop_match()
             self._controls.menus.close()
@@ -343,6 +339,10 @@ class Table:
                 self._take_up(seating.playable_lobby(self.record), None)
             failed = Event("game_failed", {"game": game})
             self._run([lambda situation: [changes.change(situation, events=[failed])]])
+
+    def _blame_game(self, error: BaseException) -> None:
+        with plugins.guarded(self.record.game, "game"):
+            raise error
 
     # What the table shows
 

@@ -21,7 +21,6 @@ from controller.present.lighting.palette import (
 )
 from controller.present.lighting.signs import hidden_dots
 from controller.present.scene import Scene
-from engine import game_names
 from engine.squares import SIZE
 
 _SCROLL_STEP_MS = 90
@@ -53,15 +52,16 @@ def show(canvas: Canvas, scene: Scene, menu: Menu, cursor: int, elapsed: int) ->
 
 
 def name_of(canvas: Canvas, scene: Scene, path: tuple[str, ...]) -> str:
-    """In the board's language. A `lights` phrase is a shorter form of the menu's own."""
+    """Returns a word of a menu in the board's language. A `lights` phrase is its shorter form."""
     word = path[-1]
     if label := canvas.labels.get(path):
         return label.names.get(scene.language) or label.names["en"]
     if word.isdigit():
         return word
-    if path[0] == "game" and word in game_names():
-        return extras.words(word, scene.language).first(["name"], word)
-    keys = [f"{path[0]}.{word}", word, f"seat.{word}"]
+    own = scene.prompt.menu.phrases.get(word) if scene.prompt.menu else None
+    if own and own.game:
+        return extras.words(own.game, scene.language).first([own.key], word)
+    keys = [own.key.removeprefix("menu.") if own else f"{path[0]}.{word}", word, f"seat.{word}"]
     phrases = [f"{kind}.{key}" for key in keys for kind in ("lights", "menu")] + [f"seat.{word}"]
     return extras.words(canvas.game, scene.language).first(phrases, word)
 

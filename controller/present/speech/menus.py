@@ -32,17 +32,11 @@ def game_name(game: str, language: str) -> str:
 
 
 def _table_word(phrasing: Phrasing, word: str, path: Sequence[str]) -> str:
-    match path:
-        case ["game"]:
-            return game_name(word, phrasing.words.language)
-        case ["players"]:
-            return phrasing.say("menu.player_count", n=int(word))
-        case ["resume"]:
-            return phrasing.say("menu.match", n=word)
-        case ["options", option]:
-            return phrasing.first([f"menu.{option}.{word}"], plain_words(word))
-        case ["brightness" | "volume"]:
-            return phrasing.say("menu.percent", n=word)
+    menu = phrasing.scene.prompt.menu
+    if phrase := menu.phrases.get(word) if menu else None:
+        if phrase.game:
+            return game_name(phrase.game, phrasing.words.language)
+        return phrasing.first([phrase.key], plain_words(word), n=phrase.n)
     if word in SEATS:
         return phrasing.say(f"seat.{word}")
     return phrasing.first([f"menu.{path[0]}.{word}" if path else f"menu.{word}"], plain_words(word))

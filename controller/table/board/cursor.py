@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from controller.payloads import Label, Menu
+from controller.payloads import Menu, MenuPhrase
 from controller.table.commands import Command
 from controller.table.situation import Situation
 from engine.squares import Square
@@ -19,7 +19,7 @@ class Entry(NamedTuple):
     """The words that lead to it."""
     do: Callable[[Situation], Command | None]
     squares: tuple[Square, ...] = ()
-    label: Label | None = None
+    phrase: MenuPhrase | None = None
     """The phrase for its last word, if that is not `menu.<heading>.<word>`."""
     present: Callable[[Situation], object] | None = None
     """For a setting: gives the word, among this one and its neighbours, that the table is set to."""
@@ -54,8 +54,8 @@ class Cursor:
             return None
         chosen = self._below((*self._path, self._words[self._index])) if self._index is not None else []
         squares = dict.fromkeys(square for entry in chosen for square in entry.squares)
-        labels = {entry.path[-1]: entry.label for entry in self._leaves if entry.label}
-        return Menu(self._path, self._words, self._index, tuple(squares), labels)
+        phrases = {entry.path[-1]: entry.phrase for entry in self._leaves if entry.phrase}
+        return Menu(self._path, self._words, self._index, tuple(squares), phrases)
 
     def present_word(self, situation: Situation) -> str | None:
         """Returns the word of this menu that the table is set to, if it is a setting."""

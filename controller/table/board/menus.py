@@ -1,7 +1,7 @@
 """What the buttons can choose: the lobby's menu, the table's behind a long OK, and the game's own.
 
 An entry's words are said and shown by the phrases `menu.<heading>` and `menu.<heading>.<word>`, unless its
-`label` names another.
+`phrase` names another.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from controller.model import seating
-from controller.payloads import Answer, Label, Price
+from controller.payloads import Answer, MenuPhrase, Price
 from controller.present.speech import has_guide
 from controller.recognition import Proposal
 from controller.table import changes
@@ -31,20 +31,23 @@ def lobby_entries(situation: Situation) -> Iterator[Entry]:
         yield Entry(("guide",), partial(changes.start, guided=True))
     for number in (summary.match for summary in situation.shelved):
         resume = partial(changes.resume, number=number)
-        yield Entry(("resume", str(number)), resume, label=Label("menu.match", number))
+        yield Entry(("resume", str(number)), resume, phrase=MenuPhrase("menu.match", number))
     counts = player_counts(record.game)
     for count in counts if len(counts) > 1 else ():
         yield Entry(
             ("players", str(count)),
             partial(_choose_players, players=count),
-            label=Label("menu.player_count", count),
+            phrase=MenuPhrase("menu.player_count", count),
             present=lambda table: len(table.record.seats),
         )
     yield from _seats(situation)
     for name in game_names():
         choose = partial(_choose_game, game=name, options={})
         yield Entry(
-            ("game", name), choose, label=Label("name", game=name), present=lambda table: table.record.game
+            ("game", name),
+            choose,
+            phrase=MenuPhrase("name", game=name),
+            present=lambda table: table.record.game,
         )
     for option, values in game_type(record.game).options.items():
         heading = ("options", option) if option in _LOBBY_WORDS else (option,)
@@ -52,7 +55,7 @@ def lobby_entries(situation: Situation) -> Iterator[Entry]:
             yield Entry(
                 (*heading, value),
                 partial(_choose_game, game=record.game, options={option: value}),
-                label=Label(f"menu.{option}.{value}"),
+                phrase=MenuPhrase(f"menu.{option}.{value}"),
                 present=partial(_option_value, option),
             )
     yield from _switches()
@@ -153,7 +156,7 @@ def _switches() -> Iterator[Entry]:
 def _percentages(field: str, values: Iterable[int], present: Callable[[Situation], int]) -> Iterator[Entry]:
     for percent in values:
         entry = _setting((field, str(percent)), present, **{field: percent})
-        yield entry._replace(label=Label("menu.percent", percent))
+        yield entry._replace(phrase=MenuPhrase("menu.percent", percent))
 
 
 def _setting(path: tuple[str, ...], present: Callable[[Situation], object], **fields: Any) -> Entry:
