@@ -34,7 +34,7 @@ def find_device(pattern: str) -> str:
 
 
 class Link:
-    """`run` calls `on_scan` with each scan, and `on_down` with the reason each time that an attempt ends."""
+    """Reads the Pico. `run` gives each scan to `on_scan`, and the reason for each failure to `on_down`."""
 
     def __init__(
         self,

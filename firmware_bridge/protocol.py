@@ -22,7 +22,7 @@ _TWELVE_BIT_HIGH_BYTES = bytes(range(1 << ADC_BITS - 8))
 
 
 class Query(NamedTuple):
-    """From the Pi: who is there?"""
+    """The Pi's request for a hello."""
 
     number: int
     token: int
@@ -87,7 +87,7 @@ def encode(frame: Frame) -> bytes:
 
 
 class Parser:
-    """Never fails and never holds more than `MAX_LINE` bytes: after junk it takes the next whole frame."""
+    """Splits bytes into frames. It never fails or holds over `MAX_LINE` bytes, and recovers after junk."""
 
     def __init__(self) -> None:
         self._unfinished = b""

@@ -42,7 +42,7 @@ class Session:
         self._clue = ""
 
     def to_send(self, now: float) -> bytes:
-        """Queries until the Pico has said hello, heartbeats after that, and nothing in between."""
+        """Returns what is due: queries until the Pico has said hello, and heartbeats after that."""
         if now < self._beat_due:
             return b""
         self._beat_due = now + BEAT_SECONDS
@@ -52,7 +52,7 @@ class Session:
         return protocol.encode(KeepAlive(self._sent, self._scan_hz))
 
     def receive(self, data: bytes, now: float) -> list[bytes]:
-        """The scans that these bytes complete."""
+        """Takes bytes from the Pico, and returns the scans that they complete."""
         scans = []
         for frame in self._parser.feed(data):
             if isinstance(frame, Junk):
@@ -89,7 +89,11 @@ class Session:
                 f"The Pico speaks protocol {hello.version}, and this Lumiboard speaks "
                 f"{protocol.PROTOCOL_VERSION}. {_REFLASH}"
             )
-        if hello[3:] != (protocol.ROWS, protocol.COLUMNS, protocol.ADC_BITS):
+        if (hello.rows, hello.columns, hello.adc_bits) != (
+            protocol.ROWS,
+            protocol.COLUMNS,
+            protocol.ADC_BITS,
+        ):
             raise LinkError(
                 f"The Pico scans {hello.rows} × {hello.columns} sensors at {hello.adc_bits} bits, "
                 f"not 16 × 16 at 12 bits. {_REFLASH}"
@@ -99,7 +103,7 @@ class Session:
         self._last_number = hello.number
 
     def _is_new(self, frame: Heartbeat | Samples) -> bool:
-        """What came before the hello is stale, and so is a number that has been passed."""
+        """Checks that a frame came after the hello and its number has not been passed, and counts gaps."""
         if self._last_number is None:
             return False
         step = (frame.number - self._last_number) % protocol.NUMBERS

@@ -21,7 +21,7 @@ class MatrixPins(NamedTuple):
 
 
 class PushButton:
-    """However brief a click, each level lasts until it has been read for `hold_ms`, as a finger's would."""
+    """Simulates a button. However brief a click, each level lasts until it has been read for `hold_ms`."""
 
     def __init__(self, hold_ms: int) -> None:
         self._hold_seconds = hold_ms / 1000
@@ -44,7 +44,7 @@ class PushButton:
 
 
 class MatrixCircuit:
-    """Rows are the registers' outputs. A column is pulled up, unless a path leads from it to a low row."""
+    """Simulates the reed matrix. A column is pulled up, unless a path leads from it to a low row."""
 
     def __init__(self, pins: MatrixPins, closed_reeds: Callable[[], int]) -> None:
         """`closed_reeds` has bit 16 × row + column set for each. It is asked once a sweep of the rows."""
@@ -98,7 +98,7 @@ class Header:
         self.matrix = matrix
 
     def reader(self, pin: int) -> Callable[[], bool] | None:
-        """What gives the pin's level when it is pulled up. None if nothing is wired to drive it."""
+        """Returns what reads the pin's level when it is pulled up, or None if nothing drives it."""
         if button := self.buttons.get(pin):
             return lambda: not button.is_down()
         matrix = self.matrix

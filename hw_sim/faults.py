@@ -43,7 +43,7 @@ FAULTS: Mapping[str, Fault] = {
 
 
 def parse_fault(text: str, kind: str) -> tuple[str, list[str]]:
-    """A fault's name and its checked words, whatever their letter case and spaces."""
+    """Returns a fault's name and its checked words, whatever their letter case and spaces."""
     name, *words = text.lower().split() or [""]
     fault = FAULTS.get(name)
     if fault is None:

@@ -33,6 +33,9 @@ PIN_MM = 5.0
 
 _ACRYLIC_GRAMS_A_MM3 = 1.19e-3
 _BRASS_GRAMS_A_MM3 = 8.5e-3
+CLEAR_MM = 24.0
+"""A piece this high above its place no longer matters to any sensor."""
+PAWN_MM = 20.0
 
 
 class Disc(NamedTuple):
@@ -61,7 +64,7 @@ class Reed(NamedTuple):
     diameter: float = 2.0
 
     def point(self, along: float, across: float = 0) -> tuple[float, float]:
-        """Where a point given from the reed's middle lies, from the square's centre."""
+        """Returns where a point that is given from the reed's middle lies, from the square's centre."""
         angle, radius = radians(self.degrees), self.aside + along
         return radius * cos(angle) - across * sin(angle), radius * sin(angle) + across * cos(angle)
 
@@ -84,7 +87,7 @@ class Parts(NamedTuple):
 
     @property
     def block_grams(self) -> float:
-        """The magnet is left out: it weighs a little more than the acrylic that its hole takes away."""
+        """Returns a block's weight without its magnet, which adds little more than its hole takes away."""
         pins = self.block_pins * pi * PIN_MM**2 / 4
         return self.block_mm * ((BLOCK_SIDE_MM**2 - pins) * _ACRYLIC_GRAMS_A_MM3 + pins * _BRASS_GRAMS_A_MM3)
 
@@ -95,3 +98,39 @@ PARTS: Mapping[str, Parts] = {
     "reed": Parts(Disc(6, 1), Disc(6, 1), 12, reed=Reed(aside=7, degrees=45, closes_mt=(1.1, 2.5))),
     "hall": Parts(Disc(10, 1), Disc(2, 1), 6, block_pins=4),
 }
+
+
+class Piece(NamedTuple):
+    """A pawn or a block, with its magnet."""
+
+    kind: Literal["pawn", "block"]
+    label: str
+    """A seat, `provost` or a block's height. No sensor can read it."""
+
+    @property
+    def magnet(self) -> Disc:
+        """Returns its magnet on a hall board. A world's `parts` say what it is there."""
+        return PARTS["hall"].magnet(self.kind)
+
+    @property
+    def thickness(self) -> float:
+        """Returns its height on a hall board."""
+        return PAWN_MM if self.kind == "pawn" else PARTS["hall"].block_mm
+
+
+class Placed(NamedTuple):
+    """A piece on a square. From `since` it takes `ms` to come down or, if `leaving`, to go up."""
+
+    piece: Piece
+    magnet: Disc
+    x: float
+    y: float
+    rest: float
+    """The height of its magnet above the board, once it is down."""
+    since: int = 0
+    ms: int = 0
+    leaving: bool = False
+
+    def height(self, now: int) -> float:
+        done = min(1.0, (now - self.since) / self.ms) if self.ms else 1.0
+        return self.rest + CLEAR_MM * (done if self.leaving else 1 - done)

@@ -30,13 +30,13 @@ def index_of(square: str) -> int:
     return index
 
 
-def rewired(order: Order, how: str) -> Order:
+def _rewired(order: Order, how: str) -> Order:
     places = (REWIRINGS[how](*divmod(square, SIZE)) for square in order)
     return tuple(row * SIZE + column for row, column in places)
 
 
-def crossed(order: Order, wires: str, one: int, other: int) -> Order:
-    """The order once two of the matrix's `rows` or `columns`, counted from 0, have changed places."""
+def _crossed(order: Order, wires: str, one: int, other: int) -> Order:
+    """Returns the order once two of the matrix's `rows` or `columns`, counted from 0, have changed places."""
     swap = {one: other, other: one}
     places = (divmod(sensor, SIZE) for sensor in range(COUNT))
     if wires == "rows":
@@ -45,7 +45,7 @@ def crossed(order: Order, wires: str, one: int, other: int) -> Order:
 
 
 def around(square: int, reach: int = 1) -> list[tuple[int, int, int]]:
-    """The squares within reach, itself included, each with its distance in columns and in rows."""
+    """Returns the squares within reach, itself included, each with its distance in columns and in rows."""
     row, column = divmod(square, SIZE)
     steps = range(-reach, reach + 1)
     return [
@@ -54,3 +54,29 @@ def around(square: int, reach: int = 1) -> list[tuple[int, int, int]]:
         for across in steps
         if 0 <= row + down < SIZE and 0 <= column + across < SIZE
     ]
+
+
+class Wiring:
+    """The two orders, with the faults that made them differ from the build guide's."""
+
+    def __init__(self) -> None:
+        self.orders: dict[str, Order] = {"sensors": STRAIGHT, "leds": _rewired(STRAIGHT, "zigzag")}
+        self.faults: list[str] = []
+
+    def rewire(self, part: str, how: str) -> None:
+        self.orders[part] = STRAIGHT if how == "straight" else _rewired(self.orders[part], how)
+        if how == "straight":
+            undone = ("wiring sensors", "cross") if part == "sensors" else ("wiring leds",)
+            self.faults = [fault for fault in self.faults if not fault.startswith(undone)]
+        if (part, how) != ("sensors", "straight"):
+            self.faults.append(f"wiring {part} {how}")
+
+    def cross(self, wires: str, one: str, other: str) -> None:
+        first, second = sorted(map(WIRES[wires].index, (one, other)))
+        self.orders["sensors"] = _crossed(self.orders["sensors"], wires, first, second)
+        fault = f"cross {wires} {WIRES[wires][first]} {WIRES[wires][second]}"
+        alike = [place for place, done in enumerate(self.faults) if done.startswith(f"cross {wires}")]
+        if alike and self.faults[alike[-1]] == fault:
+            del self.faults[alike[-1]]
+        else:
+            self.faults.append(fault)

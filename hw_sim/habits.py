@@ -98,7 +98,7 @@ def _lower(world: World, square: str, ms: int, off_centre: float | None = None) 
 
 
 def _rest(rng: Random) -> int:
-    """Most rests are short, but the whole range occurs."""
+    """Returns how long a piece rests. Most rests are short, but the whole range occurs."""
     return round(exp(rng.uniform(*map(log, REST_MS))))
 
 

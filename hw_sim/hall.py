@@ -6,10 +6,9 @@ from functools import cache
 from math import exp, hypot
 from random import Random
 
-from hw_sim.geometry import PITCH_MM
+from hw_sim.geometry import PITCH_MM, Placed
 from hw_sim.grid import COUNT, STRAIGHT, Order, around
 from hw_sim.magnets import field
-from hw_sim.pieces import Placed
 
 REST = 2048
 COUNTS_PER_MT = 30 / 3300 * 4096
@@ -35,7 +34,7 @@ _AROUND = tuple(around(square) for square in range(COUNT))
 
 @cache
 def _noise() -> bytes:
-    """A long strip of noise, raised so that no word is negative. Each scan takes a random piece of it."""
+    """Returns a long strip of noise, raised so that no word is negative. Each scan takes a piece of it."""
     rng = Random(0)
     sigma = NOISE_MT * COUNTS_PER_MT
     words = (_NOISE_BIAS + round(rng.gauss(0, sigma)) for _ in range(_NOISE_WORDS + COUNT))
@@ -43,7 +42,7 @@ def _noise() -> bytes:
 
 
 class HallSensors:
-    """Each has its own offset, gain and drift."""
+    """Simulates the hall sensors, each with its own offset, gain and drift."""
 
     restless = True
     """Scans differ with nothing moved."""

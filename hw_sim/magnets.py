@@ -14,13 +14,13 @@ _NEWTONS_A_GRAM = 9.81e-3
 
 
 def field(disc: Disc, above: float, aside: float) -> float:
-    """The upward field at a sensor, for a disc `above` the board's surface and `aside` from its centre."""
+    """Returns the upward field at a sensor, for a disc `above` the surface and `aside` from its centre."""
     # Tenths of a millimetre are finer than a hand, and let the cache do most of the work.
     return _field(disc, int(above * 10 + 0.5 * (-1 if above < 0 else 1)), int(aside * 10 + 0.5))
 
 
 def along_reed(disc: Disc, reed: Reed, x: float, y: float, above: float) -> float:
-    """The mean field along a reed, for a disc at `x` and `y` from the centre of the reed's square."""
+    """Returns the mean field along a reed, for a disc at `x` and `y` from the centre of its square."""
     inner, outer = (
         _potential(disc, SENSOR_DEPTH_MM + above, round(hypot(end_x - x, end_y - y), 1))
         for end_x, end_y in reed.ends()
@@ -29,7 +29,7 @@ def along_reed(disc: Disc, reed: Reed, x: float, y: float, above: float) -> floa
 
 
 def pull_grams(upper: Disc, lower: Disc, above: float) -> float:
-    """The pull between two discs on one axis, whose undersides are `above` apart."""
+    """Returns the pull between two discs on one axis, whose undersides are `above` apart."""
     width = lower.diameter / 2 / _RINGS
     flux = 0.0
     for radius in ((ring + 0.5) * width for ring in range(_RINGS)):
@@ -45,7 +45,7 @@ def _field(disc: Disc, above_tenths: int, aside_tenths: int) -> float:
 
 
 def _axial(disc: Disc, near: float, aside: float) -> float:
-    """Biot-Savart for the current sheet round the disc's rim: exact along it, summed around it."""
+    """Applies Biot-Savart to the current sheet round the disc's rim: exact along it, summed around it."""
     radius, far = disc.diameter / 2, near + disc.thickness
     total = 0.0
     for cosine in _COSINES:
@@ -57,7 +57,7 @@ def _axial(disc: Disc, near: float, aside: float) -> float:
 
 @lru_cache(maxsize=1 << 15)
 def _potential(disc: Disc, near: float, aside: float) -> float:
-    """The scalar potential of the disc's two poles, in mT mm. Its fall along a line sums the field there."""
+    """Returns the scalar potential of the disc's poles, in mT mm. Its fall along a line sums the field."""
     radius, far = disc.diameter / 2, near + disc.thickness
     total = 0.0
     for cosine in _COSINES:

@@ -19,7 +19,7 @@ _IDLE_SECONDS = 0.05
 
 
 class UsbPort:
-    """Like udev's, the stable name links to a device whose own name changes at each replugging."""
+    """Keeps a stable name that links, as udev's does, to a device whose name changes at each replugging."""
 
     def __init__(self, stable_name: Path) -> None:
         self._stable_name = stable_name
@@ -27,7 +27,7 @@ class UsbPort:
 
     @contextlib.contextmanager
     def plugged(self) -> Iterator[int]:
-        """Gives the Pico's end."""
+        """Plugs the cable in for the length of a `with` block, and yields the Pico's end."""
         pico_end, pi_end = os.openpty()
         # Until now the last terminal was held open, so the new one cannot have taken its name.
         self.close()
@@ -47,7 +47,7 @@ class UsbPort:
 
 
 class SimulatedPico:
-    """Speaks as the firmware does."""
+    """Sends the world's scans as the firmware does, on a thread of its own."""
 
     def __init__(self, stable_name: Path, world: World) -> None:
         self._port = UsbPort(stable_name)

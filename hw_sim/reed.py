@@ -6,10 +6,9 @@ from math import inf
 from operator import add
 from random import Random
 
-from hw_sim.geometry import PITCH_MM, Disc, Reed
+from hw_sim.geometry import PITCH_MM, Disc, Placed, Reed
 from hw_sim.grid import COUNT, SIZE, STRAIGHT, Order, around
 from hw_sim.magnets import along_reed
-from hw_sim.pieces import Placed
 
 BOUNCE_MS = (0, 3)
 CHATTER_MS = (1, 30)
@@ -26,7 +25,7 @@ _LOW_MM = 2.0
 
 @lru_cache(maxsize=1 << 14)
 def _cast(magnet: Disc, reed: Reed, x: float, y: float, above: float) -> tuple[int, ...]:
-    """A magnet's field along the nine nearest reeds, in whole microtesla so that sums never drift."""
+    """Returns a magnet's field along the nine nearest reeds, in whole microtesla so that sums never drift."""
     return tuple(
         round(1000 * along_reed(magnet, reed, x - across * PITCH_MM, y - down * PITCH_MM, above))
         for across, down in _STEPS
@@ -34,7 +33,7 @@ def _cast(magnet: Disc, reed: Reed, x: float, y: float, above: float) -> tuple[i
 
 
 class ReedSwitches:
-    """Each reed has its own sensitivity, and opens at a weaker field than the one that closes it."""
+    """Simulates the reeds. Each has its own sensitivity, and opens at a weaker field than it closes at."""
 
     def __init__(self, rng: Random, reed: Reed) -> None:
         self._rng = rng
@@ -55,7 +54,7 @@ class ReedSwitches:
 
     @property
     def restless(self) -> bool:
-        """Whether scans can differ with nothing moved."""
+        """Checks whether scans can differ with nothing moved."""
         return bool(self._bouncing)
 
     def wire(self, order: Order) -> None:
@@ -91,7 +90,7 @@ class ReedSwitches:
                 self._switch(other, field, now)
 
     def _switch(self, square: int, field: int, now: int) -> None:
-        """A field that reverses has passed through zero, so it must close the reed anew."""
+        """Opens or closes a reed. A field that reverses has passed through zero, so must close it anew."""
         closes, opens = self._closes[square], self._opens[square]
         closed = abs(field) >= closes
         held = (opens, inf) if field > 0 else (-inf, -opens)
@@ -119,7 +118,7 @@ class ReedSwitches:
 
 
 def with_ghosts(closed: int) -> int:
-    """What a matrix without diodes reads: rows that share a closed column share all their columns."""
+    """Returns what a matrix without diodes reads: rows that share a closed column share them all."""
     rows = [closed >> (SIZE * row) & _ROW for row in range(SIZE)]
     nets: list[int] = []
     for columns in filter(None, rows):

@@ -28,7 +28,7 @@ class SimulatedStrip:
 
     @property
     def frame(self) -> bytes:
-        """What the LEDs show, as RGB by square."""
+        """Returns what the LEDs show, as RGB by square."""
         world = self._world
         if not world.leds_work:
             return _DARK
@@ -43,7 +43,7 @@ class SimulatedStrip:
         self.writes += 1
 
     def connect(self, pin: int) -> None:
-        """From now on, every write of the library comes here. One strip at a time can be connected."""
+        """Redirects every write of the neopixel library here. One strip at a time can be connected."""
         board, neopixel = _import_for_no_board()
         setattr(board, f"D{pin}", board.NEOPIXEL)
         self._patches.callback(setattr, neopixel, "neopixel_write", neopixel.neopixel_write)
@@ -60,14 +60,14 @@ def _by_square(order: Order) -> Callable[[bytes], tuple[int, ...]]:
 
 
 def _garbled(wire: bytes, seed: int) -> bytes:
-    """From some LED on, the bits have slipped."""
+    """Returns the data as if its bits had slipped from some LED on."""
     rng = Random(seed)
     good = rng.randrange(len(wire) // 2)
     return wire[:good] + rng.randbytes(len(wire) - good)
 
 
 def _import_for_no_board() -> tuple[Any, Any]:
-    """Blinka picks its board once, on import. Even on a Pi, the simulator must not get the real pins."""
+    """Imports Blinka without the real pins, even on a Pi. It picks its board once, on import."""
     with ExitStack() as undo:
         if "neopixel" not in sys.modules:
             from adafruit_platformdetect.board import Board  # type: ignore[import-untyped]

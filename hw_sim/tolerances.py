@@ -1,4 +1,4 @@
-"""Whether a set of parts works in the worst case, and by how much."""
+"""Works out whether a set of parts works in the worst case, and by how much."""
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise, product
@@ -47,7 +47,7 @@ class _Range(NamedTuple):
 
 
 def margins(parts: Parts) -> list[Margin]:
-    """For pieces anywhere in their recesses, with the worst neighbours, magnets and sensors."""
+    """Returns each margin for pieces anywhere in their recesses, with the worst neighbours and parts."""
     pull = pull_grams(parts.pawn_magnet, parts.block_magnet, parts.block_mm - HEIGHT_ERROR_MM)
     stays = Margin(
         "A block stays down when its pawn is lifted",
@@ -88,7 +88,7 @@ def _hall_margins(parts: Parts) -> Iterator[Margin]:
 
 
 def _piles(parts: Parts, feel: _Feel, x: float, y: float) -> tuple[_Range, _Range, _Range]:
-    """What a sensor may feel of each of `_PILES`, on the square whose centre is at `x` and `y`."""
+    """Returns what a sensor may feel of each of `_PILES`, on the square whose centre is at `x` and `y`."""
 
     def alone(magnet: Disc, above: float) -> _Range:
         fields = [

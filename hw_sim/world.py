@@ -8,13 +8,11 @@ from threading import RLock
 from typing import Literal
 
 from hw_sim.faults import parse_fault
-from hw_sim.geometry import HEIGHT_ERROR_MM, OFF_CENTRE_MM, PARTS, Parts
-from hw_sim.grid import COUNT, NAMES, SIZE, SimulatorError, around, index_of
+from hw_sim.geometry import HEIGHT_ERROR_MM, OFF_CENTRE_MM, PARTS, PAWN_MM, Parts, Piece, Placed
+from hw_sim.grid import COUNT, NAMES, SIZE, SimulatorError, Wiring, around, index_of
 from hw_sim.hall import HallSensors
 from hw_sim.magnets import pull_grams
-from hw_sim.pieces import PAWN_MM, Piece, Placed
 from hw_sim.reed import ReedSwitches, with_ghosts
-from hw_sim.wiring import Wiring
 
 _LIFT_MS = 80
 _FLICKER_CHANCE = 0.1
@@ -27,7 +25,10 @@ def _monotonic_ms() -> int:
 
 
 class World:
-    """Any thread may call it. What cannot be done raises `SimulatorError` and changes nothing."""
+    """Simulates a board and its pieces. Any thread may call it.
+
+    What cannot be done raises `SimulatorError` and changes nothing.
+    """
 
     def __init__(
         self,
@@ -37,7 +38,7 @@ class World:
         *,
         parts: Parts | None = None,
     ) -> None:
-        """`parts` are by default those of the build guide."""
+        """Makes an empty board. `parts` are by default those of the build guide."""
         if kind not in ("reed", "hall", "none"):
             raise SimulatorError(f"There are no {kind!r:.40} sensors: choose reed, hall or none.")
         self.parts = parts = parts or PARTS["reed" if kind == "reed" else "hall"]
@@ -82,7 +83,7 @@ class World:
         """A count of `changes`, and what every scan gives until the next one."""
 
     def pieces(self) -> dict[str, list[Piece]]:
-        """The pile on each square that has one, from the bottom up."""
+        """Returns the pile on each square that has one, from the bottom up."""
         with self._lock:
             return {NAMES[square]: [p.piece for p in stack] for square, stack in sorted(self._stacks.items())}
 
@@ -91,7 +92,7 @@ class World:
             return [placed.piece for placed in self._stacks.get(index_of(square), ())]
 
     def arrange(self, pieces: Iterable[tuple[str, Piece]]) -> None:
-        """At once, the board holds just these pieces and the hand none. Blocks go under pawns."""
+        """Puts just these pieces on the board at once, blocks under pawns, and empties the hand."""
         wanted: dict[int, list[Piece]] = {}
         for name, piece in sorted(pieces, key=lambda entry: entry[1].kind):
             wanted.setdefault(index_of(name), []).append(piece)
@@ -151,14 +152,14 @@ class World:
             return self.hand.pop(held[-1])
 
     def contacts(self) -> int:
-        """One scan of a reed board's switches themselves, before the matrix: bit n is sensor n."""
+        """Scans a reed board's switches themselves, before the matrix: bit n is sensor n."""
         closed = self._sample()
         if not isinstance(closed, int):
             raise SimulatorError("A hall board has no contacts: use scan().")
         return closed
 
     def scan(self) -> int | bytes:
-        """One raw reading in wiring order: a bit a reed, or a little-endian 16-bit word a hall sensor."""
+        """Returns a raw reading in wiring order: a bit a reed, or a little-endian word a hall sensor."""
         changes, raw = self._at_rest
         if changes != self.changes:
             raw = self._sample()
@@ -206,7 +207,7 @@ class World:
             self.changes += 1
 
     def faults(self) -> list[str]:
-        """The lasting faults now in force, as `inject` takes them."""
+        """Returns the lasting faults now in force, as `inject` takes them."""
         with self._lock:
             return [
                 *(f"stuck {NAMES[square]} {'on' if on else 'off'}" for square, on in self._stuck.items()),
@@ -231,14 +232,14 @@ class World:
         if not self._stacks[square]:
             del self._stacks[square]
         if self._weak.pop(square, None) is None:
-            leaving = Placed(*placed[:5], self._clock(), ms, leaving=True)
+            leaving = placed._replace(since=self._clock(), ms=ms, leaving=True)
             self._leaving.setdefault(square, []).append(leaving)
         self.hand.append(placed.piece)
         self._touch(square, ms)
         return placed.piece
 
     def _lift_with_block(self, square: int, ms: int) -> Piece:
-        """The pawn counts as lifted last, so it is the next to be put down."""
+        """Lifts a pawn and its block. The pawn counts as lifted last, so it is the next to be put down."""
         pawn, block = self._lift(square, ms), self._lift(square, ms)
         self.hand[-2:] = block, pawn
         return pawn

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from controller.commands._bringup import ConfigFile, Faults, Rows, Simulate, board, find_config
-from controller.commands.bringup.folders import check_data_dir
+from controller.commands.bringup.findings import check_data_dir
+from controller.commands.bringup.options import ConfigFile, Faults, Rows, Simulate, find_config
 from engine.errors import LumiboardError
 from engine.squares import SIZE
 from engine.textfile import printable
@@ -28,7 +28,8 @@ def command(
     """Learn the order of the sensors and LEDs, and the hall levels. Stop the service first."""
     from controller.commands.bringup.calibration import calibrate
     from controller.commands.bringup.panel import calibrate_panel
-    from controller.commands.bringup.person import Person
+    from controller.commands.bringup.placements import Person
+    from controller.commands.bringup.simulated import SimulatedMaker, board
     from controller.recognition.sensing import Calibration
 
     config = find_config(config_file, simulated=bool(simulate))
@@ -39,8 +40,6 @@ def command(
     before, maker = Calibration(), Person()
     with board(simulate, faults, rows) as rig:
         if rig:
-            from controller.commands.bringup.simulated import SimulatedMaker
-
             config, maker = rig.configure(config), SimulatedMaker(rig)
         elif output:
             try:
@@ -61,7 +60,7 @@ def command(
 
 
 def _check_output(path: Path) -> None:
-    """Before the first placement, so that none is made for nothing."""
+    """Checks that the result can be saved, before any placement is made for nothing."""
     if os.path.isdir(path):
         raise LumiboardError(f"{printable(str(path))} is a folder: give --output the name of a file.")
     if (folder := check_data_dir(path.parent)).result == "failed":

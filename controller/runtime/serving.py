@@ -1,4 +1,4 @@
-"""All of the board's networking, behind one object. The libraries load in `start`."""
+"""Runs all of the board's networking behind one object. The slow libraries load only in `start`."""
 
 import secrets
 import socket
@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import AsyncExitStack, ExitStack
 from typing import TYPE_CHECKING
 
+from controller.config import Config
 from controller.config.network import BrokerAddress
 from controller.inputs import Post
 from controller.payloads import Message
@@ -16,7 +17,6 @@ from controller.runtime.network.gate import Gate
 if TYPE_CHECKING:
     from aiohttp.web import AbstractRouteDef
 
-    from controller.config import Config
     from controller.runtime.network.mqtt import MqttSide
     from controller.runtime.web.hub import Hub
 
@@ -27,7 +27,7 @@ class Network:
     """Starts and stops the web server and MQTT, and publishes each message to both."""
 
     def __init__(
-        self, config: "Config", post: Post, *, simulator_routes: "Iterable[AbstractRouteDef] | None" = None
+        self, config: Config, post: Post, *, simulator_routes: "Iterable[AbstractRouteDef] | None" = None
     ) -> None:
         self._config, self._post, self._simulator_routes = config, post, simulator_routes
         self._gate = Gate(post)
@@ -44,12 +44,12 @@ class Network:
 
     @property
     def url(self) -> str:
-        """For a browser on this machine."""
+        """Returns the pages' address for a browser on this machine."""
         return f"http://{LOOPBACK}:{self.http_port}"
 
     @property
     def phone_url(self) -> str:
-        """Looked up each time, because the Wi-Fi may come up after the board."""
+        """Returns the address for phones. It is looked up each time, since the Wi-Fi may come up late."""
         root = self._config.web.public_url() or f"http://{self.reachable_host}:{self.http_port}"
         return f"{root}/phone"
 
@@ -58,7 +58,7 @@ class Network:
         return reachable_host(self._bound_to)
 
     def reserve_ports(self) -> None:
-        """Raises `LumiboardError` for a port that cannot be used. It comes before `start`."""
+        """Binds the ports, before `start`. Raises `LumiboardError` for one that cannot be used."""
         settings = self._config.mqtt
         with ExitStack() as running:
             pages = self._listen(running, self._config.web.port, "the web page", "--http-port or [web] port")
@@ -76,7 +76,10 @@ class Network:
             self._ports, self._running = [pages, tcp, ws], running.pop_all()
 
     def start(self) -> None:
-        """Raises `LumiboardError` for a setting that cannot be used. An absent broker is a `Health`."""
+        """Starts the servers and connects to the broker. Raises `LumiboardError` for an unusable setting.
+
+        A broker that is absent is reported as a `Health` input.
+        """
         from controller.runtime.network.broker_login import BrokerLogin
         from controller.runtime.network.mqtt import MqttSide
         from controller.runtime.network.servers import ServerThread
@@ -101,7 +104,7 @@ class Network:
             self._sides, self._running = (mqtt, hub), running.pop_all()
 
     def publish(self, message: Message) -> None:
-        """Never waits for a client or a broker. Does nothing before `start` or after `stop`."""
+        """Sends a message without waiting for any client. Does nothing before `start` or after `stop`."""
         if self._sides is None:
             return
         mqtt, hub = self._sides
@@ -135,11 +138,10 @@ class Network:
         await serve_app(stack, build_app(hub, origins, lambda: self.phone_url, self._simulator_routes), pages)
         stack.push_async_callback(hub.close)
         if tcp:
-            from controller.runtime.network.embedded.access import Access
-            from controller.runtime.network.embedded.listeners import Listeners
+            from controller.runtime.network.embedded_broker import Access, EmbeddedBroker
 
             root = topics.root(self._config.board.id)
-            listeners = Listeners(Access(root, self._client_id, self._config.mqtt.home_assistant), origins)
-            await listeners.start(tcp)
-            await serve_app(stack, listeners.websocket_app, ws)
-            stack.push_async_callback(listeners.close)
+            broker = EmbeddedBroker(Access(root, self._client_id, self._config.mqtt.home_assistant), origins)
+            await broker.start(tcp)
+            await serve_app(stack, broker.websocket_app, ws)
+            stack.push_async_callback(broker.close)

@@ -13,10 +13,10 @@ _SCANS = 8
 
 
 def calibrated(world: World) -> Calibration:
-    """Call it while the board is empty. It takes the wiring as known, and measures levels from raw scans.
+    """Returns a calibration for an empty board, with the wiring as known and levels from raw scans.
 
-    Like a maker, it measures every empty square but puts pieces on only a few, so each sensor's own
-    gain stays unknown.
+    Like a maker, it measures every empty square but puts pieces on only a few, so each sensor's own gain
+    stays unknown.
     """
     hall = _measure(world) if world.kind == "hall" else None
     return Calibration(sensor_order=world.sensor_order, led_order=world.led_order, hall=hall)

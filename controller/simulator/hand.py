@@ -19,7 +19,7 @@ _CONFIRM_EVERY_MS = 400
 
 
 class Hand:
-    """It moves simulated pieces only. The table learns of that from its sensors."""
+    """Carries simulated pieces. The table learns of that only from its sensors."""
 
     def __init__(self, rig: Rig, pace_ms: int) -> None:
         self.enabled = True
@@ -31,7 +31,7 @@ class Hand:
         self._confirmed_at = 0
 
     def routes(self, cut_power: Callable[[], None]) -> "Iterable[AbstractRouteDef]":
-        """Lazily, so that the web server loads after the first frame."""
+        """Yields the simulator page's routes, lazily, so that aiohttp loads after the first frame."""
         from controller.simulator.routes import routes
 
         self._cut_power = cut_power
@@ -76,7 +76,7 @@ def on_squares(
     spots: Mapping[Spot, tuple[Square, ...]],
     standing: Mapping[Square, Sequence[hw_sim.Piece]],
 ) -> list[tuple[Square, hw_sim.Piece]]:
-    """A square for each piece. On a tile of several, one that is already there stays where it stands."""
+    """Chooses a square for each piece. On a tile of several, one that is already there stays put."""
     placed: list[tuple[Square, hw_sim.Piece]] = []
     newcomers = []
     for kind, label, spot in pieces:

@@ -15,7 +15,10 @@ _LETTERING = (150, 155, 175)
 
 
 def draw_board(frame: bytes, gamma: float, pieces: Mapping[Square, Sequence[Piece]]) -> Image.Image:
-    """A screen applies gamma itself, so the strip's is undone. A pawn is a ring, and a block a square."""
+    """Draws the frame, with a ring for a pawn and a square for a block.
+
+    A screen applies gamma itself, so the strip's is undone.
+    """
     picture = Image.new("RGB", (SIZE * PITCH + 2 * MARGIN,) * 2, _BACKGROUND)
     pen, font = ImageDraw.Draw(picture), ImageFont.load_default(13)
     for line in range(SIZE):

@@ -27,8 +27,6 @@ class Player:
 
     def __init__(self, bench: Bench, habit: str = "careful", seed: int = 0) -> None:
         self.presses = 0
-        self.put_down_at = 0
-        """When the piece of the last move came to rest."""
         self._bench = bench
         self._habit = HABITS[habit]
         self._rng = Random(seed)
@@ -43,7 +41,6 @@ class Player:
             return
         before = bench.match.length
         self._carry(offer, offers)
-        self.put_down_at = bench.now
 
         def is_recorded() -> bool:
             steps = (step for step in bench.match.backwards() if step.length == before + 1)
@@ -102,7 +99,7 @@ class Player:
         bench.perform(self._habit(bench.world, route, self._rng))
 
     def _help(self, offer: Offer) -> bool:
-        """The board has not taken the move by itself."""
+        """Answers the prompt when the board has not taken the move. Returns False if nothing helps."""
         bench, prompt = self._bench, self._bench.table.prompt
         words = prompt.menu.options if prompt.menu else ()
         borrowed = [
@@ -157,7 +154,7 @@ def _selected(prompt: Prompt) -> str | None:
 
 
 def _way(start: Spot, end: Spot, lit: set[Spot], spots: Mapping[Spot, tuple[Square, ...]]) -> list[Spot]:
-    """The shortest walk over lit places, or one hop where there is none, as along a zipline."""
+    """Returns the shortest walk over lit places, or one hop where there is none, as along a zipline."""
     spot_at = {square: spot for spot in lit for square in spots[spot]}
     ways = {start: [start]}
     for spot in (queue := [start]):

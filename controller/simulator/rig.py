@@ -4,10 +4,10 @@ import tempfile
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from controller.config import Config
 from controller.config.devices import ButtonSettings, SensorSettings, StripSettings
 from controller.inputs import ButtonName, SensorKind
 from controller.runtime.devices.buttons import NAMES
@@ -16,9 +16,6 @@ from hw_sim import World
 from hw_sim.circuit import Header, MatrixCircuit, MatrixPins, PushButton
 from hw_sim.pins import WiredFactory
 from hw_sim.strip import SimulatedStrip
-
-if TYPE_CHECKING:
-    from controller.config import Config
 
 _SENSORS, _BUTTONS, _STRIP = SensorSettings(), ButtonSettings(), StripSettings()
 
@@ -42,14 +39,14 @@ class Rig:
 
     @property
     def frame(self) -> bytes:
-        """What the strip was last sent, as RGB by square."""
+        """Returns what the strip was last sent, as RGB by square."""
         return self.strip.frame
 
     def press(self, name: ButtonName, down: bool) -> None:
         self._buttons[name].press(down)
 
-    def configure(self, config: "Config") -> "Config":
-        """The same config, but for how the hardware is wired."""
+    def configure(self, config: Config) -> Config:
+        """Returns the config with this board's wiring in place of its own."""
         sensors = SensorSettings(kind=self.world.kind, scan_hz=config.sensors.scan_hz, settle_us=0)
         if self.world.kind == "hall":
             sensors = replace(sensors, serial_device=str(self._serial_device), serial_wait_ms=30_000)
@@ -67,7 +64,7 @@ class Rig:
             self._running.callback(pico.stop)
 
     def stop(self) -> None:
-        """Stop the drivers first."""
+        """Disconnects the simulated hardware. The drivers must be stopped first."""
         self._running.close()
 
     @cached_property

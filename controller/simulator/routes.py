@@ -7,17 +7,15 @@ real table, so nothing that arrives here reaches the game but through the sensor
 import asyncio
 from collections import Counter
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, Literal, Protocol
+from typing import Annotated, Literal, Protocol
 
 import msgspec
 from aiohttp import WSMsgType, web
 from msgspec import Meta, Struct
 
 from controller.inputs import ButtonName
+from controller.simulator.rig import Rig
 from hw_sim import FAULTS, Piece, SimulatorError
-
-if TYPE_CHECKING:
-    from controller.simulator.rig import Rig
 
 _MAX_MESSAGE_BYTES = 1024
 _FRAME_SECONDS = 1 / 30
@@ -89,17 +87,17 @@ _Any = _Press | _Lift | _Drop | _Take | _PutAway | _Fault | _Help | _PowerCut
 _DECODER: msgspec.json.Decoder[_Any] = msgspec.json.Decoder(_Any)
 
 
-class _Visitor:
-    """One page at the table, with its own fingers and the pieces that they hold."""
+class _Page:
+    """One open simulator page, with the buttons that it presses and the pieces that it holds."""
 
-    def __init__(self, rig: "Rig", helper: Helper, socket: web.WebSocketResponse) -> None:
+    def __init__(self, rig: Rig, helper: Helper, socket: web.WebSocketResponse) -> None:
         self._rig, self._world, self._helper, self._socket = rig, rig.world, helper, socket
         self._held: list[Piece] = []
         self._pressed: set[ButtonName] = set()
         self._gestures = 0
 
     async def watch(self) -> None:
-        """A slow page is sent fewer frames: nothing queues up for it."""
+        """Sends the page each change. A slow page gets fewer frames, so nothing queues up for it."""
         frame, seen = b"", None
         with suppress(ConnectionError):
             await self._socket.send_json({"board": self._board()})
@@ -157,7 +155,7 @@ class _Visitor:
                 await asyncio.to_thread(self._helper.restart)
 
     def _holding(self) -> list[Piece]:
-        """Setting the table afresh takes the pieces out of everyone's fingers."""
+        """Returns the pieces that this page holds, which are none once the table has been set afresh."""
         if Counter(self._held) - Counter(self._world.hand):
             self._held = []
         return self._held
@@ -188,20 +186,20 @@ class _Visitor:
         }
 
 
-def routes(rig: "Rig", hand: Helper) -> list[web.RouteDef]:
-    """The web server admits only loopback peers and its own origin to these."""
+def routes(rig: Rig, hand: Helper) -> list[web.RouteDef]:
+    """Returns the simulator's routes, to which the web server admits only its own page on loopback."""
 
     async def visit(request: web.Request) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(max_msg_size=_MAX_MESSAGE_BYTES, compress=False, heartbeat=20)
         await socket.prepare(request)
-        visitor = _Visitor(rig, hand, socket)
-        watching = asyncio.create_task(visitor.watch())
+        page = _Page(rig, hand, socket)
+        watching = asyncio.create_task(page.watch())
         try:
             with suppress(ConnectionError):
-                await visitor.listen()
+                await page.listen()
         finally:
             watching.cancel()
-            visitor.leave()
+            page.leave()
         return socket
 
     return [web.get("/sim/ws", visit)]

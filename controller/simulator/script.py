@@ -1,5 +1,6 @@
 """Reads a scenario file: a position, dice, and steps for hands and faults."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -68,7 +69,7 @@ def load_scenario(path: Path) -> Scenario:
 
 
 def parse_step(text: str, kind: SensorKind) -> Step:
-    """Raises `SimulatorError`."""
+    """Splits a step into its checked words. Raises `SimulatorError` for one that cannot be done."""
     name, *words = text.lower().split() or [""]
     if name in GESTURES:
         return Step(name, check_words(name, words, GESTURES[name]))
@@ -78,9 +79,7 @@ def parse_step(text: str, kind: SensorKind) -> Step:
 
 
 def _json_fault(text: str) -> str:
-    """The standard library's parser tells the line, which msgspec's does not."""
-    import json
-
+    """Says where the JSON is wrong, with the standard library's parser: msgspec's gives no line."""
     try:
         json.loads(text)
     except json.JSONDecodeError as error:

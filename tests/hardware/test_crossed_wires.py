@@ -4,9 +4,8 @@ from itertools import combinations
 
 import pytest
 
-from controller.commands.bringup.orders import Orders
 from controller.commands.bringup.placements import Placements
-from controller.commands.bringup.wire_check import check_wires
+from controller.commands.bringup.wiring import Orders, check_wires
 from controller.inputs import Scan
 from engine import LumiboardError
 from engine.squares import NAMES

@@ -1,22 +1,31 @@
 """The steps of `lumiboard doctor`."""
 
 import contextlib
+import secrets
+import struct
+import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
+from paho.mqtt.reasoncodes import ReasonCode
 from rich.console import Console
 from rich.live import Live
 
-from controller.commands.bringup import livemap
-from controller.commands.bringup.findings import Finding, failed, ok, skipped, warning
-from controller.commands.bringup.placements import Maker, Placements
+from controller.commands.bringup.findings import CheckResult, check_data_dir, failed, ok, skipped, warning
+from controller.commands.bringup.host import check_pi
+from controller.commands.bringup.panel import check_panel
+from controller.commands.bringup.placements import Person, Placements
 from controller.commands.bringup.probe import Probe
-from controller.commands.bringup.selftest import SelfTest
-from controller.commands.bringup.wire_check import check_wires
+from controller.commands.bringup.selftest import SelfTest, live_map, live_map_colours
+from controller.commands.bringup.simulated import SimulatedMaker, SimulatedWalker, board
+from controller.commands.bringup.wiring import check_wires
 from controller.config import Config
+from controller.config.network import MqttSettings
+from controller.inputs import SensorKind
 from controller.recognition.sensing import Calibration
+from controller.runtime.network.broker_login import BrokerLogin
 from engine.errors import LumiboardError
 from firmware_bridge.protocol import PROTOCOL_VERSION
 from firmware_bridge.session import Counts
@@ -27,9 +36,45 @@ _WIRES = "Move one pawn as asked, to try each wire. Next skips a square, and Ctr
 
 Walker = Callable[[SelfTest], bool]
 """Called whenever the live map has caught up with the scans. False ends it."""
+_BROKER_SECONDS = 5
 
 
-def check_calibration(config: Config, path: Path, built_rows: int) -> tuple[Finding, Calibration]:
+def examine(
+    config: Config,
+    simulate: SensorKind | None,
+    faults: list[str] | None,
+    seconds: float | None,
+    rows: int,
+    console: Console,
+) -> Iterator[CheckResult]:
+    """Runs every check that applies to this board, real or simulated, and yields the results."""
+    walker: Walker | None = None
+    maker: Person | None = None
+    screen = sys.stderr if console.stderr else None
+    with board(simulate, faults, rows) as rig:
+        if rig:
+            config, calibration, walker = rig.configure(config), rig.calibration, SimulatedWalker(rig)
+            maker = None if seconds == 0 else SimulatedMaker(rig, screen)
+        else:
+            yield from check_pi(config)
+            yield (folder := check_data_dir(config.board.folder))
+            finding, calibration = skipped("Calibration", "It is kept in that folder"), Calibration()
+            if folder.result == "ok":
+                finding, calibration = check_calibration(config, config.board.calibration_file, rows)
+            yield finding
+            if seconds or sys.stdin.isatty():
+                walker = _for_seconds(seconds)
+                maker = Person(screen) if seconds is None else None
+        yield _check_broker(config.mqtt)
+        probe = Probe(config, calibration, rig.pin_factory if rig else None, rows)
+        if config.sensors.kind == "none":
+            ask = maker.answer if maker else None
+            yield from check_panel(probe, config, ask, 0 if rig else seconds or 0)
+            return
+        yield from _check_board(probe, config, calibration, None if seconds == 0 else walker, maker, console)
+
+
+def check_calibration(config: Config, path: Path, built_rows: int) -> tuple[CheckResult, Calibration]:
     try:
         calibration = Calibration.load(path)
     except LumiboardError as error:
@@ -51,22 +96,21 @@ def check_calibration(config: Config, path: Path, built_rows: int) -> tuple[Find
     return ok("Calibration", str(path)), calibration
 
 
-def check_board(
+def _check_board(
     probe: Probe,
     config: Config,
     calibration: Calibration,
     walker: Walker | None,
-    maker: Maker | None,
+    maker: Person | None,
     console: Console,
-) -> Iterator[Finding]:
-    """Starts the real drivers. The live map needs a walker, and the test of the wires a maker."""
+) -> Iterator[CheckResult]:
+    """Starts the real drivers and checks them. The live map needs a walker, and the wires a maker."""
     try:
         with probe:
             at_rest = probe.fresh_scans(_SCANS_AT_REST)
             held = set(probe.held)
             yield _sensors(probe)
-            lights = probe.lights()
-            yield ok("LEDs", "The driver has started") if lights.ok else failed("LEDs", lights.detail)
+            yield probe.check_lights()
             if maker:
                 placements = Placements(probe, maker)
                 maker.tell(_WIRES)
@@ -85,8 +129,8 @@ def check_board(
         yield skipped("Squares", "They cannot be read")
 
 
-def for_seconds(seconds: float | None) -> Walker:
-    """A person walks the pawn, until all is tested or the time is up."""
+def _for_seconds(seconds: float | None) -> Walker:
+    """Returns the walker for a real person, who moves the pawn until all is tested or the time is up."""
     deadline: float | None = None
 
     def walker(test: SelfTest) -> bool:
@@ -99,12 +143,12 @@ def for_seconds(seconds: float | None) -> Walker:
     return walker
 
 
-def _sensors(probe: Probe) -> Finding:
+def _sensors(probe: Probe) -> CheckResult:
     link = probe.devices.link
     return _serial_link(link.counts) if link else ok("Reed matrix", "The pins are claimed, and it scans")
 
 
-def _serial_link(counts: Counts) -> Finding:
+def _serial_link(counts: Counts) -> CheckResult:
     if counts.lost or counts.junk:
         detail = f"{counts.lost} frames were lost and {counts.junk} garbled, for {counts.scans} good scans."
         return warning(
@@ -114,8 +158,8 @@ def _serial_link(counts: Counts) -> Finding:
 
 
 def _show_live_map(probe: Probe, test: SelfTest, walker: Walker, console: Console) -> None:
-    live = Live(livemap.picture(test), console=console, refresh_per_second=10)
-    probe.show(livemap.colours(test))
+    live = Live(live_map(test), console=console, refresh_per_second=10)
+    probe.show(live_map_colours(test))
     with contextlib.suppress(KeyboardInterrupt), live:
         while walker(test):
             changed = sum(map(test.feed, probe.waiting_scans())) > 0
@@ -123,7 +167,40 @@ def _show_live_map(probe: Probe, test: SelfTest, walker: Walker, console: Consol
                 test.pressed.add(probe.presses.pop())
                 changed = True
             if changed:
-                live.update(livemap.picture(test))
-                probe.show(livemap.colours(test))
+                live.update(live_map(test))
+                probe.show(live_map_colours(test))
     if not console.is_terminal:
         console.line()
+
+
+def _check_broker(settings: MqttSettings) -> CheckResult:
+    """Checks that the board can log in to its broker. It publishes nothing."""
+    if not settings.broker:
+        return ok("Broker", "Embedded in Lumiboard")
+    try:
+        login = BrokerLogin.outside(settings)
+    except LumiboardError as error:
+        return failed("Broker", str(error))
+    trouble = _log_in(login)
+    # The running board's messages end by saying that it keeps trying, which this check does not.
+    return failed("Broker", trouble.partition(" Play goes on")[0]) if trouble else ok("Broker", str(login))
+
+
+def _log_in(login: BrokerLogin) -> str | None:
+    answers: list[ReasonCode] = []
+    client = login.new_client(secrets.token_hex(11), mqtt5=False)
+    client.on_connect = lambda _client, _data, _flags, reason, _properties: answers.append(reason)
+    deadline = time.monotonic() + _BROKER_SECONDS
+    try:
+        client.connect(login.address.host, login.address.port)
+        while not answers and time.monotonic() < deadline and not client.loop(0.2):
+            pass
+    except (OSError, UnicodeError) as error:
+        return login.unreachable(error)
+    except (struct.error, KeyError, ValueError):
+        answers.clear()
+    finally:
+        client.disconnect()
+    if not answers:
+        return login.trouble("it does not answer in MQTT", "Check its port, and [mqtt] tls")
+    return login.refused(str(answers[0])) if answers[0].is_failure else None

@@ -1,11 +1,18 @@
-"""What `lumiboard doctor` finds."""
+"""Defines the results of `lumiboard doctor`'s checks, and what several checks share."""
 
+import os
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
+from engine.squares import NAMES, by_column
 
-class Finding(Struct, frozen=True):
+_MOST_LISTED = 20
+
+
+class CheckResult(Struct, frozen=True):
     """The result of one check, with what to do if it failed."""
 
     check: str
@@ -14,18 +21,33 @@ class Finding(Struct, frozen=True):
     remedy: str = ""
 
 
-def ok(check: str, detail: str) -> Finding:
-    return Finding(check, "ok", detail)
+def ok(check: str, detail: str) -> CheckResult:
+    return CheckResult(check, "ok", detail)
 
 
-def warning(check: str, detail: str, remedy: str) -> Finding:
-    return Finding(check, "warning", detail, remedy)
+def warning(check: str, detail: str, remedy: str) -> CheckResult:
+    return CheckResult(check, "warning", detail, remedy)
 
 
-def failed(check: str, detail: str, remedy: str = "") -> Finding:
-    """`remedy` is left out when the detail is an error's message, which has its own."""
-    return Finding(check, "failed", detail, remedy)
+def failed(check: str, detail: str, remedy: str = "") -> CheckResult:
+    """Returns a failure. `remedy` is left out when the detail is an error's message, which has its own."""
+    return CheckResult(check, "failed", detail, remedy)
 
 
-def skipped(check: str, detail: str) -> Finding:
-    return Finding(check, "skipped", detail)
+def skipped(check: str, detail: str) -> CheckResult:
+    return CheckResult(check, "skipped", detail)
+
+
+def check_data_dir(folder: Path) -> CheckResult:
+    """Checks that what a command learns could be saved in this folder."""
+    nearest = next(path for path in (folder.absolute(), *folder.absolute().parents) if os.path.exists(path))
+    if os.path.isdir(nearest) and os.access(nearest, os.W_OK | os.X_OK):
+        return ok("Data folder", str(folder))
+    remedy = "Run as the user who owns it (sudo -u lumiboard), or change [board] data_dir."
+    return failed("Data folder", f"This user cannot write in {folder}.", remedy)
+
+
+def list_squares(indices: Iterable[int]) -> str:
+    names = by_column(NAMES[index] for index in indices)
+    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(names[:_MOST_LISTED]) + more

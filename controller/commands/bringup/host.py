@@ -6,7 +6,7 @@ from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
-from controller.commands.bringup.findings import Finding, failed, ok, skipped, warning
+from controller.commands.bringup.findings import CheckResult, failed, ok, skipped, warning
 from controller.config import Config
 from controller.config.devices import SPI_DATA_PIN, pins_in_use
 from controller.runtime.devices.boot_config import boot_file, core_clock_remedy
@@ -20,7 +20,7 @@ _PWM_PINS = (12, 13, 18, 19)
 _PCM_PIN = 21
 
 
-def check_pi(config: Config) -> Iterator[Finding]:
+def check_pi(config: Config) -> Iterator[CheckResult]:
     if pi := find_pi():
         yield from _Host(config, pi).findings()
     else:
@@ -37,7 +37,7 @@ class _Host:
         self._pi_5 = pi.generation == 5
         self._uses_spi = uses_spi(pi, config.strip)
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self) -> Iterator[CheckResult]:
         yield self._check_model()
         yield from self._check_libraries()
         if self._config.buttons.fitted or not self._uses_spi:
@@ -46,22 +46,22 @@ class _Host:
         yield from self._check_shared_pins()
         yield from self._check_permissions()
 
-    def _check_model(self) -> Finding:
+    def _check_model(self) -> CheckResult:
         if self._pi.generation >= 3:
             return ok("Pi model", f"Raspberry Pi {self._pi.model}")
         return warning("Pi model", f"A Pi {self._pi.model} may be too slow.", "Use a Pi 3, 4, 5 or Zero 2 W.")
 
-    def _check_chip(self) -> Finding:
+    def _check_chip(self) -> CheckResult:
         try:
             number = header_chip(self._config.sensors.gpio_chip)
         except ImportError:
-            return skipped("GPIO chip", "Finding it needs gpiod")
+            return skipped("GPIO chip", "CheckResult it needs gpiod")
         except LumiboardError as error:
             detail, _, remedy = str(error).partition(". ")
             return failed("GPIO chip", f"{detail}.", remedy)
         return ok("GPIO chip", f"/dev/gpiochip{number} ({chip_labels()[number]})")
 
-    def _check_libraries(self) -> Iterator[Finding]:
+    def _check_libraries(self) -> Iterator[CheckResult]:
         uses_lgpio = self._config.sensors.pin_factory == "lgpio"
         needed = ["lgpio" if uses_lgpio else "RPi", "gpiod"]
         if not self._uses_spi:
@@ -79,7 +79,7 @@ class _Host:
         else:
             yield ok("Libraries", ", ".join(needed))
 
-    def _check_led_output(self) -> Iterator[Finding]:
+    def _check_led_output(self) -> Iterator[CheckResult]:
         pin, check = self._config.strip.pin, "LED output"
         if self._pi_5:
             yield self._check_pio()
@@ -98,7 +98,7 @@ class _Host:
         else:
             yield ok(check, f"GPIO{pin}, as root")
 
-    def _check_pio(self) -> Finding:
+    def _check_pio(self) -> CheckResult:
         if not os.path.exists("/dev/pio0"):
             update = "Run: sudo apt full-upgrade && sudo rpi-eeprom-update -a, then reboot."
             return failed("LED output", "There is no /dev/pio0, which a Pi 5 drives LEDs with.", update)
@@ -107,7 +107,7 @@ class _Host:
             return failed("LED output", "SPI is on and holds GPIO10. A Pi 5 does not need it.", remedy)
         return ok("LED output", f"GPIO{self._config.strip.pin}, through PIO")
 
-    def _check_spi(self) -> Iterator[Finding]:
+    def _check_spi(self) -> Iterator[CheckResult]:
         if os.path.exists("/dev/spidev0.0"):
             yield ok("SPI", "/dev/spidev0.0")
         else:
@@ -122,7 +122,7 @@ class _Host:
         else:
             yield ok("Core clock", f"Fixed in {boot_file()}")
 
-    def _check_shared_pins(self) -> Iterator[Finding]:
+    def _check_shared_pins(self) -> Iterator[CheckResult]:
         config = self._config
         used = dict(pins_in_use(config.sensors, config.buttons, config.strip))
         raspi_config = "Turn it off with `sudo raspi-config`, under Interface Options, then reboot."
@@ -144,7 +144,7 @@ class _Host:
         ]
         yield from clashes or [ok("Pins", f"No interface holds any of the {len(used)} pins")]
 
-    def _check_permissions(self) -> Iterator[Finding]:
+    def _check_permissions(self) -> Iterator[CheckResult]:
         groups = {}
         if self._pi_5:
             groups["/dev/pio0"] = "gpio"

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from controller.commands.bringup.findings import Finding, failed, ok, skipped
-from controller.commands.bringup.probe import Colour, Probe
+from controller.commands.bringup.findings import CheckResult, failed, ok, skipped
+from controller.commands.bringup.probe import CHAIN_ORDER, Colour, Probe
 from controller.config import Config
 from controller.recognition.sensing import Calibration
 from controller.runtime.devices.buttons import NAMES as BUTTONS
@@ -41,13 +41,12 @@ _TRIES = 3
 _SECONDS_TO_READ_BUTTONS = 0.2
 
 
-def check_panel(probe: Probe, config: Config, ask: Question | None, seconds: float) -> Iterator[Finding]:
+def check_panel(probe: Probe, config: Config, ask: Question | None, seconds: float) -> Iterator[CheckResult]:
     """Shows a test card, and asks about it. With nobody to ask, it stays up for `seconds`."""
     try:
         with probe:
-            lights = probe.lights()
-            yield ok("LEDs", "The driver has started") if lights.ok else failed("LEDs", lights.detail)
-            if lights.ok:
+            yield (lights := probe.check_lights())
+            if lights.result == "ok":
                 probe.show(_TEST_CARD)
                 probe.wait_until_shown()
                 yield _judge_test_card(ask, seconds)
@@ -61,9 +60,8 @@ def check_panel(probe: Probe, config: Config, ask: Question | None, seconds: flo
 def calibrate_panel(
     config: Config, before: Calibration, ask: Question, pin_factory: PinFactory | None
 ) -> tuple[Calibration, str]:
-    """The calibration with the LEDs' order learnt, and that order in words."""
-    # With the LEDs taken as they come, a place in a frame is a place in the chain.
-    with Probe(config, Calibration(led_order=tuple(range(len(NAMES)))), pin_factory) as probe:
+    """Returns the calibration with the LEDs' order learnt, and that order in words."""
+    with Probe(config, CHAIN_ORDER, pin_factory) as probe:
         if not (lights := probe.lights()).ok:
             raise LumiboardError(lights.detail)
         seen = []
@@ -89,7 +87,7 @@ def _lit_corner(ask: Question) -> str:
     )
 
 
-def _judge_test_card(ask: Question | None, seconds: float) -> Finding:
+def _judge_test_card(ask: Question | None, seconds: float) -> CheckResult:
     if ask is None:
         time.sleep(seconds)
         return skipped("Picture", f"Only a person can judge it. {_AS_IT_SHOULD_BE}")
@@ -98,7 +96,7 @@ def _judge_test_card(ask: Question | None, seconds: float) -> Finding:
     return failed("Picture", "The test card looks wrong.", _MEND_THE_PICTURE)
 
 
-def _check_buttons(probe: Probe, ask: Question | None) -> Finding:
+def _check_buttons(probe: Probe, ask: Question | None) -> CheckResult:
     time.sleep(_SECONDS_TO_READ_BUTTONS)
     if held := [name for name in BUTTONS if name in probe.held]:
         return failed("Buttons", f"Always down: {', '.join(held)}.", "Use a button's normally open contact.")

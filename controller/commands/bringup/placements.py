@@ -1,13 +1,14 @@
 """Asks a person to put pieces down, and finds the sensor that feels them."""
 
+import contextlib
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Collection
 from statistics import median_low
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, TextIO
 
-from controller.commands.bringup.baseline import FELT, Baseline
-from controller.commands.bringup.probe import Probe
+from controller.commands.bringup.probe import PIECE_COUNTS, Baseline, Probe
 from engine.errors import LumiboardError
 from engine.squares import SIZE
 from engine.tabletop import PieceKind
@@ -34,22 +35,31 @@ class Felt(NamedTuple):
     signal: int
 
 
-class Maker(Protocol):
-    """Whoever places the pieces: a person, or a simulated one."""
+class Person:
+    """The person at the terminal, who is asked things on `screen` (by default the standard output)."""
+
+    def __init__(self, screen: TextIO | None = None) -> None:
+        self._screen = screen
 
     def clear_board(self) -> None:
-        """Returns when the board is empty."""
+        with contextlib.suppress(EOFError):
+            input("Take every piece and magnet off the board, then press Enter. ")
 
     def ask(self, ask: Ask) -> None:
-        """Returns at once."""
+        self.tell(f"> {ask.text}")
 
-    def tell(self, text: str) -> None: ...
+    def answer(self, question: str) -> str:
+        print(question, end="", file=self._screen, flush=True)
+        return sys.stdin.readline()
+
+    def tell(self, text: str) -> None:
+        print(text, file=self._screen, flush=True)
 
 
 class Placements:
-    """Start it with the board empty."""
+    """Asks for one placement after another, and measures each. It must be made with the board empty."""
 
-    def __init__(self, probe: Probe, maker: Maker) -> None:
+    def __init__(self, probe: Probe, maker: Person) -> None:
         self.baseline = Baseline(probe.fresh_scans(_BASELINE_SCANS), probe.built_rows * SIZE)
         self.count = 0
         self._probe = probe
@@ -58,7 +68,7 @@ class Placements:
         self._latest: deque[list[int]] = deque(maxlen=3)
 
     def place(self, ask: Ask, *, among: Collection[int] | None = None, quick: bool = False) -> Felt | None:
-        """What the new pile gives, once it has been still for a moment. None if Next is pressed instead."""
+        """Asks for a pile and measures it once it is still. Returns None if Next is pressed instead."""
         self._probe.fresh_scans(0)
         self._probe.presses.clear()
         self._maker.ask(ask)
@@ -91,13 +101,18 @@ class Placements:
 
     def _only_piece(self) -> Felt | None:
         self._latest.append(self.baseline.signals(self._probe.scan()))
-        raised = {sensor for scan in self._latest for sensor, signal in enumerate(scan) if abs(signal) > FELT}
+        raised = {
+            sensor
+            for scan in self._latest
+            for sensor, signal in enumerate(scan)
+            if abs(signal) > PIECE_COUNTS
+        }
         # The middle one of three scans, so that a single flip is neither a piece nor a lift.
         middles = (
             Felt(sensor, median_low(scan[sensor] for scan in self._latest))
             for sensor in raised - self.baseline.unusable
         )
-        found = [felt for felt in middles if abs(felt.signal) > FELT]
+        found = [felt for felt in middles if abs(felt.signal) > PIECE_COUNTS]
         if not found:
             return None
         # A strong magnet also reaches the squares beside it, far more weakly.
@@ -106,4 +121,7 @@ class Placements:
 
 
 def _alike(one: Felt, other: Felt, slack: float) -> bool:
-    return one.sensor == other.sensor and abs(one.signal - other.signal) <= FELT / 2 + abs(one.signal) * slack
+    return (
+        one.sensor == other.sensor
+        and abs(one.signal - other.signal) <= PIECE_COUNTS / 2 + abs(one.signal) * slack
+    )

@@ -1,19 +1,21 @@
-"""Tests every square and button: at rest, and then while someone slides a pawn over the board."""
+"""Tests every square and button, at rest and then under a sliding pawn, and draws the live map."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations
 from statistics import median_low
 
 from msgspec.structs import replace
+from rich.console import Group
+from rich.text import Text
 
-from controller.commands.bringup.baseline import COUNT, WORDS, Baseline
-from controller.commands.bringup.findings import Finding, failed, ok, skipped, warning
-from controller.commands.bringup.words import list_squares
+from controller.commands.bringup.findings import CheckResult, failed, list_squares, ok, skipped, warning
+from controller.commands.bringup.probe import WORDS, Baseline, Colour
 from controller.config import Config
 from controller.inputs import Scan
 from controller.recognition.sensing import Calibration, HallLevels, Reading, Sensors, scan_rate
+from controller.recognition.sensing.calibration import COUNT
 from controller.runtime.devices.buttons import NAMES as BUTTONS
-from engine.squares import INDEX, NAMES, SIZE, indices_in
+from engine.squares import COLUMNS, INDEX, NAMES, SIZE, indices_in
 
 _MASK = "Until then, mask it in the table menu."
 _IDEAL = HallLevels()
@@ -23,10 +25,21 @@ _STILL_SCANS = 5
 # An even number of squares apart, so that they share wires in a zigzag too.
 CORNERS = ("B2", "F2", "B6")
 """Three corners of a rectangle, which try the diodes."""
+# Each look has a sign of its own, so the map reads without colour.
+_LOOKS: dict[str, tuple[str, str, Colour]] = {
+    "not built": (" ", "dim", (0, 0, 0)),
+    "untested": (".", "dim", (0, 0, 110)),
+    "answered": ("+", "green", (0, 150, 0)),
+    "pawn": ("P", "bold cyan", (255, 255, 255)),
+    "block": ("b", "bold yellow", (255, 255, 255)),
+    "pawn on block": ("S", "bold magenta", (255, 255, 255)),
+    "faulty": ("X", "bold red", (255, 0, 0)),
+}
+_HALL_ONLY = ("block", "pawn on block")
 
 
 def corners_in(built: Collection[int]) -> tuple[str, ...]:
-    """`CORNERS`, or others if those are not built yet. There are none in a single row."""
+    """Returns `CORNERS`, or others if those are not built yet. A single row has none."""
     if all(INDEX[name] in built for name in CORNERS):
         return CORNERS
     top, bottom = min(built), max(built) // SIZE * SIZE
@@ -34,7 +47,7 @@ def corners_in(built: Collection[int]) -> tuple[str, ...]:
 
 
 class SelfTest:
-    """Squares are kept as sets of square indices."""
+    """Collects what the scans show about each square. Squares are kept as sets of their indices."""
 
     def __init__(
         self, config: Config, calibration: Calibration, at_rest: Sequence[Scan], built_rows: int = SIZE
@@ -77,12 +90,12 @@ class SelfTest:
 
     @property
     def scans_to_judge(self) -> int:
-        """For how many scans a position must stand before all of it has been taken in."""
+        """Returns for how many scans a position must stand before all of it has been taken in."""
         sensing, hz = self._config.sensing, self._hz
         return max(sensing.debounce_scans, sensing.debounce_ms * hz // 1000 + 2) + _STILL_SCANS
 
     def feed(self, scan: Scan) -> bool:
-        """Whether anything changed."""
+        """Takes a scan, and returns whether anything changed."""
         if self._read(scan):
             before, self._on = self._on, self._squares_on()
             # A square that goes off was only covered.
@@ -97,7 +110,7 @@ class SelfTest:
             return True
         return False
 
-    def findings(self, *, walked: bool, held: set[str]) -> Iterator[Finding]:
+    def findings(self, *, walked: bool, held: set[str]) -> Iterator[CheckResult]:
         faults = list(self._faults(walked))
         if walked and all(fault.result != "failed" for fault in faults):
             yield ok("Squares", f"All {self._count} answer")
@@ -108,7 +121,7 @@ class SelfTest:
             yield self._diodes()
         yield self._buttons(walked, held)
 
-    def _faults(self, walked: bool) -> Iterator[Finding]:
+    def _faults(self, walked: bool) -> Iterator[CheckResult]:
         if not self._readable_at_rest:
             yield failed("Squares", "The levels are far from the calibration's.", "Run: lumiboard calibrate")
             return
@@ -131,7 +144,7 @@ class SelfTest:
             yield failed("Squares", f"Never answered: {list_squares(dead)}.", f"{cause} {_MASK}")
 
     def _shared_wire(self, squares: set[int]) -> str:
-        """A whole row or column of the circuit fails together only through what it shares."""
+        """Returns the remedy if whole rows or columns fail, which they do only through a shared wire."""
         faulty = [square in squares for square in self._order]
         rows = [row for row in range(SIZE) if all(faulty[row * SIZE : (row + 1) * SIZE])]
         columns = [column for column in range(SIZE) if all(faulty[column : self._count : SIZE])]
@@ -149,7 +162,7 @@ class SelfTest:
             wires += ["the select wires on GP6 to GP9"] * bool(columns)
         return f"Check {' and '.join(wires[:4])}." if wires else ""
 
-    def _diodes(self) -> Finding:
+    def _diodes(self) -> CheckResult:
         if self.ghosts:
             return failed(
                 "Diodes",
@@ -162,7 +175,7 @@ class SelfTest:
             return ok("Diodes", "Three corners of a rectangle show no fourth")
         return skipped("Diodes", "No three pieces stood on the corners of a rectangle")
 
-    def _buttons(self, walked: bool, held: set[str]) -> Finding:
+    def _buttons(self, walked: bool, held: set[str]) -> CheckResult:
         pins = dict(zip(BUTTONS, self._config.buttons.pins, strict=True))
 
         def listed(names: Iterable[str]) -> str:
@@ -186,7 +199,7 @@ class SelfTest:
         return set(indices_in(self.reading.pawns | self.reading.blocks))
 
     def _readable(self, scan: Scan) -> Scan:
-        """With no calibration, the board is read as ideal sensors would give it, whichever pole is down.
+        """Returns the scan as ideal sensors would give it if there is no calibration, whichever pole is down.
 
         Rows that are not built read as empty, and as warm as the others.
         """
@@ -205,7 +218,7 @@ class SelfTest:
         return Scan(WORDS.pack(*built, *(max(0, level + warmth) for level in cold[self._count :])))
 
     def _look_for_ghosts(self, new: set[int]) -> None:
-        """A hand puts down one piece at a time. A ghost comes on together with the piece that causes it."""
+        """Notes two corners of a rectangle that came on at once. A hand puts down one piece at a time."""
         closed = sum(1 << sensor for sensor, square in enumerate(self._order) if square in self._on)
         rows = [(row, columns) for row in range(SIZE) if (columns := closed >> row * SIZE & _ROW)]
         for (upper, above), (lower, below) in combinations(rows, 2):
@@ -217,3 +230,51 @@ class SelfTest:
                 if len(corners & new) == 2 and not corners & self.stuck and not under_one_magnet:
                     self.ghosts |= corners
                     self.diodes_tried = True
+
+
+def _looks(test: SelfTest) -> list[str]:
+    pawns, blocks = test.reading
+    faulty = test.stuck | test.restless
+
+    def look(square: int) -> str:
+        if square not in test.built:
+            return "not built"
+        if square in faulty:
+            return "faulty"
+        pile = pawns >> square & 1 | (blocks >> square & 1) << 1
+        return ("answered" if square in test.answered else "untested", "pawn", "block", "pawn on block")[pile]
+
+    return [look(square) for square in range(COUNT)]
+
+
+def live_map_colours(test: SelfTest) -> dict[int, Colour]:
+    return {square: _LOOKS[look][2] for square, look in enumerate(_looks(test))}
+
+
+def live_map(test: SelfTest) -> Group:
+    looks = _looks(test)
+    rows = [Text("    " + " ".join(COLUMNS), "bold")]
+    for row in range(SIZE):
+        cells = ((f" {_LOOKS[look][0]}", _LOOKS[look][1]) for look in looks[row * SIZE : (row + 1) * SIZE])
+        rows.append(Text.assemble((f"{row + 1:>3}", "bold"), *cells))
+    for line, note in zip(rows[1:], _notes(test), strict=False):
+        line.append("    ").append(note)
+    return Group(*rows)
+
+
+def _notes(test: SelfTest) -> list[Text]:
+    def task(done: bool, text: str) -> Text:
+        return Text(f"[{'x' if done else ' '}] {text}", "green" if done else "")
+
+    tested = len(test.answered | test.stuck)
+    unpressed = ", ".join(name for name in BUTTONS if name not in test.pressed)
+    notes = [
+        task(tested == len(test.built), f"Slide a pawn over all squares: {tested}"),
+        task(not unpressed, f"Press {unpressed or 'each button'}"),
+    ]
+    if test.corners:
+        notes.append(task(test.diodes_tried, "Put pieces on {}, {}, then {}".format(*test.corners)))
+    notes += [Text("Ctrl-C ends the test."), Text()]
+    shown = (look for look in _LOOKS if look != "not built" and not (test.is_reed and look in _HALL_ONLY))
+    notes += [Text.assemble(_LOOKS[look][:2], f" {look}") for look in shown]
+    return [*notes, Text(), Text("LEDs turn from blue to green."), Text("If not, set [strip] colour_order.")]

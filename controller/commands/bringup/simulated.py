@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import TextIO
 
-from controller.commands.bringup.person import Person
-from controller.commands.bringup.placements import Ask
+from controller.commands.bringup.placements import Ask, Person
 from controller.commands.bringup.selftest import SelfTest
 from controller.inputs import ButtonName, SensorKind
 from controller.runtime.devices.buttons import NAMES as BUTTONS
@@ -41,8 +40,20 @@ def simulated_board(
         rig.stop()
 
 
+@contextlib.contextmanager
+def board(kind: SensorKind | None, faults: list[str] | None, built_rows: int) -> Iterator[Rig | None]:
+    """Yields the simulated board of this kind, or None for the real one."""
+    if kind is None:
+        if faults:
+            raise LumiboardError("--fault needs a simulated board: add --simulate reed, hall or none.")
+        yield None
+        return
+    with simulated_board(kind, 0, faults or (), built_rows) as rig:
+        yield rig
+
+
 class SimulatedMaker(Person):
-    """Knows only what it is told and what it sees lit, and skips a square that it has seen fail."""
+    """Places pieces as asked, knowing only what it is told and sees lit. It skips a faulty square."""
 
     def __init__(self, rig: Rig, screen: TextIO | None = None) -> None:
         super().__init__(screen)

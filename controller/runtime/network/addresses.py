@@ -60,7 +60,7 @@ def _explain(error: Exception, host: str, port: int, what: str, option: str) -> 
 
 
 def reachable_host(bound: str) -> str:
-    """What a phone should type to reach a socket bound to this address."""
+    """Returns the host that a phone should type to reach a socket bound to this address."""
     if bound in ("0.0.0.0", "::"):
         return _lan_address() or f"{socket.gethostname().partition('.')[0]}.local"
     return f"[{bound}]" if ":" in bound else bound

@@ -30,7 +30,7 @@ class BrokerLogin:
 
     @classmethod
     def outside(cls, settings: MqttSettings) -> "BrokerLogin":
-        """A login in the broker's URL wins over the other keys."""
+        """Returns the login for the broker in the settings. One in its URL wins over the other keys."""
         address = settings.address()
         user, password = address.user or settings.user, address.password or settings.password
         if settings.password_file and not address.password:

@@ -1,4 +1,4 @@
-"""Every request passes here, from MQTT or a page, before the table spends any time on it."""
+"""Checks every request, from MQTT or a page, before the table spends any time on it."""
 
 import re
 import threading
@@ -13,7 +13,7 @@ from controller.inputs import Post, Request
 from controller.payloads import ErrorBody, ErrorCode, Message, Response, Via
 from controller.requests import Op, RequestId
 from controller.runtime.network import limits, topics
-from controller.runtime.network.limits import Bucket
+from controller.runtime.network.limits import RateLimit
 
 CLIENT_ID = re.compile(r"[A-Za-z0-9]{20,128}")
 _REMEMBERED_CLIENTS = 1024
@@ -39,8 +39,8 @@ class Gate:
     def __init__(self, post: Post, clock: Callable[[], float] = time.monotonic) -> None:
         self._post, self._clock = post, clock
         self._lock = threading.Lock()
-        self._buckets: OrderedDict[str, Bucket] = OrderedDict()
-        self._unseated = Bucket(limits.UNSEATED_RATE, limits.UNSEATED_RATE, clock)
+        self._rate_limits: OrderedDict[str, RateLimit] = OrderedDict()
+        self._unseated = RateLimit(limits.UNSEATED_RATE, limits.UNSEATED_RATE, clock)
         self._seats: dict[str, str] = {}
 
     def admit(self, client: str, via: Via, body: bytes) -> Message | RequestId:
@@ -63,19 +63,19 @@ class Gate:
         if not CLIENT_ID.fullmatch(client):
             return ErrorBody("bad_client_id", "Use a random client id of 20 to 128 letters and digits.")
         with self._lock:
-            if not self._bucket(client).take():
+            if not self._rate_limit(client).take():
                 return ErrorBody("too_frequent", f"Send at most {limits.CLIENT_RATE} requests a second.")
             if client not in self._seats.values() and not self._unseated.take():
                 return ErrorBody("busy", "Too many clients are asking at once: ask again in a moment.")
         return None
 
-    def _bucket(self, client: str) -> Bucket:
-        if client not in self._buckets:
-            self._buckets[client] = Bucket(limits.CLIENT_RATE, limits.CLIENT_BURST, self._clock)
-            if len(self._buckets) > _REMEMBERED_CLIENTS:
-                self._buckets.popitem(last=False)
-        self._buckets.move_to_end(client)
-        return self._buckets[client]
+    def _rate_limit(self, client: str) -> RateLimit:
+        if client not in self._rate_limits:
+            self._rate_limits[client] = RateLimit(limits.CLIENT_RATE, limits.CLIENT_BURST, self._clock)
+            if len(self._rate_limits) > _REMEMBERED_CLIENTS:
+                self._rate_limits.popitem(last=False)
+        self._rate_limits.move_to_end(client)
+        return self._rate_limits[client]
 
 
 def refusal(client: str, via: Via, body: bytes, code: ErrorCode, message: str) -> Message:
@@ -110,7 +110,7 @@ def _too_deep(body: bytes) -> bool:
 
 
 def _find_id(body: bytes) -> RequestId:
-    """The id of a request that may be unsafe or impossible to parse."""
+    """Returns the id of a request that may be unsafe or impossible to parse."""
     if found := _ID_FIELD.search(body, 0, limits.REQUEST_BYTES):
         with suppress(msgspec.DecodeError, UnicodeError):
             request_id: RequestId = msgspec.json.decode(found[1])

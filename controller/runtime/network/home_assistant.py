@@ -80,7 +80,7 @@ def _entities(root: str) -> list[tuple[str, str, dict[str, Any]]]:
 
 
 def _light(root: str) -> dict[str, Any]:
-    """Home Assistant counts brightness up to 255, and the board in percent."""
+    """Describes the board as a light. Home Assistant counts brightness to 255, and the board to 100."""
     return {
         "schema": "template",
         "icon": "mdi:checkerboard",
@@ -96,7 +96,7 @@ def _light(root: str) -> dict[str, Any]:
 
 
 def _event(root: str) -> dict[str, Any]:
-    """Home Assistant drops an event whose type it was not told of, and a game may have any codes."""
+    """Describes the board's events. Home Assistant drops unlisted types, so any other code is "other"."""
     kind = f"value_json.code if value_json.code in {list(_EVENT_TYPES)} else 'other'"
     return {
         "icon": "mdi:bell-ring",

@@ -1,5 +1,6 @@
-"""What one client may cost the table. docs/mqtt.md states these figures."""
+"""Limits what one client may cost the table. docs/mqtt.md states these figures."""
 
+import logging
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -20,9 +21,11 @@ PACKET_RATE = 1000
 CONNECTIONS = 256
 CONNECTIONS_PER_ADDRESS = 32
 SUBSCRIPTIONS = 128
+_LOGGED_REFUSALS = 32
+_log = logging.getLogger(__name__)
 
 
-class Bucket:
+class RateLimit:
     """Allows `burst` at once, then `rate` a second."""
 
     def __init__(self, rate: float, burst: float, clock: Callable[[], float] = time.monotonic) -> None:
@@ -37,7 +40,7 @@ class Bucket:
         return True
 
     def borrow(self, tokens: float) -> float:
-        """Takes the tokens anyway, and gives the seconds until they are paid for."""
+        """Takes the tokens even if there are too few, and returns the seconds to wait for them."""
         self._fill()
         self._tokens -= tokens
         return max(0.0, -self._tokens / self._rate)
@@ -48,7 +51,7 @@ class Bucket:
         self._filled_at = now
 
 
-class Crowd:
+class ConnectionCounter:
     """Counts open connections, so that one device cannot take them all."""
 
     def __init__(self) -> None:
@@ -65,3 +68,18 @@ class Crowd:
             yield
         finally:
             self._open -= Counter([address])
+
+
+class RefusalLog:
+    """Tells the owner about clients that are turned away, which often cannot show the reason themselves.
+
+    Each refusal is logged once, and only so many in all: a client that retries must not fill the log.
+    """
+
+    def __init__(self) -> None:
+        self._told: set[str] = set()
+
+    def tell(self, refusal: str) -> None:
+        if refusal not in self._told and len(self._told) < _LOGGED_REFUSALS:
+            self._told.add(refusal)
+            _log.warning("lumiboard: %s", refusal)

@@ -1,4 +1,4 @@
-"""The board's topics on a broker: what goes out, and what is made of what comes in."""
+"""Publishes the board's topics on a broker, and acts on what comes in."""
 
 from importlib.metadata import version
 
@@ -10,7 +10,7 @@ from controller.payloads import Message, Status
 from controller.runtime.network import home_assistant, topics
 from controller.runtime.network.broker_login import BrokerLogin
 from controller.runtime.network.gate import Gate, refusal
-from controller.runtime.network.limits import CLIENT_BURST, CLIENT_RATE, Bucket
+from controller.runtime.network.limits import CLIENT_BURST, CLIENT_RATE, RateLimit
 from controller.runtime.network.outbox import Outgoing
 from controller.runtime.network.uplink import Uplink
 
@@ -19,7 +19,7 @@ _PRIVATE_OFF = (
     "Seats cannot be played through this broker until the board's config says [mqtt] has_acl = true."
     " Use the board's web page."
 )
-_ABOUT_A_TWIN = {
+_IF_ID_IS_SHARED = {
     "holding": "This board keeps the topics, and the other is off MQTT",
     "yielding": "This board is off MQTT until the other leaves, and its own page still works",
 }
@@ -32,7 +32,7 @@ class MqttSide:
         self, board: str, settings: MqttSettings, login: BrokerLogin, client_id: str, gate: Gate, post: Post
     ) -> None:
         self._root, self._private, self._gate, self._post = topics.root(board), login.private, gate, post
-        self._dimming = Bucket(CLIENT_RATE, CLIENT_BURST)
+        self._dimming = RateLimit(CLIENT_RATE, CLIENT_BURST)
         self._board, self._login = board, login
         self._told_connections, self._told_trouble = 1, "unknown"
         self._dimmer = home_assistant.Dimmer()
@@ -85,17 +85,15 @@ class MqttSide:
         self.uplink.send(Outgoing(self._root + answer.topic, answer.payload), expendable=True)
 
     def _tell_table(self, connections: int, trouble: str | None) -> None:
-        """Called again and again, so a full queue only delays the news."""
+        """Reports the broker's health. It is called again and again, so a full queue only delays the news."""
         if trouble is None:
             return
         code = "broker_unreachable" if trouble else ""
-        if not trouble and (stage := self.uplink.twin_stage) in _ABOUT_A_TWIN:
-            code, trouble = (
-                "broker_same_id",
-                (
-                    f"Another board has the same id, {self._board}, on the broker at {self._login}. "
-                    f"{_ABOUT_A_TWIN[stage]}. Give each its own with --board or [board] id."
-                ),
+        if not trouble and (stage := self.uplink.twin_stage) in _IF_ID_IS_SHARED:
+            code = "broker_same_id"
+            trouble = (
+                f"Another board has the same id, {self._board}, on the broker at {self._login}. "
+                f"{_IF_ID_IS_SHARED[stage]}. Give each its own with --board or [board] id."
             )
         if trouble != self._told_trouble and self._post(Health("broker", not trouble, trouble, code)):
             self._told_trouble = trouble

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from controller.config.network import WebSettings
 from controller.runtime.network.addresses import is_loopback, parse_address
-from controller.runtime.network.refusals import RefusalLog
+from controller.runtime.network.limits import RefusalLog
 
 # No stranger can register a name under these, so none can be pointed at the board from outside.
 _HOME_DOMAINS = ("local", "lan", "home", "home.arpa", "internal", "localdomain", "fritz.box")
@@ -40,7 +40,7 @@ class Origins:
         )
 
     def check_mqtt(self, request: web.Request) -> None:
-        """The broker's port has no pages of its own, so it lets in any port of the same host."""
+        """Lets in pages from any port of the same host, since the broker's port has no pages of its own."""
         host = self._check_host(request)
         origin = request.headers.get("Origin")
         if origin is not None and (name := _host_name(origin)) not in {host, *self._listed}:
@@ -56,7 +56,7 @@ class Origins:
         return host
 
     def _is_proxied(self, request: web.Request) -> bool:
-        """The page came through a proxy that has changed Host, or has taken its port away."""
+        """Checks whether the page came through a proxy that changed Host, or took its port away."""
         authority = _authority(request.headers["Origin"])
         origin, host = _host_name(authority), _host_name(request.host)
         # A page cannot set this header on a request to another origin.
@@ -74,7 +74,7 @@ class Origins:
 
 
 def is_local(request: web.Request) -> bool:
-    """The request comes from this machine, and not through a proxy that runs on it."""
+    """Checks that the request comes from this machine, and not through a proxy that runs on it."""
     is_forwarded = any(name in request.headers for name in _PROXY_HEADERS) or not _is_same_origin(request)
     return is_loopback(request.remote or "") and not is_forwarded
 
@@ -89,11 +89,10 @@ def _authority(origin: str) -> str:
 
 
 def _host_name(text: str) -> str:
-    """Of a URL, or of a host with or without its port. Empty if there is none."""
+    """Returns the host of a URL or of HOST:PORT, or an empty string if there is none."""
+    url = text.strip() if "://" in text else f"//{text.strip()}"
     try:
-        return (urlsplit(text.strip() if "://" in text else f"//{text.strip()}").hostname or "").removesuffix(
-            "."
-        )
+        return (urlsplit(url).hostname or "").removesuffix(".")
     except ValueError:
         return ""
 

@@ -1,4 +1,4 @@
-"""What the broker has not been given yet, and what it needs again after a break."""
+"""Holds what the broker has not been given yet, and what it needs again after a break."""
 
 from collections import deque
 from typing import NamedTuple
@@ -33,7 +33,7 @@ class Outbox:
             self._shed()
 
     def start_over(self) -> None:
-        """For a broker that may remember nothing: the events that it missed, then the present."""
+        """Queues, for a broker that may remember nothing, the events that it missed and then the present."""
         self.waiting.extendleft(reversed(self.unconfirmed.values()))
         self.unconfirmed.clear()
         self._shed()

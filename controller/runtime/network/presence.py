@@ -1,4 +1,4 @@
-"""Two boards with one id on one broker: the first keeps the topics, the other keeps quiet, and both warn.
+"""Decides which of two boards with one id on one broker keeps the topics. The other keeps quiet.
 
 A board that connects says hello on `presence` before it publishes anything, and the board that holds the
 id answers. The retained `status` alone cannot tell, since it still says "online" just after a power cut.
@@ -19,7 +19,7 @@ _GONE_SECONDS = 4.0
 Stage = Literal["listening", "holding", "yielding"]
 
 
-class _Word(msgspec.Struct):
+class _Hello(msgspec.Struct):
     """What one board tells another that has the same id."""
 
     board: str
@@ -58,9 +58,9 @@ class Presence:
 
     def hear(self, payload: bytes) -> None:
         with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
-            word = msgspec.json.decode(payload, type=_Word)
-            if word.board != self._name:
-                self._hear_twin(word)
+            hello = msgspec.json.decode(payload, type=_Hello)
+            if hello.board != self._name:
+                self._hear_twin(hello)
             elif self.stage == "listening" and not self._may_be_held:
                 # A retained status would have come before this echo, so there is nobody to wait for.
                 self._hold()
@@ -72,20 +72,20 @@ class Presence:
             self._hold()
         if self._said_at is None or (self.stage == "yielding" and now - self._said_at >= _HELLO_SECONDS):
             self._said_at = now
-            return msgspec.json.encode(_Word(self._name, self._holding_since))
+            return msgspec.json.encode(_Hello(self._name, self._holding_since))
         return None
 
     def take_overwritten(self) -> bool:
-        """Once after another board has held the id too, so that the retained topics may be its own."""
+        """Returns True once after another board has held the id too, and may have replaced the topics."""
         was_overwritten, self._has_been_overwritten = self._has_been_overwritten, False
         return was_overwritten
 
-    def _hear_twin(self, word: _Word) -> None:
-        ours, theirs = self._holding_since, word.holding_since
-        if theirs is not None and (ours is None or (theirs, word.board) < (ours, self._name)):
+    def _hear_twin(self, hello: _Hello) -> None:
+        ours, theirs = self._holding_since, hello.holding_since
+        if theirs is not None and (ours is None or (theirs, hello.board) < (ours, self._name)):
             self.stage, self._holding_since, self._twin_heard_at = "yielding", None, self._clock()
         elif ours is not None:
-            # It publishes until it hears this board, so the topics are put right at its next word too.
+            # It publishes until it hears this board, so the topics are put right at its next message too.
             self._has_been_overwritten |= theirs is not None or self._was_contested
             self._was_contested = theirs is not None
             self._twin_heard_at, self._said_at = self._clock(), None

@@ -1,9 +1,10 @@
-"""The one thread that runs the web server and the embedded broker."""
+"""Runs the web server and the embedded broker on one thread, which never waits for a slow client."""
 
 import asyncio
 import logging
 import socket
 import threading
+from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import AsyncExitStack, suppress
@@ -11,13 +12,16 @@ from contextlib import AsyncExitStack, suppress
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
+from controller.runtime.network import limits
+
 _SHUTDOWN_SECONDS = 0.2
 _STOP_SECONDS = 6.0
 _log = logging.getLogger(__name__)
+_FLUSH_SECONDS = 1.0
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
-    """A client that sends junk or vanishes does not get to fill the log."""
+    """Filters out the errors of clients that send junk or vanish, so that they cannot fill the log."""
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | ConnectionError))
 
 
@@ -29,7 +33,7 @@ class ServerThread:
     """Runs an event loop for the servers until it is stopped."""
 
     def __init__(self, open_servers: Callable[[AsyncExitStack], Awaitable[None]]) -> None:
-        """Returns once `open_servers` has. What that put on the stack is closed by `stop`."""
+        """Starts the thread, and waits for `open_servers`. `stop` closes what that puts on the stack."""
         started: Future[Callable[[], object]] = Future()
         self._thread = threading.Thread(
             target=lambda: asyncio.run(_run(open_servers, started)), name="servers", daemon=True
@@ -65,3 +69,48 @@ async def serve_app(stack: AsyncExitStack, app: web.Application, sockets: list[s
     stack.push_async_callback(runner.cleanup)
     for bound in sockets:
         await web.SockSite(runner, bound).start()
+
+
+class Outlet:
+    """Queues data for one client and sends it in a task, so that whoever puts it in never waits."""
+
+    def __init__(self, send: Callable[[bytes], Awaitable[None]], transport: asyncio.Transport) -> None:
+        self._send, self._transport = send, transport
+        self._waiting: deque[bytes] = deque()
+        self._bytes = 0
+        self._open = True
+        self._wake = asyncio.Event()
+        self._task = asyncio.create_task(self._run())
+
+    def put(self, data: bytes) -> None:
+        if self._bytes > limits.BACKLOG_BYTES:
+            self.cut()
+        elif self._open:
+            self._waiting.append(data)
+            self._bytes += len(data)
+            self._wake.set()
+
+    def cut(self) -> None:
+        """Drops the connection at once. A client that comes back is given the present state."""
+        self._open = False
+        self._waiting.clear()
+        self._bytes = 0
+        self._task.cancel()
+        self._transport.abort()
+
+    async def flush(self) -> None:
+        """Takes no more, and gives what is waiting a moment to leave."""
+        self._open = False
+        self._wake.set()
+        _, stuck = await asyncio.wait([self._task], timeout=_FLUSH_SECONDS)
+        if stuck:
+            self.cut()
+
+    async def _run(self) -> None:
+        with suppress(OSError):
+            while self._open or self._waiting:
+                await self._wake.wait()
+                self._wake.clear()
+                while self._waiting:
+                    self._bytes -= len(self._waiting[0])
+                    await self._send(self._waiting.popleft())

@@ -21,6 +21,6 @@ def is_private(topic: str) -> bool:
 
 
 def split_private(topic: str) -> tuple[str, str]:
-    """The client and the last level, or two empty strings for any other topic."""
+    """Returns a private topic's client and last level, or two empty strings for any other topic."""
     found = _PRIVATE.fullmatch(topic)
     return (found[1], found[2]) if found else ("", "")

@@ -1,4 +1,4 @@
-"""`/ws`: the MQTT topics and payloads as `{"topic", "payload"}` frames, with no broker in between."""
+"""Serves `/ws`: the MQTT topics and payloads as `{"topic", "payload"}` frames, with no broker between."""
 
 import asyncio
 import re
@@ -13,7 +13,7 @@ from controller.payloads import Message
 from controller.requests import RequestId
 from controller.runtime.network import limits, topics
 from controller.runtime.network.gate import CLIENT_ID, Gate, refusal
-from controller.runtime.network.outlet import Outlet
+from controller.runtime.network.servers import Outlet
 
 _HEARTBEAT_SECONDS = 30
 _ENVELOPE_BYTES = 512
@@ -49,14 +49,14 @@ class Hub:
 
     def __init__(self, gate: Gate) -> None:
         self._gate = gate
-        self._crowd = limits.Crowd()
+        self._connections = limits.ConnectionCounter()
         self._lock = threading.Lock()
         self._retained: dict[str, Message] = {}
         self._pages: tuple[_Page, ...] = ()
         self._loop: asyncio.AbstractEventLoop | None = None
 
     def publish(self, message: Message) -> None:
-        """From any thread."""
+        """Sends a message to the pages that may see it. Any thread may call this."""
         with self._lock:
             if message.retain and not topics.is_private(message.topic):
                 self._retained[message.topic] = message
@@ -65,12 +65,12 @@ class Hub:
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
         address, transport = request.remote or "", request.transport
-        if transport is None or not self._crowd.has_room(address):
+        if transport is None or not self._connections.has_room(address):
             raise web.HTTPServiceUnavailable(text="The board has too many connections: close some pages.")
         socket = web.WebSocketResponse(
             heartbeat=_HEARTBEAT_SECONDS, max_msg_size=limits.FRAME_BYTES, compress=False, timeout=1
         )
-        with self._crowd.holding(address):
+        with self._connections.holding(address):
             await socket.prepare(request)
             page = _Page(socket, transport)
             try:
@@ -85,7 +85,7 @@ class Hub:
     async def close(self) -> None:
         with self._lock:
             pages, self._pages = self._pages, ()
-        await asyncio.gather(*map(_say_goodbye, pages))
+        await asyncio.gather(*map(_close_page, pages))
 
     def _add(self, page: _Page) -> None:
         with self._lock:
@@ -95,7 +95,7 @@ class Hub:
                 page.outlet.put(_encode(message))
 
     async def _listen(self, page: _Page) -> None:
-        pace = limits.Bucket(limits.PACKET_RATE, limits.PACKET_RATE)
+        pace = limits.RateLimit(limits.PACKET_RATE, limits.PACKET_RATE)
         async for frame in page.socket:
             if frame.type is WSMsgType.ERROR:
                 return
@@ -155,6 +155,6 @@ def _addressees(message: Message, pages: tuple[_Page, ...]) -> tuple[_Page, ...]
     return ()
 
 
-async def _say_goodbye(page: _Page) -> None:
+async def _close_page(page: _Page) -> None:
     await page.outlet.flush()
     await page.socket.close(code=WSCloseCode.GOING_AWAY, drain=False)

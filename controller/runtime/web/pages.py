@@ -1,15 +1,17 @@
-"""The routes of the web server, and who may use each."""
+"""Serves the pages, their words and each game's `static` folder, and decides who may use each route."""
 
 import io
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
 from pathlib import Path
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from controller.model import extras
 from controller.runtime.network.origins import Origins, is_local
-from controller.runtime.web import game_files, page_words
 from controller.runtime.web.hub import Hub
+from controller.words import Words, languages, load_words
 
 STATIC = Path(__file__).parent / "static"
 _SIMULATOR_FOLDER = "simulator"
@@ -22,6 +24,9 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_PAGE_API = STATIC / "game" / "lumiboard.js"
+_LOADED_FILES = ("page.js", "page.css", "simulator.css")
+_COUNTS_SENT = 200
 
 
 def build_app(
@@ -59,15 +64,22 @@ def build_app(
 
     app = web.Application(middlewares=[guard], client_max_size=2**16)
     app.on_response_prepare.append(_add_headers)
-    routes = {"/": home, "/phone": phone, "/tv": phone, "/address": address, "/qr.svg": qr_code}
+    routes: dict[str, Handler] = {
+        "/": home,
+        "/{page:phone|tv}": phone,
+        "/{page:phone|tv}/": _drop_slash,
+        "/{folder:.+}/{page:phone|tv}": _explain_sub_folder,
+        "/address": address,
+        "/qr.svg": qr_code,
+        "/ws": hub.serve,
+        "/favicon.ico": nothing,
+        "/words.json": _words,
+        "/games.json": _game_listing,
+        "/games/{game}/{file:.+}": _game_file,
+    }
     app.add_routes(web.get(path, handler) for path, handler in routes.items())
-    app.add_routes([web.get("/ws", hub.serve), web.get("/favicon.ico", nothing)])
     # A page whose WebSocket fails asks here whether its origin is the reason.
-    app.add_routes(
-        [web.post("/reach", nothing), web.get("/{folder:.+}/{page:phone|tv}", _explain_sub_folder)]
-    )
-    app.add_routes([web.get("/{page:phone|tv}/", _drop_slash), web.get("/words.json", page_words.serve)])
-    app.add_routes(game_files.routes())
+    app.router.add_post("/reach", nothing)
     for folder in filter(Path.is_dir, STATIC.iterdir()):
         if folder.name != _SIMULATOR_FOLDER:
             app.router.add_static(f"/static/{folder.name}", folder)
@@ -79,11 +91,11 @@ def build_app(
 
 def _page(folder: str) -> web.Response:
     html = (STATIC / folder / "index.html").read_text(encoding="utf-8")
-    return web.Response(text=html.replace("<!-- notices -->", page_words.notices()), content_type="text/html")
+    return web.Response(text=html.replace("<!-- notices -->", _notices()), content_type="text/html")
 
 
 async def _drop_slash(request: web.Request) -> web.StreamResponse:
-    """The pages' links are relative, and so is this one, for the sake of a proxy's sub-folder."""
+    """Redirects to the page without its last slash. The link is relative, for a proxy's sub-folder."""
     raise web.HTTPFound(f"../{request.match_info['page']}")
 
 
@@ -104,3 +116,70 @@ def _draw_qr(url: str) -> bytes:
     picture = io.BytesIO()
     segno.make(url, micro=False).save(picture, kind="svg", scale=8, light="white", omitsize=True)
     return picture.getvalue()
+
+
+async def _game_listing(request: web.Request) -> web.Response:
+    games = extras.games_with_extras()
+    return web.json_response(
+        {game: [name for name in _LOADED_FILES if _find_game_file(game, name)] for game in games}
+    )
+
+
+async def _game_file(request: web.Request) -> web.StreamResponse:
+    game, name = request.match_info["game"], request.match_info["file"]
+    if file := _PAGE_API if name == _PAGE_API.name else _find_game_file(game, name):
+        return web.FileResponse(file)
+    raise web.HTTPNotFound(text="No game has that file in its static folder.")
+
+
+def _find_game_file(game: str, name: str) -> Path | None:
+    if (folder := extras.folder(game)) is None:
+        return None
+    static = (folder / "static").resolve()
+    try:
+        file = (static / name).resolve()
+        return file if file.is_relative_to(static) and file.is_file() else None
+    except (OSError, ValueError):
+        return None
+
+
+async def _words(request: web.Request) -> web.Response:
+    """Serves the catalogue of the first language in `?prefer=de-CH,fr,en` that has one."""
+    table = load_words(_choose_language(request.query.get("prefer", "")))
+    response = web.json_response(
+        {
+            "language": table.language,
+            "languages": {code: load_words(code).say("language.name") for code in languages()},
+            "plural_forms": [table.plural_form(count) for count in range(_COUNTS_SENT)],
+            "table": dict(table.phrases),
+            "games": {game: _own_phrases(game, table) for game in extras.games_with_extras()},
+        }
+    )
+    response.enable_compression()
+    return response
+
+
+def _notices() -> str:
+    """Returns HTML for a browser that cannot run the page, in every language, since it cannot choose one."""
+
+    def paragraphs(key: str) -> str:
+        return "".join(
+            f'<p lang="{escape(code)}">{escape(load_words(code).say(key))}</p>' for code in languages()
+        )
+
+    return (
+        f'<div id="too-old" class="browser-notice" hidden>{paragraphs("browser.too_old")}</div>'
+        f'<div id="not-loaded" class="browser-notice" hidden>{paragraphs("browser.not_loaded")}</div>'
+        f'<noscript><div class="browser-notice">{paragraphs("browser.no_script")}</div></noscript>'
+    )
+
+
+def _choose_language(tags: str) -> str:
+    known = {code.lower(): code for code in languages()}
+    wanted = (code for tag in tags.lower().split(",") for code in (tag, tag.partition("-")[0]))
+    return next((known[code] for code in wanted if code in known), languages()[0])
+
+
+def _own_phrases(game: str, table: Words) -> Mapping[str, str]:
+    phrases = extras.words(game, table.language).phrases
+    return {key: phrase for key, phrase in phrases.items() if phrase != table.phrases.get(key)}

@@ -1,20 +1,14 @@
-"""What `doctor` and `calibrate` share: finding the config, and the board that it describes."""
+"""The options that `doctor` and `calibrate` share, and the config that they name."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from controller.commands._files import DEFAULT_CONFIG
 from controller.config import Config, load_config
 from controller.inputs import SensorKind
-from engine.errors import LumiboardError
 from engine.squares import SIZE
-
-if TYPE_CHECKING:
-    from controller.simulator.rig import Rig
 
 ConfigFile = Annotated[
     Path | None,
@@ -35,17 +29,3 @@ def find_config(path: Path | None, *, simulated: bool) -> Config:
     if path is None and (simulated or not DEFAULT_CONFIG.exists()):
         return Config()
     return load_config(path or DEFAULT_CONFIG)
-
-
-@contextmanager
-def board(kind: SensorKind | None, faults: list[str] | None, built_rows: int) -> Iterator["Rig | None"]:
-    """None stands for the real one."""
-    if kind is None:
-        if faults:
-            raise LumiboardError("--fault needs a simulated board: add --simulate reed, hall or none.")
-        yield None
-        return
-    from controller.commands.bringup.simulated import simulated_board
-
-    with simulated_board(kind, 0, faults or (), built_rows) as rig:
-        yield rig

@@ -1,0 +1,317 @@
+"""Finds out how the sensors and LEDs are wired: their order, and which wires are crossed.
+
+A sensor's number is 16 × its row wire + its column wire, counted from 0.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from controller.commands.bringup.findings import CheckResult, failed, ok, skipped, warning
+from controller.commands.bringup.placements import Ask, Felt, Placements
+from controller.commands.bringup.probe import Probe
+from controller.recognition.sensing.calibration import COUNT
+from controller.runtime.devices.wiring import WIRINGS, Wiring
+from engine.errors import LumiboardError
+from engine.squares import COLUMNS, INDEX, NAMES, SIZE
+
+# Three of these are used, and the rest stand in for dead sensors. No two share a column.
+_SAMPLE_SQUARES = tuple(INDEX[name] for name in ("C2", "N5", "F14", "K11", "D7", "M10", "H3", "I12"))
+_SAMPLE_LEDS = (34, 121, 214, 75, 180, 147, 108, 237)
+_SAMPLES = 3
+_WHITE = (255, 255, 255)
+_WALK = Wiring("A1", "rows", zigzag=True).squares()
+_TOO_FEW = (
+    "Too many squares were skipped, so nothing was saved. If only some rows are built, say how many "
+    "with --rows. Otherwise, run `lumiboard doctor`."
+)
+_OUT_OF_STEP = (
+    "The same squares gave two different answers, so nothing was saved. Run this again, and move the pawn "
+    "only when you are asked to."
+)
+_STAND_INS = 2
+"""How many other squares of its row or column are tried for one that does not answer."""
+_MOST_NAMED = 6
+
+Found = dict[int, int]
+"""For each square that was tried, the sensor that felt the pawn."""
+_ASKED_AGAIN = 4
+_CALIBRATE = "run `lumiboard calibrate`, which learns it as it is."
+
+
+class Order(NamedTuple):
+    """The square of each place in a chain, and how to say so."""
+
+    squares: tuple[int, ...]
+    description: str
+    remarks: tuple[str, ...] = ()
+
+
+class Crossing(NamedTuple):
+    """For each row wire and each column wire that was tried, the one that answered in its place."""
+
+    rows: dict[int, int]
+    columns: dict[int, int]
+
+    @classmethod
+    def between(cls, order: Sequence[int], found: Mapping[int, int]) -> "Crossing | None":
+        """Returns how a board that should be wired in `order` gives `found`, or None if no crossing does."""
+        crossing = cls({}, {})
+        for square, sensor in found.items():
+            meant, answered = divmod(order.index(square), SIZE), divmod(sensor, SIZE)
+            for wires, wire, answer in zip(crossing, meant, answered, strict=True):
+                if wires.setdefault(wire, answer) != answer:
+                    return None
+        return crossing if all(len(set(wires.values())) == len(wires) for wires in crossing) else None
+
+    @property
+    def misplaced(self) -> int:
+        return sum(wire != answer for wires in self for wire, answer in wires.items())
+
+    def applied_to(self, order: Sequence[int]) -> tuple[int, ...]:
+        rows, columns = map(_completed, self)
+        squares = {rows[place // SIZE] * SIZE + columns[place % SIZE]: at for place, at in enumerate(order)}
+        return tuple(square for _, square in sorted(squares.items()))
+
+    def describe(self) -> str:
+        """Names the crossed wires, such as "rows 9 and 10". It is empty if none is crossed."""
+        if self.misplaced > _MOST_NAMED:
+            return f"{self.misplaced} rows and columns"
+        rows, columns = (_cycles(_completed(wires)) for wires in self)
+        groups = [_named(cycle, ()) for cycle in rows] + [_named((), cycle) for cycle in columns]
+        return ", and of ".join(groups)
+
+    def untried(self, built_rows: int) -> str:
+        """Names the wires on which no square answered. It is empty if there are none."""
+        return _named(set(range(built_rows)) - self.rows.keys(), set(range(SIZE)) - self.columns.keys())
+
+
+def sample_squares(built_rows: int) -> list[int]:
+    """Returns a few squares that are spread over the rows that are built."""
+    return [square % (built_rows * SIZE) for square in _SAMPLE_SQUARES]
+
+
+class Orders:
+    """Asks for the placements that show how the sensors and the LEDs are wired."""
+
+    def __init__(self, probe: Probe, placements: Placements) -> None:
+        self._probe = probe
+        self._placements = placements
+        self._rows = probe.built_rows
+        self._count = count = probe.built_rows * SIZE
+        # Those that fill the built rows first. Wirings that differ only beyond them count as one.
+        starts = {wiring.squares()[:count]: wiring for wiring in reversed(WIRINGS)}
+        self._wirings = [wiring for start, wiring in reversed(starts.items()) if max(start) < count]
+        self.pawn_signals: list[int] = []
+
+    def sample_sensors(self) -> Order:
+        """Learns the sensors' order from the edges, which try every wire, and a few squares elsewhere."""
+        found: Found = {}
+        for square in sample_squares(self._rows):
+            if len(found) < _SAMPLES and (felt := self._pawn(f"Put a pawn on {NAMES[square]}.", square)):
+                found[square] = felt.sensor
+        if len(found) < _SAMPLES:
+            raise LumiboardError(_TOO_FEW)
+        _survey(self._placements, found, _edge_route(self._rows), range(self._count))
+        return self._matrix(found) or _refuse("sensors")
+
+    def walk_sensors(self) -> Order:
+        found: Found = {}
+        for square in _WALK[: self._count]:
+            unseen = set(range(COUNT)) - set(found.values())
+            if felt := self._pawn(f"Slide the pawn to {NAMES[square]}.", square, unseen):
+                found[square] = felt.sensor
+        return self._matrix(found) or _irregular({sensor: square for square, sensor in found.items()})
+
+    def leds(self, sensors: Order, *, may_walk: bool) -> Order | None:
+        """Learns the LEDs' order. Returns None if too few were seen to light."""
+
+        def place(led: int, among: set[int] | None = None) -> tuple[int, int] | None:
+            self._probe.show({led: _WHITE})
+            self._probe.wait_until_shown()
+            felt = self._pawn("Lift the pawn, and put it on the lit square.", None, among)
+            return felt and (led, sensors.squares[felt.sensor])
+
+        found = _sample((led % self._count for led in _SAMPLE_LEDS), place, self._wirings)
+        if found is None:
+            self._probe.show({})
+            return None
+        order = _regular(found, self._wirings)
+        if order is None and may_walk:
+            found = {}
+            for led in range(self._count):
+                taken = set(found.values())
+                unseen = {sensor for sensor, square in enumerate(sensors.squares) if square not in taken}
+                if pair := place(led, unseen):
+                    found[led] = pair[1]
+            order = _regular(found, self._wirings) or _irregular(found)
+        self._probe.show({})
+        return order or _refuse("LEDs")
+
+    def _matrix(self, found: Found) -> Order | None:
+        """Returns the regular wiring that gives `found` with the fewest crossed wires, if there is one."""
+        crossings = ((wiring, Crossing.between(wiring.squares(), found)) for wiring in self._wirings)
+        fitting = [(wiring, crossing) for wiring, crossing in crossings if crossing]
+        if not fitting:
+            return None
+        wiring, crossing = min(fitting, key=lambda fit: fit[1].misplaced)
+        plain, remarks = wiring.squares(), []
+        if crossing.misplaced:
+            moved = [square for square, sensor in found.items() if plain[sensor] != square]
+            if not _answers_again(self._placements, found, moved):
+                raise LumiboardError(_OUT_OF_STEP)
+            remarks.append(
+                f"The wires of {crossing.describe()} are crossed. That is learnt, so they can stay."
+            )
+        if untried := crossing.untried(self._rows):
+            remarks.append(f"No square answered on {untried}. Mend that, and run this again.")
+        return Order(crossing.applied_to(plain), wiring.describe(), tuple(remarks))
+
+    def _pawn(self, text: str, square: int | None, among: set[int] | None = None) -> Felt | None:
+        walking = among is not None
+        felt = self._placements.place(Ask(text, square, ("pawn",)), among=among, quick=walking)
+        # A pawn that is only passing may be far off centre.
+        if felt and not walking:
+            self.pawn_signals.append(felt.signal)
+        return felt
+
+
+def _sample(
+    choices: Iterable[int], place: Callable[[int], tuple[int, int] | None], wirings: Sequence[Wiring]
+) -> dict[int, int] | None:
+    """Returns squares by their place in the chain, once at most one wiring fits. None if too few answer."""
+    found: list[tuple[int, int]] = []
+    for pair in filter(None, map(place, choices)):
+        found.append(pair)
+        if len(dict(found)) < len(found):
+            return {}
+        if len(found) >= _SAMPLES and len(_fitting(dict(found), wirings)) <= 1:
+            return dict(found)
+    return None
+
+
+def _fitting(found: Mapping[int, int], wirings: Sequence[Wiring]) -> list[Wiring]:
+    return [wiring for wiring in wirings if found.items() <= dict(enumerate(wiring.squares())).items()]
+
+
+def _regular(found: Mapping[int, int], wirings: Sequence[Wiring]) -> Order | None:
+    fitting = _fitting(found, wirings)
+    return Order(fitting[0].squares(), fitting[0].describe()) if len(fitting) == 1 else None
+
+
+def _irregular(found: Mapping[int, int]) -> Order:
+    """Returns the order as found. Squares that were skipped share out the places that are left."""
+    skipped = iter(sorted(set(range(COUNT)) - set(found.values())))
+    squares = tuple(found[place] if place in found else next(skipped) for place in range(COUNT))
+    return Order(squares, "in an order of their own")
+
+
+def _refuse(what: str) -> Order:
+    raise LumiboardError(
+        f"The {what} fit no regular wiring, so nothing was saved. If a pawn went on the wrong square, "
+        "run this again. If the wiring is irregular, run: lumiboard calibrate --every-square"
+    )
+
+
+def _survey(placements: Placements, found: Found, route: Iterable[int], built: Collection[int]) -> None:
+    """Adds the route's squares to `found`, and others in line with any that is skipped."""
+    skipped = [square for square in route if not _try(placements, found, square, "Slide the pawn to")]
+    for square in skipped:
+        row, column = divmod(square, SIZE)
+        lines = [range(column, SIZE * SIZE, SIZE)] * (row == 0)
+        lines += [range(row * SIZE, (row + 1) * SIZE)] * (column == 0)
+        for line in lines:
+            others = [other for other in line if other in built and other not in (*found, *skipped)]
+            for other in others[:_STAND_INS]:
+                if _try(placements, found, other, "Put the pawn on"):
+                    break
+
+
+def _edge_route(built_rows: int) -> list[int]:
+    """Returns the squares from P1 to A1 and down column A, which meet each wire of a regular wiring."""
+    return [*reversed(range(SIZE)), *range(SIZE, built_rows * SIZE, SIZE)]
+
+
+def _route_through(order: Sequence[int], built_rows: int) -> list[int]:
+    """Returns the edges, and then whatever else it takes to meet each wire of a board wired in `order`."""
+    built = order[: built_rows * SIZE]
+    route = [square for square in _edge_route(SIZE) if square in built]
+    rows, columns = ({divmod(order.index(square), SIZE)[axis] for square in route} for axis in (0, 1))
+    for sensor, square in enumerate(built):
+        if sensor // SIZE not in rows or sensor % SIZE not in columns:
+            route.append(square)
+            rows.add(sensor // SIZE)
+            columns.add(sensor % SIZE)
+    return route
+
+
+def _answers_again(placements: Placements, found: Mapping[int, int], squares: Iterable[int]) -> bool:
+    """Checks that the squares give the same sensors again, which a pawn that slid ahead would not."""
+    for square in squares:
+        felt = placements.place(
+            Ask(f"To be sure, lift the pawn and put it on {NAMES[square]}.", square, ("pawn",))
+        )
+        if felt is None or felt.sensor != found[square]:
+            return False
+    return True
+
+
+def _try(placements: Placements, found: Found, square: int, verb: str) -> bool:
+    # The pawn may rest on its way, so the sensors of the squares behind it do not count.
+    unseen = set(range(SIZE * SIZE)) - {sensor for other, sensor in found.items() if other != square}
+    ask = Ask(f"{verb} {NAMES[square]}.", square, ("pawn",))
+    if felt := placements.place(ask, among=unseen, quick=True):
+        found[square] = felt.sensor
+    return felt is not None
+
+
+def _completed(wires: Mapping[int, int]) -> list[int]:
+    """Fills in the untried wires: each keeps its place if that is free, or else takes one that is."""
+    taken = set(wires.values())
+    spare = iter(sorted(wires.keys() - taken))
+    return [wires[wire] if wire in wires else next(spare) if wire in taken else wire for wire in range(SIZE)]
+
+
+def _cycles(wires: Sequence[int]) -> Iterator[set[int]]:
+    """Yields the groups of wires that have taken each other's places."""
+    for first, wire in enumerate(wires):
+        cycle = {first}
+        while wire not in cycle:
+            cycle.add(wire)
+            wire = wires[wire]
+        if len(cycle) > 1 and first == min(cycle):
+            yield cycle
+
+
+def _named(rows: Iterable[int], columns: Iterable[int]) -> str:
+    names = {"row": [str(row + 1) for row in sorted(rows)], "column": [COLUMNS[n] for n in sorted(columns)]}
+    return " and ".join(
+        f"{word}s {', '.join(wires[:-1])} and {wires[-1]}" if len(wires) > 1 else f"{word} {wires[0]}"
+        for word, wires in names.items()
+        if wires
+    )
+
+
+def check_wires(placements: Placements, order: Sequence[int], built_rows: int) -> CheckResult:
+    """Checks for crossed wires, by comparing where a pawn is asked to stand with where `order` puts it."""
+    found: Found = {}
+    try:
+        _survey(placements, found, _route_through(order, built_rows), order[: built_rows * SIZE])
+        misread = [square for square, sensor in found.items() if order[sensor] != square]
+        if not _answers_again(placements, found, misread[:_ASKED_AGAIN]):
+            remedy = "Run this again, and move the pawn only when you are asked to."
+            return warning("Wires", "The same squares gave two different answers.", remedy)
+    except KeyboardInterrupt:
+        return skipped("Wires", "Ctrl-C ended this step")
+    except LumiboardError:
+        return skipped("Wires", "No pawn was felt on the square that was asked for")
+
+    crossing = Crossing.between(order, found)
+    if misread:
+        example = f"pawn on {NAMES[misread[0]]} reads as {NAMES[order[found[misread[0]]]]}."
+        if crossing and crossing.misplaced < SIZE:
+            detail = f"The wires of {crossing.describe()} are crossed: a {example}"
+            return failed("Wires", detail, f"Put them right, or {_CALIBRATE}")
+        return failed("Wires", f"The wiring is not the calibration's: a {example}", _CALIBRATE.capitalize())
+    if crossing and (untried := crossing.untried(built_rows)):
+        return warning("Wires", f"No square answered on {untried}.", "Mend that, and run this again.")
+    return ok("Wires", "No row or column is crossed with another")

@@ -1,1 +1,0 @@
-"""The broker that runs inside the controller when no other is named."""
