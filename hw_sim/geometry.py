@@ -26,6 +26,9 @@ HEIGHT_ERROR_MM = 0.2
 RECESS_SIDE_MM = 22.0
 BLOCK_SIDE_MM = 21.0
 PAWN_FOOT_MM = 20.0
+PAWN_MM = 20.0
+CLEAR_MM = 24.0
+"""A piece this high above its place no longer matters to any sensor."""
 OFF_CENTRE_MM = 1.5
 """How far from its square's centre a piece is taken to stand, at most. The recess holds it within that."""
 PIN_MM = 5.0
@@ -33,9 +36,6 @@ PIN_MM = 5.0
 
 _ACRYLIC_GRAMS_A_MM3 = 1.19e-3
 _BRASS_GRAMS_A_MM3 = 8.5e-3
-CLEAR_MM = 24.0
-"""A piece this high above its place no longer matters to any sensor."""
-PAWN_MM = 20.0
 
 
 class Disc(NamedTuple):

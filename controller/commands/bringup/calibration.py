@@ -20,13 +20,13 @@ from engine.squares import NAMES, SIZE
 
 _THIN_MT = 0.5
 _UNLIT = "Too few lit up. Check their 5 V, the common ground, and that the data wire goes to DIN."
-STATES = ("empty", "block", "pawn on block", "pawn")
+_STATES = ("empty", "block", "pawn on block", "pawn")
 _SAMPLES = 4
 _FULL_SCALE = 4095
 _MAGNETS = "The build guide gives the magnets and the thickness of block that work."
 
 
-class Signals(NamedTuple):
+class _Signals(NamedTuple):
     """What each placement added to its sensor, in counts."""
 
     block: list[int]
@@ -88,11 +88,11 @@ def calibrate(
 
 
 def _hall_levels(
-    placements: Placements, signals: Signals, sensor_order: tuple[int, ...], maker: Person
+    placements: Placements, signals: _Signals, sensor_order: tuple[int, ...], maker: Person
 ) -> HallLevels:
     baseline = placements.baseline
     margins = _margins(signals, baseline.noise)
-    lines = ["", f"{'State':<16}{'Signal (mT)':<16}{'Threshold below':<18}_Gap"]
+    lines = ["", f"{'State':<16}{'Signal (mT)':<16}{'Threshold below':<18}Margin"]
     lines.append(f"{'empty':<16}0 ± {baseline.noise / COUNTS_PER_MT:.1f}")
     for state, margin in zip(signals, margins, strict=True):
         low, high = (abs(pick(state, key=abs)) / COUNTS_PER_MT for pick in (min, max))
@@ -114,8 +114,8 @@ def _hall_levels(
 
 def _measure(
     placements: Placements, sensor_order: Sequence[int], pawn_signals: list[int], built_rows: int
-) -> Signals:
-    signals = Signals([], [], pawn_signals)
+) -> _Signals:
+    signals = _Signals([], [], pawn_signals)
     for square in sample_squares(built_rows):
         name, among = NAMES[square], [sensor_order.index(square)]
         if not signals.pawn and (
@@ -133,7 +133,7 @@ def _measure(
     raise LumiboardError(f"Too few blocks were felt, so nothing was saved. {_MAGNETS}")
 
 
-def _margins(signals: Signals, noise: float) -> list[_Gap]:
+def _margins(signals: _Signals, noise: float) -> list[_Gap]:
     if len({signal > 0 for state in signals for signal in state}) > 1:
         raise LumiboardError(
             "The magnets do not all face the same way, so nothing was saved. "
@@ -145,11 +145,11 @@ def _margins(signals: Signals, noise: float) -> list[_Gap]:
         lower, upper = states[index : index + 2]
         threshold = fmean(lower) + (fmean(upper) - fmean(lower)) * share
         room = min(threshold - max(lower), min(upper) - threshold) - noise
-        found.append(_Gap(STATES[index], STATES[index + 1], threshold, room))
+        found.append(_Gap(_STATES[index], _STATES[index + 1], threshold, room))
     return found
 
 
-def _levels(baseline: Baseline, signals: Signals, sensor_order: Sequence[int]) -> HallLevels:
+def _levels(baseline: Baseline, signals: _Signals, sensor_order: Sequence[int]) -> HallLevels:
     """Returns each square's own empty level, raised by what each pile adds on average."""
     empty = [level for _, level in sorted(zip(sensor_order, baseline.empty, strict=True))]
 

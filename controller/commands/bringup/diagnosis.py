@@ -31,12 +31,12 @@ from firmware_bridge.protocol import PROTOCOL_VERSION
 from firmware_bridge.session import Counts
 
 _SCANS_AT_REST = 60
+_BROKER_SECONDS = 5
 _CALIBRATE = "Run: lumiboard calibrate"
 _WIRES = "Move one pawn as asked, to try each wire. Next skips a square, and Ctrl-C skips this step."
 
 Walker = Callable[[SelfTest], bool]
 """Called whenever the live map has caught up with the scans. False ends it."""
-_BROKER_SECONDS = 5
 
 
 def examine(
@@ -82,10 +82,8 @@ def check_calibration(config: Config, path: Path, built_rows: int) -> tuple[Chec
     if config.sensors.kind == "hall" and calibration.hall is None:
         return failed("Calibration", "The hall levels have not been measured.", _CALIBRATE), calibration
     if config.sensors.kind == "none":
-        is_learnt = calibration.led_order is not None
-        return ok(
-            "Calibration", str(path) if is_learnt else "None: the LEDs run as [strip] says"
-        ), calibration
+        detail = str(path) if calibration.led_order else "None: the LEDs run as [strip] says"
+        return ok("Calibration", detail), calibration
     if calibration.rows < built_rows:
         detail = f"It was made when the board ended at row {calibration.rows}."
         remedy = f"Add --rows {calibration.rows} if it still does. If not, run: lumiboard calibrate"

@@ -55,7 +55,7 @@ class _Host:
         try:
             number = header_chip(self._config.sensors.gpio_chip)
         except ImportError:
-            return skipped("GPIO chip", "CheckResult it needs gpiod")
+            return skipped("GPIO chip", "Finding it needs gpiod")
         except LumiboardError as error:
             detail, _, remedy = str(error).partition(". ")
             return failed("GPIO chip", f"{detail}.", remedy)
