@@ -2,20 +2,11 @@ const js = require("@eslint/js");
 const esx = require("eslint-plugin-es-x");
 const globals = require("globals");
 
-// These predate the checks and have not been rewritten since. Take a script off the list when you change it.
-const NOT_LINTED = [
-  "controller/games/{caylus,quartier}/static/choices.js",
-  "controller/games/quartier/static/geometry.js",
-  "controller/runtime/web/static/common/{dom,grid,storage}.js",
-  "examples/play-seat.cjs",
-];
-
 const BROWSER_SCRIPTS = ["**/*.js", "**/*.mjs"];
 
 module.exports = [
   { ignores: ["**/.venv/", "venv/", ".tools/", "**/build/", "dist/"] },
   {
-    ignores: NOT_LINTED,
     rules: {
       ...js.configs.recommended.rules,
       eqeqeq: "error",

@@ -1,7 +1,7 @@
-// Goods as pictures. Each has its own shape, so nobody has to tell hues apart.
+// Goods and cards as pictures. Each good has its own shape, so nobody has to tell hues apart.
 
 import { el, stat, svg, t } from "./lumiboard.js";
-import { goodsWords } from "./wording.js";
+import { cardName, effectWords, goodsWords } from "./wording.js";
 
 const SHAPES = {
   F: "M12 8C5 3 0 12 5 19c3 4 5 2 7 2s4 2 7-2c5-7 0-16-7-11ZM12 8c0-3 1-5 4-6",
@@ -38,7 +38,7 @@ export const purse = (player) => [
 const coins = (n) => n > 0 && [n > 1 && String(n), good("d")];
 
 /** Of several prices only the first is drawn, with a plus sign for the others. */
-export function effectPicture({ effect, cubes: letters, deniers, prices }) {
+function effectPicture({ effect, cubes: letters, deniers, prices }) {
   const goods = [[...letters].map(good), coins(deniers)];
   const forSale = (name) => [coins(prices[0]), good(name)];
   const trade = {
@@ -50,4 +50,32 @@ export function effectPicture({ effect, cubes: letters, deniers, prices }) {
     convert: [goods, good("residence")],
   }[effect];
   return el("span.effect-picture", { "aria-hidden": true }, trade ? [trade[0], "→", trade[1], prices.length > 1 && "+"] : goods);
+}
+
+/** A residence is the back of any card, so the box lists none. */
+function cardOf(name, { setup }) {
+  const { cards, amounts } = setup.data;
+  return cards[name] ?? { points: amounts.residence_points, income: { deniers: amounts.residence_income } };
+}
+
+/** What a worker gets there, or else the card's points. */
+export function gist(name, scene) {
+  const card = cardOf(name, scene);
+  return card.primary ? stat(effectPicture(card.primary), null, effectWords(card.primary)) : points(card.points);
+}
+
+export function face(name, scene, before = []) {
+  const card = cardOf(name, scene);
+  const effect = (who, what) =>
+    what && el("span.effect", effectPicture(what), el("span", el("b", t(`page.${who}`)), " ", effectWords(what)));
+  const price = el("span.price", card.cost && cubes(card.cost), card.points > 0 && points(card.points));
+  const { deniers, cards } = card.income;
+  return [
+    el("span.card-title", before, el("strong", cardName(name, scene)), price),
+    effect("worker", card.primary),
+    effect("owner", card.secondary),
+    deniers > 0 && el("span.effect", t("page.income", { goods: goodsWords("", deniers) })),
+    cards > 0 && el("span.effect", t("page.income_cards", { n: cards })),
+    card.assumed?.length > 0 && el("small.effect.muted", t("page.assumed")),
+  ];
 }

@@ -2,7 +2,7 @@
 
 import { button, el, section, t } from "./lumiboard.js";
 import { cardName, goodsWords } from "./wording.js";
-import { face } from "./card.js";
+import { face } from "./goods.js";
 import { waysToBuild } from "./choices.js";
 
 export const buildableCards = (scene) => Object.keys(scene.view.quotes ?? {}).filter((card) => waysToBuild(scene, card).length).length;

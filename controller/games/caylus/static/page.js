@@ -1,18 +1,16 @@
 // Caylus Magna Carta on the pages. docs/game-pages.md says what each export is for.
 
-import { castle } from "./castle.js";
+import { castle, road } from "./road.js";
 import { freshEarnings } from "./earnings.js";
 import { buildableCards, hand, ownCards } from "./hand.js";
 import { holdings, players } from "./players.js";
-import { road } from "./road.js";
 
 export { controls, myTurn, remark } from "./controls.js";
 export { outcome, players, tally } from "./players.js";
 export { poster } from "./poster.js";
 export { board } from "./road.js";
 export { rules } from "./rules.js";
-export { describeSquare, sheet } from "./sheet.js";
-export { pieceShape, summary } from "./simulator.js";
+export { describeSquare, pieceShape, sheet, summary } from "./sheet.js";
 export { actionWords, decisionSentence, eventSentence, menuWord, placeWords, reasonSentence } from "./wording.js";
 
 export const headlineIcon = ({ code }) => ({ prestige_built: "trophy", castle_gold: "castle", tokens_discarded: "castle" })[code];

@@ -1,12 +1,10 @@
-// The road: a tile a card, so that all of it shows at a glance. A tap opens a tile's card.
+// The castle and the road: a tile a card, so that all of it shows at a glance. A tap opens a tile's card.
 
-import { button, el, seatName, seatSymbol, seatTag, stat, t } from "./lumiboard.js";
+import { button, el, icon, seatName, seatSymbol, seatTag, stat, t } from "./lumiboard.js";
 import { cardName } from "./wording.js";
-import { face, gist } from "./card.js";
-import { castle } from "./castle.js";
+import { face, gist, good } from "./goods.js";
 import { actionsOn } from "./choices.js";
 import { earnings } from "./earnings.js";
-import { good } from "./goods.js";
 
 export function road(scene) {
   const { state, kept } = scene;
@@ -88,4 +86,26 @@ function inWords(scene, building, number) {
     setup.data.cards[card]?.secondary?.effect === "stock" && el("span.mark", t("page.stock", { n: stock })),
   ].filter(Boolean);
   return [face(card, scene, heading(scene, building, number)), marks.length > 0 && el("span.marks", marks)];
+}
+
+/** The castle's tokens, and the passing order, in which players give to it. */
+export function castle({ state, setup }) {
+  const part = ([name, left]) =>
+    el(
+      "span.part",
+      { class: !left && "muted" },
+      el("small", t(`page.${name}`)),
+      el("span", el("b", String(left)), ` × ${setup.data.castle[name].points}`, good("points")),
+    );
+  const passer = (seat, order) => {
+    const { batches } = state.players[seat];
+    const given = batches > 0 && stat(icon("castle"), String(batches), t("page.batches", { n: batches }));
+    return el("span", `${order + 1}. `, stat(seatSymbol(seat), null, seatName(seat, state)), " ", given);
+  };
+  return el(
+    "section.panel.castle",
+    { key: "castle", "aria-label": t("page.castle") },
+    el("div.row", icon("castle"), Object.entries(state.castle).map(part)),
+    el("p.passing", el("span.muted", t(state.passed.length ? "page.passed" : "page.nobody_passed")), state.passed.map(passer)),
+  );
 }

@@ -1,8 +1,7 @@
 // The rules as players need them. The cards are the ones in play.
 
 import { chapter, el, legendList, t } from "./lumiboard.js";
-import { face } from "./card.js";
-import { good } from "./goods.js";
+import { face, good } from "./goods.js";
 import { goodsWords } from "./wording.js";
 
 const PICTURES = ["F", "W", "S", "G", "*", "d", "points", "token", "worker", "provost", "residence"];

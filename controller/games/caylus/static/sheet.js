@@ -1,10 +1,13 @@
-// The overlay of Caylus Magna Carta: the castle and the numbered road. The cards' names come from the match.
+// What the simulator draws: the overlay with the castle and the numbered road, the pieces, and the points.
 
 import { baffle, positionOf, rounded, svg, t } from "./lumiboard.js";
 import { cardName } from "./wording.js";
 
 const NAME_WIDTH = 16.6;
 const LETTER_WIDTH = 1.45;
+const WORKER =
+  "M20 4a6 6 0 0 1 5.5 8.4c5 1.6 10 3.6 10 6.6 0 2.4-4 2.4-7 2.4 1 4 5.5 9 5.5 14.6h-9l-5-7-5 7h-9c0-5.6 4.5-10.6 5.5-14.6-3 0-7 0-7-2.4 0-3 5-5 10-6.6A6 6 0 0 1 20 4z";
+const PROVOST = "M20 1l7 9-2.6 2.6a5 5 0 0 1-1.4 4c3 4 7 10 8.5 17 0 2-5 3.2-11.5 3.2S8.5 35.6 8.5 33.6c1.5-7 5.5-13 8.5-17a5 5 0 0 1-1.4-4L13 10z";
 
 export function sheet(link) {
   const { layout, castle } = link.setup.data;
@@ -74,3 +77,9 @@ function printCastle({ token_rows: rows, passing_order: passing }, parts) {
     svg("text.part", { x: 117, y: 36.3 }, t("sim.castle.turn")),
   );
 }
+
+/** @type {GamePage["pieceShape"]} */
+export const pieceShape = (label) => ({ outline: label === "provost" ? PROVOST : WORKER, badgeTop: 15.5 });
+
+/** @type {GamePage["summary"]} */
+export const summary = ({ state }, seat) => t("page.points", { n: state.scores[seat].total });

@@ -1,6 +1,7 @@
 // A mystery card in words and pictures, from its definition in the game's setup.
 
-import { el, icon, language, svg, t } from "./lumiboard.js";
+import { choice, el, icon, language, section, svg, t } from "./lumiboard.js";
+import { withVerb } from "./choices.js";
 
 const EFFECT_ICONS = {
   move: "wind",
@@ -53,4 +54,17 @@ export function cardArt(card) {
   const light = (ink, x, y) => ink !== "." && svg("rect", { x: left + x, y: top + y, width: 0.9, height: 0.9, fill: INKS[ink] ?? "#fff" });
   const lights = rows.flatMap((row, y) => [...row].map((ink, x) => light(ink, x, y)));
   return el("span.art", svg("svg.lights", { viewBox: `0 0 ${LIGHTS} ${LIGHTS}`, "aria-hidden": "true" }, lights));
+}
+
+export const drawChoices = ({ actions }) => [...withVerb(actions, "mission"), ...withVerb(actions, "draw")];
+
+/** With printed decks, a player tells the board which mission or mystery card they have drawn. */
+export function drawPicker(scene) {
+  const option = (action) => {
+    const [verb, word] = action.split(" ");
+    const card = verb === "draw" && cardOf(word, scene);
+    return choice(scene, action, card && cardArt(card), el("span", card ? cardName(card) : word));
+  };
+  const actions = drawChoices(scene);
+  return actions.length > 0 && section(t("hand.hide_screen"), el("div.drawn-cards", actions.map(option)));
 }

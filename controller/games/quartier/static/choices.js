@@ -1,4 +1,4 @@
-// Which of the seat's legal actions the city shows at the moment, and what a tap on a square chooses.
+// Where squares lie in the city's drawing, which legal actions it shows, and what a tap on a square chooses.
 
 const COLUMNS = "ABCDEFGHIJKLMNOP";
 export const SIZE = COLUMNS.length;
@@ -39,4 +39,16 @@ export function tap(scene, square) {
   const offered = scene.draft.zipline ? candidates(scene) : [...candidates(scene), ...withVerb(scene.actions, "stay")];
   const here = offered.filter((action) => squaresOf(action, scene).includes(square));
   scene.setDraft({ square, action: here[(here.indexOf(scene.draft.action) + 1) % here.length] ?? null });
+}
+
+export const CELL = 20;
+
+export const centreOf = (square) => placeOf(square).map((line) => (line + 0.5) * CELL);
+export const at = (square) => `translate(${centreOf(square).join(" ")})`;
+
+/** One path for many squares, each drawn `inset` from its edges. */
+export function tiles(squares, inset) {
+  const side = CELL - 2 * inset;
+  const tile = ([column, row]) => `M${column * CELL + inset} ${row * CELL + inset}h${side}v${side}h${-side}Z`;
+  return squares.map(placeOf).map(tile).join("");
 }

@@ -1,9 +1,8 @@
 // The live city. Whatever colour says, a figure, a shape or brightness says too.
 
 import { ICONS, SHAPES, el, seatName, squareInput, svg, t } from "./lumiboard.js";
-import { SIZE, candidates, placeOf, squareAt, squaresOf, tap } from "./choices.js";
+import { CELL, SIZE, at, candidates, centreOf, placeOf, squareAt, squaresOf, tap, tiles } from "./choices.js";
 import { adviceMarks } from "./coach.js";
-import { CELL, at, centreOf, tiles } from "./geometry.js";
 
 const MARGIN = 11;
 const SPAN = SIZE * CELL;

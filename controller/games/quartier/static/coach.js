@@ -1,8 +1,7 @@
 // The coach's advice, on request: the best choice, and the turns that each choice leaves.
 
 import { actionWords, button, capitalised, el, errorSentence, icon, language, section, svg, t } from "./lumiboard.js";
-import { candidates, choose, squaresOf } from "./choices.js";
-import { at } from "./geometry.js";
+import { at, candidates, choose, squaresOf } from "./choices.js";
 
 const LISTED = 30;
 

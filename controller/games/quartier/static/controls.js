@@ -3,7 +3,7 @@
 import { button, choice, confirmButton, el, has, icon, seatTag, stepButton, svg, t, whySentence } from "./lumiboard.js";
 import { blockHeight, blockHeights, candidates, choose, tap, withVerb } from "./choices.js";
 import { advice, coachRemark } from "./coach.js";
-import { drawChoices } from "./printed.js";
+import { drawChoices } from "./cards.js";
 import { taskOf, taskValues } from "./wording.js";
 
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };

@@ -1,10 +1,9 @@
 // A player's secrets: the mission, behind a tap, and the kept cards.
 
 import { button, choice, el, icon, seatTag, section, t } from "./lumiboard.js";
-import { cardArt, cardEffect, cardName, cardOf, cardTiming } from "./cards.js";
+import { cardArt, cardEffect, cardName, cardOf, cardTiming, drawPicker } from "./cards.js";
 import { withVerb } from "./choices.js";
 import { holdings } from "./players.js";
-import { drawPicker } from "./printed.js";
 
 export const playableCards = ({ actions, state }) =>
   state.aiming ? 0 : new Set(withVerb(actions, "play").map((action) => action.split(" ")[1])).size;

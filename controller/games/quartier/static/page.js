@@ -1,12 +1,11 @@
 // Quartier Central on the pages. docs/game-pages.md says what each export is for.
 
 import { el, eventList } from "./lumiboard.js";
-import { cardIcon, cardOf } from "./cards.js";
+import { cardIcon, cardOf, drawPicker } from "./cards.js";
 import { city } from "./city.js";
 import { adviceList } from "./coach.js";
 import { hand, playableCards } from "./hand.js";
 import { players } from "./players.js";
-import { drawPicker } from "./printed.js";
 
 export { picture as board } from "./city.js";
 export { bannerExtra, controls, myTurn, remark } from "./controls.js";
@@ -14,8 +13,7 @@ export { players, tally } from "./players.js";
 export { poster } from "./poster.js";
 export { outcome } from "./review.js";
 export { rules } from "./rules.js";
-export { describeSquare, sheet } from "./sheet.js";
-export { summary, tip } from "./simulator.js";
+export { describeSquare, sheet, summary, tip } from "./sheet.js";
 export { actionWords, decisionSentence, eventSentence, menuWord, questionSentence, reasonSentence } from "./wording.js";
 
 export function headlineIcon({ code, args }, link) {

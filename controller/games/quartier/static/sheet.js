@@ -1,4 +1,4 @@
-// The printed city of Quartier Central: translucent ink, through which the LEDs shine.
+// What the simulator shows of a race: the printed city, through which the LEDs shine, and the notes beside it.
 
 import { SHAPES, SQUARES, baffle, positionOf, rounded, svg, t } from "./lumiboard.js";
 
@@ -65,4 +65,23 @@ function zipline(ends) {
   const [from, to] = ends.map(positionOf).map(({ x, y }) => `${x * 10 + 5} ${y * 10 + 5}`);
   const posts = [from, to].map((end) => `M${end}h.01`).join("");
   return svg("g.zipline", svg("path", { d: `M${from}L${to}` }), svg("path.posts", { d: posts }));
+}
+
+/** @type {GamePage["summary"]} */
+export function summary({ state }, seat) {
+  const { ladders, cards, found } = state.players[seat];
+  const parts = [t("sim.goods.ladders", { n: ladders }), cards && t("sim.goods.cards", { n: cards }), found && t("sim.goods.key")];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/**
+ * What a newcomer cannot guess from the lights.
+ * @type {GamePage["tip"]}
+ */
+export function tip({ state, prompt }) {
+  if (prompt.code !== "decide" || state.stage !== "playing") return null;
+  if (state.ladder_moves.length) return t("sim.tip.ladder");
+  if (state.phase !== "roll") return null;
+  if (state.players[state.turn].found) return t("sim.tip.door");
+  return state.seats[state.turn].holder === "phone" ? null : t("sim.tip.peek");
 }

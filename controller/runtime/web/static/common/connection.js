@@ -8,8 +8,7 @@
 // `onChange()` follows every change. `onEvent(event)` gets live events only. With `remember`, the
 // client id, and so the seat, is kept in this browser; without it the page can only be a spectator.
 
-import { findObstacle } from "./obstacle.js";
-import { socketUrlOf } from "./server.js";
+import { findObstacle, socketUrlOf } from "./server.js";
 import { recall, store } from "./storage.js";
 import { voice } from "./voice.js";
 
@@ -26,7 +25,7 @@ const PRESENCE_MS = 20000;
 const FAILURES_BEFORE_ASKING = 3;
 
 /** A refusal by the board, or the news that it cannot be reached. */
-export class RequestError extends Error {
+class RequestError extends Error {
   constructor({ code, message }) {
     super(message);
     this.code = code;

@@ -75,7 +75,7 @@ export function useStylesOf(game) {
  * @param {string} game
  * @param {unknown} error
  */
-export function setAside(game, error) {
+function setAside(game, error) {
   if (failed.has(game)) return;
   console.error(`The page of the game "${game}" is set aside, and the default page stands in.`, error);
   failed.add(game);

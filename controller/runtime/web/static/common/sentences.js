@@ -5,6 +5,8 @@ import { gamePage } from "./games.js";
 import { capitalised, has, phrasesOf, plainWords, t } from "./i18n.js";
 import { SEATS, seatName } from "./seats.js";
 
+const PARTS = ["sensors", "lights", "storage", "broker"];
+
 const gameOf = (link) => gamePage(link.state.game);
 
 export const gameName = (game) => phrasesOf(game).first(["name"], capitalised(plainWords(game)));
@@ -147,4 +149,13 @@ export function eventSentence({ code, args, names }, present) {
 function withNames(link, names) {
   const named = ([seat, info]) => [seat, { ...info, name: names[seat] ?? "", played_by: [] }];
   return { ...link, state: { ...link.state, seats: Object.fromEntries(Object.entries(link.state.seats).map(named)) } };
+}
+
+/** The parts that are out of order, or that work but have something to tell. */
+export const troubledParts = (status) => PARTS.filter((part) => status?.[part]?.ok === false || status?.[part]?.code);
+
+/** A code that this page has no words for gives the part's general sentence. */
+export function healthSentence(part, status) {
+  const key = `health.${status?.[part]?.code}`;
+  return t(has(key) ? key : `fault.${part}`);
 }

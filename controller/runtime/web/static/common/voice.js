@@ -8,6 +8,16 @@ const KEPT_SENTENCES = 40;
 const MOST_UNSPOKEN = 3;
 const LOUDNESS = 0.25;
 
+/** @type {AudioContext | null} */
+export let audio = null;
+
+/** Browsers allow sound only from a context that a tap or a key has started. */
+export function startAudio() {
+  const Context = window.AudioContext ?? window.webkitAudioContext;
+  audio = audio ?? (Context && new Context());
+  audio?.resume();
+}
+
 /** Says the `speech` topic with the browser's voice, plays the `sound` topic, and keeps a transcript. */
 class Voice {
   isOn = recall("speak") === "on";
@@ -16,15 +26,12 @@ class Voice {
   /** @type {{text: string, language: string}[]} The oldest first. */
   said = [];
 
-  /** @type {AudioContext | null} */
-  _audio = null;
   _soundEndsAt = 0;
   /** @type {Set<SpeechSynthesisUtterance>} */
   _unspoken = new Set();
 
   constructor() {
-    // Browsers allow sound only from a context that a tap or a key has started.
-    for (const type of ["click", "keydown"]) addEventListener(type, () => this.isOn && this._startAudio());
+    for (const type of ["click", "keydown"]) addEventListener(type, () => this.isOn && startAudio());
   }
 
   /** @param {boolean} on */
@@ -75,15 +82,8 @@ class Voice {
     else speak();
   }
 
-  _startAudio() {
-    const Context = window.AudioContext ?? window.webkitAudioContext;
-    this._audio = this._audio ?? (Context && new Context());
-    this._audio?.resume();
-  }
-
   /** @param {[number, number][]} notes Each is a pitch in hertz and a length in milliseconds. */
   _play(notes) {
-    const audio = this._audio;
     if (audio?.state !== "running") return;
     let start = audio.currentTime;
     for (const [hertz, ms] of notes) {

@@ -3,8 +3,7 @@
 import { el } from "../common/dom.js";
 import { capitalised, t } from "../common/i18n.js";
 import { actionWords, menuWord } from "../common/sentences.js";
-import { whySentence } from "../phone/screens/why.js";
-import { button, choice, confirmButton, iconButton, stepButton } from "../phone/widgets.js";
+import { button, choice, confirmButton, iconButton, stepButton, whySentence } from "../phone/widgets.js";
 import { boardOffers, choose, isOnBoard, offersOf, spotOf, targetsOf } from "./choices.js";
 
 const LISTED_AT_ONCE = 8;

@@ -6,19 +6,21 @@ import { expectGames, isLoading, loadGames, useStylesOf } from "../common/games.
 import { has, onLanguageChange, t } from "../common/i18n.js";
 import { urlOf } from "../common/server.js";
 import { DEFAULT_PAGE } from "../default/page.js";
-import { learnAddress } from "./address.js";
+import { learnAddress } from "./screens/table.js";
 import { keepAwake } from "./awake.js";
 import { buzzOnMyTurn } from "./buzz.js";
-import { ignoreSecondTaps } from "./double-tap.js";
-import { reveal } from "./reveal.js";
 import { phoneFrame } from "./screens/frame.js";
 import { tvFrame } from "./screens/tv.js";
 import { Session } from "./session.js";
+
+const DOUBLE_TAP_MS = 350;
+const SAME_PLACE_PIXELS = 24;
 
 const isTv = location.pathname.endsWith("/tv");
 const root = document.documentElement;
 let hasWords = false;
 let drawPending = false;
+let revealed = null;
 
 const link = new Connection({ onChange: redraw, onEvent: (event) => session.hear(event), remember: !isTv });
 const session = new Session(link, redraw);
@@ -49,6 +51,7 @@ function draw() {
   if (isLoading(link.state.game)) return patch(app, splash());
   // A change of game comes as two messages; between them the data belongs to the other game.
   if (link.setup.game !== link.state.game) return;
+  session.advance();
   const scene = session.scene();
   const { game, content } = isTv ? tvFrame(scene) : phoneFrame(scene);
   applyTheme(game);
@@ -77,4 +80,30 @@ function splash() {
 
 function whyWaiting() {
   return link.obstacle && !link.online ? t(`obstacle.${link.obstacle}`, { host: location.hostname }) : t("link.connecting");
+}
+
+/** Scrolls to the last element marked `data-reveal`, once for each value, so that the person can still scroll away. */
+function reveal() {
+  const target = [...document.querySelectorAll("[data-reveal]")].pop();
+  const mark = target?.getAttribute("data-reveal");
+  if (mark !== revealed) target?.scrollIntoView({ block: "nearest" });
+  revealed = mark;
+}
+
+/** Drops the second half of a double tap, which would undo a choice, except on buttons that carry `data-repeats`. */
+function ignoreSecondTaps() {
+  let last = { timeStamp: -Infinity, clientX: 0, clientY: 0 };
+  /** @param {MouseEvent} event */
+  const filter = (event) => {
+    // A click with no pointer comes from the keyboard or a screen reader.
+    if (event.detail === 0) return;
+    const isSoon = event.timeStamp - last.timeStamp < DOUBLE_TAP_MS;
+    const isNear = Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < SAME_PLACE_PIXELS;
+    const repeats = event.target instanceof Element && event.target.closest("[data-repeats]");
+    if (isSoon && isNear && !repeats) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else last = event;
+  };
+  addEventListener("click", filter, true);
 }

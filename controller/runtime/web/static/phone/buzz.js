@@ -1,20 +1,13 @@
 // Tells a player that their turn has come: a vibration, or a short tone on phones that have none.
 
 import { recall, store } from "../common/storage.js";
+import { audio, startAudio } from "../common/voice.js";
 
 const PATTERN_MS = [120, 70, 120];
 let announced = false;
 let enabled = recall("buzz") !== "off";
-let audio = null;
 
-// Browsers allow sound only from a context that a tap has started.
 if (!navigator.vibrate) addEventListener("click", startAudio);
-
-function startAudio() {
-  const Context = window.AudioContext ?? window.webkitAudioContext;
-  audio = audio ?? (Context && new Context());
-  audio?.resume();
-}
 
 export const buzzEnabled = () => enabled;
 
@@ -30,10 +23,11 @@ export function buzzOnMyTurn({ state, seat, actions }) {
   announced = true;
   if (!enabled || navigator.userActivation?.hasBeenActive === false) return;
   if (navigator.vibrate) navigator.vibrate(PATTERN_MS);
-  else if (audio) chime();
+  else if (audio) chime(audio);
 }
 
-function chime() {
+/** @param {AudioContext} audio */
+function chime(audio) {
   const [tone, volume] = [audio.createOscillator(), audio.createGain()];
   tone.frequency.value = 880;
   volume.gain.value = 0.2;

@@ -39,14 +39,25 @@ export class Session {
     this._redraw = redraw;
   }
 
-  /** @returns {Scene} */
-  scene() {
-    const { state, setup, prompt, status, log, online, view } = this._link;
-    const seat = view?.seat in state.seats ? view.seat : null;
+  /** Brings the page's own memory up to date with the topics. Call it before `scene`. */
+  advance() {
+    const { state, prompt, view } = this._link;
+    const seat = seatOf(this._link);
     this._dropOutdatedDraft(state, view);
     this._rememberName(seat && state.seats[seat].name);
     this._pauseOnChange(`${state.stage} ${seat}`);
     if (prompt?.claim?.is_automatic && prompt.claim.seat === seat) this._keepSeat();
+    this._announceClaimResult(view?.seat_claim);
+  }
+
+  /**
+   * Returns what the screens draw, and changes nothing.
+   * @returns {Scene}
+   */
+  scene() {
+    const { state, setup, prompt, status, log, online, view } = this._link;
+    const seat = seatOf(this._link);
+    const claim = view?.seat_claim;
     const current = seat && online && view.seq === state.seq;
     return {
       ...{ state, setup, prompt, status, log, online, seat },
@@ -54,7 +65,7 @@ export class Session {
       actions: current ? view.actions : [],
       // The news of the claim says all that there is to say about a seat asked for.
       notice: this._refusal && this._refusal.code !== "approval_needed" && errorSentence(this._refusal),
-      claimNews: this._unread(view?.seat_claim),
+      claimNews: claim && (claim.status === "waiting" || this._kept.claimNews === String(claim.id)) ? claim : null,
       recent: this._recent,
       steady: !this._steadyTimer,
       secretsShown: this._secretsShown,
@@ -90,15 +101,14 @@ export class Session {
     this._seatedName = name;
   }
 
-  /** How a claim ended is shown for a while, from when the page is first looked at. */
-  _unread(news) {
-    if (!news || news.status === "waiting") return news ?? null;
+  /** Shows how a claim ended for a while, from when the page is first looked at. */
+  _announceClaimResult(news) {
+    if (!news || news.status === "waiting") return;
     const id = String(news.id);
     if (id !== this._claimNewsShown && id !== recall("claim") && !document.hidden) {
       this._kept.claimNews = this._claimNewsShown = store("claim", id);
       setTimeout(() => this._kept.claimNews === id && this._setter(this._kept)({ claimNews: null }), CLAIM_NEWS_MS);
     }
-    return this._kept.claimNews === id ? news : null;
   }
 
   // A new stage or seat puts a new button under the thumb, which the second half of a double tap must not press.
@@ -198,6 +208,8 @@ export class Session {
     this._redraw();
   }
 }
+
+const seatOf = ({ state, view }) => (view?.seat in state.seats ? view.seat : null);
 
 /** The board has one code for a seat that is taken, a table too small for its phones, and a claim that must wait. */
 function whyNoSeat(op, fields) {

@@ -2,9 +2,8 @@
 
 import { el } from "../common/dom.js";
 import { capitalised, t } from "../common/i18n.js";
-import { seatTag } from "../common/seats.js";
-import { actionWords, errorSentence } from "../common/sentences.js";
-import { eventList } from "./events.js";
+import { SEATS, seatName, seatSymbol, seatTag } from "../common/seats.js";
+import { actionWords, errorSentence, eventSentence, reasonSentence } from "../common/sentences.js";
 import { icon } from "./icons.js";
 
 export const section = (title, ...children) => el("section.panel.stack", el("h2", title), children);
@@ -92,3 +91,27 @@ export const chapterOf = (say) => (key, args = {}, ...more) =>
 
 /** Each entry is `[picture, meaning]`. */
 export const legendList = (entries) => el("ul.legend", entries.map(([picture, meaning]) => el("li", el("span", picture), meaning)));
+
+/** Lists events as sentences, the latest first. */
+export function eventList(scene, events, limit = Infinity, otherwise = () => t("log.empty")) {
+  const lines = [];
+  for (let index = events.length - 1; index >= 0 && lines.length < limit; index--) {
+    const event = events[index];
+    const sentence = eventSentence(event, scene);
+    if (!sentence) continue;
+    const seat = SEATS.includes(event.args.seat) && event.args.seat;
+    lines.push(el("li", { class: !seat && "heading" }, seat && seatSymbol(seat), el("span", sentence)));
+  }
+  return lines.length ? el("ol.log", lines) : el("p.muted", otherwise());
+}
+
+/** Returns the board's own reason why a piece can or cannot go on a square. */
+export function whySentence(scene, square) {
+  const { result, error, fresh } = scene.answer("why", { square }, scene.state.seq);
+  if (!fresh) return "…";
+  if (error) return errorSentence(error);
+  const { turn } = scene.state;
+  const reason = reasonSentence(result, scene);
+  // The board answers for the player to move, who may be a rival.
+  return turn && turn !== scene.seat ? t("turn.why_for", { who: seatName(turn, scene.state), reason }) : reason;
+}

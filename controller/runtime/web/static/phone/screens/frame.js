@@ -7,15 +7,13 @@ import { gameName } from "../../common/sentences.js";
 import { gamePage } from "../../common/games.js";
 import { caption } from "../../common/voice.js";
 import { icon } from "../icons.js";
-import { wayBack } from "./claims.js";
+import { joinDock, wayBack } from "./seats.js";
 import { historyScreen, replayPage } from "./history.js";
 import { lobbyDock, lobbyScreen } from "./lobby.js";
-import { logScreen } from "./log.js";
-import { headline } from "./news.js";
+import { alerts, headline, turnBanner } from "./status.js";
 import { resultDock, resultScreen } from "./result.js";
-import { joinDock } from "./seats.js";
-import { alerts, turnBanner } from "./status.js";
 import { tableScreen } from "./table.js";
+import { eventList, section } from "../widgets.js";
 
 const LOBBY = { id: "lobby", icon: "people", render: lobbyScreen };
 const RESULT = { id: "result", icon: "trophy", render: resultScreen };
@@ -108,3 +106,7 @@ const tabLink = (tab, title, current, count) =>
     title,
     count > 0 && el("span.badge", { role: "img", "aria-label": t("tab.playable", { n: count }) }, String(count)),
   );
+
+function logScreen(scene) {
+  return [gamePage(scene.state.game).tally(scene), section(t("tab.log"), eventList(scene, scene.log))];
+}

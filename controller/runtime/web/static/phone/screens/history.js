@@ -2,14 +2,12 @@
 
 import { el } from "../../common/dom.js";
 import { language, t } from "../../common/i18n.js";
-import { seatName, seatsNamed, seatTag } from "../../common/seats.js";
+import { seatName, seatTag, seatsNamed } from "../../common/seats.js";
 import { gameName, holdersWords } from "../../common/sentences.js";
-import { eventList } from "../events.js";
+import { eventList, section, stepButton, whenAnswered } from "../widgets.js";
 import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
-import { section, stepButton, whenAnswered } from "../widgets.js";
-import { laurels } from "./result.js";
-import { allStandings } from "./standings.js";
+import { allStandings, laurels } from "./result.js";
 
 /** @type {Intl.DateTimeFormatOptions} */
 const DATE_AND_TIME = { year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };

@@ -1,15 +1,13 @@
-// Before a match: the game, its options and the seats. Only a seated phone can change them.
+// Before a match: the game, its options, the seats and the shelved matches. Only a seated phone can change them.
 
 import { el } from "../../common/dom.js";
-import { t } from "../../common/i18n.js";
-import { seatName } from "../../common/seats.js";
+import { language, t } from "../../common/i18n.js";
+import { seatName, seatTag, seatsNamed } from "../../common/seats.js";
 import { gameBlurb, gameName, levelName, menuWord } from "../../common/sentences.js";
 import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
 import { button, field, section, segments } from "../widgets.js";
-import { wayBack } from "./claims.js";
-import { firstSeatHeldBy, nameForm, seatList, seatNamed, sitButton } from "./seats.js";
-import { shelf } from "./shelf.js";
+import { firstSeatHeldBy, nameForm, seatList, seatNamed, sitButton, wayBack } from "./seats.js";
 import { faults } from "./status.js";
 import { invitation } from "./table.js";
 
@@ -104,4 +102,24 @@ export function lobbyDock(scene) {
       button(".guide", scene.steady && (() => scene.ask("start", { guided: true })), { key: "guide" }, t("voice.guide")),
     button(".primary.confirm", scene.steady && (() => scene.ask("start")), { key: "start" }, t("lobby.start")),
   ];
+}
+
+function shelf(scene) {
+  const matches = scene.state.shelved ?? [];
+  return matches.length > 0 && section(t("shelf.title"), el("ol.matches", matches.map((match) => shelvedRow(scene, match))));
+}
+
+function shelvedRow(scene, { match, game, started, names }) {
+  const table = { seats: seatsNamed(names) };
+  const day = new Date(started).toLocaleDateString(language(), { month: "short", day: "numeric" });
+  const summary = el(
+    "span.grow",
+    el("strong", gameName(game)),
+    el("small.muted", `${t("shelf.match", { match })} · ${day}`),
+    el("span.result", Object.keys(names).map((seat) => seatTag(seat, table))),
+  );
+  // The board also lets in a phone with no seat here, if it had one in that match.
+  const resume = scene.steady && (() => scene.ask("resume", { match }));
+  const label = { "aria-label": t("shelf.resume_match", { match }) };
+  return el("li", { key: match }, el("div", summary, button("", resume, label, t("shelf.resume"))));
 }

@@ -1,13 +1,12 @@
-// After a match: who won and how, and the way to the next one.
+// After a match: who won and how, the standings, and the way to the next one.
 
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { seatSymbol } from "../../common/seats.js";
-import { holdersWords, resultSentence } from "../../common/sentences.js";
+import { gameName, holdersWords, resultSentence } from "../../common/sentences.js";
 import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
-import { button } from "../widgets.js";
-import { gameStandings } from "./standings.js";
+import { button, dataTable, section } from "../widgets.js";
 
 export function resultScreen(scene) {
   const { state } = scene;
@@ -53,4 +52,29 @@ export function resultDock(scene) {
     button(".grow", ask("lobby"), t("result.lobby")),
     button(".primary.grow", ask("rematch"), t("menu.rematch")),
   );
+}
+
+/** By game. They change only when a match ends. */
+const standingsOf = (scene) => scene.answer("standings", {}, [scene.state.match, scene.state.stage]).result ?? {};
+
+function standingsSection(title, standings) {
+  const row = ({ name, won, played }) => [el("bdi", name), String(won), String(played)];
+  const head = [t("standings.player"), t("standings.won"), t("standings.played")];
+  return section(title, el("div.standings", dataTable(title, head, standings.map(row))));
+}
+
+export const allStandings = (scene) =>
+  Object.entries(standingsOf(scene)).map(([game, standings]) => standingsSection(t("standings.of", { game: gameName(game) }), standings));
+
+/** Those of the game on the table. */
+function gameStandings(scene) {
+  const standings = standingsOf(scene)[scene.state.game];
+  return standings && standingsSection(t("standings.title"), standings);
+}
+
+/** The leaders side by side, for a screen that cannot scroll. */
+export function leaders(scene, limit) {
+  const standings = standingsOf(scene)[scene.state.game];
+  const entry = ({ name, won, played }) => el("li", el("bdi", name), el("small.muted", t("standings.score", { won, played })));
+  return standings && el("section.leaders", el("h2", icon("trophy"), " ", t("standings.title")), el("ol", standings.slice(0, limit).map(entry)));
 }

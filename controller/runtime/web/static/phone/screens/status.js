@@ -1,19 +1,19 @@
-// Whose turn it is, and whatever keeps the table from playing.
+// Whose turn it is, what has just happened, and whatever keeps the table from playing.
 
 import { el } from "../../common/dom.js";
-import { healthSentence, troubledParts } from "../../common/health.js";
+import { buttonHint, eventSentence, fixSentence, healthSentence, promptSentence, troubledParts } from "../../common/sentences.js";
 import { t } from "../../common/i18n.js";
 import { seatSymbol } from "../../common/seats.js";
-import { buttonHint, fixSentence, promptSentence } from "../../common/sentences.js";
 import { gamePage, isSetAside } from "../../common/games.js";
 import { icon } from "../icons.js";
 import { button } from "../widgets.js";
-import { claimLine } from "./claims.js";
+import { claimLine } from "./seats.js";
 import { voteLines } from "./votes.js";
 
 const FIXES_LISTED = 3;
 const FIXING = new Set(["carry", "fix"]);
 const TROUBLES = { outage: "sensors", storage: "storage" };
+const TABLE_ICONS = { abandon_voted: "flag", abandoned: "flag", shelve_voted: "pause", shelved: "pause" };
 
 export function turnBanner(scene) {
   const { state, prompt, actions } = scene;
@@ -88,4 +88,17 @@ export function faults({ state, setup, status }) {
     ...setup.set_aside.map(({ name, part }) => t(["game", "bot"].includes(part) ? "fault.plug_in" : "fault.extra", { name, part })),
     ...(isSetAside(state.game) ? [t("plain.set_aside")] : []),
   ].map((line) => el("div.fault", icon("warning"), line));
+}
+
+/** The latest of the recent events that are worth announcing. */
+export function headline(scene) {
+  const { game, stage } = scene.state;
+  const headlineIcon = (event) => TABLE_ICONS[event.code] ?? (stage === "playing" && gamePage(game).headlineIcon(event, scene));
+  const event = scene.recent.filter(headlineIcon).pop();
+  const sentence = event && eventSentence(event, scene);
+  return el(
+    "div.headline",
+    { key: "headline", role: "status" },
+    event && el("p", { key: `${event.seq} ${event.code}`, "data-seat": event.args.seat }, icon(headlineIcon(event)), sentence),
+  );
 }

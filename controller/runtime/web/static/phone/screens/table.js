@@ -3,9 +3,8 @@
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { levelName } from "../../common/sentences.js";
-import { urlOf } from "../../common/server.js";
+import { fetchJson, urlOf } from "../../common/server.js";
 import { silenceNote, voice } from "../../common/voice.js";
-import { addressLine } from "../address.js";
 import { awakeEnabled, enableAwake } from "../awake.js";
 import { buzzEnabled, enableBuzz } from "../buzz.js";
 import { icon } from "../icons.js";
@@ -13,6 +12,8 @@ import { button, field, section, segments } from "../widgets.js";
 import { nameForm, nameInput, seatList, sitButton } from "./seats.js";
 import { faults } from "./status.js";
 import { voteControls } from "./votes.js";
+
+let address = "";
 
 export function tableScreen(scene) {
   const playing = scene.state.stage === "playing";
@@ -82,3 +83,11 @@ export const invitation = () =>
     el("div.stack", el("h2", t("table.invite")), el("p.muted", t("table.invite_how")), el("a", { href: urlOf("tv") }, t("table.tv"))),
     addressLine(),
   );
+
+/** The page's own address may be a loopback one, so the board is asked. The code works without it. */
+export async function learnAddress(onLearnt) {
+  address = (await fetchJson("address")).phone_url.replace("http://", "");
+  onLearnt();
+}
+
+export const addressLine = () => el("p.address", address.split(/(?=\/)/).map((part) => el("span", part)));

@@ -3,17 +3,14 @@
 import { el } from "../../common/dom.js";
 import { languageSwitch, t } from "../../common/i18n.js";
 import { gameBlurb, gameName } from "../../common/sentences.js";
-import { addressLine } from "../address.js";
-import { eventList } from "../events.js";
+import { addressLine, qrCode } from "./table.js";
+import { eventList } from "../widgets.js";
 import { gamePage } from "../../common/games.js";
 import { caption, silenceNote, speakButton } from "../../common/voice.js";
 import { needsPhonesNote } from "./lobby.js";
-import { headline } from "./news.js";
-import { laurels } from "./result.js";
+import { alerts, headline, turnBanner } from "./status.js";
+import { laurels, leaders } from "./result.js";
 import { seatList } from "./seats.js";
-import { leaders } from "./standings.js";
-import { alerts, turnBanner } from "./status.js";
-import { qrCode } from "./table.js";
 
 const LOG_LINES = 12;
 const LEADERS = 4;
