@@ -10,10 +10,10 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 import typer
 
+from benchmarks.harness.mqtt import Client
+from benchmarks.harness.play import Play
+from benchmarks.harness.record import stored_match
 from engine import Match
-from tests.support.mqtt import Client
-from tests.support.play import Play
-from tests.support.record import stored_match
 
 _IN_START_UP = 0.2
 

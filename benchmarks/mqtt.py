@@ -16,9 +16,9 @@ from typing import NamedTuple
 from paho.mqtt import client as paho
 from paho.mqtt.enums import CallbackAPIVersion
 
-from tests.support.mqtt import TABLE, Client, Mosquitto
-from tests.support.play import Play, wait_for
-from tests.support.programs import program
+from benchmarks.harness.mqtt import TABLE, Client, Mosquitto
+from benchmarks.harness.play import Play, wait_for
+from benchmarks.harness.programs import program
 
 _ECHO = "lumiboard/v1/echo/"
 

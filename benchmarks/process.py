@@ -10,11 +10,11 @@ from statistics import median
 
 import psutil
 
+from benchmarks.harness.play import Play
 from controller.model.records import TableRecord
 from controller.storage import Store
 from controller.table.seating import held_by
 from engine import Match, new_game
-from tests.support.play import Play
 
 LONG_MATCH = 2000
 _UNTIL_LIT = """

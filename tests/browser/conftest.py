@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.harness.programs import node_package
 from tests.support.browser import chromium, open_page  # noqa: F401
-from tests.support.programs import node_package
 
 _SERIOUS = """async () => (await axe.run()).violations
   .filter(({impact}) => ["serious", "critical"].includes(impact))

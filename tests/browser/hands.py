@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.play import wait_for
+from benchmarks.harness.play import wait_for
 
 DESK = {"width": 1280, "height": 800}
 

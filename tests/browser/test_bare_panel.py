@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
+from benchmarks.harness.mqtt import Client
+from benchmarks.harness.play import Play, wait_for
 from tests.browser.hands import DESK, Hands
 from tests.browser.phones import SMALL, Phone
-from tests.support.mqtt import Client
-from tests.support.play import Play, wait_for
 
 
 def test_the_simulator_is_a_bare_panel_that_the_buttons_play(tmp_path, open_page, brisk, look):

@@ -6,13 +6,13 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.harness.mqtt import Client
+from benchmarks.harness.play import Play, wait_for
+from benchmarks.harness.programs import ROOT, node_package, program
 from controller.model import extras
 from controller.words.catalogue import PLACEHOLDER
 from tests.browser.hands import awaited
 from tests.browser.phones import TINY, Phone
-from tests.support.mqtt import Client
-from tests.support.play import Play, wait_for
-from tests.support.programs import ROOT, node_package, program
 
 
 @pytest.fixture(scope="module")

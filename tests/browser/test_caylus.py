@@ -3,11 +3,11 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.harness.mqtt import Client
+from benchmarks.harness.play import Play, wait_for
+from benchmarks.harness.record import sensible_action, stored_match
 from tests.browser.hands import DESK, Hands, awaited
 from tests.browser.phones import SMALL, TINY, TV, Phone
-from tests.support.mqtt import Client
-from tests.support.play import Play, wait_for
-from tests.support.record import sensible_action, stored_match
 
 
 def choose_by_phone(phone, action):

@@ -5,12 +5,12 @@ from itertools import cycle
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.harness.mqtt import Client
+from benchmarks.harness.play import Play, wait_for
+from benchmarks.harness.record import sensible_action, stored_match
 from engine.squares import INDEX
 from tests.browser.phones import SMALL, Phone
-from tests.support.mqtt import Client
 from tests.support.own_box import own_files
-from tests.support.play import Play, wait_for
-from tests.support.record import sensible_action, stored_match
 
 
 def my_turn(watcher):

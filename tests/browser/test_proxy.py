@@ -7,10 +7,10 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.harness.mqtt import free_port, is_listening
+from benchmarks.harness.play import Play, wait_for
+from benchmarks.harness.programs import ROOT, program
 from tests.browser.phones import TINY, Phone
-from tests.support.mqtt import free_port, is_listening
-from tests.support.play import Play, wait_for
-from tests.support.programs import ROOT, program
 
 DOCUMENTED = re.search(r"(?s)```nginx\n(.*?)```", (ROOT / "docs" / "mqtt.md").read_text())[1]
 LOCATIONS = {

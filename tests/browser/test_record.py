@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
+from benchmarks.harness.mqtt import Client
+from benchmarks.harness.play import Play, wait_for
 from controller.words import load_words
 from tests.browser.phones import TINY, Phone
-from tests.support.mqtt import Client
-from tests.support.play import Play, wait_for
 
 
 def test_a_phone_resumes_a_shelved_match_and_is_told_of_damage_in_its_language(

@@ -3,11 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.harness.mqtt import Client
+from benchmarks.harness.play import Play, wait_for
+from benchmarks.harness.record import sensible_action, stored_match
 from tests.browser.hands import DESK, awaited
 from tests.browser.phones import TINY, TV, Phone
-from tests.support.mqtt import Client
-from tests.support.play import Play, wait_for
-from tests.support.record import sensible_action, stored_match
 
 ADA = "Ada-Marguerite 👩‍👩‍👧‍👦"
 _HOLD_BACK_JOIN = """() => {

@@ -5,11 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.harness.mqtt import Client
+from benchmarks.harness.play import Play, wait_for
+from benchmarks.harness.record import sensible_action, stored_match
 from hw_sim import FAULTS
 from tests.browser.hands import DESK, Hands, awaited
-from tests.support.mqtt import Client
-from tests.support.play import Play, wait_for
-from tests.support.record import sensible_action, stored_match
 
 
 @pytest.mark.timeout(300)

@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
+from benchmarks.harness.play import Play
 from tests.browser.hands import DESK
 from tests.browser.phones import SMALL, TV, Phone
-from tests.support.play import Play
 
 # In place of the sound device: a headless browser has no voice.
 _EAR = """

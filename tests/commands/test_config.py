@@ -3,9 +3,9 @@ import re
 import msgspec
 import pytest
 
+from benchmarks.harness.programs import ROOT
 from controller.config import Config, load_config
 from engine import LumiboardError
-from tests.support.programs import ROOT
 
 SHIPPED = (ROOT / "systemd" / "lumiboard.toml").read_text()
 

@@ -4,13 +4,13 @@ import json
 import re
 import subprocess
 
+from benchmarks.harness.play import lumiboard
+from benchmarks.harness.programs import program
 from controller.games.quartier.printables import printables
 from controller.present.kit.paper import document
 from engine import new_game
 from engine.quartier.files import read_missions
 from tests.support.own_box import own_files
-from tests.support.play import lumiboard
-from tests.support.programs import program
 
 A4_POINTS = 210 / 25.4 * 72
 

@@ -4,8 +4,8 @@ import socket
 
 import pytest
 
-from tests.support.mqtt import Client
-from tests.support.play import Play, lumiboard, wait_for
+from benchmarks.harness.mqtt import Client
+from benchmarks.harness.play import Play, lumiboard, wait_for
 
 FREE_PORTS = ("--http-port", 0, "--mqtt-port", 0, "--mqtt-ws-port", 0)
 

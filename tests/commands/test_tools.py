@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from tests.support.play import lumiboard
-from tests.support.programs import program
+from benchmarks.harness.play import lumiboard
+from benchmarks.harness.programs import program
 
 SCENARIO = {
     "position": {"pawns": {"red": "A1", "blue": "P16"}, "blocks": {"B2": 3}, "ladders": {"red": 0}},

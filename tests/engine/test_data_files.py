@@ -2,9 +2,9 @@
 
 import pytest
 
+from benchmarks.harness.programs import ROOT
 from engine import LumiboardError, new_game
 from engine.selfplay import play_game
-from tests.support.programs import ROOT
 
 MAP = (ROOT / "engine/quartier/data/map.csv").read_text()
 CARDS = (ROOT / "engine/caylus/data/cards.toml").read_text()

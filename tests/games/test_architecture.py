@@ -2,7 +2,7 @@
 
 import ast
 
-from tests.support.programs import ROOT
+from benchmarks.harness.programs import ROOT
 
 MODULES = {
     path: ast.parse(path.read_text())

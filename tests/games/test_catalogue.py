@@ -5,11 +5,11 @@ import json
 import pytest
 
 import engine
+from benchmarks.harness.play import lumiboard
 from controller.config import load_config
 from engine import LumiboardError, game_names, game_type, new_game, plugins
 from engine.catalogue import player_counts
 from engine.properties import check_game
-from tests.support.play import lumiboard
 
 BUILT_IN = ("quartier", "caylus")
 

@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
+from benchmarks.harness.play import lumiboard
 from controller.commands._files import given, given_options
 from engine import LumiboardError, new_game
 from engine.bots import BotError, make_bot, parse_level
 from engine.selfplay import play_game
-from tests.support.play import lumiboard
 
 BOTS = """
 class Long:

@@ -2,9 +2,9 @@
 
 import re
 
+from benchmarks.harness.programs import ROOT
 from engine.protocol import RESERVED_EVENTS, RESERVED_PRIVATE, RESERVED_PUBLIC
 from tests.support.plugins import EXAMPLES
-from tests.support.programs import ROOT
 
 
 def test_the_tutorial_builds_the_gomoku_example_line_for_line():

@@ -2,8 +2,8 @@
 
 import re
 
+from benchmarks.harness.programs import ROOT
 from engine import game_names
-from tests.support.programs import ROOT
 
 SHARED = ("controller", "engine", "firmware_bridge", "hw_sim")
 THE_LIST = "engine/defaults.py"

@@ -4,8 +4,8 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
+from benchmarks.harness.programs import program
 from firmware_bridge import FIRMWARE
-from tests.support.programs import program
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import re
 import subprocess
 from contextlib import contextmanager
 
-from tests.support.programs import LUMIBOARD, ROOT
+from benchmarks.harness.programs import LUMIBOARD, ROOT
 
 
 def shipped_config(folder, **keys):

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.harness.play import lumiboard
 from controller.commands.bringup.calibration import calibrate
 from controller.commands.bringup.diagnosis import check_calibration
 from controller.commands.bringup.probe import Probe
@@ -14,7 +15,6 @@ from controller.recognition.sensing import Calibration
 from controller.runtime.devices import Devices
 from engine import LumiboardError
 from hw_sim import Piece, World
-from tests.support.play import lumiboard
 
 
 def simulated(kind, *faults):

@@ -4,12 +4,12 @@ import re
 
 from gpiozero.pins.pi import PiBoardInfo
 
+from benchmarks.harness.programs import ROOT
 from controller.config import Config
 from controller.config.devices import pins_in_use
 from controller.present.kit.parts import KINDS, parts_list
 from hw_sim import PARTS, margins
 from tests.hardware.standin import PI_4
-from tests.support.programs import ROOT
 
 GUIDE = (ROOT / "docs" / "build.md").read_text()
 CONFIG = Config()

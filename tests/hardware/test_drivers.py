@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from benchmarks.harness.play import wait_for
 from controller.commands.bringup.probe import Probe
 from controller.config import Config
 from controller.config.devices import ButtonSettings, SensorSettings, StripSettings
@@ -18,7 +19,6 @@ from controller.runtime.devices.wiring import Wiring
 from controller.simulator.rig import Rig
 from engine.squares import INDEX, mask_of
 from hw_sim import Piece
-from tests.support.play import wait_for
 
 
 @contextmanager

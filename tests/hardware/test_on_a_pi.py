@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.harness.play import lumiboard
 from controller.runtime.devices.boot_config import core_clock_remedy
 from controller.runtime.devices.pi import Pi
 from tests.hardware.standin import (
@@ -20,7 +21,6 @@ from tests.hardware.standin import (
     StandInPi,
     Wires,
 )
-from tests.support.play import lumiboard
 
 FRAME = list(range(256)) * 3
 

@@ -6,6 +6,8 @@ from types import SimpleNamespace
 import pytest
 from websockets.sync.client import connect
 
+from benchmarks.harness.mqtt import Client, Mosquitto, free_port
+from benchmarks.harness.play import Play, lumiboard, wait_for
 from controller.commands.bringup.panel import CORNERS
 from controller.recognition.sensing import Calibration
 from controller.runtime.devices.wiring import WIRINGS
@@ -14,8 +16,6 @@ from hw_sim import World
 from tests.hardware.service import running, shipped_config
 from tests.hardware.standin import ZERO_2_W, StandInPi
 from tests.hardware.standin.logind import logind_of
-from tests.support.mqtt import Client, Mosquitto, free_port
-from tests.support.play import Play, lumiboard, wait_for
 
 POWER_OFF = ("/org/freedesktop/login1", "org.freedesktop.login1.Manager", "PowerOff", False)
 

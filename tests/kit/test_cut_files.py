@@ -9,11 +9,11 @@ import pytest
 from shapely import LineString, Point, Polygon, box, unary_union
 from shapely.affinity import rotate, translate
 
+from benchmarks.harness.play import lumiboard
 from controller.present.kit.parts import parts_list
 from engine.quartier.files import load_components
 from hw_sim import PARTS
 from hw_sim.geometry import GRID_HEIGHT_MM, OFF_CENTRE_MM, SENSOR_DEPTH_MM
-from tests.support.play import lumiboard
 
 PITCH = 386 / 16
 EDGE = 15

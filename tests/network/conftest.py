@@ -2,8 +2,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.mqtt import Client, Mosquitto
-from tests.support.play import Play, wait_for
+from benchmarks.harness.mqtt import Client, Mosquitto
+from benchmarks.harness.play import Play, wait_for
 
 
 class Board:

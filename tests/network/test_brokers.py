@@ -5,11 +5,11 @@ from urllib.parse import quote
 
 import pytest
 
+from benchmarks.harness.mqtt import Client, Mosquitto
+from benchmarks.harness.play import Play, lumiboard, wait_for
+from benchmarks.harness.programs import program
 from controller.config.network import MqttSettings
 from controller.runtime.network.presence import Presence
-from tests.support.mqtt import Client, Mosquitto
-from tests.support.play import Play, lumiboard, wait_for
-from tests.support.programs import program
 
 
 def test_of_two_boards_with_one_id_only_the_first_speaks_and_both_warn(tmp_path):

@@ -9,9 +9,9 @@ import sys
 import pytest
 from jsonschema import validate
 
+from benchmarks.harness.play import lumiboard, wait_for
+from benchmarks.harness.programs import ROOT, program
 from controller.commands.schemas import schemas
-from tests.support.play import lumiboard, wait_for
-from tests.support.programs import ROOT, program
 
 DOCS = ROOT / "docs"
 SCHEMAS = {path.stem: json.loads(path.read_text()) for path in (DOCS / "schemas").iterdir()}

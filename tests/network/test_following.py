@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
-from tests.support.mqtt import TABLE, Client, Mosquitto, free_port
-from tests.support.play import Play, lumiboard, wait_for
-from tests.support.programs import ROOT, node_package, program
+from benchmarks.harness.mqtt import TABLE, Client, Mosquitto, free_port
+from benchmarks.harness.play import Play, lumiboard, wait_for
+from benchmarks.harness.programs import ROOT, node_package, program
 
 
 @pytest.mark.parametrize("game", ["quartier", "caylus"])

@@ -6,8 +6,8 @@ import pytest
 from jinja2 import StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from tests.support.mqtt import TABLE, Client, Mosquitto
-from tests.support.play import Play, wait_for
+from benchmarks.harness.mqtt import TABLE, Client, Mosquitto
+from benchmarks.harness.play import Play, wait_for
 
 JINJA = ImmutableSandboxedEnvironment(undefined=StrictUndefined)
 WILL = {"online": False, "version": "1"}

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from benchmarks.harness.mqtt import TABLE
+from benchmarks.harness.play import wait_for
 from controller.runtime.network import limits
-from tests.support.mqtt import TABLE
-from tests.support.play import wait_for
 
 PUBLIC = {"status", "setup", "state", "prompt", "event", "speech", "sound"}
 

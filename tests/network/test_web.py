@@ -7,8 +7,8 @@ import socket
 import aiohttp
 import pytest
 
-from tests.support.mqtt import Client
-from tests.support.play import Play, wait_for
+from benchmarks.harness.mqtt import Client
+from benchmarks.harness.play import Play, wait_for
 
 RED, BLUE = "r" * 20, "b" * 20
 

@@ -6,13 +6,13 @@ from random import Random
 
 import pytest
 
+from benchmarks.harness.play import lumiboard
+from benchmarks.harness.programs import ROOT
 from controller.config import load_config
 from controller.simulator.bench import Bench
 from controller.storage import Store, backups
 from controller.storage.backups import read_backup
 from engine import LumiboardError
-from tests.support.play import lumiboard
-from tests.support.programs import ROOT
 from tests.support.tables import SETTLED, rolled
 
 STORED = Path(__file__).with_name("format-1")

@@ -12,13 +12,13 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.harness.play import lumiboard
 from controller import requests as ops
 from controller.config import load_config
 from controller.recognition.sensing import Calibration
 from controller.runtime.recording.playback import replay_readings
 from controller.simulator.bench import Bench
 from controller.storage import Store
-from tests.support.play import lumiboard
 from tests.support.seats import ADA, ZOE, state, view
 
 STORED = Path(__file__).with_name("format-2")

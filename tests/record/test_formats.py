@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.harness.play import lumiboard
 from controller import requests as ops
 from controller.config import load_config
 from controller.recognition.sensing import Calibration
@@ -15,7 +16,6 @@ from controller.simulator.bench import Bench
 from controller.storage import Store
 from controller.storage.exports import read_export
 from engine import LumiboardError
-from tests.support.play import lumiboard
 from tests.support.tables import published
 
 STORED = Path(__file__).with_name("format-1")

@@ -4,13 +4,13 @@ import shutil
 from contextlib import closing
 from datetime import datetime
 
+from benchmarks.harness.mqtt import Client
+from benchmarks.harness.play import Play, lumiboard, wait_for
+from benchmarks.harness.programs import ROOT
+from benchmarks.harness.record import full_disk
 from controller import requests as ops
 from controller.simulator.bench import Bench
 from controller.storage import Store
-from tests.support.mqtt import Client
-from tests.support.play import Play, lumiboard, wait_for
-from tests.support.programs import ROOT
-from tests.support.record import full_disk
 from tests.support.tables import SETTLED, published, race, record
 
 MAP = ROOT / "engine" / "quartier" / "data" / "map.csv"

@@ -4,12 +4,12 @@ from contextlib import closing
 
 import pytest
 
+from benchmarks.harness.record import full_disk
 from benchmarks.kills import kill_often
 from controller.model.position import Position
 from controller.storage import StorageError, Store
 from controller.storage.archive import open_archive
 from controller.table.chance import Chance
-from tests.support.record import full_disk
 from tests.support.tables import SETTLED, published, race, record, rolled
 
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.programs import ROOT
+from benchmarks.harness.programs import ROOT
 
 NMCLI = """#!/bin/bash
 cd "$(dirname "$0")"

@@ -3,7 +3,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from tests.support.programs import ROOT, program
+from benchmarks.harness.programs import ROOT, program
 
 ASK_THE_RULE = """
 const [path, users, actions] = JSON.parse(process.argv[1]);

@@ -7,8 +7,8 @@ import zipfile
 
 import pytest
 
+from benchmarks.harness.programs import ROOT, program
 from controller.config import load_config
-from tests.support.programs import ROOT, program
 
 SYSTEMD = ROOT / "systemd"
 

@@ -8,6 +8,8 @@ import sys
 import pytest
 from msgspec.json import encode
 
+from benchmarks.harness.play import Play, wait_for
+from benchmarks.harness.programs import program
 from controller.config import load_config
 from controller.config.speech import SpeechSettings
 from controller.payloads import HUSH, Message, Sound, Speech
@@ -15,8 +17,6 @@ from controller.present.speech.script import speaking_ms
 from controller.present.speech.sounds import NOTES
 from controller.runtime.devices.speaker import Speaker
 from engine.errors import LumiboardError
-from tests.support.play import Play, wait_for
-from tests.support.programs import program
 
 RATE = 22_050
 SENTENCES = {

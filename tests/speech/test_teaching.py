@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from benchmarks.harness.programs import program
 from controller import requests as ops
 from controller.games.quartier.leaflets import player_aid
 from controller.model import extras
@@ -12,7 +13,6 @@ from controller.simulator.players import Player
 from engine import new_game
 from engine.bots import make_bot
 from tests.support.listener import Listener, config_of, join_all, play
-from tests.support.programs import program
 from tests.support.tables import published
 
 

@@ -8,8 +8,8 @@ and a test calls `open_page(url, viewport=..., locale=...)` for each separate br
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.play import PATIENCE_SECONDS
-from tests.support.programs import program
+from benchmarks.harness.play import PATIENCE_SECONDS
+from benchmarks.harness.programs import program
 
 PATIENCE_MS = PATIENCE_SECONDS * 1000
 _FLAGS = [

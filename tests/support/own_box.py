@@ -2,7 +2,7 @@
 
 import re
 
-from tests.support.programs import ROOT
+from benchmarks.harness.programs import ROOT
 
 _ROWS = ("S S? S S " * 4, "S W S? 2 " * 4, "S? S S S " * 4, "W S W? S " * 4) * 4
 _MISSIONS = 'red = "B6 F2 J2"\ngreen = "N6 J6"\nblue = "N10 J14 F14"\nyellow = "B10 F10"'

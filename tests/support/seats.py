@@ -1,8 +1,8 @@
 """Phones at a bench."""
 
+from benchmarks.harness.record import sensible_action
 from controller import requests as ops
 from controller.simulator.players import Player
-from tests.support.record import sensible_action
 from tests.support.tables import published
 
 ADA, BOB, EVE, ZOE = (letter * 20 for letter in "abez")

@@ -4,13 +4,13 @@ from random import Random
 
 import pytest
 
+from benchmarks.harness.record import sensible_action
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from engine import new_game
 from engine.quartier import game_from_position
 from engine.quartier.files import check_deck, default_components
 from tests.support.own_box import own_files
-from tests.support.record import sensible_action
 from tests.support.tables import enter_secretly
 
 

@@ -10,12 +10,12 @@ from random import Random
 import msgspec
 import pytest
 
+from benchmarks.harness.play import lumiboard
 from controller import requests as ops
 from controller.model.seat_history import MAX_TENURES
 from controller.simulator.bench import Bench
 from controller.storage import Store
 from controller.table.log import LOG_LENGTH, MAX_TABLE_EVENTS
-from tests.support.play import lumiboard
 from tests.support.seats import ADA, BOB, EVE, from_table_menu, play_on, seated, state, take_over
 from tests.support.tables import published
 

@@ -12,8 +12,8 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 
-from tests.support.play import wait_for
-from tests.support.programs import ROOT, missing, program
+from benchmarks.harness.play import wait_for
+from benchmarks.harness.programs import ROOT, missing, program
 
 HERE = Path(__file__).parent
 ZERO_2_W, PI_3B_PLUS, PI_4, PI_5 = 0x902120, 0xA020D3, 0xC03114, 0xD04171

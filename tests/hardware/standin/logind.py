@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from jeepney import HeaderFields, MessageType, message_bus, new_error, new_method_return
 from jeepney.io.blocking import open_dbus_connection
 
-from tests.support.programs import program
+from benchmarks.harness.programs import program
 
 _NAMING_FIELDS = (HeaderFields.path, HeaderFields.interface, HeaderFields.member)
 

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import time
 
-from tests.support.programs import LUMIBOARD
+from benchmarks.harness.programs import LUMIBOARD
 
 PATIENCE_SECONDS = int(os.environ.get("PATIENCE_SECONDS", 60))
 

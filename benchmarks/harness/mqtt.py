@@ -9,8 +9,8 @@ from contextlib import suppress
 from paho.mqtt import client as paho
 from paho.mqtt.enums import CallbackAPIVersion
 
-from tests.support.play import wait_for
-from tests.support.programs import ROOT, program
+from benchmarks.harness.play import wait_for
+from benchmarks.harness.programs import ROOT, program
 
 TABLE = "lumiboard/v1/table/"
 
