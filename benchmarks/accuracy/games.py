@@ -9,7 +9,7 @@ from benchmarks.accuracy.person import JamError
 from benchmarks.accuracy.turn import Intent, Turn, phone_of
 from controller import requests
 from controller.config import Config
-from controller.config.speech import SpeechSettings
+from controller.config.devices import SpeechSettings
 from controller.inputs import SensorKind
 from controller.simulator.bench import Bench
 from engine import Match, new_game

@@ -10,11 +10,16 @@ import msgspec
 from msgspec import Struct, field, inspect
 from msgspec.structs import replace
 
-from controller.config.devices import ButtonSettings, SensorSettings, StripSettings, check_pins
-from controller.config.lights import LightSettings
+from controller.config.devices import (
+    ButtonSettings,
+    LightSettings,
+    SensingSettings,
+    SensorSettings,
+    SpeechSettings,
+    StripSettings,
+    check_pins,
+)
 from controller.config.network import MqttSettings, WebSettings
-from controller.config.sensing import SensingSettings
-from controller.config.speech import SpeechSettings
 from controller.config.table import BoardSettings, GameSettings, TimingSettings
 from engine import plugins
 from engine.bots import is_outside, parse_level

@@ -1,5 +1,6 @@
-"""The `[sensors]`, `[buttons]` and `[strip]` sections of the config. Pins are BCM (GPIO) numbers."""
+"""The config's sections for the sensors, buttons, lights and speaker. Pins are BCM (GPIO) numbers."""
 
+import shlex
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -16,6 +17,8 @@ ColourOrder = Literal[
 
 SPI_DATA_PIN = 10
 _COLUMN_PINS = (5, 6, 12, 13, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27)
+
+Talk = Literal["off", "little", "normal", "all"]
 
 
 class SensorSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -115,3 +118,65 @@ def check_pins(sensors: SensorSettings, buttons: ButtonSettings, strip: StripSet
         if pin in owners:
             raise LumiboardError(f"GPIO{pin} is both {owners[pin]} and {key}: change one. {remedy}")
         owners[pin] = key
+
+
+class SensingSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """How much evidence it takes to believe that a square has changed."""
+
+    debounce_scans: Annotated[int, Meta(ge=1, le=50)] = 3
+    """A square must read the same in this many scans in a row before it is believed."""
+    debounce_ms: Annotated[int, Meta(ge=0, le=1000)] = 35
+    """Those scans must also span this long, which is longer than a contact chatters."""
+    hysteresis_percent: Annotated[int, Meta(ge=0, le=20)] = 6
+    """Hall: how far past a threshold a value must go, as a share of a block's signal."""
+    drift_seconds: Annotated[int, Meta(ge=0, le=3600)] = 15
+    """Hall: the time constant with which an empty square's level is followed. 0 turns that off."""
+
+
+class LightSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """How bright the LEDs are, and how much current they may draw."""
+
+    brightness: Annotated[int, Meta(ge=0, le=100)] = 100
+    """Percent, until it is changed at the table."""
+    dim_after_s: Annotated[int, Meta(ge=0, le=86_400)] = 180
+    """A board that nobody has used for this long dims. 0 is never."""
+    sleep_after_s: Annotated[int, Meta(ge=0, le=86_400)] = 900
+    """After this long it sleeps. 0 is never."""
+    gamma: Annotated[float, Meta(ge=1.0, le=3.0)] = 2.2
+    max_current_ma: Annotated[int, Meta(ge=600, le=20_000)] = 3000
+    """No frame draws more than this. Keep it under what the LEDs' supply and fuse allow."""
+    channel_ma: Annotated[float, Meta(ge=1.0, le=60.0)] = 20.0
+    """What one colour of one LED draws at full."""
+    idle_ma: Annotated[float, Meta(ge=0.0, le=1.5)] = 1.0
+    """What one dark LED draws."""
+
+
+class SpeechSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """How much the board says, and what turns it into sound."""
+
+    talk: Talk = "normal"
+    """Until it is changed at the table, like `volume`."""
+    volume: Annotated[int, Meta(ge=0, le=100)] = 75
+    """Percent, of the board's own speaker. 0 leaves the speaking to pages."""
+    sounds: bool = True
+    words_per_minute: Annotated[int, Meta(ge=80, le=300)] = 160
+    device: Annotated[str, Meta(max_length=4096)] = ""
+    """An ALSA device, as `aplay -L` lists it. Empty is the system's default."""
+    command: Annotated[str, Meta(max_length=4096)] = ""
+    """Speaks in place of espeak-ng. It gets each sentence on its standard input, and no shell runs it."""
+
+    def command_words(self) -> list[str]:
+        try:
+            words = shlex.split(self.command)
+        except ValueError:
+            raise LumiboardError("[speech] command has a quote that is not closed, or ends in \\.") from None
+        if any(word in ("|", "||", "&&", ";", ">", "<") for word in words):
+            raise LumiboardError(
+                "[speech] command is run with no shell, so it cannot pipe or redirect. "
+                "Put those steps in a script, and name the script."
+            )
+        if "{text}" in self.command:
+            raise LumiboardError("[speech] command has no {text}: the sentence comes on its standard input.")
+        if "\0" in self.command + self.device:
+            raise LumiboardError("[speech] command and device cannot hold the character U+0000.")
+        return words

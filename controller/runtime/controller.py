@@ -18,7 +18,7 @@ from controller.recognition.sensing import Calibration
 from controller.runtime.devices import Devices
 from controller.runtime.devices.clock import now_ms
 from controller.runtime.devices.gpio import PinFactory
-from controller.runtime.devices.power import power_off
+from controller.runtime.devices.pi import power_off
 from controller.runtime.devices.speaker import Speaker
 from controller.runtime.notify import Notifier
 from controller.runtime.recording.recorder import Recorder

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from controller.config.speech import SpeechSettings
+from controller.config.devices import SpeechSettings
 from controller.model.records import TableRecord
 from controller.payloads import Claim, Countdown, Menu, Prompt, PromptCode
 from controller.recognition import State

@@ -1,6 +1,6 @@
 """A board that nobody uses dims, and then sleeps. What wakes it does nothing else."""
 
-from controller.config.lights import LightSettings
+from controller.config.devices import LightSettings
 from controller.inputs import Button, ButtonName
 from controller.present.scene import Wakefulness
 from controller.recognition.layout import LONG_AGO

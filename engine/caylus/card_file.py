@@ -8,10 +8,15 @@ from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct, inspect
+from msgspec.structs import replace
 
-from engine.caylus.card_checks import CardError, check_box, checked_card
-from engine.caylus.cards import FORMAT, Box, Card
+from engine.caylus.cards import FORMAT, Box, Card, Effect
+from engine.caylus.cubes import ANY, LETTERS, in_order
+from engine.caylus.layout import ROAD
+from engine.caylus.rules import HAND
+from engine.caylus.views import RESIDENCE
 from engine.errors import LumiboardError
+from engine.protocol import SEATS
 from engine.textfile import parse_toml, printable, read_text
 
 DEFAULT_PATH = Path(__file__).parent / "data" / "cards.toml"
@@ -28,6 +33,32 @@ _TYPE_WORDS = {
 }
 
 StructT = TypeVar("StructT", bound=Struct)
+
+MAX_CUBES = 10
+MAX_ANY = 3
+MAX_PRESTIGE = 16
+MAX_BUILDINGS = (len(ROAD) - len(SEATS)) // len(SEATS)
+
+_EFFECT_KEYS: Mapping[str, tuple[str, ...]] = {
+    "gain": ("cubes", "deniers"),
+    "stock": ("cubes",),
+    "buy": ("prices",),
+    "gold": ("prices",),
+    "sell": ("deniers",),
+    "swap": (),
+    "tokens": ("prices",),
+    "convert": ("cubes",),
+}
+_NEEDED: Mapping[str, tuple[str, ...]] = {
+    "neutral": ("primary",),
+    "building": ("cost", "primary"),
+    "prestige": ("cost",),
+}
+_UNUSED: Mapping[str, tuple[str, ...]] = {
+    "neutral": ("cost", "points", "secondary", "income", "advanced"),
+    "building": ("income", "last"),
+    "prestige": ("primary", "secondary", "last"),
+}
 
 
 @cache
@@ -113,3 +144,81 @@ def _in_plain_words(problem: str, expected: inspect.Type) -> str:
         return f"add {problem.partition('field ')[2]}"
     words = re.sub("`([^`]+)`", lambda found: _TYPE_WORDS.get(found[1], found[1]), problem)
     return f"{words[:1].lower()}{words[1:120]}"
+
+
+class CardError(Exception):
+    """A fault in a set of cards, with the place where it is."""
+
+    def __init__(self, entry: str, problem: str) -> None:
+        self.entry = entry
+        self.problem = problem
+
+
+def checked_card(name: str, card: Card) -> Card:
+    """The card with its cubes in their one spelling."""
+    entry = f"cards.{name:.40}"
+    if not re.fullmatch("[a-z][a-z0-9_]{0,23}", name) or name == RESIDENCE:
+        raise CardError(entry, f"an id is up to 24 small letters, digits and _, and is not {RESIDENCE}")
+    card = replace(
+        card,
+        cost=_cubes(f"{entry}.cost", card.cost, LETTERS + ANY),
+        primary=card.primary and _effect(f"{entry}.primary", card.primary),
+        secondary=card.secondary and _effect(f"{entry}.secondary", card.secondary),
+    )
+    blank = Card(card.name, card.kind)
+    for key in _NEEDED[card.kind]:
+        if not getattr(card, key):
+            raise CardError(entry, f"a {card.kind} card needs `{key}`")
+    for key in _UNUSED[card.kind]:
+        if getattr(card, key) != getattr(blank, key):
+            raise CardError(f"{entry}.{key}", f"a {card.kind} card has none, so remove it")
+    if card.primary and card.primary.effect == "stock":
+        raise CardError(f"{entry}.primary", "only the secondary effect can take from a stock")
+    converts = any(effect and effect.effect == "convert" for effect in (card.primary, card.secondary))
+    if converts and not card.advanced:
+        raise CardError(entry, "only the advanced game has residences, so add `advanced = true`")
+    return card
+
+
+def _cubes(entry: str, text: str, allowed: str) -> str:
+    """Reads `F S S`, `fss`, `F, 2 S` and `F + 2S` alike."""
+    packed = re.sub(r"[\s,+]", "", text).upper()
+    one_kind = f"([1-9][0-9]?)?([{allowed}])"
+    if not re.fullmatch(f"(?:{one_kind})*", packed):
+        raise CardError(entry, f"{text!r:.40} is not a list of cubes; use the letters {' '.join(allowed)}")
+    cubes = "".join(letter * int(number or 1) for number, letter in re.findall(one_kind, packed))
+    if len(cubes) > MAX_CUBES or cubes.count(ANY) > MAX_ANY:
+        raise CardError(entry, f"give at most {MAX_CUBES} cubes, of which at most {MAX_ANY} are {ANY}")
+    return in_order(cubes)
+
+
+def _effect(entry: str, effect: Effect) -> Effect:
+    allowed = LETTERS + ANY if effect.effect == "convert" else LETTERS
+    effect = replace(effect, cubes=_cubes(f"{entry}.cubes", effect.cubes, allowed))
+    keys = _EFFECT_KEYS[effect.effect]
+    given = [key for key in ("cubes", "deniers", "prices") if getattr(effect, key)]
+    if extra := [key for key in given if key not in keys]:
+        raise CardError(f"{entry}.{extra[0]}", f"the effect {effect.effect} has none, so remove it")
+    if keys and not given:
+        raise CardError(entry, f"the effect {effect.effect} needs `{'` or `'.join(keys)}`")
+    if effect.effect == "stock" and len(effect.cubes) != 1:
+        raise CardError(f"{entry}.cubes", "a stock gives one cube at a time")
+    return effect
+
+
+def check_box(box: Box) -> None:
+    cards = box.cards.values()
+    neutrals = [card for card in cards if card.kind == "neutral"]
+    buildings = [card for card in cards if card.kind == "building"]
+    if len(neutrals) < len(SEATS):
+        raise CardError("cards", f"four players need {len(SEATS)} neutral cards, not {len(neutrals)}")
+    if sum(card.last for card in neutrals) != 1:
+        raise CardError("cards", "exactly one neutral card must have `last = true`")
+    if sum(not card.advanced for card in buildings) < HAND:
+        raise CardError("cards", f"a first hand needs {HAND} buildings that are not `advanced`")
+    if len(buildings) > MAX_BUILDINGS:
+        raise CardError(
+            "cards", f"the road has room for {MAX_BUILDINGS} buildings each, not {len(buildings)}"
+        )
+    if sum(card.kind == "prestige" for card in cards) > MAX_PRESTIGE:
+        raise CardError("cards", f"give at most {MAX_PRESTIGE} prestige cards")

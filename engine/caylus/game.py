@@ -9,11 +9,11 @@ import msgspec
 
 from engine.bots import RandomBot
 from engine.caylus import layout, terminal
+from engine.caylus.actions import parse_action
 from engine.caylus.card_file import box_from, default_box, read_box
 from engine.caylus.cards import FORMAT, Box
 from engine.caylus.expert import ExpertBot
 from engine.caylus.greedy import GreedyBot
-from engine.caylus.notation import parse_action
 from engine.caylus.position import Position
 from engine.caylus.rules import WORKERS, Rules, amounts
 from engine.caylus.state import CaylusState

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
 
+from engine.caylus.actions import convertible, present_effect
 from engine.caylus.cards import Effect
 from engine.caylus.cubes import GOLD, PLAIN, Cubes, count, quote
-from engine.caylus.legal import convertible, present_effect
 from engine.caylus.position import Position, cubes_of
 from engine.caylus.rules import (
     CUBES_A_POINT,

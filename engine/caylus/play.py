@@ -1,14 +1,26 @@
-"""What each action does. The action is known to be legal, and its words are the arguments."""
+"""Applies a legal action, then runs the round on until somebody has a real choice."""
 
 from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
-from engine.caylus import effects, flow
-from engine.caylus.legal import batch_choices
+from engine.caylus.actions import batch_choices, effect_choices, present_effect, provost_choices
+from engine.caylus.cards import Effect
+from engine.caylus.cubes import GOLD
 from engine.caylus.position import Events, Position
-from engine.caylus.rules import FEE, FIRST_PASS, RESIDENCE_INCOME, RESIDENCE_POINTS
-from engine.caylus.views import Building
+from engine.caylus.rules import (
+    FEE,
+    FIRST_PASS,
+    HAND,
+    IDLE_DISCARD,
+    PROVOST_ADVANCE,
+    RESIDENCE_INCOME,
+    RESIDENCE_POINTS,
+    WORKERS,
+    final_scores,
+    winners_of,
+)
+from engine.caylus.views import RESIDENCE, Building
 from engine.protocol import Action, Event, Seat
 
 
@@ -19,7 +31,7 @@ def play(position: Position, action: Action) -> tuple[Position, Events]:
     verb, *words = action.split()
     if after.phase == "buildings":
         _ANSWERS[verb](after, events, *words)
-        flow.next_effect(after, events)
+        next_effect(after, events)
     else:
         _ACTIONS[verb](after, events, *words)
     return after, events
@@ -31,17 +43,17 @@ def _first(position: Position, events: Events, seat: Seat) -> None:
 
 
 def _lay(position: Position, events: Events, card: str) -> None:
-    flow.lay_neutral(position, events, card)
+    lay_neutral(position, events, card)
     if len(position.road) == len(position.players) - 1:
-        flow.lay_neutral(position, events, position.rules.last_neutral)
-        flow.start_dealing(position, events)
+        lay_neutral(position, events, position.rules.last_neutral)
+        start_dealing(position, events)
 
 
 def _deal(position: Position, events: Events, seat: Seat, card: str) -> None:
     hand = tuple(sorted((*position.hands[seat], card)))
     position.set_cards(seat, hand, _without(position.decks[seat], card))
     events.append(Event("card_drawn", {"seat": seat}, reveals=True))
-    flow.draw(position, events, seat, position.draws - 1)
+    draw(position, events, seat, position.draws - 1)
 
 
 def _without(cards: tuple[str, ...], card: str) -> tuple[str, ...]:
@@ -56,14 +68,14 @@ def _replace_hand(position: Position, events: Events) -> None:
     position.change(seat, deniers=player.deniers - price, discards=player.discards + hand)
     position.set_cards(seat, (), position.decks[seat])
     events.append(Event("hand_replaced", {"seat": seat, "cards": list(hand), "deniers": price}, reveals=True))
-    flow.draw(position, events, seat, len(hand))
+    draw(position, events, seat, len(hand))
 
 
 def _draw(position: Position, events: Events) -> None:
     seat = position.turn
     position.change(seat, deniers=position.players[seat].deniers - FEE)
     events.append(Event("card_bought", {"seat": seat, "deniers": FEE}))
-    flow.draw(position, events, seat, 1)
+    draw(position, events, seat, 1)
 
 
 def _worker(position: Position, events: Events, place: str) -> None:
@@ -72,7 +84,7 @@ def _worker(position: Position, events: Events, place: str) -> None:
     position.players[seat] = replace(player, deniers=player.deniers - FEE, workers=player.workers - 1)
     position.put(number, replace(building, worker=seat))
     events.append(Event("worker_placed", {"seat": seat, "number": number, "card": building.card}))
-    flow.next_turn(position, events)
+    next_turn(position, events)
 
 
 def _build(position: Position, events: Events, name: str, paid: str) -> None:
@@ -84,7 +96,7 @@ def _build(position: Position, events: Events, name: str, paid: str) -> None:
     position.change(seat, building_points=position.players[seat].building_points + card.points)
     details = {"seat": seat, "card": name, "number": len(position.road), "paid": paid}
     events.append(Event("built", details, reveals=True))
-    flow.next_turn(position, events)
+    next_turn(position, events)
 
 
 def _prestige(position: Position, events: Events, name: str, paid: str) -> None:
@@ -100,7 +112,7 @@ def _prestige(position: Position, events: Events, name: str, paid: str) -> None:
         income=player.income + card.income.deniers,
     )
     events.append(Event("prestige_built", {"seat": seat, "card": name, "number": number, "paid": paid}))
-    flow.next_turn(position, events)
+    next_turn(position, events)
 
 
 def _cover_residence(position: Position, name: str) -> int:
@@ -129,7 +141,7 @@ def _pass(position: Position, events: Events) -> None:
         position.change(seat, deniers=position.players[seat].deniers + bonus)
     position.passed += (seat,)
     events.append(Event("passed", {"seat": seat, "deniers": bonus}))
-    flow.next_turn(position, events)
+    next_turn(position, events)
 
 
 def _provost(position: Position, events: Events, place: str) -> None:
@@ -138,7 +150,7 @@ def _provost(position: Position, events: Events, place: str) -> None:
     position.change(seat, deniers=position.players[seat].deniers - price)
     position.provost = number
     events.append(Event("provost_moved", {"seat": seat, "start": start, "number": number, "deniers": price}))
-    flow.next_bid(position, events)
+    next_bid(position, events)
 
 
 def _batch(position: Position, events: Events, paid: str) -> None:
@@ -149,18 +161,273 @@ def _batch(position: Position, events: Events, paid: str) -> None:
     position.change(seat, tokens=player.tokens + tokens, batches=player.batches + 1)
     events.append(Event("batch_given", {"seat": seat, "paid": paid, "tokens": list(tokens)}))
     if not batch_choices(position):
-        flow.next_builder(position, events)
+        next_builder(position, events)
 
 
 def _skip(position: Position, events: Events) -> None:
     if position.phase == "castle":
-        flow.next_builder(position, events)
+        next_builder(position, events)
     elif position.phase == "provost":
         events.append(Event("provost_left", {"seat": position.turn, "number": position.provost}))
-        flow.next_bid(position, events)
+        next_bid(position, events)
     else:
         events.append(Event("hand_kept", {"seat": position.turn}))
-        flow.next_mulligan(position, events)
+        next_mulligan(position, events)
+
+
+def lay_neutral(position: Position, events: Events, card: str) -> None:
+    position.road += (Building(card, "neutral", None),)
+    events.append(Event("card_laid", {"card": card, "number": len(position.road)}))
+
+
+def start_dealing(position: Position, events: Events) -> None:
+    if position.rules.advanced:
+        position.provost = len(position.road)
+    position.phase = "deal"
+    draw(position, events, position.turn_order()[0], HAND)
+
+
+def draw(position: Position, events: Events, seat: Seat, cards: int) -> None:
+    """Leaves the next of these cards to chance, or carries on with the phase when none is left to draw."""
+    player = position.players[seat]
+    position.turn = seat
+    position.draws = min(cards, player.deck_size + len(player.discards))
+    if not position.draws:
+        _after_drawing(position, events)
+    elif not player.deck_size:
+        position.set_cards(seat, position.hands[seat], tuple(sorted(player.discards)))
+        position.change(seat, discards=())
+        events.append(Event("reshuffled", {"seat": seat}))
+
+
+def _after_drawing(position: Position, events: Events) -> None:
+    if position.phase == "actions":
+        next_turn(position, events)
+    elif position.phase == "mulligan":
+        next_mulligan(position, events)
+    elif position.phase == "income":
+        _deal_income(position, events, _after(position.turn_order(), position.turn))
+    elif waiting := _after(position.turn_order(), position.turn):
+        draw(position, events, waiting[0], HAND)
+    else:
+        position.phase = "mulligan"
+        position.turn = position.turn_order()[0]
+
+
+def _after(order: tuple[Seat, ...], seat: Seat) -> tuple[Seat, ...]:
+    return order[order.index(seat) + 1 :]
+
+
+def next_mulligan(position: Position, events: Events) -> None:
+    if waiting := _after(position.turn_order(), position.turn):
+        position.turn = waiting[0]
+    else:
+        _start_round(position, events)
+
+
+def _start_round(position: Position, events: Events) -> None:
+    position.round += 1
+    position.phase = "income"
+    position.passed = ()
+    order = position.turn_order()
+    events.append(Event("round_started", {"round": position.round, "seat": order[0]}))
+    for seat in order:
+        player = position.players[seat]
+        position.players[seat] = replace(player, deniers=player.deniers + player.income, batches=0)
+        events.append(Event("income", {"seat": seat, "deniers": player.income}))
+    _deal_income(position, events, order)
+
+
+def _deal_income(position: Position, events: Events, seats: tuple[Seat, ...]) -> None:
+    for seat in seats:
+        prestige = position.players[seat].prestige
+        if prestige and (cards := sum(position.rules.cards[card].income.cards for card in prestige)):
+            draw(position, events, seat, cards)
+            return
+    position.phase = "actions"
+    position.turn = position.turn_order()[0]
+
+
+def next_turn(position: Position, events: Events) -> None:
+    for seat in position.rules.clockwise[position.rules.left_of[position.turn]]:
+        if seat not in position.passed:
+            position.turn = seat
+            return
+    _offer_provost(position, events, position.passed if position.rules.advanced else ())
+
+
+def next_bid(position: Position, events: Events) -> None:
+    _offer_provost(position, events, _after(position.passed, position.turn))
+
+
+def _offer_provost(position: Position, events: Events, seats: tuple[Seat, ...]) -> None:
+    position.phase = "provost"
+    for seat in seats:
+        position.turn = seat
+        if provost_choices(position):
+            return
+    position.phase = "buildings"
+    next_effect(position, events)
+
+
+def next_effect(position: Position, events: Events) -> None:
+    if not resolve_until_question(position, events):
+        _bring_workers_home(position, events)
+        position.phase = "castle"
+        _offer_castle(position, events, position.passed)
+
+
+def _bring_workers_home(position: Position, events: Events) -> None:
+    road = list(position.road)
+    numbers = [number for number, building in enumerate(road, 1) if building.worker]
+    if not numbers:
+        return
+    for number in numbers:
+        building = road[number - 1]
+        if position.provost and number > position.provost:
+            events.append(Event("worker_idle", {"seat": building.worker, "number": number}))
+        road[number - 1] = replace(building, worker=None, stock=0 if building.covers else building.stock)
+    position.road = tuple(road)
+    for seat, player in position.players.items():
+        position.players[seat] = replace(player, workers=WORKERS)
+    events.append(Event("workers_home", {"numbers": numbers}))
+
+
+def next_builder(position: Position, events: Events) -> None:
+    _offer_castle(position, events, _after(position.passed, position.turn))
+
+
+def _offer_castle(position: Position, events: Events, seats: tuple[Seat, ...]) -> None:
+    for seat in seats:
+        position.turn = seat
+        if batch_choices(position):
+            return
+    _reward_builders(position, events)
+    _end_round(position, events)
+
+
+def _reward_builders(position: Position, events: Events) -> None:
+    # `max` keeps the first of equals, who is the earlier passer.
+    best = max(position.passed, key=lambda seat: position.players[seat].batches)
+    if batches := position.players[best].batches:
+        position.trade(best, get="G")
+        events.append(Event("castle_gold", {"seat": best, "batches": batches}))
+    elif tokens := position.take_tokens(IDLE_DISCARD):
+        events.append(Event("tokens_discarded", {"tokens": list(tokens)}))
+
+
+def _end_round(position: Position, events: Events) -> None:
+    if not position.tokens_left:
+        position.phase = "over"
+        scores = final_scores(position.players)
+        events.append(Event("game_over", {"winners": list(winners_of(scores)), "scores": scores}))
+        return
+    if (start := position.provost) and start < len(position.road):
+        position.provost = min(start + PROVOST_ADVANCE, len(position.road))
+        events.append(Event("provost_advanced", {"start": start, "number": position.provost}))
+    position.first = position.turn_order()[1]
+    _start_round(position, events)
+
+
+def resolve_until_question(position: Position, events: Events) -> bool:
+    """Goes on from the last effect. False once there is none left to resolve."""
+    while effect := _move_to_next_effect(position, events):
+        if _needs_answer(position, events, effect):
+            return True
+    position.resolving, position.secondary = 0, False
+    return False
+
+
+def _move_to_next_effect(position: Position, events: Events) -> Effect | None:
+    road = position.road
+    if position.resolving and not position.secondary:
+        building = road[position.resolving - 1]
+        effect = position.rules.effect(building, secondary=True)
+        if effect and building.owner and building.owner != building.worker:
+            position.turn, position.secondary = building.owner, True
+            return effect
+    for index in range(position.resolving, position.provost or len(road)):
+        building = road[index]
+        if building.worker:
+            position.turn, position.resolving, position.secondary = building.worker, index + 1, False
+            card = building.covers or building.card
+            events.append(Event("activated", {"seat": building.worker, "number": index + 1, "card": card}))
+            return position.rules.cards[card].primary
+    return None
+
+
+def _needs_answer(position: Position, events: Events, effect: Effect) -> bool:
+    """Settles the effect, unless it leaves its taker more than one sensible answer."""
+    number = position.resolving
+    building = position.road[number - 1]
+    if effect.effect == "gain":
+        _gain(position, events, effect)
+    elif effect.effect == "stock" and building.stock:
+        position.put(number, replace(building, stock=building.stock - 1))
+        _gain(position, events, effect)
+    elif not (choices := effect_choices(position)):
+        events.append(Event("unusable", {"seat": position.turn, "number": number}))
+    elif effect.effect == "swap" and len(choices) == 1:
+        # Gold does all that another cube does, and scores more.
+        swap(position, events, choices[0][-1])
+    else:
+        return True
+    return False
+
+
+def _report(position: Position, events: Events, code: str, **details: object) -> None:
+    events.append(Event(code, {"seat": position.turn, "number": position.resolving, **details}))
+
+
+def _gain(position: Position, events: Events, effect: Effect) -> None:
+    position.trade(position.turn, get=effect.cubes, deniers=effect.deniers)
+    _report(position, events, "gained", cubes=effect.cubes, deniers=effect.deniers)
+
+
+def decline(position: Position, events: Events) -> None:
+    _report(position, events, "declined")
+
+
+def buy(position: Position, events: Events, cubes: str) -> None:
+    price = present_effect(position).prices[len(cubes) - 1]
+    position.trade(position.turn, get=cubes, deniers=-price)
+    _report(position, events, "bought", cubes=cubes, deniers=price)
+
+
+def sell(position: Position, events: Events, cube: str) -> None:
+    price = present_effect(position).deniers
+    position.trade(position.turn, pay=cube, deniers=price)
+    _report(position, events, "sold", cubes=cube, deniers=price)
+
+
+def swap(position: Position, events: Events, cube: str) -> None:
+    position.trade(position.turn, pay=cube, get=GOLD)
+    _report(position, events, "swapped", paid=cube)
+
+
+def buy_tokens(position: Position, events: Events, amount: str) -> None:
+    price = present_effect(position).prices[int(amount) - 1]
+    tokens = position.take_tokens(int(amount))
+    player = position.players[position.turn]
+    position.change(position.turn, deniers=player.deniers - price, tokens=player.tokens + tokens)
+    _report(position, events, "tokens_bought", tokens=list(tokens), deniers=price)
+
+
+def convert(position: Position, events: Events, target: str, paid: str) -> None:
+    seat, number = position.turn, int(target)
+    old = position.road[number - 1]
+    # A worker that is still to resolve finds the old card whole. The stock goes when the worker does.
+    stock = old.stock if old.worker and number > position.resolving else 0
+    position.put(number, Building(RESIDENCE, "residence", seat, stock, old.worker, covers=old.card))
+    position.trade(seat, pay=paid)
+    player = position.players[seat]
+    position.change(
+        seat,
+        residences=player.residences + 1,
+        income=player.income + RESIDENCE_INCOME,
+        building_points=player.building_points - position.rules.cards[old.card].points + RESIDENCE_POINTS,
+    )
+    _report(position, events, "converted", target=number, card=old.card, paid=paid)
 
 
 _ACTIONS: Mapping[str, Callable[..., None]] = {
@@ -179,10 +446,10 @@ _ACTIONS: Mapping[str, Callable[..., None]] = {
     "skip": _skip,
 }
 _ANSWERS: Mapping[str, Callable[..., None]] = {
-    "buy": effects.buy,
-    "sell": effects.sell,
-    "swap": effects.swap,
-    "tokens": effects.buy_tokens,
-    "convert": effects.convert,
-    "skip": effects.decline,
+    "buy": buy,
+    "sell": sell,
+    "swap": swap,
+    "tokens": buy_tokens,
+    "convert": convert,
+    "skip": decline,
 }

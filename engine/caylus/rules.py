@@ -1,4 +1,4 @@
-"""The figures of one table: the fixed amounts, and the part of the box that its seats and options use."""
+"""The figures of one table: the fixed amounts, the cards that it uses, and the score."""
 
 from collections.abc import Mapping
 from functools import lru_cache, partial
@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from engine.caylus.cards import Box, Card, Effect
 from engine.caylus.cubes import Cubes, quote
-from engine.caylus.views import Building, Castle, Quote
+from engine.caylus.views import Building, Castle, Player, Quote, Score
 from engine.protocol import Action, Seat
 
 WORKERS: Final = 4
@@ -123,3 +123,24 @@ def _price_list(cards: Mapping[str, Card], held: Cubes) -> PriceList:
 @lru_cache(maxsize=4096)
 def _spelt(start: str, payments: tuple[str, ...]) -> tuple[Action, ...]:
     return tuple(f"{start} {paid}" for paid in payments)
+
+
+def score_of(player: Player) -> Score:
+    items = (
+        sum(player.tokens),
+        player.building_points,
+        player.prestige_points,
+        player.gold,
+        (player.food + player.wood + player.stone) // CUBES_A_POINT,
+        player.deniers // DENIERS_A_POINT,
+    )
+    return Score(*items, sum(items))
+
+
+def final_scores(players: Mapping[Seat, Player]) -> dict[Seat, int]:
+    return {seat: score_of(player).total for seat, player in players.items()}
+
+
+def winners_of(scores: Mapping[Seat, int]) -> tuple[Seat, ...]:
+    best = max(scores.values())
+    return tuple(seat for seat, score in scores.items() if score == best)

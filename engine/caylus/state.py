@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from engine.caylus.legal import legal_actions
+from engine.caylus.actions import legal_actions
 from engine.caylus.play import play
 from engine.caylus.position import Position, cubes_of
-from engine.caylus.scoring import final_scores, score_of, winners_of
+from engine.caylus.rules import final_scores, score_of, winners_of
 from engine.caylus.views import CaylusPrivate, CaylusPublic
 from engine.errors import IllegalActionError
 from engine.protocol import CHANCE, Action, Event, Seat, View

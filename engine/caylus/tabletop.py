@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from engine.caylus.actions import TAKES_WORKERS, legal_actions
 from engine.caylus.layout import CASTLE, ROAD, TILE_AT
-from engine.caylus.legal import TAKES_WORKERS, legal_actions
 from engine.caylus.position import Position, unseen
 from engine.caylus.rules import FEE, PROVOST_REACH, Rules
 from engine.caylus.views import CaylusPublic, Player

@@ -1,7 +1,7 @@
 """The board in a terminal, in Rich markup. It reads well with no colour too."""
 
 from engine.protocol import Seat
-from engine.quartier.city import City
+from engine.quartier.rules.city import City
 from engine.quartier.views import PlayerView, Public
 from engine.squares import COLUMNS, INDEX, NAMES, SIZE, Square
 

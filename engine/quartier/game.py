@@ -11,23 +11,25 @@ import msgspec
 from engine.bots import RandomBot
 from engine.errors import LumiboardError
 from engine.protocol import BOT_LEVELS, SEATS, Action, Bot, Coach, Seat
-from engine.quartier import actions, drawing
-from engine.quartier.city import City
-from engine.quartier.coach import RaceCoach
-from engine.quartier.components import Components
-from engine.quartier.expert import ExpertBot
+from engine.quartier import drawing
+from engine.quartier.analysis.coach import RaceCoach
+from engine.quartier.analysis.missions import balanced_missions
+from engine.quartier.bots.expert import ExpertBot
+from engine.quartier.bots.greedy import GreedyBot
 from engine.quartier.files import (
     check_box,
     check_deck,
     check_missions,
     default_components,
-    load_components,
     missions_of_positions,
+    read_components,
 )
-from engine.quartier.greedy import GreedyBot
-from engine.quartier.position import Rules
-from engine.quartier.staging import opening, seats_in, staged
-from engine.quartier.state import State
+from engine.quartier.files.scenario import seats_in, staged
+from engine.quartier.rules import actions
+from engine.quartier.rules.city import City
+from engine.quartier.rules.components import Components
+from engine.quartier.rules.position import Rules, opening
+from engine.quartier.rules.state import State
 from engine.quartier.tabletop import RaceTabletop
 from engine.quartier.views import Public
 
@@ -102,6 +104,14 @@ class _Setup(msgspec.Struct):
     """Empty in a match from before decks could define cards: all of its cards are built in."""
     options: dict[Literal["draws"], Literal["board", "printed"]] = {}
     position: dict[str, Any] | None = None
+
+
+def load_components(files: Mapping[str, Path]) -> Components:
+    """Reads the owner's files, and balances missions for a new city that comes with none."""
+    components = read_components(files)
+    if "missions" in files or components.city == default_components().city:
+        return components
+    return components._replace(missions=balanced_missions(components))
 
 
 def create(seats: tuple[Seat, ...], options: Mapping[str, str], files: Mapping[str, Path]) -> Race:

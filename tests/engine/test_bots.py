@@ -2,8 +2,8 @@ import pytest
 
 from benchmarks.bots import duel
 from engine import Match, new_game
-from engine.quartier.solver import turns_to_go
-from engine.quartier.terrain import Terrain
+from engine.quartier.bots.solver import turns_to_go
+from engine.quartier.rules.terrain import Terrain
 from engine.selfplay import play_game
 from engine.squares import INDEX
 

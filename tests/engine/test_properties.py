@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from engine import MalformedActionError, game_names, game_type, new_game
-from engine.admission import check_opening
+from engine.catalogue import check_opening
 from engine.properties import PROPERTIES, a_secret_draw_changes_nobody_elses_view, sample_match
 
 TABLES = [

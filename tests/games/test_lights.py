@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from controller.config import Config
-from controller.config.lights import LightSettings
+from controller.config.devices import LightSettings
 from controller.present.lighting.glyphs import icon
 from controller.simulator.bench import Bench
 from controller.simulator.picture import MARGIN, PITCH

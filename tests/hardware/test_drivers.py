@@ -9,12 +9,10 @@ from controller.commands.bringup.probe import Probe
 from controller.config import Config
 from controller.config.devices import ButtonSettings, SensorSettings, StripSettings
 from controller.runtime.devices.buttons import Buttons
+from controller.runtime.devices.gpio import Pins
 from controller.runtime.devices.lights import Pacer
-from controller.runtime.devices.matrix_lines import SinglePins
-from controller.runtime.devices.pins import Pins
-from controller.runtime.devices.reed import ReedMatrix
-from controller.runtime.devices.strip import Strip
-from controller.runtime.devices.wiring import Wiring
+from controller.runtime.devices.reed import ReedMatrix, SinglePins
+from controller.runtime.devices.strip import Strip, Wiring
 from controller.simulator.rig import Rig
 from engine.squares import INDEX, mask_of
 from hw_sim import Piece

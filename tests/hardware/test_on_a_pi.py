@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from controller.runtime.devices.boot_config import core_clock_remedy
-from controller.runtime.devices.pi import Pi
+from controller.runtime.devices.pi import Pi, core_clock_remedy
 from tests.hardware.standin import (
     PI_3B_PLUS,
     PI_4,

@@ -8,7 +8,7 @@ from websockets.sync.client import connect
 
 from controller.commands.bringup.panel import CORNERS
 from controller.recognition.sensing import Calibration
-from controller.runtime.devices.wiring import WIRINGS
+from controller.runtime.devices.strip import WIRINGS
 from engine.squares import NAMES
 from hw_sim import World
 from tests.hardware.service import running, shipped_config

@@ -6,7 +6,7 @@ from controller.commands.bringup.selftest import CORNERS, SelfTest
 from controller.config import Config
 from controller.inputs import Scan
 from controller.recognition.sensing import Calibration
-from controller.runtime.devices.wiring import WIRINGS
+from controller.runtime.devices.strip import WIRINGS
 from engine.squares import INDEX
 
 A_WHILE, A_MOMENT = 20, 4

@@ -10,7 +10,7 @@ from shapely import LineString, Point, Polygon, box, unary_union
 from shapely.affinity import rotate, translate
 
 from controller.present.kit.parts import parts_list
-from engine.quartier.files import load_components
+from engine.quartier.game import load_components
 from hw_sim import PARTS
 from hw_sim.geometry import GRID_HEIGHT_MM, OFF_CENTRE_MM, SENSOR_DEPTH_MM
 from tests.support.play import lumiboard

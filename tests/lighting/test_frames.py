@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from controller import requests as ops
-from controller.config.lights import LightSettings
+from controller.config.devices import LightSettings
 from controller.inputs import Button
 from controller.present.lighting import Output, paint
 from controller.present.lighting.palette import GOLD, SEAT_COLOURS, WHITE

@@ -9,7 +9,7 @@ import pytest
 from msgspec.json import encode
 
 from controller.config import load_config
-from controller.config.speech import SpeechSettings
+from controller.config.devices import SpeechSettings
 from controller.payloads import HUSH, Message, Sound, Speech
 from controller.present.speech.script import speaking_ms
 from controller.present.speech.sounds import NOTES

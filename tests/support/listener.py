@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from controller import requests as ops
 from controller.config import Config
-from controller.config.speech import SpeechSettings
+from controller.config.devices import SpeechSettings
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 

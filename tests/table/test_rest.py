@@ -4,7 +4,7 @@ import pytest
 
 from controller import requests as ops
 from controller.config import Config
-from controller.config.lights import LightSettings
+from controller.config.devices import LightSettings
 from controller.inputs import Brightness
 from controller.simulator.bench import Bench
 from tests.support.tables import SETTLED, published, race, record, rolled

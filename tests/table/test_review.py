@@ -1,7 +1,7 @@
 from unittest import mock
 
 from controller import requests as ops
-from engine.quartier.coach import RaceCoach
+from engine.quartier.analysis.coach import RaceCoach
 from tests.support.tables import race
 
 

@@ -9,10 +9,8 @@ from pathlib import Path
 from controller.commands.bringup.findings import Finding, failed, ok, skipped, warning
 from controller.config import Config
 from controller.config.devices import SPI_DATA_PIN, pins_in_use
-from controller.runtime.devices.boot_config import boot_file, core_clock_remedy
-from controller.runtime.devices.chips import chip_labels, header_chip
-from controller.runtime.devices.gpio import INSTALL_PI_EXTRA
-from controller.runtime.devices.pi import Pi, find_pi
+from controller.runtime.devices.gpio import INSTALL_PI_EXTRA, chip_labels, header_chip
+from controller.runtime.devices.pi import Pi, boot_file, core_clock_remedy, find_pi
 from controller.runtime.devices.strip import UNSTEADY_CLOCK, uses_spi
 from engine.errors import LumiboardError
 

@@ -7,7 +7,7 @@ from controller.commands.bringup.baseline import COUNT
 from controller.commands.bringup.placements import Ask, Felt, Placements
 from controller.commands.bringup.probe import Probe
 from controller.commands.bringup.wires import Crossing, Found, answers_again, edge_route, survey
-from controller.runtime.devices.wiring import WIRINGS, Wiring
+from controller.runtime.devices.strip import WIRINGS, Wiring
 from engine.errors import LumiboardError
 from engine.squares import INDEX, NAMES, SIZE
 

@@ -11,7 +11,7 @@ from controller.config import Config
 from controller.recognition.sensing import Calibration
 from controller.runtime.devices.buttons import NAMES as BUTTONS
 from controller.runtime.devices.gpio import PinFactory
-from controller.runtime.devices.wiring import WIRINGS
+from controller.runtime.devices.strip import WIRINGS
 from engine.errors import LumiboardError
 from engine.squares import INDEX, NAMES, SIZE
 

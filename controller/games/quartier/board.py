@@ -1,7 +1,7 @@
 """The printed city. Its inks are pale, so that the LEDs shine through."""
 
 from controller.present.kit.paper import INK, PITCH, SEAT_INKS, Paper, corner_of
-from engine.quartier.city import CORNERS, City
+from engine.quartier.rules.city import CORNERS, City
 from engine.squares import NAMES
 
 CELL_INKS = {

@@ -2,8 +2,8 @@
 
 from controller.present.lighting.glyphs import Glyph, Label, lettering
 from controller.words import Words
-from engine.quartier.cards import Card
 from engine.quartier.files import default_components
+from engine.quartier.rules.components import Card
 
 
 def card_name(card: Card, words: Words) -> str:

@@ -5,7 +5,7 @@ from controller.games.quartier.printing import all_words, led_picture
 from controller.present.kit.paper import INK, SEAT_INKS, Paper
 from controller.present.lighting.glyphs import picture
 from controller.words import Words
-from engine.quartier.components import Components
+from engine.quartier.rules.components import Components
 
 _LEFT = 14
 _LABEL_MM = 18

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engine.protocol import Seat
 from engine.quartier import Race
-from engine.quartier.city import DOORS
+from engine.quartier.rules.city import DOORS
 from engine.quartier.views import Public
 from engine.squares import INDEX, SIZE, Square
 

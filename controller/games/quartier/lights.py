@@ -25,8 +25,8 @@ from controller.present.lighting.rhythm import blink, breathe, take_turns
 from controller.present.lighting.screens import QUARTERS
 from controller.present.lighting.shows import Playing, Show
 from controller.present.scene import Scene
-from engine.quartier.city import CENTRE_SQUARES, DOORS, City
 from engine.quartier.game import Race
+from engine.quartier.rules.city import CENTRE_SQUARES, DOORS, City
 from engine.quartier.views import Private, Public
 from engine.squares import INDEX, SIZE
 

@@ -10,9 +10,8 @@ from controller.games.quartier.printing import all_words, led_picture
 from controller.present.kit.paper import A4, INK, PITCH, SEAT_INKS, Paper
 from controller.present.lighting.glyphs import picture
 from engine.protocol import SEATS, Seat
-from engine.quartier.cards import Card
-from engine.quartier.city import CORNERS, City
-from engine.quartier.components import Components
+from engine.quartier.rules.city import CORNERS, City
+from engine.quartier.rules.components import Card, Components
 from engine.squares import INDEX, SIZE, Square
 
 WIDTH, HEIGHT = 44, 68

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from math import log
 
-from controller.config.lights import LightSettings
+from controller.config.devices import LightSettings
 
 _DIMMING_STEPS = 1024
 _LOWEST_TOP = 12

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from controller.config.speech import Talk
+from controller.config.devices import Talk
 
 HINT_AFTER_MS = 3000
 

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from controller.config.speech import SpeechSettings
+from controller.config.devices import SpeechSettings
 from controller.model import extras
 from controller.payloads import Message
 from controller.present.speech.cues import cue_lines, why_wrong

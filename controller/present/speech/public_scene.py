@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from controller.config.speech import Talk
+from controller.config.devices import Talk
 from controller.model.records import TableRecord
 from controller.payloads import Prompt, PromptCode, SeatInfo
 from controller.present.scene import Happening, Scene

@@ -11,7 +11,7 @@ from typing import NamedTuple, get_args
 
 from msgspec.json import encode
 
-from controller.config.speech import SpeechSettings, Talk
+from controller.config.devices import SpeechSettings, Talk
 from controller.payloads import HUSH, Message, Sound, Speech
 from controller.present.speech.lines import HINT_AFTER_MS, Lesson, Line
 from controller.present.speech.sounds import NOTES

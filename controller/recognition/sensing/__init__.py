@@ -1,6 +1,6 @@
 """Raw scans into settled pieces."""
 
-from controller.config.sensing import SensingSettings
+from controller.config.devices import SensingSettings
 from controller.recognition.sensing.calibration import Calibration, HallLevels
 from controller.recognition.sensing.sensors import Reading, Sensors
 

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Sequence
 from statistics import median, median_low
 
-from controller.config.sensing import SensingSettings
+from controller.config.devices import SensingSettings
 from controller.recognition.sensing.calibration import COUNT, Calibration, HallLevels
 from controller.recognition.sensing.states import BLOCK, EMPTY, PAWN, STACK
 from engine.squares import SIZE

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from controller.config.sensing import SensingSettings
+from controller.config.devices import SensingSettings
 from controller.inputs import Scan, SensorKind
 from controller.recognition.sensing.calibration import COUNT, Calibration
 from controller.recognition.sensing.hall import HallDecoder

@@ -4,7 +4,7 @@ from typing import get_args
 
 from controller.config.devices import ButtonSettings
 from controller.inputs import Button, ButtonName, Post
-from controller.runtime.devices.pins import Pins
+from controller.runtime.devices.gpio import Pins
 
 _IDLE_SECONDS = 0.02
 _IN_USE_SECONDS = 0.005

@@ -1,7 +1,21 @@
-"""A chain of LEDs, whatever drives its data line."""
+"""Drives a chain of LEDs through Adafruit's libraries, in this process or in one of its own.
+
+Frames go down the process's standard input. It answers its start and each frame with one line: an empty
+one, or what went wrong. When its input ends, even because the controller was killed, it darkens the LEDs.
+"""
 
 import os
+import select
+import signal
+import subprocess
+import sys
+import time
+from contextlib import closing, suppress
 from typing import Any, Protocol
+
+_START_SECONDS = 60
+_FRAME_SECONDS = 5
+_RESTART_SECONDS = 10
 
 
 class Chain(Protocol):
@@ -49,3 +63,76 @@ def open_neopixels(pin: int, count: int, colour_order: str) -> PixelChain:
     return PixelChain(
         neopixel.NeoPixel(getattr(board, f"D{pin}"), count, auto_write=False, pixel_order=colour_order)
     )
+
+
+class ChainProcess:
+    """A `Chain`. If the driver dies or hangs, a later frame starts it again."""
+
+    def __init__(self, pin: int, count: int, colour_order: str, environment: dict[str, str]) -> None:
+        self._command = [sys.executable, "-P", __file__, str(pin), str(count), colour_order]
+        self._environment = os.environ | environment
+        self._failure, self._failed_at = "", 0.0
+        self._start()
+
+    def show(self, colours: bytes) -> None:
+        if self._failure:
+            if time.monotonic() - self._failed_at < _RESTART_SECONDS:
+                raise RuntimeError(self._failure)
+            self._start()
+        with suppress(BrokenPipeError):
+            self._frames.write(colours)
+        self._await_answer(_FRAME_SECONDS)
+
+    def close(self) -> None:
+        self._frames.close()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(_FRAME_SECONDS)
+        self._process.kill()
+        self._process.wait()
+        self._answers.close()
+
+    def _start(self) -> None:
+        self._process = subprocess.Popen(
+            self._command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+            cwd="/",
+            env=self._environment,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._frames, self._answers = self._process.stdin, self._process.stdout
+        self._await_answer(_START_SECONDS)
+
+    def _await_answer(self, seconds: float) -> None:
+        has_answered = select.select([self._answers], [], [], seconds)[0]
+        answer = (self._answers.readline() or b"its process ended") if has_answered else b"it hangs"
+        self._failure = answer.decode(errors="replace").strip()
+        if self._failure:
+            self._failed_at = time.monotonic()
+            self.close()
+            raise RuntimeError(self._failure)
+
+
+def _serve(pin: int, count: int, colour_order: str) -> None:
+    # Ctrl-C and systemd signal this process too, but the controller decides when the lights go out.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    answers = os.dup(sys.stdout.fileno())
+    # What the libraries print must not be taken for an answer.
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    try:
+        with closing(open_neopixels(pin, count, colour_order)) as chain:
+            os.write(answers, b"\n")
+            while len(colours := sys.stdin.buffer.read(3 * count)) == 3 * count:
+                chain.show(colours)
+                os.write(answers, b"\n")
+    except Exception as error:  # Blinka raises a different kind for each missing thing
+        is_missing = isinstance(error, ImportError) or isinstance(error.__cause__, ImportError)
+        words = f"{'a library is not installed: ' if is_missing else ''}{str(error) or repr(error)}"
+        with suppress(BrokenPipeError):
+            os.write(answers, f"{' '.join(words.split())}\n".encode())
+
+
+if __name__ == "__main__":
+    _serve(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3])

@@ -1,13 +1,16 @@
-"""Opens the GPIO library that the config names. Left alone, gpiozero would fall back to another one."""
+"""Opens the GPIO library that the config names, finds the header's chip, and claims pins."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 
+from gpiozero import InputDevice, OutputDevice
+
 from controller.config.devices import SensorSettings
-from controller.runtime.devices.chips import header_chip
 from controller.runtime.devices.pi import Pi
 from engine.errors import LumiboardError
 
@@ -16,6 +19,11 @@ PinFactory = Any
 
 INSTALL_PI_EXTRA = "In Lumiboard's checkout, run `sudo systemd/install.sh`, or else: pip install '.[pi]'"
 _LIBRARIES = {"lgpio": "lgpio", "rpigpio": "RPi.GPIO"}
+
+HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
+
+Pin = Any
+"""A `gpiozero.Pin`. Its `state` is the raw level, and the quickest way to it."""
 
 
 def open_pin_factory(settings: SensorSettings, pi: Pi) -> PinFactory:
@@ -64,3 +72,83 @@ def _open_rpigpio() -> PinFactory:
     from gpiozero.pins.rpigpio import RPiGPIOFactory
 
     return RPiGPIOFactory()
+
+
+def chip_labels() -> dict[int, str | None]:
+    """The label of each /dev/gpiochipN, or None if this user may not open it."""
+    import gpiod
+
+    labels: dict[int, str | None] = {}
+    for path in Path("/dev").glob("gpiochip*"):
+        # Raspberry Pi OS keeps gpiochip4 as a link to the real chip.
+        if path.is_symlink() or not (name := re.fullmatch(r"gpiochip(\d+)", path.name)):
+            continue
+        try:
+            with gpiod.Chip(str(path)) as chip:
+                labels[int(name[1])] = chip.get_info().label
+        except PermissionError:
+            labels[int(name[1])] = None
+        except OSError:
+            continue
+    return dict(sorted(labels.items()))
+
+
+def header_chip(chosen: int = -1) -> int:
+    """`chosen` is `[sensors] gpio_chip`. It is refused if the header is known to be elsewhere."""
+    labels = chip_labels()
+    found = [number for number, label in labels.items() if label in HEADER_LABELS]
+    if chosen >= 0:
+        link = Path(f"/dev/gpiochip{chosen}").resolve().name.removeprefix("gpiochip")
+        chosen = int(link) if link.isdigit() else chosen
+        if found and chosen not in found:
+            raise LumiboardError(
+                f"[sensors] gpio_chip is {chosen}, but the header is on /dev/gpiochip{found[0]} "
+                f"({labels[found[0]]}). Remove that setting, and the chip is found by its label."
+            )
+        if labels.get(chosen) is not None:
+            return chosen
+    elif found:
+        return found[0]
+    raise LumiboardError(_why_not_found(labels))
+
+
+def _why_not_found(labels: dict[int, str | None]) -> str:
+    if not labels:
+        return "There is no /dev/gpiochip device. Use Raspberry Pi OS, Bookworm or later."
+    if closed := [f"/dev/gpiochip{number}" for number, label in labels.items() if label is None]:
+        return (
+            f"This user may not open {', '.join(closed)}. Run `sudo adduser USER gpio` and log in again. "
+            "The install script does this for the service."
+        )
+    seen = ", ".join(f"{number} ({label})" for number, label in labels.items())
+    return f"No gpiochip has a label known for a Pi's header. Set [sensors] gpio_chip to one of: {seen}."
+
+
+class Pins:
+    """The pins that the board has claimed, so that all can be released together."""
+
+    def __init__(self, factory: PinFactory) -> None:
+        self._factory = factory
+        self._devices = ExitStack()
+
+    def pulled_up(self, number: int, job: str) -> Pin:
+        return self._claim(InputDevice, number, job, pull_up=True)
+
+    def output(self, number: int, job: str) -> Pin:
+        return self._claim(OutputDevice, number, job)
+
+    def close(self) -> None:
+        self._devices.close()
+
+    def _claim(self, device: Any, number: int, job: str, **options: bool) -> Pin:
+        try:
+            return self._devices.enter_context(device(number, pin_factory=self._factory, **options)).pin
+        except Exception as error:  # each GPIO library has errors of its own
+            raise refusal(number, job, error) from error
+
+
+def refusal(number: int, job: str, error: Exception) -> LumiboardError:
+    return LumiboardError(
+        f"GPIO{number}, for {job}, cannot be used ({error}). Stop any other Lumiboard with "
+        "`sudo systemctl stop lumiboard`, then run `lumiboard doctor`."
+    )

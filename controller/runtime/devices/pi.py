@@ -1,11 +1,40 @@
-"""Which Raspberry Pi this is."""
+"""The Raspberry Pi itself: which model it is, whether its clock suits LEDs, and switching it off."""
 
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from engine.errors import LumiboardError
 
 _NO_PI = "This machine is not a Raspberry Pi, so it has no pins. To play without a board, run: lumiboard play"
 _GENERATIONS: dict[str, Literal[1, 2, 3, 4]] = {"BCM2835": 1, "BCM2836": 2, "BCM2837": 3, "BCM2711": 4}
+
+_PLACES = (Path("/boot/firmware/config.txt"), Path("/boot/config.txt"))
+_MAX_INCLUDE_DEPTH = 4
+# The lowest and highest core clock of each generation, in MHz, when config.txt says nothing.
+_DEFAULT_CLOCKS = {1: (250, 400), 2: (250, 250), 3: (250, 400), 4: (200, 500)}
+_PI_4_AT_4K_MHZ = 550
+_MODEL_FILTERS = {
+    "Zero": "pi0",
+    "Zero W": "pi0 pi0w",
+    "Zero2W": "pi0 pi0w pi02",
+    "2B": "pi2",
+    "3A+": "pi3 pi3+",
+    "3B+": "pi3 pi3+",
+    "CM3": "pi3 cm3",
+    "CM3+": "pi3 pi3+ cm3+",
+    "400": "pi4 pi400",
+    "CM4": "pi4 cm4",
+    "CM4S": "pi4 cm4s",
+}
+
+# systemctl would ask for more rights than this one, such as writing on everyone's terminal.
+_POWER_OFF = (
+    *("busctl", "--system", "--allow-interactive-authorization=no", "--timeout=10", "call"),
+    *("org.freedesktop.login1", "/org/freedesktop/login1", "org.freedesktop.login1.Manager"),
+    *("PowerOff", "b", "false"),
+)
 
 
 class Pi(NamedTuple):
@@ -41,3 +70,69 @@ def require_pi() -> Pi:
     if pi := find_pi():
         return pi
     raise LumiboardError(_NO_PI)
+
+
+def boot_file() -> Path:
+    return next((path for path in _PLACES if path.exists()), _PLACES[0])
+
+
+def core_clock_remedy(pi: Pi, path: Path) -> str | None:
+    """None if the clock is steady. SPI divides it, and LEDs read slow bits as all ones: full white."""
+    settings = _numbers(pi, path)
+    if settings.get("force_turbo") or settings.get("core_freq_fixed"):
+        return None
+    lowest, highest = _DEFAULT_CLOCKS[pi.generation]
+    if pi.generation == 4 and settings.get("hdmi_enable_4kp60"):
+        highest = _PI_4_AT_4K_MHZ
+    highest = settings.get("core_freq") or settings.get("gpu_freq") or highest
+    lowest = settings.get("core_freq_min") or settings.get("gpu_freq_min") or lowest
+    if lowest >= highest:
+        return None
+    line = f"core_freq_min={highest}" if pi.generation == 4 else f"core_freq={lowest}"
+    return f"Add {line} at the end of {path}, under [all], then reboot."
+
+
+def _numbers(pi: Pi, path: Path) -> dict[str, int]:
+    """The numeric settings that apply to this Pi. The last line for a key wins."""
+    models = _MODEL_FILTERS.get(pi.model, f"pi{pi.generation}").split()
+    models.append(f"board-type={pi.revision >> 4 & 0xFF:#x}")
+    numbers, for_this_model, is_certain = {}, True, True
+    for line in _lines(path, _MAX_INCLUDE_DEPTH):
+        key, _, value = line.partition("=")
+        if not line.startswith("["):
+            if for_this_model and is_certain and value.isascii() and value.isdigit() and len(value) < 9:
+                numbers[key] = int(value)
+        elif (condition := line.strip("[]").lower()) == "all":
+            for_this_model = is_certain = True
+        elif condition.startswith(("pi", "cm", "board-type=")):
+            for_this_model = condition in models
+        else:
+            # [none], or a filter on a monitor, a pin or a serial number, which holds until [all].
+            is_certain = False
+    return numbers
+
+
+def _lines(path: Path, depth: int) -> Iterator[str]:
+    try:
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    except (OSError, ValueError):
+        return
+    for written in text.splitlines():
+        line = written.partition("#")[0].strip()
+        if not line.startswith("include "):
+            yield line
+        elif depth:
+            yield from _lines(path.parent / line.removeprefix("include ").strip(), depth - 1)
+
+
+def power_off() -> None:
+    """Returns once logind has agreed."""
+    try:
+        done = subprocess.run(_POWER_OFF, capture_output=True, text=True, errors="replace", check=False)
+    except OSError as error:
+        raise LumiboardError(f"The Pi cannot be switched off without systemd's busctl ({error}).") from error
+    if done.returncode:
+        raise LumiboardError(
+            f"The Pi was not switched off ({' '.join(done.stderr.split())}). "
+            "Run `sudo systemd/install.sh` again, which gives the service that right."
+        )

@@ -16,7 +16,7 @@ from functools import lru_cache
 
 from msgspec.json import decode
 
-from controller.config.speech import SpeechSettings
+from controller.config.devices import SpeechSettings
 from controller.payloads import HUSH, Message, Sound, Speech
 from engine.errors import LumiboardError
 from engine.textfile import printable

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import product
 from operator import itemgetter
+from typing import Literal, NamedTuple, get_args
 
-from controller.config.devices import SPI_DATA_PIN, StripSettings
-from controller.runtime.devices.boot_config import boot_file, core_clock_remedy
-from controller.runtime.devices.chain import Chain, PixelChain, open_neopixels
-from controller.runtime.devices.chain_process import ChainProcess
+from controller.config.devices import SPI_DATA_PIN, Corner, StripSettings
+from controller.runtime.devices.chain import Chain, ChainProcess, PixelChain, open_neopixels
 from controller.runtime.devices.gpio import INSTALL_PI_EXTRA
-from controller.runtime.devices.pi import Pi
+from controller.runtime.devices.pi import Pi, boot_file, core_clock_remedy
 from engine.errors import LumiboardError
+from engine.squares import SIZE
 
 FRAME_BYTES = 768
 DARK = bytes(FRAME_BYTES)
@@ -77,3 +78,31 @@ def _why_not_started(settings: StripSettings, error: Exception) -> str:
     else:
         remedy = "Run `lumiboard doctor`, which checks SPI, permissions and libraries."
     return f"The LED driver did not start on GPIO{settings.pin} ({reason}). {remedy}"
+
+
+class Wiring(NamedTuple):
+    """The route of one chain: its first corner, its direction, and whether it zigzags."""
+
+    first: Corner
+    runs_along: Literal["rows", "columns"]
+    zigzag: bool
+
+    def squares(self) -> tuple[int, ...]:
+        """The square of each place in the chain."""
+        return tuple(self._square(*divmod(place, SIZE)) for place in range(SIZE * SIZE))
+
+    def describe(self) -> str:
+        return f"from {self.first} along the {self.runs_along}" + (", in a zigzag" if self.zigzag else "")
+
+    def _square(self, run: int, step: int) -> int:
+        if self.zigzag and run % 2:
+            step = SIZE - 1 - step
+        row, column = (run, step) if self.runs_along == "rows" else (step, run)
+        if self.first.startswith("P"):
+            column = SIZE - 1 - column
+        if self.first.endswith("16"):
+            row = SIZE - 1 - row
+        return row * SIZE + column
+
+
+WIRINGS = tuple(Wiring(*choice) for choice in product(get_args(Corner), ("rows", "columns"), (False, True)))

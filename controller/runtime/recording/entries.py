@@ -4,7 +4,7 @@ from typing import Annotated, Any, Final
 
 from msgspec import Meta, Struct
 
-from controller.config.sensing import SensingSettings
+from controller.config.devices import SensingSettings
 from controller.config.table import GameSettings, TimingSettings
 from controller.inputs import ButtonName, SensorKind
 from controller.model.records import TableRecord

@@ -6,11 +6,10 @@ from statistics import fmean
 import pytest
 
 from engine import Match
-from engine.quartier.city import City
+from engine.quartier.analysis.missions import arrivals, make_missions, win_chances
 from engine.quartier.files import DATA, default_components, read_missions
 from engine.quartier.game import game_from_position
-from engine.quartier.mission_maker import make_missions
-from engine.quartier.trials import arrivals, win_chances
+from engine.quartier.rules.city import City
 
 DEFAULT = default_components()
 FIRST = read_missions(DATA / "first-missions.toml")

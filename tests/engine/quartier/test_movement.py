@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from engine.quartier.city import CENTRE_SQUARES, HEIGHTS, City
-from engine.quartier.terrain import FACES, Terrain
+from engine.quartier.rules.city import CENTRE_SQUARES, HEIGHTS, City
+from engine.quartier.rules.terrain import FACES, Terrain
 from engine.squares import NAMES, SIZE, indices_in
 
 

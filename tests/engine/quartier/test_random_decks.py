@@ -11,8 +11,8 @@ from engine import CHANCE, LumiboardError
 from engine.properties import PROPERTIES, sample_match
 from engine.protocol import SEATING
 from engine.quartier import Race
-from engine.quartier.city import City
 from engine.quartier.files import check_deck, default_components
+from engine.quartier.rules.city import City
 from engine.selfplay import play_game
 
 AMOUNTS = {

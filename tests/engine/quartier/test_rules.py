@@ -3,9 +3,9 @@ from collections import Counter
 import pytest
 
 from engine import CHANCE, Match, new_game
-from engine.quartier.city import City
 from engine.quartier.files import default_components
 from engine.quartier.game import Race, game_from_position
+from engine.quartier.rules.city import City
 
 
 def at(red="A1", *actions, blue="P16", components=None, **position):

@@ -7,8 +7,8 @@ import pytest
 from odf import opendocument, table, text
 
 from engine import LumiboardError
-from engine.quartier.city_file import read_rows
 from engine.quartier.files import default_components
+from engine.quartier.files.city import read_rows
 
 ROWS = default_components().city.rows
 GRID = [[int(cell) if cell.isdigit() else cell for cell in row] for row in ROWS]

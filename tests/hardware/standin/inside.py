@@ -13,12 +13,10 @@ import psutil
 
 from controller.config import Config
 from controller.config.devices import SensorSettings, StripSettings
-from controller.runtime.devices.chain_process import ChainProcess
-from controller.runtime.devices.gpio import open_pin_factory
-from controller.runtime.devices.matrix_lines import LgpioGroups, SinglePins
+from controller.runtime.devices.chain import ChainProcess
+from controller.runtime.devices.gpio import Pins, open_pin_factory
 from controller.runtime.devices.pi import require_pi
-from controller.runtime.devices.pins import Pins
-from controller.runtime.devices.reed import ReedMatrix
+from controller.runtime.devices.reed import LgpioGroups, ReedMatrix, SinglePins
 from controller.runtime.devices.strip import Strip
 from engine.errors import LumiboardError
 from tests.hardware.standin import Wires

@@ -21,11 +21,12 @@ from engine.catalogue import new_game
 from engine.errors import LumiboardError
 from engine.protocol import BOT_LEVELS
 from engine.quartier import Race
-from engine.quartier.city import City
-from engine.quartier.fairness import Assessment, assess
-from engine.quartier.files import default_components, load_components, read_components
-from engine.quartier.mission_maker import make_missions
-from engine.quartier.survey import Survey, survey
+from engine.quartier.analysis.fairness import Assessment, assess
+from engine.quartier.analysis.missions import make_missions
+from engine.quartier.analysis.survey import Survey, survey
+from engine.quartier.files import default_components, read_components
+from engine.quartier.game import load_components
+from engine.quartier.rules.city import City
 from engine.squares import COLUMNS
 from engine.textfile import printable
 
@@ -111,7 +112,7 @@ def report(
     _check_destination(out)
 
     total = Survey()
-    play = partial(survey, game.setup(), bots)
+    play = partial(survey, game, bots)
     for batch in play_batches(
         play, games, seed, jobs or all_cores(), quiet=as_json and not sys.stderr.isatty()
     ):

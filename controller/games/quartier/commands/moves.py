@@ -11,10 +11,10 @@ import msgspec
 
 from controller.commands._files import MapFile
 from engine.errors import LumiboardError
-from engine.quartier.city import CENTRE_SQUARES, City
-from engine.quartier.city_file import read_rows
 from engine.quartier.files import default_components
-from engine.quartier.terrain import Terrain, zipline_between
+from engine.quartier.files.city import read_rows
+from engine.quartier.rules.city import CENTRE_SQUARES, City
+from engine.quartier.rules.terrain import Terrain, zipline_between
 from engine.squares import INDEX, NAMES, Square, by_column, indices_in, mask_of, parse_square
 
 MAX_LINE_BYTES = 64 * 1024

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from controller.games.quartier.report.figures import Rate, Rounds
 from controller.present.lighting.palette import Colour, mix
-from engine.quartier.city import CORNERS, City
-from engine.quartier.components import Missions
+from engine.quartier.rules.city import CORNERS, City
+from engine.quartier.rules.components import Missions
 from engine.squares import COLUMNS, INDEX, NAMES, SIZE, Square
 
 _SYMBOLS = {"red": "▲", "green": "■", "blue": "●", "yellow": "◆"}

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from engine.protocol import Seat
 from engine.quartier import Race
-from engine.quartier.survey import Survey
+from engine.quartier.analysis.survey import Survey
 from engine.squares import Square, by_column
 
 _RISK = 0.05

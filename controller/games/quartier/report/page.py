@@ -8,7 +8,7 @@ from string import Template
 from controller.games.quartier.report import charts
 from controller.games.quartier.report.charts import Bar
 from controller.games.quartier.report.figures import Figures, verdict
-from engine.quartier.city import CORNERS, City
+from engine.quartier.rules.city import CORNERS, City
 
 _PLACES = ("First", "Second", "Third", "Fourth")
 

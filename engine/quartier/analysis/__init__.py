@@ -1,0 +1,1 @@
+"""What is worked out about races: advice, reviews, fair missions and statistics."""

@@ -1,0 +1,195 @@
+"""Advises a player during a race, and reviews the race afterwards.
+
+The yardstick is the solver's, which knows no cards. So dice add up to no luck in the long run, and a move can
+only lose turns against the best one.
+"""
+
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+
+from msgspec.structs import replace
+
+from engine.protocol import Action, Advice, Event, Seat
+from engine.quartier.bots.expert import Outlook, best_card, placements, ranked_moves, rivals_to_go
+from engine.quartier.bots.knowledge import Sight
+from engine.quartier.bots.solver import Turns, turns_to_go
+from engine.quartier.bots.tactics import aims
+from engine.quartier.rules.actions import BLOCK, ROLL, zipline_action
+from engine.quartier.rules.city import CENTRE, DOORSTEPS
+from engine.quartier.rules.components import Components
+from engine.quartier.rules.position import Position, destinations, may_stay, points_for
+from engine.quartier.rules.state import State
+from engine.quartier.rules.terrain import FACES
+from engine.quartier.views import Journey, Review, View
+from engine.squares import indices_in
+
+_BLOCKS_SOLVED = 5
+
+MAX_MEASURES = 200
+"""A longer race is measured every few rounds."""
+_DECIMALS = 2
+
+
+class RaceCoach:
+    """Advises a seat, and reviews a finished race."""
+
+    def __init__(self, components: Components, start: State) -> None:
+        self._components = components
+        self._start = start
+
+    def advise(self, view: View) -> Sequence[Advice]:
+        """Every move and card. Of blocks and ziplines only the best few, since each changes the city."""
+        if not view.actions:
+            return []
+        sight = Sight(self._components, view)
+        outlook = Outlook(sight)
+        if view.public.phase == "move":
+            return ranked_moves(sight, outlook)
+        if view.public.phase == "aim":
+            turns = outlook.standing(sight.square, sight.me.ladders)
+            return [Advice(action, turns) for action in aims(sight, rivals_to_go(sight))]
+        return _before_roll(sight, outlook) if view.public.phase == "roll" else _blocks(sight, outlook)
+
+    def review(self, actions: Sequence[Action]) -> Review:
+        return review(self._start, actions)
+
+
+def _before_roll(sight: Sight, outlook: Outlook) -> list[Advice]:
+    """A card is ranked, but its effect is not counted in the turns. A zipline can wait for the die."""
+    turns, ladders = outlook.before_roll(), sight.me.ladders
+    cards = [action for action in sight.actions if action.startswith("play")]
+    actions = dict.fromkeys([best_card(sight, outlook) or ROLL, ROLL, *cards])
+    slowing = turns - outlook.standing(sight.square, ladders)
+    ziplines = [
+        Advice(zipline_action(site), outlook.turns(ladders, terrain)[sight.square] + slowing)
+        for site, terrain in outlook.ziplines.items()
+    ]
+    return [Advice(action, turns) for action in actions] + sorted(ziplines, key=lambda advice: advice.turns)
+
+
+def _blocks(sight: Sight, outlook: Outlook) -> list[Advice]:
+    """In the order of their harm to the rivals, less their harm to the player."""
+    return [
+        Advice(
+            BLOCK[height][site],
+            outlook.turns(sight.me.ladders, sight.terrain.with_block(site, height))[sight.square],
+        )
+        for _, site, height in placements(sight)[:_BLOCKS_SOLVED]
+    ]
+
+
+class _Account:
+    """Adds up one player's gains and losses through a race, by cause."""
+
+    def __init__(self, position: Position, seat: Seat) -> None:
+        self._seat = seat
+        self._index = position.rules.seats.index(seat)
+        self._distance = _distance(position, self._index)
+        self._turns = 0
+        self._gains = dict.fromkeys(("luck", "choice", "rivals"), 0.0)
+        self.measures = [self.measure()]
+
+    def follow(self, before: State, action: Action, after: Position, events: Sequence[Event]) -> None:
+        codes = [event.code for event in events if event.args.get("seat") == self._seat]
+        turns = codes.count("turn_missed")
+        if before.turn == self._seat:
+            # An extra turn is a gift, so it is taken off here and counted when it is rolled.
+            turns += (action == ROLL) - _gives_a_turn(after, action)
+        distance = _distance(after, self._index)
+        self._gains[self._cause(before, action)] += self._distance - distance - turns
+        self._distance = distance
+        self._turns += turns
+
+    def measure(self) -> tuple[float, ...]:
+        return self._distance, self._turns, *self._gains.values()
+
+    def _cause(self, before: State, action: Action) -> str:
+        # Taking up the die changes the outlook only by the pawns that stand in the way.
+        if before.turn != self._seat or action == ROLL:
+            return "rivals"
+        return "luck" if action.startswith(("die", "draw", "play")) else "choice"
+
+    def journey(self, kept: Sequence[int]) -> Journey:
+        columns = zip(*(self.measures[index] for index in kept), strict=True)
+        # Adding zero turns -0.0 into 0.0.
+        distance, turns, *gains = ([round(value, _DECIMALS) + 0.0 for value in column] for column in columns)
+        return Journey(distance, list(map(int, turns)), *gains)
+
+
+def _gives_a_turn(position: Position, action: Action) -> bool:
+    verb, *words = action.split()
+    if verb not in ("draw", "play"):
+        return False
+    card = position.rules.components.cards[words[0]]
+    return card.effect == "extra_turn" and (verb == "play") == bool(card.keep)
+
+
+def review(state: State, actions: Iterable[Action]) -> Review:
+    remaining = iter(actions)
+    while not state.position.round:
+        action = next(remaining, None)
+        if action is None:
+            return Review([], {})
+        state, _ = state.apply(action)
+
+    accounts = {seat: _Account(state.position, seat) for seat in state.position.rules.seats}
+    rounds = [0]
+    for action in remaining:
+        before, (state, events) = state, state.apply(action)
+        round_ended = state.position.round > before.position.round or state.actor is None
+        for account in accounts.values():
+            account.follow(before, action, state.position, events)
+            if round_ended:
+                account.measures.append(account.measure())
+        if round_ended:
+            rounds.append(before.position.round)
+
+    last = len(rounds) - 1
+    kept = sorted({step * last // (MAX_MEASURES - 1) for step in range(MAX_MEASURES)})
+    return Review(
+        [rounds[index] for index in kept], {seat: it.journey(kept) for seat, it in accounts.items()}
+    )
+
+
+def _distance(position: Position, index: int) -> float:
+    """The turns that the player can expect still to begin."""
+    player = position.players[index]
+    if index == position.mover:
+        if position.phase == "over":
+            return 0.0
+        if position.phase == "move":
+            return _after_best_move(position)
+        if position.phase == "die":
+            return _after_any_roll(position)
+    if player.slowing:
+        coming_turn = replace(position, mover=index, bonus=0, card_move=False)
+        return player.turns_to_miss + 1 + _after_any_roll(coming_turn)
+    return player.turns_to_miss + _turns(position, index, player.ladders)[player.square]
+
+
+def _after_any_roll(position: Position) -> float:
+    slowing = position.players[position.mover].slowing
+    return fmean(
+        _after_best_move(replace(position, die=die, points=points_for(die, slowing, position.bonus)))
+        for die in FACES
+    )
+
+
+def _after_best_move(position: Position) -> float:
+    player = position.players[position.mover]
+    walks, climbs = destinations(position)
+    if walks & CENTRE:
+        return 0.0
+    if may_stay(position, walks):
+        walks |= 1 << player.square
+    return min(
+        min(map(_turns(position, position.mover, ladders).__getitem__, indices_in(squares)))
+        for squares, ladders in ((walks, player.ladders), (climbs, player.ladders - 1))
+        if squares
+    )
+
+
+def _turns(position: Position, index: int, ladders: int) -> Turns:
+    player = position.players[index]
+    holders = sum(1 << other.square for other in position.players if other.has_key and other is not player)
+    return turns_to_go(position.terrain, holders & DOORSTEPS, None if player.has_key else player.key, ladders)

@@ -1,0 +1,107 @@
+"""Counts what happens in many races between bots."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from random import Random
+from typing import cast
+
+from engine.bots import RandomBot, make_bot
+from engine.protocol import CHANCE, Action, Game, Seat
+from engine.quartier.analysis.missions import Mission
+from engine.quartier.rules.position import Position
+from engine.quartier.rules.state import State
+from engine.selfplay import MAX_DECISIONS
+from engine.squares import NAMES, Square
+
+Log = list[tuple[Seat | None, Action]]
+"""Each action, with the seat that it concerned."""
+
+
+@dataclass
+class Survey:
+    """A game that is cut short counts in `cut_short` and nowhere else."""
+
+    wins: Counter[Seat] = field(default_factory=Counter)
+    wins_by_order: Counter[int] = field(default_factory=Counter)
+    """By place in the turn order: the first player is 0."""
+    missions_dealt: Counter[Mission] = field(default_factory=Counter)
+    missions_won: Counter[Mission] = field(default_factory=Counter)
+    lengths: Counter[int] = field(default_factory=Counter)
+    """Games by their number of rounds."""
+    landings: Counter[Square] = field(default_factory=Counter)
+    blocks: Counter[Square] = field(default_factory=Counter)
+    cards_drawn: Counter[str] = field(default_factory=Counter)
+    cards_won: Counter[str] = field(default_factory=Counter)
+    """The draws of each card by the seat that went on to win."""
+    cards_played: Counter[str] = field(default_factory=Counter)
+    cut_short: int = 0
+
+    @property
+    def finished(self) -> int:
+        return self.lengths.total()
+
+    def count(self, end: Position, log: Log) -> None:
+        """Adds a finished game."""
+        seats = end.rules.seats
+        winner = seats[end.mover]
+        keys = {seat: NAMES[player.key or 0] for seat, player in zip(seats, end.players, strict=True)}
+        self.wins[winner] += 1
+        self.wins_by_order[(end.mover - end.first) % len(seats)] += 1
+        self.missions_dealt.update(keys.items())
+        self.missions_won[winner, keys[winner]] += 1
+        self.lengths[end.round] += 1
+        for seat, action in log:
+            verb, *words = action.split()
+            if verb == "move":
+                self.landings[words[0]] += 1
+            elif verb == "block":
+                self.blocks[words[1]] += 1
+            elif verb == "draw":
+                self.cards_drawn[words[0]] += 1
+                self.cards_won[words[0]] += seat == winner
+            elif verb == "play":
+                self.cards_played[words[0]] += 1
+
+    def add(self, other: "Survey") -> None:
+        for name in (each.name for each in fields(self)):
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+
+    def rounds_within(self, share: float) -> int:
+        """The fewest rounds by which that share of the games had ended."""
+        lengths = sorted(self.lengths.elements())
+        return next(rounds for ended, rounds in enumerate(lengths, 1) if ended >= share * len(lengths))
+
+
+def survey(game: Game, level: str, seeds: Iterable[str]) -> Survey:
+    """Plays one race for each seed, with bots of one level, and returns the counts."""
+    total = Survey()
+    for seed in seeds:
+        end, log = _play(game, level, seed)
+        if end.phase == "over":
+            total.count(end, log)
+        else:
+            total.cut_short += 1
+    return total
+
+
+def _play(game: Game, level: str, seed: str) -> tuple[Position, Log]:
+    """Returns the last position and the actions. Unlike `play_game`, it builds no view for a lone action."""
+    state = cast(State, game.start())
+    chance = Random(f"{seed} {CHANCE}")
+    rngs = {seat: Random(f"{seed} {seat}") for seat in game.seats}
+    bots = {seat: make_bot(game, level, rng) for seat, rng in rngs.items()}
+    log: Log = []
+    decisions = 0
+    while (actor := state.actor) is not None and decisions < MAX_DECISIONS:
+        actions = state.actions()
+        if actor == CHANCE:
+            action = chance.choice(actions)
+        elif type(bots[actor]) is RandomBot:
+            action = rngs[actor].choice(actions)
+        else:
+            action = actions[0] if len(actions) == 1 else bots[actor].choose(state.view(actor))
+        decisions += actor != CHANCE
+        log.append((state.turn, action))
+        state, _ = state.apply(action)
+    return state.position, log

@@ -1,0 +1,1 @@
+"""The bots, and the solver that the expert asks."""

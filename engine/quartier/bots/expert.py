@@ -1,0 +1,230 @@
+"""The bot that minimises its expected turns. The coach gives the same advice."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, cached_property
+from random import Random
+from typing import NamedTuple
+
+from engine.protocol import Action, Advice, Seat
+from engine.quartier.bots.knowledge import (
+    POINTS_A_TURN,
+    Sight,
+    guess_key,
+    legs,
+    prices_for,
+    rough_turns,
+    threats,
+)
+from engine.quartier.bots.solver import DOOR_TURNS, Turns, turns_to_go
+from engine.quartier.bots.tactics import RivalsToGo, aims, card_to_play, stay_or_give_way, worth
+from engine.quartier.rules.actions import BLOCK, MOVE, ROLL, STAY, plays_of, zipline_action
+from engine.quartier.rules.city import CENTRE, Zipline
+from engine.quartier.rules.components import Components
+from engine.quartier.rules.paths import UNREACHABLE, cheapest_ways, distance, distances
+from engine.quartier.rules.position import points_for
+from engine.quartier.rules.terrain import FACES, Grid, Terrain
+from engine.quartier.views import View
+from engine.squares import INDEX, indices_in
+
+_ZIPLINES_SOLVED = 3
+
+_EQUAL = 6
+"""Turns that agree to this many decimals are equal."""
+_POINTS_HORIZON = 4
+"""Extra points are no use at the door, so their card loses its worth over this many turns before."""
+
+_UNLIKELY = 0.02
+
+
+class Outlook:
+    """Asks the solver about one seat's choices."""
+
+    def __init__(self, sight: Sight) -> None:
+        self._sight = sight
+
+    def turns(self, ladders: int, terrain: Terrain | None = None) -> Turns:
+        return turns_to_go(terrain or self._sight.terrain, self._sight.taken, self._sight.key, ladders)
+
+    def standing(self, square: int, ladders: int) -> float:
+        """For the pawn on that square before a roll, with the best zipline still to come if it holds one."""
+        return min(self.turns(ladders, terrain)[square] for terrain in self._futures)
+
+    def before_roll(self) -> float:
+        sight = self._sight
+        if not (sight.me.slowed or sight.public.bonus):
+            return self.standing(sight.square, sight.me.ladders)
+        return 1 + self.after_any_roll()
+
+    def after_any_roll(self) -> float:
+        slowing, bonus = self._sight.me.slowing, self._sight.public.bonus
+        return sum(self.best(die, points_for(die, slowing, bonus)) for die in FACES) / len(FACES)
+
+    def best(self, die: int, points: int) -> float:
+        return min(advice.turns for advice in self.choices(die, points))
+
+    def choices(self, die: int, points: int) -> Iterator[Advice]:
+        """Staying, every move, and the ziplines worth a thought. Of equals, the earlier is preferred."""
+        sight = self._sight
+        walks, climbs = sight.destinations(die, points)
+        if sight.may_stay or not walks:
+            yield Advice(STAY, self.standing(sight.square, sight.me.ladders))
+        for action, square, ladders in self._landings(walks, climbs):
+            yield Advice(action, self._with_card(square, ladders, self.standing(square, ladders)))
+        if sight.public.tailwind:
+            return
+        for site, terrain in self.ziplines.items():
+            turns = [
+                self._with_card(square, ladders, self.turns(ladders, terrain)[square])
+                for _, square, ladders in self._landings(*sight.destinations(die, points, terrain))
+            ]
+            if sight.may_stay or not turns:
+                turns.append(self.turns(sight.me.ladders, terrain)[sight.square])
+            yield Advice(zipline_action(site), min(turns))
+
+    @cached_property
+    def ziplines(self) -> dict[Zipline, Terrain]:
+        """The few sites that look best at a glance, since each takes a solution of its own."""
+        sight = self._sight
+        if sight.me.zipline != "held":
+            return {}
+        to_go = self.turns(sight.me.ladders)
+        there = distances(sight.terrain.grid, 1 << sight.square, prices_for(0), inwards=False)
+        glances = sorted(
+            ((there[near] + 1) / POINTS_A_TURN + to_go[far], site)
+            for site in sight.terrain.free_zipline_sites()
+            for near, far in (site, site[::-1])
+            if to_go[far] < to_go[near] and to_go[far] < to_go[sight.square]
+        )
+        return {site: sight.terrain.with_zipline(site) for _, site in glances[:_ZIPLINES_SOLVED]}
+
+    @cached_property
+    def _futures(self) -> list[Terrain]:
+        return [self._sight.terrain, *self.ziplines.values()]
+
+    def _landings(self, walks: int, climbs: int) -> Iterator[tuple[Action, int, int]]:
+        for squares, spent in ((walks, 0), (climbs, 1)):
+            for square in indices_in(squares):
+                yield MOVE[square], square, self._sight.me.ladders - spent
+
+    def _with_card(self, square: int, ladders: int, turns: float) -> float:
+        sight = self._sight
+        if CENTRE >> square & 1:
+            return 0.0
+        if sight.terrain.city.mysteries >> square & 1 and not sight.public.tailwind and sight.seeks_cards:
+            return turns - self._draw_worth[ladders > 0]
+        return turns
+
+    @cached_property
+    def _draw_worth(self) -> tuple[float, float]:
+        """The mean worth of the cards not yet seen: to a player with no ladder to lose, and with one."""
+        unseen = [self._sight.cards[word] for word in self._sight.unseen_cards().elements()]
+        count, total = len(unseen) or 1, sum(map(worth, unseen))
+        harmless = sum(worth(card) for card in unseen if card.amount < 0 and card.target == "self")
+        # A draw worth a whole turn would keep a pawn circling the mystery squares.
+        return min(0.9, (total - harmless) / count), min(0.9, total / count)
+
+
+class ExpertBot:
+    """Plays the coach's first choice."""
+
+    def __init__(self, components: Components, rng: Random) -> None:
+        self._components = components
+        self._rng = rng
+
+    def choose(self, view: View) -> Action:
+        if len(view.actions) == 1:
+            return view.actions[0]
+        sight = Sight(self._components, view)
+        if view.public.phase == "roll":
+            return best_card(sight, Outlook(sight)) or ROLL
+        if view.public.phase == "aim":
+            return aims(sight, rivals_to_go(sight))[0]
+        if view.public.phase == "move":
+            outlook = Outlook(sight)
+            action = ranked_moves(sight, outlook)[0].action
+            if action == STAY:
+                return stay_or_give_way(sight, outlook.turns(sight.me.ladders), self._rng)
+            return action
+        best = placements(sight)[0]
+        return BLOCK[best.height][best.site]
+
+
+def ranked_moves(sight: Sight, outlook: Outlook) -> list[Advice]:
+    """After the roll, the best first. Spending a card costs the turns that it could have saved later."""
+    die, points = sight.public.roll or 0, sight.public.points or 0
+    choices = list(outlook.choices(die, points))
+    as_it_is, others = min(advice.turns for advice in choices), []
+    for card in sight.playable():
+        if card.effect == "points":
+            turns = outlook.best(die, points + card.amount)
+            chances_left = min(1.0, max(0.0, turns - DOOR_TURNS) / _POINTS_HORIZON)
+            choices.append(Advice(f"play {card.id}", turns + worth(card) * chances_left))
+        elif card.effect == "reroll":
+            at_door = outlook.standing(sight.square, sight.me.ladders) == DOOR_TURNS
+            choices.append(
+                Advice(f"play {card.id}", outlook.after_any_roll() + (0 if at_door else worth(card)))
+            )
+        else:
+            others += plays_of(card, sight.rivals)
+    # The other cards leave the move to be made, so the one that pays comes before it.
+    first = best_card(sight, outlook) if others and as_it_is else None
+    choices = [Advice(action, as_it_is) for action in others if action == first] + choices
+    choices += [Advice(action, as_it_is) for action in others if action != first]
+    return sorted(choices, key=lambda advice: round(advice.turns, _EQUAL))
+
+
+def best_card(sight: Sight, outlook: Outlook) -> Action | None:
+    return card_to_play(sight, lambda: outlook.turns(sight.me.ladders), rivals_to_go(sight))
+
+
+def rivals_to_go(sight: Sight) -> RivalsToGo:
+    @cache
+    def turns(rival: Seat) -> float:
+        moving = rough_turns(sight, rival) - (missed := sight.public.players[rival].turns_to_miss)
+        return moving and moving + missed
+
+    return turns
+
+
+class Placement(NamedTuple):
+    """A site and a height for a block, and what its owner gains by them."""
+
+    gain: float
+    """Roughly, the turns that the rivals lose less those that the player loses."""
+    site: int
+    height: int
+
+
+def placements(sight: Sight) -> list[Placement]:
+    """Every legal block, the best first."""
+    gains: dict[tuple[int, int], float] = defaultdict(float)
+    heights, sites = set(sight.block_heights()), sight.block_sites()
+
+    def add_delays(square: int, key: int | None, ladders: int, weight: float) -> None:
+        grid, prices = sight.terrain.grid, prices_for(ladders)
+        for start, goals in legs(square, key, sight.doorsteps):
+            direct = distance(grid, start, goals, prices)
+            for site in indices_in(cheapest_ways(grid, start, goals, prices) & sites):
+                around = (
+                    UNREACHABLE if goals == 1 << site else distance(_closed(grid, site), start, goals, prices)
+                )
+                for height in heights:
+                    gains[site, height] += (
+                        weight * min(around - direct, prices[height - 1] - 1) / POINTS_A_TURN
+                    )
+
+    add_delays(sight.square, sight.key, sight.me.ladders, -1)
+    for rival, threat in threats(sight).items():
+        square, ladders = INDEX[sight.public.pawns[rival]], sight.public.players[rival].ladders
+        for key, chance in guess_key(sight, rival).items():
+            if threat * chance > _UNLIKELY:
+                add_delays(square, key, ladders, threat * chance)
+
+    found = [Placement(gains[site, height], site, height) for site in indices_in(sites) for height in heights]
+    return sorted(found, key=lambda placement: (-placement.gain, placement.height))
+
+
+def _closed(grid: Grid, square: int) -> Grid:
+    """For `distance` only, which ignores the grid's `exits`."""
+    return grid._replace(buildings=grid.buildings ^ 1 << square)

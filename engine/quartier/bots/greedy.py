@@ -1,0 +1,169 @@
+"""The bot that follows the cheapest path, and spends what it has when that clearly pays."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from random import Random
+from statistics import fmean
+
+from engine.protocol import Action, Seat
+from engine.quartier.bots.knowledge import POINTS_A_TURN, Sight, legs
+from engine.quartier.bots.tactics import aims, card_to_play, stay_or_give_way, worth
+from engine.quartier.rules.actions import BLOCK, MOVE, ROLL, STAY, zipline_action
+from engine.quartier.rules.city import CENTRE, DOORSTEPS, City
+from engine.quartier.rules.components import Components
+from engine.quartier.rules.paths import POINTS, cheapest_ways, distance, distances
+from engine.quartier.rules.terrain import bare_grid
+from engine.quartier.views import View
+from engine.squares import INDEX, indices_in
+
+# In points of the way still to go.
+_SPARE_LADDER_WORTH = 3
+_LAST_LADDER_WORTH = 4
+_POINTS_CARD_WORTH = 3
+_DRAW_WORTHS = -0.9, 1.6
+"""The least and the most that a mystery square counts for, whatever the deck."""
+_KEY_WORTH = 3
+_WIN_WORTH = 100
+
+_ON_THE_KEY = 3.0
+"""A block on a key counts for this many on the way to it, since there is no way round."""
+_WHIM = 0.3
+"""Sites within this share of the best may be taken instead, so that set-ups differ."""
+
+
+class GreedyBot:
+    """Quick enough to play thousands of games for a report."""
+
+    def __init__(self, components: Components, rng: Random) -> None:
+        self._components = components
+        self._rng = rng
+        deck = [worth(components.cards[word]) for word in components.whole_deck()]
+        least, most = _DRAW_WORTHS
+        self._draw_worth = max(least, min(most, POINTS_A_TURN * fmean(deck or [0])))
+
+    def choose(self, view: View) -> Action:
+        if len(view.actions) == 1:
+            return view.actions[0]
+        sight = Sight(self._components, view)
+        if view.public.phase == "roll":
+            return _zipline(sight, self._rng) or _card(sight) or ROLL
+        if view.public.phase == "aim":
+            return aims(sight, partial(_rival_to_go, sight))[0]
+        if view.public.phase == "move":
+            return self._move(sight)
+        return self._block(sight)
+
+    def _move(self, sight: Sight) -> Action:
+        die, points = sight.public.roll or 0, sight.public.points or 0
+        to_go = _to_go(sight)
+        draw = self._draw_worth if sight.seeks_cards and not sight.public.tailwind else 0
+        left, actions = _best_moves(sight, to_go, draw, die, points)
+        if sight.hand and left > -_WIN_WORTH:
+            cards = sight.playable()
+            for card in cards:
+                if card.effect == "points":
+                    gain = left - _best_moves(sight, to_go, draw, die, points + card.amount)[0]
+                    if gain >= min(card.amount, _POINTS_CARD_WORTH):
+                        return f"play {card.id}"
+            for card in cards:
+                if card.effect == "reroll" and left >= to_go[sight.square]:
+                    return f"play {card.id}"
+            if other_card := _card(sight):
+                return other_card
+        # Always taking the first of equals would favour the seats that travel up the board.
+        return stay_or_give_way(sight, to_go, self._rng) if STAY in actions else self._rng.choice(actions)
+
+    def _block(self, sight: Sight) -> Action:
+        """The tallest block, where it lies most in the rivals' way and least in its own."""
+        city = sight.terrain.city
+        traffic: dict[int, float] = defaultdict(float)
+        for rival in sight.rivals:
+            square, keys = INDEX[sight.public.pawns[rival]], tuple(sight.possible_keys(rival))
+            for site, delay in _traffic(city, square, keys, sight.doorsteps).items():
+                traffic[site] += delay
+        own = 0
+        for start, goals in legs(sight.square, sight.key, sight.doorsteps):
+            own |= _bare_ways(city, start, goals)
+        free = sight.block_sites()
+        harmless = free & ~own or free
+        sites = [site for site in traffic if harmless >> site & 1] or list(indices_in(harmless))
+        site = max(sites, key=lambda site: traffic[site] * (1 + _WHIM * self._rng.random()))
+        heights = sight.block_heights()
+        return BLOCK[min(heights) if own >> site & 1 else max(heights)][site]
+
+
+def _to_go(sight: Sight) -> Sequence[int]:
+    goals = sight.doorsteps if sight.key is None else 1 << sight.key
+    return distances(sight.terrain.grid, goals, POINTS, inwards=True)
+
+
+def _best_moves(
+    sight: Sight, to_go: Sequence[int], draw: float, die: int, points: int
+) -> tuple[float, list[Action]]:
+    """The points left after the best moves, and those moves. `draw` is what a mystery square is worth."""
+    mysteries = sight.terrain.city.mysteries
+
+    def left(square: int) -> float:
+        if CENTRE >> square & 1:
+            return -_WIN_WORTH
+        if square == sight.key:
+            return -_KEY_WORTH
+        return to_go[square] - draw * (mysteries >> square & 1)
+
+    walks, climbs = sight.destinations(die, points)
+    ladder = _LAST_LADDER_WORTH if sight.me.ladders == 1 else _SPARE_LADDER_WORTH
+    options = [(left(square) + ladder, MOVE[square]) for square in indices_in(climbs)]
+    if sight.public.may_stay:
+        options.append((to_go[sight.square], STAY))
+    options += [(left(square), MOVE[square]) for square in indices_in(walks)]
+    least = min(options)[0]
+    return least, [action for points_left, action in options if points_left == least]
+
+
+@lru_cache(maxsize=512)
+def _traffic(city: City, square: int, keys: tuple[int | None, ...], doorsteps: int) -> dict[int, float]:
+    """How much a block on each white building would be in the way of a pawn with one of those keys."""
+    traffic: dict[int, float] = defaultdict(float)
+    for key in keys:
+        for start, goals in legs(square, key, doorsteps):
+            for site in indices_in(_bare_ways(city, start, goals) & city.whites):
+                traffic[site] += (_ON_THE_KEY if site == key else 1.0) / len(keys)
+    return traffic
+
+
+@lru_cache(maxsize=8192)
+def _bare_ways(city: City, start: int, goals: int) -> int:
+    """Blocks and ziplines are ignored, so that the answer holds for every game in the city."""
+    return cheapest_ways(bare_grid(city), start, goals, POINTS)
+
+
+def _zipline(sight: Sight, rng: Random) -> Action | None:
+    """At the site that shortens its way most, if any does."""
+    if sight.me.zipline != "held":
+        return None
+    to_go = _to_go(sight)
+    from_here = distances(sight.terrain.grid, 1 << sight.square, POINTS, inwards=False)
+    lengths = {
+        (end, other): 1 + min(from_here[end] + to_go[other], from_here[other] + to_go[end])
+        for end, other in sight.terrain.free_zipline_sites()
+    }
+    shortest = min(lengths.values(), default=to_go[sight.square])
+    if shortest >= to_go[sight.square]:
+        return None
+    return zipline_action(rng.choice([site for site, length in lengths.items() if length == shortest]))
+
+
+def _card(sight: Sight) -> Action | None:
+    return card_to_play(sight, partial(_to_go, sight), partial(_rival_to_go, sight))
+
+
+def _rival_to_go(sight: Sight, rival: Seat) -> float:
+    grid, square = sight.terrain.grid, INDEX[sight.public.pawns[rival]]
+    to_door = distances(grid, DOORSTEPS, POINTS, inwards=True)
+    keys = sight.possible_keys(rival)
+    lengths = [
+        to_door[square] if key is None else distance(grid, square, 1 << key, POINTS) + to_door[key]
+        for key in keys
+    ]
+    return sum(lengths) / len(keys)

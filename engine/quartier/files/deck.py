@@ -1,0 +1,146 @@
+"""A mystery card's definition, and the checks that an owner's cards must pass."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import Final, TypeVar, get_args
+
+from engine.errors import LumiboardError
+from engine.quartier.files.fields import entries, whole
+from engine.quartier.rules.components import Card, Effect, Target, Timing
+
+LANGUAGES: Final = ("en", "fr")
+FIELDS: Final = ("name", "keep", "effect", "amount", "target", "picture")
+MAX_ID: Final = 32
+MAX_NAME: Final = 40
+PICTURE_SIZE: Final = 7
+PICTURE_INKS: Final = ".#w-gocvmrnRGBY"
+
+_AMOUNTS: Final[Mapping[Effect, tuple[int, int]]] = {
+    "move": (1, 6),
+    "ladders": (-9, 9),
+    "points": (1, 9),
+    "slow": (1, 9),
+    "skip": (1, 9),
+}
+_EMOJI_JOINER = "\u200d"
+
+T = TypeVar("T", bound=str)
+
+
+def card_id(written: object) -> str:
+    """`vent_arriere` for `Vent arrière`."""
+    plain = unicodedata.normalize("NFKD", str(written).casefold().replace("œ", "oe"))
+    plain = "".join(char for char in plain if not unicodedata.combining(char))
+    word = re.sub(r"[\s_'’-]+", "_", plain).strip("_")
+    if not re.fullmatch(rf"[a-z0-9_]{{1,{MAX_ID}}}", word):
+        raise LumiboardError(
+            f"{written!r:.40} cannot head a card: use up to {MAX_ID} letters, digits and _, such as [turbo]. "
+            "Its name may be anything."
+        )
+    return word
+
+
+def check_card(word: str, table: object) -> Card:
+    """An error names the field at fault."""
+    fields = entries(table, FIELDS, required=("name", "effect"))
+    keep, target = fields.get("keep"), fields.get("target")
+    effect: Effect = _one_of(fields["effect"], "effect", get_args(Effect))
+    card = Card(
+        id=word,
+        name=_names(fields["name"]),
+        keep=None if keep is None or keep is False else _one_of(keep, "keep", get_args(Timing)),
+        effect=effect,
+        amount=_amount(effect, fields.get("amount")),
+        target="self" if target is None else _one_of(target, "target", get_args(Target)),
+        picture=_picture(fields.get("picture")),
+    )
+    _check_sense(card)
+    return card
+
+
+def _check_sense(card: Card) -> None:
+    if card.target == "rival" and card.effect not in ("ladders", "slow", "skip"):
+        raise LumiboardError(
+            f"target cannot be rival with the effect {card.effect}: only ladders, slow and skip reach one."
+        )
+    if card.effect == "reroll" and card.keep != "after_roll":
+        raise LumiboardError(
+            'keep must be "after_roll" with the effect reroll, which needs a roll to replace.'
+        )
+    if card.effect == "points" and card.keep is None:
+        raise LumiboardError(
+            'keep must be "before_roll" or "after_roll" with the effect points, which adds to a roll. '
+            "For one more move at once, use the effect move."
+        )
+    if card.keep and card.is_penalty:
+        raise LumiboardError(
+            f"With target {card.target}, this effect is bad for the card's holder, who would never play it: "
+            "change target, or leave keep out."
+        )
+
+
+def _one_of(value: object, field: str, words: tuple[T, ...]) -> T:
+    for word in words:
+        if isinstance(value, str) and re.sub(r"[\s_-]", "", value.lower()) == word.replace("_", ""):
+            return word
+    otherwise = ", or leave it out for a card that acts at once" if field == "keep" else ""
+    raise LumiboardError(f"{field} cannot be {value!r:.40}: choose among {', '.join(words)}{otherwise}.")
+
+
+def _amount(effect: Effect, value: object) -> int:
+    if effect not in _AMOUNTS:
+        if value is not None:
+            raise LumiboardError(f"amount has no meaning with the effect {effect}: leave it out.")
+        return 0
+    least, most = _AMOUNTS[effect]
+    if value is None:
+        raise LumiboardError(f"amount is missing: the effect {effect} needs one from {least} to {most}.")
+    amount = whole(value, "amount", least, most)
+    if not amount:
+        raise LumiboardError(
+            "amount cannot be 0: give how many ladders are gained, or -1 for one that is lost."
+        )
+    return amount
+
+
+def _names(value: object) -> dict[str, str]:
+    try:
+        written = entries(value, LANGUAGES) if isinstance(value, Mapping) else {LANGUAGES[0]: value}
+    except LumiboardError as error:
+        raise LumiboardError(f"name has a wrong language. {error}") from None
+    given = {language: _name(text) for language, text in written.items()}
+    if not given:
+        raise LumiboardError('name is empty: give one such as "Turbo", or { en = "Jam", fr = "Bouchon" }.')
+    return {language: given.get(language) or next(iter(given.values())) for language in LANGUAGES}
+
+
+def _name(value: object) -> str:
+    text = " ".join(unicodedata.normalize("NFC", value).split()) if isinstance(value, str) else ""
+    if not 1 <= len(text) <= MAX_NAME or not text.replace(_EMOJI_JOINER, "").isprintable():
+        raise LumiboardError(
+            f"name cannot be {value!r:.50}: give 1 to {MAX_NAME} printable characters, in quotes."
+        )
+    return text
+
+
+def _picture(value: object) -> tuple[str, ...] | None:
+    if value is None:
+        return None
+    rows = value.split() if isinstance(value, str) else value
+    if (
+        not isinstance(rows, list | tuple)
+        or not 1 <= len(rows) <= PICTURE_SIZE
+        or not all(isinstance(row, str) and 1 <= len(row) == len(rows[0]) <= PICTURE_SIZE for row in rows)
+    ):
+        raise LumiboardError(
+            f"picture needs up to {PICTURE_SIZE} rows of one length, each of up to {PICTURE_SIZE} characters."
+        )
+    for number, row in enumerate(rows, 1):
+        if wrong := [ink for ink in row if ink not in PICTURE_INKS]:
+            raise LumiboardError(
+                f"picture has {wrong[0]!r} in its row {number}: choose among {' '.join(PICTURE_INKS)}"
+            )
+    if not "".join(rows).strip("."):
+        raise LumiboardError("picture is blank: draw it with #, or leave it out.")
+    return tuple(rows)

@@ -1,0 +1,124 @@
+"""Where a match starts: at the deal, or at a turn that a scenario describes."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any, Final, TypeVar
+
+from msgspec.structs import replace
+
+from engine.errors import LumiboardError
+from engine.protocol import SEATS, Seat
+from engine.quartier.files import MAX_LADDERS, key_square
+from engine.quartier.files.fields import entries, whole
+from engine.quartier.rules.city import CENTRE_SQUARES, HEIGHTS, City
+from engine.quartier.rules.position import Player, Position, Rules, opening
+from engine.quartier.rules.terrain import Terrain, zipline_between
+from engine.squares import INDEX, parse_square
+
+_FIELDS: Final = (
+    *("turn", "pawns", "keys", "ladders", "cards", "blocks", "ziplines"),
+    *("found", "zipline_held", "slowed", "misses_turn"),
+)
+_SLOWING: Final = 2
+"""The points that a seat listed in `slowed` loses."""
+
+T = TypeVar("T")
+
+
+def seats_in(description: object) -> tuple[Seat, ...]:
+    pawns = _field(
+        entries(description, _FIELDS, required=("pawns",)), "pawns", lambda table: entries(table, SEATS)
+    )
+    if len(pawns) < 2:
+        raise LumiboardError(
+            'A position needs the pawns of two seats at least: {"red": "A1", "blue": "P16"}.'
+        )
+    return tuple(seat for seat in SEATS if seat in pawns)
+
+
+def staged(rules: Rules, description: object) -> Position:
+    """The described turn, before its roll."""
+    fields, seats, city = entries(description, _FIELDS), rules.seats, rules.components.city
+
+    def by_seat(name: str, check: Callable[[Seat, Any], T]) -> dict[Seat, T]:
+        return _field(fields, name, lambda table: {s: check(s, v) for s, v in entries(table, seats).items()})
+
+    def some_seats(name: str) -> list[Seat]:
+        return _field(fields, name, lambda names: _among(names or [], seats))
+
+    pawns = by_seat("pawns", lambda _, square: parse_square(square))
+    if len({*pawns.values(), *CENTRE_SQUARES}) < len(pawns) + len(CENTRE_SQUARES):
+        raise LumiboardError("The position's pawns are wrong. Give each its own square, outside the centre.")
+    keys = by_seat("keys", key_square)
+    ladders = by_seat("ladders", lambda seat, count: whole(count, seat, 0, MAX_LADDERS))
+    kept = tuple(word for word, card in rules.components.cards.items() if card.keep)
+    cards = by_seat("cards", lambda _, names: _among(names, kept))
+    found, held, slowed, missing = map(some_seats, ("found", "zipline_held", "slowed", "misses_turn"))
+    players = tuple(
+        Player(
+            square=INDEX[pawns[seat]],
+            ladders=ladders.get(seat, rules.components.box.ladders),
+            key=INDEX[keys.get(seat, rules.components.missions[seat][0])],
+            has_key=seat in found or seat in held,
+            cards=tuple(sorted(cards.get(seat, ()))),
+            zipline="held" if seat in held else "placed" if seat in found else "none",
+            slowing=_SLOWING * (seat in slowed),
+            turns_to_miss=int(seat in missing),
+        )
+        for seat in seats
+    )
+    turn = seats.index(_field(fields, "turn", lambda seat: _among([seat or seats[0]], seats)[0]))
+    blocks = _field(fields, "blocks", lambda table: _blocks(city, table))
+    ziplines = _field(fields, "ziplines", lambda pairs: _ziplines(city, pairs or []))
+    deck = Counter(rules.components.deck) - Counter(card for hand in cards.values() for card in hand)
+    return replace(
+        opening(rules),
+        terrain=Terrain(city, blocks, ziplines),
+        players=players,
+        deck=tuple(sorted(deck.elements())),
+        phase="roll",
+        round=1,
+        first=turn,
+        mover=turn,
+    )
+
+
+def _field(fields: Mapping[str, Any], name: str, check: Callable[[Any], T]) -> T:
+    try:
+        return check(fields.get(name, {}))
+    except LumiboardError as error:
+        raise LumiboardError(f"The position has a wrong `{name}`. {error}") from None
+
+
+def _among(names: object, allowed: tuple[str, ...]) -> list[str]:
+    if isinstance(names, list | tuple):
+        tidy = [str(name).strip().lower() for name in names]
+        if set(tidy) <= set(allowed):
+            return tidy
+    raise LumiboardError(f"It holds {names!r:.40}: choose among {', '.join(allowed)}.")
+
+
+def _blocks(city: City, table: object) -> tuple[tuple[int, int], ...]:
+    if not isinstance(table, Mapping):
+        raise LumiboardError('Give the heights by square: {"B2": 3}.')
+    blocks = {}
+    for written, height in table.items():
+        square = parse_square(written)
+        if not city.whites >> INDEX[square] & 1:
+            raise LumiboardError(f"{square} is no white building: put the block on one.")
+        blocks[INDEX[square]] = whole(height, square, HEIGHTS[0], HEIGHTS[-1])
+    return tuple(blocks.items())
+
+
+def _ziplines(city: City, pairs: object) -> tuple[tuple[int, int], ...]:
+    if not isinstance(pairs, list | tuple) or any(
+        not isinstance(p, list | tuple) or len(p) != 2 for p in pairs
+    ):
+        raise LumiboardError('Give pairs of squares: [["C2", "E2"]].')
+    ziplines = []
+    for pair in pairs:
+        end, other = map(parse_square, pair)
+        ziplines.append(zipline_between(end, other))
+        if ziplines[-1] not in city.zipline_sites:
+            raise LumiboardError(f"{end} to {other} cannot be: join two buildings across one street square.")
+    return tuple(dict.fromkeys(ziplines))
