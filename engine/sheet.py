@@ -1,88 +1,224 @@
-"""Splits a spreadsheet's text export into tidy cells."""
+"""Reads a spreadsheet into rows of tidy cells, from CSV or from an .xlsx or .ods workbook.
+
+A small workbook can describe a huge sheet, and calamine ends the whole process when it cannot get the memory
+for one. So this module also runs as a process of its own, which reads a workbook and answers in JSON.
+"""
 
 import csv
 import io
 import re
+import subprocess
+import sys
 import unicodedata
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+import zipfile
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Final, NamedTuple
+from xml.etree import ElementTree
 
-_SEPARATORS = ",;\t| "
-_MAX_CELL = 1000
+import msgspec
+
+from engine.errors import LumiboardError
+
+MAX_WORKBOOK_BYTES: Final = 4 << 20
+MAX_ROWS: Final = 500
+MAX_COLUMNS: Final = 200
+_MAX_UNPACKED_BYTES = 16 << 20
+_MAX_SHEETS = 32
+_MAX_MEMORY = 256 << 20
+_MAX_SECONDS = 20
+_MAX_CELL = 100
 _DECORATION = re.compile(r"""^=?["'‘’“”]+|["'‘’“”]+$""")
-_ONE_QUOTED_CELL = re.compile(r'"([^"]*)"')
-_PADDING = re.compile(r"[,;\t]$", re.MULTILINE)
 _WHOLE_NUMBER = re.compile(r"\+?0*(\d{1,6})(?:[.,]0*)?(?:E[+-]?0+)?", re.ASCII | re.IGNORECASE)
+_UNREADABLE = (
+    f"It is damaged, is no workbook, or has cells far beyond the limit of {MAX_ROWS} rows "
+    f"by {MAX_COLUMNS} columns: save the sheet again on its own, or as CSV."
+)
 
 
 class Row(NamedTuple):
-    """One row of a sheet."""
+    """One row of a sheet. Its cells have no outer spaces, quotes or invisible characters."""
 
     line: int
     """Where it starts in the file, from 1."""
     cells: tuple[str, ...]
 
 
-def split_sheet(text: str, expected: Callable[[str], object]) -> list[Row]:
-    """The rows that hold anything, split by the separator that gives the most `expected` cells.
+class Sheet(msgspec.Struct):
+    """One visible sheet of a workbook, with what makes it look different in a spreadsheet program."""
 
-    Cells come without outer spaces, quotes or invisible characters, and `3.0` comes as `3`.
-    """
-    # A title may open a quote and never close it, which would swallow the file, and whole lines may
-    # have been saved as single cells: so also try line by line.
-    readings = (
-        _split(text, separator, line_by_line)
-        for separator in _SEPARATORS
-        if separator in text or separator == ","
-        for line_by_line in ((False, True) if '"' in text or _PADDING.search(text) else (False,))
-    )
-    return max(readings, key=lambda rows: sum(bool(expected(cell)) for row in rows for cell in row.cells))
-
-
-def tidy_cells(raw: Iterable[str]) -> tuple[str, ...]:
-    """One row's cells, up to the last that holds anything."""
-    cells = [_tidy(cell) if cell else "" for cell in raw]
-    while cells and not cells[-1]:
-        cells.pop()
-    return tuple(cells)
+    rows: list[Row] | None
+    """None for a sheet past the limits."""
+    merged: list[tuple[int, int]] = []
+    """The row and column, from 1, of the top left cell of each merged range."""
+    unsaved: list[tuple[int, int]] = []
+    """Those of each formula that has no saved value."""
+    hidden_rows: list[int] = []
+    hidden_columns: list[int] = []
 
 
 def plain_number(text: str) -> str:
-    """`3` for `3.0`, `3,00` or `03`. Other text is left as it is."""
+    """Returns `3` for `3.0`, `3,00` or `03`, and other text as it is."""
     number = _WHOLE_NUMBER.fullmatch(text)
     return number[1] if number else text
 
 
-def _split(text: str, separator: str, line_by_line: bool) -> list[Row]:
-    if separator == " ":
-        text = re.sub(r"[^\S\n]+", " ", text)
-    pieces = enumerate(_unwrapped_lines(text)) if line_by_line else [(0, text)]
-    rows = []
-    for lines_before, piece in pieces:
-        reader = csv.reader(io.StringIO(piece), delimiter=separator, skipinitialspace=True)
-        line = 1
-        try:
-            for raw in reader:
-                if cells := tidy_cells(raw):
-                    rows.append(Row(lines_before + line, cells))
-                line = reader.line_num + 1
-        except csv.Error:  # a cell of absurd length: this is not the separator
-            return []
+def column_name(number: int) -> str:
+    """Returns `A` for 1, and `AA` for 27."""
+    return column_name((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""
+
+
+def split_csv(text: str) -> list[Row]:
+    """Returns the rows that hold anything."""
+    rows = _split(text)
+    # A spreadsheet that expects another separator opens each line into one cell, and saves it so.
+    if 2 * sum(any(cells[1:]) for cells in rows.values()) < sum(map(any, rows.values())):
+        rows = _split("\n".join("".join(rows.get(line, [])[:1]) for line in range(1, max(rows) + 1)))
+    return _tidy_rows(rows.items())
+
+
+def _split(text: str) -> dict[int, list[str]]:
+    """Returns the cells of each row, by the line where it starts."""
+    import clevercsv
+
+    dialect = clevercsv.Sniffer().sniff(text[:20_000], ",;\t| ")
+    reader = csv.reader(
+        io.StringIO(text), delimiter=(dialect and dialect.delimiter) or ",", skipinitialspace=True
+    )
+    rows, line = {}, 1
+    try:
+        for cells in reader:
+            if reader.line_num > line + 15:
+                raise LumiboardError(f'Line {line} opens a quote (") and never closes it: remove the quote.')
+            rows[line], line = cells, reader.line_num + 1
+    except csv.Error:
+        raise LumiboardError(f"Line {line} has a huge cell: check that this is the right file.") from None
     return rows
 
 
-def _unwrapped_lines(text: str) -> list[str]:
-    """A spreadsheet that expects another separator opens each line into one cell, and saves it so."""
-    lines = [line.rstrip(_SEPARATORS) for line in text.split("\n")]
-    wrapped = [_ONE_QUOTED_CELL.fullmatch(line) for line in lines]
-    if 2 * sum(map(bool, wrapped)) <= sum(map(bool, lines)):  # only a title or a note
-        return lines
-    return [cell[1] if cell else line for cell, line in zip(wrapped, lines, strict=True)]
+def _tidy_rows(rows: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
+    tidy = []
+    for line, raw in rows:
+        cells = [_tidy(str(cell)) for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            tidy.append(Row(line, tuple(cells)))
+    return tidy
 
 
 def _tidy(cell: str) -> str:
-    cell = cell.strip()[:_MAX_CELL]
-    if not cell.isascii():
-        visible = (char for char in cell if unicodedata.category(char) != "Cf")
-        cell = unicodedata.normalize("NFKC", "".join(visible))
+    visible = (char for char in cell.strip()[:_MAX_CELL] if unicodedata.category(char) != "Cf")
+    cell = unicodedata.normalize("NFKC", "".join(visible))
     return plain_number(_DECORATION.sub("", cell.strip()).strip())
+
+
+def read_workbook(data: bytes) -> dict[str, Sheet]:
+    """Returns each visible sheet by its name."""
+    if len(data) > MAX_WORKBOOK_BYTES:
+        raise LumiboardError(f"It is over {MAX_WORKBOOK_BYTES >> 20} MiB, the limit: save the sheet as CSV.")
+    try:
+        command = [sys.executable, "-P", "-m", __name__]
+        done = subprocess.run(command, input=data, capture_output=True, timeout=_MAX_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise LumiboardError(f"It takes over {_MAX_SECONDS} s to read: save the sheet as CSV.") from None
+    answer: str | dict[str, Sheet]
+    answer = _UNREADABLE if done.returncode else msgspec.json.decode(done.stdout, type=str | dict[str, Sheet])
+    if isinstance(answer, str):
+        raise LumiboardError(answer)
+    return answer
+
+
+def _read_workbook(file: io.BytesIO) -> str | dict[str, Sheet]:
+    """Returns the sheets, or why they are refused. It runs in the other process, so it may crash."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    archive = zipfile.ZipFile(file)
+    if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED_BYTES:
+        return f"It unpacks to over {_MAX_UNPACKED_BYTES >> 20} MiB, the limit: save the sheet as CSV."
+    book = CalamineWorkbook.from_filelike(io.BytesIO(file.getvalue()))
+    names = [
+        each.name
+        for each in book.sheets_metadata
+        if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
+    ]
+    if len(names) > _MAX_SHEETS:
+        return f"It has over {_MAX_SHEETS} sheets, the limit: save the one that counts as CSV."
+    sheets = {name: Sheet(None) for name in names}
+    for name, sheet in sheets.items():
+        cells = book.get_sheet_by_name(name)
+        top, left = cells.start or (0, 0)
+        if cells.height <= MAX_ROWS and left + cells.width <= MAX_COLUMNS:
+            sheet.rows = _tidy_rows(enumerate(([""] * left + row for row in cells.to_python()), top + 1))
+    # calamine gives only values. The rest only explains faults, so a sound city does not depend on it.
+    with suppress(KeyError, ValueError, MemoryError, ElementTree.ParseError):
+        small = {name: sheet for name, sheet in sheets.items() if sheet.rows is not None}
+        (_note_ods_layout if "content.xml" in archive.namelist() else _note_xlsx_layout)(archive, small)
+    return sheets
+
+
+def _xml(archive: zipfile.ZipFile, part: str) -> ElementTree.Element:
+    """Parses one part of a workbook, and drops the namespaces from its tags and attributes."""
+    root = ElementTree.fromstring(archive.read(part))
+    for each in root.iter():
+        each.tag = each.tag.rpartition("}")[2]
+        each.attrib = {name.rpartition("}")[2]: value for name, value in each.items()}
+    return root
+
+
+def _note_xlsx_layout(archive: zipfile.ZipFile, sheets: dict[str, Sheet]) -> None:
+    columns = {column_name(number): number for number in range(1, MAX_COLUMNS + 1)}
+
+    def place(cells: str) -> tuple[int, int]:
+        letters, digits, _ = re.split(r"(\d+)", cells, maxsplit=1)
+        return int(digits), columns[letters]
+
+    parts = {each.get("Id"): each.attrib["Target"] for each in _xml(archive, "xl/_rels/workbook.xml.rels")}
+    for entry in _xml(archive, "xl/workbook.xml").iter("sheet"):
+        if (sheet := sheets.get(entry.attrib["name"])) is None:
+            continue
+        for each in _xml(archive, "xl/" + parts[entry.get("id")].removeprefix("/xl/")).iter():
+            is_hidden = each.get("hidden") in ("1", "true")
+            if each.tag == "row" and is_hidden:
+                sheet.hidden_rows.append(int(each.attrib["r"]))
+            elif each.tag == "col" and is_hidden:
+                last = min(int(each.attrib["max"]), MAX_COLUMNS)
+                sheet.hidden_columns += range(int(each.attrib["min"]), last + 1)
+            elif each.tag == "mergeCell":
+                sheet.merged.append(place(each.attrib["ref"]))
+            elif each.find("f") is not None and not each.findtext("v") and each.get("t") != "str":
+                sheet.unsaved.append(place(each.attrib["r"]))
+
+
+def _note_ods_layout(archive: zipfile.ZipFile, sheets: dict[str, Sheet]) -> None:
+    def numbered(elements: Iterable[ElementTree.Element], way: str) -> dict[int, ElementTree.Element]:
+        found: list[ElementTree.Element] = []
+        for each in elements:
+            found += [each] * min(int(each.get(f"number-{way}-repeated", 1)), MAX_ROWS - len(found))
+        return dict(enumerate(found, 1))
+
+    for table in _xml(archive, "content.xml").iter("table"):
+        if (sheet := sheets.get(table.get("name", ""))) is None:
+            continue
+        columns, rows = (
+            numbered(table.iter("table-column"), "columns"),
+            numbered(table.iter("table-row"), "rows"),
+        )
+        for hidden, lines in ((sheet.hidden_columns, columns), (sheet.hidden_rows, rows)):
+            hidden += [n for n, line in lines.items() if line.get("visibility", "visible") != "visible"]
+        for y, row in rows.items():
+            for x, cell in numbered(row, "columns").items():
+                if {cell.get(f"number-{way}-spanned", "1") for way in ("rows", "columns")} != {"1"}:
+                    sheet.merged.append((y, x))
+                if cell.get("formula") and not cell.get("value-type") and not len(cell):
+                    sheet.unsaved.append((y, x))
+
+
+if __name__ == "__main__":
+    # Not every system has such limits. Without them, a failure still ends only this process.
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (_MAX_MEMORY, _MAX_MEMORY))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    sys.stdout.buffer.write(msgspec.json.encode(_read_workbook(io.BytesIO(sys.stdin.buffer.read()))))

@@ -1,40 +1,19 @@
-"""Reads a text file as people save it, whatever the editor and the system."""
+"""Reads people's text and TOML files. Nothing is repaired: a fault is named with its line and its remedy."""
 
-import codecs
+import logging
 import re
-import tomllib
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from msgspec import inspect
+
 from engine.errors import LumiboardError
 
-MAX_KEY_PARTS = 16
+WRITE_PATHS = "Write paths with / or between single quotes."
 
-# From the safest repair to the boldest: a curly apostrophe may be meant, as in "Mine d’or".
-_REPAIRS: tuple[Callable[[str], str], ...] = (
-    partial(re.sub, "[\u00a0\u202f]", " "),
-    partial(re.sub, r"= *[−–](?=\d)", "= -"),
-    # A heading with an accent or a space, such as [Vent arrière], needs quotes.
-    partial(re.sub, r"(?m)^[ \t]*\[ *+([^\W\d][\w ’'-]{0,60}?) *+\]", r'["\1"]'),
-    partial(re.sub, "[“”„]", '"'),
-    partial(re.sub, "[‘’]", "'"),
-)
-_TEXT_OR_COMMENT = re.compile(
-    r'''"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?|'''
-    r"""'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*+""",
-    re.DOTALL,
-)
-_DEEP_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MAX_KEY_PARTS}}}")
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_LEGACY_ENCODINGS = ["cp1252", "mac_roman", "cp850", "cp1250", "cp1251", "cp932", "gb18030"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook, a document or an archive",
     b"\xd0\xcf\x11\xe0": "an Excel or Word file, old or with a password",
@@ -45,103 +24,157 @@ _NOT_TEXT = {
     b"\x1f\x8b": "a compressed file",
     b"SQLite format 3": "a database",
 }
-
-
-class KeyTooDeepError(ValueError):
-    """A dotted key of TOML has so many parts that parsing it could take all the memory."""
+# What to do about a line that is not TOML. The first pattern that the line matches counts.
+_REMEDIES = {
+    r"=\s*[−–—]\d": "It has a dash for a minus sign: type - instead.",
+    r"""(^|[=\[{,])\s*[‘’“”„«»]|^[^"]*"[^"]*[“”»][^"]*$|^[^"']*'[^']*[‘’][^']*$""": (
+        'It has a curly quote: text needs straight quotes, as in "text".'
+    ),
+    r"""^[^"'#]*[\u00a0\u202f]|["'\]][\u00a0\u202f]""": "It has a no-break space: type a plain one.",
+    r"^\s*\[(?!.*=)": "A heading has no spaces or accents, and stands alone on its line: [my_name].",
+    r'=\s*".*\\': WRITE_PATHS,
+    r"(?i)=\s*(true|false|yes|no|on|off)\s*(#|$)": "Write true or false, in lower case.",
+    r"=\s*\d{20}": "The number is far too large: give a smaller one.",
+    r"=\s*\d": "A number has no unit, spaces or commas: 3000, or 2.2.",
+    "": 'A line is key = value, with text in quotes: name = "text", or names = ["A1", "B2"].',
+}
 
 
 def read_text(path: Path, max_bytes: int, what: str) -> str:
-    """The file's text, with `\\n` line ends and no byte-order mark. `what` names it in errors: "map"."""
+    """Returns a file's text, with `\\n` line ends. `what` names the file in messages, as in "map"."""
     return text_of(read_start(path, max_bytes + 1, what), path, max_bytes, what)
 
 
 def read_start(path: Path, count: int, what: str) -> bytes:
-    """The file's first `count` bytes."""
-    name = f"{what} {printable(str(path))}"
+    """Returns the first `count` bytes of a file."""
+    name = f"The {what} {printable(str(path))}"
     try:
         with path.open("rb") as file:
             return file.read(count)
     except FileNotFoundError:
-        raise LumiboardError(f"The {name} does not exist: check its path.") from None
+        raise LumiboardError(f"{name} does not exist: check its path.") from None
     except IsADirectoryError:
-        raise LumiboardError(f"The {name} is a folder: name a file.") from None
+        raise LumiboardError(f"{name} is a folder: name a file.") from None
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
-        raise LumiboardError(f"The {name} cannot be read ({reason}): check its path and rights.") from None
+        raise LumiboardError(f"{name} cannot be read ({reason}): check its path and rights.") from None
 
 
 def text_of(data: bytes, path: Path, max_bytes: int, what: str) -> str:
-    """As `read_text`, for what was read from `path`."""
-    name = f"{what} {printable(str(path))}"
+    """Does what `read_text` does, for bytes that were already read from `path`."""
+    name = f"The {what} {printable(str(path))}"
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
             form = "CSV" if path.suffix.lower() in (".csv", ".xls", ".xlsx", ".ods") else "plain text"
-            raise LumiboardError(f"The {name} is {kind}, not text: save it as {form}.")
+            raise LumiboardError(f"{name} is {kind}, not text: save it as {form}.")
     if len(data) > max_bytes:
-        raise LumiboardError(
-            f"The {name} is too large: the limit is {_size(max_bytes)}. Check that it is the right file."
-        )
-    text = _decode(data)
-    if text is None or "\0" in text:
-        raise LumiboardError(f"The {name} is damaged or is not text: save it again as UTF-8.")
-    # Some tools add a second mark, and `copy` on Windows ends a file with Ctrl-Z.
+        limit = f"{max_bytes >> 10} KiB" if max_bytes < 1 << 20 else f"{max_bytes >> 20} MiB"
+        raise LumiboardError(f"{name} is too large: the limit is {limit}. Check that it is the right file.")
+    if data and not data.strip(b"\0"):
+        raise LumiboardError(f"{name} is empty but for zero bytes, as after a power cut: put back a copy.")
+    try:
+        text = data.decode()
+    except UnicodeDecodeError as error:
+        text = _decode_other(data, name, data.count(b"\n", 0, error.start) + 1)
+    if "\0" in text:
+        raise LumiboardError(f"{name} is damaged or is not text: save it again as UTF-8.")
+    # Some tools add a second byte-order mark, and `copy` on Windows ends a file with Ctrl-Z.
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def _decode_other(data: bytes, name: str, line: int) -> str:
+    """Decodes a file that stops being UTF-8 at `line`."""
+    from charset_normalizer import from_bytes
+
+    # A password or a picture looks like noise, which the default threshold would refuse.
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
+    if match and match.encoding == "utf_16":
+        return str(match)
+    has_utf_8 = any(
+        not each.isascii() and each.decode(errors="ignore").encode() == each for each in data.splitlines()
+    )
+    if match is None or has_utf_8 or b"\0" in data:
+        raise LumiboardError(f"{name} is not UTF-8 at line {line}: retype it there, or save it all as UTF-8.")
+    _warn_once(
+        f"{name} is not UTF-8 (line {line}), so it was read as Windows-1252, which garbles the letters "
+        "of other code pages. Save it as UTF-8."
+    )
+    return str(match)
+
+
+@cache
+def _warn_once(message: str) -> None:
+    logging.getLogger(__name__).warning("lumiboard: %s", message)
+
+
 def printable(text: str) -> str:
-    """Someone's text made safe for a terminal: control characters are spelt out."""
+    """Makes someone's text safe for a terminal, by spelling out its control characters."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
-def _decode(data: bytes) -> str | None:
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data:
-        # Without a mark, UTF-16 shows as a zero beside nearly every letter.
-        even, odd = data[::2].count(0), data[1::2].count(0)
-        if max(even, odd) * 4 < len(data):
-            return None
-        encoding = "utf-16-be" if even > odd else "utf-16-le"
+def read_toml(path: Path, max_bytes: int, what: str) -> dict[str, Any]:
+    """Returns the tables of a person's TOML file. A blank file is refused, since it was probably emptied."""
+    text, name = read_text(path, max_bytes, what), f"The {what} {printable(str(path))}"
+    if not text.strip():
+        raise LumiboardError(f"{name} is empty: put back a copy, or write it again.")
+    return parse_toml(text, name)
+
+
+def parse_toml(text: str, name: str = "The file") -> dict[str, Any]:
+    """Parses a person's TOML. An error begins with `name`, and quotes no value: it could be a password."""
+    from tomlkit.exceptions import ParseError, TOMLKitError
+    from tomlkit.parser import Parser
+
+    parser, lines = Parser(text), text.splitlines()
     try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        return None if encoding else _decode_legacy(data.removeprefix(codecs.BOM_UTF8))
+        tables = parser.parse().unwrap()
+    except TOMLKitError as error:
+        line = (error if isinstance(error, ParseError) else parser.parse_error()).line
+        if twice := re.match('Key "(.*)" already exists', str(error)):
+            # tomlkit notices this only at the end of the entry, or of the whole section.
+            entry = re.compile(rf"""^[^#]*(?<![\w-]){re.escape(twice[1])}["']?\s*[=\]]""")
+            line = next((n for n in range(line, 0, -1) if entry.search(lines[n - 1])), line)
+            fault = f"{printable(twice[1]):.40} is there twice: keep one."
+        elif "nested" in str(error):
+            fault = "It is nested too deeply: check that this is the right file."
+        else:
+            fault = next(remedy for sign, remedy in _REMEDIES.items() if re.search(sign, lines[line - 1]))
+        raise LumiboardError(f"{name} is not TOML at line {line}. {fault}") from None
+    # TOML's numbers have 64 bits. Python can neither print nor convert the largest that tomlkit lets by.
+    for key in _keys_of_huge_numbers(tables):
+        raise LumiboardError(f"{name} has far too large a number for {key!r:.40}: give a smaller one.")
+    return tables
 
 
-def _decode_legacy(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(data, cp_isolation=_LEGACY_ENCODINGS)
-    best = matches.best()
-    # A few accents are too little to judge by, so Western Windows wins unless it reads clearly worse.
-    if best is None or any(
-        "cp1252" in match.could_be_from_charset and match.chaos <= best.chaos + 0.05 for match in matches
-    ):
-        return data.decode("cp1252", errors="replace")
-    return str(best)
+def _keys_of_huge_numbers(value: object, key: str = "") -> Iterator[str]:
+    if isinstance(value, int) and value.bit_length() > 64:
+        yield key
+    elif isinstance(value, dict | list):
+        for inner, item in value.items() if isinstance(value, dict) else ((key, item) for item in value):
+            yield from _keys_of_huge_numbers(item, inner)
 
 
-def _size(count: int) -> str:
-    for unit, name in ((1 << 20, "MiB"), (10**6, "MB"), (1 << 10, "KiB"), (1000, "kB")):
-        if count % unit == 0:
-            return f"{count // unit} {name}"
-    return f"{count:,} bytes"
-
-
-def parse_toml(text: str) -> dict[str, Any]:
-    """Forgives a word processor's quotes and spaces, but changes nothing in a file that is sound."""
-    for repair in _REPAIRS:
-        try:
-            return _parse_shallow(text)
-        except tomllib.TOMLDecodeError:
-            text = repair(text)
-    return _parse_shallow(text)
-
-
-def _parse_shallow(text: str) -> dict[str, Any]:
-    """The memory that tomllib takes grows with the square of a dotted key's length."""
-    bare = _TEXT_OR_COMMENT.sub(lambda found: "x" + "\n" * found[0].count("\n"), text)
-    if deep := _DEEP_KEY.search(bare):
-        line = bare.count("\n", 0, deep.start()) + 1
-        raise KeyTooDeepError(f"the key at line {line} is nested too deeply, in over {MAX_KEY_PARTS} parts")
-    return tomllib.loads(text)
+def allowed_values(kind: inspect.Type) -> str:
+    """Says in plain words what a key of this type may hold, such as "true or false"."""
+    match kind:
+        case inspect.LiteralType():
+            return " or ".join(f'"{value}"' for value in kind.values)
+        case inspect.BoolType():
+            return "true or false"
+        case inspect.IntType() | inspect.FloatType():
+            noun = "a whole number" if isinstance(kind, inspect.IntType) else "a number"
+            return f"{noun} from {kind.ge} to {kind.le}"
+        case inspect.StrType() if kind.pattern:
+            return "1 to 64 letters, digits, - or _"
+        case inspect.StrType() if kind.max_length:
+            return f"text in quotes, of {kind.min_length or 0} to {kind.max_length} characters"
+        case inspect.StrType():
+            return "text in quotes"
+        case inspect.TupleType():
+            return f"a list of {len(kind.item_types)} values, each {allowed_values(kind.item_types[0])}"
+        case inspect.VarTupleType():
+            count = f"{'' if kind.min_length else 'up to '}{kind.max_length} " if kind.max_length else ""
+            return f"a list of {count}values, each {allowed_values(kind.item_type)}"
+        case inspect.StructType():
+            return f"a table with the keys {', '.join(field.name for field in kind.fields)}"
+    return 'a table of text values, such as { key = "value" }'

@@ -3,12 +3,11 @@
 import errno
 import glob
 import os
-import termios
 import threading
 import time
-from collections.abc import Callable
-
-import serial
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import Protocol
 
 from firmware_bridge.session import Counts, LinkError, Session
 
@@ -17,17 +16,26 @@ _BAUD = 115_200
 _READ_SECONDS = 0.1
 _FIRST_RETRY_SECONDS = 0.05
 _LONGEST_RETRY_SECONDS = 1.0
-# After a hang-up, pyserial lets all of these through. Its own SerialException is an OSError.
-_PORT_ERRORS = (OSError, termios.error)
+
+
+class Port(Protocol):
+    """What the link needs of an open serial port. A failure is an `OSError`."""
+
+    @property
+    def in_waiting(self) -> int: ...
+    def read(self, size: int, /) -> bytes: ...
+    def write(self, data: bytes, /) -> object: ...
+    def close(self) -> None: ...
+
+
+SIMULATED_PORTS: dict[str, Callable[[], Port]] = {}
+"""Opens a port that lives in this process, by the name that `serial_device` gives it."""
 
 
 def find_device(pattern: str) -> str:
     found = [pattern] if os.path.exists(pattern) else sorted(filter(os.path.exists, glob.glob(pattern)))
     if not found:
-        raise LinkError(
-            f"No Pico at {pattern}. Plug it in with a USB cable that carries data, "
-            "or set serial_device to its name in /dev/serial/by-id."
-        )
+        raise FileNotFoundError
     if len(found) > 1:
         raise LinkError(f"{pattern} matches {', '.join(found)}. Set serial_device to one of them.")
     return found[0]
@@ -62,19 +70,19 @@ class Link:
             stopping.wait(delay)
 
     def _connect(self, stopping: threading.Event) -> None:
-        device = find_device(self._pattern)
+        simulated = SIMULATED_PORTS.get(self._pattern)
         try:
-            # DTR stays as opening leaves it: with DTR low, the Pico takes itself for unplugged.
-            port = serial.Serial(device, _BAUD, timeout=_READ_SECONDS, write_timeout=1, exclusive=True)
-        except _PORT_ERRORS as error:
-            raise LinkError(_why_not_open(device, error)) from error
-        try:
-            with port:
+            with closing(simulated()) if simulated else _open_device(find_device(self._pattern)) as port:
                 self._talk(port, stopping)
-        except _PORT_ERRORS as error:
+        except FileNotFoundError:
+            raise LinkError(
+                f"No Pico at {self._pattern}. Plug it in with a USB cable that carries data, "
+                "or set serial_device to its name in /dev/serial/by-id."
+            ) from None
+        except OSError as error:
             raise LinkError("The Pico's cable has come out. Plug it back in.") from error
 
-    def _talk(self, port: serial.Serial, stopping: threading.Event) -> None:
+    def _talk(self, port: Port, stopping: threading.Event) -> None:
         session = Session(self._scan_hz, time.monotonic(), self.counts)
         while not stopping.is_set():
             if beat := session.to_send(time.monotonic()):
@@ -86,6 +94,25 @@ class Link:
             for scan in session.receive(data, time.monotonic()):
                 self._on_scan(scan)
             session.check(asked)
+
+
+@contextmanager
+def _open_device(device: str) -> Iterator[Port]:
+    # Only a real board comes here, so the simulator runs on systems that have no termios.
+    import termios
+
+    import serial
+
+    try:
+        # DTR stays as opening leaves it: with DTR low, the Pico takes itself for unplugged.
+        port = serial.Serial(device, _BAUD, timeout=_READ_SECONDS, write_timeout=1, exclusive=True)
+    except (OSError, termios.error) as error:
+        raise LinkError(_why_not_open(device, error)) from error
+    try:
+        with port:
+            yield port
+    except termios.error as error:  # pyserial lets it through after a hang-up
+        raise OSError(*error.args) from error
 
 
 def _why_not_open(device: str, error: Exception) -> str:

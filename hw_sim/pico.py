@@ -1,13 +1,6 @@
-"""A Pico behind a pseudo-terminal, for the real serial driver to open."""
+"""A Pico behind a serial port that lives in this process, for the real serial driver to talk to."""
 
-import contextlib
-import os
-import select
-import threading
 import time
-import tty
-from collections.abc import Iterator
-from pathlib import Path
 
 from firmware_bridge import protocol
 from firmware_bridge.protocol import Frame, Heartbeat, Hello, KeepAlive, Query, Samples
@@ -18,100 +11,63 @@ _PI_SILENCE_SECONDS = 2.0
 _IDLE_SECONDS = 0.05
 
 
-class UsbPort:
-    """Like udev's, the stable name links to a device whose own name changes at each replugging."""
+class SimulatedPico:
+    """An open port that answers as the firmware does. Making one opens it, which fails if it is unplugged."""
 
-    def __init__(self, stable_name: Path) -> None:
-        self._stable_name = stable_name
-        self._pi_end: int | None = None
+    def __init__(self, world: World) -> None:
+        if not world.plugged:
+            raise FileNotFoundError
+        self._world = world
+        self._replugs = world.replugs
+        self._parser = protocol.Parser()
+        self._output = bytearray()
+        self._number = 0
+        self._period = _IDLE_SECONDS
+        self._scan_due = self._beat_due = self._listening_until = 0.0
 
-    @contextlib.contextmanager
-    def plugged(self) -> Iterator[int]:
-        """Gives the Pico's end."""
-        pico_end, pi_end = os.openpty()
-        # Until now the last terminal was held open, so the new one cannot have taken its name.
-        self.close()
-        self._pi_end = pi_end
-        tty.setraw(pi_end)
-        self._stable_name.symlink_to(os.ttyname(pi_end))
-        try:
-            yield pico_end
-        finally:
-            self._stable_name.unlink(missing_ok=True)
-            os.close(pico_end)
+    @property
+    def in_waiting(self) -> int:
+        return len(self._output)
+
+    def write(self, data: bytes) -> None:
+        for frame in self._parser.feed(data):
+            if isinstance(frame, Query):
+                geometry = protocol.ROWS, protocol.COLUMNS, protocol.ADC_BITS
+                self._send(Hello(self._next(), frame.token, protocol.PROTOCOL_VERSION, *geometry))
+            elif isinstance(frame, KeepAlive) and frame.scan_hz:
+                self._period = 1 / min(frame.scan_hz, protocol.FASTEST_SCAN_HZ)
+                self._listening_until = time.monotonic() + _PI_SILENCE_SECONDS
+
+    def read(self, size: int) -> bytes:
+        """Returns what the Pico has sent. If that is nothing, it first waits for the next scan."""
+        if not self._world.plugged or self._world.replugs != self._replugs:
+            raise OSError("unplugged")
+        if size and not self._output:
+            self._scan()
+        data = bytes(self._output[:size])
+        del self._output[:size]
+        return data
 
     def close(self) -> None:
-        if self._pi_end is not None:
-            os.close(self._pi_end)
-            self._pi_end = None
+        self._output.clear()
 
-
-class SimulatedPico:
-    """Speaks as the firmware does."""
-
-    def __init__(self, stable_name: Path, world: World) -> None:
-        self._port = UsbPort(stable_name)
-        self._world = world
-        self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="simulated-pico", daemon=True)
-        self._number = 0
-
-    def start(self) -> None:
-        self._thread.start()
-
-    def stop(self) -> None:
-        self._stopping.set()
-        self._thread.join()
-        self._port.close()
-
-    def _run(self) -> None:
-        while not self._stopping.is_set():
-            if not self._world.plugged:
-                self._stopping.wait(_IDLE_SECONDS)
-                continue
-            with self._port.plugged() as end:
-                os.set_blocking(end, False)
-                self._serve(end)
-
-    def _serve(self, end: int) -> None:
-        parser = protocol.Parser()
-        period = _IDLE_SECONDS
-        scan_due = beat_due = listening_until = 0.0
-        replugs = self._world.replugs
-        while self._world.plugged and self._world.replugs == replugs and not self._stopping.is_set():
-            now = time.monotonic()
-            wait = max(0.0, scan_due - now) if now < listening_until else _IDLE_SECONDS
-            if select.select([end], [], [], wait)[0]:
-                for frame in parser.feed(os.read(end, 4096)):
-                    if isinstance(frame, Query):
-                        geometry = protocol.ROWS, protocol.COLUMNS, protocol.ADC_BITS
-                        self._send(
-                            end, Hello(self._next(), frame.token, protocol.PROTOCOL_VERSION, *geometry)
-                        )
-                    elif isinstance(frame, KeepAlive) and frame.scan_hz:
-                        period = 1 / min(frame.scan_hz, protocol.FASTEST_SCAN_HZ)
-                        listening_until = time.monotonic() + _PI_SILENCE_SECONDS
-            now = time.monotonic()
-            if scan_due <= now < listening_until:
-                scan_due = max(scan_due + period, now + period / 2)
-                raw = self._world.scan()
-                assert isinstance(raw, bytes)
-                self._send(end, Samples(self._next(), raw))
-                if now >= beat_due:
-                    beat_due = now + _HEARTBEAT_SECONDS
-                    self._send(end, Heartbeat(self._next(), round((time.monotonic() - now) * 1e6)))
-        # A cable comes out in the middle of a frame.
-        self._write(end, protocol.encode(Samples(self._next(), bytes(protocol.SCAN_BYTES)))[:300])
+    def _scan(self) -> None:
+        if time.monotonic() >= self._listening_until:
+            time.sleep(_IDLE_SECONDS)
+            return
+        time.sleep(max(0.0, self._scan_due - time.monotonic()))
+        now = time.monotonic()
+        self._scan_due = max(self._scan_due + self._period, now + self._period / 2)
+        raw = self._world.scan()
+        assert isinstance(raw, bytes)
+        self._send(Samples(self._next(), raw))
+        if now >= self._beat_due:
+            self._beat_due = now + _HEARTBEAT_SECONDS
+            self._send(Heartbeat(self._next(), round((time.monotonic() - now) * 1e6)))
 
     def _next(self) -> int:
         self._number = (self._number + 1) % protocol.NUMBERS
         return self._number
 
-    def _send(self, end: int, frame: Frame) -> None:
-        self._write(end, protocol.encode(frame).replace(b"\n", b"\r\n"))
-
-    @staticmethod
-    def _write(end: int, data: bytes) -> None:
-        # Like a real Pico's, output that nobody reads is cut short.
-        with contextlib.suppress(BlockingIOError):
-            os.write(end, data)
+    def _send(self, frame: Frame) -> None:
+        self._output += protocol.encode(frame).replace(b"\n", b"\r\n")

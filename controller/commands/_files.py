@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from controller.config.table import expand_home
 from engine.defaults import FILE_ALIASES, OPTION_ALIASES
 from engine.errors import LumiboardError
 
@@ -45,7 +46,7 @@ GameFiles = Annotated[
 def given(pairs: Sequence[str] | None = None, **aliases: Path | None) -> dict[str, Path]:
     """The files that `--file` and its aliases name."""
     named = {key: str(path) for key, path in aliases.items() if path is not None}
-    return {key: _from_home(path) for key, path in _merged("--file", "KEY=PATH", pairs, named).items()}
+    return {key: expand_home(path) for key, path in _merged("--file", "KEY=PATH", pairs, named).items()}
 
 
 def given_options(pairs: Sequence[str] | None = None, **aliases: str | None) -> dict[str, str]:
@@ -64,11 +65,3 @@ def _merged(flag: str, form: str, pairs: Sequence[str] | None, named: dict[str, 
         if named.setdefault(key, value) != value:
             raise LumiboardError(f"{key!r:.40} is given twice, with different values: keep one.")
     return named
-
-
-def _from_home(path: str) -> Path:
-    # A shell leaves the ~ in KEY=~/file as it is.
-    try:
-        return Path(path).expanduser()
-    except RuntimeError:
-        raise LumiboardError(f"{path!r:.60} is in no known home folder: give the whole path.") from None

@@ -46,6 +46,7 @@ def _workers(count: int) -> Iterator[ProcessPoolExecutor | None]:
     if count == 1:
         yield None
         return
+    count = min(count, 61) if sys.platform == "win32" else count  # the most that Windows can wait for
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent)
     try:
         yield pool

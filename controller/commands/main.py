@@ -1,5 +1,6 @@
 """The `lumiboard` command."""
 
+import io
 import signal
 import sys
 from collections.abc import Callable
@@ -75,6 +76,10 @@ def _add_those_of_games(app: typer.Typer) -> None:
 
 
 def main() -> None:
+    """Runs the command that was asked for, and prints any error as one line."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name may have letters that the terminal's code page lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     # Importing only the command that was asked for keeps start-up short on a Pi.
     asked = next((name for name in _COMMANDS if sys.argv[1:2] == [name]), None)
     try:

@@ -37,4 +37,4 @@ def schemas() -> dict[str, dict[str, Any]]:
 
 if __name__ == "__main__":
     for name, body in schemas().items():
-        Path(sys.argv[1], f"{name}.json").write_text(json.dumps(body, indent=1) + "\n")
+        Path(sys.argv[1], f"{name}.json").write_text(json.dumps(body, indent=1) + "\n", "utf-8")

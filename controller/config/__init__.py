@@ -1,8 +1,6 @@
 """The config: one TOML file, in which every key has a default."""
 
 import difflib
-import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +18,13 @@ from controller.config.devices import (
     check_pins,
 )
 from controller.config.network import MqttSettings, WebSettings
-from controller.config.table import BoardSettings, GameSettings, TimingSettings
+from controller.config.table import BoardSettings, GameSettings, TimingSettings, expand_home
 from engine import plugins
 from engine.bots import is_outside, parse_level
 from engine.catalogue import check_file, check_players, complete_options, is_available, spelt_as_installed
 from engine.defaults import FILE_ALIASES
-from engine.errors import LumiboardError
-from engine.textfile import parse_toml, printable, read_text
+from engine.errors import LumiboardError, prefixed
+from engine.textfile import WRITE_PATHS, allowed_values, printable, read_toml
 
 MAX_BYTES = 64 * 1024
 _PATH_KEYS = {
@@ -35,10 +33,9 @@ _PATH_KEYS = {
     "mqtt": ("password_file", "ca_file"),
 }
 _UNQUOTED = (inspect.BoolType, inspect.IntType, inspect.FloatType)
-_WRITE_PATHS = "Write paths with / or between single quotes."
 
 
-class Config(Struct, frozen=True, forbid_unknown_fields=True):
+class Config(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """All the settings, with one field for each section of the file."""
 
     board: BoardSettings = field(default_factory=BoardSettings)
@@ -56,14 +53,12 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
 
 def load_config(path: Path, defaults: Config | None = None) -> Config:
     """Paths in the file are relative to its folder. `defaults` has what the file leaves out."""
-    text = read_text(path, MAX_BYTES, "config")
-    try:
+    sections = read_toml(path, MAX_BYTES, "config")
+    with prefixed(f"In the config {printable(str(path))}:"):
         config = defaults or Config()
-        for section, values in _parse(text).items():
+        for section, values in sections.items():
             config = _with_section(config, section, values, path.parent)
         check_config(config)
-    except LumiboardError as error:
-        raise LumiboardError(f"In the config {printable(str(path))}: {error}") from error
     return config
 
 
@@ -79,7 +74,7 @@ def with_value(config: Config, section: str, key: str, value: Any, name: str) ->
     except msgspec.ValidationError as error:
         shown = "that" if key in ("password", "broker") or "@" in str(value) else printable(f"{value!r:.60}")
         quoted = isinstance(value, str) and isinstance(kind, _UNQUOTED)
-        allowed = _allowed(kind) + (", with no quotes" if quoted else "")
+        allowed = allowed_values(kind) + (", with no quotes" if quoted else "")
         raise LumiboardError(f"{name} cannot be {shown}: use {allowed}.") from error
     return replace(config, **{section: replace(settings, **{key: checked})})
 
@@ -107,37 +102,10 @@ def _with_game_spelt(config: Config, written: dict[str, Any]) -> Config:
     name, level = spelt_as_installed(config.game.name), config.game.bot_level.strip()
     if "players" in written and is_available(name):
         check_players(name, config.game.players)
-    try:
+    with prefixed("[game] bot_level is wrong."):
         # Reading a config runs no bot's code: an outside bot is imported when a table needs it.
         level = level if is_outside(level) else parse_level(level)
-    except LumiboardError as error:
-        raise LumiboardError(f"[game] bot_level is wrong. {error}") from None
     return replace(config, game=replace(config.game, name=name, bot_level=level))
-
-
-def _parse(text: str) -> dict[str, Any]:
-    try:
-        return parse_toml(text)
-    except tomllib.TOMLDecodeError as error:
-        raise LumiboardError(f"this is not TOML: {error}. {_hint(str(error), text)}") from error
-    except (RecursionError, ValueError) as error:
-        raise LumiboardError("a value is nested too deeply, or is too long a number.") from error
-
-
-def _hint(error: str, text: str) -> str:
-    if any(quote in text for quote in "«»") and "Invalid value" in error:
-        return 'Text needs straight quotes ("), not « and ».'
-    if "nescaped" in error or "hex value" in error:
-        return _WRITE_PATHS
-    if "overwrite" in error or "twice" in error:
-        return "A key or a section is there twice."
-    number = re.search(r"line (\d+)", error)
-    line = text.split("\n")[int(number[1]) - 1 if number else -1]
-    if re.search(r"=\s*(true|false|yes|no|on|off)\s*(#|$)", line, re.IGNORECASE):
-        return "Write true or false, in lower case."
-    if re.search(r"=\s*\d", line):
-        return "A number has no unit, spaces or commas: 3000, or 2.2."
-    return 'A line is key = value, with text in quotes: kind = "hall".'
 
 
 def _with_section(config: Config, section: str, values: Any, folder: Path) -> Config:
@@ -165,11 +133,8 @@ def _with_section(config: Config, section: str, values: Any, folder: Path) -> Co
 def _path(value: str, folder: Path, name: str) -> str:
     # In double quotes, the \t and \n of C:\temp\new are a tab and a line end.
     if any(char < " " for char in value):
-        raise LumiboardError(f"{name} cannot be {value!r:.60}. {_WRITE_PATHS}")
-    try:
-        return str(folder.absolute() / Path(value).expanduser())
-    except RuntimeError:
-        raise LumiboardError(f"{name} cannot be {value!r:.60}: no such home. Give the whole path.") from None
+        raise LumiboardError(f"{name} cannot be {value!r:.60}. {WRITE_PATHS}")
+    return str(folder.absolute() / expand_home(value))
 
 
 def _unknown(what: str, name: str, known: tuple[str, ...], lead: str) -> LumiboardError:
@@ -179,31 +144,7 @@ def _unknown(what: str, name: str, known: tuple[str, ...], lead: str) -> Lumiboa
         if name in getattr(Config(), section).__struct_fields__
     ]
     close = difflib.get_close_matches(name.lower(), known, n=1)
-    hint = (
-        f" It belongs in [{'] or ['.join(homes)}]."
-        if homes
-        else f" Did you mean {close[0]}?"
-        if close
-        else ""
-    )
+    hint = f" Did you mean {close[0]}?" if close else ""
+    if homes:
+        hint = f" It belongs in [{'] or ['.join(homes)}]."
     return LumiboardError(f"there is no {printable(what)}.{hint} {lead} {', '.join(known)}.")
-
-
-def _allowed(kind: inspect.Type) -> str:
-    match kind:
-        case inspect.LiteralType():
-            return " or ".join(f'"{value}"' for value in kind.values)
-        case inspect.BoolType():
-            return "true or false"
-        case inspect.IntType() | inspect.FloatType():
-            noun = "a whole number" if isinstance(kind, inspect.IntType) else "a number"
-            return f"{noun} from {kind.ge} to {kind.le}"
-        case inspect.StrType() if kind.pattern:
-            return "1 to 64 letters, digits, - or _"
-        case inspect.StrType():
-            return f"text in quotes, of {kind.min_length or 0} to {kind.max_length} characters"
-        case inspect.VarTupleType():
-            count = kind.max_length if kind.min_length == kind.max_length else f"up to {kind.max_length}"
-            return f"a list of {count} values, each {_allowed(kind.item_type)}"
-        case _:
-            return 'a table of text values, such as { key = "value" }'

@@ -21,7 +21,8 @@ else:
     _Language = Literal[languages()]
 
 
-def _at_home(path: str) -> Path:
+def expand_home(path: str) -> Path:
+    """Replaces a leading `~`, which a shell leaves alone in a file or after `KEY=`."""
     try:
         return Path(path).expanduser()
     except RuntimeError:
@@ -41,7 +42,7 @@ class BoardSettings(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def folder(self) -> Path:
         if self.data_dir:
-            return _at_home(self.data_dir)
+            return expand_home(self.data_dir)
         return platformdirs.user_data_path("lumiboard") / self.id
 
     @property
@@ -75,7 +76,7 @@ class GameSettings(Struct, frozen=True, forbid_unknown_fields=True):
         paths = {key: getattr(self, key) for key, alias in FILE_ALIASES.items() if alias.game == game}
         if game == self.name:
             paths |= self.data_files
-        return {key: _at_home(path) for key, path in paths.items() if path and key in keys}
+        return {key: expand_home(path) for key, path in paths.items() if path and key in keys}
 
     def for_game(self, name: str) -> "GameSettings":
         """Another game has no use for this one's options and files."""

@@ -1,9 +1,6 @@
-"""Puts a simulated world under the real drivers: mock pins, a pseudo-terminal and a captured LED write."""
+"""Puts a simulated world under the real drivers: mock pins, a mock serial port and a captured LED write."""
 
-import tempfile
 from contextlib import ExitStack
-from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -12,8 +9,10 @@ from controller.config.devices import ButtonSettings, SensorSettings, StripSetti
 from controller.inputs import ButtonName, SensorKind
 from controller.runtime.devices.buttons import NAMES
 from controller.simulator.calibrated import calibrated
+from firmware_bridge.link import SIMULATED_PORTS
 from hw_sim import World
 from hw_sim.circuit import Header, MatrixCircuit, MatrixPins, PushButton
+from hw_sim.pico import SimulatedPico
 from hw_sim.pins import WiredFactory
 from hw_sim.strip import SimulatedStrip
 
@@ -38,6 +37,7 @@ class Rig:
             MatrixCircuit(pins, self._contacts) if kind == "reed" else None,
         )
         self.pin_factory = WiredFactory(self.header)
+        self._serial_device = f"simulated-{id(self):x}"
         self._running = ExitStack()
 
     @property
@@ -52,7 +52,7 @@ class Rig:
         """The same config, but for how the hardware is wired."""
         sensors = SensorSettings(kind=self.world.kind, scan_hz=config.sensors.scan_hz, settle_us=0)
         if self.world.kind == "hall":
-            sensors = replace(sensors, serial_device=str(self._serial_device), serial_wait_ms=30_000)
+            sensors = replace(sensors, serial_device=self._serial_device, serial_wait_ms=30_000)
         buttons = replace(_BUTTONS, fitted=config.buttons.fitted or self.world.kind != "none")
         return replace(config, sensors=sensors, buttons=buttons, strip=replace(_STRIP, fps=config.strip.fps))
 
@@ -60,20 +60,12 @@ class Rig:
         self.strip.connect(_STRIP.pin)
         self._running.callback(self.strip.disconnect)
         if self.world.kind == "hall":
-            from hw_sim.pico import SimulatedPico
-
-            pico = SimulatedPico(self._serial_device, self.world)
-            pico.start()
-            self._running.callback(pico.stop)
+            SIMULATED_PORTS[self._serial_device] = lambda: SimulatedPico(self.world)
+            self._running.callback(SIMULATED_PORTS.pop, self._serial_device)
 
     def stop(self) -> None:
         """Stop the drivers first."""
         self._running.close()
-
-    @cached_property
-    def _serial_device(self) -> Path:
-        folder = self._running.enter_context(tempfile.TemporaryDirectory(prefix="lumiboard-"))
-        return Path(folder, "usb-MicroPython_simulated")
 
     def _contacts(self) -> int:
         assert self.header.matrix is not None

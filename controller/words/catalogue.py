@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from engine.errors import LumiboardError
-from engine.textfile import parse_toml, read_text
+from engine.textfile import read_text
 
 TABLE_WORDS = Path(__file__).parent
 FALLBACK_LANGUAGE = "en"
@@ -43,8 +43,8 @@ def read_catalogue(folder: Path, language: str) -> dict[str, str]:
 
 def _read(file: Path) -> dict[str, object]:
     try:
-        return parse_toml(read_text(file, _MAX_FILE_BYTES, "file of words"))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return tomllib.loads(read_text(file, _MAX_FILE_BYTES, "file of words"))
+    except (ValueError, RecursionError) as error:
         raise WordsError(f"{file} is not sound TOML: {error}.") from None
 
 

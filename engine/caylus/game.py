@@ -10,7 +10,7 @@ import msgspec
 from engine.bots import RandomBot
 from engine.caylus import layout, terminal
 from engine.caylus.actions import parse_action
-from engine.caylus.card_file import box_from, default_box, read_box
+from engine.caylus.card_file import check_box, default_box, read_box
 from engine.caylus.cards import FORMAT, Box
 from engine.caylus.expert import ExpertBot
 from engine.caylus.greedy import GreedyBot
@@ -80,7 +80,7 @@ def _restore(setup: Mapping[str, Any]) -> CaylusGame:
     source = "The saved game"
     if not isinstance(setup, Mapping):
         raise LumiboardError(f"{source} has no set-up: it must be a table of seats, options and cards.")
-    box = box_from(setup, source)
+    box = check_box(setup, source)
     seats = setup.get("seats")
     if not isinstance(seats, list | tuple) or tuple(seats) not in SEATING.values():
         raise LumiboardError(f"{source} is wrong at seats: {seats!r:.60} is no table of 2, 3 or 4 players.")

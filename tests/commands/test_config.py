@@ -29,8 +29,12 @@ def test_a_windows_editors_file_loads(tmp_path, encoding):
     assert config.mqtt.user == "Zoé"
 
 
-def test_letter_case_and_typography_are_forgiven_but_a_sound_value_is_kept(tmp_path):
-    assert loaded(tmp_path, "[sensors]\nkind\u00a0= “Hall”").sensors.kind == "hall"
+def test_a_config_of_only_comments_has_the_defaults(tmp_path):
+    assert loaded(tmp_path, "# Nothing is changed yet.") == Config()
+
+
+def test_letter_case_is_forgiven_and_a_password_is_kept_as_it_is(tmp_path):
+    assert loaded(tmp_path, "[sensors]\nkind = 'Hall'").sensors.kind == "hall"
     assert loaded(tmp_path, '[mqtt]\npassword = "l’été"').mqtt.password == "l’été"
 
 
@@ -48,12 +52,14 @@ def test_letter_case_and_typography_are_forgiven_but_a_sound_value_is_kept(tmp_p
         ("[game]\nplayers = '4'", "from 2 to 4, with no quotes"),
         ("[strip]\nzigzag = True", "true or false, in lower case"),
         ("[lights]\ngamma = 2,2\n", "no unit, spaces or commas"),
-        ("[board]\ndata_dir = '~nobody-here/x'", "data_dir cannot be .* no such home"),
+        ("[board]\ndata_dir = '~nobody-here/x'", "nobody-here.* no known home"),
         ('[game]\nmap = "C:\\temp\\new"', "map cannot be .* single quotes"),
         ("x = " + "[" * 5000, "nested too deeply"),
         ("#" * 70_000, "64"),
+        ("\n", "is empty"),
+        (f"[game]\nplayers = 0x{'f' * 5000}", "too large a number for 'players'"),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_a_wrong_key_is_named_with_what_is_allowed(tmp_path, text, words):
     with pytest.raises(LumiboardError, match=words):

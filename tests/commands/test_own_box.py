@@ -7,7 +7,7 @@ import subprocess
 from controller.games.quartier.printables import printables
 from controller.present.kit.paper import document
 from engine import new_game
-from engine.quartier.files import read_missions
+from engine.quartier.files import read_components
 from tests.support.own_box import own_files
 from tests.support.play import lumiboard
 from tests.support.programs import program
@@ -78,4 +78,6 @@ def test_the_report_gives_each_cards_worth_and_keeps_its_name_as_text(tmp_path):
 
 def test_map_missions_prints_a_missions_file(tmp_path):
     (tmp_path / "missions.toml").write_text(lumiboard("map", "missions", "--games", 6).stdout)
-    assert [len(deck) for deck in read_missions(tmp_path / "missions.toml").values()] == [6] * 4
+    assert [
+        len(deck) for deck in read_components({"missions": tmp_path / "missions.toml"}).missions.values()
+    ] == [6] * 4

@@ -49,13 +49,19 @@ def test_a_map_as_people_save_it_reads_like_the_clean_one(tmp_path, text, encodi
         ("map", "S," * 200_000, "256"),
         ("missions", 'red = ["H8"]', "H8|green"),
         ("map", MAP.replace("C,C", ","), "H8 is empty"),
-        ("missions", "red = [O2, N8]", r'line 1.*\["O2", "N8"\]'),
+        ("missions", "red = [O2, N8]", "line 1.*text in quotes"),
+        ("missions", "# None yet", "only comments"),
+        ("map", '"My city\n' + MAP, "Line 1 opens a quote"),
+        ("box", f"ladders = 0x{'f' * 5000}", "too large"),
+        ("cards", CARDS.replace('"building"', "“building”"), "curly quote"),
+        ("cards", CARDS.replace("points = 14", "point = 14"), "cathedral: `point` is no key.*points"),
+        ("cards", CARDS.replace("points = 14", "points = 140"), "cathedral.points: .* from 0 to 99"),
         ("deck", "hak = 2", "hak"),
         ("box", "ladders = -1", "ladders"),
         ("cards", CARDS.replace('cost = "F W"', 'cost = "F X"', 1), "small_farm"),
         ("cards", CARDS.replace('effect = "sell"', 'effect = "steal"'), "market"),
     ],
-    ids=range(13),
+    ids=range(19),
 )
 def test_a_wrong_entry_is_named(tmp_path, file, text, words):
     with pytest.raises(LumiboardError, match=words):
@@ -72,8 +78,6 @@ def test_a_new_city_gets_missions_and_can_be_played(tmp_path):
 @pytest.mark.parametrize(
     ("clean", "typed"),
     [
-        ("points = ", "points\u00a0= "),
-        ('"building"', "“building”"),
         ('"neutral"', '"Neutral "'),
         ('"gain"', '"GAIN"'),
         ("format = 1", 'format = "1"'),
@@ -81,6 +85,14 @@ def test_a_new_city_gets_missions_and_can_be_played(tmp_path):
 )
 def test_cards_as_people_type_them_read_like_the_clean_ones(tmp_path, clean, typed):
     assert game_with(tmp_path, "cards", CARDS.replace(clean, typed)).setup() == new_game("caylus", 4).setup()
+
+
+def test_a_city_is_balanced_once_whatever_is_asked_for_in_between(tmp_path):
+    first = game_with(tmp_path, "map", NEW_CITY).missions
+    (tmp_path / "box").write_text("ladders = 0\nblocks = []\nspares = []")
+    assert new_game("quartier", 4, files={key: tmp_path / key for key in ("map", "box")}).missions != first
+    (copy := tmp_path / "copy").write_text(NEW_CITY.replace(",", ";"))
+    assert new_game("quartier", 2, {"draws": "printed"}, {"map": copy}).missions is first
 
 
 def test_a_corrected_card_is_played_as_corrected(tmp_path):

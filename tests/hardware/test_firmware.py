@@ -11,8 +11,7 @@ import serial
 
 from firmware_bridge.link import Link
 from firmware_bridge.protocol import Heartbeat, Hello, Junk, KeepAlive, Parser, Query, Samples, encode
-from hw_sim.pico import UsbPort
-from tests.hardware.real_firmware import firmware_running
+from tests.hardware.real_firmware import UsbPort, firmware_running
 from tests.hardware.waiting import until
 
 RAMP = struct.pack("<256H", *range(3, 4096, 16))

@@ -10,8 +10,7 @@ import pytest
 from controller.simulator.calibrated import calibrated
 from engine.squares import mask_of
 from hw_sim import Piece, World
-from hw_sim.pico import UsbPort
-from tests.hardware.real_firmware import firmware_running
+from tests.hardware.real_firmware import UsbPort, firmware_running
 from tests.hardware.service import running, shipped_config
 from tests.hardware.standin import PI_3B_PLUS, PI_5, ZERO_2_W, StandInPi
 from tests.support.mqtt import Client, Mosquitto, free_port, is_listening

@@ -144,7 +144,10 @@ class Speaker:
 def _kill(process: "subprocess.Popen[bytes]") -> None:
     if process.returncode is None:
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
+            if hasattr(os, "killpg"):
+                os.killpg(process.pid, signal.SIGKILL)
+            else:  # Windows has no process groups
+                process.kill()
 
 
 def _as_input(text: str) -> bytes:

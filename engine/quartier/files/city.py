@@ -3,13 +3,24 @@
 The 16 × 16 grid is found among whatever else the sheet holds: titles, labels, margins, notes and a legend.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
-from engine import workbook
-from engine.errors import LumiboardError
-from engine.quartier.rules.city import CENTRE_SQUARES
-from engine.sheet import Row, plain_number, split_sheet
+from engine.errors import LumiboardError, prefixed
+from engine.quartier.rules.city import CELLS, CENTRE_SQUARES
+from engine.sheet import (
+    MAX_COLUMNS,
+    MAX_ROWS,
+    MAX_WORKBOOK_BYTES,
+    Row,
+    Sheet,
+    column_name,
+    plain_number,
+    read_workbook,
+    split_csv,
+)
 from engine.squares import COLUMNS, NAMES, SIZE
 from engine.textfile import printable, read_start, text_of
 
@@ -19,67 +30,61 @@ Rows = tuple[tuple[str, ...], ...]
 _Line = Sequence[str]
 """A row or a column of the sheet."""
 
-_CELLS = frozenset(kind + mystery for kind in "SW23456C" for mystery in ("", "?"))
 _LETTERS = {letter: place for place, letter in enumerate(COLUMNS)}
 _NUMBERS = {str(number): number - 1 for number in range(100)}
 _SPELLING = "Use S (street), W (white building), 2 to 6 or C (centre); add ? for a mystery square."
-_MOST = 12
+_ENOUGH_LABELS = 12
 _FAULTS_SHOWN = 6
-_MAX_ROWS = 500
-_MAX_COLUMNS = 200
-
-
-class _MapError(Exception):
-    """A fault, before the file's name is put to it."""
+_TOO_LARGE = f"A sheet has over {MAX_ROWS} rows or {MAX_COLUMNS} columns: put the city on one of its own."
 
 
 def read_rows(path: Path) -> Rows:
-    """16 rows of 16 cells, each `S`, `W`, `2` to `6` or `C`, and `?` after a mystery square's."""
-    data = read_start(path, workbook.MAX_BYTES + 1, "map")
-    try:
-        if workbook.is_workbook(data):
-            return _from_workbook(data)
-        return _checked(_find_grid(split_sheet(text_of(data, path, MAX_BYTES, "map"), _is_square)))
-    except _MapError as fault:
-        raise LumiboardError(f"The map {printable(str(path))} cannot be used. {fault}") from None
+    """Returns the city's 16 rows of 16 cells, each spelt as in `CELLS`."""
+    data = read_start(path, MAX_WORKBOOK_BYTES + 1, "map")
+    # Both kinds of workbook are ZIP archives.
+    text = None if data.startswith(b"PK\x03\x04") else text_of(data, path, MAX_BYTES, "map")
+    with prefixed(f"The map {printable(str(path))} cannot be used."):
+        return _from_workbook(read_workbook(data)) if text is None else _checked(_find_grid(split_csv(text)))
 
 
-def _from_workbook(data: bytes) -> Rows:
-    """The city is on the one sheet that is full of squares. Other sheets may hold anything."""
-    try:
-        sheets = workbook.read_sheets(data, _MAX_ROWS, _MAX_COLUMNS)
-    except LumiboardError as error:
-        raise _MapError(error) from None
+def _from_workbook(sheets: dict[str, Sheet]) -> Rows:
+    """Reads the one sheet that is full of squares. Other sheets may hold anything."""
     squares = {
-        name: sum(_is_square(cell) for row in rows or () for cell in row.cells)
-        for name, rows in sheets.items()
+        name: [_spell(cell) for row in sheet.rows or () for cell in row.cells if _spell(cell) in CELLS]
+        for name, sheet in sheets.items()
     }
     # A table of scores is full of 2 to 6 as well, but it has no centre.
-    cities = [
-        name
-        for name, rows in sheets.items()
-        if squares[name] >= len(NAMES) // 2
-        and any(_spell(cell) == "C" for row in rows or () for cell in row.cells)
-    ]
-    if not cities and None in sheets.values():
-        raise _MapError(
-            f"It has a sheet of over {_MAX_ROWS} rows or {_MAX_COLUMNS} columns, the limit: "
-            "put the 16 × 16 city on a sheet of its own."
-        )
+    cities = [name for name, cells in squares.items() if len(cells) >= len(NAMES) // 2 and "C" in cells]
+    if not cities and any(sheet.rows is None for sheet in sheets.values()):
+        raise LumiboardError(_TOO_LARGE)
     found = set()
-    for name in cities or [max(squares, key=squares.__getitem__, default="")]:
+    for name in cities or [max(sheets, key=lambda n: len(squares[n]) + len(sheets[n].unsaved), default="")]:
+        sheet = sheets.get(name, Sheet([]))
         try:
-            found.add(_checked(_find_grid(sheets.get(name) or [])))
-        except _MapError as fault:
-            raise _MapError(f"On its sheet {name!r:.40}: {fault}" if len(sheets) > 1 else fault) from None
+            found.add(_checked(_find_grid(sheet.rows or [])))
+        except LumiboardError as fault:
+            where = f"On its sheet {name!r:.40}: " if len(sheets) > 1 else ""
+            raise LumiboardError(f"{where}{' '.join(islice(_unseen_causes(sheet), 3)) or fault}") from None
     if len(found) > 1:
         names = ", ".join(f"{name!r:.40}" for name in cities)
-        raise _MapError(f"It has different cities on the sheets {names}: hide or remove all but one.")
+        raise LumiboardError(f"It has different cities on the sheets {names}: hide or remove all but one.")
     return found.pop()
 
 
-def _is_square(cell: str) -> bool:
-    return _spell(cell) in _CELLS
+def _unseen_causes(sheet: Sheet) -> Iterator[str]:
+    """Yields each reason why a city that looks right in a spreadsheet program was read otherwise."""
+    cells = {(y, x): _spell(cell) for y, row in sheet.rows or () for x, cell in enumerate(row, 1)}
+    squares = [place for place, cell in cells.items() if cell in CELLS]
+    rows, columns = Counter(y for y, _ in squares), Counter(x for _, x in squares)
+    for y, x in sheet.unsaved:
+        yield f"Cell {column_name(x)}{y} is a formula with no saved value: type the value in its place."
+    for y, x in sheet.merged:
+        if cells.get((y, x)) in CELLS - {"C"}:
+            yield f"Cell {column_name(x)}{y} is merged with others: unmerge them, and fill each square."
+    hidden = [f"Row {y}" for y in sheet.hidden_rows if rows[y] > SIZE // 2]
+    hidden += [f"Column {column_name(x)}" for x in sheet.hidden_columns if columns[x] > SIZE // 2]
+    for line in hidden:
+        yield f"{line} of the sheet is hidden, and still counts: show it, then correct or delete it."
 
 
 def _spell(cell: str) -> str:
@@ -92,12 +97,9 @@ def _spell(cell: str) -> str:
 def _find_grid(sheet: list[Row]) -> list[list[str]]:
     width = max((len(row.cells) for row in sheet), default=0)
     if not sheet:
-        raise _MapError("It is empty: a city is 16 rows of 16 squares.")
-    if len(sheet) > _MAX_ROWS or width > _MAX_COLUMNS:
-        raise _MapError(
-            f"It is {len(sheet)} rows by {width} columns, and the limit is {_MAX_ROWS} by {_MAX_COLUMNS}: "
-            "put the 16 × 16 city on a sheet of its own."
-        )
+        raise LumiboardError("It is empty: a city is 16 rows of 16 squares.")
+    if len(sheet) > MAX_ROWS or width > MAX_COLUMNS:
+        raise LumiboardError(_TOO_LARGE)
     typed = [[*row.cells, *[""] * (width - len(row.cells))] for row in sheet]
     rows = [[_spell(cell) for cell in row] for row in typed]
     headers = [row for row in rows if _is_labels(row)]
@@ -112,7 +114,7 @@ def _find_grid(sheet: list[Row]) -> list[list[str]]:
     for y, label in zip(ys, row_labels, strict=True):
         beyond = rows[y][xs[-1] + 1 : xs[-1] + 2]
         if any(0 < len(cell) <= 2 and cell != label for cell in beyond):
-            raise _MapError(
+            raise LumiboardError(
                 f"Row {label or ys.index(y) + 1} (line {sheet[y].line}) has more than 16 squares: "
                 "remove the extra one."
             )
@@ -125,11 +127,11 @@ def _find_grid(sheet: list[Row]) -> list[list[str]]:
 
 
 def _are_letters(line: _Line) -> bool:
-    return len(_LETTERS.keys() & line) >= _MOST
+    return len(_LETTERS.keys() & line) >= _ENOUGH_LABELS
 
 
 def _is_labels(line: _Line) -> bool:
-    return _are_letters(line) or len(_NUMBERS.keys() & line) >= _MOST
+    return _are_letters(line) or len(_NUMBERS.keys() & line) >= _ENOUGH_LABELS
 
 
 def _place(label: str) -> int | None:
@@ -139,7 +141,7 @@ def _place(label: str) -> int | None:
 def _grid_lines(lines: Sequence[_Line], crossing_labels: Sequence[_Line], noun: str) -> list[int]:
     """Which 16 of the sheet's rows, or columns, hold the city."""
     unlabelled = {at: line for at, line in enumerate(lines) if not _is_labels(line)}
-    found = [at for at, line in unlabelled.items() if sum(cell in _CELLS for cell in line) > SIZE // 2]
+    found = [at for at, line in unlabelled.items() if sum(cell in CELLS for cell in line) > SIZE // 2]
     if len(found) < SIZE:
         # Badly filled lines count too, so that the error can name their squares.
         found = [
@@ -152,11 +154,13 @@ def _grid_lines(lines: Sequence[_Line], crossing_labels: Sequence[_Line], noun: 
     if len(found) == SIZE:
         return found
     if not found:
-        raise _MapError(f"It holds no grid of squares: a city is 16 rows of 16 cells. {_SPELLING}")
+        raise LumiboardError(f"It holds no grid of squares: a city is 16 rows of 16 cells. {_SPELLING}")
     labels = _best_labels([[line[at] for at in found] for line in crossing_labels])
     fault = _label_fault(labels, noun) if any(labels) else ""
     remedy = "add what is missing" if len(found) < SIZE else "remove what is extra"
-    raise _MapError(f"It has {len(found)} {noun}s of squares, not 16{fault and f' ({fault})'}: {remedy}.")
+    raise LumiboardError(
+        f"It has {len(found)} {noun}s of squares, not 16{fault and f' ({fault})'}: {remedy}."
+    )
 
 
 def _best_labels(candidates: list[list[str]]) -> list[str]:
@@ -174,7 +178,9 @@ def _in_order(found: list[int], labels: list[str], noun: str) -> list[int]:
     if set(places) == set(range(SIZE)):
         return [found[places.index(place)] for place in range(SIZE)]
     if len({place - at for at, place in enumerate(places) if place is not None}) > 1:
-        raise _MapError(f"In its labels, {_label_fault(labels, noun)}: correct them, or remove them all.")
+        raise LumiboardError(
+            f"In its labels, {_label_fault(labels, noun)}: correct them, or remove them all."
+        )
     return found
 
 
@@ -195,7 +201,7 @@ def _checked(grid: list[list[str]]) -> Rows:
     if faults:
         unshown = len(faults) - _FAULTS_SHOWN
         more = [f"Other wrong squares: {unshown}."] if unshown > 0 else []
-        raise _MapError(" ".join([*faults[:_FAULTS_SHOWN], *more, _SPELLING]))
+        raise LumiboardError(" ".join([*faults[:_FAULTS_SHOWN], *more, _SPELLING]))
     cells = tuple(map(_spell, typed.values()))
     return tuple(cells[start : start + SIZE] for start in range(0, len(cells), SIZE))
 
@@ -209,6 +215,6 @@ def _cell_fault(square: str, typed: str) -> str | None:
         return "is empty"
     if cell in ("C", "C?"):
         return "is C, but the centre is H8, I8, H9 and I9 only"
-    if cell.rstrip("?") in _NUMBERS and cell not in _CELLS:
+    if cell.rstrip("?") in _NUMBERS and cell not in CELLS:
         return f"holds {typed!r:.20}, but a printed building is 2 to 6 high"
-    return None if cell in _CELLS else f"holds {typed!r:.20}, which is no kind of square"
+    return None if cell in CELLS else f"holds {typed!r:.20}, which is no kind of square"

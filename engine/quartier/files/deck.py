@@ -1,16 +1,18 @@
-"""A mystery card's definition, and the checks that an owner's cards must pass."""
+"""Checks a mystery deck as its owner wrote it, and names the card and the field that is wrong."""
 
 import re
 import unicodedata
 from collections.abc import Mapping
 from typing import Final, TypeVar, get_args
 
-from engine.errors import LumiboardError
+from engine.errors import LumiboardError, prefixed
 from engine.quartier.files.fields import entries, whole
-from engine.quartier.rules.components import Card, Effect, Target, Timing
+from engine.quartier.rules.components import Card, Cards, Deck, Effect, Target, Timing
 
 LANGUAGES: Final = ("en", "fr")
 FIELDS: Final = ("name", "keep", "effect", "amount", "target", "picture")
+MAX_KINDS: Final = 40
+MAX_COPIES: Final = 20
 MAX_ID: Final = 32
 MAX_NAME: Final = 40
 PICTURE_SIZE: Final = 7
@@ -105,10 +107,8 @@ def _amount(effect: Effect, value: object) -> int:
 
 
 def _names(value: object) -> dict[str, str]:
-    try:
+    with prefixed("name has a wrong language."):
         written = entries(value, LANGUAGES) if isinstance(value, Mapping) else {LANGUAGES[0]: value}
-    except LumiboardError as error:
-        raise LumiboardError(f"name has a wrong language. {error}") from None
     given = {language: _name(text) for language, text in written.items()}
     if not given:
         raise LumiboardError('name is empty: give one such as "Turbo", or { en = "Jam", fr = "Bouchon" }.')
@@ -144,3 +144,38 @@ def _picture(value: object) -> tuple[str, ...] | None:
     if not "".join(rows).strip("."):
         raise LumiboardError("picture is blank: draw it with #, or leave it out.")
     return tuple(rows)
+
+
+def check_cards(table: object, built_in: Cards) -> tuple[Deck, Cards]:
+    """Returns the count and the definition of each card in a deck's table."""
+    if not isinstance(table, Mapping) or len(table) > MAX_KINDS:
+        raise LumiboardError(f"A deck is a table of at most {MAX_KINDS} kinds of card.")
+    spellings = {word.replace("_", ""): word for word in built_in}
+    counts, cards = {}, dict(built_in)
+    for written, entry in table.items():
+        word = card_id(written)
+        word = spellings.get(word.replace("_", ""), word)
+        if word in counts:
+            raise LumiboardError(f"{word} is given twice: keep one.")
+        if isinstance(entry, Mapping):
+            with prefixed(f"Card {word}:"):
+                fields = _card_fields(entry, built_in)
+                counts[word] = whole(fields.pop("count"), "count", 0, MAX_COPIES)
+                if fields or word not in built_in:
+                    cards[word] = check_card(word, fields)
+        elif word in built_in:
+            counts[word] = whole(entry, word, 0, MAX_COPIES)
+        else:
+            raise LumiboardError(
+                f"{written!r:.40} is unknown: the built-in cards are {', '.join(built_in)}. "
+                "A card of your own starts with a heading, such as [turbo]."
+            )
+    return {word: counts[word] for word in cards if word in counts}, cards
+
+
+def _card_fields(table: Mapping[str, object], built_in: Cards) -> dict[str, object]:
+    if strays := [word for word in built_in if word in table]:
+        raise LumiboardError(
+            f"{strays[0]} stands under this card's heading: move the built-in cards' counts to the top."
+        )
+    return entries(table, ("count", *FIELDS), required=("count",))

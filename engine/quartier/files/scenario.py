@@ -6,7 +6,7 @@ from typing import Any, Final, TypeVar
 
 from msgspec.structs import replace
 
-from engine.errors import LumiboardError
+from engine.errors import LumiboardError, prefixed
 from engine.protocol import SEATS, Seat
 from engine.quartier.files import MAX_LADDERS, key_square
 from engine.quartier.files.fields import entries, whole
@@ -84,10 +84,8 @@ def staged(rules: Rules, description: object) -> Position:
 
 
 def _field(fields: Mapping[str, Any], name: str, check: Callable[[Any], T]) -> T:
-    try:
+    with prefixed(f"The position has a wrong `{name}`."):
         return check(fields.get(name, {}))
-    except LumiboardError as error:
-        raise LumiboardError(f"The position has a wrong `{name}`. {error}") from None
 
 
 def _among(names: object, allowed: tuple[str, ...]) -> list[str]:

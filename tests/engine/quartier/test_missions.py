@@ -7,12 +7,12 @@ import pytest
 
 from engine import Match
 from engine.quartier.analysis.missions import arrivals, make_missions, win_chances
-from engine.quartier.files import DATA, default_components, read_missions
+from engine.quartier.files import DATA, default_components, read_components
 from engine.quartier.game import game_from_position
 from engine.quartier.rules.city import City
 
 DEFAULT = default_components()
-FIRST = read_missions(DATA / "first-missions.toml")
+FIRST = read_components({"missions": DATA / "first-missions.toml"}).missions
 
 
 def chances(missions, races=150):

@@ -113,3 +113,65 @@ def test_half_a_workbook_is_refused(saved):
     path.write_bytes(path.read_bytes()[:900])
     with pytest.raises(LumiboardError, match="damaged"):
         read_rows(path)
+
+
+def hide(dimension):
+    dimension.hidden = True
+
+
+@pytest.mark.parametrize(
+    ("rows", "change", "cause"),
+    [
+        (LABELLED, lambda sheet: sheet.merge_cells("B4:E4"), "Cell B4 is merged"),
+        (LABELLED, lambda sheet: sheet.cell(5, 3, "=D5"), "Cell C5 is a formula with no saved value"),
+        ([["=1+1"] * 16] * 16, lambda sheet: None, "Cell A1 is a formula"),
+        ([*LABELLED, LABELLED[-1]], lambda sheet: hide(sheet.row_dimensions[20]), "Row 20 .* hidden"),
+        (
+            [[*row, "S"] for row in GRID],
+            lambda sheet: hide(sheet.column_dimensions["Q"]),
+            "Column Q .* hidden",
+        ),
+        (
+            [*LABELLED[:-1], [16, "X", *GRID[-1][1:]]],
+            lambda sheet: sheet.merge_cells("A1:Q1"),
+            "A16 holds 'X'",
+        ),
+    ],
+    ids=range(6),
+)
+def test_what_an_xlsx_does_not_show_is_named_if_it_is_the_cause(tmp_path, rows, change, cause):
+    with pytest.raises(LumiboardError, match=cause):
+        read_rows(xlsx(tmp_path / "city.xlsx", {"Ville": rows}, lambda book: change(book["Ville"])))
+
+
+@pytest.mark.parametrize(
+    ("rows", "kind", "index", "attributes", "cause"),
+    [
+        (
+            [["S", "", *GRID[0][2:]], *GRID[1:]],
+            table.TableCell,
+            0,
+            {"numbercolumnsspanned": 2},
+            "A1 is merged",
+        ),
+        ([*GRID, GRID[-1]], table.TableRow, 16, {"visibility": "collapse"}, "Row 17 .* hidden"),
+        (GRID, table.TableCell, 17, {"formula": "of:=[.C2]"}, "B2 is a formula"),
+    ],
+    ids=range(3),
+)
+def test_what_an_ods_does_not_show_is_named(tmp_path, rows, kind, index, attributes, cause):
+    book = opendocument.load(path := ods(tmp_path / "city.ods", {"Ville": rows}))
+    element = book.spreadsheet.getElementsByType(kind)[index]
+    if "formula" in attributes:
+        element.attributes.clear()
+        element.removeChild(element.firstChild)
+    for name, value in attributes.items():
+        element.setAttribute(name, value)
+    book.save(path)
+    with pytest.raises(LumiboardError, match=cause):
+        read_rows(path)
+
+
+def test_a_hidden_row_of_a_whole_city_is_read(tmp_path):
+    path = xlsx(tmp_path / "city.xlsx", {"Ville": GRID}, lambda book: hide(book["Ville"].row_dimensions[3]))
+    assert read_rows(path) == ROWS

@@ -1,6 +1,5 @@
 """`lumiboard map`: check a city of your own, and see how it plays."""
 
-import io
 import json
 import sys
 from functools import partial
@@ -40,13 +39,6 @@ _City = Annotated[
 ]
 _Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 _STYLES = {"S": "dim", "W": "bold", "C": "bold yellow"}
-
-
-@command.callback()
-def _allow_any_name() -> None:
-    """A card's name may have letters that the terminal lacks."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @command.command()
