@@ -81,9 +81,9 @@ def _split(text: str) -> dict[int, list[str]]:
     """Returns the cells of each row, by the line where it starts."""
     import clevercsv
 
-    dialect = clevercsv.Sniffer().sniff(text[:20_000], ",;\t| ")
+    dialect = clevercsv.Sniffer().sniff(text[:20_000], ",;\t|")
     reader = csv.reader(
-        io.StringIO(text), delimiter=(dialect and dialect.delimiter) or ",", skipinitialspace=True
+        io.StringIO(text), delimiter=(dialect and dialect.delimiter) or " ", skipinitialspace=True
     )
     rows, line = {}, 1
     try:
