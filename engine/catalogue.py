@@ -17,7 +17,7 @@ from engine.squares import NAMES
 _LONGEST_WORD = 64
 
 
-class _Admitted(NamedTuple):
+class _Loaded(NamedTuple):
     """A game that has loaded and passed its checks."""
 
     kind: GameType
@@ -25,7 +25,7 @@ class _Admitted(NamedTuple):
 
 
 @plugins.cached
-def _admitted() -> dict[str, _Admitted]:
+def _loaded() -> dict[str, _Loaded]:
     return {}
 
 
@@ -40,9 +40,9 @@ def is_available(name: str) -> bool:
     point = plugins.registered(plugins.GAMES_GROUP).get(name)
     if point is None or plugins.failure_of(name, "game"):
         return False
-    if name not in _admitted():
+    if name not in _loaded():
         try:
-            _admit(point)
+            _load(point)
         except plugins.FAILURES as error:
             plugins.set_aside(name, "game", error)
             return False
@@ -112,9 +112,9 @@ def new_game(
     return game_type(name).create(SEATING[players], complete_options(name, options or {}), files or {})
 
 
-def _find(name: str) -> _Admitted:
+def _find(name: str) -> _Loaded:
     if is_available(name):
-        return _admitted()[name]
+        return _loaded()[name]
     if failure := plugins.failure_of(name, "game"):
         raise plugins.unavailable(failure)
     if not (names := game_names()):
@@ -124,13 +124,13 @@ def _find(name: str) -> _Admitted:
     )
 
 
-def _admit(point: EntryPoint) -> None:
+def _load(point: EntryPoint) -> None:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,31}", point.name):
         raise LumiboardError("a game's name is 1 to 32 letters, digits, - or _")
     kind = check_declaration(point.load(), point.name)
     counts = playable_counts(kind)
     # From here on the game's own code may look itself up, as `restore` does.
-    _admitted()[point.name] = _Admitted(kind, counts)
+    _loaded()[point.name] = _Loaded(kind, counts)
     # The built-in games pass this in the test suite, which keeps it out of a Pi's start-up.
     if not plugins.is_built_in(point.name):
         check_opening(kind, counts[0])

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from engine.bots import RandomBot, make_bot
+from engine.bots import RandomBot, is_outside, make_bot
+from engine.plugins import is_built_in
 from engine.protocol import CHANCE, Action, Event, Game, Seat, State
 
 MAX_DECISIONS = 2_000_000
@@ -37,19 +38,23 @@ def play_game(
     """Plays one game with a bot of the given level in each seat. The same seed gives the same game."""
     chance = Random(f"{seed} {CHANCE}")
     # A random bot needs only the legal actions, so no view is built for it.
-    blind = {CHANCE: chance}
+    at_random = {CHANCE: chance}
     bots = {}
     for seat in game.seats:
         rng = Random(f"{seed} {seat}")
         bots[seat] = make_bot(game, levels[seat], rng)
         if type(bots[seat]) is RandomBot:
-            blind[seat] = rng
+            at_random[seat] = rng
+    # Lumiboard's own bots learn nothing from a turn with one action, so they are not shown it.
+    own = {seat for seat in game.seats if is_built_in(game.name) and not is_outside(levels[seat])}
 
     state = game.start()
     decisions = 0
     while (actor := state.actor) is not None and decisions < max_decisions:
-        if actor in blind:
-            action = blind[actor].choice(state.actions())
+        if actor in at_random:
+            action = at_random[actor].choice(state.actions())
+        elif actor in own and len(state.actions()) == 1:
+            action = state.actions()[0]
         else:
             action = bots[actor].choose(state.view(actor))
         decisions += actor != CHANCE

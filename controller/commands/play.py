@@ -1,6 +1,5 @@
 """`lumiboard play`: the controller on a simulated board."""
 
-import math
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -23,30 +22,12 @@ from controller.commands._files import (
 from controller.config import Config, check_config, load_config, with_value
 from controller.config.devices import SensorSettings
 from engine.bots import parse_level
-from engine.catalogue import check_file, check_players, game_type, spelt_as_installed
+from engine.catalogue import check_players, game_type, spelt_as_installed
 from engine.defaults import DEFAULT_GAME
 from engine.errors import LumiboardError
 
 _LONGEST_PACE_SECONDS = 3600
 _DEFAULTS = Config(sensors=SensorSettings(kind="hall"))
-_SETTINGS = {
-    "--game": ("game", "name"),
-    "--players": ("game", "players"),
-    "--bots": ("game", "bots"),
-    "--level": ("game", "bot_level"),
-    "--real-die": ("game", "real_die"),
-    "--sensors": ("sensors", "kind"),
-    "--pace": ("timing", "pace_ms"),
-    "--data-dir": ("board", "data_dir"),
-    "--board": ("board", "id"),
-    "--language": ("board", "language"),
-    "--host": ("web", "host"),
-    "--http-port": ("web", "port"),
-    "--mqtt-port": ("mqtt", "port"),
-    "--mqtt-ws-port": ("mqtt", "ws_port"),
-    "--broker": ("mqtt", "broker"),
-    "--broker-has-acl": ("mqtt", "has_acl"),
-}
 
 
 def _option(text: str, metavar: str, *names: str) -> Any:
@@ -97,29 +78,41 @@ def command(
     from controller.simulator.hand import Hand
     from controller.simulator.rig import Rig
 
+    # Each flag's section and key in the config, and its value.
     chosen = {
-        "--game": game,
-        "--players": players,
-        "--bots": 0 if bots is None and players is not None else bots,
-        "--level": level and parse_level(level),
-        "--real-die": real_die or None,
-        "--sensors": sensors or None,
-        "--pace": _milliseconds(pace),
-        "--data-dir": data_dir,
-        "--board": board,
-        "--language": language,
-        "--host": host,
-        "--http-port": http_port,
-        "--mqtt-port": mqtt_port,
-        "--mqtt-ws-port": mqtt_ws_port,
-        "--broker": broker,
-        "--broker-has-acl": broker_has_acl or None,
+        "--players": ("game", "players", players),
+        "--bots": ("game", "bots", 0 if bots is None and players is not None else bots),
+        "--level": ("game", "bot_level", level and parse_level(level)),
+        "--real-die": ("game", "real_die", real_die or None),
+        "--sensors": ("sensors", "kind", sensors or None),
+        "--pace": ("timing", "pace_ms", _milliseconds(pace)),
+        "--data-dir": ("board", "data_dir", data_dir),
+        "--board": ("board", "id", board),
+        "--language": ("board", "language", language),
+        "--host": ("web", "host", host),
+        "--http-port": ("web", "port", http_port),
+        "--mqtt-port": ("mqtt", "port", mqtt_port),
+        "--mqtt-ws-port": ("mqtt", "ws_port", mqtt_ws_port),
+        "--broker": ("mqtt", "broker", broker),
+        "--broker-has-acl": ("mqtt", "has_acl", broker_has_acl or None),
     }
     files = given(file, map=city, missions=missions, deck=deck, box=box, cards=cards)
     options = given_options(option, rules=rules)
-    config = _configured(
-        load_config(config_file, _DEFAULTS) if config_file else _DEFAULTS, chosen, options, files
+    config = load_config(config_file, _DEFAULTS) if config_file else _DEFAULTS
+    # A game that is asked for by name must be there. Only the config's own gives way to the default.
+    settings = config.game if game is None else config.game.for_game(game_type(spelt_as_installed(game)).name)
+    config = replace(config, game=settings.fitted())
+    for flag, (section, key, value) in chosen.items():
+        if value is not None:
+            config = with_value(config, section, key, value, flag)
+    if (bots or 0) > config.game.players:
+        raise LumiboardError(f"--bots cannot be {bots}: the table has only {config.game.players} seats.")
+    check_players(config.game.name, config.game.players)
+    paths = config.game.data_files | {key: str(path) for key, path in files.items()}
+    config = replace(
+        config, game=replace(config.game, options=config.game.options | options, data_files=paths)
     )
+    check_config(config)
     check_game_files(config)
 
     rig = Rig(config.sensors.kind, seed)
@@ -141,29 +134,6 @@ def command(
 
 
 def _milliseconds(pace: float | None) -> int | None:
-    if pace is not None and (math.isnan(pace) or not 0 <= pace <= _LONGEST_PACE_SECONDS):
+    if pace is not None and not 0 <= pace <= _LONGEST_PACE_SECONDS:
         raise LumiboardError(f"--pace cannot be {pace}: use 0 to {_LONGEST_PACE_SECONDS} seconds.")
     return None if pace is None else round(pace * 1000)
-
-
-def _configured(
-    config: Config, chosen: dict[str, Any], options: dict[str, str], files: dict[str, Path]
-) -> Config:
-    if chosen["--game"] is not None:
-        # A game that is asked for by name must be there. Only the config's own gives way to the default.
-        chosen["--game"] = game_type(spelt_as_installed(chosen["--game"])).name
-        config = replace(config, game=config.game.for_game(chosen["--game"]))
-    config = replace(config, game=config.game.fitted())
-    for name, value in chosen.items():
-        if value is not None:
-            config = with_value(config, *_SETTINGS[name], value, name)
-    game = config.game
-    check_players(game.name, game.players)
-    for key in files:
-        check_file(game.name, key)
-    if (chosen["--bots"] or 0) > game.players:
-        raise LumiboardError(f"--bots cannot be {game.bots}: the table has only {game.players} seats.")
-    paths = game.data_files | {key: str(path) for key, path in files.items()}
-    config = replace(config, game=replace(game, options=game.options | options, data_files=paths))
-    check_config(config)
-    return config

@@ -9,7 +9,7 @@ from engine.caylus.actions import PASS, SKIP, legal_actions
 from engine.caylus.cubes import Cubes, count, quote
 from engine.caylus.greedy import Judge
 from engine.caylus.play import play
-from engine.caylus.position import Position, cubes_of, unseen
+from engine.caylus.position import Position, cubes_of, hidden_cards
 from engine.caylus.rules import CUBES_A_POINT, DENIERS_A_POINT, RESIDENCE_POINTS, Rules, final_scores
 from engine.caylus.state import CaylusView
 from engine.caylus.views import Building
@@ -81,10 +81,10 @@ class ExpertBot:
         hands = {
             seat: view.private.hand
             if seat == view.seat
-            else tuple(self._rng.sample(unseen(self._rules, view.public, seat), player.hand_size))
+            else tuple(self._rng.sample(hidden_cards(self._rules, view.public, seat), player.hand_size))
             for seat, player in view.public.players.items()
         }
-        return Position.imagined(self._rules, view.public, hands)
+        return Position.from_view(self._rules, view.public, hands)
 
 
 def _candidates(position: Position, actions: Sequence[Action]) -> list[Action]:
@@ -114,8 +114,8 @@ def _play_out(start: Position, action: Action, luck: Random, limit: int) -> tupl
 def _lead(position: Position, seat: Seat) -> float:
     """How far the seat is ahead of its best rival."""
     if position.phase != "over":
-        rivals = (outlook(position, rival) for rival in position.players if rival != seat)
-        return outlook(position, seat) - max(rivals)
+        rivals = (expected_points(position, rival) for rival in position.players if rival != seat)
+        return expected_points(position, seat) - max(rivals)
     scores = final_scores(position.players)
     lead = scores.pop(seat) - max(scores.values())
     return lead + (_WIN if lead >= 0 else -_WIN)
@@ -128,7 +128,7 @@ class _Prize(NamedTuple):
     points: int
 
 
-def outlook(position: Position, seat: Seat) -> float:
+def expected_points(position: Position, seat: Seat) -> float:
     rules, player = position.rules, position.players[seat]
     rounds_left = _ROUNDS_A_GAME * position.tokens_left / len(rules.tokens)
     # Goods lose their use as the game closes, down to what they score.

@@ -50,7 +50,7 @@ class GreedyBot:
 
     def choose(self, view: CaylusView) -> Action:
         assert view.seat and view.private, "A bot needs a seat's view."
-        position = Position.imagined(self._rules, view.public, {view.seat: view.private.hand})
+        position = Position.from_view(self._rules, view.public, {view.seat: view.private.hand})
         actions = list(view.actions)
         self._rng.shuffle(actions)
         return Judge(position).best(actions)

@@ -52,7 +52,7 @@ class Position(Struct):
         )
 
     @classmethod
-    def imagined(
+    def from_view(
         cls, rules: Rules, public: CaylusPublic, hands: Mapping[Seat, tuple[str, ...]]
     ) -> "Position":
         """The position behind a view that awaits a decision, if the players held these hands."""
@@ -63,7 +63,7 @@ class Position(Struct):
             players=dict(public.players),
             hands=hands,
             decks={
-                seat: tuple(card for card in unseen(rules, public, seat) if card not in hand)
+                seat: tuple(card for card in hidden_cards(rules, public, seat) if card not in hand)
                 for seat, hand in hands.items()
             },
             prestige=public.prestige,
@@ -122,7 +122,7 @@ def cubes_of(player: Player) -> Cubes:
     return player.food, player.wood, player.stone, player.gold
 
 
-def unseen(rules: Rules, public: CaylusPublic, seat: Seat) -> tuple[str, ...]:
+def hidden_cards(rules: Rules, public: CaylusPublic, seat: Seat) -> tuple[str, ...]:
     """A player's hand and deck together, which anyone can work out."""
     seen = {building.covers or building.card for building in public.road if building.owner == seat}
     seen.update(public.players[seat].discards)

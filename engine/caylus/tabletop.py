@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from engine.caylus.actions import TAKES_WORKERS, legal_actions
 from engine.caylus.layout import CASTLE, ROAD, TILE_AT
-from engine.caylus.position import Position, unseen
+from engine.caylus.position import Position, hidden_cards
 from engine.caylus.rules import FEE, PROVOST_REACH, Rules
 from engine.caylus.views import CaylusPublic, Player
 from engine.protocol import Action
@@ -13,19 +13,18 @@ from engine.squares import Square
 from engine.tabletop import Offer, Piece, Price, Reason, Spot
 
 PROVOST = "provost"
-_SPOTS = {tile.spot: tile.squares for tile in ROAD} | {square: (square,) for square in CASTLE}
 _DECISION_PHASES = ("mulligan", "actions", "provost", "buildings", "castle")
 
 
 class CaylusTabletop:
     """Says where the pawns stand, and what a pawn or a button can do."""
 
+    spots: Mapping[Spot, tuple[Square, ...]] = {tile.spot: tile.squares for tile in ROAD} | {
+        square: (square,) for square in CASTLE
+    }
+
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-
-    @property
-    def spots(self) -> Mapping[Spot, tuple[Square, ...]]:
-        return _SPOTS
 
     def pieces(self, public: CaylusPublic) -> Sequence[Piece]:
         workers = [
@@ -42,7 +41,7 @@ class CaylusTabletop:
         return [piece for piece in self.pieces(public) if piece.label != PROVOST]
 
     def offers(self, public: CaylusPublic) -> Sequence[Offer]:
-        actions = self._conceivable_actions(public)
+        actions = self._possible_actions(public)
         ways_to_pay = Counter(action.rpartition(" ")[0] for action in actions)
         return [_offer(public, action, ways_to_pay) for action in actions]
 
@@ -50,7 +49,7 @@ class CaylusTabletop:
         return ()
 
     def forced(self, public: CaylusPublic) -> str | None:
-        actions = self._conceivable_actions(public)
+        actions = self._possible_actions(public)
         return actions[0] if len(actions) == 1 else None
 
     def explain(self, public: CaylusPublic, square: Square) -> Reason:
@@ -64,13 +63,13 @@ class CaylusTabletop:
         explain = _explain_worker if public.phase == "actions" else _explain_provost
         return explain(public, public.players[public.turn], number)
 
-    def _conceivable_actions(self, public: CaylusPublic) -> Sequence[Action]:
+    def _possible_actions(self, public: CaylusPublic) -> Sequence[Action]:
         """What the player could do if their hand held every card that it might hold."""
         seat = public.turn
         if seat is None or public.phase not in _DECISION_PHASES or public.drawing:
             return ()
-        hand = unseen(self._rules, public, seat) if public.players[seat].hand_size else ()
-        return legal_actions(Position.imagined(self._rules, public, {seat: hand}))
+        hand = hidden_cards(self._rules, public, seat) if public.players[seat].hand_size else ()
+        return legal_actions(Position.from_view(self._rules, public, {seat: hand}))
 
 
 def _spot(number: int | str) -> Spot:

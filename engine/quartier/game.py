@@ -24,7 +24,7 @@ from engine.quartier.files import (
     missions_of_positions,
     read_components,
 )
-from engine.quartier.files.scenario import seats_in, staged
+from engine.quartier.files.scenario import described_position, seats_in
 from engine.quartier.rules import actions
 from engine.quartier.rules.city import City
 from engine.quartier.rules.components import Components
@@ -74,7 +74,11 @@ class Race:
         return setup if self._position is None else {**setup, "position": deepcopy(self._position)}
 
     def start(self) -> State:
-        return State(opening(self._rules) if self._position is None else staged(self._rules, self._position))
+        return State(
+            opening(self._rules)
+            if self._position is None
+            else described_position(self._rules, self._position)
+        )
 
     def parse(self, text: str) -> Action:
         return actions.parse(text, self.components.cards)
@@ -149,7 +153,7 @@ def game_from_position(
 
 def _from_position(position: Mapping[str, Any], components: Components, real_cards: bool) -> Race:
     seats = seats_in(position)
-    players = staged(Rules.of(seats, components), position).players
+    players = described_position(Rules.of(seats, components), position).players
     # A hand may hold a built-in card that the deck leaves out. The menus and the pages must know it too.
     lacking = {word: 1 for player in players for word in player.cards if not components.deck.get(word)}
     return Race(

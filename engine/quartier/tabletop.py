@@ -23,7 +23,6 @@ from engine.squares import INDEX, NAMES, Square, by_column, mask_of
 from engine.tabletop import Offer, Piece, Price, Reason, Spot
 
 _LADDER: Final = Price(1, "ladder")
-_SPOTS: Final = {name: (name,) for name in NAMES}
 _DIE_FACES: Final = tuple(Offer(action, (str(face),)) for face, action in zip(FACES, DICE, strict=True))
 
 _Answer = tuple[str, dict[str, int | str]]
@@ -32,14 +31,12 @@ _Answer = tuple[str, dict[str, int | str]]
 class RaceTabletop:
     """Lists the pieces, and what hands and buttons may do with them."""
 
+    spots: Mapping[Spot, tuple[Square, ...]] = {name: (name,) for name in NAMES}
+
     def __init__(self, components: Components, real_cards: bool = False) -> None:
         self._real_cards = real_cards
         self._components = components
         self._kept = [card for card in components.cards_in_play() if card.keep]
-
-    @property
-    def spots(self) -> Mapping[Spot, tuple[Square, ...]]:
-        return _SPOTS
 
     def pieces(self, public: Public) -> Sequence[Piece]:
         """Blocks come first, as they lie under the pawns."""
@@ -103,13 +100,13 @@ class RaceTabletop:
     def _moves(self, public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
         # These may end in a draw or a reveal. The whole mission deck counts, or timing would show the key.
         keys = () if public.players[seat].found else self._components.missions[seat]
-        weighty = terrain.city.mysteries | mask_of(keys)
-        last_stops = _dead_stops(public, seat, terrain) | CENTRE
-        quick = last_stops & mask_of(public.moves) & ~weighty & ~terrain.blocked
+        consequential = terrain.city.mysteries | mask_of(keys)
+        last_stops = _last_possible_stops(public, seat, terrain) | CENTRE
+        quick = last_stops & mask_of(public.moves) & ~consequential & ~terrain.blocked
         # To someone who counts, a zipline's far end is the next square after a piece on its near end.
         taken = {*public.pawns.values(), *public.blocks}
         far_ends = (ends[1 - near] for ends in public.ziplines for near in (0, 1) if ends[near] in taken)
-        hops = ~(weighty | mask_of(far_ends))
+        hops = ~(consequential | mask_of(far_ends))
         pawn = Piece("pawn", seat, public.pawns[seat])
         for square in by_column(public.moves + public.ladder_moves):
             index = INDEX[square]
@@ -126,7 +123,7 @@ class RaceTabletop:
             )
 
 
-def _dead_stops(public: Public, seat: Seat, terrain: Terrain) -> int:
+def _last_possible_stops(public: Public, seat: Seat, terrain: Terrain) -> int:
     """The squares where the pawn has too few points left for another step, however it came there."""
     grid, start = terrain.grid, 1 << INDEX[public.pawns[seat]]
     even, points = (public.roll or 0) % 2 == 0, public.points or 0
@@ -164,14 +161,12 @@ def _ziplines(public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
 
 
 def explain(terrain: Terrain, public: Public, square: Square) -> Reason:
-    answer: _Answer
     if public.phase in ("setup", "answer"):
-        answer = _for_block(terrain, public, square)
+        code, args = _for_block(terrain, public, square)
     elif public.phase == "move" and public.turn:
-        answer = _for_pawn(terrain, public, public.turn, square)
+        code, args = _for_pawn(terrain, public, public.turn, square)
     else:
-        answer = ("roll_first" if public.phase in ("roll", "die") else "not_now", {})
-    code, args = answer
+        code, args = "roll_first" if public.phase in ("roll", "die") else "not_now", {}
     return Reason(code, {"square": square, **args})
 
 

@@ -10,10 +10,10 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from engine.protocol import Action, Advice, Event, Seat
-from engine.quartier.bots.expert import Outlook, best_card, placements, ranked_moves, rivals_to_go
-from engine.quartier.bots.knowledge import Sight
+from engine.quartier.bots.expert import Forecast, best_card, placements, ranked_moves, rivals_to_go
+from engine.quartier.bots.knowledge import Knowledge
 from engine.quartier.bots.solver import Turns, turns_to_go
-from engine.quartier.bots.tactics import aims
+from engine.quartier.bots.tactics import ranked_targets
 from engine.quartier.rules.actions import BLOCK, ROLL, zipline_action
 from engine.quartier.rules.city import CENTRE, DOORSTEPS
 from engine.quartier.rules.components import Components
@@ -41,40 +41,40 @@ class RaceCoach:
         """Every move and card. Of blocks and ziplines only the best few, since each changes the city."""
         if not view.actions:
             return []
-        sight = Sight(self._components, view)
-        outlook = Outlook(sight)
+        known = Knowledge(self._components, view)
+        forecast = Forecast(known)
         if view.public.phase == "move":
-            return ranked_moves(sight, outlook)
+            return ranked_moves(known, forecast)
         if view.public.phase == "aim":
-            turns = outlook.standing(sight.square, sight.me.ladders)
-            return [Advice(action, turns) for action in aims(sight, rivals_to_go(sight))]
-        return _before_roll(sight, outlook) if view.public.phase == "roll" else _blocks(sight, outlook)
+            turns = forecast.turns_from(known.square, known.me.ladders)
+            return [Advice(action, turns) for action in ranked_targets(known, rivals_to_go(known))]
+        return _before_roll(known, forecast) if view.public.phase == "roll" else _blocks(known, forecast)
 
     def review(self, actions: Sequence[Action]) -> Review:
         return review(self._start, actions)
 
 
-def _before_roll(sight: Sight, outlook: Outlook) -> list[Advice]:
+def _before_roll(known: Knowledge, forecast: Forecast) -> list[Advice]:
     """A card is ranked, but its effect is not counted in the turns. A zipline can wait for the die."""
-    turns, ladders = outlook.before_roll(), sight.me.ladders
-    cards = [action for action in sight.actions if action.startswith("play")]
-    actions = dict.fromkeys([best_card(sight, outlook) or ROLL, ROLL, *cards])
-    slowing = turns - outlook.standing(sight.square, ladders)
+    turns, ladders = forecast.before_roll(), known.me.ladders
+    cards = [action for action in known.actions if action.startswith("play")]
+    actions = dict.fromkeys([best_card(known, forecast) or ROLL, ROLL, *cards])
+    slowing = turns - forecast.turns_from(known.square, ladders)
     ziplines = [
-        Advice(zipline_action(site), outlook.turns(ladders, terrain)[sight.square] + slowing)
-        for site, terrain in outlook.ziplines.items()
+        Advice(zipline_action(site), forecast.turns(ladders, terrain)[known.square] + slowing)
+        for site, terrain in forecast.ziplines.items()
     ]
     return [Advice(action, turns) for action in actions] + sorted(ziplines, key=lambda advice: advice.turns)
 
 
-def _blocks(sight: Sight, outlook: Outlook) -> list[Advice]:
+def _blocks(known: Knowledge, forecast: Forecast) -> list[Advice]:
     """In the order of their harm to the rivals, less their harm to the player."""
     return [
         Advice(
             BLOCK[height][site],
-            outlook.turns(sight.me.ladders, sight.terrain.with_block(site, height))[sight.square],
+            forecast.turns(known.me.ladders, known.terrain.with_block(site, height))[known.square],
         )
-        for _, site, height in placements(sight)[:_BLOCKS_SOLVED]
+        for _, site, height in placements(known)[:_BLOCKS_SOLVED]
     ]
 
 
@@ -104,7 +104,7 @@ class _Account:
         return self._distance, self._turns, *self._gains.values()
 
     def _cause(self, before: State, action: Action) -> str:
-        # Taking up the die changes the outlook only by the pawns that stand in the way.
+        # Taking up the die changes the forecast only by the pawns that stand in the way.
         if before.turn != self._seat or action == ROLL:
             return "rivals"
         return "luck" if action.startswith(("die", "draw", "play")) else "choice"

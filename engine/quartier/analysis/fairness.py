@@ -63,8 +63,8 @@ def assess(components: Components) -> Assessment:
         "zipline_sites": len(city.zipline_sites),
     }
     block_sites = (terrain.free_whites & ~mask_of(CORNERS.values())).bit_count()
-    lacks = _lacks(counts, block_sites, len(SEATS) * len(components.box.blocks))
-    return Assessment(counts, corners, _unfair_corners(corners) + _unfair_missions(corners) + lacks)
+    shortages = _shortages(counts, block_sites, len(SEATS) * len(components.box.blocks))
+    return Assessment(counts, corners, _unfair_corners(corners) + _unfair_missions(corners) + shortages)
 
 
 def _handicaps(turns: dict[Seat, float]) -> dict[Seat, str]:
@@ -110,7 +110,7 @@ def _unfair_missions(corners: dict[Seat, Corner]) -> list[str]:
     return warnings
 
 
-def _lacks(counts: dict[str, int], block_sites: int, blocks: int) -> list[str]:
+def _shortages(counts: dict[str, int], block_sites: int, blocks: int) -> list[str]:
     warnings = []
     if block_sites < blocks:
         warnings.append(

@@ -87,22 +87,22 @@ def make_missions(
     components: Components, trials: int, seed: int = 1, advance: Callable[[int], None] = lambda _: None
 ) -> Missions:
     """Six squares a seat, none shared. The same arguments give the same ones. `advance` counts the trials."""
-    maker = _Maker(components)
+    chooser = _MissionChooser(components)
     each_deal = max(_FEWEST_TRIALS_A_DEAL, trials // _MOST_DEALS)
     rounds_left = trials * _ROUNDS_A_TRIAL
     for start in range(0, trials, each_deal):
-        dealt = components._replace(missions=maker.missions(exploring=start < _EXPLORING * trials))
+        dealt = components._replace(missions=chooser.missions(exploring=start < _EXPLORING * trials))
         for number in range(start, min(trials, start + each_deal)):
             if rounds_left > 0:
                 rounds = arrivals(dealt, number, f"missions {seed}")
                 rounds_left -= max(rounds.values())
                 for (seat, key), arrival in rounds.items():
-                    maker.note(seat, INDEX[key], arrival)
+                    chooser.note(seat, INDEX[key], arrival)
             advance(1)
-    return maker.missions(exploring=False)
+    return chooser.missions(exploring=False)
 
 
-class _Maker:
+class _MissionChooser:
     """Holds what is known of each seat's possible keys, and chooses the decks from that."""
 
     def __init__(self, components: Components) -> None:
@@ -129,13 +129,13 @@ class _Maker:
         return {seat: tuple(NAMES[key] for key in deck) for seat, deck in decks.items()}
 
     def _decks(self, exploring: bool) -> _Decks:
-        beliefs = self._beliefs()
+        estimates = self._estimates()
         decks: _Decks = {seat: [] for seat in self._seats}
         taken: set[int] = set()
 
         def cost(seat: Seat, key: int) -> float:
-            excess, doubt = beliefs[seat, key]
-            deck_excess = excess + sum(beliefs[seat, other][0] for other in decks[seat])
+            excess, doubt = estimates[seat, key]
+            deck_excess = excess + sum(estimates[seat, other][0] for other in decks[seat])
             crowding = sum(max(0, _APART - _steps(key, other)) for other in decks[seat])
             squared = max(0, abs(excess) - doubt / 2) ** 2 if exploring else excess**2 + doubt**2
             imbalance = _IMBALANCE * squared + abs(deck_excess) / 4
@@ -150,20 +150,20 @@ class _Maker:
                 taken.update(_turned(key, n) for n in range(len(SEATS) if self._is_symmetric else 1))
         return decks
 
-    def _beliefs(self) -> dict[tuple[Seat, int], tuple[float, float]]:
+    def _estimates(self) -> dict[tuple[Seat, int], tuple[float, float]]:
         """By how many turns each mission is longer than a fair one, and the doubt in that."""
         field = [arrival for rounds in self._arrivals.values() for arrival in rounds]
         chances = win_chances(field, field) if field else {}
         fair = fmean(chances[arrival] for arrival in field) if field else 0.0
-        beliefs = {}
+        estimates = {}
         for seat, lengths in self._lengths.items():
             for key, length in lengths.items():
                 rounds = self._arrivals.get((seat, key), ())
                 seen = sum(fair - chances[arrival] for arrival in rounds) / _CHANCE_A_TURN
                 weight = _GUESS_TRIALS + len(rounds)
                 excess = (_GUESS_TRIALS * (length - self._target) + seen) / weight
-                beliefs[seat, key] = round(excess, 6), sqrt(_GUESS_TRIALS / weight)
-        return beliefs
+                estimates[seat, key] = round(excess, 6), sqrt(_GUESS_TRIALS / weight)
+        return estimates
 
 
 def _lengths(solver: Solver, components: Components, seat: Seat, keys: Sequence[int]) -> _Lengths:

@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
-from random import Random
 from typing import cast
 
-from engine.bots import RandomBot, make_bot
-from engine.protocol import CHANCE, Action, Game, Seat
+from engine import protocol
+from engine.protocol import Action, Game, Seat
 from engine.quartier.analysis.missions import Mission
 from engine.quartier.rules.position import Position
 from engine.quartier.rules.state import State
-from engine.selfplay import MAX_DECISIONS
+from engine.selfplay import play_game
 from engine.squares import NAMES, Square
 
 Log = list[tuple[Seat | None, Action]]
@@ -75,33 +74,17 @@ class Survey:
 
 def survey(game: Game, level: str, seeds: Iterable[str]) -> Survey:
     """Plays one race for each seed, with bots of one level, and returns the counts."""
-    total = Survey()
+    total, levels = Survey(), dict.fromkeys(game.seats, level)
+    log: Log = []
+
+    def note(state: protocol.State, action: Action, _: object) -> None:
+        log.append((cast(State, state).turn, action))
+
     for seed in seeds:
-        end, log = _play(game, level, seed)
-        if end.phase == "over":
-            total.count(end, log)
+        log.clear()
+        result = play_game(game, levels, seed, watch=note)
+        if result.winners:
+            total.count(cast(State, result.state).position, log)
         else:
             total.cut_short += 1
     return total
-
-
-def _play(game: Game, level: str, seed: str) -> tuple[Position, Log]:
-    """Returns the last position and the actions. Unlike `play_game`, it builds no view for a lone action."""
-    state = cast(State, game.start())
-    chance = Random(f"{seed} {CHANCE}")
-    rngs = {seat: Random(f"{seed} {seat}") for seat in game.seats}
-    bots = {seat: make_bot(game, level, rng) for seat, rng in rngs.items()}
-    log: Log = []
-    decisions = 0
-    while (actor := state.actor) is not None and decisions < MAX_DECISIONS:
-        actions = state.actions()
-        if actor == CHANCE:
-            action = chance.choice(actions)
-        elif type(bots[actor]) is RandomBot:
-            action = rngs[actor].choice(actions)
-        else:
-            action = actions[0] if len(actions) == 1 else bots[actor].choose(state.view(actor))
-        decisions += actor != CHANCE
-        log.append((state.turn, action))
-        state, _ = state.apply(action)
-    return state.position, log

@@ -9,15 +9,15 @@ from typing import NamedTuple
 from engine.protocol import Action, Advice, Seat
 from engine.quartier.bots.knowledge import (
     POINTS_A_TURN,
-    Sight,
+    Knowledge,
     guess_key,
-    legs,
     prices_for,
     rough_turns,
-    threats,
+    stretches,
+    threat_shares,
 )
 from engine.quartier.bots.solver import DOOR_TURNS, Turns, turns_to_go
-from engine.quartier.bots.tactics import RivalsToGo, aims, card_to_play, stay_or_give_way, worth
+from engine.quartier.bots.tactics import RivalsToGo, card_to_play, ranked_targets, stay_or_give_way, worth
 from engine.quartier.rules.actions import BLOCK, MOVE, ROLL, STAY, plays_of, zipline_action
 from engine.quartier.rules.city import CENTRE, Zipline
 from engine.quartier.rules.components import Components
@@ -37,23 +37,23 @@ _POINTS_HORIZON = 4
 _UNLIKELY = 0.02
 
 
-class Outlook:
+class Forecast:
     """Asks the solver about one seat's choices."""
 
-    def __init__(self, sight: Sight) -> None:
-        self._sight = sight
+    def __init__(self, known: Knowledge) -> None:
+        self._sight = known
 
     def turns(self, ladders: int, terrain: Terrain | None = None) -> Turns:
         return turns_to_go(terrain or self._sight.terrain, self._sight.taken, self._sight.key, ladders)
 
-    def standing(self, square: int, ladders: int) -> float:
+    def turns_from(self, square: int, ladders: int) -> float:
         """For the pawn on that square before a roll, with the best zipline still to come if it holds one."""
         return min(self.turns(ladders, terrain)[square] for terrain in self._futures)
 
     def before_roll(self) -> float:
-        sight = self._sight
-        if not (sight.me.slowed or sight.public.bonus):
-            return self.standing(sight.square, sight.me.ladders)
+        known = self._sight
+        if not (known.me.slowed or known.public.bonus):
+            return self.turns_from(known.square, known.me.ladders)
         return 1 + self.after_any_roll()
 
     def after_any_roll(self) -> float:
@@ -65,38 +65,38 @@ class Outlook:
 
     def choices(self, die: int, points: int) -> Iterator[Advice]:
         """Staying, every move, and the ziplines worth a thought. Of equals, the earlier is preferred."""
-        sight = self._sight
-        walks, climbs = sight.destinations(die, points)
-        if sight.may_stay or not walks:
-            yield Advice(STAY, self.standing(sight.square, sight.me.ladders))
+        known = self._sight
+        walks, climbs = known.destinations(die, points)
+        if known.may_stay or not walks:
+            yield Advice(STAY, self.turns_from(known.square, known.me.ladders))
         for action, square, ladders in self._landings(walks, climbs):
-            yield Advice(action, self._with_card(square, ladders, self.standing(square, ladders)))
-        if sight.public.tailwind:
+            yield Advice(action, self._with_card(square, ladders, self.turns_from(square, ladders)))
+        if known.public.tailwind:
             return
         for site, terrain in self.ziplines.items():
             turns = [
                 self._with_card(square, ladders, self.turns(ladders, terrain)[square])
-                for _, square, ladders in self._landings(*sight.destinations(die, points, terrain))
+                for _, square, ladders in self._landings(*known.destinations(die, points, terrain))
             ]
-            if sight.may_stay or not turns:
-                turns.append(self.turns(sight.me.ladders, terrain)[sight.square])
+            if known.may_stay or not turns:
+                turns.append(self.turns(known.me.ladders, terrain)[known.square])
             yield Advice(zipline_action(site), min(turns))
 
     @cached_property
     def ziplines(self) -> dict[Zipline, Terrain]:
         """The few sites that look best at a glance, since each takes a solution of its own."""
-        sight = self._sight
-        if sight.me.zipline != "held":
+        known = self._sight
+        if known.me.zipline != "held":
             return {}
-        to_go = self.turns(sight.me.ladders)
-        there = distances(sight.terrain.grid, 1 << sight.square, prices_for(0), inwards=False)
-        glances = sorted(
+        to_go = self.turns(known.me.ladders)
+        there = distances(known.terrain.grid, 1 << known.square, prices_for(0), inwards=False)
+        estimates = sorted(
             ((there[near] + 1) / POINTS_A_TURN + to_go[far], site)
-            for site in sight.terrain.free_zipline_sites()
+            for site in known.terrain.free_zipline_sites()
             for near, far in (site, site[::-1])
-            if to_go[far] < to_go[near] and to_go[far] < to_go[sight.square]
+            if to_go[far] < to_go[near] and to_go[far] < to_go[known.square]
         )
-        return {site: sight.terrain.with_zipline(site) for _, site in glances[:_ZIPLINES_SOLVED]}
+        return {site: known.terrain.with_zipline(site) for _, site in estimates[:_ZIPLINES_SOLVED]}
 
     @cached_property
     def _futures(self) -> list[Terrain]:
@@ -108,10 +108,10 @@ class Outlook:
                 yield MOVE[square], square, self._sight.me.ladders - spent
 
     def _with_card(self, square: int, ladders: int, turns: float) -> float:
-        sight = self._sight
+        known = self._sight
         if CENTRE >> square & 1:
             return 0.0
-        if sight.terrain.city.mysteries >> square & 1 and not sight.public.tailwind and sight.seeks_cards:
+        if known.terrain.city.mysteries >> square & 1 and not known.public.tailwind and known.seeks_cards:
             return turns - self._draw_worth[ladders > 0]
         return turns
 
@@ -135,53 +135,53 @@ class ExpertBot:
     def choose(self, view: View) -> Action:
         if len(view.actions) == 1:
             return view.actions[0]
-        sight = Sight(self._components, view)
+        known = Knowledge(self._components, view)
         if view.public.phase == "roll":
-            return best_card(sight, Outlook(sight)) or ROLL
+            return best_card(known, Forecast(known)) or ROLL
         if view.public.phase == "aim":
-            return aims(sight, rivals_to_go(sight))[0]
+            return ranked_targets(known, rivals_to_go(known))[0]
         if view.public.phase == "move":
-            outlook = Outlook(sight)
-            action = ranked_moves(sight, outlook)[0].action
+            forecast = Forecast(known)
+            action = ranked_moves(known, forecast)[0].action
             if action == STAY:
-                return stay_or_give_way(sight, outlook.turns(sight.me.ladders), self._rng)
+                return stay_or_give_way(known, forecast.turns(known.me.ladders), self._rng)
             return action
-        best = placements(sight)[0]
+        best = placements(known)[0]
         return BLOCK[best.height][best.site]
 
 
-def ranked_moves(sight: Sight, outlook: Outlook) -> list[Advice]:
+def ranked_moves(known: Knowledge, forecast: Forecast) -> list[Advice]:
     """After the roll, the best first. Spending a card costs the turns that it could have saved later."""
-    die, points = sight.public.roll or 0, sight.public.points or 0
-    choices = list(outlook.choices(die, points))
+    die, points = known.public.roll or 0, known.public.points or 0
+    choices = list(forecast.choices(die, points))
     as_it_is, others = min(advice.turns for advice in choices), []
-    for card in sight.playable():
+    for card in known.playable():
         if card.effect == "points":
-            turns = outlook.best(die, points + card.amount)
+            turns = forecast.best(die, points + card.amount)
             chances_left = min(1.0, max(0.0, turns - DOOR_TURNS) / _POINTS_HORIZON)
             choices.append(Advice(f"play {card.id}", turns + worth(card) * chances_left))
         elif card.effect == "reroll":
-            at_door = outlook.standing(sight.square, sight.me.ladders) == DOOR_TURNS
+            at_door = forecast.turns_from(known.square, known.me.ladders) == DOOR_TURNS
             choices.append(
-                Advice(f"play {card.id}", outlook.after_any_roll() + (0 if at_door else worth(card)))
+                Advice(f"play {card.id}", forecast.after_any_roll() + (0 if at_door else worth(card)))
             )
         else:
-            others += plays_of(card, sight.rivals)
+            others += plays_of(card, known.rivals)
     # The other cards leave the move to be made, so the one that pays comes before it.
-    first = best_card(sight, outlook) if others and as_it_is else None
+    first = best_card(known, forecast) if others and as_it_is else None
     choices = [Advice(action, as_it_is) for action in others if action == first] + choices
     choices += [Advice(action, as_it_is) for action in others if action != first]
     return sorted(choices, key=lambda advice: round(advice.turns, _EQUAL))
 
 
-def best_card(sight: Sight, outlook: Outlook) -> Action | None:
-    return card_to_play(sight, lambda: outlook.turns(sight.me.ladders), rivals_to_go(sight))
+def best_card(known: Knowledge, forecast: Forecast) -> Action | None:
+    return card_to_play(known, lambda: forecast.turns(known.me.ladders), rivals_to_go(known))
 
 
-def rivals_to_go(sight: Sight) -> RivalsToGo:
+def rivals_to_go(known: Knowledge) -> RivalsToGo:
     @cache
     def turns(rival: Seat) -> float:
-        moving = rough_turns(sight, rival) - (missed := sight.public.players[rival].turns_to_miss)
+        moving = rough_turns(known, rival) - (missed := known.public.players[rival].turns_to_miss)
         return moving and moving + missed
 
     return turns
@@ -196,28 +196,30 @@ class Placement(NamedTuple):
     height: int
 
 
-def placements(sight: Sight) -> list[Placement]:
+def placements(known: Knowledge) -> list[Placement]:
     """Every legal block, the best first."""
     gains: dict[tuple[int, int], float] = defaultdict(float)
-    heights, sites = set(sight.block_heights()), sight.block_sites()
+    heights, sites = set(known.block_heights()), known.block_sites()
 
     def add_delays(square: int, key: int | None, ladders: int, weight: float) -> None:
-        grid, prices = sight.terrain.grid, prices_for(ladders)
-        for start, goals in legs(square, key, sight.doorsteps):
+        grid, prices = known.terrain.grid, prices_for(ladders)
+        for start, goals in stretches(square, key, known.doorsteps):
             direct = distance(grid, start, goals, prices)
             for site in indices_in(cheapest_ways(grid, start, goals, prices) & sites):
                 around = (
-                    UNREACHABLE if goals == 1 << site else distance(_closed(grid, site), start, goals, prices)
+                    UNREACHABLE
+                    if goals == 1 << site
+                    else distance(_without_square(grid, site), start, goals, prices)
                 )
                 for height in heights:
                     gains[site, height] += (
                         weight * min(around - direct, prices[height - 1] - 1) / POINTS_A_TURN
                     )
 
-    add_delays(sight.square, sight.key, sight.me.ladders, -1)
-    for rival, threat in threats(sight).items():
-        square, ladders = INDEX[sight.public.pawns[rival]], sight.public.players[rival].ladders
-        for key, chance in guess_key(sight, rival).items():
+    add_delays(known.square, known.key, known.me.ladders, -1)
+    for rival, threat in threat_shares(known).items():
+        square, ladders = INDEX[known.public.pawns[rival]], known.public.players[rival].ladders
+        for key, chance in guess_key(known, rival).items():
             if threat * chance > _UNLIKELY:
                 add_delays(square, key, ladders, threat * chance)
 
@@ -225,6 +227,6 @@ def placements(sight: Sight) -> list[Placement]:
     return sorted(found, key=lambda placement: (-placement.gain, placement.height))
 
 
-def _closed(grid: Grid, square: int) -> Grid:
+def _without_square(grid: Grid, square: int) -> Grid:
     """For `distance` only, which ignores the grid's `exits`."""
     return grid._replace(buildings=grid.buildings ^ 1 << square)

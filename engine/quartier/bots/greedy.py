@@ -7,8 +7,8 @@ from random import Random
 from statistics import fmean
 
 from engine.protocol import Action, Seat
-from engine.quartier.bots.knowledge import POINTS_A_TURN, Sight, legs
-from engine.quartier.bots.tactics import aims, card_to_play, stay_or_give_way, worth
+from engine.quartier.bots.knowledge import POINTS_A_TURN, Knowledge, stretches
+from engine.quartier.bots.tactics import card_to_play, ranked_targets, stay_or_give_way, worth
 from engine.quartier.rules.actions import BLOCK, MOVE, ROLL, STAY, zipline_action
 from engine.quartier.rules.city import CENTRE, DOORSTEPS, City
 from engine.quartier.rules.components import Components
@@ -28,7 +28,7 @@ _WIN_WORTH = 100
 
 _ON_THE_KEY = 3.0
 """A block on a key counts for this many on the way to it, since there is no way round."""
-_WHIM = 0.3
+_NEARLY_AS_GOOD = 0.3
 """Sites within this share of the best may be taken instead, so that set-ups differ."""
 
 
@@ -45,77 +45,77 @@ class GreedyBot:
     def choose(self, view: View) -> Action:
         if len(view.actions) == 1:
             return view.actions[0]
-        sight = Sight(self._components, view)
+        known = Knowledge(self._components, view)
         if view.public.phase == "roll":
-            return _zipline(sight, self._rng) or _card(sight) or ROLL
+            return _zipline(known, self._rng) or _card(known) or ROLL
         if view.public.phase == "aim":
-            return aims(sight, partial(_rival_to_go, sight))[0]
+            return ranked_targets(known, partial(_rival_to_go, known))[0]
         if view.public.phase == "move":
-            return self._move(sight)
-        return self._block(sight)
+            return self._move(known)
+        return self._block(known)
 
-    def _move(self, sight: Sight) -> Action:
-        die, points = sight.public.roll or 0, sight.public.points or 0
-        to_go = _to_go(sight)
-        draw = self._draw_worth if sight.seeks_cards and not sight.public.tailwind else 0
-        left, actions = _best_moves(sight, to_go, draw, die, points)
-        if sight.hand and left > -_WIN_WORTH:
-            cards = sight.playable()
+    def _move(self, known: Knowledge) -> Action:
+        die, points = known.public.roll or 0, known.public.points or 0
+        to_go = _to_go(known)
+        draw = self._draw_worth if known.seeks_cards and not known.public.tailwind else 0
+        left, actions = _best_moves(known, to_go, draw, die, points)
+        if known.hand and left > -_WIN_WORTH:
+            cards = known.playable()
             for card in cards:
                 if card.effect == "points":
-                    gain = left - _best_moves(sight, to_go, draw, die, points + card.amount)[0]
+                    gain = left - _best_moves(known, to_go, draw, die, points + card.amount)[0]
                     if gain >= min(card.amount, _POINTS_CARD_WORTH):
                         return f"play {card.id}"
             for card in cards:
-                if card.effect == "reroll" and left >= to_go[sight.square]:
+                if card.effect == "reroll" and left >= to_go[known.square]:
                     return f"play {card.id}"
-            if other_card := _card(sight):
+            if other_card := _card(known):
                 return other_card
         # Always taking the first of equals would favour the seats that travel up the board.
-        return stay_or_give_way(sight, to_go, self._rng) if STAY in actions else self._rng.choice(actions)
+        return stay_or_give_way(known, to_go, self._rng) if STAY in actions else self._rng.choice(actions)
 
-    def _block(self, sight: Sight) -> Action:
+    def _block(self, known: Knowledge) -> Action:
         """The tallest block, where it lies most in the rivals' way and least in its own."""
-        city = sight.terrain.city
+        city = known.terrain.city
         traffic: dict[int, float] = defaultdict(float)
-        for rival in sight.rivals:
-            square, keys = INDEX[sight.public.pawns[rival]], tuple(sight.possible_keys(rival))
-            for site, delay in _traffic(city, square, keys, sight.doorsteps).items():
+        for rival in known.rivals:
+            square, keys = INDEX[known.public.pawns[rival]], tuple(known.possible_keys(rival))
+            for site, delay in _traffic(city, square, keys, known.doorsteps).items():
                 traffic[site] += delay
         own = 0
-        for start, goals in legs(sight.square, sight.key, sight.doorsteps):
+        for start, goals in stretches(known.square, known.key, known.doorsteps):
             own |= _bare_ways(city, start, goals)
-        free = sight.block_sites()
+        free = known.block_sites()
         harmless = free & ~own or free
         sites = [site for site in traffic if harmless >> site & 1] or list(indices_in(harmless))
-        site = max(sites, key=lambda site: traffic[site] * (1 + _WHIM * self._rng.random()))
-        heights = sight.block_heights()
+        site = max(sites, key=lambda site: traffic[site] * (1 + _NEARLY_AS_GOOD * self._rng.random()))
+        heights = known.block_heights()
         return BLOCK[min(heights) if own >> site & 1 else max(heights)][site]
 
 
-def _to_go(sight: Sight) -> Sequence[int]:
-    goals = sight.doorsteps if sight.key is None else 1 << sight.key
-    return distances(sight.terrain.grid, goals, POINTS, inwards=True)
+def _to_go(known: Knowledge) -> Sequence[int]:
+    goals = known.doorsteps if known.key is None else 1 << known.key
+    return distances(known.terrain.grid, goals, POINTS, inwards=True)
 
 
 def _best_moves(
-    sight: Sight, to_go: Sequence[int], draw: float, die: int, points: int
+    known: Knowledge, to_go: Sequence[int], draw: float, die: int, points: int
 ) -> tuple[float, list[Action]]:
     """The points left after the best moves, and those moves. `draw` is what a mystery square is worth."""
-    mysteries = sight.terrain.city.mysteries
+    mysteries = known.terrain.city.mysteries
 
     def left(square: int) -> float:
         if CENTRE >> square & 1:
             return -_WIN_WORTH
-        if square == sight.key:
+        if square == known.key:
             return -_KEY_WORTH
         return to_go[square] - draw * (mysteries >> square & 1)
 
-    walks, climbs = sight.destinations(die, points)
-    ladder = _LAST_LADDER_WORTH if sight.me.ladders == 1 else _SPARE_LADDER_WORTH
+    walks, climbs = known.destinations(die, points)
+    ladder = _LAST_LADDER_WORTH if known.me.ladders == 1 else _SPARE_LADDER_WORTH
     options = [(left(square) + ladder, MOVE[square]) for square in indices_in(climbs)]
-    if sight.public.may_stay:
-        options.append((to_go[sight.square], STAY))
+    if known.public.may_stay:
+        options.append((to_go[known.square], STAY))
     options += [(left(square), MOVE[square]) for square in indices_in(walks)]
     least = min(options)[0]
     return least, [action for points_left, action in options if points_left == least]
@@ -126,7 +126,7 @@ def _traffic(city: City, square: int, keys: tuple[int | None, ...], doorsteps: i
     """How much a block on each white building would be in the way of a pawn with one of those keys."""
     traffic: dict[int, float] = defaultdict(float)
     for key in keys:
-        for start, goals in legs(square, key, doorsteps):
+        for start, goals in stretches(square, key, doorsteps):
             for site in indices_in(_bare_ways(city, start, goals) & city.whites):
                 traffic[site] += (_ON_THE_KEY if site == key else 1.0) / len(keys)
     return traffic
@@ -138,30 +138,30 @@ def _bare_ways(city: City, start: int, goals: int) -> int:
     return cheapest_ways(bare_grid(city), start, goals, POINTS)
 
 
-def _zipline(sight: Sight, rng: Random) -> Action | None:
+def _zipline(known: Knowledge, rng: Random) -> Action | None:
     """At the site that shortens its way most, if any does."""
-    if sight.me.zipline != "held":
+    if known.me.zipline != "held":
         return None
-    to_go = _to_go(sight)
-    from_here = distances(sight.terrain.grid, 1 << sight.square, POINTS, inwards=False)
+    to_go = _to_go(known)
+    from_here = distances(known.terrain.grid, 1 << known.square, POINTS, inwards=False)
     lengths = {
         (end, other): 1 + min(from_here[end] + to_go[other], from_here[other] + to_go[end])
-        for end, other in sight.terrain.free_zipline_sites()
+        for end, other in known.terrain.free_zipline_sites()
     }
-    shortest = min(lengths.values(), default=to_go[sight.square])
-    if shortest >= to_go[sight.square]:
+    shortest = min(lengths.values(), default=to_go[known.square])
+    if shortest >= to_go[known.square]:
         return None
     return zipline_action(rng.choice([site for site, length in lengths.items() if length == shortest]))
 
 
-def _card(sight: Sight) -> Action | None:
-    return card_to_play(sight, partial(_to_go, sight), partial(_rival_to_go, sight))
+def _card(known: Knowledge) -> Action | None:
+    return card_to_play(known, partial(_to_go, known), partial(_rival_to_go, known))
 
 
-def _rival_to_go(sight: Sight, rival: Seat) -> float:
-    grid, square = sight.terrain.grid, INDEX[sight.public.pawns[rival]]
+def _rival_to_go(known: Knowledge, rival: Seat) -> float:
+    grid, square = known.terrain.grid, INDEX[known.public.pawns[rival]]
     to_door = distances(grid, DOORSTEPS, POINTS, inwards=True)
-    keys = sight.possible_keys(rival)
+    keys = known.possible_keys(rival)
     lengths = [
         to_door[square] if key is None else distance(grid, square, 1 << key, POINTS) + to_door[key]
         for key in keys

@@ -23,12 +23,12 @@ _DETOUR_DOUBT = 3.0
 """A key becomes e times less likely with each detour of this many points."""
 
 
-def legs(square: int, key: int | None, doorsteps: int) -> list[tuple[int, int]]:
+def stretches(square: int, key: int | None, doorsteps: int) -> list[tuple[int, int]]:
     """What is left of a race, as pairs of a start and a mask of goals."""
     return [(square, doorsteps)] if key is None else [(square, 1 << key), (key, doorsteps)]
 
 
-class Sight:
+class Knowledge:
     """What one seat knows, with squares as indices and masks."""
 
     def __init__(self, components: Components, view: View) -> None:
@@ -104,26 +104,26 @@ def prices_for(ladders: int) -> Prices:
     return _WITH_LADDER if ladders else _ON_FOOT
 
 
-def guess_key(sight: Sight, rival: Seat) -> dict[int | None, float]:
+def guess_key(known: Knowledge, rival: Seat) -> dict[int | None, float]:
     """The chance of each key: the less the rival's moves have led towards one, the less likely it is."""
-    corner, square = INDEX[CORNERS[rival]], INDEX[sight.public.pawns[rival]]
+    corner, square = INDEX[CORNERS[rival]], INDEX[known.public.pawns[rival]]
     weights: dict[int | None, float] = {}
-    for key in sight.possible_keys(rival):
+    for key in known.possible_keys(rival):
         if key is None:
             return {None: 1.0}
-        to_key = distances(sight.terrain.grid, 1 << key, _WITH_LADDER, inwards=True)
+        to_key = distances(known.terrain.grid, 1 << key, _WITH_LADDER, inwards=True)
         weights[key] = exp((to_key[corner] - to_key[square]) / _DETOUR_DOUBT)
     total = sum(weights.values())
     return {key: weight / total for key, weight in weights.items()}
 
 
-def rough_turns(sight: Sight, rival: Seat) -> float:
+def rough_turns(known: Knowledge, rival: Seat) -> float:
     """To the door."""
-    grid, player = sight.terrain.grid, sight.public.players[rival]
-    square, prices = INDEX[sight.public.pawns[rival]], prices_for(player.ladders)
+    grid, player = known.terrain.grid, known.public.players[rival]
+    square, prices = INDEX[known.public.pawns[rival]], prices_for(player.ladders)
     to_door = distances(grid, DOORSTEPS, prices, inwards=True)
     points = 0.0
-    for key, chance in guess_key(sight, rival).items():
+    for key, chance in guess_key(known, rival).items():
         if key is None:
             points += to_door[square]
         else:
@@ -131,10 +131,10 @@ def rough_turns(sight: Sight, rival: Seat) -> float:
     return points / POINTS_A_TURN + player.turns_to_miss
 
 
-def threats(sight: Sight) -> dict[Seat, float]:
+def threat_shares(known: Knowledge) -> dict[Seat, float]:
     """Each rival's share of the danger, which halves with every four turns that it lags."""
-    if len(sight.rivals) == 1:
-        return {sight.rivals[0]: 1.0}
-    turns = {rival: rough_turns(sight, rival) for rival in sight.rivals}
+    if len(known.rivals) == 1:
+        return {known.rivals[0]: 1.0}
+    turns = {rival: rough_turns(known, rival) for rival in known.rivals}
     weights = {rival: 0.5 ** ((left - min(turns.values())) / 4) for rival, left in turns.items()}
     return {rival: weight / sum(weights.values()) for rival, weight in weights.items()}

@@ -5,7 +5,7 @@ from random import Random
 from typing import Final
 
 from engine.protocol import Action, Seat
-from engine.quartier.bots.knowledge import Sight
+from engine.quartier.bots.knowledge import Knowledge
 from engine.quartier.rules.actions import MOVE, STAY
 from engine.quartier.rules.components import Card, Effect
 from engine.quartier.rules.terrain import FACES
@@ -26,7 +26,7 @@ RivalsToGo = Callable[[Seat], float]
 """How far a rival is from the door, in any unit."""
 
 # Below certainty, so that two bots do not give way to each other for ever.
-_COURTESY = 0.25
+_CHANCE_TO_GIVE_WAY = 0.25
 
 
 def worth(card: Card) -> float:
@@ -36,57 +36,57 @@ def worth(card: Card) -> float:
     return -turns if card.is_penalty else turns
 
 
-def card_to_play(sight: Sight, to_go: Callable[[], Sequence[float]], rivals: RivalsToGo) -> Action | None:
+def card_to_play(known: Knowledge, to_go: Callable[[], Sequence[float]], rivals: RivalsToGo) -> Action | None:
     """The best kept card that pays now. Cards that change a roll already made are for the bot to judge."""
-    for card in sorted(sight.playable(), key=worth, reverse=True):
+    for card in sorted(known.playable(), key=worth, reverse=True):
         if card.target == "rival":
-            leader = min(sight.rivals, key=rivals)
-            if _would_hurt(sight, card, leader, rivals):
+            leader = min(known.rivals, key=rivals)
+            if _would_hurt(known, card, leader, rivals):
                 return f"play {card.id} {leader}"
-        elif _would_help(sight, card, to_go):
+        elif _would_help(known, card, to_go):
             return f"play {card.id}"
     return None
 
 
-def aims(sight: Sight, rivals: RivalsToGo) -> list[Action]:
+def ranked_targets(known: Knowledge, rivals: RivalsToGo) -> list[Action]:
     """The rivals for the card just drawn, the best first: harm goes to a leader, and help to a straggler."""
-    card = sight.cards[sight.public.aiming or ""]
+    card = known.cards[known.public.aiming or ""]
 
     def rank(rival: Seat) -> tuple[bool, float]:
         if card.harms:
-            return not _would_hurt(sight, card, rival, rivals), rivals(rival)
+            return not _would_hurt(known, card, rival, rivals), rivals(rival)
         return False, -rivals(rival)
 
-    return [f"play {card.id} {rival}" for rival in sorted(sight.rivals, key=rank)]
+    return [f"play {card.id} {rival}" for rival in sorted(known.rivals, key=rank)]
 
 
-def _would_hurt(sight: Sight, card: Card, rival: Seat, rivals: RivalsToGo) -> bool:
+def _would_hurt(known: Knowledge, card: Card, rival: Seat, rivals: RivalsToGo) -> bool:
     """Only a missed turn delays a rival who waits at the door."""
-    player = sight.public.players[rival]
+    player = known.public.players[rival]
     if card.effect == "skip":
         return player.turns_to_miss < card.amount
     can_lose = player.slowing < card.amount if card.effect == "slow" else player.ladders > 0
     return can_lose and rivals(rival) > 0
 
 
-def _would_help(sight: Sight, card: Card, to_go: Callable[[], Sequence[float]]) -> bool:
+def _would_help(known: Knowledge, card: Card, to_go: Callable[[], Sequence[float]]) -> bool:
     if card.effect == "extra_turn":
         return True
-    if sight.key is None and sight.doorsteps >> sight.square & 1:
+    if known.key is None and known.doorsteps >> known.square & 1:
         return False
     if card.effect == "move":
-        walks, _ = sight.destinations(card.amount, card.amount)
+        walks, _ = known.destinations(card.amount, card.amount)
         left = to_go()
-        return any(left[square] < left[sight.square] for square in indices_in(walks))
-    return card.effect == "ladders" or (card.effect == "points" and sight.public.phase == "roll")
+        return any(left[square] < left[known.square] for square in indices_in(walks))
+    return card.effect == "ladders" or (card.effect == "points" and known.public.phase == "roll")
 
 
-def stay_or_give_way(sight: Sight, to_go: Sequence[float], rng: Random) -> Action:
+def stay_or_give_way(known: Knowledge, to_go: Sequence[float], rng: Random) -> Action:
     """For a bot that would stay: now and then a side step, if no roll could bring it on."""
-    waits_for_six = sight.key is None and sight.doorsteps >> sight.square & 1
-    if waits_for_six or not sight.public.moves:
+    waits_for_six = known.key is None and known.doorsteps >> known.square & 1
+    if waits_for_six or not known.public.moves:
         return STAY
     for die in FACES:
-        if any(to_go[square] < to_go[sight.square] for square in indices_in(sight.destinations(die, die)[0])):
+        if any(to_go[square] < to_go[known.square] for square in indices_in(known.destinations(die, die)[0])):
             return STAY
-    return MOVE[INDEX[rng.choice(sight.public.moves)]] if rng.random() < _COURTESY else STAY
+    return MOVE[INDEX[rng.choice(known.public.moves)]] if rng.random() < _CHANCE_TO_GIVE_WAY else STAY

@@ -36,7 +36,7 @@ def seats_in(description: object) -> tuple[Seat, ...]:
     return tuple(seat for seat in SEATS if seat in pawns)
 
 
-def staged(rules: Rules, description: object) -> Position:
+def described_position(rules: Rules, description: object) -> Position:
     """The described turn, before its roll."""
     fields, seats, city = entries(description, _FIELDS), rules.seats, rules.components.city
 
