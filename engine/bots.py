@@ -27,12 +27,12 @@ class RandomBot:
 
 
 def is_outside(level: str) -> bool:
-    """Whether the level is a `module:Name`."""
+    """Returns whether the level is a `module:Name`."""
     return ":" in level
 
 
 def parse_level(text: str) -> str:
-    """The level that an owner typed. It imports a `module:Name`, so never give it a client's text."""
+    """Returns the level that an owner typed. It imports a `module:Name`, so never give it a client's text."""
     level = text.strip()
     if is_outside(level):
         _load(level)
@@ -45,7 +45,7 @@ def parse_level(text: str) -> str:
 
 
 def make_bot(game: Game, level: str, rng: Random) -> Bot:
-    """A level that the game does not have is played by the next one down, and at last at random."""
+    """Returns a bot of that level, or else of the next level down that the game has, or a random one."""
     if is_outside(level):
         return _OutsideBot(level, game, rng)
     for own in BOT_LEVELS[BOT_LEVELS.index(parse_level(level)) :: -1]:

@@ -30,13 +30,13 @@ def _loaded() -> dict[str, _Loaded]:
 
 
 def game_names() -> tuple[str, ...]:
-    """The games that can be played now, the default first."""
+    """Returns the games that can be played now, the default first."""
     names = sorted(plugins.registered(plugins.GAMES_GROUP), key=lambda name: name != DEFAULT_GAME)
     return tuple(filter(is_available, names))
 
 
 def is_available(name: str) -> bool:
-    """False for a game that is not installed, or is set aside."""
+    """Returns whether a game is installed and passes its checks. The first call loads it."""
     point = plugins.registered(plugins.GAMES_GROUP).get(name)
     if point is None or plugins.failure_of(name, "game"):
         return False
@@ -50,18 +50,18 @@ def is_available(name: str) -> bool:
 
 
 def spelt_as_installed(text: str) -> str:
-    """The name that a person meant, whatever the letter case and spaces."""
+    """Returns the name that a person meant, whatever the letter case and spaces."""
     names = plugins.registered(plugins.GAMES_GROUP)
     return text if text in names else next((n for n in names if n.lower() == text.strip().lower()), text)
 
 
 def game_type(name: str) -> GameType:
-    """Raises `GameUnavailableError` for a game that is not installed, or is set aside."""
+    """Returns a game's declaration. Raises `GameUnavailableError` if the game cannot be played."""
     return _find(name).kind
 
 
 def player_counts(name: str) -> tuple[int, ...]:
-    """From the fewest to the most."""
+    """Returns the numbers of players that a game takes, from the fewest to the most."""
     return _find(name).player_counts
 
 
@@ -95,7 +95,7 @@ def complete_options(name: str, options: Mapping[str, str]) -> dict[str, str]:
 
 
 def options_of(game: Game, otherwise: Mapping[str, str]) -> dict[str, str]:
-    """The options that a game was made with, as far as its `setup()` tells them."""
+    """Returns the options that a game was made with, as far as its `setup()` tells them."""
     setup, allowed = game.setup(), game_type(game.name).options
     told = setup["options"] if isinstance(setup.get("options"), dict) else setup
     own = {option: told[option] for option, values in allowed.items() if told.get(option) in values}
@@ -105,7 +105,7 @@ def options_of(game: Game, otherwise: Mapping[str, str]) -> dict[str, str]:
 def new_game(
     name: str, players: int, options: Mapping[str, str] | None = None, files: Mapping[str, Path] | None = None
 ) -> Game:
-    """`files` replaces data files, such as `{"map": Path("city.csv")}`."""
+    """Makes a game. `files` replaces data files, as in `{"map": Path("city.csv")}`."""
     check_players(name, players)
     for file in files or {}:
         check_file(name, file)
@@ -156,7 +156,7 @@ def check_declaration(kind: object, name: str) -> GameType:
 
 
 def playable_counts(kind: GameType) -> tuple[int, ...]:
-    """Those that the game declares, or else those for which it can be made."""
+    """Returns the player counts that a game declares, or else those for which it can be made."""
     if kind.players is not None:
         return tuple(sorted(set(kind.players)))
     counts, refusal = [], None
@@ -172,7 +172,7 @@ def playable_counts(kind: GameType) -> tuple[int, ...]:
 
 
 def check_opening(kind: GameType, players: int) -> None:
-    """Does once all that the lobby and the first turn will do."""
+    """Tries once all that the lobby and the first turn will ask of a game."""
     game = _with_defaults(kind, players)
     if game.name != kind.name or tuple(game.seats) != SEATING[players]:
         raise LumiboardError("its game must keep the name of its GameType, and the seats that it is given")

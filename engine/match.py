@@ -8,7 +8,7 @@ from engine.protocol import CHANCE, Action, Event, Game, State
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Match:
-    """Immutable: `play` returns a longer match, and `before` is the one without the last action."""
+    """A game and the actions played so far. It is immutable: `play` returns a longer match."""
 
     game: Game
     state: State
@@ -42,7 +42,7 @@ class Match:
 
     @property
     def can_undo(self) -> bool:
-        """Undo never crosses a roll, a draw or a reveal, nor reopens a finished game."""
+        """Whether the last action can be taken back: not across a roll, draw, reveal or the game's end."""
         return (
             self.last_actor not in (None, CHANCE)
             and self.state.actor not in (None, CHANCE)
@@ -50,14 +50,14 @@ class Match:
         )
 
     def backwards(self) -> Iterator["Match"]:
-        """The match after each action, the latest first."""
+        """Yields the match after each action, the latest first."""
         match = self
         while match.before is not None:
             yield match
             match = match.before
 
     def since(self, other: "Match | None") -> list["Match"]:
-        """The match after each action that `other` does not share, the oldest first."""
+        """Returns the match after each action that `other` does not share, the oldest first."""
         steps = []
         for step in self.backwards():
             while other is not None and other.length > step.length:

@@ -42,7 +42,7 @@ def tables(name: str) -> Iterator[tuple[int, Mapping[str, str]]]:
 
 
 def sample_match(game: Game, seed: int | str = 0) -> Match:
-    """A whole match that mixes a bot's choices with random ones. The same seed gives the same match."""
+    """Plays a whole match that mixes a bot's choices with random ones. A seed always gives the same."""
     rng = Random(seed)
     bot, match = make_bot(game, "greedy", rng), Match.start(game)
     while (actor := match.state.actor) is not None:
@@ -224,7 +224,7 @@ PROPERTIES: tuple[Callable[[Match], object], ...] = (
 
 
 def _states(match: Match, every: int = 1) -> list[State]:
-    """Those in which an action was played."""
+    """Returns the states in which an action was played."""
     return [step.before.state for step in match.backwards() if step.before][::every]
 
 

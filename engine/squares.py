@@ -13,7 +13,7 @@ INDEX: dict[Square, int] = {name: index for index, name in enumerate(NAMES)}
 
 
 def parse_square(text: object) -> Square:
-    """The square that a person meant, whatever the letter case and spaces."""
+    """Returns the square that a person meant, whatever the letter case and spaces."""
     name = text.strip().upper() if isinstance(text, str) else None
     if name is None or name not in INDEX:
         raise LumiboardError(f"{text!r:.40} is not a square: use A1 to P16.")
@@ -21,12 +21,12 @@ def parse_square(text: object) -> Square:
 
 
 def by_column(squares: Iterable[Square]) -> list[Square]:
-    """Sorted by column, then row."""
+    """Sorts squares by column, then row."""
     return sorted(squares, key=lambda name: (name[0], INDEX[name]))
 
 
 def mask_of(squares: Iterable[Square]) -> int:
-    """A set of squares as a 256-bit integer."""
+    """Returns a set of squares as a 256-bit integer."""
     return sum(1 << INDEX[name] for name in set(squares))
 
 

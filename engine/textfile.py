@@ -31,7 +31,7 @@ _REMEDIES = {
         'It has a curly quote: text needs straight quotes, as in "text".'
     ),
     r"""^[^"'#]*[\u00a0\u202f]|["'\]][\u00a0\u202f]""": "It has a no-break space: type a plain one.",
-    r"^\s*\[(?!.*=)": "A heading has no spaces or accents, and stands alone on its line: [my_name].",
+    r"^\s*\[(?!.*=)": "A heading stands alone on its line, with no spaces or accents: [my_name].",
     r'=\s*".*\\': WRITE_PATHS,
     r"(?i)=\s*(true|false|yes|no|on|off)\s*(#|$)": "Write true or false, in lower case.",
     r"=\s*\d{20}": "The number is far too large: give a smaller one.",

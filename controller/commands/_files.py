@@ -44,13 +44,13 @@ GameFiles = Annotated[
 
 
 def given(pairs: Sequence[str] | None = None, **aliases: Path | None) -> dict[str, Path]:
-    """The files that `--file` and its aliases name."""
+    """Returns the files that `--file` and its aliases name."""
     named = {key: str(path) for key, path in aliases.items() if path is not None}
     return {key: expand_home(path) for key, path in _merged("--file", "KEY=PATH", pairs, named).items()}
 
 
 def given_options(pairs: Sequence[str] | None = None, **aliases: str | None) -> dict[str, str]:
-    """The options that `--option` and its aliases set."""
+    """Returns the options that `--option` and its aliases set."""
     named = {key: value for key, value in aliases.items() if value is not None}
     return _merged("--option", "KEY=VALUE", pairs, named)
 

@@ -15,7 +15,7 @@ from engine.textfile import printable
 
 
 def check_game_files(config: Config) -> None:
-    """A bad map or bot is found out now, and not when someone starts a match.
+    """Checks the game's files and the bot at start-up, before anyone starts a match.
 
     An unfinished match has its own copy of the map, so a bad file does not keep it from going on.
     """
@@ -55,7 +55,7 @@ def report(trouble: str) -> None:
 
 
 def _say(text: str) -> None:
-    """Play goes on with nobody listening."""
+    """Prints to standard output, unless that is closed."""
     with suppress(OSError, ValueError):
         print(text, flush=True)
 

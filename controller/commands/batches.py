@@ -27,7 +27,7 @@ def all_cores() -> int:
 def play_batches(
     play: Callable[[Sequence[str]], T], games: int, seed: int, jobs: int, quiet: bool
 ) -> list[T]:
-    """What `play` gave for each batch of seeds. Each game has its own seed, so `jobs` changes no game."""
+    """Returns what `play` gives for each batch of seeds. Each game has its own, so `jobs` changes none."""
     size = max(1, min(_LARGEST_BATCH, games // (8 * jobs)))
     seeds = [f"{seed}-{number}" for number in range(games)]
     batches = [seeds[start : start + size] for start in range(0, games, size)]
@@ -61,7 +61,7 @@ def _workers(count: int) -> Iterator[ProcessPoolExecutor | None]:
 
 
 def _follow_parent() -> None:
-    """A worker leaves Ctrl-C to its parent, and never outlives it."""
+    """Makes a worker ignore Ctrl-C, and end when its parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def wait() -> None:

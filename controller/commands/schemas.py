@@ -14,7 +14,7 @@ _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 
 
 def schemas() -> dict[str, dict[str, Any]]:
-    """By topic. `state-GAME` and `view-GAME` hold once a match has started, and for a view, with a seat."""
+    """Returns the schema of each topic. `state-GAME` and `view-GAME` hold for a match that has started."""
     types = {
         "status": payloads.Status,
         "setup": payloads.Setup,

@@ -52,7 +52,7 @@ class Config(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 def load_config(path: Path, defaults: Config | None = None) -> Config:
-    """Paths in the file are relative to its folder. `defaults` has what the file leaves out."""
+    """Reads a config. Its paths are relative to its folder, and `defaults` has what it leaves out."""
     sections = read_toml(path, MAX_BYTES, "config")
     with prefixed(f"In the config {printable(str(path))}:"):
         config = defaults or Config()
@@ -80,7 +80,7 @@ def with_value(config: Config, section: str, key: str, value: Any, name: str) ->
 
 
 def check_config(config: Config) -> None:
-    """What no single key can show."""
+    """Checks what no single key can show, such as a pin with two jobs."""
     check_pins(config.sensors, config.buttons, config.strip)
     _check_game(config.game)
     if config.mqtt.broker:
@@ -98,7 +98,7 @@ def _check_game(game: GameSettings) -> None:
 
 
 def _with_game_spelt(config: Config, written: dict[str, Any]) -> Config:
-    """Names may be in any letter case. A count of players that is written must suit the game."""
+    """Corrects the letter case of the game and the bot level, and checks a written count of players."""
     name, level = spelt_as_installed(config.game.name), config.game.bot_level.strip()
     if "players" in written and is_available(name):
         check_players(name, config.game.players)

@@ -43,7 +43,7 @@ class SensorSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ButtonSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    """Each button joins its pin to ground."""
+    """Whether there are buttons, and their pins. Each button joins its pin to ground."""
 
     fitted: bool = True
     """False frees their pins. Only a board with no sensors can do without them."""
@@ -78,7 +78,7 @@ class StripSettings(Struct, frozen=True, forbid_unknown_fields=True):
 def pins_in_use(
     sensors: SensorSettings, buttons: ButtonSettings, strip: StripSettings
 ) -> list[tuple[int, str]]:
-    """Each pin that the settings claim, with the key that claims it."""
+    """Returns each pin that the settings claim, with the key that claims it."""
     uses = [(strip.pin, "[strip] pin")]
     if sensors.kind == "reed":
         rows = {"data": sensors.data_pin, "clock": sensors.clock_pin, "latch": sensors.latch_pin}

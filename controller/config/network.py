@@ -64,7 +64,7 @@ class MqttSettings(Struct, frozen=True, forbid_unknown_fields=True):
     discovery_prefix: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,64}$")] = "homeassistant"
 
     def address(self) -> BrokerAddress:
-        """What `broker` says, with the other keys filling in what it leaves out."""
+        """Returns what `broker` says, with the other keys filling in what it leaves out."""
         found = _ADDRESS.fullmatch(self.broker.strip())
         scheme = (found["scheme"] or "mqtt").lower() if found else ""
         if found and scheme in (*_PLAIN_SCHEMES, *_TLS_SCHEMES):
@@ -96,7 +96,7 @@ class WebSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """Where phones reach the board, if that is through a reverse proxy: the QR code then leads there."""
 
     def public_url(self) -> str:
-        """`url` with no page or slash at its end."""
+        """Returns `url` with no page or slash at its end."""
         if self.url and not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", self.url):
             raise LumiboardError('[web] url is not an address: write it like "https://home.example/board".')
         return self.url.rstrip("/").removesuffix("/phone")

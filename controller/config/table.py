@@ -71,7 +71,7 @@ class GameSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """The named game's files, by key. The five keys above serve the built-in games, whichever is named."""
 
     def files(self, game: str) -> dict[str, Path]:
-        """The owner's own files for a game."""
+        """Returns the owner's own files for a game."""
         keys = game_type(game).files
         paths = {key: getattr(self, key) for key, alias in FILE_ALIASES.items() if alias.game == game}
         if game == self.name:
@@ -79,11 +79,11 @@ class GameSettings(Struct, frozen=True, forbid_unknown_fields=True):
         return {key: expand_home(path) for key, path in paths.items() if path and key in keys}
 
     def for_game(self, name: str) -> "GameSettings":
-        """Another game has no use for this one's options and files."""
+        """Returns the settings for a game. Another game gets none of this one's options and files."""
         return self if name == self.name else replace(self, name=name, options={}, data_files={})
 
     def fitted(self) -> "GameSettings":
-        """With a game that can be played, and a count of players that it takes. People keep their seats."""
+        """Returns settings with an available game and a player count that it takes. People keep their seats."""
         settings = self if is_available(self.name) else self.for_game(DEFAULT_GAME)
         players = nearest_player_count(settings.name, self.players)
         people = max(0, self.players - self.bots)

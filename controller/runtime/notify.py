@@ -22,7 +22,10 @@ class Notifier:
         self._send(b"READY=1")
 
     def watchdog(self) -> None:
-        """Call on every turn of the main loop, and from nowhere else: a stuck loop must starve it."""
+        """Tells systemd that the main loop is turning.
+
+        Only that loop may call it, or a hang would go unseen.
+        """
         if self._address and (now := time.monotonic()) - self._fed_at >= self.interval / 2:
             self._fed_at = now
             self._send(b"WATCHDOG=1")

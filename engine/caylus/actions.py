@@ -119,7 +119,7 @@ def present_effect(position: Position) -> Effect:
 
 
 def effect_choices(position: Position) -> Sequence[Action]:
-    """The ways in which `turn` can use the effect that is resolving."""
+    """Returns the ways in which `turn` can use the effect that is resolving."""
     effect = present_effect(position)
     player = position.players[position.turn]
     held = cubes_of(player)
@@ -173,7 +173,7 @@ def parse_action(text: str, cards: Collection[str]) -> Action:
 
 
 def _read(kind: str, word: str, cards: Collection[str]) -> str:
-    """The word in its one form, or nothing if it is not of this kind."""
+    """Returns the word in its one form, or nothing if it is not of this kind."""
     if kind == "CUBES":
         return in_order(word.upper()) if re.fullmatch("[fwsg]{1,20}", word) else ""
     if kind == "NUMBER":

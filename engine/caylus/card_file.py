@@ -85,7 +85,7 @@ def _fault(entry: str, problem: str) -> LumiboardError:
 
 
 def _lower_case(entry: object, key: str = "") -> object:
-    """With the words that are chosen from a list in small letters."""
+    """Returns a card's table with its `kind` and `effect` in small letters."""
     if isinstance(entry, Mapping) and key in ("", "primary", "secondary"):
         return {name: _lower_case(value, name) for name, value in entry.items()}
     return entry.strip().lower() if isinstance(entry, str) and key in ("kind", "effect") else entry
@@ -110,7 +110,7 @@ def _convert(data: object, kind: type[StructT], entry: str) -> StructT:
 
 
 def _card(name: str, written: object) -> Card:
-    """The card with its cubes in their one spelling."""
+    """Checks one card, and returns it with its cubes in their standard spelling."""
     entry = f"cards.{name:.40}"
     if not re.fullmatch("[a-z][a-z0-9_]{0,23}", name) or name == RESIDENCE:
         raise _fault(entry, f"an id is up to 24 small letters, digits and _, and is not {RESIDENCE}")

@@ -19,7 +19,7 @@ class _Entry(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Effect(_Entry, frozen=True):
-    """One of:
+    """What a building does for a player. It is one of:
 
     gain     take `cubes` and `deniers`
     stock    take the one cube in `cubes` from the card's stock

@@ -53,7 +53,7 @@ def _quote(cost: str, food: int, wood: int, stone: int, gold: int) -> Quote:
 
 
 def _lack(cost: str, held: Cubes) -> tuple[str, int]:
-    """The part of the cost that no cube of its own kind meets, and how much of it spare gold cannot meet."""
+    """Returns the part of the cost that the cubes lack, and how much of it spare gold cannot meet."""
     balance = [have - need for have, need in zip(held, count(cost), strict=True)]
     plain = "".join(letter * -left for letter, left in zip(PLAIN, balance, strict=False))
     wild = ANY * (cost.count(ANY) - sum(max(left, 0) for left in balance[:3]))

@@ -76,7 +76,7 @@ class ExpertBot:
         return max(totals, key=totals.__getitem__)
 
     def _guess(self, view: CaylusView) -> Position:
-        """The position, with each rival holding some of the cards that they have not shown."""
+        """Returns the position, with each rival holding some of the cards that they have not shown."""
         assert view.private
         hands = {
             seat: view.private.hand
@@ -88,7 +88,7 @@ class ExpertBot:
 
 
 def _candidates(position: Position, actions: Sequence[Action]) -> list[Action]:
-    """The actions that look best at once, each card with its cheapest payment, and doing nothing."""
+    """Returns the actions that look best at once, each card with its cheapest payment, and doing nothing."""
     best_ways: dict[tuple[str, ...], Action] = {}
     for action in sorted(actions, key=Judge(position).worth, reverse=True):
         best_ways.setdefault(tuple(action.split()[:2]), action)
@@ -97,7 +97,7 @@ def _candidates(position: Position, actions: Sequence[Action]) -> list[Action]:
 
 
 def _play_out(start: Position, action: Action, luck: Random, limit: int) -> tuple[Position, int]:
-    """Where the action leads if everyone then plays greedily, and the effort that it took to find out."""
+    """Returns where the action leads if everyone then plays greedily, and the effort spent."""
     to_the_end = start.tokens_left <= _LAST_TOKENS
     last_round = max(start.round, 1)
     position, _ = play(start, action)
@@ -112,7 +112,7 @@ def _play_out(start: Position, action: Action, luck: Random, limit: int) -> tupl
 
 
 def _lead(position: Position, seat: Seat) -> float:
-    """How far the seat is ahead of its best rival."""
+    """Returns how far the seat is ahead of its best rival."""
     if position.phase != "over":
         rivals = (expected_points(position, rival) for rival in position.players if rival != seat)
         return expected_points(position, seat) - max(rivals)
@@ -175,7 +175,7 @@ def _worth_of_cubes(held: Cubes, time: float) -> float:
 
 @lru_cache(maxsize=4096)
 def _prestige_profit(held: Cubes, prizes: tuple[_Prize, ...], time: float) -> float:
-    """What saving for the best prestige card adds to the worth of the cubes."""
+    """Returns what saving for the best prestige card adds to the worth of the cubes."""
     best = 0.0
     for cost, points in prizes:
         profit = points - _worth_of_cubes(count(cost), time)

@@ -57,7 +57,7 @@ class GreedyBot:
 
 
 class Judge:
-    """The worth of actions to the player whose turn it is. It reads no hand but theirs."""
+    """Values actions for the player whose turn it is. It reads no hand but theirs."""
 
     def __init__(self, position: Position) -> None:
         self._position = position
@@ -110,7 +110,7 @@ class Judge:
         return _worth_of_cubes(cubes, self._held, self._last_use, spending=True)
 
     def _shortfall(self) -> int:
-        """How many cubes are lacking for the nearest card in hand."""
+        """Returns how many cubes are lacking for the nearest card in hand."""
         quotes = self._rules.prices(self._held).quotes
         return min(quotes[card].short for card in self._position.hands[self._position.turn])
 
@@ -139,7 +139,7 @@ class Judge:
         return worth - (FEE + bribe) * self._denier
 
     def _effect(self, effect: Effect | None, deniers: int) -> float:
-        """The best use of an effect with the present goods."""
+        """Returns the best use of an effect with the present goods."""
         if effect is None:
             return 0
         if effect.effect == "gain":
@@ -198,7 +198,7 @@ class Judge:
 
 @lru_cache(maxsize=8192)
 def _worth_of_cubes(cubes: str, held: Cubes, last_use: bool, *, spending: bool) -> float:
-    """Each cube of a kind is worth less than the one before, down to what it scores."""
+    """Returns the cubes' worth in points. Each further cube of a kind is worth less."""
     *plain, gold = count(cubes)
     if last_use:
         return sum(plain) / CUBES_A_POINT + gold

@@ -62,7 +62,7 @@ PASSING_ORDER: Final = _castle_row(3)[:4]
 
 
 def describe() -> dict[str, Any]:
-    """The layout as JSON values, for pages that draw the overlay."""
+    """Returns the layout as JSON values, for pages that draw the overlay."""
     return {
         "road": [{**tile._asdict(), "squares": list(tile.squares)} for tile in ROAD],
         "castle": list(CASTLE),

@@ -25,7 +25,7 @@ from engine.protocol import Action, Event, Seat
 
 
 def play(position: Position, action: Action) -> tuple[Position, Events]:
-    """The position at the next decision or draw, and what happened on the way."""
+    """Returns the position at the next decision or draw, and what happened on the way."""
     after = position.copy()
     events: Events = []
     verb, *words = action.split()
@@ -116,7 +116,7 @@ def _prestige(position: Position, events: Events, name: str, paid: str) -> None:
 
 
 def _cover_residence(position: Position, name: str) -> int:
-    """A player's residences are all alike, so the first is covered without asking."""
+    """Covers the player's first residence, as they are all alike, and returns its number."""
     seat = position.turn
     number, residence = next(
         (number, building)
@@ -188,7 +188,7 @@ def start_dealing(position: Position, events: Events) -> None:
 
 
 def draw(position: Position, events: Events, seat: Seat, cards: int) -> None:
-    """Leaves the next of these cards to chance, or carries on with the phase when none is left to draw."""
+    """Asks chance for the next of these cards, or carries on with the phase when none is left to draw."""
     player = position.players[seat]
     position.turn = seat
     position.draws = min(cards, player.deck_size + len(player.discards))
@@ -330,7 +330,7 @@ def _end_round(position: Position, events: Events) -> None:
 
 
 def resolve_until_question(position: Position, events: Events) -> bool:
-    """Goes on from the last effect. False once there is none left to resolve."""
+    """Resolves the road's effects in order. Returns whether one of them awaits a player's answer."""
     while effect := _move_to_next_effect(position, events):
         if _needs_answer(position, events, effect):
             return True

@@ -14,7 +14,7 @@ Events = list[Event]
 
 
 class Position(Struct):
-    """The rules change a `copy()`, never a position that a state holds.
+    """One moment of a match, secrets included. The rules only ever change a `copy()` of it.
 
     A copy shares every value but `players` with its original, and views share them too, so those values
     are replaced, never changed. That is what makes both applying an action and building a view cheap.
@@ -55,7 +55,7 @@ class Position(Struct):
     def from_view(
         cls, rules: Rules, public: CaylusPublic, hands: Mapping[Seat, tuple[str, ...]]
     ) -> "Position":
-        """The position behind a view that awaits a decision, if the players held these hands."""
+        """Returns the position behind a view that awaits a decision, if the players held these hands."""
         hands = {seat: hands.get(seat, ()) for seat in rules.seats}
         castle = public.castle
         return cls(
@@ -123,7 +123,7 @@ def cubes_of(player: Player) -> Cubes:
 
 
 def hidden_cards(rules: Rules, public: CaylusPublic, seat: Seat) -> tuple[str, ...]:
-    """A player's hand and deck together, which anyone can work out."""
+    """Returns a player's hand and deck together, which anyone can work out."""
     seen = {building.covers or building.card for building in public.road if building.owner == seat}
     seen.update(public.players[seat].discards)
     return tuple(card for card in rules.deck if card not in seen)

@@ -29,7 +29,7 @@ DENIERS_A_POINT: Final = 3
 
 
 def amounts() -> dict[str, int | str]:
-    """The figures that no card holds, for the pages to quote."""
+    """Returns the figures that no card holds, for the pages to quote."""
     return {
         "workers": WORKERS,
         "hand": HAND,
@@ -99,7 +99,7 @@ class Rules:
         return tuple(name for name, card in self.cards.items() if card.kind == kind)
 
     def effect(self, building: Building, secondary: bool) -> Effect | None:
-        """A worker can stand on a residence only if it came first, so the covered card is what counts."""
+        """Returns a building's effect. A worker on a residence came first, so it gets the covered card's."""
         card = self.cards[building.covers or building.card]
         return card.secondary if secondary else card.primary
 

@@ -35,7 +35,7 @@ class CaylusTabletop:
         return [*workers, _provost_on(public.provost)] if public.provost else workers
 
     def spent_pieces(self, public: CaylusPublic) -> Sequence[Piece]:
-        """Once the buildings are paying out, a worker can do no more by staying."""
+        """Returns the workers that may be lifted early: all, once the buildings are paying out."""
         if public.phase != "buildings":
             return ()
         return [piece for piece in self.pieces(public) if piece.label != PROVOST]
@@ -64,7 +64,7 @@ class CaylusTabletop:
         return explain(public, public.players[public.turn], number)
 
     def _possible_actions(self, public: CaylusPublic) -> Sequence[Action]:
-        """What the player could do if their hand held every card that it might hold."""
+        """Returns what the player could do if their hand held every card that it might hold."""
         seat = public.turn
         if seat is None or public.phase not in _DECISION_PHASES or public.drawing:
             return ()

@@ -50,7 +50,7 @@ def _road(rules: Rules, public: CaylusPublic) -> list[str]:
 
 
 def _card(rules: Rules, public: CaylusPublic, number: int, building: Building) -> str:
-    """Such as ` 7 P r Small farm (2)    blue`: the provost, the owner's initial, the stock, the worker."""
+    """Draws a card with its provost, owner's initial, stock and worker: ` 7 P r Farm (2) blue`."""
     provost = "[bold]P[/]" if number == public.provost else " "
     stock = f" ({building.stock})" if building.stock else ""
     name = f"{_name(rules, building.card)[:_NAME_WIDTH] + stock:<{_NAME_WIDTH + 5}}"

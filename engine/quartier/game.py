@@ -144,7 +144,10 @@ def restore(setup: Mapping[str, Any]) -> Race:
 def game_from_position(
     position: Mapping[str, Any], components: Components | None = None, *, real_cards: bool = False
 ) -> Race:
-    """A game that starts at the turn described, before its roll. Raises `LumiboardError` if none could."""
+    """Returns a game that starts at the turn described, before its roll.
+
+    Raises `LumiboardError` if none could.
+    """
     components = components or default_components()
     if components.missions == default_components().missions:
         components = components._replace(missions=missions_of_positions())

@@ -39,7 +39,7 @@ class RaceTabletop:
         self._kept = [card for card in components.cards_in_play() if card.keep]
 
     def pieces(self, public: Public) -> Sequence[Piece]:
-        """Blocks come first, as they lie under the pawns."""
+        """Returns the blocks, and then the pawns that may stand on them."""
         blocks = [Piece("block", str(height), square) for square, height in public.blocks.items()]
         return blocks + [Piece("pawn", seat, square) for seat, square in public.pawns.items()]
 
@@ -72,7 +72,7 @@ class RaceTabletop:
         return _DIE_FACES if public.phase == "die" else ()
 
     def printed_cards(self, public: Public) -> Sequence[Offer]:
-        """Every card of the deck, whoever may hold it."""
+        """Returns every card of the deck, whoever may hold it."""
         if not self._real_cards or public.turn is None:
             return ()
         if public.phase == "mission":
@@ -90,7 +90,7 @@ class RaceTabletop:
         return explain(terrain_of(self._components.city, public), public, square)
 
     def _cards(self, public: Public, seat: Seat) -> Iterator[Offer]:
-        """Every card that the seat could hold, as far as the others know."""
+        """Yields the plays of every card that the seat could hold, as far as the others know."""
         if public.card_played or not public.players[seat].cards:
             return
         for card in self._kept:
@@ -124,7 +124,7 @@ class RaceTabletop:
 
 
 def _last_possible_stops(public: Public, seat: Seat, terrain: Terrain) -> int:
-    """The squares where the pawn has too few points left for another step, however it came there."""
+    """Returns the squares where the pawn has too few points left for another step, however it came there."""
     grid, start = terrain.grid, 1 << INDEX[public.pawns[seat]]
     even, points = (public.roll or 0) % 2 == 0, public.points or 0
     plain, climbing = grid.spend(start, even, points)

@@ -93,7 +93,7 @@ class PlayerView(Struct, frozen=True):
 
 
 class Public(protocol.Public, frozen=True, kw_only=True):
-    """`round` is 0 until the set-up is over."""
+    """What everyone knows about a race. `round` is 0 until the set-up is over."""
 
     phase: Phase
     first: Seat | None

@@ -32,7 +32,7 @@ _NOT_CALIBRATED = "A hall board cannot be read until its levels are known. Run: 
 
 
 class Devices:
-    """Scans, button edges and changes of health go to `post`. The LED thread calls `draw`."""
+    """Runs the drivers. Scans, button edges and changes of health go to `post`; the lights call `draw`."""
 
     def __init__(
         self,
@@ -69,7 +69,7 @@ class Devices:
             raise
 
     def wake_lights(self, *, is_asleep: bool = False) -> None:
-        """The picture has changed. A sleeping board draws and scans less often."""
+        """Redraws the lights at once. A sleeping board then draws and scans less often."""
         self._lights.is_asleep = is_asleep
         self._lights.wake()
 
@@ -96,7 +96,7 @@ class Devices:
             self._spawn("buttons", lambda: self._poll(buttons))
 
     def _claim_pins(self, pi: Pi | None) -> Buttons:
-        """Also starts scanning the reeds, if there are any."""
+        """Claims the buttons' pins, and starts scanning the reeds if there are any."""
         settings, factory = self._config.sensors, self._pin_factory
         if pi:
             factory = open_pin_factory(settings, pi)
@@ -170,7 +170,7 @@ class Devices:
         self._report(Health("sensors", False, reason, code))
 
     def _report(self, health: Health) -> None:
-        """A scan that finds the queue full is soon replaced by another. A change of health is not."""
+        """Posts a change of health, and waits for room: unlike a scan, it is not soon replaced by another."""
         if self._health.get(health.part) != health:
             self._health[health.part] = health
             while not self._post(health) and not self._stopping.wait(_RETRY_SECONDS):

@@ -26,7 +26,7 @@ class Buttons:
 
     @property
     def poll_seconds(self) -> float:
-        """Waking is most of what a board at rest costs, so only a button in use is watched closely."""
+        """The time to the next poll. It is short only while a button is in use, to save the processor."""
         return _IN_USE_SECONDS if self._changed_at or any(self._down.values()) else _IDLE_SECONDS
 
     def poll(self, now_ms: int) -> None:

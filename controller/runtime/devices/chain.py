@@ -1,8 +1,4 @@
-"""Drives a chain of LEDs through Adafruit's libraries, in this process or in one of its own.
-
-Frames go down the process's standard input. It answers its start and each frame with one line: an empty
-one, or what went wrong. When its input ends, even because the controller was killed, it darkens the LEDs.
-"""
+"""Drives a chain of LEDs through Adafruit's libraries, in this process or in one of its own."""
 
 import os
 import select
@@ -19,10 +15,10 @@ _RESTART_SECONDS = 10
 
 
 class Chain(Protocol):
-    """Any method may raise `OSError` or `RuntimeError`."""
+    """A chain of LEDs, whatever drives it. Any method may raise `OSError` or `RuntimeError`."""
 
     def show(self, colours: bytes) -> None:
-        """`colours` is RGB for each LED, in the order of the chain."""
+        """Sends one frame, which is RGB for each LED in the order of the chain."""
 
     def close(self) -> None:
         """Leaves the LEDs dark."""
@@ -53,7 +49,7 @@ class PixelChain:
 
 
 def open_neopixels(pin: int, count: int, colour_order: str) -> PixelChain:
-    """Through Adafruit's neopixel library and Blinka, whose errors are of many kinds."""
+    """Opens a chain through Adafruit's neopixel library and Blinka, whose errors are of many kinds."""
     # Else Blinka may stop to ask whether to run pip.
     os.environ["BLINKA_SKIP_DEPENDENCY_CHECK"] = "1"
     import board
@@ -66,7 +62,12 @@ def open_neopixels(pin: int, count: int, colour_order: str) -> PixelChain:
 
 
 class ChainProcess:
-    """A `Chain`. If the driver dies or hangs, a later frame starts it again."""
+    """A `Chain` in its own process, because the Pi's drivers hold the GIL through each frame.
+
+    Frames go down the process's standard input. It answers its start and each frame with one line: an empty
+    one, or what went wrong. When its input ends, even because the controller was killed, it darkens the LEDs.
+    If it dies or hangs, a later frame starts it again.
+    """
 
     def __init__(self, pin: int, count: int, colour_order: str, environment: dict[str, str]) -> None:
         self._command = [sys.executable, "-P", __file__, str(pin), str(count), colour_order]

@@ -75,7 +75,7 @@ def _open_rpigpio() -> PinFactory:
 
 
 def chip_labels() -> dict[int, str | None]:
-    """The label of each /dev/gpiochipN, or None if this user may not open it."""
+    """Returns the label of each /dev/gpiochipN, or None if this user may not open it."""
     import gpiod
 
     labels: dict[int, str | None] = {}
@@ -94,7 +94,7 @@ def chip_labels() -> dict[int, str | None]:
 
 
 def header_chip(chosen: int = -1) -> int:
-    """`chosen` is `[sensors] gpio_chip`. It is refused if the header is known to be elsewhere."""
+    """Returns the number of the header's gpiochip, found by its label, or checks the `chosen` one."""
     labels = chip_labels()
     found = [number for number, label in labels.items() if label in HEADER_LABELS]
     if chosen >= 0:
@@ -125,7 +125,7 @@ def _why_not_found(labels: dict[int, str | None]) -> str:
 
 
 class Pins:
-    """The pins that the board has claimed, so that all can be released together."""
+    """Claims pins, and releases them together. They are polled: RPi.GPIO sees no edges on Linux 6.6."""
 
     def __init__(self, factory: PinFactory) -> None:
         self._factory = factory

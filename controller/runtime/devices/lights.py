@@ -19,7 +19,7 @@ _ASLEEP_MS = 500
 
 
 class Pacer:
-    """Frames at a steady rate, halved at rest. A change may borrow the next frame's turn to show at once."""
+    """Times the frames: a steady rate, halved at rest. After a change, the next frame may come early."""
 
     def __init__(self, fps: int) -> None:
         self._period_ms = 1000 / fps

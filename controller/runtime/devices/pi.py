@@ -56,7 +56,7 @@ class Pi(NamedTuple):
 
 
 def find_pi() -> Pi | None:
-    """None on any other machine."""
+    """Returns this Raspberry Pi, or None on any other machine."""
     from gpiozero.exc import PinUnknownPi
     from gpiozero.pins import local
 
@@ -77,7 +77,10 @@ def boot_file() -> Path:
 
 
 def core_clock_remedy(pi: Pi, path: Path) -> str | None:
-    """None if the clock is steady. SPI divides it, and LEDs read slow bits as all ones: full white."""
+    """Returns how to steady the core clock, or None if it is steady.
+
+    SPI divides that clock, and LEDs read slow bits as all ones, which is full white.
+    """
     settings = _numbers(pi, path)
     if settings.get("force_turbo") or settings.get("core_freq_fixed"):
         return None
@@ -93,7 +96,7 @@ def core_clock_remedy(pi: Pi, path: Path) -> str | None:
 
 
 def _numbers(pi: Pi, path: Path) -> dict[str, int]:
-    """The numeric settings that apply to this Pi. The last line for a key wins."""
+    """Returns the numeric settings that apply to this Pi. The last line for a key wins."""
     models = _MODEL_FILTERS.get(pi.model, f"pi{pi.generation}").split()
     models.append(f"board-type={pi.revision >> 4 & 0xFF:#x}")
     numbers, for_this_model, is_certain = {}, True, True
@@ -126,7 +129,7 @@ def _lines(path: Path, depth: int) -> Iterator[str]:
 
 
 def power_off() -> None:
-    """Returns once logind has agreed."""
+    """Asks logind to stop every service and switch the Pi off, and returns once it has agreed."""
     try:
         done = subprocess.run(_POWER_OFF, capture_output=True, text=True, errors="replace", check=False)
     except OSError as error:

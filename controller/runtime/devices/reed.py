@@ -20,11 +20,11 @@ class MatrixLines(Protocol):
         """Raises those of `DATA`, `CLOCK` and `LATCH` that are in `levels`, and lowers the others."""
 
     def low_columns(self) -> int:
-        """Bit n is set if column n is low."""
+        """Returns a mask in which bit n is set if column n is low."""
 
 
 class SinglePins:
-    """A call for each pin, through gpiozero. This serves RPi.GPIO and the simulator."""
+    """Drives the matrix with one gpiozero call for each pin. This serves RPi.GPIO and the simulator."""
 
     def __init__(self, settings: SensorSettings, pins: Pins) -> None:
         numbers = _row_pins(settings)
@@ -49,7 +49,7 @@ class SinglePins:
 
 
 class LgpioGroups:
-    """One call into the kernel sets the three outputs, and one reads all 16 columns."""
+    """Drives the matrix with one kernel call for the three outputs, and one for all 16 columns."""
 
     def __init__(self, settings: SensorSettings, chip: int, opened: ExitStack) -> None:
         import lgpio
@@ -95,7 +95,7 @@ class ReedMatrix:
             self._shift_in(DATA)
 
     def scan(self) -> int:
-        """Bit 16 × row + column is set for each closed reed. Afterwards no row is selected."""
+        """Returns a mask with bit 16 × row + column set for each closed reed, and leaves no row selected."""
         self._lines.drive(0)
         self._shift_in(0)
         closed = 0
@@ -105,7 +105,7 @@ class ReedMatrix:
         return closed
 
     def is_unpowered(self) -> bool:
-        """Between scans, every column is low: the pull-ups have lost their 3.3 V."""
+        """Returns whether every column is low between scans, as when the pull-ups lose their 3.3 V."""
         return self._lines.low_columns() == ALL_COLUMNS
 
     def _shift_in(self, data: int) -> None:

@@ -44,7 +44,7 @@ class Speaker:
         self._thread.start()
 
     def hear(self, message: Message, volume: int) -> None:
-        """Any other topic is ignored."""
+        """Queues a `speech` or `sound` message, and ignores any other."""
         if message.topic not in ("speech", "sound"):
             return
         heard: Speech | Sound = (
@@ -104,7 +104,7 @@ class Speaker:
         self._run(["aplay", "--quiet", *([f"--device={settings.device}"] if settings.device else [])], sound)
 
     def _run(self, command: Sequence[str], given: bytes) -> bytes:
-        """What the program writes. Raises `LumiboardError` if it fails, unless it was hushed."""
+        """Runs a program and returns its output. A failure raises `LumiboardError`, unless it was hushed."""
         if self._is_hushed:
             return b""
         pipe = subprocess.PIPE
@@ -151,7 +151,7 @@ def _kill(process: "subprocess.Popen[bytes]") -> None:
 
 
 def _as_input(text: str) -> bytes:
-    """In a player's name, voices would obey [[phonemes]], <markup> and control characters."""
+    """Encodes a sentence without the [[phonemes]], <markup> or control characters that a voice would obey."""
     return (
         "".join(char if char.isprintable() and char not in "[]<>" else " " for char in text).encode() + b"\n"
     )
@@ -159,7 +159,7 @@ def _as_input(text: str) -> bytes:
 
 @lru_cache(maxsize=32)
 def _wave_of(notes: tuple[tuple[int, int], ...], volume: int) -> bytes:
-    """Each note rises at once and dies away, so that it does not click."""
+    """Returns the notes as a WAV file. Each rises at once and dies away, so that it does not click."""
     samples = []
     for hertz, ms in notes:
         count = _SAMPLE_RATE * ms // 1000

@@ -26,10 +26,10 @@ def uses_spi(pi: Pi, settings: StripSettings) -> bool:
 
 
 class Strip:
-    """Opening it shows a dark frame."""
+    """Shows frames on the LEDs under the squares. Opening it shows a dark one."""
 
     def __init__(self, settings: StripSettings, squares: Sequence[int], pi: Pi | None = None) -> None:
-        """`squares` has the square that each LED lights, in chain order. The simulator has no `pi`."""
+        """Opens the driver. `squares` has each LED's square, in chain order. The simulator has no `pi`."""
         self._in_chain_order = itemgetter(
             *(square * 3 + channel for square in squares for channel in range(3))
         )
@@ -40,7 +40,7 @@ class Strip:
             raise LumiboardError(_why_not_started(settings, error)) from error
 
     def show(self, frame: bytes) -> None:
-        """`frame` is RGB by square."""
+        """Shows one frame, which is RGB by square."""
         try:
             self._chain.show(self._spare_leds + bytes(self._in_chain_order(frame)))
         except (RuntimeError, OSError) as error:
@@ -88,7 +88,7 @@ class Wiring(NamedTuple):
     zigzag: bool
 
     def squares(self) -> tuple[int, ...]:
-        """The square of each place in the chain."""
+        """Returns the square of each place in the chain."""
         return tuple(self._square(*divmod(place, SIZE)) for place in range(SIZE * SIZE))
 
     def describe(self) -> str:

@@ -38,7 +38,7 @@ class RaceCoach:
         self._start = start
 
     def advise(self, view: View) -> Sequence[Advice]:
-        """Every move and card. Of blocks and ziplines only the best few, since each changes the city."""
+        """Ranks every move and card, but only the best few blocks and ziplines, which are slow to judge."""
         if not view.actions:
             return []
         known = Knowledge(self._components, view)
@@ -55,7 +55,7 @@ class RaceCoach:
 
 
 def _before_roll(known: Knowledge, forecast: Forecast) -> list[Advice]:
-    """A card is ranked, but its effect is not counted in the turns. A zipline can wait for the die."""
+    """Ranks the choices before a roll. A card's effect is not counted in the turns."""
     turns, ladders = forecast.before_roll(), known.me.ladders
     cards = [action for action in known.actions if action.startswith("play")]
     actions = dict.fromkeys([best_card(known, forecast) or ROLL, ROLL, *cards])
@@ -68,7 +68,7 @@ def _before_roll(known: Knowledge, forecast: Forecast) -> list[Advice]:
 
 
 def _blocks(known: Knowledge, forecast: Forecast) -> list[Advice]:
-    """In the order of their harm to the rivals, less their harm to the player."""
+    """Ranks the best blocks by their harm to the rivals, less their harm to the player."""
     return [
         Advice(
             BLOCK[height][site],
@@ -152,7 +152,7 @@ def review(state: State, actions: Iterable[Action]) -> Review:
 
 
 def _distance(position: Position, index: int) -> float:
-    """The turns that the player can expect still to begin."""
+    """Returns the turns that the player can expect still to begin."""
     player = position.players[index]
     if index == position.mover:
         if position.phase == "over":

@@ -86,7 +86,7 @@ def balanced_missions(components: Components) -> Missions:
 def make_missions(
     components: Components, trials: int, seed: int = 1, advance: Callable[[int], None] = lambda _: None
 ) -> Missions:
-    """Six squares a seat, none shared. The same arguments give the same ones. `advance` counts the trials."""
+    """Returns six keys for each seat, none shared, and always the same for the same arguments."""
     chooser = _MissionChooser(components)
     each_deal = max(_FEWEST_TRIALS_A_DEAL, trials // _MOST_DEALS)
     rounds_left = trials * _ROUNDS_A_TRIAL
@@ -122,7 +122,7 @@ class _MissionChooser:
         self._arrivals[seat, key].append(arrival)
 
     def missions(self, *, exploring: bool) -> Missions:
-        """While exploring, a square that has hardly been tried has the benefit of the doubt."""
+        """Returns the best decks so far. While exploring, it favours squares that were hardly tried."""
         decks = self._decks(exploring)
         if self._is_symmetric:
             decks = {seat: [_turned(key, n) for key in decks[SEATS[0]]] for n, seat in enumerate(SEATS)}
@@ -151,7 +151,7 @@ class _MissionChooser:
         return decks
 
     def _estimates(self) -> dict[tuple[Seat, int], tuple[float, float]]:
-        """By how many turns each mission is longer than a fair one, and the doubt in that."""
+        """Returns by how many turns each mission is longer than a fair one, and how uncertain that is."""
         field = [arrival for rounds in self._arrivals.values() for arrival in rounds]
         chances = win_chances(field, field) if field else {}
         fair = fmean(chances[arrival] for arrival in field) if field else 0.0
@@ -167,7 +167,7 @@ class _MissionChooser:
 
 
 def _lengths(solver: Solver, components: Components, seat: Seat, keys: Sequence[int]) -> _Lengths:
-    """The solver's turns from the corner, by way of each key, into the centre."""
+    """Returns the solver's turns from the corner, by way of each key, into the centre."""
     city, box, corner = components.city, components.box, INDEX[CORNERS[seat]]
     blocked = _BLOCKED_KEY_TURNS if box.blocks else 0.0
     return {
@@ -177,7 +177,7 @@ def _lengths(solver: Solver, components: Components, seat: Seat, keys: Sequence[
 
 
 def _common_length(city: City, by_seat: Sequence[_Lengths]) -> float:
-    """The length that every corner can match with enough good squares, and long as in the default city."""
+    """Returns a mission length for which every corner has enough good squares."""
     marks = quantiles((length for lengths in by_seat for length in lengths.values()), n=40)
     usual = marks[len(marks) * 3 // 4]
 
@@ -193,7 +193,7 @@ def _flaw(city: City, key: int) -> float:
 
 
 def _turned(square: int, quarters: int) -> int:
-    """Clockwise about the centre, as from one seat's corner to the next."""
+    """Turns a square clockwise about the centre. A quarter leads from one seat's corner to the next."""
     row, column = divmod(square, SIZE)
     for _ in range(quarters % len(SEATS)):
         row, column = column, SIZE - 1 - row
@@ -205,7 +205,7 @@ def _steps(square: int, other: int) -> int:
 
 
 def arrivals(components: Components, number: int, seed: str) -> dict[Mission, int]:
-    """One race, with the round in which each mission's pawn first stood at the door with its key.
+    """Plays one race, and returns the round in which each pawn first stood at the door with its key.
 
     Races numbered in a row deal every mission equally often.
     """
@@ -244,7 +244,7 @@ def arrivals(components: Components, number: int, seed: str) -> dict[Mission, in
 
 
 def win_chances(field: Iterable[int], rounds: Iterable[int]) -> dict[int, float]:
-    """For a pawn that arrives in each of `rounds`, against three rivals whose arrivals are like `field`."""
+    """Returns the chance to win for each round of arrival, against three rivals who arrive as in `field`."""
     counts, wanted = Counter(field), set(rounds)
     total, horizon = counts.total(), max(*counts, *wanted) + 8 * len(FACES)
     # The chance that one rival has not won by the middle of each round.

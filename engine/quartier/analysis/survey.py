@@ -19,7 +19,7 @@ Log = list[tuple[Seat | None, Action]]
 
 @dataclass
 class Survey:
-    """A game that is cut short counts in `cut_short` and nowhere else."""
+    """The counts from many races. One that is cut short counts only in `cut_short`."""
 
     wins: Counter[Seat] = field(default_factory=Counter)
     wins_by_order: Counter[int] = field(default_factory=Counter)
@@ -67,7 +67,7 @@ class Survey:
             setattr(self, name, getattr(self, name) + getattr(other, name))
 
     def rounds_within(self, share: float) -> int:
-        """The fewest rounds by which that share of the games had ended."""
+        """Returns the fewest rounds by which that share of the games had ended."""
         lengths = sorted(self.lengths.elements())
         return next(rounds for ended, rounds in enumerate(lengths, 1) if ended >= share * len(lengths))
 

@@ -47,7 +47,7 @@ class Forecast:
         return turns_to_go(terrain or self._sight.terrain, self._sight.taken, self._sight.key, ladders)
 
     def turns_from(self, square: int, ladders: int) -> float:
-        """For the pawn on that square before a roll, with the best zipline still to come if it holds one."""
+        """Returns the expected turns from a square before a roll, with the best use of a held zipline."""
         return min(self.turns(ladders, terrain)[square] for terrain in self._futures)
 
     def before_roll(self) -> float:
@@ -64,7 +64,7 @@ class Forecast:
         return min(advice.turns for advice in self.choices(die, points))
 
     def choices(self, die: int, points: int) -> Iterator[Advice]:
-        """Staying, every move, and the ziplines worth a thought. Of equals, the earlier is preferred."""
+        """Yields staying, every move and the promising ziplines. Of equals, the earlier is preferred."""
         known = self._sight
         walks, climbs = known.destinations(die, points)
         if known.may_stay or not walks:
@@ -84,7 +84,7 @@ class Forecast:
 
     @cached_property
     def ziplines(self) -> dict[Zipline, Terrain]:
-        """The few sites that look best at a glance, since each takes a solution of its own."""
+        """The few most promising zipline sites, each with its terrain. Solving them all would be slow."""
         known = self._sight
         if known.me.zipline != "held":
             return {}
@@ -151,7 +151,7 @@ class ExpertBot:
 
 
 def ranked_moves(known: Knowledge, forecast: Forecast) -> list[Advice]:
-    """After the roll, the best first. Spending a card costs the turns that it could have saved later."""
+    """Ranks the choices after a roll. Spending a card costs the turns that it could have saved later."""
     die, points = known.public.roll or 0, known.public.points or 0
     choices = list(forecast.choices(die, points))
     as_it_is, others = min(advice.turns for advice in choices), []
@@ -197,7 +197,7 @@ class Placement(NamedTuple):
 
 
 def placements(known: Knowledge) -> list[Placement]:
-    """Every legal block, the best first."""
+    """Returns every legal block, the best first."""
     gains: dict[tuple[int, int], float] = defaultdict(float)
     heights, sites = set(known.block_heights()), known.block_sites()
 
@@ -228,5 +228,5 @@ def placements(known: Knowledge) -> list[Placement]:
 
 
 def _without_square(grid: Grid, square: int) -> Grid:
-    """For `distance` only, which ignores the grid's `exits`."""
+    """Returns the grid with a square closed. Its `exits` are unchanged, so it suits only `distance`."""
     return grid._replace(buildings=grid.buildings ^ 1 << square)

@@ -33,7 +33,7 @@ _NEARLY_AS_GOOD = 0.3
 
 
 class GreedyBot:
-    """Quick enough to play thousands of games for a report."""
+    """The `greedy` level, which is quick enough to play thousands of games for a report."""
 
     def __init__(self, components: Components, rng: Random) -> None:
         self._components = components
@@ -75,7 +75,7 @@ class GreedyBot:
         return stay_or_give_way(known, to_go, self._rng) if STAY in actions else self._rng.choice(actions)
 
     def _block(self, known: Knowledge) -> Action:
-        """The tallest block, where it lies most in the rivals' way and least in its own."""
+        """Puts the tallest block where it is most in the rivals' way, and least in its own."""
         city = known.terrain.city
         traffic: dict[int, float] = defaultdict(float)
         for rival in known.rivals:
@@ -101,7 +101,7 @@ def _to_go(known: Knowledge) -> Sequence[int]:
 def _best_moves(
     known: Knowledge, to_go: Sequence[int], draw: float, die: int, points: int
 ) -> tuple[float, list[Action]]:
-    """The points left after the best moves, and those moves. `draw` is what a mystery square is worth."""
+    """Returns the points left after the best moves, and those moves. `draw` values a mystery square."""
     mysteries = known.terrain.city.mysteries
 
     def left(square: int) -> float:
@@ -123,7 +123,7 @@ def _best_moves(
 
 @lru_cache(maxsize=512)
 def _traffic(city: City, square: int, keys: tuple[int | None, ...], doorsteps: int) -> dict[int, float]:
-    """How much a block on each white building would be in the way of a pawn with one of those keys."""
+    """Returns how much a block on each white building would hinder a pawn with one of those keys."""
     traffic: dict[int, float] = defaultdict(float)
     for key in keys:
         for start, goals in stretches(square, key, doorsteps):
@@ -134,12 +134,12 @@ def _traffic(city: City, square: int, keys: tuple[int | None, ...], doorsteps: i
 
 @lru_cache(maxsize=8192)
 def _bare_ways(city: City, start: int, goals: int) -> int:
-    """Blocks and ziplines are ignored, so that the answer holds for every game in the city."""
+    """Returns the squares of the cheapest paths in the bare city, which hold for every game in it."""
     return cheapest_ways(bare_grid(city), start, goals, POINTS)
 
 
 def _zipline(known: Knowledge, rng: Random) -> Action | None:
-    """At the site that shortens its way most, if any does."""
+    """Returns the zipline that shortens the bot's way most, if any does."""
     if known.me.zipline != "held":
         return None
     to_go = _to_go(known)

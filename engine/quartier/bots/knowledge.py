@@ -24,7 +24,7 @@ _DETOUR_DOUBT = 3.0
 
 
 def stretches(square: int, key: int | None, doorsteps: int) -> list[tuple[int, int]]:
-    """What is left of a race, as pairs of a start and a mask of goals."""
+    """Returns what is left of a race, as pairs of a start and a mask of goals."""
     return [(square, doorsteps)] if key is None else [(square, 1 << key), (key, doorsteps)]
 
 
@@ -59,30 +59,30 @@ class Knowledge:
 
     @cached_property
     def may_stay(self) -> bool:
-        """Whatever the die shows."""
+        """Whether the pawn may stay where it is, whatever the die shows."""
         here, players = self.public.pawns[self.seat], self.public.players
         return not any(here in self.missions[rival] and not players[rival].found for rival in self.rivals)
 
     def unseen_cards(self) -> Counter[str]:
-        """Those that the next draw could bring, as far as this seat can tell."""
+        """Returns the cards that the next draw could bring, as far as this seat can tell."""
         if not self.public.deck:
             return Counter(self.public.discards)
         return Counter(self._deck) - Counter(self.public.discards + self.hand)
 
     @property
     def seeks_cards(self) -> bool:
-        """Bots that went from one mystery square to another for ever could keep a race from ending."""
+        """Whether the bot still goes after mystery squares. If it never stopped, a race might not end."""
         return sum(self.me.tally) <= _ROLLS_SEEKING_CARDS
 
     def playable(self) -> list[Card]:
-        """The kept cards that it may play now."""
+        """Returns the kept cards that it may play now."""
         if not self.hand:
             return []
         words = dict.fromkeys(action.split()[1] for action in self.actions if action.startswith("play"))
         return [self.cards[word] for word in words]
 
     def possible_keys(self, rival: Seat) -> list[int | None]:
-        """Where a rival may still have to go: None alone, if it holds its key."""
+        """Returns where a rival may still have to go: None alone, if it holds its key."""
         player = self.public.players[rival]
         keys: list[int | None] = [INDEX[key] for key in self.missions[rival] if key not in player.ruled_out]
         return keys if keys and not player.found else [None]
@@ -105,7 +105,7 @@ def prices_for(ladders: int) -> Prices:
 
 
 def guess_key(known: Knowledge, rival: Seat) -> dict[int | None, float]:
-    """The chance of each key: the less the rival's moves have led towards one, the less likely it is."""
+    """Returns the chance of each key that a rival may have, from how its moves have led towards it."""
     corner, square = INDEX[CORNERS[rival]], INDEX[known.public.pawns[rival]]
     weights: dict[int | None, float] = {}
     for key in known.possible_keys(rival):
@@ -118,7 +118,7 @@ def guess_key(known: Knowledge, rival: Seat) -> dict[int | None, float]:
 
 
 def rough_turns(known: Knowledge, rival: Seat) -> float:
-    """To the door."""
+    """Estimates the turns that a rival needs to reach the door."""
     grid, player = known.terrain.grid, known.public.players[rival]
     square, prices = INDEX[known.public.pawns[rival]], prices_for(player.ladders)
     to_door = distances(grid, DOORSTEPS, prices, inwards=True)
@@ -132,7 +132,7 @@ def rough_turns(known: Knowledge, rival: Seat) -> float:
 
 
 def threat_shares(known: Knowledge) -> dict[Seat, float]:
-    """Each rival's share of the danger, which halves with every four turns that it lags."""
+    """Returns each rival's share of the danger, which halves with every four turns that it lags."""
     if len(known.rivals) == 1:
         return {known.rivals[0]: 1.0}
     turns = {rival: rough_turns(known, rival) for rival in known.rivals}

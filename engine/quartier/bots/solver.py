@@ -30,13 +30,13 @@ class Solver:
     """Works out the expected turns from each square, and remembers them."""
 
     def __init__(self, terrain: Terrain, taken: int = 0) -> None:
-        """`taken` is a mask of squares where no move may end."""
+        """Starts with nothing solved. `taken` is a mask of squares where no move may end."""
         self._terrain = terrain
         self._taken = taken
         self._solved: dict[tuple[int | None, int], Turns] = {}
 
     def turns(self, key: int | None, ladders: int) -> Turns:
-        """`key` is the square to fetch it from, or None for a player who holds it."""
+        """Returns the expected turns from each square, by way of `key`, which is None once it is held."""
         ladders = min(ladders, MAX_LADDERS)
         if (key, ladders) not in self._solved:
             goals = dict.fromkeys(DOORS, DOOR_TURNS) if key is None else {key: self.turns(None, ladders)[key]}
@@ -105,11 +105,11 @@ class Solver:
 
 @lru_cache(maxsize=16)
 def solver_for(terrain: Terrain, taken: int = 0) -> Solver:
-    """Shared, so that bots and coach solve a position once between them."""
+    """Returns a shared solver, so that bots and coach solve a position only once."""
     return Solver(terrain, taken)
 
 
 def turns_to_go(terrain: Terrain, taken: int, key: int | None, ladders: int) -> Turns:
-    """Finite but for the centre: where `taken` squares would bar the way, their pawns should move."""
+    """Returns the expected turns from each square. It ignores `taken` if those squares would bar the way."""
     turns = solver_for(terrain, taken).turns(key, ladders)
     return turns if turns.count(inf) == len(CENTRE_SQUARES) else solver_for(terrain, 0).turns(key, ladders)

@@ -30,14 +30,17 @@ _CHANCE_TO_GIVE_WAY = 0.25
 
 
 def worth(card: Card) -> float:
-    """An estimate, in turns gained on a rival by whoever draws it."""
+    """Estimates the turns that a card gains on a rival for whoever draws it."""
     fixed, each = _WORTH[card.effect]
     turns = fixed + each * abs(card.amount)
     return -turns if card.is_penalty else turns
 
 
 def card_to_play(known: Knowledge, to_go: Callable[[], Sequence[float]], rivals: RivalsToGo) -> Action | None:
-    """The best kept card that pays now. Cards that change a roll already made are for the bot to judge."""
+    """Returns the best kept card that pays now.
+
+    Cards that change a roll already made are for the bot to judge.
+    """
     for card in sorted(known.playable(), key=worth, reverse=True):
         if card.target == "rival":
             leader = min(known.rivals, key=rivals)
@@ -49,7 +52,7 @@ def card_to_play(known: Knowledge, to_go: Callable[[], Sequence[float]], rivals:
 
 
 def ranked_targets(known: Knowledge, rivals: RivalsToGo) -> list[Action]:
-    """The rivals for the card just drawn, the best first: harm goes to a leader, and help to a straggler."""
+    """Ranks the rivals for the card just drawn: harm goes to a leader, and help to a straggler."""
     card = known.cards[known.public.aiming or ""]
 
     def rank(rival: Seat) -> tuple[bool, float]:
@@ -61,7 +64,7 @@ def ranked_targets(known: Knowledge, rivals: RivalsToGo) -> list[Action]:
 
 
 def _would_hurt(known: Knowledge, card: Card, rival: Seat, rivals: RivalsToGo) -> bool:
-    """Only a missed turn delays a rival who waits at the door."""
+    """Returns whether a card would set the rival back. At the door, only a missed turn does."""
     player = known.public.players[rival]
     if card.effect == "skip":
         return player.turns_to_miss < card.amount
@@ -82,7 +85,7 @@ def _would_help(known: Knowledge, card: Card, to_go: Callable[[], Sequence[float
 
 
 def stay_or_give_way(known: Knowledge, to_go: Sequence[float], rng: Random) -> Action:
-    """For a bot that would stay: now and then a side step, if no roll could bring it on."""
+    """Returns `stay`, or now and then a side step if no roll would help: two pawns can block each other."""
     waits_for_six = known.key is None and known.doorsteps >> known.square & 1
     if waits_for_six or not known.public.moves:
         return STAY

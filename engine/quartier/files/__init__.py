@@ -41,7 +41,7 @@ def _shipped(name: str) -> dict[str, object]:
 
 @cache
 def missions_of_positions() -> Missions:
-    """A position may name a key of the first list or of today's, so it has both, whichever it names."""
+    """Returns both built-in lists of missions as one, since a position may name a key of either."""
     first, today = check_missions(_shipped("first-missions")), default_components().missions
     return {seat: tuple(dict.fromkeys(first[seat] + today[seat])) for seat in SEATS}
 
@@ -66,7 +66,7 @@ def check_missions(table: object) -> Missions:
 
 
 def check_deck(table: object) -> tuple[Deck, Cards]:
-    """Each entry is a count of a built-in card, or a table that defines a card."""
+    """Returns a deck from its table, in which each entry counts a built-in card or defines a new one."""
     return check_cards(table, default_components().cards)
 
 

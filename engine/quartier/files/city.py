@@ -139,7 +139,7 @@ def _place(label: str) -> int | None:
 
 
 def _grid_lines(lines: Sequence[_Line], crossing_labels: Sequence[_Line], noun: str) -> list[int]:
-    """Which 16 of the sheet's rows, or columns, hold the city."""
+    """Returns which 16 of the sheet's rows, or columns, hold the city."""
     unlabelled = {at: line for at, line in enumerate(lines) if not _is_labels(line)}
     found = [at for at, line in unlabelled.items() if sum(cell in CELLS for cell in line) > SIZE // 2]
     if len(found) < SIZE:
@@ -164,7 +164,7 @@ def _grid_lines(lines: Sequence[_Line], crossing_labels: Sequence[_Line], noun: 
 
 
 def _best_labels(candidates: list[list[str]]) -> list[str]:
-    """The line that labels the most of the grid, letters before numbers; blanks if there is none."""
+    """Returns the line that labels the most of the grid, letters before numbers; blanks if there is none."""
     return max(
         candidates,
         key=lambda line: (len({*map(_place, line)} & {*range(SIZE)}), _are_letters(line)),
@@ -173,7 +173,7 @@ def _best_labels(candidates: list[list[str]]) -> list[str]:
 
 
 def _in_order(found: list[int], labels: list[str], noun: str) -> list[int]:
-    """Labels outrank position, so a sheet with row 16 on top keeps its coordinates."""
+    """Sorts rows or columns by their labels, so that a sheet with row 16 on top keeps its coordinates."""
     places = [_place(label) for label in labels]
     if set(places) == set(range(SIZE)):
         return [found[places.index(place)] for place in range(SIZE)]

@@ -31,7 +31,7 @@ T = TypeVar("T", bound=str)
 
 
 def card_id(written: object) -> str:
-    """`vent_arriere` for `Vent arrière`."""
+    """Returns the word that a heading has in actions: `vent_arriere` for `Vent arrière`."""
     plain = unicodedata.normalize("NFKD", str(written).casefold().replace("œ", "oe"))
     plain = "".join(char for char in plain if not unicodedata.combining(char))
     word = re.sub(r"[\s_'’-]+", "_", plain).strip("_")
@@ -44,7 +44,7 @@ def card_id(written: object) -> str:
 
 
 def check_card(word: str, table: object) -> Card:
-    """An error names the field at fault."""
+    """Returns the card that a table defines. An error names the field at fault."""
     fields = entries(table, FIELDS, required=("name", "effect"))
     keep, target = fields.get("keep"), fields.get("target")
     effect: Effect = _one_of(fields["effect"], "effect", get_args(Effect))

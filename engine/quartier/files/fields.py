@@ -8,7 +8,7 @@ from engine.errors import LumiboardError
 
 
 def entries(table: object, names: tuple[str, ...], required: tuple[str, ...] = ()) -> dict[str, Any]:
-    """A table by its proper names, whatever their letter case, hyphens and spaces."""
+    """Returns a table by its proper names, whatever their letter case, hyphens and spaces."""
     if not isinstance(table, Mapping):
         raise LumiboardError(f"Expected a table of {', '.join(names)}, not {table!r:.40}.")
     proper = {name.replace("_", ""): name for name in names}

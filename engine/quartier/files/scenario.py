@@ -37,7 +37,7 @@ def seats_in(description: object) -> tuple[Seat, ...]:
 
 
 def described_position(rules: Rules, description: object) -> Position:
-    """The described turn, before its roll."""
+    """Returns the described turn, before its roll."""
     fields, seats, city = entries(description, _FIELDS), rules.seats, rules.components.city
 
     def by_seat(name: str, check: Callable[[Seat, Any], T]) -> dict[Seat, T]:

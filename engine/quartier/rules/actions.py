@@ -49,7 +49,7 @@ def parse(text: str, cards: Cards) -> Action:
 
 
 def plays_of(card: Card, rivals: Iterable[Seat]) -> list[Action]:
-    """The ways to play a card. There are none for one that acts at once on whoever drew it."""
+    """Returns the ways to play a card. There are none for one that acts at once on whoever drew it."""
     if card.target == "rival":
         return [f"play {card.id} {rival}" for rival in rivals]
     return [f"play {card.id}"] if card.keep else []

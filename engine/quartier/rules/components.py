@@ -31,16 +31,16 @@ class Card(NamedTuple):
 
     @property
     def harms(self) -> bool:
-        """Its effect is bad for whoever it lands on."""
+        """Whether its effect is bad for whoever it lands on."""
         return self.effect in ("slow", "skip") or self.amount < 0
 
     @property
     def is_penalty(self) -> bool:
-        """It is bad for whoever draws it."""
+        """Whether it is bad for whoever draws it."""
         return self.harms == (self.target == "self")
 
     def as_table(self) -> dict[str, Any]:
-        """JSON values that `check_card` reads back."""
+        """Returns the card as JSON values, which `check_card` reads back."""
         return {
             "name": dict(self.name),
             "keep": self.keep,
@@ -78,7 +78,7 @@ class Components(NamedTuple):
     """The definition of every card of the deck, and of the built-in cards that it leaves out."""
 
     def whole_deck(self) -> tuple[str, ...]:
-        """Every copy of every card, sorted."""
+        """Returns every copy of every card, sorted."""
         return tuple(sorted(Counter(self.deck).elements()))
 
     def cards_in_play(self) -> list[Card]:

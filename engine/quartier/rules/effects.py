@@ -182,7 +182,7 @@ def _play(position: Position, card_and_target: str, events: Events) -> Position:
 
 
 def _take_effect(position: Position, card: Card, subject: int) -> Position:
-    """Penalties do not add up: the heavier one stands."""
+    """Applies a card to the player `subject`. Penalties do not add up: the heavier one stands."""
     player, amount = position.players[subject], card.amount
     match card.effect:
         case "move":

@@ -14,7 +14,7 @@ UNREACHABLE: Final = 10_000
 
 
 def rings(grid: Grid, sources: int, prices: Prices, *, inwards: bool) -> Iterator[int]:
-    """The squares at distance 0, 1, 2… from the sources or, `inwards`, to them."""
+    """Yields the squares at distance 0, 1, 2… from the sources or, `inwards`, to them."""
     priced = list(zip(prices, grid.by_cost, strict=True))
     unseen = grid.streets | grid.buildings
     zipped = grid.zips_right or grid.zips_down
@@ -41,7 +41,7 @@ def rings(grid: Grid, sources: int, prices: Prices, *, inwards: bool) -> Iterato
 
 
 def distance(grid: Grid, start: int, goals: int, prices: Prices) -> int:
-    """From the square `start` to the nearest of the mask `goals`."""
+    """Returns the price from the square `start` to the nearest of the mask `goals`."""
     for length, ring in enumerate(rings(grid, 1 << start, prices, inwards=False)):
         if ring & goals:
             return length
@@ -50,7 +50,7 @@ def distance(grid: Grid, start: int, goals: int, prices: Prices) -> int:
 
 @lru_cache(maxsize=128)
 def distances(grid: Grid, sources: int, prices: Prices, *, inwards: bool) -> Sequence[int]:
-    """By square."""
+    """Returns each square's distance from the sources or, `inwards`, to them."""
     found = [UNREACHABLE] * len(NAMES)
     for length, ring in enumerate(rings(grid, sources, prices, inwards=inwards)):
         while ring:
@@ -61,7 +61,7 @@ def distances(grid: Grid, sources: int, prices: Prices, *, inwards: bool) -> Seq
 
 
 def cheapest_ways(grid: Grid, start: int, goals: int, prices: Prices) -> int:
-    """The mask of the squares that some cheapest path enters."""
+    """Returns the mask of the squares that some cheapest path enters."""
     outwards = []
     for ring in rings(grid, 1 << start, prices, inwards=False):
         outwards.append(ring)

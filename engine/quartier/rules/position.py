@@ -62,7 +62,7 @@ class Pause(Struct, frozen=True):
 
 
 class Position(Struct, frozen=True):
-    """The whole of a race at one moment."""
+    """One moment of a match, secrets included. The rules only ever change a `copy()` of it."""
 
     rules: Rules
     terrain: Terrain
@@ -112,7 +112,7 @@ def pawn_mask(position: Position) -> int:
 
 
 def destinations(position: Position) -> tuple[int, int]:
-    """Where the mover may go with no ladder, and where else with one."""
+    """Returns where the mover may go with no ladder, and where else with one."""
     player = position.players[position.mover]
     return position.terrain.destinations(
         player.square,
@@ -125,7 +125,7 @@ def destinations(position: Position) -> tuple[int, int]:
 
 
 def may_stay(position: Position, walks: int) -> bool:
-    """Nobody may sit where a rival's key could lie, if they can walk away."""
+    """Returns whether the mover may stay. Nobody may sit where a rival's key could lie, if they can walk."""
     square = position.players[position.mover].square
     if square not in position.rules.mission_squares:
         return True

@@ -20,7 +20,7 @@ Block = tuple[int, int]
 
 
 class Grid(NamedTuple):
-    """Nothing but masks, so that `tiled` can lay many boards side by side in one integer."""
+    """Takes one step in every direction from a whole set of squares at once. It holds only masks."""
 
     streets: int
     buildings: int
@@ -36,7 +36,7 @@ class Grid(NamedTuple):
     has_below: int = BOARD >> SIZE
 
     def around(self, squares: int) -> int:
-        """Their neighbours, the centre included."""
+        """Returns the squares' neighbours, the centre included."""
         right, below = self.has_right, self.has_below
         return (
             (squares & right) << 1
@@ -46,18 +46,18 @@ class Grid(NamedTuple):
         )
 
     def walk(self, squares: int, even: int) -> int:
-        """The neighbours that the die's parity allows."""
+        """Returns the neighbours that the die's parity allows."""
         right, left, down, up = self.exits[even]
         return (
             (squares & right) << 1 | (squares & left) >> 1 | (squares & down) << SIZE | (squares & up) >> SIZE
         )
 
     def climb(self, squares: int) -> int:
-        """The neighbours that a ladder allows."""
+        """Returns the neighbours that a ladder allows."""
         return self.around(squares) & (self.streets | self.buildings)
 
     def slide(self, squares: int) -> int:
-        """The far ends of their ziplines."""
+        """Returns the far ends of the ziplines that start on these squares."""
         right, down = self.zips_right, self.zips_down
         if not (right or down):
             return 0
@@ -65,16 +65,16 @@ class Grid(NamedTuple):
         return along_rows | (squares & down) << 2 * SIZE | squares >> 2 * SIZE & down
 
     def spend(self, start: int, even: int, points: int) -> tuple[list[int], list[int]]:
-        """What 0, 1, … `points` points reach from `start`: with no ladder, and with one at most."""
+        """Returns what 0, 1, … `points` points reach from `start`: with no ladder, and with one at most."""
         plain = self.on_foot(start, even, points)
         return plain, self._flood([start, *map(self.climb, plain[:-1])], even)
 
     def on_foot(self, start: int, even: int, points: int) -> list[int]:
-        """The first half of `spend`."""
+        """Returns what 0, 1, … `points` points reach from `start` with no ladder."""
         return self._flood([start] * (points + 1), even)
 
     def _flood(self, seeds: list[int], even: int) -> list[int]:
-        """`seeds[n]` are the squares that are reached by other means for n points."""
+        """Returns what each number of points reaches. `seeds[n]` is reached by other means for n points."""
         reached = seeds.copy()
         most, zipped = len(seeds) - 1, self.zips_right or self.zips_down
         squares = 0
@@ -97,7 +97,7 @@ class Grid(NamedTuple):
         return reached
 
     def trace_back(self, goal: int, even: int, points: int) -> tuple[list[int], list[int]]:
-        """The converse of `spend`: from where that many points reach `goal`."""
+        """Returns from where 0, 1, … `points` points reach `goal`: `spend` in reverse."""
         plain = self._flood_back([goal] * (points + 1), even)
         return plain, self._flood_back([goal, *map(self.climb, plain[:-1])], even)
 
@@ -112,7 +112,7 @@ class Grid(NamedTuple):
         return reached
 
     def tiled(self, copies: int) -> "Grid":
-        """Board n takes bits 256 n and up."""
+        """Returns many copies of the grid side by side in each mask. Copy n takes bits 256 n and up."""
 
         def tile(mask: int) -> int:
             return int.from_bytes(mask.to_bytes(SIZE * SIZE // 8, "little") * copies, "little")
@@ -124,14 +124,14 @@ class Grid(NamedTuple):
 
 @lru_cache(maxsize=4)
 def bare_grid(city: City) -> Grid:
-    """With no block and no zipline. An even die may leave the street, and an odd one the roofs."""
+    """Returns the city with no block or zipline. An even die may leave the street, an odd one the roofs."""
     streets, buildings = city.streets, city.buildings
     by_cost = (streets | city.whites, *(city.printed[height] for height in HEIGHTS))
     return Grid(streets, buildings, by_cost, (_exits(buildings, streets), _exits(streets, buildings)))
 
 
 def _exits(free: int, bound: int) -> tuple[int, ...]:
-    """A pawn may step from a `free` square to either kind, but from a `bound` one only to its own."""
+    """Returns the squares that may be left each way. A `bound` square leads only to its own kind."""
     either = free | bound
     return (
         (free & either >> 1 | bound & bound >> 1) & _HAS_RIGHT,
@@ -142,7 +142,7 @@ def _exits(free: int, bound: int) -> tuple[int, ...]:
 
 
 class Terrain:
-    """Immutable. It changes only a few times after the set-up, so it remembers its answers."""
+    """A city with its blocks and ziplines. It is immutable, and remembers the moves that it works out."""
 
     def __init__(
         self, city: City, blocks: tuple[Block, ...] = (), ziplines: tuple[Zipline, ...] = ()
@@ -156,7 +156,7 @@ class Terrain:
 
     @cached_property
     def grid(self) -> Grid:
-        """Made on demand, since no pawn moves on the terrains of the set-up."""
+        """The terrain as masks. It is made on demand, since no pawn moves during the set-up."""
         bare = bare_grid(self.city)
         by_cost = list(bare.by_cost)
         by_cost[0] &= ~self.blocked
@@ -196,7 +196,7 @@ class Terrain:
     def destinations(
         self, start: int, die: int, points: int, *, pawns: int = 0, ladder: bool = False, key: bool = False
     ) -> tuple[int, int]:
-        """Where a move may end with no ladder, and where else with one. `pawns` is a mask."""
+        """Returns where a move may end with no ladder, and where else with one. `pawns` is a mask."""
         question = (start, die % 2 == 0, points, ladder)
         reach = self._reach.get(question)
         if reach is None:
