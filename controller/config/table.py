@@ -83,7 +83,7 @@ class GameSettings(Struct, frozen=True, forbid_unknown_fields=True):
         return self if name == self.name else replace(self, name=name, options={}, data_files={})
 
     def fitted(self) -> "GameSettings":
-        """Returns settings with an available game and a player count that it takes. People keep their seats."""
+        """Returns settings with an available game and a player count that it takes. People stay seated."""
         settings = self if is_available(self.name) else self.for_game(DEFAULT_GAME)
         players = nearest_player_count(settings.name, self.players)
         people = max(0, self.players - self.bots)

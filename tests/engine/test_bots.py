@@ -3,6 +3,7 @@ import pytest
 from benchmarks.bots import duel
 from engine import Match, new_game
 from engine.quartier.bots.solver import turns_to_go
+from engine.quartier.rules.city import DOORS
 from engine.quartier.rules.terrain import Terrain
 from engine.selfplay import play_game
 from engine.squares import INDEX
@@ -12,13 +13,33 @@ from engine.squares import INDEX
     ("game", "bot", "rival", "games", "least"),
     [
         ("quartier", "greedy", "random", 10, 1),
-        ("quartier", "expert", "greedy", 80, 0.5),
         ("caylus", "greedy", "random", 20, 0.9),
-        ("caylus", "expert", "greedy", 6, 0.8),
+        ("caylus", "expert", "greedy", 8, 0.8),
     ],
 )
 def test_each_level_beats_the_one_below(game, bot, rival, games, least):
-    assert duel(new_game(game, 2), bot, rival, games, "test")["win_rate"] >= least
+    result = duel(new_game(game, 2), bot, rival, games, "test")
+    assert result["win_rate"] >= least and result["interval"][0] > 0.5
+
+
+def first_at_the_door(game, levels, seed):
+    arrived = []
+
+    def watch(state, *_):
+        pawns = zip(game.seats, state.position.players, strict=True)
+        arrived.extend(seat for seat, player in pawns if player.has_key and player.square in DOORS)
+
+    play_game(game, levels, seed, watch=watch)
+    return levels[arrived[0]]
+
+
+def test_the_expert_reaches_the_door_before_the_greedy_bot_more_often_than_luck_explains():
+    """The wait for a 6 then decides so many races that counting wins would take thousands."""
+    game, races = new_game("quartier", 2), 160
+    seatings = [{"red": "expert", "blue": "greedy"}, {"red": "greedy", "blue": "expert"}]
+    firsts = [first_at_the_door(game, seatings[number % 2], f"test {number}") for number in range(races)]
+    # Between equal bots the standard deviation is half the root of the races. This asks for two of them.
+    assert firsts.count("expert") > races / 2 + races**0.5
 
 
 def test_the_solver_gives_each_of_the_first_missions_22_to_23_turns_with_no_ladder():
