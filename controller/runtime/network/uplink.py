@@ -4,7 +4,6 @@ paho's own thread is not used. With a lock around its non-blocking calls, the ta
 to the socket, and an exception here ends the process instead of leaving a dead client that looks connected.
 """
 
-import os
 import select
 import socket
 import threading
@@ -243,5 +242,5 @@ class Uplink:
 
 def _send_without_delay(_client: paho.Client, _data: Any, channel: Any) -> None:
     # Over a WebSocket, paho gives a wrapper that has no options.
-    with socket.socket(fileno=os.dup(channel.fileno())) as same:
+    with socket.socket(fileno=socket.dup(channel.fileno())) as same:
         same.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
