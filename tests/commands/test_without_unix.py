@@ -10,14 +10,14 @@ from tests.support.play import PATIENCE_SECONDS
 
 WITHOUT_UNIX = """
 import os, select, signal, socket, sys
-# These choose their own way by the name of the system, which is still Unix here.
+# These go by the name of the system, which is still Unix here. For that reason asyncio keeps AF_UNIX.
 import asyncio, platformdirs, psutil, subprocess
 for module in "fcntl termios pty tty resource grp pwd".split():
     sys.modules[module] = None
 for module, names in {
     os: "pread pwrite getuid geteuid chown fchown fchmod fchdir fdatasync fork killpg openpty O_DIRECTORY",
     signal: "SIGKILL SIGHUP SIGALRM SIGUSR1",
-    socket: "AF_UNIX SO_REUSEPORT TCP_QUICKACK TCP_USER_TIMEOUT MSG_DONTWAIT",
+    socket: "SO_REUSEPORT TCP_QUICKACK TCP_USER_TIMEOUT MSG_DONTWAIT",
 }.items():
     for name in names.split():
         vars(module).pop(name, None)
