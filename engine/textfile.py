@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -24,6 +23,7 @@ _NOT_TEXT = {
     b"\x1f\x8b": "a compressed file",
     b"SQLite format 3": "a database",
 }
+_TOO_LARGE = "The number is far too large: give a smaller one."
 # What to do about a line that is not TOML. The first pattern that the line matches counts.
 _REMEDIES = {
     r"=\s*[−–—]\d": "It has a dash for a minus sign: type - instead.",
@@ -34,7 +34,7 @@ _REMEDIES = {
     r"^\s*\[(?!.*=)": "A heading stands alone on its line, with no spaces or accents: [my_name].",
     r'=\s*".*\\': WRITE_PATHS,
     r"(?i)=\s*(true|false|yes|no|on|off)\s*(#|$)": "Write true or false, in lower case.",
-    r"=\s*\d{20}": "The number is far too large: give a smaller one.",
+    r"=\s*\d{20}": _TOO_LARGE,
     r"=\s*\d": "A number has no unit, spaces or commas: 3000, or 2.2.",
     "": 'A line is key = value, with text in quotes: name = "text", or names = ["A1", "B2"].',
 }
@@ -141,17 +141,17 @@ def parse_toml(text: str, name: str = "The file") -> dict[str, Any]:
             fault = next(remedy for sign, remedy in _REMEDIES.items() if re.search(sign, lines[line - 1]))
         raise LumiboardError(f"{name} is not TOML at line {line}. {fault}") from None
     # TOML's numbers have 64 bits. Python can neither print nor convert the largest that tomlkit lets by.
-    for key in _keys_of_huge_numbers(tables):
-        raise LumiboardError(f"{name} has far too large a number for {key!r:.40}: give a smaller one.")
+    if _has_huge_number(tables):
+        bare = (re.sub(r"""'.*?'|".*?"|#.*""", "", each) for each in lines)
+        line = next((n for n, each in enumerate(bare, 1) if re.search(r"\b\d\w{18}", each)), 1)
+        raise LumiboardError(f"{name} is not TOML at line {line}. {_TOO_LARGE}")
     return tables
 
 
-def _keys_of_huge_numbers(value: object, key: str = "") -> Iterator[str]:
-    if isinstance(value, int) and value.bit_length() > 64:
-        yield key
-    elif isinstance(value, dict | list):
-        for inner, item in value.items() if isinstance(value, dict) else ((key, item) for item in value):
-            yield from _keys_of_huge_numbers(item, inner)
+def _has_huge_number(value: object) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_has_huge_number, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, int) and value.bit_length() > 64
 
 
 def allowed_values(kind: inspect.Type) -> str:

@@ -57,7 +57,7 @@ def test_letter_case_is_forgiven_and_a_password_is_kept_as_it_is(tmp_path):
         ("x = " + "[" * 5000, "nested too deeply"),
         ("#" * 70_000, "64"),
         ("\n", "is empty"),
-        (f"[game]\nplayers = 0x{'f' * 5000}", "too large a number for 'players'"),
+        (f"[game]\nplayers = 0x{'f' * 5000}", "line 2.*too large"),
     ],
     ids=range(17),
 )

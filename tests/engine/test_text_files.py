@@ -82,10 +82,10 @@ def test_a_line_that_is_not_toml_is_named_with_its_cause(line, cause):
 
 
 @pytest.mark.parametrize("number", ["0x" + "f" * 5000, "0o" + "7" * 6000, "-" + "9" * 400], ids=range(3))
-@pytest.mark.parametrize("entry", ["count = N", "[a]\ncount = [1, [N]]", "a = [{ count = N }]"])
-def test_a_huge_number_is_named_by_its_key(number, entry):
-    with pytest.raises(LumiboardError, match="too large a number for 'count'"):
-        parse_toml(entry.replace("N", number))
+@pytest.mark.parametrize("entry", ["\ncount = N", "[a]\ncount = [1, [N]]", "a = [\n{ count = N }]"])
+def test_a_huge_number_is_named_by_its_line(number, entry):
+    with pytest.raises(LumiboardError, match=r"line 3\. .*too large"):
+        parse_toml(f"pin = '{'1' * 30}'\n{entry.replace('N', number)}")
 
 
 def test_typography_inside_straight_quotes_is_kept():
