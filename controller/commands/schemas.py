@@ -14,7 +14,7 @@ _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 
 
 def schemas() -> dict[str, dict[str, Any]]:
-    """By topic. `state-GAME` and `view-GAME` hold once a match has started, and for a view, with a seat."""
+    """Returns the schema of each topic. `state-GAME` and `view-GAME` hold for a match that has started."""
     types = {
         "status": payloads.Status,
         "setup": payloads.Setup,
@@ -37,4 +37,4 @@ def schemas() -> dict[str, dict[str, Any]]:
 
 if __name__ == "__main__":
     for name, body in schemas().items():
-        Path(sys.argv[1], f"{name}.json").write_text(json.dumps(body, indent=1) + "\n")
+        Path(sys.argv[1], f"{name}.json").write_text(json.dumps(body, indent=1) + "\n", "utf-8")

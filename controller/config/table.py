@@ -21,7 +21,8 @@ else:
     _Language = Literal[languages()]
 
 
-def _at_home(path: str) -> Path:
+def expand_home(path: str) -> Path:
+    """Replaces a leading `~`, which a shell leaves alone in a file or after `KEY=`."""
     try:
         return Path(path).expanduser()
     except RuntimeError:
@@ -41,7 +42,7 @@ class BoardSettings(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def folder(self) -> Path:
         if self.data_dir:
-            return _at_home(self.data_dir)
+            return expand_home(self.data_dir)
         return platformdirs.user_data_path("lumiboard") / self.id
 
     @property
@@ -70,19 +71,19 @@ class GameSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """The named game's files, by key. The five keys above serve the built-in games, whichever is named."""
 
     def files(self, game: str) -> dict[str, Path]:
-        """The owner's own files for a game."""
+        """Returns the owner's own files for a game."""
         keys = game_type(game).files
         paths = {key: getattr(self, key) for key, alias in FILE_ALIASES.items() if alias.game == game}
         if game == self.name:
             paths |= self.data_files
-        return {key: _at_home(path) for key, path in paths.items() if path and key in keys}
+        return {key: expand_home(path) for key, path in paths.items() if path and key in keys}
 
     def for_game(self, name: str) -> "GameSettings":
-        """Another game has no use for this one's options and files."""
+        """Returns the settings for a game. Another game gets none of this one's options and files."""
         return self if name == self.name else replace(self, name=name, options={}, data_files={})
 
     def fitted(self) -> "GameSettings":
-        """With a game that can be played, and a count of players that it takes. People keep their seats."""
+        """Returns settings with an available game and a player count that it takes. People stay seated."""
         settings = self if is_available(self.name) else self.for_game(DEFAULT_GAME)
         players = nearest_player_count(settings.name, self.players)
         people = max(0, self.players - self.bots)

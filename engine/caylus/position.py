@@ -14,7 +14,7 @@ Events = list[Event]
 
 
 class Position(Struct):
-    """The rules change a `copy()`, never a position that a state holds.
+    """One moment of a match, secrets included. The rules only ever change a `copy()` of it.
 
     A copy shares every value but `players` with its original, and views share them too, so those values
     are replaced, never changed. That is what makes both applying an action and building a view cheap.
@@ -52,10 +52,10 @@ class Position(Struct):
         )
 
     @classmethod
-    def imagined(
+    def from_view(
         cls, rules: Rules, public: CaylusPublic, hands: Mapping[Seat, tuple[str, ...]]
     ) -> "Position":
-        """The position behind a view that awaits a decision, if the players held these hands."""
+        """Returns the position behind a view that awaits a decision, if the players held these hands."""
         hands = {seat: hands.get(seat, ()) for seat in rules.seats}
         castle = public.castle
         return cls(
@@ -63,7 +63,7 @@ class Position(Struct):
             players=dict(public.players),
             hands=hands,
             decks={
-                seat: tuple(card for card in unseen(rules, public, seat) if card not in hand)
+                seat: tuple(card for card in hidden_cards(rules, public, seat) if card not in hand)
                 for seat, hand in hands.items()
             },
             prestige=public.prestige,
@@ -122,8 +122,8 @@ def cubes_of(player: Player) -> Cubes:
     return player.food, player.wood, player.stone, player.gold
 
 
-def unseen(rules: Rules, public: CaylusPublic, seat: Seat) -> tuple[str, ...]:
-    """A player's hand and deck together, which anyone can work out."""
+def hidden_cards(rules: Rules, public: CaylusPublic, seat: Seat) -> tuple[str, ...]:
+    """Returns a player's hand and deck together, which anyone can work out."""
     seen = {building.covers or building.card for building in public.road if building.owner == seat}
     seen.update(public.players[seat].discards)
     return tuple(card for card in rules.deck if card not in seen)

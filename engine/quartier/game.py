@@ -11,23 +11,25 @@ import msgspec
 from engine.bots import RandomBot
 from engine.errors import LumiboardError
 from engine.protocol import BOT_LEVELS, SEATS, Action, Bot, Coach, Seat
-from engine.quartier import actions, drawing
-from engine.quartier.city import City
-from engine.quartier.coach import RaceCoach
-from engine.quartier.components import Components
-from engine.quartier.expert import ExpertBot
+from engine.quartier import drawing
+from engine.quartier.analysis.coach import RaceCoach
+from engine.quartier.analysis.missions import balanced_missions
+from engine.quartier.bots.expert import ExpertBot
+from engine.quartier.bots.greedy import GreedyBot
 from engine.quartier.files import (
     check_box,
     check_deck,
     check_missions,
     default_components,
-    load_components,
     missions_of_positions,
+    read_components,
 )
-from engine.quartier.greedy import GreedyBot
-from engine.quartier.position import Rules
-from engine.quartier.staging import opening, seats_in, staged
-from engine.quartier.state import State
+from engine.quartier.files.scenario import described_position, seats_in
+from engine.quartier.rules import actions
+from engine.quartier.rules.city import City
+from engine.quartier.rules.components import Components
+from engine.quartier.rules.position import Rules, opening
+from engine.quartier.rules.state import State
 from engine.quartier.tabletop import RaceTabletop
 from engine.quartier.views import Public
 
@@ -72,7 +74,11 @@ class Race:
         return setup if self._position is None else {**setup, "position": deepcopy(self._position)}
 
     def start(self) -> State:
-        return State(opening(self._rules) if self._position is None else staged(self._rules, self._position))
+        return State(
+            opening(self._rules)
+            if self._position is None
+            else described_position(self._rules, self._position)
+        )
 
     def parse(self, text: str) -> Action:
         return actions.parse(text, self.components.cards)
@@ -104,6 +110,14 @@ class _Setup(msgspec.Struct):
     position: dict[str, Any] | None = None
 
 
+def load_components(files: Mapping[str, Path]) -> Components:
+    """Reads the owner's files, and balances missions for a new city that comes with none."""
+    components = read_components(files)
+    if "missions" in files or components.city == default_components().city:
+        return components
+    return components._replace(missions=balanced_missions(components))
+
+
 def create(seats: tuple[Seat, ...], options: Mapping[str, str], files: Mapping[str, Path]) -> Race:
     return Race(seats, load_components(files), real_cards=options.get("draws") == "printed")
 
@@ -130,7 +144,10 @@ def restore(setup: Mapping[str, Any]) -> Race:
 def game_from_position(
     position: Mapping[str, Any], components: Components | None = None, *, real_cards: bool = False
 ) -> Race:
-    """A game that starts at the turn described, before its roll. Raises `LumiboardError` if none could."""
+    """Returns a game that starts at the turn described, before its roll.
+
+    Raises `LumiboardError` if none could.
+    """
     components = components or default_components()
     if components.missions == default_components().missions:
         components = components._replace(missions=missions_of_positions())
@@ -139,7 +156,7 @@ def game_from_position(
 
 def _from_position(position: Mapping[str, Any], components: Components, real_cards: bool) -> Race:
     seats = seats_in(position)
-    players = staged(Rules.of(seats, components), position).players
+    players = described_position(Rules.of(seats, components), position).players
     # A hand may hold a built-in card that the deck leaves out. The menus and the pages must know it too.
     lacking = {word: 1 for player in players for word in player.cards if not components.deck.get(word)}
     return Race(

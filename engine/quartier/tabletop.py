@@ -1,41 +1,46 @@
-"""The race on the physical board: pawns and floor blocks, each on its own square."""
+"""The race on the physical board: its pieces, what they may do, and why not."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Final
 
 from engine.protocol import Seat
-from engine.quartier.actions import BLOCK, DICE, MOVE, ROLL, STAY, in_column_order, plays_of, zipline_action
-from engine.quartier.cards import Card
-from engine.quartier.city import CENTRE
-from engine.quartier.components import Components
-from engine.quartier.reasons import explain
-from engine.quartier.sight import terrain_of
-from engine.quartier.terrain import FACES, Terrain
+from engine.quartier.rules.actions import (
+    BLOCK,
+    DICE,
+    MOVE,
+    ROLL,
+    STAY,
+    in_column_order,
+    plays_of,
+    zipline_action,
+)
+from engine.quartier.rules.city import CENTRE, DOORS
+from engine.quartier.rules.components import Card, Components
+from engine.quartier.rules.paths import POINTS, distance
+from engine.quartier.rules.terrain import FACES, Terrain, terrain_of
 from engine.quartier.views import Public
 from engine.squares import INDEX, NAMES, Square, by_column, mask_of
 from engine.tabletop import Offer, Piece, Price, Reason, Spot
 
 _LADDER: Final = Price(1, "ladder")
-_SPOTS: Final = {name: (name,) for name in NAMES}
 _DIE_FACES: Final = tuple(Offer(action, (str(face),)) for face, action in zip(FACES, DICE, strict=True))
+
+_Answer = tuple[str, dict[str, int | str]]
 
 
 class RaceTabletop:
     """Lists the pieces, and what hands and buttons may do with them."""
 
     dealing_events = ("mission_drawn", "card_kept")
+    spots: Mapping[Spot, tuple[Square, ...]] = {name: (name,) for name in NAMES}
 
     def __init__(self, components: Components, real_cards: bool = False) -> None:
         self._real_cards = real_cards
         self._components = components
         self._kept = [card for card in components.cards_in_play() if card.keep]
 
-    @property
-    def spots(self) -> Mapping[Spot, tuple[Square, ...]]:
-        return _SPOTS
-
     def pieces(self, public: Public) -> Sequence[Piece]:
-        """Blocks come first, as they lie under the pawns."""
+        """Returns the blocks, and then the pawns that may stand on them."""
         blocks = [Piece("block", str(height), square) for square, height in public.blocks.items()]
         return blocks + [Piece("pawn", seat, square) for seat, square in public.pawns.items()]
 
@@ -68,7 +73,7 @@ class RaceTabletop:
         return _DIE_FACES if public.phase == "die" else ()
 
     def printed_cards(self, public: Public) -> Sequence[Offer]:
-        """Every card of the deck, whoever may hold it."""
+        """Returns every card of the deck, whoever may hold it."""
         if not self._real_cards or public.turn is None:
             return ()
         if public.phase == "mission":
@@ -86,7 +91,7 @@ class RaceTabletop:
         return explain(terrain_of(self._components.city, public), public, square)
 
     def _cards(self, public: Public, seat: Seat) -> Iterator[Offer]:
-        """Every card that the seat could hold, as far as the others know."""
+        """Yields the plays of every card that the seat could hold, as far as the others know."""
         if public.card_played or not public.players[seat].cards:
             return
         for card in self._kept:
@@ -96,13 +101,13 @@ class RaceTabletop:
     def _moves(self, public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
         # These may end in a draw or a reveal. The whole mission deck counts, or timing would show the key.
         keys = () if public.players[seat].found else self._components.missions[seat]
-        weighty = terrain.city.mysteries | mask_of(keys)
-        last_stops = _dead_stops(public, seat, terrain) | CENTRE
-        quick = last_stops & mask_of(public.moves) & ~weighty & ~terrain.blocked
+        consequential = terrain.city.mysteries | mask_of(keys)
+        last_stops = _last_possible_stops(public, seat, terrain) | CENTRE
+        quick = last_stops & mask_of(public.moves) & ~consequential & ~terrain.blocked
         # To someone who counts, a zipline's far end is the next square after a piece on its near end.
         taken = {*public.pawns.values(), *public.blocks}
         far_ends = (ends[1 - near] for ends in public.ziplines for near in (0, 1) if ends[near] in taken)
-        hops = ~(weighty | mask_of(far_ends))
+        hops = ~(consequential | mask_of(far_ends))
         pawn = Piece("pawn", seat, public.pawns[seat])
         for square in by_column(public.moves + public.ladder_moves):
             index = INDEX[square]
@@ -119,8 +124,8 @@ class RaceTabletop:
             )
 
 
-def _dead_stops(public: Public, seat: Seat, terrain: Terrain) -> int:
-    """The squares where the pawn has too few points left for another step, however it came there."""
+def _last_possible_stops(public: Public, seat: Seat, terrain: Terrain) -> int:
+    """Returns the squares where the pawn has too few points left for another step, however it came there."""
     grid, start = terrain.grid, 1 << INDEX[public.pawns[seat]]
     even, points = (public.roll or 0) % 2 == 0, public.points or 0
     plain, climbing = grid.spend(start, even, points)
@@ -154,3 +159,59 @@ def _ziplines(public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
         for site in terrain.free_zipline_sites():
             end, other = NAMES[site[0]], NAMES[site[1]]
             yield Offer(zipline_action(site), ("zipline", end[0], f"{end}-{other}"), (end, other))
+
+
+def explain(terrain: Terrain, public: Public, square: Square) -> Reason:
+    if public.phase in ("setup", "answer"):
+        code, args = _for_block(terrain, public, square)
+    elif public.phase == "move" and public.turn:
+        code, args = _for_pawn(terrain, public, public.turn, square)
+    else:
+        code, args = "roll_first" if public.phase in ("roll", "die") else "not_now", {}
+    return Reason(code, {"square": square, **args})
+
+
+def _for_block(terrain: Terrain, public: Public, square: Square) -> _Answer:
+    if not terrain.city.whites >> INDEX[square] & 1:
+        return "not_white", {}
+    if terrain.city.mysteries >> INDEX[square] & 1:
+        return "mystery", {}
+    if square in public.blocks:
+        return "has_block", {"height": public.blocks[square]}
+    return _occupied(public, square) or ("free", {})
+
+
+def _for_pawn(terrain: Terrain, public: Public, seat: Seat, square: Square) -> _Answer:
+    start, goal = INDEX[public.pawns[seat]], 1 << INDEX[square]
+    die, points = public.roll or 0, public.points or 0
+    if square == public.pawns[seat]:
+        return "here" if public.may_stay else "must_leave", {}
+    if goal & CENTRE:
+        if square in public.moves:
+            return "reachable", {"cost": 0}
+        if not public.players[seat].found:
+            return "needs_key", {}
+        if public.tailwind and DOORS.get(start) == INDEX[square]:
+            return "needs_die", {}
+        return ("needs_six", {"die": die}) if DOORS.get(start) == INDEX[square] else ("needs_door", {})
+    if occupied := _occupied(public, square):
+        return occupied
+
+    plain, climbing = terrain.grid.spend(1 << start, die % 2 == 0, points)
+    for code, legal, reach in (
+        ("reachable", public.moves, plain),
+        ("by_ladder", public.ladder_moves, climbing),
+    ):
+        if square in legal:
+            return code, {"cost": next(cost for cost, squares in enumerate(reach) if squares & goal)}
+    cost = distance(terrain.grid, start, goal, POINTS)
+    if cost > points:
+        return "too_far", {"cost": cost, "points": points}
+    return "needs_even" if die % 2 else "needs_odd", {"die": die}
+
+
+def _occupied(public: Public, square: Square) -> _Answer | None:
+    for seat, pawn in public.pawns.items():
+        if pawn == square:
+            return "occupied", {"seat": seat}
+    return None

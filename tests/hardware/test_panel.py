@@ -10,7 +10,7 @@ from benchmarks.harness.mqtt import Client, Mosquitto, free_port
 from benchmarks.harness.play import Play, lumiboard, wait_for
 from controller.commands.bringup.panel import CORNERS
 from controller.recognition.sensing import Calibration
-from controller.runtime.devices.wiring import WIRINGS
+from controller.runtime.devices.strip import WIRINGS
 from engine.squares import NAMES
 from hw_sim import World
 from tests.hardware.service import running, shipped_config

@@ -7,8 +7,8 @@ import pytest
 
 from controller.present.kit.paper import document
 from engine import LumiboardError
-from tests.support.play import lumiboard
-from tests.support.programs import program
+from benchmarks.harness.play import lumiboard
+from benchmarks.harness.programs import program
 
 
 def text_of(pdf):

@@ -1,6 +1,6 @@
 """A simulated board wired straight to `Sensors`, on a virtual clock."""
 
-from controller.config.sensing import SensingSettings
+from controller.config.devices import SensingSettings
 from controller.inputs import Scan
 from controller.recognition.sensing import Sensors
 from controller.simulator.calibrated import calibrated

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from controller.config.sensing import SensingSettings
+from controller.config.devices import SensingSettings
 from controller.inputs import Scan
 from controller.recognition.sensing import Calibration, HallLevels, Reading, Sensors
 from engine.squares import NAMES

@@ -11,7 +11,7 @@ from msgspec.json import encode
 from benchmarks.harness.play import Play, wait_for
 from benchmarks.harness.programs import program
 from controller.config import load_config
-from controller.config.speech import SpeechSettings
+from controller.config.devices import SpeechSettings
 from controller.payloads import HUSH, Message, Sound, Speech
 from controller.present.speech.lines import NOTES
 from controller.present.speech.script import speaking_ms

@@ -38,8 +38,8 @@ from controller.api.lights import (
     show_word,
 )
 from controller.games.quartier.cards import card_label
-from engine.quartier.city import CENTRE_SQUARES, DOORS, City
 from engine.quartier.game import Race
+from engine.quartier.rules.city import CENTRE_SQUARES, DOORS, City
 from engine.quartier.views import Private, Public
 from engine.squares import INDEX, SIZE
 

@@ -7,7 +7,7 @@ from controller.games.quartier.cards import card_effect, card_name
 from controller.payloads import Answer
 from engine.protocol import Event, Seat
 from engine.quartier import Race
-from engine.quartier.city import DOORS
+from engine.quartier.rules.city import DOORS
 from engine.quartier.views import Public
 from engine.squares import INDEX, SIZE, Square
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from controller.config.speech import Talk
+from controller.config.devices import Talk
 from controller.payloads import HUSH
 
 HINT_AFTER_MS = 3000

@@ -6,14 +6,13 @@ from statistics import fmean
 import pytest
 
 from engine import Match
-from engine.quartier.city import City
-from engine.quartier.files import DATA, default_components, read_missions
+from engine.quartier.analysis.missions import arrivals, make_missions, win_chances
+from engine.quartier.files import DATA, default_components, read_components
 from engine.quartier.game import game_from_position
-from engine.quartier.mission_maker import make_missions
-from engine.quartier.trials import arrivals, win_chances
+from engine.quartier.rules.city import City
 
 DEFAULT = default_components()
-FIRST = read_missions(DATA / "first-missions.toml")
+FIRST = read_components({"missions": DATA / "first-missions.toml"}).missions
 
 
 def chances(missions, races=150):

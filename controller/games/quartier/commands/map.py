@@ -1,6 +1,5 @@
 """`lumiboard map`: check a city of your own, and see how it plays."""
 
-import io
 import json
 import sys
 from functools import partial
@@ -21,11 +20,12 @@ from engine.catalogue import new_game
 from engine.errors import LumiboardError
 from engine.protocol import BOT_LEVELS
 from engine.quartier import Race
-from engine.quartier.city import City
-from engine.quartier.fairness import Assessment, assess
-from engine.quartier.files import default_components, load_components, read_components
-from engine.quartier.mission_maker import make_missions
-from engine.quartier.survey import Survey, survey
+from engine.quartier.analysis.fairness import Assessment, assess
+from engine.quartier.analysis.missions import make_missions
+from engine.quartier.analysis.survey import Survey, survey
+from engine.quartier.files import default_components, read_components
+from engine.quartier.game import load_components
+from engine.quartier.rules.city import City
 from engine.squares import COLUMNS
 from engine.textfile import printable
 
@@ -39,13 +39,6 @@ _City = Annotated[
 ]
 _Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 _STYLES = {"S": "dim", "W": "bold", "C": "bold yellow"}
-
-
-@command.callback()
-def _allow_any_name() -> None:
-    """Escapes any letter of a card's name that the terminal lacks."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @command.command()
@@ -111,7 +104,7 @@ def report(
     _check_destination(out)
 
     total = Survey()
-    play = partial(survey, game.setup(), bots)
+    play = partial(survey, game, bots)
     for batch in play_batches(
         play, games, seed, jobs or all_cores(), quiet=as_json and not sys.stderr.isatty()
     ):
