@@ -15,9 +15,11 @@ from msgspec.structs import replace
 
 from controller.model.records import SeatRecord, TableRecord
 from controller.simulator.bench import Bench
-from controller.storage import Store
+from controller.storage import StorageError, Store
 from engine import CHANCE, Match, game_type, new_game
 
+LONG = (200, 300)
+"""More actions than `last-move` holds."""
 _PAGE = 4096
 
 
@@ -30,8 +32,11 @@ class Played(NamedTuple):
     table: TableRecord
 
 
-def play_folder(folder: Path, seed: int, *, killed: bool) -> Played:
-    """Finished, abandoned and shelved matches, and one in play. `killed` leaves the write-ahead logs."""
+def play_folder(folder: Path, seed: int, *, killed: bool, lengths: tuple[int, int] = (10, 45)) -> Played:
+    """Plays finished, abandoned and shelved matches, and leaves one in play.
+
+    `killed` leaves the write-ahead logs. `lengths` bounds the number of actions of an unfinished match.
+    """
     rng, matches, seq = Random(seed), {}, 0
     statuses = [*rng.sample(["finished"] * 4 + ["abandoned", "shelved"], 6), "playing"]
     with TemporaryDirectory() as scratch:
@@ -43,7 +48,10 @@ def play_folder(folder: Path, seed: int, *, killed: bool) -> Played:
                 }
                 options = {option: values[0] for option, values in game_type(game.name).options.items()}
                 table, match = TableRecord(game.name, seats, options, match=number), Match.start(game)
-                bot, length = game.bot("greedy", rng), rng.randint(10, 45)
+                bot, length = (
+                    game.bot("greedy" if status == "finished" else "random", rng),
+                    rng.randint(*lengths),
+                )
                 while (actor := match.state.actor) and (
                     status == "finished" or match.length < length or actor == CHANCE
                 ):
@@ -96,7 +104,7 @@ _HARMS: tuple[Callable[[bytearray, Random], None] | None, ...] = (
 
 
 def damage(folder: Path, rng: Random, how_many: int = 0) -> list[str]:
-    """By default, half of the time one file, else any number of them. Returns their names."""
+    """Damages files, by default one in half of the cases and several in the rest. Returns their names."""
     files = sorted(file for file in folder.iterdir() if file.stat().st_size)
     chosen = rng.sample(files, how_many or (1 if rng.random() < 0.5 else rng.randint(2, len(files))))
     for file in chosen:
@@ -112,7 +120,13 @@ def damage(folder: Path, rng: Random, how_many: int = 0) -> list[str]:
 def judge(folder: Path, truth: Played) -> tuple[bool, list[str]]:
     """Starts a table twice. Returns whether anything was lost, and each promise that was broken."""
     faults, has_lost = [], False
-    with closing(Store.open(folder)) as store:
+    try:
+        store = Store.open(folder)
+    except StorageError as error:
+        # With both spares gone, an unreadable database cannot be told from one of format 1.
+        has_spares = (folder / "last-good.db").exists() or (folder / "last-move").exists()
+        return True, [f"it is refused: {error}"] if has_spares else []
+    with closing(store):
         found = {number: store.archive.match(number) for number in truth.matches}
         table = Bench(store=store).table
         notice = table.storage_trouble
@@ -126,7 +140,7 @@ def judge(folder: Path, truth: Played) -> tuple[bool, list[str]]:
                 faults.append(f"match {number} has an action that was never played")
             if stored is None or (stored.summary.status, stored.actions) != (status, actions):
                 has_lost = True
-                if not _names_match(notice, number):
+                if not _names_match(notice, number, is_missing=stored is None):
                     faults.append(f"match {number} is not whole, and the notice is {notice!r}")
         if table.record.seats != truth.table.seats:
             has_lost = True
@@ -138,19 +152,20 @@ def judge(folder: Path, truth: Played) -> tuple[bool, list[str]]:
     return has_lost, faults
 
 
-def _names_match(notice: str, number: int) -> bool:
+def _names_match(notice: str, number: int, *, is_missing: bool) -> bool:
     listed = " ".join(re.findall(r"Lost: [^.]*", notice))
     runs = re.findall(r"(\d+)(?: to (\d+))?", listed)
     return (
         any(int(first) <= number <= int(last or first) for first, last in runs)
         or f"Match {number} has" in notice
-        or "If a match is missing" in notice
+        or (is_missing and "If a match is missing" in notice)
     )
 
 
 def damage_often(scratch: Path, folders: int, seed: int = 0) -> tuple[Counter[str], list[str]]:
     originals = [
-        play_folder(scratch / f"played-{n}", seed + n, killed=n != 1) for n in range(2 + folders // 200)
+        play_folder(scratch / f"played-{n}", seed + n, killed=n != 1, lengths=LONG if n == 2 else (10, 45))
+        for n in range(3 + folders // 200)
     ]
     counts, faults = Counter[str](), []
     for case in range(folders):

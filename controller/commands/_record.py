@@ -1,16 +1,23 @@
-"""How `history`, `standings`, `export` and `replay` find a board's record."""
+"""What the record's commands share: how they find a board's record, and how they name its players."""
 
+import os
+import sys
 from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from controller.commands._files import DEFAULT_CONFIG
 from controller.config import Config, load_config, with_value
 from controller.model.names import printable_name
 from controller.model.records import StoredMatch
 from controller.payloads import SeatHolder
+from controller.storage import StorageError, Store
 from controller.storage.archive import open_archive
+from controller.storage.folder import DataFolder
+from engine.atomic_file import finish_replacing
 from engine.errors import LumiboardError
 from engine.textfile import printable
 
@@ -24,7 +31,14 @@ ConfigFile = Annotated[
 ]
 
 
+def config_in_use(data_dir: str | None, board: str | None, config_file: Path | None) -> Path | None:
+    """Returns the config that was given, or on a real board, with no other board named, the service's."""
+    is_service = data_dir is None and board is None and DEFAULT_CONFIG.parent.is_dir()
+    return config_file or (DEFAULT_CONFIG if is_service else None)
+
+
 def data_folder(data_dir: str | None, board: str | None, config_file: Path | None) -> Path:
+    """Returns the folder that the options name, or else the config, or else the default one."""
     config = load_config(config_file) if config_file else Config()
     for key, value, name in (("data_dir", data_dir, "--data-dir"), ("id", board, "--board")):
         if value is not None:
@@ -32,8 +46,47 @@ def data_folder(data_dir: str | None, board: str | None, config_file: Path | Non
     return config.board.folder
 
 
+def find_record(data_dir: str | None, board: str | None, config_file: Path | None) -> Path:
+    """Returns the data folder, with any restored record taken in unless a board is playing there."""
+    path = data_folder(data_dir, board, config_in_use(data_dir, board, config_file))
+    if notice := finish_restore(path) or take_in_restored(path):
+        warn(notice)
+    return path
+
+
+def finish_restore(path: Path) -> str:
+    """Puts in place the files of a restore that was cut short. Returns a notice if it cannot."""
+    journal = DataFolder(path).restore_journal
+    try:
+        if os.path.exists(journal):
+            finish_replacing(journal)
+    except OSError as error:
+        return (
+            f"A restore is unfinished: {error.filename2 or error.filename} cannot be used ({error.strerror})."
+            " Run `lumiboard history` with the right to write there, and restart the board."
+        )
+    return ""
+
+
+def take_in_restored(path: Path) -> str:
+    """Swaps the record for a restored one that is waiting, if it can. Returns what there is to say."""
+    if not os.path.exists(restored := DataFolder(path).restored):
+        return ""
+    with suppress(StorageError), closing(Store.open(path, repair=True)) as store:
+        return store.notice
+    waits = (
+        f"The restored matches wait in {restored.parent}, because a board is playing or the disk is full. "
+        "Restart it to take them in. It will then keep its present record in a folder named replaced-N."
+    )
+    return waits if restored.exists() else ""
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
 def finished_match(folder: Path, number: int | None) -> StoredMatch:
-    """The latest, without a number. Any other match would give away missions and hands."""
+    """Returns a finished match, by default the latest. Any other would give away missions and hands."""
     where = printable(str(folder))
     with open_archive(folder) as archive:
         if number is None:
@@ -53,7 +106,7 @@ def finished_match(folder: Path, number: int | None) -> StoredMatch:
 
 
 def who_played(name: str, holders: Sequence[SeatHolder]) -> str:
-    """Such as `Ada` or `Ada then expert bot`. Empty for one person or bot with no name."""
+    """Returns words such as `Ada then expert bot`, or none for one person or bot with no name."""
     words = [f"{each.bot} bot" if each.bot else each.name or "someone" for each in holders]
     return printable_name(" then ".join(words) or name)
 

@@ -7,39 +7,41 @@ from pathlib import Path
 
 from controller.recognition.sensing import Calibration
 from controller.recognition.sensing.calibration import FORMAT
-from controller.storage.folder import DataFolder, keep
-from controller.storage.recovery import note_damage
+from controller.storage.folder import DataFolder
 from engine import LumiboardError
+from engine.atomic_file import free_name, keep
 
 
 def load_calibration(path: Path, report: Callable[[str], None]) -> Calibration:
-    """A damaged file gives way to the calibration that the board last started with."""
+    """Loads the calibration, mends it from its spare if it is damaged or missing, and renews the spare."""
     folder = DataFolder(path.parent)
-    try:
-        calibration = Calibration.load(path)
-    except LumiboardError:
-        spare = _read_spare(folder)
-        if spare is None or _is_newer(path):
-            raise
-        with suppress(OSError, LumiboardError):
-            keep(path, folder.free_name("damaged-calibration-{}.json"))
-            spare.save(path)
+    source = sound_calibration_file(path)
+    calibration = Calibration.load(source)
+    if source != path:
         notice = (
-            f"{path} was damaged, and the calibration of the last start takes its place. "
-            "If you have calibrated since then, run `lumiboard calibrate` again."
+            f"{path} was {'damaged' if path.exists() else 'missing'}, and the calibration of the last start "
+            "takes its place. If you have calibrated since then, run `lumiboard calibrate` again."
         )
-        note_damage(folder, notice)
+        with suppress(OSError, LumiboardError):
+            keep(path, free_name(folder.path, "damaged-calibration", ".json"))
+            calibration.save(path)
+        folder.note_damage(notice)
         report(notice)
-        return spare
-    if path.exists() and _read_spare(folder) != calibration:
+    elif path.exists() and read_if_sound(folder.spare_calibration) != calibration:
         with suppress(LumiboardError):
             calibration.save(folder.spare_calibration)
     return calibration
 
 
-def _read_spare(folder: DataFolder) -> Calibration | None:
+def sound_calibration_file(path: Path) -> Path:
+    """Returns the spare's path if that alone can be read, and else `path`. A newer format is no damage."""
+    spare = DataFolder(path.parent).spare_calibration
+    return spare if not read_if_sound(path) and read_if_sound(spare) and not _is_newer(path) else path
+
+
+def read_if_sound(path: Path) -> Calibration | None:
     with suppress(LumiboardError):
-        return Calibration.load(folder.spare_calibration) if folder.spare_calibration.exists() else None
+        return Calibration.load(path) if path.exists() else None
     return None
 
 

@@ -1,18 +1,42 @@
 """`lumiboard backup`: all that a board keeps, in one file."""
 
 import sqlite3
-import sys
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated
+from tempfile import gettempdir
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from controller.commands._backup import CALIBRATION, CONFIG, named_files, service_config, settings_in
-from controller.commands._record import Board, ConfigFile, DataDir, counted, data_folder
-from controller.storage.backups import MAX_BYTES, Backup, read_record, write_backup
+from controller.commands._record import Board, ConfigFile, DataDir, config_in_use, counted, find_record, warn
+from controller.commands._spare_calibration import read_if_sound, sound_calibration_file
+from controller.config import load_config
+from controller.storage.backups import MAX_BYTES, write_backup
 from controller.storage.folder import DataFolder
-from engine.errors import LumiboardError
-from engine.textfile import printable
+from controller.storage.schema import cause_of
+from engine import LumiboardError, game_names, new_game, plugins
+from engine.defaults import FILE_ALIASES
+from engine.textfile import parse_toml, printable, read_text
+
+CONFIG = "lumiboard.toml"
+CALIBRATION = "calibration.json"
+PASSWORD_KEY = ("mqtt", "password_file")
+
+
+class NamedFile(NamedTuple):
+    """A file that a config names."""
+
+    key: tuple[str, ...]
+    """Such as `("game", "map")`."""
+    written: str
+
+    @property
+    def member(self) -> str:
+        """Its name in a backup."""
+        return f"{'/'.join(self.key)}/{Path(self.written).name}"
+
+    def path(self, config_file: Path) -> Path:
+        return config_file.absolute().parent / Path(self.written).expanduser()
 
 
 def command(
@@ -24,41 +48,89 @@ def command(
     config_file: ConfigFile = None,
 ) -> None:
     """Save the matches, the calibration, the settings and your game files, even while the board plays."""
-    config_file = config_file or service_config(data_dir, board)
-    folder, name = data_folder(data_dir, board, config_file), printable(str(file))
+    config_file, name = config_in_use(data_dir, board, config_file), printable(str(file))
+    # With --data-dir, a config that cannot be read does not keep the matches from being saved.
+    folder = DataFolder(find_record(data_dir, board, None if data_dir else config_file))
     if file.exists():
         raise LumiboardError(f"{name} exists already: choose another name for the backup.")
-    paths = {CALIBRATION: folder / CALIBRATION} if (folder / CALIBRATION).exists() else {}
-    if config_file:
-        paths[CONFIG] = config_file
-        paths |= {named.member: named.path(config_file) for named in named_files(settings_in(config_file))}
-    if not paths and not DataFolder(folder).has_record:
+    paths = _calibration(folder) | (_settings(config_file) if config_file else {})
+    if not paths and not folder.has_record:
         raise LumiboardError(
-            f"There is nothing to back up in {printable(str(folder))}: give --data-dir or --config."
+            f"There is nothing to back up in {printable(str(folder.path))}: give --data-dir or --config."
         )
-    record = read_record(folder)
     files = {member: content for member, path in paths.items() if (content := _read(path)) is not None}
     try:
-        write_backup(file, Backup(record, files))
+        count, losses = write_backup(file, folder, files)
     except (OSError, sqlite3.Error) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
         raise LumiboardError(
-            f"The backup cannot be written to {name} ({cause}): check its folder, and the free space."
+            f"No backup was made ({cause_of(error)}): check the folder of {name}, and the free space there "
+            f"and in {gettempdir()}."
         ) from error
-    if record.losses:
-        print(f"The record is damaged, and the backup has what is left. {record.losses}", file=sys.stderr)
-    print(f"{name} holds {counted(len(record.rows))} from {printable(str(folder))}.")
+    if losses:
+        warn(f"The record is damaged, and the backup has what is left. {losses}")
+    print(f"{name} holds {counted(count)} from {printable(str(folder.path))}.")
     for member in files:
         print(f"It also holds {printable(str(paths[member]))}.")
     if config_file is None:
         print("It holds no settings or game files, because no --config was given.")
 
 
+def read_settings(config_file: Path) -> dict[str, Any]:
+    """Returns a config's keys as they are written, once it has passed every check."""
+    load_config(config_file)
+    return parse_toml(read_text(config_file, MAX_BYTES, "config"))
+
+
+def named_files(settings: Mapping[str, Any]) -> Iterator[NamedFile]:
+    keys: list[tuple[str, ...]] = [("game", key) for key in FILE_ALIASES]
+    keys += [("game", "data_files", key) for key in settings.get("game", {}).get("data_files", {})]
+    for key in (*keys, ("mqtt", "ca_file"), PASSWORD_KEY):
+        value: Any = settings
+        for part in key:
+            value = value.get(part, {})
+        if value:
+            yield NamedFile(key, value)
+
+
+def warn_of_bad_game_files(config_file: Path) -> None:
+    """Says which of the maps and cards that a sound config names cannot be played with."""
+    settings = load_config(config_file).game.fitted()
+    for game in game_names():
+        try:
+            with plugins.named_if_failing(game):
+                if files := settings.files(game):
+                    chosen = settings.for_game(game).fitted()
+                    new_game(game, chosen.players, chosen.options, files)
+        except LumiboardError as error:
+            warn(f"A game file is copied as it is, but needs mending. {error}")
+
+
+def _calibration(folder: DataFolder) -> dict[str, Path]:
+    path = sound_calibration_file(folder.calibration)
+    if path != folder.calibration:
+        warn(f"{folder.calibration} is damaged or missing, so the backup has its spare copy.")
+    elif path.exists() and not read_if_sound(path):
+        warn(f"{path} cannot be read, and is copied as it is. Run `lumiboard calibrate`.")
+    return {CALIBRATION: path} if path.exists() else {}
+
+
+def _settings(config_file: Path) -> dict[str, Path]:
+    try:
+        settings = read_settings(config_file)
+    except LumiboardError as error:
+        if not config_file.is_file():
+            raise
+        warn(f"The config is copied as it is, without the files that it names. {error}")
+        return {CONFIG: config_file}
+    warn_of_bad_game_files(config_file)
+    return {CONFIG: config_file} | {named.member: named.path(config_file) for named in named_files(settings)}
+
+
 def _read(path: Path) -> bytes | None:
-    """A map that has gone missing must not keep the matches from being saved."""
+    """Returns a file's contents, or None with a warning: a missing map must not stop the backup."""
     try:
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
     except OSError as error:
-        print(f"{printable(str(path))} is left out: it cannot be read ({error.strerror}).", file=sys.stderr)
+        warn(f"{path} is left out: it cannot be read ({error.strerror}).")
         return None

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -11,12 +12,22 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from controller.commands._record import MAX_NUMBER, Board, ConfigFile, DataDir, data_folder, named, who_played
+from controller.commands._record import (
+    MAX_NUMBER,
+    Board,
+    ConfigFile,
+    DataDir,
+    find_record,
+    named,
+    warn,
+    who_played,
+)
 from controller.model.names import printable_name
 from controller.payloads import MatchSummary
 from controller.storage import Store
 from controller.storage.archive import open_archive
 from controller.storage.folder import DataFolder
+from engine import LumiboardError
 from engine.textfile import printable
 
 
@@ -31,8 +42,8 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print the list as JSON.")] = False,
 ) -> None:
     """List the stored matches, the newest first."""
-    folder = data_folder(data_dir, board, config_file)
-    if repair and DataFolder(folder).has_record:
+    folder = find_record(data_dir, board, config_file)
+    if repair:
         _repair(folder)
     with open_archive(folder) as archive:
         found = archive.latest(limit + 1) if archive else []
@@ -43,20 +54,19 @@ def command(
     else:
         Console().print(_table(found[:limit]))
     if len(found) > limit:
-        print("There are older matches: raise --limit to see them.", file=sys.stderr)
+        warn("There are older matches: raise --limit to see them.")
     if not repair and (log := DataFolder(folder).damage_log).exists():
-        print(
-            f"This record has been damaged before: {printable(str(log))} says what was lost.", file=sys.stderr
-        )
+        warn(f"This record has been damaged before: {log} says what was lost.")
 
 
 def _repair(folder: Path) -> None:
-    store = Store.open(folder, repair=True)
-    try:
+    if not DataFolder(folder).has_record:
+        raise LumiboardError(
+            f"There is no record to check in {printable(str(folder))}: give --data-dir or --config."
+        )
+    with closing(Store.open(folder, repair=True)) as store:
         store.load()
-        print(printable(store.notice) or "The record is sound.", file=sys.stderr)
-    finally:
-        store.close()
+        warn(store.notice or "The record is sound.")
 
 
 def _table(matches: Sequence[MatchSummary]) -> Table:

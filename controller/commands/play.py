@@ -92,6 +92,7 @@ def command(
     record: RecordFile = None,
 ) -> None:
     """Play on a simulated board, in the browser."""
+    from controller.commands._record import finish_restore
     from controller.commands._serve import check_game_files, report, serve
     from controller.runtime.controller import Controller
     from controller.simulator.hand import Hand
@@ -120,6 +121,8 @@ def command(
     config = _configured(
         load_config(config_file, _DEFAULTS) if config_file else _DEFAULTS, chosen, options, files
     )
+    if notice := finish_restore(config.board.folder):
+        report(notice)
     check_game_files(config)
 
     rig = Rig(config.sensors.kind, seed)

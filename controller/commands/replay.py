@@ -8,7 +8,7 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from controller.commands._record import Board, ConfigFile, DataDir, data_folder, finished_match, named
+from controller.commands._record import Board, ConfigFile, DataDir, find_record, finished_match, named
 from controller.storage.exports import Replayed, read_export, replay_stored
 from engine import CHANCE, LumiboardError, Match, plugins
 from engine.textfile import printable
@@ -30,7 +30,7 @@ def command(
     if pace is not None and not 0 <= pace <= _LONGEST_PACE_SECONDS:
         raise LumiboardError(f"--pace cannot be {pace}: use 0 to {_LONGEST_PACE_SECONDS} seconds.")
     if source.isascii() and source.isdecimal() and len(source) < 20 and not Path(source).exists():
-        replayed = replay_stored(finished_match(data_folder(data_dir, board, config_file), int(source)))
+        replayed = replay_stored(finished_match(find_record(data_dir, board, config_file), int(source)))
     else:
         replayed = read_export(Path(source))
     console = Console(highlight=False, soft_wrap=True)

@@ -1,38 +1,38 @@
-"""`lumiboard restore`: puts a backup in place, and keeps whatever was there."""
+"""`lumiboard restore`: puts a backup in place, whole or not at all, and keeps whatever was there."""
 
-import itertools
 import os
-import shutil
 import sqlite3
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
+import tomlkit
 import typer
 
-from controller.commands._backup import (
+from controller.commands import _record
+from controller.commands._record import Board, ConfigFile, DataDir, data_folder, warn
+from controller.commands._spare_calibration import read_if_sound
+from controller.commands.backup import (
     CALIBRATION,
     CONFIG,
     PASSWORD_KEY,
     named_files,
-    service_config,
-    settings_in,
-    with_paths,
+    read_settings,
+    warn_of_bad_game_files,
 )
-from controller.commands._record import Board, ConfigFile, DataDir, counted, data_folder
-from controller.config import load_config
-from controller.storage.backups import Backup, read_backup, restore_record
-from controller.storage.folder import drafting, keep
+from controller.storage.backups import MAX_BYTES, Backup, open_backup, stage_record
+from controller.storage.folder import DataFolder
+from controller.storage.schema import cause_of
+from engine.atomic_file import PRIVATE, FileSet, free_name
 from engine.errors import LumiboardError
-from engine.textfile import printable
+from engine.textfile import printable, read_text
 
-_SETTINGS_FOLDER = "settings"
+_UNREADABLE_FOLDER = "from-backup"
 
 
 class _File(NamedTuple):
-    """A file to write, and whether only its owner may read it."""
+    """A file to write, and whether only the data folder's owner may read it."""
 
     content: bytes
     is_secret: bool = False
@@ -45,69 +45,80 @@ def command(
     config_file: ConfigFile = None,
 ) -> None:
     """Put a backup in place. What was there is kept, and a board that is playing is not interrupted."""
-    backup = read_backup(file)
-    config_file = config_file or service_config(data_dir, board)
-    with TemporaryDirectory() as scratch:
-        saved = _checked_config(backup, Path(scratch, CONFIG), file)
-        folder = _target_folder(data_dir, board, config_file, saved)
-        files = (
-            {folder / CALIBRATION: _File(backup.files[CALIBRATION])} if CALIBRATION in backup.files else {}
-        )
-        if saved:
-            files |= _settings_files(backup, saved, config_file or folder / _SETTINGS_FOLDER / CONFIG, folder)
-    try:
-        folder.mkdir(0o700, parents=True, exist_ok=True)
-        with ExitStack() as drafts:
-            # No file is replaced until all are written, and the record is in place.
-            lines = [_draft(drafts, path, new, folder) for path, new in files.items()]
-            notice = restore_record(folder, backup.record)
-    except (OSError, sqlite3.Error) as error:
-        cause = f"{error.filename or folder}: {error.strerror}" if isinstance(error, OSError) else str(error)
-        raise LumiboardError(
-            f"The backup cannot be restored ({printable(cause)}). Check the rights and the free space. "
-            "Nothing that was there is lost."
-        ) from error
-    matches = counted(len(backup.record.rows))
-    if notice is None:
-        lines.append(f"A board is playing on {folder}. Restart it to take in the {matches} of the backup.")
-        lines.append("It will then keep its present record in a folder named replaced-N.")
-    else:
-        lines.append(f"Restored {matches} in {folder}. {notice}".strip())
+    config_file = _record.config_in_use(data_dir, board, config_file)
+    with open_backup(file) as backup:
+        saved, fault = backup.files.get(CONFIG), ""
+        try:
+            settings = read_settings(saved) if saved else None
+        except LumiboardError as error:
+            settings, fault = None, str(error).replace(str(saved), "of the backup")
+        folder = DataFolder(_target_folder(data_dir, board, config_file, None if fault else saved))
+        target = config_file or folder.path / "settings" / CONFIG
+        files: dict[Path, _File] = {}
+        if fault:
+            # The board must go on starting with the config that it has.
+            target = target.parent / _UNREADABLE_FOLDER / target.name if target.exists() else target
+            files = _unreadable_settings(backup, target)
+        elif settings is not None:
+            files = _settings_files(backup, settings, target, folder.path)
+        lines = _put_in_place(backup, folder, files, _calibration(backup, folder))
+    if unfinished := _record.finish_restore(folder.path):
+        raise LumiboardError(printable(unfinished))
+    notice, matches = _record.take_in_restored(folder.path), backup.record.snapshot.tally.count
+    lines.append(f"Restored {_record.counted(matches)} in {folder.path}. {notice}".strip())
     if saved and config_file is None:
-        lines.append(f"To use the settings, give --config {folder / _SETTINGS_FOLDER / CONFIG}.")
+        lines.append(f"To use the settings, give --config {target}.")
     print(*map(printable, lines), sep="\n")
-
-
-def _checked_config(backup: Backup, path: Path, file: Path) -> Path | None:
-    if CONFIG not in backup.files:
-        return None
-    path.write_bytes(backup.files[CONFIG])
-    try:
-        load_config(path)
-    except LumiboardError as error:
-        cause = str(error).replace(str(path), f"of the backup {printable(str(file))}")
-        raise LumiboardError(f"{cause} Nothing was changed.") from error
-    return path
+    if fault:
+        warn(f"{target} is as the backup had it, and cannot be used until it is mended. {fault}")
+    elif saved:
+        warn_of_bad_game_files(target)
 
 
 def _target_folder(
     data_dir: str | None, board: str | None, config_file: Path | None, saved: Path | None
 ) -> Path:
-    """As the options or the present settings say, and else as the backup's do."""
-    if data_dir is None and config_file:
-        with suppress(LumiboardError):
-            return data_folder(None, board, config_file)
+    """Returns the data folder that the options or the present config name, or else the backup's config."""
+    if data_dir is not None or config_file is None:
+        return data_folder(data_dir, board, None)
+    try:
+        return data_folder(None, board, config_file)
+    except LumiboardError as error:
         if saved is None:
-            return data_folder(None, board, config_file)
-        folder = data_folder(None, board, saved)
-        is_relative = folder.is_relative_to(saved.parent)
-        return config_file.parent / folder.relative_to(saved.parent) if is_relative else folder
-    return data_folder(data_dir, board, None)
+            raise LumiboardError(f"{error} Or give --data-dir. Nothing was changed.") from error
+    folder = data_folder(None, board, saved)
+    return (
+        config_file.parent / folder.relative_to(saved.parent)
+        if folder.is_relative_to(saved.parent)
+        else folder
+    )
 
 
-def _settings_files(backup: Backup, saved: Path, config_file: Path, folder: Path) -> Mapping[Path, _File]:
-    """Every file goes in or below the config's folder, whatever path the backup's settings give it."""
-    settings, home = settings_in(saved), Path(os.path.abspath(config_file.parent))
+def _calibration(backup: Backup, folder: DataFolder) -> dict[Path, _File]:
+    if (saved := backup.files.get(CALIBRATION)) is None:
+        return {}
+    path = folder.calibration if read_if_sound(saved) else folder.path / _UNREADABLE_FOLDER / CALIBRATION
+    if path != folder.calibration:
+        warn(f"The backup's calibration cannot be read, so it goes to {path}, and is not used.")
+    return {path: _File(saved.read_bytes())}
+
+
+def _unreadable_settings(backup: Backup, config_file: Path) -> dict[Path, _File]:
+    """Returns the config with the files that it names beside it. Any of them may hold a password."""
+    named = {
+        config_file.with_name(Path(name).name): path for name, path in backup.files.items() if "/" in name
+    }
+    paths = {config_file: backup.files[CONFIG]} | {
+        to: path for to, path in named.items() if to != config_file
+    }
+    return {to: _File(path.read_bytes(), is_secret=True) for to, path in paths.items()}
+
+
+def _settings_files(
+    backup: Backup, settings: Mapping[str, Any], config_file: Path, folder: Path
+) -> dict[Path, _File]:
+    """Returns the config, and then the files that it names, which all go in or below its folder."""
+    home, saved = Path(os.path.abspath(config_file.parent)), backup.files[CONFIG]
     files: dict[Path, _File] = {}
     moved: dict[tuple[str, ...], str] = {}
     for named in named_files(settings):
@@ -118,28 +129,69 @@ def _settings_files(backup: Backup, saved: Path, config_file: Path, folder: Path
         if home not in path.parents:
             moved[named.key] = f"{named.key[-1]}-{path.name}".replace("/", "-")
             path = home / moved[named.key]
-        files[path] = _File(backup.files[named.member], named.key == PASSWORD_KEY)
+        files[path] = _File(backup.files[named.member].read_bytes(), named.key == PASSWORD_KEY)
+    # The restored config must lead to the restored matches, if it or the present one names a folder.
     written = settings.get("board", {}).get("data_dir")
-    if written and (home / Path(written).expanduser()).resolve() != folder.resolve():
-        moved["board", "data_dir"] = str(folder.absolute())
+    leads_to = home / Path(written).expanduser() if written else data_folder(None, None, saved)
+    with suppress(LumiboardError):
+        if leads_to.resolve() != folder.resolve() and (
+            written or data_folder(None, None, config_file) == folder
+        ):
+            moved["board", "data_dir"] = str(folder.absolute())
     mqtt = settings.get("mqtt", {})
     has_password = bool(mqtt.get("password")) or "@" in mqtt.get("broker", "")
-    return files | {config_file: _File(with_paths(saved, moved), has_password)}
+    return {config_file: _File(_with_paths(saved, moved), has_password)} | files
 
 
-def _draft(drafts: ExitStack, path: Path, new: _File, folder: Path) -> str:
-    """Returns what to tell of it."""
-    if path.exists() and path.read_bytes() == new.content:
+def _with_paths(config_file: Path, paths: Mapping[tuple[str, ...], str]) -> bytes:
+    """Returns the config with other paths at these keys, and its comments and layout as they were."""
+    if not paths:
+        return config_file.read_bytes()
+    document = tomlkit.parse(read_text(config_file, MAX_BYTES, "config"))
+    for (*tables, last), path in paths.items():
+        table: Any = document
+        for name in tables:
+            table = table.setdefault(name, {})
+        table[last] = path
+    return tomlkit.dumps(document).encode()
+
+
+def _put_in_place(
+    backup: Backup, folder: DataFolder, settings: Mapping[Path, _File], calibration: Mapping[Path, _File]
+) -> list[str]:
+    """Commits the restore, or changes nothing. Returns what there is to say of each file.
+
+    The config comes first and so decides for all, since a board reads it before it can find the journal.
+    The data folder's files come next, since the service may write nowhere else.
+    """
+    config, named = list(settings.items())[:1], list(settings.items())[1:]
+    try:
+        with ExitStack() as held:
+            held.callback(folder.lock("restore-lock").release)
+            held.callback((files := FileSet(folder.restore_journal)).discard)
+            lines = [_stage(files, path, new, folder) for path, new in config]
+            stage_record(backup, folder, files)
+            lines += [_stage(files, path, new, folder) for path, new in (*calibration.items(), *named)]
+            files.commit()
+    except (OSError, sqlite3.Error) as error:
+        where = printable(str(Path(getattr(error, "filename", None) or folder.database).parent))
+        raise LumiboardError(
+            f"The backup cannot be restored ({cause_of(error)}): check the free space and the rights in "
+            f"{where}. Nothing was changed."
+        ) from error
+    return lines
+
+
+def _stage(files: FileSet, path: Path, new: _File, folder: DataFolder) -> str:
+    old_mode = path.stat().st_mode & 0o777 if path.exists() else None
+    if old_mode is not None and path.read_bytes() == new.content:
         return f"{path} is as in the backup already."
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = drafts.enter_context(
-        drafting(path, owned_like=path if path.exists() else folder if new.is_secret else None)
-    )
-    draft.write_bytes(new.content)
-    if not path.exists():
-        draft.chmod(0o600 if new.is_secret else 0o644)
+    owned_like = folder.path if new.is_secret else path if path.exists() else path.parent
+    with files.writing(path, PRIVATE, owned_like) as draft:
+        draft.write_bytes(new.content)
+        draft.chmod(PRIVATE if new.is_secret else old_mode or 0o644)
+    if old_mode is None:
         return f"Restored {path}."
-    shutil.copymode(path, draft)
-    names = (path.with_name(f"{path.name}.before-restore-{number}") for number in itertools.count(1))
-    keep(path, kept_as := next(name for name in names if not name.exists()))
+    files.keep(path, kept_as := free_name(path.parent, f"{path.name}.before-restore"))
     return f"Restored {path}. What was there is kept as {kept_as.name}."

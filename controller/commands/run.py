@@ -17,6 +17,7 @@ def command(
     record: RecordFile = None,
 ) -> None:
     """Run a real board. It never falls back to the simulator."""
+    from controller.commands._record import finish_restore
     from controller.commands._serve import check_game_files, report, serve
     from controller.commands._spare_calibration import load_calibration
     from controller.config import load_config
@@ -28,6 +29,8 @@ def command(
             "or give --config. To play with no board, run: lumiboard play"
         )
     config = load_config(config_file)
+    if notice := finish_restore(config.board.folder):
+        report(notice)
     check_game_files(config)
     calibration = load_calibration(config.board.calibration_file, report)
     controller = Controller(config, calibration, report, record=record)

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from controller.commands._record import Board, ConfigFile, DataDir, data_folder
+from controller.commands._record import Board, ConfigFile, DataDir, find_record
 from controller.model.names import printable_name
 from controller.payloads import Standing
 from controller.storage.archive import open_archive
@@ -29,7 +29,7 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print the standings as JSON.")] = False,
 ) -> None:
     """Show how many matches of each game each player has won."""
-    folder = data_folder(data_dir, board, config_file)
+    folder = find_record(data_dir, board, config_file)
     with open_archive(folder) as archive:
         found = Standings().by_game(archive) if archive else {}
     if game is not None:

@@ -2,16 +2,17 @@
 
 | Module | Job |
 |---|---|
-| `store`, `changes`, `archive` | The one writer, the rows that it writes, and the readers |
-| `database`, `rows`, `records` | The SQLite file, its checksummed rows, and the values in them |
-| `folder`, `last_good`, `last_move` | The files of a data folder, and the two spares that mend damage |
-| `checks`, `recovery` | Finding damage, and replacing damaged files |
-| `salvage`, `loose_pages`, `salvaged`, `losses` | Gathering what is left, and wording what is not |
-| `format_1`, `upgrade` | Reading the first format |
-| `exports`, `backups` | The files that people carry away |
+| `store` | The one writer |
+| `archive`, `standings` | Reading stored matches, and adding them up |
+| `schema` | One database: opening it, its checksummed rows, and checking it |
+| `folder` | The files of a data folder, and its lock |
+| `spares` | The two files that repeat the database, so that no one file matters |
+| `recovery` | Examining a folder before play, and mending, upgrading or replacing its record |
+| `migrate` | Reading format 1 |
+| `backups`, `exports` | The files that people carry away |
 """
 
-from controller.storage.database import StorageError
+from controller.storage.schema import StorageError
 from controller.storage.store import Store
 
 __all__ = ["StorageError", "Store"]

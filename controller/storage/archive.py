@@ -1,154 +1,139 @@
-"""Reading stored matches. It needs no lock, so it works while the board plays."""
+"""Reads stored matches: from the board's own store on any thread, or from its folder while it plays."""
 
-import sqlite3
+import threading
 from collections.abc import Callable, Container, Iterator
-from contextlib import ExitStack, closing, contextmanager
-from itertools import islice
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from itertools import islice, takewhile
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 import msgspec
 
 from controller.model.records import MATCH_FORMAT, Player, StoredMatch
 from controller.payloads import MatchSummary
-from controller.storage.checks import refuse_newer
-from controller.storage.database import (
-    READ_ERRORS,
-    DamageError,
-    cannot_read,
-    connect_read_only,
-    is_damage,
-    newer_format,
-)
+from controller.storage import schema
 from controller.storage.folder import DataFolder
-from controller.storage.last_move import read_last_move
-from controller.storage.rows import MatchRow, read_head, read_match, read_snapshot
-from controller.storage.upgrade import from_format_1, is_format_1
-
-T = TypeVar("T")
-
-
-class Reader(Protocol):
-    """Runs a query on a database, and deals with any damage that it meets."""
-
-    def __call__(self, query: Callable[[sqlite3.Connection], T], /) -> T: ...
+from controller.storage.migrate import is_format_1, read_format_1
+from controller.storage.recovery import check_mendable
+from controller.storage.schema import FILE_ERRORS, DamageError, MatchRow, Record, Snapshot, Tally
+from controller.storage.spares import read_last_move
 
 
 class Archive:
-    """The stored matches of one board."""
+    """The stored matches of one board. Any thread may call any method, and each may raise `StorageError`."""
 
-    def __init__(self, read: Reader) -> None:
-        self._read = read
+    def __init__(self, read_tally: Callable[[], Tally], read_match: Callable[[int], MatchRow]) -> None:
+        self._read_tally, self._read_match = read_tally, read_match
+        self._candidates: list[int] = []
+        """The matches of `_candidates_of` that are not known to be abandoned, the oldest first."""
+        self._candidates_of = Tally()
+        self._candidates_lock = threading.Lock()
 
     def latest(self, limit: int, *, finished_only: bool = False) -> list[MatchSummary]:
-        """The newest first."""
-
-        def query(database: sqlite3.Connection) -> list[MatchSummary]:
-            rows = (_row(database, number) for number in read_head(database).tally.numbers())
-            wanted = (row for row in rows if row.status == "finished" or not finished_only)
-            return [_summary(row) for row in islice(wanted, limit)]
-
-        return self._read(query)
+        """Returns up to `limit` matches, the newest first."""
+        if finished_only:
+            with self._candidates_lock:
+                return list(islice(self._finished(), limit))
+        return [summary_of(self._read_match(n)) for n in islice(self._read_tally().numbers(), limit)]
 
     def all_but(self, known: Container[int]) -> list[MatchSummary]:
-        """The matches whose numbers are not among `known`, the newest first."""
-        return self._read(
-            lambda db: [_summary(read_match(db, n)) for n in read_head(db).tally.numbers() if n not in known]
-        )
+        """Returns the matches whose numbers are not among `known`, the newest first."""
+        return [summary_of(self._read_match(n)) for n in self._read_tally().numbers() if n not in known]
 
     def shelved(self) -> list[MatchSummary]:
-        """The matches that can be taken up again, the newest first."""
-        return self._read(lambda db: [_summary(_row(db, n)) for n in reversed(read_head(db).tally.shelved)])
-
-    def has_unfinished_match(self) -> bool:
-        def query(database: sqlite3.Connection) -> bool:
-            head = read_head(database)
-            is_playing = head.match is not None and read_match(database, head.match).status == "playing"
-            return is_playing or bool(head.tally.shelved)
-
-        return self._read(query)
+        """Returns the matches that can be resumed, the newest first."""
+        return [summary_of(self._read_match(number)) for number in reversed(self._read_tally().shelved)]
 
     def match(self, number: int) -> StoredMatch | None:
-        row = self._read(lambda db: _row(db, number) if read_head(db).tally.has_match(number) else None)
-        if row is None:
+        if not self._read_tally().has_match(number):
             return None
+        row = self._read_match(number)
         if row.format > MATCH_FORMAT:
-            raise newer_format(f"Match {number}", row.format, MATCH_FORMAT)
+            raise schema.newer_format(f"Match {number}", row.format, MATCH_FORMAT)
         setup = msgspec.json.decode(row.setup, type=dict[str, Any])
-        return StoredMatch(_summary(row), _players(row), setup, row.actions.splitlines(), row.table())
+        return StoredMatch(summary_of(row), _players(row), setup, row.actions.splitlines(), row.table())
+
+    def _finished(self) -> Iterator[MatchSummary]:
+        """Yields the finished matches, the newest first, and never reads an abandoned one twice."""
+        tally, known, numbers = self._read_tally(), self._candidates_of, self._candidates
+        if tally.unused != known.unused:
+            known = Tally()
+            numbers.clear()
+        numbers += sorted(takewhile(lambda number: number > known.highest_match, tally.numbers()))
+        self._candidates_of = tally
+        for place in reversed(range(len(numbers))):
+            row = self._read_match(numbers[place])
+            if row.status == "abandoned":
+                del numbers[place]
+            elif row.status == "finished":
+                yield summary_of(row)
+
+
+def summary_of(row: MatchRow) -> MatchSummary:
+    players = _players(row)
+    names = {seat: player.name for seat, player in players.items()}
+    holders = {seat: player.holders for seat, player in players.items() if player.holders}
+    winners = msgspec.json.decode(row.winners, type=list[str])
+    return MatchSummary(row.id, row.game, row.started, names, row.status, winners, row.steps, holders)
+
+
+def with_latest_actions(row: MatchRow, snapshot: Snapshot) -> MatchRow:
+    """Returns the row as it is, or for the match being played with all its actions so far."""
+    if row.status != "playing":
+        return row
+    return row._replace(steps=len(snapshot.actions), actions="\n".join(snapshot.actions))
 
 
 @contextmanager
 def open_archive(path: Path) -> Iterator[Archive | None]:
-    """The record as it is at this instant. None if nothing has been played there."""
+    """Yields a folder's matches as they are at this instant, or None if nothing has been played there."""
     folder = DataFolder(path)
     with ExitStack() as opened:
         with _explaining(folder):
-            database = open_for_reading(folder, opened) if folder.has_record else None
+            record = read_beside_board(folder, opened) if folder.has_record else None
 
-        def read(query: Callable[[sqlite3.Connection], T]) -> T:
-            assert database is not None
+        def read_match(found: Record, number: int) -> MatchRow:
             with _explaining(folder):
-                return query(database)
+                return with_latest_actions(found.read_match(number), found.snapshot)
 
-        yield Archive(read) if database else None
+        yield record and Archive(lambda: record.snapshot.tally, partial(read_match, record))
 
 
 def has_unfinished_match(path: Path) -> bool:
-    """On the table or shelved. A damaged record counts, since mending it may give one back."""
-    try:
-        with open_archive(path) as archive:
-            return archive is not None and archive.has_unfinished_match()
-    except DamageError:
-        return True
+    """Returns whether a match is on the table or shelved, or may be once a start has mended or restored."""
+    folder = DataFolder(path)
+    with suppress(DamageError), _explaining(folder), ExitStack() as opened:
+        snapshot, read_match = read_beside_board(folder, opened) if folder.has_record else Record.empty()
+        is_playing = snapshot.match is not None and read_match(snapshot.match).status == "playing"
+        return is_playing or bool(snapshot.tally.shelved) or folder.restored.exists()
+    return True
 
 
-def open_for_reading(folder: DataFolder, opened: ExitStack) -> sqlite3.Connection:
-    """One instant of the database, in the present format. Raises one of `READ_ERRORS` if it is behind."""
+def read_beside_board(folder: DataFolder, opened: ExitStack) -> Record:
+    """Returns one instant of a record that a board may be writing. Raises one of `FILE_ERRORS` for damage."""
     # Read first, because the board writes it last.
     last_move = read_last_move(folder.last_move)
-    database = opened.enter_context(closing(connect_read_only(folder.database)))
-    database.execute("BEGIN")
-    refuse_newer(database, folder.database, last_move)
-    if is_format_1(database):
-        upgraded = from_format_1(folder.database, connect_read_only, replay=False)
-        if upgraded.losses:
-            raise DamageError("some of it makes no sense")
-        return opened.enter_context(closing(upgraded.in_memory()))
-    tally = read_head(database).tally
+    database = opened.enter_context(closing(schema.connect_read_only(folder.database)))
+    schema.refuse_newer(database, folder.database, last_move.tally if last_move else None)
+    record = read_format_1(database) if is_format_1(database) else schema.read_record(database)
+    tally = record.snapshot.tally
     if last_move and last_move.tally.identity == tally.identity and last_move.tally.seq > tally.seq:
         raise DamageError("its latest changes are missing")
-    return database
+    return record
 
 
 @contextmanager
 def _explaining(folder: DataFolder) -> Iterator[None]:
     try:
         yield
-    except READ_ERRORS as error:
-        if not is_damage(error):
-            raise cannot_read(folder.path, error) from error
+    except FILE_ERRORS as error:
+        check_mendable(folder, error)
         raise DamageError(
-            f"{folder.database} is damaged ({error!s:.100}). Stop the board and run `lumiboard history "
-            "--repair`: it keeps the damaged file, and makes a new one from it and from the spare copy."
+            f"{folder.database} is damaged ({schema.cause_of(error)}). Stop the board and run `lumiboard "
+            "history --repair`: it keeps the damaged file, and makes a new one from it and from the spares."
         ) from error
-
-
-def _row(database: sqlite3.Connection, number: int) -> MatchRow:
-    row = read_match(database, number)
-    if row.status != "playing":
-        return row
-    actions = read_snapshot(database).actions
-    return row._replace(steps=len(actions), actions="\n".join(actions))
 
 
 def _players(row: MatchRow) -> dict[str, Player]:
     return msgspec.json.decode(row.players, type=dict[str, Player])
-
-
-def _summary(row: MatchRow) -> MatchSummary:
-    players = _players(row)
-    names = {seat: player.name for seat, player in players.items()}
-    holders = {seat: player.holders for seat, player in players.items() if player.holders}
-    winners = msgspec.json.decode(row.winners, type=list[str])
-    return MatchSummary(row.id, row.game, row.started, names, row.status, winners, row.steps, holders)

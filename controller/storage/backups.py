@@ -1,52 +1,36 @@
 """A backup: one ZIP file with a board's record and the files that go with it."""
 
+import errno
 import shutil
 import zipfile
 import zlib
-from collections.abc import Mapping
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
 from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Final, NamedTuple
 
 import msgspec
 
-from controller.storage.archive import open_for_reading
-from controller.storage.checks import refuse_newer
-from controller.storage.database import (
-    READ_ERRORS,
-    cannot_read,
-    connect_read_only,
-    connect_untouched,
-    is_damage,
-    newer_format,
-)
-from controller.storage.folder import DataFolder, FolderInUseError, give_to_owner, replace_database, sync
-from controller.storage.recovery import read_whole
-from controller.storage.salvage import salvage
-from controller.storage.salvaged import Salvaged, empty_record
-from controller.storage.store import Store
+from controller.storage import schema
+from controller.storage.archive import read_beside_board
+from controller.storage.folder import DataFolder
+from controller.storage.recovery import check_mendable, salvage
+from controller.storage.schema import FILE_ERRORS, Record
 from engine import LumiboardError
+from engine.atomic_file import PRIVATE, FileSet, copy_owner, writing_whole
 from engine.textfile import printable
 
 FORMAT: Final = 1
 MAX_BYTES: Final = 128 << 20
 """Packed or unpacked. Ten thousand matches take under half of it."""
-MAX_FILES: Final = 64
 
 _MANIFEST = "lumiboard-backup.json"
 _DATABASE = "lumiboard.db"
-_FIRST_NAME_AT = 30
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OverflowError)
-
-
-class Backup(NamedTuple):
-    """The contents of a backup."""
-
-    record: Salvaged
-    files: Mapping[str, bytes]
-    """By their names in the ZIP file."""
+_MAX_MEMBERS = 1000
+_ROOM_FOR_LOGS = 256 << 10
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
 
 
 class _Manifest(msgspec.Struct):
@@ -57,104 +41,118 @@ class _Manifest(msgspec.Struct):
     files: list[str] = []
 
 
-def read_record(path: Path) -> Salvaged:
-    """One instant of a record that may be in use. Of a damaged one, all that can be read."""
-    folder = DataFolder(path)
-    if not folder.has_record:
-        return empty_record()
-    try:
-        with ExitStack() as opened:
-            return read_whole(open_for_reading(folder, opened))
-    except READ_ERRORS as error:
-        if not is_damage(error):
-            raise cannot_read(path, error) from error
-    return salvage(folder, connect_read_only)
+class Backup(NamedTuple):
+    """A backup that has been unpacked and checked."""
+
+    record: Record
+    database: Path
+    files: Mapping[str, Path]
+    """The others, by their names in the ZIP file."""
 
 
-def write_backup(path: Path, backup: Backup) -> None:
-    """To a new file, which only its owner can read: it holds the secrets of unfinished matches."""
+def write_backup(path: Path, folder: DataFolder, files: Mapping[str, bytes]) -> tuple[int, str]:
+    """Packs one instant of a record that may be in use. Returns how many matches it has, and any losses."""
     made = datetime.now().astimezone().isoformat(timespec="seconds")
-    with TemporaryDirectory() as scratch:
-        replace_database(
-            database := Path(scratch, _DATABASE), backup.record.snapshot, backup.record.rows, None
-        )
-        if database.stat().st_size + sum(map(len, backup.files.values())) > MAX_BYTES:
+    with TemporaryDirectory() as scratch, ExitStack() as opened:
+        try:
+            record, losses = read_beside_board(folder, opened) if folder.has_record else Record.empty(), ""
+            for number in record.snapshot.tally.numbers():
+                record.read_match(number)
+        except FILE_ERRORS as error:
+            check_mendable(folder, error)
+            record, losses = salvage(folder, opened, schema.connect_read_only)
+        (database := Path(scratch, _DATABASE)).touch(PRIVATE)
+        schema.create(database, record._replace(snapshot=record.snapshot.with_tally(is_open=False))).close()
+        if database.stat().st_size + sum(map(len, files.values())) > MAX_BYTES:
             raise LumiboardError(
                 f"A backup holds at most {MAX_BYTES >> 20} MiB. Stop the board, and copy its data folder."
             )
-        path.touch(0o600, exist_ok=False)
-        try:
-            with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as packed:
-                packed.writestr(_MANIFEST, msgspec.json.encode(_Manifest(FORMAT, made, list(backup.files))))
-                packed.write(database, _DATABASE)
-                for name, content in backup.files.items():
-                    packed.writestr(name, content)
-            sync(path)
-        except BaseException:
-            path.unlink()
-            raise
+        with (
+            writing_whole(path, PRIVATE) as draft,
+            zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as packed,
+        ):
+            packed.writestr(_MANIFEST, msgspec.json.encode(_Manifest(FORMAT, made, list(files))))
+            packed.write(database, _DATABASE)
+            for name, content in files.items():
+                packed.writestr(name, content)
+    return record.snapshot.tally.count, losses
 
 
-def read_backup(path: Path) -> Backup:
-    """Checks all of it. No name in the file is ever used as a path."""
+@contextmanager
+def open_backup(path: Path) -> Iterator[Backup]:
+    """Opens and checks a ZIP file, or the folder that it was unpacked to."""
     name = printable(str(path))
-    if not path.is_file():
-        raise LumiboardError(
-            f"The backup {name} {'is not a file' if path.exists() else 'does not exist'}: check its path."
-        )
-    _check_size(name, path.stat().st_size)
-    with path.open("rb") as file:
-        if not file.read(256)[_FIRST_NAME_AT:].startswith(_MANIFEST.encode()):
-            raise LumiboardError(f"{name} is not a Lumiboard backup. Give a file made by `lumiboard backup`.")
+    if not path.is_file() and not path.is_dir():
+        raise LumiboardError(f"The backup {name} does not exist, or is not a file: check its path.")
+    with TemporaryDirectory() as scratch, ExitStack() as opened:
         try:
-            with zipfile.ZipFile(file) as packed:
-                return _unpack(packed, name)
-        except (*_ZIP_ERRORS, *READ_ERRORS) as error:
-            if isinstance(error, OSError) and error.filename:
-                raise
-            cause = printable(f"{error!s:.100}")
-            raise LumiboardError(
-                f"The backup {name} is damaged or cut short ({cause}). Copy it again, or use another. "
-                "Nothing was changed."
-            ) from error
+            if path.is_file():
+                _unpack(path, scratch, name)
+            backup = _read(path if path.is_dir() else Path(scratch), name, opened)
+        except PermissionError:
+            raise
+        except (*_ZIP_ERRORS, *FILE_ERRORS) as error:
+            cause = printable(schema.cause_of(error))
+            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+                fault = f"cannot be unpacked in {gettempdir()} ({cause}). Free some space, or set TMPDIR."
+            else:
+                fault = f"is damaged or cut short ({cause}). Copy it again, or use another."
+            raise LumiboardError(f"The backup {name} {fault} Nothing was changed.") from error
+        yield backup
 
 
-def restore_record(path: Path, record: Salvaged) -> str | None:
-    """Returns what became of the record that was there, or None if a running board has yet to swap them."""
-    staged = DataFolder(DataFolder(path).restored)
-    staged.path.mkdir(0o700, exist_ok=True)
-    give_to_owner(staged.path)
-    replace_database(staged.database, record.snapshot, record.rows, None)
-    with suppress(FolderInUseError), closing(Store.open(path, repair=True)) as store:
-        return store.notice
-    return None
+def stage_record(backup: Backup, folder: DataFolder, files: FileSet) -> None:
+    """Adds the backup's record to the files that a restore replaces, if there is room for it and its copy."""
+    needed = 2 * backup.database.stat().st_size + _ROOM_FOR_LOGS
+    if shutil.disk_usage(folder.path).free < needed:
+        raise OSError(errno.ENOSPC, f"its matches need {needed >> 10:,} KiB of free space")
+    folder.restored.parent.mkdir(0o700, exist_ok=True)
+    copy_owner(folder.path, folder.restored.parent)
+    # An earlier restore may have been cut short while it was given its numbers.
+    schema.log_of(folder.restored).unlink(missing_ok=True)
+    with files.writing(folder.restored, PRIVATE, folder.path) as draft:
+        schema.create(draft, backup.record).close()
 
 
-def _unpack(packed: zipfile.ZipFile, name: str) -> Backup:
-    members = packed.infolist()
-    _check_size(name, sum(member.file_size for member in members))
-    if len(members) > MAX_FILES or any(member.compress_type != zipfile.ZIP_DEFLATED for member in members):
-        raise zipfile.BadZipFile("it is not packed as Lumiboard packs one")
+def _unpack(path: Path, scratch: str, name: str) -> None:
+    with path.open("rb") as file:
+        if file.read(2) != b"PK":
+            return
+        with zipfile.ZipFile(file) as packed:
+            members = packed.infolist()
+            if sum(each.file_size for each in members) > MAX_BYTES or len(members) > _MAX_MEMBERS:
+                raise LumiboardError(
+                    f"The backup {name} is too large: the limit is {MAX_BYTES >> 20} MiB, packed or "
+                    "unpacked. Check that it is the right file."
+                )
+            # The other methods unpack without a limit on memory.
+            if {each.compress_type for each in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+                raise zipfile.BadZipFile("it is packed in an unusual way: unpack it, and give the folder")
+            for each in members:
+                each.filename = each.filename.replace("\\", "/")
+                packed.extract(each, scratch)
 
-    def read(member: str) -> bytes:
-        # With a size, no more is unpacked than the file has declared.
-        with packed.open(member) as file:
-            return file.read(packed.getinfo(member).file_size + 1)
 
-    manifest = msgspec.json.decode(read(_MANIFEST), type=_Manifest)
+def _read(unpacked: Path, name: str, opened: ExitStack) -> Backup:
+    manifests = [*unpacked.glob(_MANIFEST)] or [*unpacked.glob(f"*/{_MANIFEST}")]
+    if len(manifests) != 1:
+        what = "holds several backups" if manifests else "is not a Lumiboard backup"
+        raise LumiboardError(f"{name} {what}. Give one file made by `lumiboard backup`, or its folder.")
+    manifest, root = msgspec.json.decode(manifests[0].read_bytes(), type=_Manifest), manifests[0].parent
     if manifest.format > FORMAT:
-        raise newer_format(f"The backup {name}", manifest.format, FORMAT)
-    with TemporaryDirectory() as scratch:
-        with packed.open(_DATABASE) as source, (path := Path(scratch, _DATABASE)).open("wb") as target:
-            shutil.copyfileobj(source, target)
-        with closing(connect_untouched(path)) as database:
-            refuse_newer(database, f"The record in {name}", None)
-            return Backup(read_whole(database), {member: read(member) for member in set(manifest.files)})
+        raise schema.newer_format(f"The backup {name}", manifest.format, FORMAT)
+    present = {file for file in root.rglob("*") if file.is_file() and not file.is_symlink()}
 
+    def find(listed: str) -> Path:
+        if (path := root / listed) in present:
+            return path
+        # Packing again may garble the accents in a name, but such a file is alone in its folder.
+        beside = [file for file in present if file.parent == path.parent != root and file.name[0] != "."]
+        if len(beside) != 1:
+            raise zipfile.BadZipFile(f"it lacks {listed}")
+        return beside[0]
 
-def _check_size(name: str, size: int) -> None:
-    if size > MAX_BYTES:
-        raise LumiboardError(
-            f"The backup {name} is too large: the limit is {MAX_BYTES >> 20} MiB, packed or unpacked. "
-            "Check that it is the right file."
-        )
+    database = opened.enter_context(closing(schema.connect_untouched(find(_DATABASE))))
+    schema.refuse_newer(database, f"The record in {name}", None)
+    files = {listed: find(listed) for listed in manifest.files}
+    return Backup(schema.check(database, thorough=True), root / _DATABASE, files)

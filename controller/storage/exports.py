@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from controller.model.records import Player, StoredMatch
-from controller.storage.database import newer_format
+from controller.storage.schema import as_json, newer_format
 from engine import LumiboardError, Match, game_type, plugins
 from engine.errors import GameUnavailableError
 from engine.textfile import printable, read_text
@@ -54,11 +54,10 @@ class _Result(Struct):
 
 
 class Replayed(NamedTuple):
-    """A match that has been checked action by action, with its header."""
+    """A finished match that has been checked action by action, with its header."""
 
     header: Header
     match: Match
-    """At its end."""
 
 
 def replay_stored(stored: StoredMatch) -> Replayed:
@@ -81,7 +80,7 @@ def export(replayed: Replayed) -> bytes:
 
 
 def read_export(path: Path) -> Replayed:
-    """Checks every action against the rules. An error names the line."""
+    """Reads an export, and checks every action against the rules. An error names the line."""
     text = read_text(path, MAX_BYTES, "match")
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if not lines:
@@ -96,7 +95,8 @@ def read_export(path: Path) -> Replayed:
             if has_result:
                 raise LumiboardError("the file goes on after the result. A file holds one match.")
             if match.state.actor is None:
-                _check_result(match, msgspec.json.decode(line, type=_Result))
+                if msgspec.json.decode(line, type=_Result) != _result(match):
+                    raise LumiboardError(f"the actions give another result: {as_json(_result(match))}")
                 has_result = True
             else:
                 match = _play(match, msgspec.json.decode(line, type=_Step))
@@ -131,19 +131,13 @@ def _result(match: Match) -> _Result:
     return _Result(list(match.state.view().public.winners), dict(scores) if scores else None)
 
 
-def _check_result(match: Match, claimed: _Result) -> None:
-    if claimed != (true := _result(match)):
-        raise LumiboardError(f"the actions give another result: {msgspec.json.encode(true).decode()}")
-
-
 @contextmanager
 def _at_line(path: Path, number: int) -> Iterator[None]:
     try:
         yield
     except (LumiboardError, msgspec.DecodeError, RecursionError) as error:
-        if isinstance(error, LumiboardError):
-            cause = str(error)
-        else:
+        cause = str(error)
+        if not isinstance(error, LumiboardError):
             detail = "nested too deeply" if isinstance(error, RecursionError) else f"{error!s:.200}"
             cause = f"this is not what an export has here ({detail}). Export the match again."
         raise LumiboardError(printable(f"{path}, line {number}: {cause}")) from error

@@ -18,7 +18,7 @@ class Standings:
         self._spellings: dict[str, str] = {}
 
     def by_game(self, archive: Archive) -> dict[str, list[Standing]]:
-        """The most wins first, and of equals whoever needed the fewest matches."""
+        """Returns each game's players: the most wins first, and of equals whoever needed fewer matches."""
         for summary in reversed(archive.all_but(self._ended)):
             if summary.status in ("finished", "abandoned"):
                 self._ended.add(summary.match)
@@ -27,7 +27,7 @@ class Standings:
         return {game: self._ranked(played, self._won[game]) for game, played in sorted(self._played.items())}
 
     def _count(self, summary: MatchSummary) -> None:
-        """A match counts for all who played in it, and a win for whoever made the seat's last decision."""
+        """Counts a match for all who played in it, and a win for whoever made the seat's last decision."""
         names = {
             seat: [holder.name for holder in summary.holders.get(seat, ())] or [name]
             for seat, name in summary.names.items()

@@ -1,71 +1,69 @@
 """The one writer of a data folder."""
 
 import sqlite3
-from collections.abc import Callable
-from contextlib import suppress
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
-from typing import IO, Literal, TypeVar
 
+from filelock import BaseFileLock
 from msgspec.structs import replace
 
-from controller.model.records import TableRecord
+from controller.model.records import MATCH_FORMAT, MatchStatus, TableRecord
+from controller.model.seat_history import players_of
 from controller.payloads import MatchSummary
-from controller.storage.archive import Archive
-from controller.storage.changes import plan_change
-from controller.storage.database import (
-    READ_ERRORS,
-    StorageError,
-    cannot_write,
-    connect,
-    connect_untouched,
-    is_damage,
-    transaction,
-)
+from controller.storage import schema
+from controller.storage.archive import Archive, summary_of, with_latest_actions
 from controller.storage.folder import DataFolder
-from controller.storage.last_good import LastGoodCopy
-from controller.storage.last_move import LastMoveWriter
-from controller.storage.recovery import Finding, examine, mend, note_damage
-from controller.storage.rows import read_snapshot, write_match, write_snapshot
-from controller.storage.salvaged import empty_record
+from controller.storage.recovery import Finding, NoticeCode, examine, mend
+from controller.storage.schema import FILE_ERRORS, ActionList, MatchRow, Record, Snapshot, StorageError, Tally
+from controller.storage.spares import Spares
 from engine import Match
-
-T = TypeVar("T")
-NoticeCode = Literal["", "record_mended", "record_incomplete", "record_replaced", "match_unplayable"]
+from engine.atomic_file import finish_replacing
 
 
 class Store:
     """Saves the table and its match, and mends damage wherever it meets any.
 
-    On a disk that cannot be written it still opens and reads, and each `save` tries the disk again.
+    On a disk that cannot be written it still opens and reads, and each `save` tries the disk again. Other
+    threads may use `archive`, which holds a save up for no longer than it takes to read one row.
     """
 
     notice = ""
     """What was done about damage and what was lost, for the players to read."""
     notice_code: NoticeCode = ""
+    shelved: tuple[MatchSummary, ...] = ()
+    """The matches that can be resumed, the newest first."""
+    history_version = 0
+    """Changes whenever the finished matches may have."""
 
-    def __init__(self, folder: DataFolder | None, lock: IO[bytes] | None) -> None:
-        self._folder, self._lock = folder, lock
-        empty = empty_record()
-        self._database, self._snapshot = empty.in_memory(), empty.snapshot
-        self._copy = LastGoodCopy(folder) if folder else None
-        self._last_move: LastMoveWriter | None = None
-        self._failure: StorageError | None = None
-        """Why the folder could only be opened for reading."""
+    def __init__(self, folder: DataFolder | None) -> None:
+        self.archive = Archive(self._read_tally, self._read_match)
+        self._folder = folder
+        self._folder_lock: BaseFileLock | None = None
+        self._next_in_line, self._busy = threading.Lock(), threading.Lock()
+        self._opened = ExitStack()
+        self._database: sqlite3.Connection | None = None
+        """None while the record can only be read, for the reason in `_failure`."""
+        self._failure = ""
+        self._spares: Spares | None = None
+        self._record, self._actions = Record.empty(), ActionList()
         self._saved: Match | None = None
         """The match that the file is known to hold. Without it, the next save writes every action."""
         self._unplayable: int | None = None
-        self._takes_restored = folder is not None and folder.restored.exists()
-        """A later restore waits for the next start: the table in memory belongs to the present record."""
+        self._takes_restored = self._is_in_play = self._is_closed = False
 
     @classmethod
     def open(cls, path: Path, *, repair: bool = False) -> "Store":
-        """`repair` checks every match, not only the newest, and fails if the folder cannot be written."""
-        folder = DataFolder(path)
-        store = cls(folder, folder.lock())
+        """Opens a data folder. `repair` checks every match, and fails if the folder cannot be written."""
+        store = cls(folder := DataFolder(path))
         try:
+            store._prepare(folder)
             store._attach(folder, thorough=repair)
-            if repair and store._failure:
-                raise store._failure
+            store._is_in_play = True
+            if repair and store._database is None:
+                raise StorageError(store._failure)
         except BaseException:
             store.close()
             raise
@@ -73,41 +71,36 @@ class Store:
 
     @classmethod
     def in_memory(cls) -> "Store":
-        return cls(None, None)
+        store = cls(None)
+        store._database = store._opened.enter_context(closing(schema.create(None, store._record)))
+        store._use(schema.read_record(store._database))
+        return store
 
     def close(self) -> None:
-        self._detach()
-        if self._lock:
-            self._lock.close()
-
-    @property
-    def archive(self) -> Archive:
-        return Archive(self._mending)
-
-    @property
-    def shelved(self) -> tuple[MatchSummary, ...]:
-        """The matches that can be resumed, the newest first."""
-        return tuple(self.archive.shelved())
-
-    @property
-    def history_version(self) -> int:
-        """Changes whenever the finished matches may have."""
-        return self._snapshot.tally.seq
+        with suppress(StorageError), self._turn():
+            if self._database and self._folder:
+                snapshot = self._record.snapshot.with_tally(is_open=False)
+                with suppress(*FILE_ERRORS):
+                    schema.commit(self._database, snapshot, len(snapshot.actions))
+            self._detach()
+            self._is_closed = True
+            if self._folder_lock:
+                self._folder_lock.release()
 
     def first_seq(self) -> int:
-        """For when `load` gives no table: the board may have published any number up to this one."""
-        return self._snapshot.tally.seq
+        """Returns the highest `seq` that the board may have published, for when `load` gives no table."""
+        return self._record.snapshot.tally.seq
 
     def next_match_number(self) -> int:
-        return self._snapshot.tally.highest_match + 1
+        return self._record.snapshot.tally.highest_match + 1
 
     def load(self) -> tuple[TableRecord, Match | None] | None:
-        """The table as it was last saved.
+        """Returns the table and its match as they were last saved.
 
         A match that this Lumiboard cannot play, as when its game is uninstalled, is left out, and the next
         `save` shelves it.
         """
-        _, table, _ = self._mending(read_snapshot)
+        table = self._record.snapshot.table
         stored = self.archive.match(table.match) if table and table.match else None
         if table is None or stored is None:
             return (table, None) if table else None
@@ -117,7 +110,7 @@ class Store:
             if stored.summary.status == "playing":
                 self._unplayable = table.match
                 cause = f"{error!s:.200}".rstrip(".")
-                self._tell("match_unplayable", f"Match {table.match} cannot go on ({cause}). It is shelved.")
+                self._tell(f"Match {table.match} cannot go on ({cause}). It is shelved.", "match_unplayable")
             return replace(table, match=None, errands=()), None
         if match.state.actor is None and stored.summary.status == "playing":
             # Its last action was given back after damage, but not its result.
@@ -127,90 +120,207 @@ class Store:
         return table, match
 
     def save(self, table: TableRecord, match: Match | None, *, shelve: bool = False) -> None:
-        """One transaction. It is on the disk when this returns.
+        """Stores one change in one transaction, which is on the disk when this returns.
 
-        An unfinished match that leaves the table is abandoned, or with `shelve` kept to be taken up again.
+        An unfinished match that leaves the table is abandoned, or with `shelve` kept to be resumed.
         """
-        if self._failure and self._folder:
-            self._attach(self._folder)
-        self._mending(lambda database: self._commit(database, table, match, shelve))
-
-    def _commit(
-        self, database: sqlite3.Connection, table: TableRecord, match: Match | None, shelve: bool
-    ) -> None:
-        if self._failure:
-            raise self._failure
-        old, saved, self._saved = self._snapshot, self._saved, None
-        with transaction(database):
-            shelve = shelve or old.match == self._unplayable
-            snapshot, kept, rows = plan_change(database, old, saved, table, match, shelve=shelve)
-            for row in rows:
-                write_match(database, row)
-            write_snapshot(database, snapshot, kept)
-        self._snapshot, self._saved, self._unplayable = snapshot, match, None
-        if self._last_move and self._copy:
-            self._last_move.write(snapshot)
-            if rows and not self._copy.is_open:
-                with suppress(*READ_ERRORS):
-                    self._copy.open(database, snapshot, thorough=False)
-            self._copy.follow(snapshot, rows)
-
-    def _mending(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """If `work` meets damage, it runs once more on a sound database."""
-        try:
+        with self._turn():
+            if self._folder is None:
+                return self._commit(table, match, shelve)
             try:
-                return work(self._database)
-            except READ_ERRORS as error:
-                if not is_damage(error) or self._folder is None:
-                    raise
-                self._attach(self._folder, damage=error)
-            return work(self._database)
-        except READ_ERRORS as error:
-            raise cannot_write(self._folder.path if self._folder else None, error) from error
+                if self._database is None:
+                    self._attach(self._folder)
+                try:
+                    return self._commit(table, match, shelve)
+                except FILE_ERRORS as error:
+                    if not schema.is_damage(error):
+                        raise
+                    self._attach(self._folder, damage=error)
+                return self._commit(table, match, shelve)
+            except FILE_ERRORS as error:
+                raise self._folder.cannot_write(error) from error
+
+    def _commit(self, table: TableRecord, match: Match | None, shelve: bool) -> None:
+        if self._database is None:
+            raise StorageError(self._failure)
+        old, rows = self._record.snapshot, []
+        saved = self._saved if old.match == table.match else None
+        if old.table and old.match and old.match != table.match:
+            leaving = self._record.read_match(old.match)
+            if leaving.status == "playing":
+                is_kept = shelve or old.match == self._unplayable
+                rows.append(_updated(leaving, old.table, old.actions, "shelved" if is_kept else "abandoned"))
+        steps = match.since(saved) if match else []
+        kept = match.length - len(steps) if match else 0
+        dropped = self._actions.replace_end(kept, [step.action for step in steps])
+        try:
+            if match and table.match is not None:
+                was = old.table or table
+                has_new_players = (was.seats, was.tenures) != (table.seats, table.tenures)
+                if saved is None or has_new_players or match.state.actor is None:
+                    rows += self._changed_row(table.match, table, match)
+            tally = replace(old.tally, seq=table.seq, actions_checksum=self._actions.checksum())
+            for row in rows:
+                tally = _counting(tally, row)
+            snapshot = Snapshot(tally, table, self._actions.actions)
+            schema.commit(self._database, snapshot, kept, rows)
+        except BaseException:
+            self._actions.replace_end(kept, dropped)
+            raise
+        self._record, self._saved, self._unplayable = Record(snapshot, self._record.read_match), match, None
+        has_finished = any(row.status == "finished" for row in rows)
+        self.history_version += has_finished
+        if tally.shelved != old.tally.shelved:
+            by_number = {summary.match: summary for summary in (*self.shelved, *map(summary_of, rows))}
+            self.shelved = tuple(by_number[number] for number in reversed(tally.shelved))
+        if self._spares:
+            self._spares.follow(snapshot, kept, rows, flush=has_finished or old.match != table.match)
+
+    def _changed_row(self, number: int, table: TableRecord, match: Match) -> list[MatchRow]:
+        """Returns the match's own row, which changes at its start, at its end, and with its players."""
+        is_known = self._record.snapshot.tally.has_match(number)
+        row = self._record.read_match(number) if is_known else _first_row(number, match)
+        if match.state.actor is not None:
+            return [_updated(row, table, self._actions.actions, "playing")]
+        if row.status == "finished":
+            return []
+        winners = schema.as_json(match.state.view().public.winners)
+        return [_updated(row, table, self._actions.actions, "finished")._replace(winners=winners)]
+
+    def _read_tally(self) -> Tally:
+        with self._turn():
+            return self._record.snapshot.tally
+
+    def _read_match(self, number: int) -> MatchRow:
+        with self._turn():
+            try:
+                row = self._record.read_match(number)
+            except FILE_ERRORS as error:
+                row = self._read_spare_match(number, error)
+            return with_latest_actions(row, self._record.snapshot)
+
+    def _read_spare_match(self, number: int, error: Exception) -> MatchRow:
+        """Reads a match from the copy. Writing a new database takes seconds, so that waits for a start."""
+        if self._folder and self._spares and schema.is_damage(error):
+            self._folder.check_at_next_start()
+            self._tell(f"{self._folder.database} is damaged, and will be mended when the board next starts.")
+            with suppress(*FILE_ERRORS):
+                return self._spares.read_match(number)
+            self._tell("Its spare copy is damaged too, so some matches are lost.", "record_incomplete")
+        raise StorageError(f"Match {number} cannot be read ({schema.cause_of(error)}).") from error
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Keeps other threads out. With two locks, a busy reader cannot get in twice ahead of a save."""
+        with self._next_in_line:
+            self._busy.acquire()
+        try:
+            if self._is_closed:
+                raise StorageError("The record has been closed.")
+            yield
+        finally:
+            self._busy.release()
+
+    def _prepare(self, folder: DataFolder) -> None:
+        """Takes the lock, and finishes a restore that was cut short."""
+        try:
+            self._folder_lock = folder.lock()
+        except OSError as error:
+            # A worn card turns read-only, and its match can still be shown.
+            with suppress(OSError):
+                if folder.has_record:
+                    return
+            raise StorageError(
+                f"{folder.path} cannot be the data folder ({error.strerror}). "
+                "Choose a folder that can be written."
+            ) from error
+        with suppress(OSError):
+            finish_replacing(folder.restore_journal)
+        # A later restore waits for the next start, since the table in memory belongs to this record.
+        self._takes_restored = folder.restored.exists()
 
     def _attach(self, folder: DataFolder, *, thorough: bool = False, damage: Exception | None = None) -> None:
+        """Mends the folder and opens it for writing, or else for reading."""
         self._detach()
-        self._failure = StorageError(f"The record in {folder.path} could not be opened again.")
-        finding = examine(folder, thorough=thorough, damage=damage, take_restored=self._takes_restored)
-        self._snapshot, self._saved = finding.snapshot, None
+        thorough = thorough or folder.damage_found.exists()
+        finding = self._examine(folder, thorough, damage)
         try:
-            mend(folder, finding)
-            self._tell_finding(finding)
+            self._folder_lock = self._folder_lock or folder.lock()
+            mend(folder, self._opened, finding)
+            self._takes_restored = False
+            self._tell(finding.notice, finding.code)
             self._connect(folder, thorough)
-            self._failure, self._takes_restored = None, False
-        except READ_ERRORS as error:
-            if is_damage(error) and damage is None:
+        except FILE_ERRORS as error:
+            if schema.is_damage(error) and damage is None:
                 return self._attach(folder, damage=error)
             self._detach()
-            self._failure = cannot_write(folder.path, error)
-            self._tell_finding(finding)
-            replacement = finding.replacement
-            self._database = replacement.in_memory() if replacement else connect_untouched(folder.database)
+            self._failure = str(folder.cannot_write(error))
+            finding = self._examine(folder, False, None)
+            self._tell(finding.notice, finding.code)
+            self._use(finding.record)
         return None
 
+    def _examine(self, folder: DataFolder, thorough: bool, damage: Exception | None) -> Finding:
+        found = examine(folder, self._opened, thorough, self._takes_restored, damage)
+        # A table that is in play goes on counting from its own `seq`.
+        return found._replace(record=found.record.at_seq(self.first_seq())) if self._is_in_play else found
+
     def _connect(self, folder: DataFolder, thorough: bool) -> None:
-        self._database = connect(folder.database)
-        self._last_move = LastMoveWriter(folder.last_move)
-        if self._copy and (notice := self._copy.open(self._database, self._snapshot, thorough=thorough)):
-            note_damage(folder, notice)
-            self._tell(self.notice_code or "record_mended", notice)
+        self._database = database = self._opened.enter_context(closing(schema.connect(folder.database)))
+        snapshot, read_match = schema.read_record(database)
+        self._use(Record(snapshot.with_tally(is_open=True), read_match))
+        self._spares = Spares(folder, snapshot, self._tell)
+        schema.commit(database, self._record.snapshot, len(snapshot.actions))
+        # The mark that the record is open must outlast the loss of the log.
+        database.execute("PRAGMA wal_checkpoint(FULL)")
+        folder.damage_found.unlink(missing_ok=True)
+        self._spares.open_copy(self._record, thorough=thorough)
+
+    def _use(self, record: Record) -> None:
+        self._actions, self._saved = ActionList(record.snapshot.actions), None
+        self._record = record._replace(snapshot=record.snapshot._replace(actions=self._actions.actions))
+        self.shelved = tuple(map(summary_of, map(record.read_match, reversed(record.snapshot.tally.shelved))))
+        self.history_version += 1
 
     def _detach(self) -> None:
-        self._database.close()
-        if self._copy:
-            self._copy.close()
-        if self._last_move:
-            self._last_move.close()
-            self._last_move = None
+        if self._spares:
+            self._spares.close(self._record.snapshot)
+        self._opened.close()
+        self._database = self._spares = None
 
-    def _tell_finding(self, finding: Finding) -> None:
-        if finding.replacement and finding.replacement.losses:
-            self._tell("record_incomplete", finding.notice)
-        else:
-            self._tell("record_replaced" if finding.is_another_record else "record_mended", finding.notice)
-
-    def _tell(self, code: NoticeCode, notice: str) -> None:
+    def _tell(self, notice: str, code: NoticeCode = "record_mended") -> None:
         if notice not in self.notice:
             self.notice = f"{self.notice} {notice}".strip()
-            if self.notice_code != "record_incomplete":
+            if code and self.notice_code != "record_incomplete":
                 self.notice_code = code
+
+
+def _first_row(number: int, match: Match) -> MatchRow:
+    started = datetime.now().astimezone().isoformat(timespec="seconds")
+    setup = schema.as_json(match.game.setup())
+    return MatchRow(
+        number, MATCH_FORMAT, match.game.name, started, "{}", "playing", "[]", 0, setup, "", "null"
+    )
+
+
+def _updated(row: MatchRow, table: TableRecord, actions: Sequence[str], status: MatchStatus) -> MatchRow:
+    if status in ("finished", "abandoned"):
+        # A phone's id still opens its seat in later matches.
+        table = replace(table, seats={seat: replace(held, client=None) for seat, held in table.seats.items()})
+    return row._replace(
+        players=schema.as_json(players_of(table)),
+        status=status,
+        steps=len(actions),
+        actions="\n".join(actions),
+        record=schema.as_json(table),
+    )
+
+
+def _counting(tally: Tally, row: MatchRow) -> Tally:
+    """Returns the tally once this row is stored."""
+    if row.id == tally.highest_match + 1:
+        tally = replace(tally, highest_match=row.id)
+    elif not tally.has_match(row.id):
+        tally = tally.listing([*tally.numbers(), row.id], max(tally.highest_match, row.id))
+    shelved = {*tally.shelved, row.id} if row.status == "shelved" else set(tally.shelved) - {row.id}
+    return replace(tally, shelved=tuple(sorted(shelved)))

@@ -9,14 +9,14 @@ from random import Random
 
 import pytest
 
-from benchmarks.damage import damage, damage_often, play_folder
+from benchmarks.damage import LONG, damage_often, play_folder
 from controller.commands._spare_calibration import load_calibration
 from controller.simulator.bench import Bench
-from controller.storage import StorageError, Store, checks
+from controller.storage import StorageError, Store, schema
 from controller.storage.archive import open_archive
 from engine import LumiboardError
 from tests.support.play import lumiboard
-from tests.support.record import full_disk
+from tests.support.record import files_in, full_disk
 
 FORMAT_1 = Path(__file__).with_name("format-1") / "lumiboard.db"
 PAGE = 4096
@@ -112,13 +112,55 @@ def test_a_match_lost_from_both_databases_is_named_and_its_number_retired(closed
         assert store.next_match_number() == 8
 
 
-def test_a_match_too_old_for_the_check_at_start_is_mended_when_it_is_read(closed, played, monkeypatch):
-    monkeypatch.setattr(checks, "NEWEST_MATCHES", 1)
-    run_sql(closed / "lumiboard.db", "UPDATE matches SET actions = 'rot' WHERE id = 1")
+def test_a_match_too_old_for_the_check_at_start_comes_from_the_copy_and_is_mended(
+    closed, played, monkeypatch
+):
+    monkeypatch.setattr(schema, "NEWEST_MATCHES", 1)
+    oldest = min(number for number, (status, _) in played.matches.items() if status == "finished")
+    run_sql(closed / "lumiboard.db", f"UPDATE matches SET actions = 'rot' WHERE id = {oldest}")
     with closing(Store.open(closed)) as store:
         assert store.notice == ""
-        assert store.archive.match(1).actions == played.matches[1][1]
+        assert store.archive.match(oldest).actions == played.matches[oldest][1]
+        assert ("is damaged" in store.notice, store.notice_code) == (True, "record_mended")
+    with closing(Store.open(closed)) as store:
         assert "Nothing was lost" in store.notice
+    (closed / "last-good.db").unlink()
+    with closing(Store.open(closed)) as store:
+        assert (contents(store), store.notice) == (played.matches, "")
+
+
+@pytest.mark.parametrize("name", ["last-move", "last-good.db"])
+def test_a_missing_spare_is_made_again_and_nothing_else_happens(closed, played, name):
+    (closed / name).unlink()
+    with closing(Store.open(closed)) as store:
+        assert (store.load()[0], store.next_match_number(), store.notice) == (played.table, 8, "")
+    (closed / "lumiboard.db").unlink()
+    with closing(Store.open(closed)) as store:
+        assert (contents(store), "Nothing was lost" in store.notice) == (played.matches, True)
+
+
+def test_without_last_move_a_board_that_was_cut_off_keeps_its_database_and_its_numbers(folder, played):
+    (folder / "last-move").unlink()
+    with closing(Store.open(folder)) as store:
+        assert (contents(store), store.next_match_number()) == (played.matches, 8)
+        assert "damaged" not in store.notice
+
+
+def test_losing_every_log_and_last_move_together_is_not_silent(folder, played):
+    for path in [*folder.glob("*.db-*"), folder / "last-move"]:
+        path.unlink()
+    with closing(Store.open(folder)) as store:
+        assert (store.notice_code, "may be lost" in store.notice) == ("record_incomplete", True)
+        assert (store.first_seq() > played.table.seq, store.next_match_number()) == (True, 8)
+
+
+@pytest.mark.parametrize("name", ["lumiboard.db", "lumiboard.db-wal", "last-good.db", "last-good.db-wal"])
+def test_a_match_longer_than_last_move_loses_nothing_with_one_file(tmp_path, name):
+    played = play_folder(tmp_path / "data", 2, killed=True, lengths=LONG)
+    assert len(played.matches[7][1]) >= LONG[0]
+    (played.folder / name).unlink()
+    with closing(Store.open(played.folder)) as store:
+        assert (contents(store), store.notice_code != "record_incomplete") == (played.matches, True)
 
 
 def test_readers_do_not_take_an_emptied_database_for_a_new_one(closed):
@@ -127,34 +169,27 @@ def test_readers_do_not_take_an_emptied_database_for_a_new_one(closed):
         pass
 
 
-@pytest.mark.parametrize("page", [0, 3], ids=["the schema", "the root of the matches"])
-def test_a_bad_page_loses_no_match_even_with_no_spare(tmp_path, page):
-    path = tmp_path / "lumiboard.db"
-    path.write_bytes(FORMAT_1.read_bytes())
-    overwrite(path, page * PAGE, bytes(PAGE))
-    with closing(Store.open(tmp_path)) as store:
-        assert [(match.match, match.steps) for match in store.archive.latest(9)[1:]] == [(2, 132), (1, 107)]
-        assert (Bench(store=store).public.roll, "damaged-1.db" in store.notice) == (6, True)
-
-
-@pytest.mark.parametrize("word", [b"players TEXT", b"record TEXT", b"action TEXT"])
-def test_a_garbled_column_name_loses_nothing(tmp_path, word):
-    (tmp_path / "lumiboard.db").write_bytes(FORMAT_1.read_bytes().replace(word, b"\xe5" + word[1:]))
-    with closing(Store.open(tmp_path)) as store:
-        assert (len(store.archive.latest(9)), Bench(store=store).public.roll) == (3, 6)
-
-
-def test_a_damaged_database_of_format_1_starts(tmp_path):
-    for seed in range(30):
-        (folder := tmp_path / str(seed)).mkdir()
-        (folder / "lumiboard.db").write_bytes(FORMAT_1.read_bytes())
-        damage(folder, rng := Random(seed), how_many=1)
-        with closing(Store.open(folder, repair=rng.random() < 0.5)) as store:
-            bench = Bench(store=store)
-            bench.press("ok")
-            bench.frame()
-            if len(store.archive.latest(9)) < 3 and (folder / "damaged-1.db").exists():
-                assert "lost" in store.notice.lower().replace("nothing was lost", "")
+@pytest.mark.parametrize(
+    "harm",
+    [
+        lambda path: overwrite(path, 0, bytes(PAGE)),
+        lambda path: overwrite(path, 3 * PAGE, bytes(PAGE)),
+        lambda path: path.write_bytes(path.read_bytes()[: 5 * PAGE]),
+        lambda path: path.write_bytes(path.read_bytes().replace(b"players TEXT", b"\xe5layers TEXT")),
+        lambda path: run_sql(path, "UPDATE matches SET players = '{' WHERE id = 1"),
+        lambda path: run_sql(path, "UPDATE matches SET actions = 'roll' WHERE id = 2"),
+        lambda path: run_sql(path, "DELETE FROM matches WHERE id = 3"),
+        lambda path: run_sql(path, "DELETE FROM actions WHERE number = 2"),
+    ],
+    ids=["schema", "page", "cut short", "column", "players", "actions", "match in play", "one action"],
+)
+def test_a_damaged_database_of_format_1_is_refused_unchanged(tmp_path, harm):
+    (path := tmp_path / "lumiboard.db").write_bytes(FORMAT_1.read_bytes())
+    harm(path)
+    before = files_in(tmp_path)
+    with pytest.raises(StorageError, match=r"damaged.*format 1.*Nothing was changed.*Restore a backup"):
+        Store.open(tmp_path)
+    assert files_in(tmp_path) == before
 
 
 def test_a_flipped_bit_in_the_format_number_is_not_a_newer_format(closed, played):
@@ -207,6 +242,8 @@ def test_a_damaged_calibration_gives_way_to_the_last_good_one_but_a_newer_one_do
     path.write_bytes(sound[:3000])
     assert [load_calibration(path, told.append) for _ in range(2)] == [calibration] * 2
     assert (len(told), (tmp_path / "damaged-calibration-1.json").read_bytes()) == (1, sound[:3000])
+    path.unlink()
+    assert (load_calibration(path, told.append), "missing" in told[-1]) == (calibration, True)
     path.write_text('{"format": 99}')
     with pytest.raises(LumiboardError, match="upgrade"):
         load_calibration(path, told.append)

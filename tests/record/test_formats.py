@@ -1,7 +1,9 @@
 """What an earlier Lumiboard stored must always open. The files in format-1 are never made again."""
 
+import itertools
 import json
 import shutil
+import sqlite3
 from contextlib import closing
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from controller.storage import Store
 from controller.storage.exports import read_export
 from engine import LumiboardError
 from tests.support.play import lumiboard
+from tests.support.record import is_killed_at, no_file_over
 from tests.support.tables import published
 
 STORED = Path(__file__).with_name("format-1")
@@ -33,6 +36,39 @@ def test_the_database_resumes_with_its_roll_and_its_seat(data_dir):
         bench = Bench(store=store)
         bench.ask("a" * 20, ops.Sync())
     assert (bench.public.roll, published(bench, f"client/{'a' * 20}/view")[-1]["key"]) == (6, "H13")
+
+
+def cut_off(data_dir, folder):
+    """Copies the database as a power cut leaves it, with its actions in the log alone. Returns them."""
+    with closing(sqlite3.connect(data_dir / "lumiboard.db", isolation_level=None)) as database:
+        database.execute("PRAGMA journal_mode = WAL")
+        rows = database.execute("SELECT * FROM actions").fetchall()
+        database.executescript("DELETE FROM actions; PRAGMA wal_checkpoint(TRUNCATE)")
+        database.executemany("INSERT INTO actions VALUES (?, ?)", rows)
+        folder.mkdir()
+        for name in ("lumiboard.db", "lumiboard.db-wal"):
+            shutil.copy(data_dir / name, folder)
+    return [action for _, action in rows]
+
+
+def test_an_upgrade_that_is_killed_at_any_step_loses_nothing_and_keeps_a_whole_old_file(data_dir):
+    for step in itertools.count(1):
+        actions = cut_off(data_dir, folder := data_dir / str(step))
+        was_killed = is_killed_at(step, folder, "history", "--repair", "--data-dir", folder)
+        with closing(Store.open(folder)) as store:
+            assert (store.load()[1].actions(), store.notice) == (actions, ""), step
+        with closing(sqlite3.connect(shutil.copy(folder / "format-1-1.db", data_dir / f"{step}.db"))) as old:
+            assert [action for (action,) in old.execute("SELECT action FROM actions")] == actions
+        if not was_killed:
+            break
+    assert step > 2
+
+
+def test_an_upgrade_with_no_room_fails_and_leaves_format_1(data_dir):
+    before = (data_dir / "lumiboard.db").read_bytes()
+    done = lumiboard("history", "--repair", "--data-dir", data_dir, **no_file_over(20_000))
+    assert (done.returncode, "Free some space" in done.stderr) == (1, True)
+    assert ((data_dir / "lumiboard.db").read_bytes(), list(data_dir.glob("*format*"))) == (before, [])
 
 
 def test_history_lists_and_export_writes_what_is_finished(data_dir):

@@ -1,12 +1,12 @@
 """What `lumiboard calibrate` learns about one board."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Final
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from engine.atomic_file import writing_whole
 from engine.errors import LumiboardError
 from engine.squares import NAMES, SIZE
 from engine.textfile import printable, read_text
@@ -82,14 +82,10 @@ class Calibration(Struct, frozen=True, forbid_unknown_fields=True):
 
     def save(self, path: Path) -> None:
         """A power cut leaves the old file or the new one, never half of either."""
-        draft = path.with_name(f"{path.name}.new")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("wb") as file:
-                file.write(msgspec.json.encode(self) + b"\n")
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+            with writing_whole(path, owned_like=path.parent) as draft:
+                draft.write_bytes(msgspec.json.encode(self) + b"\n")
         except OSError as error:
             raise LumiboardError(
                 f"The calibration cannot be written to {printable(str(path))} ({error.strerror}): "
