@@ -73,6 +73,7 @@ def command(
     record: RecordFile = None,
 ) -> None:
     """Play on a simulated board, in the browser."""
+    from controller.commands._record import finish_restore
     from controller.commands._serve import check_game_files, report, serve
     from controller.runtime.controller import Controller
     from controller.simulator.hand import Hand
@@ -113,6 +114,8 @@ def command(
         config, game=replace(config.game, options=config.game.options | options, data_files=paths)
     )
     check_config(config)
+    if notice := finish_restore(config.board.folder):
+        report(notice)
     check_game_files(config)
 
     rig = Rig(config.sensors.kind, seed)
