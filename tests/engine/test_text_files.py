@@ -2,9 +2,9 @@
 
 import pytest
 
+from benchmarks.harness.play import lumiboard
 from engine import LumiboardError
 from engine.textfile import parse_toml, read_text, read_toml
-from benchmarks.harness.play import lumiboard
 
 DEEP = ".".join("a" * 2000)
 

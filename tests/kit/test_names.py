@@ -5,10 +5,10 @@ from unicodedata import normalize
 
 import pytest
 
-from controller.present.kit.paper import document
-from engine import LumiboardError
 from benchmarks.harness.play import lumiboard
 from benchmarks.harness.programs import program
+from controller.present.kit.paper import document
+from engine import LumiboardError
 
 
 def text_of(pdf):

@@ -10,17 +10,12 @@ import pytest
 
 from benchmarks.harness.play import lumiboard
 from benchmarks.harness.programs import ROOT
+from benchmarks.harness.record import files_in, full_disk, is_killed_at, no_file_over
 from controller.config import load_config
 from controller.simulator.bench import Bench
 from controller.storage import Store, backups
 from controller.storage.backups import open_backup
 from engine import LumiboardError
-from benchmarks.harness.play import lumiboard
-from tests.support.programs import ROOT
-from benchmarks.harness.record import files_in
-from benchmarks.harness.record import full_disk
-from benchmarks.harness.record import is_killed_at
-from benchmarks.harness.record import no_file_over
 from tests.support.tables import SETTLED, rolled
 
 STORED = Path(__file__).with_name("format-1")

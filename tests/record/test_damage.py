@@ -10,14 +10,13 @@ from random import Random
 import pytest
 
 from benchmarks.damage import LONG, damage_often, play_folder
+from benchmarks.harness.play import lumiboard
+from benchmarks.harness.record import files_in, full_disk
 from controller.commands._spare_calibration import load_calibration
 from controller.simulator.bench import Bench
 from controller.storage import StorageError, Store, schema
 from controller.storage.archive import open_archive
 from engine import LumiboardError
-from benchmarks.harness.play import lumiboard
-from benchmarks.harness.record import files_in
-from benchmarks.harness.record import full_disk
 
 FORMAT_1 = Path(__file__).with_name("format-1") / "lumiboard.db"
 PAGE = 4096

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.harness.play import lumiboard
+from benchmarks.harness.record import is_killed_at, no_file_over
 from controller import requests as ops
 from controller.config import load_config
 from controller.recognition.sensing import Calibration
@@ -18,9 +19,6 @@ from controller.simulator.bench import Bench
 from controller.storage import Store
 from controller.storage.exports import read_export
 from engine import LumiboardError
-from benchmarks.harness.play import lumiboard
-from benchmarks.harness.record import is_killed_at
-from benchmarks.harness.record import no_file_over
 from tests.support.tables import published
 
 STORED = Path(__file__).with_name("format-1")

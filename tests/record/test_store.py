@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from typer import Typer
 from typer.testing import CliRunner
 
+from benchmarks.harness.play import lumiboard
 from benchmarks.harness.record import full_disk
 from benchmarks.kills import kill_often
 from benchmarks.record import fill, long_match, table_for
@@ -20,8 +21,6 @@ from controller.model.position import Position
 from controller.storage import StorageError, Store, schema
 from controller.storage.archive import open_archive
 from controller.table.journal import Chance
-from benchmarks.harness.play import lumiboard
-from benchmarks.harness.record import full_disk
 from tests.support.tables import SETTLED, published, race, record, rolled
 
 

@@ -10,8 +10,7 @@ from controller.commands.bringup.findings import CheckResult, failed, ok, skippe
 from controller.commands.bringup.placements import Ask, Felt, Placements
 from controller.commands.bringup.probe import Probe
 from controller.recognition.sensing.calibration import COUNT
-from controller.runtime.devices.strip import WIRINGS
-from controller.runtime.devices.strip import Wiring
+from controller.runtime.devices.strip import WIRINGS, Wiring
 from engine.errors import LumiboardError
 from engine.squares import COLUMNS, INDEX, NAMES, SIZE
 

@@ -1,15 +1,15 @@
 """Drives a chain of LEDs through Adafruit's libraries, in this process or in one of its own."""
 
 import os
-from itertools import compress
-from operator import ne
-from struct import Struct
 import select
 import signal
 import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from itertools import compress
+from operator import ne
+from struct import Struct
 from typing import Any, Protocol
 
 _START_SECONDS = 60

@@ -11,8 +11,7 @@ from string import Template
 from typing import NamedTuple
 
 from controller.games.quartier.report.figures import Figures, Rate, Rounds, verdict
-from engine.quartier.rules.city import CORNERS
-from engine.quartier.rules.city import City
+from engine.quartier.rules.city import CORNERS, City
 from engine.quartier.rules.components import Missions
 from engine.squares import COLUMNS, INDEX, NAMES, SIZE, Square
 

@@ -58,7 +58,7 @@ export function resultSentence(state) {
 export function buttonHint(link) {
   const { code, menu, default: usual } = link.prompt;
   if (menu && menu.cursor !== null) {
-    return t("buttons.choosing", { word: menuWord(menu.options[menu.cursor], menu.path, link) });
+    return t("buttons.choosing", { word: optionWord(menu.options[menu.cursor], link) });
   }
   if (["over", "countdown", "peek", "card"].includes(code)) return t(`buttons.${code}`);
   if (usual === "done") return t("buttons.done");
@@ -84,16 +84,21 @@ function pieceWords(kind, label, link) {
 export const menuTrail = (menu, link) =>
   menu.path.map((word, depth) => menuWord(word, menu.path.slice(0, depth), link));
 
+/** One of the options of the menu that is open at the board. */
+export function optionWord(word, link) {
+  const { path, phrases } = link.prompt.menu;
+  const { key, n, game } = phrases?.[word] ?? {};
+  if (game) return gameName(game);
+  const words = phrasesOf(link.state.game);
+  return key && words.has(key) ? words.t(key, { n }) : menuWord(word, path, link);
+}
+
 export function menuWord(word, path, link) {
   const answer = path.length === 0 && link.prompt?.answers?.find((each) => each.word === word && each.action);
   if (answer) return answerWords(answer, link);
   const key = [`menu.${path[0]}.${word}`, path.length === 0 && `menu.${word}`].find((each) => each && has(each));
   if (key) return phrasesOf(link.state.game).t(key);
   if (SEATS.includes(word)) return seatName(word, link.state);
-  if (path[0] === "game") return gameName(word);
-  if (path[0] === "players") return t("menu.player_count", { n: Number(word) });
-  if (path[0] === "brightness") return t("menu.percent", { n: word });
-  if (path[0] === "resume") return t("shelf.match", { match: word });
   if (path[0] === "mask") return word;
   // A move that the sensors cannot see is offered whole.
   if (path.length === 0 && word.includes(" ")) return actionWords(word, link);

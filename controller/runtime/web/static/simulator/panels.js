@@ -62,7 +62,7 @@ function menu(link) {
   const first = Math.max(0, Math.min(menu.cursor - OPTIONS_AROUND, menu.options.length - 2 * OPTIONS_AROUND - 1));
   const shown = menu.options.slice(first, first + 2 * OPTIONS_AROUND + 1);
   const option = (word, order) =>
-    el("li", { "aria-current": first + order === menu.cursor, "data-word": word }, words.menuWord(word, menu.path, link));
+    el("li", { "aria-current": first + order === menu.cursor, "data-word": word }, words.optionWord(word, link));
   return el(
     "ol.menu",
     words.menuTrail(menu, link).map((word) => el("li.trail", `${word} ›`)),

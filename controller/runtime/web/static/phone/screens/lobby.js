@@ -115,7 +115,7 @@ function shelvedRow(scene, { match, game, started, names }) {
   const summary = el(
     "span.grow",
     el("strong", gameName(game)),
-    el("small.muted", `${t("shelf.match", { match })} · ${day}`),
+    el("small.muted", `${t("menu.match", { n: match })} · ${day}`),
     el("span.result", Object.keys(names).map((seat) => seatTag(seat, table))),
   );
   // The board also lets in a phone with no seat here, if it had one in that match.
