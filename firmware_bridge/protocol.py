@@ -11,6 +11,7 @@ from typing import NamedTuple
 PROTOCOL_VERSION = 1
 ROWS = COLUMNS = 16
 ADC_BITS = 12
+GEOMETRY = ROWS, COLUMNS, ADC_BITS
 SCAN_BYTES = ROWS * COLUMNS * 2
 NUMBERS = 1 << 16
 MAX_LINE = 1024
@@ -92,10 +93,6 @@ class Parser:
     def __init__(self) -> None:
         self._unfinished = b""
 
-    @property
-    def buffered(self) -> int:
-        return len(self._unfinished)
-
     def feed(self, data: bytes) -> list[Frame | Junk]:
         *lines, unfinished = (self._unfinished + data).split(b"\n")
         self._unfinished = unfinished[-MAX_LINE:]
@@ -114,29 +111,20 @@ def _decode(line: bytes) -> Frame | None:
     if not start or checksum != b"%08x" % binascii.crc32(body):
         return None
     letter, *fields = body.split(b",")
-    if letter == b"S":
-        return _samples(fields)
-    kind = _NUMERIC.get(letter)
-    if kind is None:
-        return None
-    # A later version may add fields, and its hello must still be understood to be refused by name.
-    known = fields[: len(kind._fields)]
-    if len(known) < len(kind._fields) or not all(map(_is_number, known)):
-        return None
-    return kind(*map(int, known))
-
-
-def _samples(fields: list[bytes]) -> Samples | None:
-    if len(fields) != 2 or not _is_number(fields[0]):
-        return None
     try:
-        raw = binascii.a2b_base64(fields[1], strict_mode=True)
-    except binascii.Error:
+        if letter == b"S":
+            number, encoded = fields
+            raw = binascii.a2b_base64(encoded, strict_mode=True)
+            is_scan = len(raw) == SCAN_BYTES and not raw[1::2].translate(None, _TWELVE_BIT_HIGH_BYTES)
+            return Samples(_number(number), raw) if is_scan else None
+        kind = _NUMERIC[letter]
+        # A later version may add fields, and its hello must still be understood to be refused by name.
+        return kind(*(_number(fields[place]) for place in range(len(kind._fields))))
+    except (LookupError, ValueError):
         return None
-    if len(raw) != SCAN_BYTES or raw[1::2].translate(None, _TWELVE_BIT_HIGH_BYTES):
-        return None
-    return Samples(int(fields[0]), raw)
 
 
-def _is_number(field: bytes) -> bool:
-    return field.isdigit() and len(field) <= 10
+def _number(field: bytes) -> int:
+    if not field.isdigit() or len(field) > 10:
+        raise ValueError(field)
+    return int(field)

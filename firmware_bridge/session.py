@@ -56,7 +56,9 @@ class Session:
         scans = []
         for frame in self._parser.feed(data):
             if isinstance(frame, Junk):
-                self._note_junk(frame.text)
+                self._counts.junk += self._last_number is not None
+                if "Error" in frame.text:
+                    self._clue = f"It printed {frame.text!r}. {_REFLASH}"
             elif isinstance(frame, Query | KeepAlive):
                 self._clue = f"It only echoes, so its main.py is not running. {_REFLASH}"
             elif isinstance(frame, Hello):
@@ -76,11 +78,6 @@ class Session:
             remedy = "Check its USB cable, and that it has the firmware as main.py."
             raise LinkError(f"The Pico {what}. {self._clue or remedy}")
 
-    def _note_junk(self, text: str) -> None:
-        self._counts.junk += self._last_number is not None
-        if "Error" in text:
-            self._clue = f"It printed {text!r}. {_REFLASH}"
-
     def _greet(self, hello: Hello, now: float) -> None:
         if hello.token != self._token:
             return
@@ -89,11 +86,7 @@ class Session:
                 f"The Pico speaks protocol {hello.version}, and this Lumiboard speaks "
                 f"{protocol.PROTOCOL_VERSION}. {_REFLASH}"
             )
-        if (hello.rows, hello.columns, hello.adc_bits) != (
-            protocol.ROWS,
-            protocol.COLUMNS,
-            protocol.ADC_BITS,
-        ):
+        if (hello.rows, hello.columns, hello.adc_bits) != protocol.GEOMETRY:
             raise LinkError(
                 f"The Pico scans {hello.rows} × {hello.columns} sensors at {hello.adc_bits} bits, "
                 f"not 16 × 16 at 12 bits. {_REFLASH}"

@@ -1,23 +1,19 @@
-"""What is wired to the Pi's header: two shift registers, the reed matrix with its diodes, and buttons."""
+"""gpiozero's mock pins, and what is wired to them: two shift registers, the reed matrix, and buttons."""
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
-_SIZE = 16
-_ALL = (1 << _SIZE) - 1
+from gpiozero.pins.mock import MockFactory, MockPin
+
+from hw_sim.grid import SIZE
+from hw_sim.world import World
+
+_PI_4 = "c03114"
+_ALL = (1 << SIZE) - 1
 # A 74HC595 powers up holding anything.
 _POWER_ON_BITS = 0b1010_0110_0011_0101
-
-
-class MatrixPins(NamedTuple):
-    """The pins to which the reed matrix is wired."""
-
-    data: int
-    clock: int
-    latch: int
-    columns: Sequence[int]
 
 
 class PushButton:
@@ -33,85 +29,75 @@ class PushButton:
     def press(self, down: bool) -> None:
         self._waiting.append(down)
 
-    def is_down(self) -> bool:
+    def read(self) -> bool:
+        """Returns its pin's level, which is low while it is down."""
         if self._held and self._waiting:
             self._down, self._first_read, self._held = self._waiting.popleft(), None, False
         if not self._held:
             now = time.monotonic()
             self._first_read = self._first_read or now
             self._held = now - self._first_read >= self._hold_seconds
-        return self._down
+        return not self._down
 
 
 class MatrixCircuit:
     """Simulates the reed matrix. A column is pulled up, unless a path leads from it to a low row."""
 
-    def __init__(self, pins: MatrixPins, closed_reeds: Callable[[], int]) -> None:
-        """`closed_reeds` has bit 16 × row + column set for each. It is asked once a sweep of the rows."""
-        self.pins = pins
-        self.missing_diodes = 0
-        """The reeds, by the same bits, that conduct both ways."""
-        self.grounded_columns = 0
-        self._closed_reeds = closed_reeds
-        self.levels = dict.fromkeys(pins[:3], False)
-        self._shifted = self._rows = _POWER_ON_BITS
-        self._closed = self._low_columns = 0
+    def __init__(self, world: World, data: int, clock: int, latch: int, columns: Sequence[int]) -> None:
+        """Takes the pins of the shift registers and of the columns. The world is scanned once a sweep."""
+        self.readers = {pin: self._reader(1 << column) for column, pin in enumerate(columns)}
+        self._world = world
+        self._data, self._clock, self._latch = data, clock, latch
+        self._levels: dict[int, bool] = {}
+        self._shifted = _POWER_ON_BITS
+        self._paths = self._low_columns = 0
 
     def write(self, pin: int, level: bool) -> None:
-        rising = level and not self.levels[pin]
-        self.levels[pin] = level
-        if not rising:
-            return
-        if pin == self.pins.clock:
-            self._shifted = (self._shifted << 1 | self.levels[self.pins.data]) & _ALL
-        elif pin == self.pins.latch:
-            self._rows = self._shifted
-            if not self._rows & 1:
-                self._closed = self._closed_reeds()
-            self._low_columns = self._pulled_low()
+        rising = level and not self._levels.get(pin)
+        self._levels[pin] = level
+        if rising and pin == self._clock:
+            self._shifted = (self._shifted << 1 | self._levels.get(self._data, False)) & _ALL
+        elif rising and pin == self._latch:
+            if not self._shifted & 1:
+                self._paths = int(self._world.scan())
+            self._low_columns = 0
+            for row in range(SIZE):
+                if not self._shifted >> row & 1:
+                    self._low_columns |= self._paths >> row * SIZE & _ALL
 
-    def column_reader(self, column: int) -> Callable[[], bool]:
-        bit = 1 << column
-        return lambda: not self._low_columns & bit
-
-    def _pulled_low(self) -> int:
-        low_rows = ~self._rows & _ALL
-        two_way = self._closed & self.missing_diodes
-        while True:
-            columns = self.grounded_columns
-            for row in _bits(low_rows):
-                columns |= self._closed >> row * _SIZE & _ALL
-            if not two_way:
-                return columns
-            # With no diode, a low column drags down another row, and that row its other columns.
-            dragged = sum(1 << row for row in range(_SIZE) if two_way >> row * _SIZE & columns)
-            if not dragged & ~low_rows:
-                return columns
-            low_rows |= dragged
+    def _reader(self, column_bit: int) -> Callable[[], bool]:
+        return lambda: not self._low_columns & column_bit
 
 
-class Header:
-    """The GPIO pins, as any fake of a GPIO library sees them."""
+class _WiredPin(MockPin):  # type: ignore[misc]
+    """A mock pin that reads from the simulated circuit, and drives it."""
 
-    def __init__(self, buttons: dict[int, PushButton], matrix: MatrixCircuit | None) -> None:
-        self.buttons = buttons
+    def __init__(self, factory: "WiredFactory", info: Any) -> None:
+        self._matrix = factory.matrix
+        super().__init__(factory, info)
+        self._read = factory.readers.get(self._number)
+
+    def _get_state(self) -> bool:
+        # An input that nothing pulls up reads low here, whatever is wired to it.
+        return self._state and (self._read is None or self._read())
+
+    # gpiozero's own property adds a call to each of a scan's 340 reads and writes.
+    state = property(_get_state, MockPin._set_state)
+
+    def _change_state(self, value: bool) -> bool:
+        # Unlike MockPin, this keeps no history, which would grow with every scan.
+        changed = value != self._state
+        self._state: Any = value
+        if self._matrix and self._function == "output":
+            self._matrix.write(self._number, value)
+        return bool(changed)
+
+
+class WiredFactory(MockFactory):  # type: ignore[misc]
+    """Gives gpiozero pins that are wired to the simulated circuit."""
+
+    def __init__(self, buttons: Mapping[int, PushButton], matrix: MatrixCircuit | None) -> None:
+        super().__init__(revision=_PI_4, pin_class=_WiredPin)
         self.matrix = matrix
-
-    def reader(self, pin: int) -> Callable[[], bool] | None:
-        """Returns what reads the pin's level when it is pulled up, or None if nothing drives it."""
-        if button := self.buttons.get(pin):
-            return lambda: not button.is_down()
-        matrix = self.matrix
-        if matrix is None or pin not in matrix.pins.columns:
-            return None
-        return matrix.column_reader(matrix.pins.columns.index(pin))
-
-    def write(self, pin: int, level: bool) -> None:
-        if self.matrix is not None and pin in self.matrix.levels:
-            self.matrix.write(pin, level)
-
-
-def _bits(mask: int) -> Iterable[int]:
-    while mask:
-        yield (mask & -mask).bit_length() - 1
-        mask &= mask - 1
+        self.readers: dict[int, Callable[[], bool]] = {pin: button.read for pin, button in buttons.items()}
+        self.readers |= matrix.readers if matrix else {}

@@ -35,15 +35,6 @@ def _rewired(order: Order, how: str) -> Order:
     return tuple(row * SIZE + column for row, column in places)
 
 
-def _crossed(order: Order, wires: str, one: int, other: int) -> Order:
-    """Returns the order once two of the matrix's `rows` or `columns`, counted from 0, have changed places."""
-    swap = {one: other, other: one}
-    places = (divmod(sensor, SIZE) for sensor in range(COUNT))
-    if wires == "rows":
-        return tuple(order[swap.get(row, row) * SIZE + column] for row, column in places)
-    return tuple(order[row * SIZE + swap.get(column, column)] for row, column in places)
-
-
 def around(square: int, reach: int = 1) -> list[tuple[int, int, int]]:
     """Returns the squares within reach, itself included, each with its distance in columns and in rows."""
     row, column = divmod(square, SIZE)
@@ -72,8 +63,14 @@ class Wiring:
             self.faults.append(f"wiring {part} {how}")
 
     def cross(self, wires: str, one: str, other: str) -> None:
+        """Makes two of the matrix's `rows` or `columns` change places."""
         first, second = sorted(map(WIRES[wires].index, (one, other)))
-        self.orders["sensors"] = _crossed(self.orders["sensors"], wires, first, second)
+        order, step = list(self.orders["sensors"]), SIZE if wires == "rows" else 1
+        for sensor in range(COUNT):
+            if sensor // step % SIZE == first:
+                twin = sensor + (second - first) * step
+                order[sensor], order[twin] = order[twin], order[sensor]
+        self.orders["sensors"] = tuple(order)
         fault = f"cross {wires} {WIRES[wires][first]} {WIRES[wires][second]}"
         alike = [place for place, done in enumerate(self.faults) if done.startswith(f"cross {wires}")]
         if alike and self.faults[alike[-1]] == fault:

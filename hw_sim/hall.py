@@ -1,7 +1,7 @@
 """256 linear hall sensors behind a 12-bit ADC."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from math import exp, hypot
 from random import Random
@@ -56,25 +56,19 @@ class HallSensors:
         """For each square, the field that reaches it from each square nearby."""
         self._cold = self._zero.copy()
         self._covered: set[int] = set()
-        self._stuck: dict[int, bool] = {}
+        self._stuck: Mapping[int, bool] = {}
         self._order: Order = STRAIGHT
         self._warmed_at = now
         self._warmth = self._heat = 0.0
         self._words = [0] * COUNT
         self._quiet: int | None = None
-        self._noise = _noise()
-        self.hot = False
+        self._hot = False
         self.built = COUNT
         self._refresh(range(COUNT))
 
-    def wire(self, order: Order) -> None:
-        self._order, self._quiet = order, None
-
-    def stick(self, square: int, on: bool | None) -> None:
-        self._stuck.pop(square, None)
-        if on is not None:
-            self._stuck[square] = on
-        self._refresh([square])
+    def set_faults(self, order: Order, stuck: Mapping[int, bool], switched_on: Collection[str]) -> None:
+        self._order, self._stuck, self._hot = order, stuck, "drift" in switched_on
+        self._refresh(range(COUNT))
 
     def feel(self, square: int, pieces: Sequence[Placed], now: int) -> None:
         heights = [(placed, placed.magnet, placed.height(now)) for placed in pieces]
@@ -97,19 +91,18 @@ class HallSensors:
     def scan(self, now: int, flips: Sequence[int]) -> bytes:
         if now - self._warmed_at >= _WARM_EVERY_MS:
             self._warm(now)
+        if self._quiet is None:
+            self._quiet = self._pack(self._words)
+        quiet = self._quiet
         if flips:
             words = self._words.copy()
             for square in flips:
                 level = int(self._zero[square]) if square in self._covered else _HIGHEST
                 words[square] = level - _NOISE_BIAS
             quiet = self._pack(words)
-        elif self._quiet is None:
-            quiet = self._quiet = self._pack(self._words)
-        else:
-            quiet = self._quiet
         # One addition of long integers puts noise on all 256 words.
         start = 2 * self._rng.getrandbits(15)
-        noise = int.from_bytes(self._noise[start : start + 2 * COUNT], "little")
+        noise = int.from_bytes(_noise()[start : start + 2 * COUNT], "little")
         raw = (quiet + noise).to_bytes(2 * COUNT, "little")
         # The inputs of rows that are not built are tied to ground.
         return raw if self.built == COUNT else raw[: 2 * self.built].ljust(2 * COUNT, b"\0")
@@ -121,7 +114,7 @@ class HallSensors:
     def _warm(self, now: int) -> None:
         elapsed, self._warmed_at = now - self._warmed_at, now
         self._warmth += (DRIFT_MT - self._warmth) * (1 - exp(-elapsed / DRIFT_MS))
-        self._heat += (HOT_DRIFT_MT * self.hot - self._heat) * (1 - exp(-elapsed / HOT_DRIFT_MS))
+        self._heat += (HOT_DRIFT_MT * self._hot - self._heat) * (1 - exp(-elapsed / HOT_DRIFT_MS))
         self._refresh(range(COUNT))
 
     def _refresh(self, squares: Sequence[int]) -> None:

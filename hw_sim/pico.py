@@ -32,8 +32,7 @@ class SimulatedPico:
     def write(self, data: bytes) -> None:
         for frame in self._parser.feed(data):
             if isinstance(frame, Query):
-                geometry = protocol.ROWS, protocol.COLUMNS, protocol.ADC_BITS
-                self._send(Hello(self._next(), frame.token, protocol.PROTOCOL_VERSION, *geometry))
+                self._send(Hello(self._next(), frame.token, protocol.PROTOCOL_VERSION, *protocol.GEOMETRY))
             elif isinstance(frame, KeepAlive) and frame.scan_hz:
                 self._period = 1 / min(frame.scan_hz, protocol.FASTEST_SCAN_HZ)
                 self._listening_until = time.monotonic() + _PI_SILENCE_SECONDS

@@ -1,6 +1,6 @@
 """A matrix of 256 reed switches, each worked by the field along it: one bit a square."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from math import inf
 from operator import add
@@ -46,10 +46,10 @@ class ReedSwitches:
         """The fields between which each reed stays as it is."""
         self._sensor_of: Order = STRAIGHT
         self._closed: set[int] = set()
-        self._stuck: dict[int, bool] = {}
+        self._stuck: Mapping[int, bool] = {}
         self._bouncing: dict[int, int] = {}
         self._quiet = 0
-        self.chatter = False
+        self._bounce_ms = BOUNCE_MS
         self.built = COUNT
 
     @property
@@ -57,15 +57,12 @@ class ReedSwitches:
         """Checks whether scans can differ with nothing moved."""
         return bool(self._bouncing)
 
-    def wire(self, order: Order) -> None:
+    def set_faults(self, order: Order, stuck: Mapping[int, bool], switched_on: Collection[str]) -> None:
         self._sensor_of = tuple(sorted(range(COUNT), key=order.__getitem__))
-        self._refresh()
-
-    def stick(self, square: int, on: bool | None) -> None:
-        self._stuck.pop(square, None)
-        if on is not None:
-            self._stuck[square] = on
-        self._refresh()
+        self._stuck = stuck
+        self._bounce_ms = CHATTER_MS if "chatter" in switched_on else BOUNCE_MS
+        closed = (self._closed - stuck.keys()) | {square for square, on in stuck.items() if on}
+        self._quiet = sum(1 << self._sensor_of[square] for square in closed)
 
     def feel(self, square: int, pieces: Sequence[Placed], now: int) -> None:
         cast: tuple[int, ...] = _NO_FIELD
@@ -97,7 +94,7 @@ class ReedSwitches:
         self._bands[square] = held if closed else (-closes, closes)
         if closed != (square in self._closed):
             self._closed ^= {square}
-            self._bouncing[square] = now + self._rng.randint(*(CHATTER_MS if self.chatter else BOUNCE_MS))
+            self._bouncing[square] = now + self._rng.randint(*self._bounce_ms)
             if square not in self._stuck:
                 self._quiet ^= 1 << self._sensor_of[square]
 
@@ -111,10 +108,6 @@ class ReedSwitches:
         for square in flips:
             closed ^= 1 << self._sensor_of[square]
         return closed if self.built == COUNT else closed & (1 << self.built) - 1
-
-    def _refresh(self) -> None:
-        closed = (self._closed - self._stuck.keys()) | {square for square, on in self._stuck.items() if on}
-        self._quiet = sum(1 << self._sensor_of[square] for square in closed)
 
 
 def with_ghosts(closed: int) -> int:

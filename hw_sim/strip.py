@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from operator import itemgetter
 from random import Random
@@ -24,7 +24,6 @@ class SimulatedStrip:
         """The bytes last sent down the data line."""
         self.writes = 0
         self._corruptions = world.corruptions
-        self._patches = ExitStack()
 
     @property
     def frame(self) -> bytes:
@@ -42,15 +41,17 @@ class SimulatedStrip:
         self._corruptions = self._world.corruptions
         self.writes += 1
 
-    def connect(self, pin: int) -> None:
+    @contextmanager
+    def connected(self, pin: int) -> Iterator[None]:
         """Redirects every write of the neopixel library here. One strip at a time can be connected."""
         board, neopixel = _import_for_no_board()
         setattr(board, f"D{pin}", board.NEOPIXEL)
-        self._patches.callback(setattr, neopixel, "neopixel_write", neopixel.neopixel_write)
+        real_write = neopixel.neopixel_write
         neopixel.neopixel_write = lambda _pin, buffer: self.receive(bytes(buffer))
-
-    def disconnect(self) -> None:
-        self._patches.close()
+        try:
+            yield
+        finally:
+            neopixel.neopixel_write = real_write
 
 
 @lru_cache(maxsize=4)

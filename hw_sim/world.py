@@ -76,7 +76,7 @@ class World:
         """The squares whose field is changing, and until when."""
         self._weak: dict[int, int] = {}
         self._stuck: dict[int, bool] = {}
-        self._flickering: list[int] = []
+        self._flickering: set[int] = set()
         self._flips: list[int] = []
         self._switches: set[str] = set()
         self._at_rest: tuple[int, int | bytes] = -1, 0
@@ -172,11 +172,10 @@ class World:
             match name, *words:
                 case "stuck", square, state:
                     self._stuck[index_of(square)] = state == "on"
-                    self._sensors.stick(index_of(square), state == "on")
                 case "heal", square:
                     self._heal(index_of(square))
                 case "flicker", square:
-                    self._flickering = sorted({*self._flickering, index_of(square)})
+                    self._flickering.add(index_of(square))
                 case "weak", square, ms:
                     self._weaken(index_of(square), int(ms))
                 case "cling", square:
@@ -185,10 +184,8 @@ class World:
                     self._sweep(index_of(square))
                 case "wiring", part, how:
                     self._wiring.rewire(part, how)
-                    self._follow_wiring()
                 case "cross", wires, one, other:
                     self._wiring.cross(wires, one, other)
-                    self._follow_wiring()
                 case ("unplug",):
                     self.plugged = False
                 case ("replug",):
@@ -197,7 +194,11 @@ class World:
                 case ("corrupt",):
                     self.corruptions += 1
                 case _, state:
-                    self._switch(name, state == "on")
+                    (self._switches.add if state == "on" else self._switches.discard)(name)
+            self.diodes = "ghost" not in self._switches
+            self.leds_work = "dark" not in self._switches
+            self.sensor_order, self.led_order = self._wiring.orders["sensors"], self._wiring.orders["leds"]
+            self._sensors.set_faults(self.sensor_order, self._stuck, self._switches)
             self.changes += 1
 
     def build_only(self, rows: int) -> None:
@@ -211,7 +212,7 @@ class World:
         with self._lock:
             return [
                 *(f"stuck {NAMES[square]} {'on' if on else 'off'}" for square, on in self._stuck.items()),
-                *(f"flicker {NAMES[square]}" for square in self._flickering),
+                *(f"flicker {NAMES[square]}" for square in sorted(self._flickering)),
                 *(f"{name} on" for name in sorted(self._switches)),
                 *self._wiring.faults,
                 *([] if self.plugged else ["unplug"]),
@@ -275,19 +276,14 @@ class World:
 
     def _choose_flips(self) -> None:
         rng = self._flip_rng
-        flips = (
-            [square for square in self._flickering if rng.random() < _FLICKER_CHANCE]
-            if self._flickering
-            else []
-        )
+        flips = [square for square in sorted(self._flickering) if rng.random() < _FLICKER_CHANCE]
         if "noise" in self._switches and rng.random() < _NOISE_CHANCE:
             flips.append(rng.randrange(COUNT))
-        self._flips = [square for square in set(flips) if square not in self._flips] if flips else flips
+        self._flips = [square for square in set(flips) if square not in self._flips]
 
     def _heal(self, square: int) -> None:
         self._stuck.pop(square, None)
-        self._sensors.stick(square, None)
-        self._flickering = [other for other in self._flickering if other != square]
+        self._flickering.discard(square)
         self._weak.pop(square, None)
         self._touch(square, 0)
 
@@ -304,7 +300,7 @@ class World:
 
     def _sweep(self, centre: int) -> None:
         def distance(square: int) -> int:
-            return abs(square // 16 - centre // 16) + abs(square % 16 - centre % 16)
+            return abs(square // SIZE - centre // SIZE) + abs(square % SIZE - centre % SIZE)
 
         nearest = [square for square in sorted(self._stacks, key=distance) for _ in self._stacks[square]]
         struck = nearest[:_SWEPT_PIECES]
@@ -316,16 +312,3 @@ class World:
                 near for near, _, _ in around(square, 3) if near not in self._stacks and near not in struck
             ]
             self.drop(NAMES[self._rng.choice(free or [square])], ms=20)
-
-    def _follow_wiring(self) -> None:
-        self.sensor_order, self.led_order = self._wiring.orders["sensors"], self._wiring.orders["leds"]
-        self._sensors.wire(self.sensor_order)
-
-    def _switch(self, name: str, on: bool) -> None:
-        (self._switches.add if on else self._switches.discard)(name)
-        self.diodes = "ghost" not in self._switches
-        self.leds_work = "dark" not in self._switches
-        if isinstance(self._sensors, HallSensors):
-            self._sensors.hot = "drift" in self._switches
-        else:
-            self._sensors.chatter = "chatter" in self._switches

@@ -118,9 +118,7 @@ def command(
         report(notice)
     check_game_files(config)
 
-    rig = Rig(config.sensors.kind, seed)
-    rig.start()
-    try:
+    with Rig(config.sensors.kind, seed).connected() as rig:
         config = rig.configure(config)
         hand = Hand(rig, config.timing.pace_ms)
         serve(
@@ -132,8 +130,6 @@ def command(
             at_once=players is not None,
             until_over=exit_when_over,
         )
-    finally:
-        rig.stop()
 
 
 def _milliseconds(pace: float | None) -> int | None:

@@ -22,7 +22,6 @@ class Hand:
     """Carries simulated pieces. The table learns of that only from its sensors."""
 
     def __init__(self, rig: Rig, pace_ms: int) -> None:
-        self.enabled = True
         self.pin_factory = rig.pin_factory
         self._rig = rig
         self._wait_ms = min(pace_ms, _LONGEST_WAIT_MS)
@@ -34,11 +33,7 @@ class Hand:
         """Yields the simulator page's routes, lazily, so that aiohttp loads after the first frame."""
         from controller.simulator.routes import routes
 
-        self._cut_power = cut_power
-        yield from routes(self._rig, self)
-
-    def restart(self) -> None:
-        self._cut_power()
+        yield from routes(self._rig, cut_power)
 
     def lay_out(self, table: Table) -> None:
         scene = table.scene()
@@ -49,14 +44,14 @@ class Hand:
         self._pending, self._has_carried = None, False
         if table.verdict.errands:
             self._pending = carry, now + self._wait_ms
-        elif self.enabled:
+        elif self._rig.helper_enabled:
             # The winning move, or a swap that no sensor can see.
             self._arrange(carry)
 
     def act(self, table: Table, now: int) -> Carried | None:
         if not table.verdict.errands:
             self._pending, self._has_carried = None, False
-        elif self._pending and self.enabled and now >= self._pending[1]:
+        elif self._pending and self._rig.helper_enabled and now >= self._pending[1]:
             self._arrange(self._pending[0])
             self._pending = None
         elif self._has_carried and (table.verdict.needs_ok or now >= self._confirmed_at + _CONFIRM_EVERY_MS):

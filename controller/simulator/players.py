@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from controller.inputs import ButtonName
 from controller.payloads import Fix, Prompt
 from controller.simulator.bench import Bench
 from engine.errors import LumiboardError
@@ -26,7 +25,6 @@ class Player:
     """Makes given actions politely, by piece or by buttons, and follows the lights."""
 
     def __init__(self, bench: Bench, habit: str = "careful", seed: int = 0) -> None:
-        self.presses = 0
         self._bench = bench
         self._habit = HABITS[habit]
         self._rng = Random(seed)
@@ -61,10 +59,10 @@ class Player:
             for _ in range(_MOST_TRIES):
                 if _selected(self._bench.table.prompt) == word:
                     break
-                self._press("next")
+                self._bench.press("next")
             else:
                 raise LostError(f"The buttons do not offer `{word}`: they show {self._bench.table.prompt}.")
-            self._press("ok")
+            self._bench.press("ok")
 
     def follow_lights(self) -> None:
         """Does what the prompt asks, until it asks for nothing."""
@@ -80,7 +78,7 @@ class Player:
                 # The piece is in its place, and the sensors cannot see it.
                 if bench.table.prompt.code not in ("carry", "fix"):
                     return
-                self._press("ok")
+                self._bench.press("ok")
         raise LostError(f"The board is never satisfied: it shows {bench.table.prompt}.")
 
     def _carry(self, offer: Offer, offers: Sequence[Offer]) -> None:
@@ -142,10 +140,6 @@ class Player:
 
     def _free_square(self, squares: Sequence[Square]) -> Square:
         return next((square for square in squares if not self._bench.world.at(square)), squares[0])
-
-    def _press(self, name: ButtonName) -> None:
-        self.presses += 1
-        self._bench.press(name)
 
 
 def _selected(prompt: Prompt) -> str | None:

@@ -6,12 +6,12 @@ real table, so nothing that arrives here reaches the game but through the sensor
 
 import asyncio
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated, Literal, Protocol
+from typing import Annotated
 
 import msgspec
 from aiohttp import WSMsgType, web
-from msgspec import Meta, Struct
 
 from controller.inputs import ButtonName
 from controller.simulator.rig import Rig
@@ -21,77 +21,14 @@ _MAX_MESSAGE_BYTES = 1024
 _FRAME_SECONDS = 1 / 30
 # A click can be over in a millisecond. A finger is slower, and the debounce counts on it.
 _SHORTEST_PRESS_SECONDS = 0.09
-
-Text = Annotated[str, Meta(max_length=64)]
-
-
-class Helper(Protocol):
-    """The simulator's own hand."""
-
-    enabled: bool
-
-    def restart(self) -> None: ...
-
-
-class _Gesture(Struct, tag_field="op", forbid_unknown_fields=True):
-    """Something that the simulator's page does to the simulated board."""
-
-
-class _Press(_Gesture, tag="press"):
-    """Pushes or releases a button."""
-
-    name: ButtonName
-    down: bool
-
-
-class _Lift(_Gesture, tag="lift"):
-    """Lifts the top piece of a square."""
-
-    square: Text
-
-
-class _Drop(_Gesture, tag="drop"):
-    """Puts the piece in hand on a square."""
-
-    square: Text
-
-
-class _Take(_Gesture, tag="take"):
-    """Takes a piece from the box."""
-
-    kind: Literal["pawn", "block"]
-    label: Text
-
-
-class _PutAway(_Gesture, tag="put_away"):
-    """Puts the piece in hand back in the box."""
-
-
-class _Fault(_Gesture, tag="fault"):
-    """Injects a fault."""
-
-    fault: Text
-
-
-class _Help(_Gesture, tag="helper"):
-    """Turns the simulator's own hand on or off."""
-
-    enabled: bool
-
-
-class _PowerCut(_Gesture, tag="power_cut"):
-    """Cuts the controller's power for a moment."""
-
-
-_Any = _Press | _Lift | _Drop | _Take | _PutAway | _Fault | _Help | _PowerCut
-_DECODER: msgspec.json.Decoder[_Any] = msgspec.json.Decoder(_Any)
+_Gesture = dict[str, Annotated[str, msgspec.Meta(max_length=64)] | bool]
 
 
 class _Page:
     """One open simulator page, with the buttons that it presses and the pieces that it holds."""
 
-    def __init__(self, rig: Rig, helper: Helper, socket: web.WebSocketResponse) -> None:
-        self._rig, self._world, self._helper, self._socket = rig, rig.world, helper, socket
+    def __init__(self, rig: Rig, cut_power: Callable[[], None], socket: web.WebSocketResponse) -> None:
+        self._rig, self._world, self._cut_power, self._socket = rig, rig.world, cut_power, socket
         self._held: list[Piece] = []
         self._pressed: set[ButtonName] = set()
         self._gestures = 0
@@ -102,9 +39,9 @@ class _Page:
         with suppress(ConnectionError):
             await self._socket.send_json({"board": self._board()})
             while True:
-                if seen != (seen := (self._world.changes, self._helper.enabled, self._gestures)):
+                if seen != (seen := (self._world.changes, self._rig.helper_enabled, self._gestures)):
                     await self._socket.send_json({"table": self._table()})
-                if frame != (frame := bytes(self._rig.frame)):
+                if frame != (frame := self._rig.strip.frame):
                     await self._socket.send_bytes(frame)
                 await asyncio.sleep(_FRAME_SECONDS)
 
@@ -113,8 +50,8 @@ class _Page:
             if message.type is not WSMsgType.TEXT:
                 continue
             try:
-                await self._make(_DECODER.decode(message.data))
-            except (msgspec.DecodeError, RecursionError) as error:
+                await self._make(msgspec.json.decode(message.data, type=_Gesture))
+            except msgspec.DecodeError as error:
                 await self._socket.send_json({"error": f"That is no gesture ({error}): reload the page."})
             except SimulatorError as error:
                 await self._socket.send_json({"error": str(error)})
@@ -126,33 +63,35 @@ class _Page:
         while self._holding():
             self._put_away()
 
-    async def _make(self, gesture: _Any) -> None:
+    async def _make(self, gesture: _Gesture) -> None:
         world = self._world
         match gesture:
-            case _Press(name, down):
+            case {"op": "press", "name": "ok" | "next" | "back" as name, "down": bool(down)}:
                 (self._pressed.add if down else self._pressed.discard)(name)
                 self._rig.press(name, down)
                 await asyncio.sleep(_SHORTEST_PRESS_SECONDS)
-            case _Lift(square):
+            case {"op": "lift", "square": str(square)}:
                 self._held.append(world.lift(square))
-            case _Drop(square):
+            case {"op": "drop", "square": str(square)}:
                 if any(piece.kind == "pawn" for piece in world.pieces().get(square, ())):
                     raise SimulatorError(f"Nothing can stand on the pawn on {square}: choose a free square.")
                 world.drop(square, self._top_piece())
                 self._held.pop()
-            case _Take(kind, label):
+            case {"op": "take", "kind": "pawn" | "block" as kind, "label": str(label)}:
                 world.take(Piece(kind, label))
                 self._held.append(Piece(kind, label))
-            case _PutAway():
+            case {"op": "put_away"}:
                 self._put_away()
-            case _Fault(fault):
+            case {"op": "fault", "fault": str(fault)}:
                 in_the_air = len(world.hand)
                 world.inject(fault)
                 self._held += world.hand[in_the_air:]
-            case _Help(enabled):
-                self._helper.enabled = enabled
-            case _PowerCut():
-                await asyncio.to_thread(self._helper.restart)
+            case {"op": "helper", "enabled": bool(enabled)}:
+                self._rig.helper_enabled = enabled
+            case {"op": "power_cut"}:
+                await asyncio.to_thread(self._cut_power)
+            case _:
+                raise SimulatorError("That is no gesture: reload the page.")
 
     def _holding(self) -> list[Piece]:
         """Returns the pieces that this page holds, which are none once the table has been set afresh."""
@@ -181,18 +120,18 @@ class _Page:
             "held": held,
             "carried": list((Counter(world.hand) - Counter(held)).elements()),
             "faults": world.faults(),
-            "helper": self._helper.enabled,
+            "helper": self._rig.helper_enabled,
             "gestures": self._gestures,
         }
 
 
-def routes(rig: Rig, hand: Helper) -> list[web.RouteDef]:
+def routes(rig: Rig, cut_power: Callable[[], None]) -> list[web.RouteDef]:
     """Returns the simulator's routes, to which the web server admits only its own page on loopback."""
 
     async def visit(request: web.Request) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(max_msg_size=_MAX_MESSAGE_BYTES, compress=False, heartbeat=20)
         await socket.prepare(request)
-        page = _Page(rig, hand, socket)
+        page = _Page(rig, cut_power, socket)
         watching = asyncio.create_task(page.watch())
         try:
             with suppress(ConnectionError):

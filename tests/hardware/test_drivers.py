@@ -1,6 +1,6 @@
 """The real drivers over simulated pins and a captured LED write."""
 
-from contextlib import closing, contextmanager
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -19,14 +19,8 @@ from engine.squares import INDEX, mask_of
 from hw_sim import Piece
 
 
-@contextmanager
-def running(kind="reed"):
-    rig = Rig(kind, seed=1)
-    rig.start()
-    try:
-        yield rig
-    finally:
-        rig.stop()
+def running():
+    return Rig("reed", seed=1).connected()
 
 
 @pytest.mark.parametrize(("fault", "ghosts"), [("ghost off", []), ("ghost on", ["P16"])])
@@ -52,10 +46,10 @@ def test_the_bytes_that_the_real_library_emits(order, wire, wiring, led):
 def test_a_still_picture_is_sent_again_after_a_garbled_frame():
     with running() as rig, Probe(rig.configure(Config()), rig.calibration, rig.pin_factory) as probe:
         probe.show({0: (255, 0, 0)})
-        picture = wait_for(lambda: any(rig.frame) and rig.frame)
+        picture = wait_for(lambda: any(rig.strip.frame) and rig.strip.frame)
         writes = rig.strip.writes
         rig.world.inject("corrupt")
-        wait_for(lambda: rig.strip.writes > writes and rig.frame == picture)
+        wait_for(lambda: rig.strip.writes > writes and rig.strip.frame == picture)
 
 
 def test_an_led_driver_that_does_not_start_is_reported_and_the_sensors_go_on():

@@ -145,5 +145,5 @@ def test_fuzz_gives_every_whole_frame_and_no_other(seed):
         size = rng.choice([1, 7, 64, 700, 5000])
         found += [item for item in parser.feed(stream[at : at + size]) if not isinstance(item, Junk)]
         at += size
-        assert parser.buffered <= MAX_LINE
+        assert len(parser._unfinished) <= MAX_LINE
     assert found == whole

@@ -33,11 +33,8 @@ def simulated_board(
             rig.world.inject(fault)
     except SimulatorError as error:
         raise LumiboardError(f"--fault: {error}") from None
-    rig.start()
-    try:
+    with rig.connected():
         yield rig
-    finally:
-        rig.stop()
 
 
 @contextlib.contextmanager
@@ -64,7 +61,7 @@ class SimulatedMaker(Person):
 
     def ask(self, ask: Ask) -> None:
         super().ask(ask)
-        frame = self._rig.frame
+        frame = self._rig.strip.frame
         square = NAMES[frame.index(max(frame)) // 3 if ask.square is None else ask.square]
         world, pile = self._rig.world, [_PIECES[kind] for kind in ask.pile]
         if world.at(square) == pile:
@@ -77,7 +74,7 @@ class SimulatedMaker(Person):
 
     def answer(self, question: str) -> str:
         """Looks at the LEDs, or presses the buttons, as the question says."""
-        frame = self._rig.frame
+        frame = self._rig.strip.frame
         seen = {name: frame[3 * at : 3 * at + 3] for at, name in enumerate(NAMES)}
         if "corner" in question:
             said = next((name for name in ("A1", "P1", "A16", "P16") if any(seen[name])), "")
