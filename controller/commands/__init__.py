@@ -1,1 +1,1 @@
-"""The command line, one module a command."""
+"""The command line. `main` lists the commands, and where each is."""

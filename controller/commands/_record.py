@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from controller.commands._files import DEFAULT_CONFIG
+from controller.commands.flags import DEFAULT_CONFIG
 from controller.config import Config, load_config, with_value
 from controller.model.names import printable_name
 from controller.model.records import StoredMatch

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from engine.errors import LumiboardError
 
@@ -32,24 +32,23 @@ def play_batches(
     seeds = [f"{seed}-{number}" for number in range(games)]
     batches = [seeds[start : start + size] for start in range(0, games, size)]
     results = []
-    with _workers(min(jobs, len(batches))) as pool, progress(games, quiet) as advance:
-        for batch, result in zip(
-            batches, pool.map(play, batches) if pool else map(play, batches), strict=True
-        ):
+    with _workers(min(jobs, len(batches))) as map_batches, progress(games, quiet) as advance:
+        for batch, result in zip(batches, map_batches(play, batches), strict=True):
             results.append(result)
             advance(len(batch))
     return results
 
 
 @contextmanager
-def _workers(count: int) -> Iterator[ProcessPoolExecutor | None]:
+def _workers(count: int) -> Iterator[Callable[..., Iterator[Any]]]:
+    """Yields a `map` that runs in that many processes."""
     if count == 1:
-        yield None
+        yield map
         return
     count = min(count, 61) if sys.platform == "win32" else count  # the most that Windows can wait for
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent)
     try:
-        yield pool
+        yield pool.map
     except BrokenProcessPool:
         raise LumiboardError("A worker process died, perhaps for want of memory: try fewer --jobs.") from None
     except KeyboardInterrupt:

@@ -5,17 +5,7 @@ from typing import Annotated
 
 import typer
 
-from controller.commands._files import (
-    BoxFile,
-    CardsFile,
-    DeckFile,
-    GameFiles,
-    GameOptions,
-    MapFile,
-    MissionsFile,
-    given,
-    given_options,
-)
+from controller.commands import flags
 from engine import LumiboardError, game_names, new_game, plugins
 from engine.catalogue import player_counts
 from engine.defaults import FILE_ALIASES
@@ -28,19 +18,19 @@ def command(
         Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where the files go.")
     ] = Path("kit"),
     game: Annotated[str | None, typer.Option(metavar="NAME", help="Print for this game alone.")] = None,
-    option: GameOptions = None,
-    file: GameFiles = None,
-    city: MapFile = None,
-    missions: MissionsFile = None,
-    deck: DeckFile = None,
-    box: BoxFile = None,
-    cards: CardsFile = None,
+    option: flags.GameOptions = None,
+    file: flags.GameFiles = None,
+    city: flags.MapFile = None,
+    missions: flags.MissionsFile = None,
+    deck: flags.DeckFile = None,
+    box: flags.BoxFile = None,
+    cards: flags.CardsFile = None,
 ) -> None:
     """Write each game's board and leaflets at true scale, the cut files and the parts lists."""
     from controller.present.kit.printables import write_kit
 
-    files = given(file, map=city, missions=missions, deck=deck, box=box, cards=cards)
-    games = _games(game, given_options(option), files)
+    files = flags.given(file, map=city, missions=missions, deck=deck, box=box, cards=cards)
+    games = _games(game, flags.given_options(option), files)
     try:
         for path in write_kit(output, games):
             print(printable(str(path)))

@@ -3,9 +3,8 @@
 import io
 import signal
 import sys
-from collections.abc import Callable
-from importlib import import_module
 from importlib.metadata import version
+from pkgutil import resolve_name
 
 import typer
 
@@ -13,23 +12,23 @@ from controller.model import extras
 from engine import LumiboardError, plugins
 from engine.textfile import printable
 
-# Each module has a `command`: a function, or a Typer of subcommands. Games add their own.
-_COMMANDS = (
-    "play",
-    "run",
-    "doctor",
-    "calibrate",
-    "kit",
-    "games",
-    "selfplay",
-    "readings",
-    "history",
-    "standings",
-    "export",
-    "replay",
-    "backup",
-    "restore",
-)
+# The module and the function of each command. Games add their own.
+_COMMANDS = {
+    "play": "board:play",
+    "run": "board:run",
+    "doctor": "bringup.commands:doctor",
+    "calibrate": "bringup.commands:calibrate",
+    "kit": "kit:command",
+    "games": "games:command",
+    "selfplay": "selfplay:command",
+    "readings": "board:readings",
+    "history": "matches:history",
+    "standings": "matches:standings",
+    "export": "matches:export_match",
+    "replay": "matches:replay",
+    "backup": "backup:command",
+    "restore": "restore:command",
+}
 
 
 def _build(only: str | None) -> typer.Typer:
@@ -46,17 +45,10 @@ def _build(only: str | None) -> typer.Typer:
             raise typer.Exit
 
     for name in (only,) if only else _COMMANDS:
-        _add(app, name, import_module(f"controller.commands.{name}").command)
+        app.command(name)(resolve_name(f"controller.commands.{_COMMANDS[name]}"))
     if not only:
         _add_those_of_games(app)
     return app
-
-
-def _add(app: typer.Typer, name: str, command: typer.Typer | Callable[..., None]) -> None:
-    if isinstance(command, typer.Typer):
-        app.add_typer(command, name=name)
-    else:
-        app.command(name)(command)
 
 
 def _add_those_of_games(app: typer.Typer) -> None:
@@ -69,7 +61,10 @@ def _add_those_of_games(app: typer.Typer) -> None:
                 # Typer finds a bad signature only when it builds every command, so these are tried apart.
                 trial = typer.Typer()
                 for name, command in own.COMMANDS.items():
-                    _add(trial, name, command)
+                    if isinstance(command, typer.Typer):
+                        trial.add_typer(command, name=name)
+                    else:
+                        trial.command(name)(command)
                 typer.main.get_group(trial)
                 app.add_typer(trial)
                 taken.update(own.COMMANDS)

@@ -11,19 +11,7 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from controller.commands._files import (
-    BoxFile,
-    CardsFile,
-    DeckFile,
-    GameFiles,
-    GameOptions,
-    LibraryOption,
-    MapFile,
-    MissionsFile,
-    RulesOption,
-    given,
-    given_options,
-)
+from controller.commands import flags
 from controller.commands.batches import MAX_GAMES, MAX_JOBS, play_batches
 from engine import game_type, new_game, plugins
 from engine.bots import parse_level
@@ -53,22 +41,22 @@ def command(
             metavar="NAME,…", help=f"{', '.join(BOT_LEVELS)} or module:Name: one for all, or one each."
         ),
     ] = "greedy",
-    option: GameOptions = None,
-    file: GameFiles = None,
-    rules: RulesOption = None,
-    library: LibraryOption = None,
-    city: MapFile = None,
-    missions: MissionsFile = None,
-    deck: DeckFile = None,
-    box: BoxFile = None,
-    cards: CardsFile = None,
+    option: flags.GameOptions = None,
+    file: flags.GameFiles = None,
+    rules: flags.RulesOption = None,
+    library: flags.LibraryOption = None,
+    city: flags.MapFile = None,
+    missions: flags.MissionsFile = None,
+    deck: flags.DeckFile = None,
+    box: flags.BoxFile = None,
+    cards: flags.CardsFile = None,
     seed: Annotated[int | None, typer.Option(help="The same seed plays the same games.")] = None,
     jobs: Annotated[int, typer.Option(min=1, max=MAX_JOBS, help="How many processes play.")] = 1,
     as_json: Annotated[bool, typer.Option("--json", help="Print the totals as JSON.")] = False,
 ) -> None:
     """Play games between bots, with no board, and print the totals."""
-    options = given_options(option, rules=rules, library=library)
-    files = given(file, map=city, missions=missions, deck=deck, box=box, cards=cards)
+    options = flags.given_options(option, rules=rules, library=library)
+    files = flags.given(file, map=city, missions=missions, deck=deck, box=box, cards=cards)
     with plugins.named_if_failing(game):
         made = new_game(game, player_counts(game)[-1] if players is None else players, options, files)
     levels = _levels(bots, made.seats)

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from benchmarks.harness.play import lumiboard
-from controller.commands._files import given, given_options
+from controller.commands.flags import given, given_options
 from engine import LumiboardError, new_game
 from engine.bots import BotError, make_bot, parse_level
 from engine.selfplay import play_game

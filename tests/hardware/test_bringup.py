@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from benchmarks.harness.play import lumiboard
-from controller.commands.bringup.calibration import calibrate
+from controller.commands.bringup.calibration import calibrate_sensors
 from controller.commands.bringup.diagnosis import check_calibration
-from controller.commands.bringup.probe import Probe
+from controller.commands.bringup.probe import CHAIN_ORDER, Probe
 from controller.commands.bringup.selftest import SelfTest
 from controller.commands.bringup.simulated import SimulatedMaker, simulated_board
 from controller.config import Config
@@ -59,7 +59,7 @@ def test_an_unfinished_board_is_calibrated_but_not_played_on(tmp_path, kind, row
     done = lumiboard("calibrate", "--output", tmp_path / "learnt", *options)
     assert "columns B and D are crossed" in done.stdout
     learnt, built = Calibration.load(tmp_path / "learnt"), 16 * rows
-    with simulated_board(kind, 0, options[5::2], rows) as rig:
+    with simulated_board(kind, options[5::2], rows) as rig:
         assert learnt.sensor_order[:built] == rig.world.sensor_order[:built]
         assert learnt.led_order[:built] == rig.world.led_order[:built]
         config = rig.configure(Config())
@@ -78,7 +78,7 @@ def test_an_unfinished_board_is_calibrated_but_not_played_on(tmp_path, kind, row
 
 
 def test_leds_that_stay_dark_do_not_cost_what_the_sensors_showed(capsys):
-    with simulated_board("reed", 0, ["wiring sensors mirrored"]) as rig:
+    with simulated_board("reed", ["wiring sensors mirrored"], 16) as rig:
 
         class SeesNoLight(SimulatedMaker):
             def ask(self, ask):
@@ -89,7 +89,8 @@ def test_leds_that_stay_dark_do_not_cost_what_the_sensors_showed(capsys):
                     super().ask(ask)
 
         config = rig.configure(Config(sensors=SensorSettings(scan_hz=200)))
-        learnt = calibrate(config, Calibration(), SeesNoLight(rig), rig.pin_factory, every_square=False)
+        with Probe(config, CHAIN_ORDER, rig.pin_factory) as probe:
+            learnt = calibrate_sensors(probe, Calibration(), SeesNoLight(rig), every_square=False)
     assert learnt == Calibration(sensor_order=rig.world.sensor_order)
     assert "data wire" in capsys.readouterr().out
 

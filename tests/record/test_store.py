@@ -16,7 +16,7 @@ from benchmarks.harness.play import lumiboard
 from benchmarks.harness.record import full_disk
 from benchmarks.kills import kill_often
 from benchmarks.record import fill, long_match, table_for
-from controller.commands import _record, backup, export, history, replay, standings
+from controller.commands import _record, backup, matches
 from controller.model.position import Position
 from controller.storage import StorageError, Store, schema
 from controller.storage.archive import open_archive
@@ -188,23 +188,23 @@ def test_the_history_does_not_read_an_abandoned_match_again(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("module", "arguments", "said"),
+    ("command", "arguments", "said"),
     [
-        (history, ["--json"], '"match":1'),
-        (history, ["--repair"], "The record is sound"),
-        (standings, [], "Ada"),
-        (export, ["-o", "match.jsonl"], ""),
-        (replay, ["1", "--quiet"], "actions are legal"),
-        (backup, ["board.zip"], "holds 1 match"),
+        (matches.history, ["--json"], '"match":1'),
+        (matches.history, ["--repair"], "The record is sound"),
+        (matches.standings, [], "Ada"),
+        (matches.export_match, ["-o", "match.jsonl"], ""),
+        (matches.replay, ["1", "--quiet"], "actions are legal"),
+        (backup.command, ["board.zip"], "holds 1 match"),
     ],
     ids=["history", "repair", "standings", "export", "replay", "backup"],
 )
-def test_on_a_board_every_command_finds_the_services_record(tmp_path, monkeypatch, module, arguments, said):
+def test_on_a_board_every_command_finds_the_services_record(tmp_path, monkeypatch, command, arguments, said):
     fill(tmp_path / "data", 1)
     (config_file := tmp_path / "lumiboard.toml").write_text('[board]\ndata_dir = "data"\n')
     monkeypatch.setattr(_record, "DEFAULT_CONFIG", config_file)
     monkeypatch.chdir(tmp_path)
-    (app := Typer()).command()(module.command)
+    (app := Typer()).command()(command)
     done = CliRunner().invoke(app, arguments)
     assert (done.exit_code, said in done.output) == (0, True)
 

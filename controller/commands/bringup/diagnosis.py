@@ -6,6 +6,7 @@ import struct
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -19,59 +20,49 @@ from controller.commands.bringup.panel import check_panel
 from controller.commands.bringup.placements import Person, Placements
 from controller.commands.bringup.probe import Probe
 from controller.commands.bringup.selftest import SelfTest, live_map, live_map_colours
-from controller.commands.bringup.simulated import SimulatedMaker, SimulatedWalker, board
+from controller.commands.bringup.simulated import SimulatedMaker, sweep
 from controller.commands.bringup.wiring import check_wires
 from controller.config import Config
 from controller.config.network import MqttSettings
-from controller.inputs import SensorKind
 from controller.recognition.sensing import Calibration
 from controller.runtime.network.broker_login import BrokerLogin
+from controller.simulator.rig import Rig
 from engine.errors import LumiboardError
 from firmware_bridge.protocol import PROTOCOL_VERSION
-from firmware_bridge.session import Counts
 
 _SCANS_AT_REST = 60
 _BROKER_SECONDS = 5
 _CALIBRATE = "Run: lumiboard calibrate"
 _WIRES = "Move one pawn as asked, to try each wire. Next skips a square, and Ctrl-C skips this step."
 
-Walker = Callable[[SelfTest], bool]
-"""Called whenever the live map has caught up with the scans. False ends it."""
+Walker = Callable[[SelfTest], Iterator[None]]
+"""Yields for as long as the live map is to go on reading scans."""
 
 
 def examine(
-    config: Config,
-    simulate: SensorKind | None,
-    faults: list[str] | None,
-    seconds: float | None,
-    rows: int,
-    console: Console,
+    config: Config, rig: Rig | None, seconds: float | None, rows: int, console: Console
 ) -> Iterator[CheckResult]:
-    """Runs every check that applies to this board, real or simulated, and yields the results."""
-    walker: Walker | None = None
-    maker: Person | None = None
+    """Runs every check that applies to the simulated board or, with none, to the real one."""
+    maker: Person | None
     screen = sys.stderr if console.stderr else None
-    with board(simulate, faults, rows) as rig:
-        if rig:
-            config, calibration, walker = rig.configure(config), rig.calibration, SimulatedWalker(rig)
-            maker = None if seconds == 0 else SimulatedMaker(rig, screen)
-        else:
-            yield from check_pi(config)
-            yield (folder := check_data_dir(config.board.folder))
-            finding, calibration = skipped("Calibration", "It is kept in that folder"), Calibration()
-            if folder.result == "ok":
-                finding, calibration = check_calibration(config, config.board.calibration_file, rows)
-            yield finding
-            if seconds or sys.stdin.isatty():
-                walker = _for_seconds(seconds)
-                maker = Person(screen) if seconds is None else None
-        yield _check_broker(config.mqtt)
-        probe = Probe(config, calibration, rig.pin_factory if rig else None, rows)
-        if config.sensors.kind == "none":
-            ask = maker.answer if maker else None
-            yield from check_panel(probe, config, ask, 0 if rig else seconds or 0)
-            return
-        yield from _check_board(probe, config, calibration, None if seconds == 0 else walker, maker, console)
+    if rig:
+        config, calibration = rig.configure(config), rig.calibration
+        maker = None if seconds == 0 else SimulatedMaker(rig, screen)
+    else:
+        yield from check_pi(config)
+        yield (folder := check_data_dir(config.board.folder))
+        finding, calibration = skipped("Calibration", "It is kept in that folder"), Calibration()
+        if folder.result == "ok":
+            finding, calibration = check_calibration(config, config.board.calibration_file, rows)
+        yield finding
+        maker = Person(screen) if seconds is None and sys.stdin.isatty() else None
+    yield _check_broker(config.mqtt)
+    probe = Probe(config, calibration, rig.pin_factory if rig else None, rows)
+    if config.sensors.kind == "none":
+        yield from check_panel(probe, maker, 0 if rig else seconds or 0)
+    else:
+        walker = partial(sweep, rig) if rig else partial(_wait_for_person, seconds)
+        yield from _check_board(probe, walker if maker or seconds else None, maker, console)
 
 
 def check_calibration(config: Config, path: Path, built_rows: int) -> tuple[CheckResult, Calibration]:
@@ -95,14 +86,10 @@ def check_calibration(config: Config, path: Path, built_rows: int) -> tuple[Chec
 
 
 def _check_board(
-    probe: Probe,
-    config: Config,
-    calibration: Calibration,
-    walker: Walker | None,
-    maker: Person | None,
-    console: Console,
+    probe: Probe, walker: Walker | None, maker: Person | None, console: Console
 ) -> Iterator[CheckResult]:
     """Starts the real drivers and checks them. The live map needs a walker, and the wires a maker."""
+    calibration = probe.calibration
     try:
         with probe:
             at_rest = probe.fresh_scans(_SCANS_AT_REST)
@@ -118,7 +105,7 @@ def _check_board(
                     calibration = replace(calibration, hall=None)
             else:
                 yield skipped("Wires", "To find crossed ones, run this in a terminal and without --seconds")
-            test = SelfTest(config, calibration, at_rest, probe.built_rows)
+            test = SelfTest(probe.config, calibration, at_rest, probe.built_rows)
             if walker:
                 _show_live_map(probe, test, walker, console)
             yield from test.findings(walked=walker is not None, held=held & probe.held)
@@ -127,26 +114,17 @@ def _check_board(
         yield skipped("Squares", "They cannot be read")
 
 
-def _for_seconds(seconds: float | None) -> Walker:
-    """Returns the walker for a real person, who moves the pawn until all is tested or the time is up."""
-    deadline: float | None = None
-
-    def walker(test: SelfTest) -> bool:
-        nonlocal deadline
-        if seconds is None:
-            return not test.is_complete
-        deadline = deadline or time.monotonic() + seconds
-        return time.monotonic() < deadline
-
-    return walker
+def _wait_for_person(seconds: float | None, test: SelfTest) -> Iterator[None]:
+    """Lets a real person move the pawn for that long or, with no limit, until all is tested."""
+    started = time.monotonic()
+    while not test.is_complete if seconds is None else time.monotonic() - started < seconds:
+        yield
 
 
 def _sensors(probe: Probe) -> CheckResult:
-    link = probe.devices.link
-    return _serial_link(link.counts) if link else ok("Reed matrix", "The pins are claimed, and it scans")
-
-
-def _serial_link(counts: Counts) -> CheckResult:
+    if probe.devices.link is None:
+        return ok("Reed matrix", "The pins are claimed, and it scans")
+    counts = probe.devices.link.counts
     if counts.lost or counts.junk:
         detail = f"{counts.lost} frames were lost and {counts.junk} garbled, for {counts.scans} good scans."
         return warning(
@@ -159,7 +137,7 @@ def _show_live_map(probe: Probe, test: SelfTest, walker: Walker, console: Consol
     live = Live(live_map(test), console=console, refresh_per_second=10)
     probe.show(live_map_colours(test))
     with contextlib.suppress(KeyboardInterrupt), live:
-        while walker(test):
+        for _ in walker(test):
             changed = sum(map(test.feed, probe.waiting_scans())) > 0
             while probe.presses:
                 test.pressed.add(probe.presses.pop())

@@ -1,24 +1,20 @@
 """`doctor` and `calibrate` for a board with no sensors, where only a person can say what is lit."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from controller.commands.bringup.findings import CheckResult, failed, ok, skipped
-from controller.commands.bringup.probe import CHAIN_ORDER, Colour, Probe
-from controller.config import Config
+from controller.commands.bringup.placements import Person
+from controller.commands.bringup.probe import Colour, Probe
+from controller.commands.bringup.selftest import check_buttons
 from controller.recognition.sensing import Calibration
-from controller.runtime.devices.buttons import NAMES as BUTTONS
-from controller.runtime.devices.gpio import PinFactory
 from controller.runtime.devices.strip import WIRINGS
 from engine.errors import LumiboardError
 from engine.squares import INDEX, NAMES, SIZE
 
 CORNERS = {"A1": "top left", "P1": "top right", "A16": "bottom left", "P16": "bottom right"}
-
-Question = Callable[[str], str]
-"""Asks the maker, and returns what was typed."""
 
 _WHITE, _GREY = (255, 255, 255), (90, 90, 90)
 _TEST_CARD: dict[int, Colour] = dict.fromkeys(range(len(NAMES)), _GREY) | {
@@ -41,7 +37,7 @@ _TRIES = 3
 _SECONDS_TO_READ_BUTTONS = 0.2
 
 
-def check_panel(probe: Probe, config: Config, ask: Question | None, seconds: float) -> Iterator[CheckResult]:
+def check_panel(probe: Probe, maker: Person | None, seconds: float) -> Iterator[CheckResult]:
     """Shows a test card, and asks about it. With nobody to ask, it stays up for `seconds`."""
     try:
         with probe:
@@ -49,35 +45,31 @@ def check_panel(probe: Probe, config: Config, ask: Question | None, seconds: flo
             if lights.result == "ok":
                 probe.show(_TEST_CARD)
                 probe.wait_until_shown()
-                yield _judge_test_card(ask, seconds)
-            yield (
-                _check_buttons(probe, ask) if config.buttons.fitted else skipped("Buttons", "There are none")
-            )
+                yield _judge_test_card(maker, seconds)
+            yield _check_buttons(probe, maker)
     except LumiboardError as error:
         yield failed("Pins", str(error))
 
 
-def calibrate_panel(
-    config: Config, before: Calibration, ask: Question, pin_factory: PinFactory | None
-) -> tuple[Calibration, str]:
-    """Returns the calibration with the LEDs' order learnt, and that order in words."""
-    with Probe(config, CHAIN_ORDER, pin_factory) as probe:
-        if not (lights := probe.lights()).ok:
-            raise LumiboardError(lights.detail)
-        seen = []
-        for led in _CORNER_LEDS:
-            probe.show({led: _WHITE})
-            probe.wait_until_shown()
-            seen.append(INDEX[_lit_corner(ask)])
+def calibrate_panel(probe: Probe, before: Calibration, maker: Person) -> Calibration:
+    """Returns `before` with the LEDs' order learnt. The probe must light the LEDs in chain order."""
+    if not (lights := probe.lights()).ok:
+        raise LumiboardError(lights.detail)
+    seen = []
+    for led in _CORNER_LEDS:
+        probe.show({led: _WHITE})
+        probe.wait_until_shown()
+        seen.append(INDEX[_lit_corner(maker)])
     for wiring in WIRINGS:
         if [wiring.squares()[led] for led in _CORNER_LEDS] == seen:
-            return replace(before, led_order=wiring.squares()), wiring.describe()
+            maker.tell(f"The LEDs run {wiring.describe()}.")
+            return replace(before, led_order=wiring.squares())
     raise LumiboardError("Those corners fit no wiring of one panel, so nothing was saved. Run this again.")
 
 
-def _lit_corner(ask: Question) -> str:
+def _lit_corner(maker: Person) -> str:
     for _ in range(_TRIES):
-        answer = " ".join(ask(_WHICH_CORNER).lower().replace("-", " ").split())
+        answer = " ".join(maker.answer(_WHICH_CORNER).lower().replace("-", " ").split())
         for number, (square, place) in enumerate(CORNERS.items(), 1):
             if answer in (str(number), place, square.lower()):
                 return square
@@ -87,27 +79,23 @@ def _lit_corner(ask: Question) -> str:
     )
 
 
-def _judge_test_card(ask: Question | None, seconds: float) -> CheckResult:
-    if ask is None:
+def _judge_test_card(maker: Person | None, seconds: float) -> CheckResult:
+    if maker is None:
         time.sleep(seconds)
         return skipped("Picture", f"Only a person can judge it. {_AS_IT_SHOULD_BE}")
-    if ask(f"{_AS_IT_SHOULD_BE} Is it so? [y/n] ").strip().lower().startswith("y"):
+    if maker.answer(f"{_AS_IT_SHOULD_BE} Is it so? [y/n] ").strip().lower().startswith("y"):
         return ok("Picture", "The test card looks right")
     return failed("Picture", "The test card looks wrong.", _MEND_THE_PICTURE)
 
 
-def _check_buttons(probe: Probe, ask: Question | None) -> CheckResult:
+def _check_buttons(probe: Probe, maker: Person | None) -> CheckResult:
+    buttons = probe.config.buttons
+    if not buttons.fitted:
+        return skipped("Buttons", "There are none")
     time.sleep(_SECONDS_TO_READ_BUTTONS)
-    if held := [name for name in BUTTONS if name in probe.held]:
-        return failed("Buttons", f"Always down: {', '.join(held)}.", "Use a button's normally open contact.")
-    if ask is None:
-        return ok("Buttons", "None is stuck down")
-    ask("Press each of the board's buttons, if it has any, and then Enter. ")
-    silent = [name for name in BUTTONS if name not in probe.presses]
-    if len(silent) == len(BUTTONS):
+    if (held := set(probe.held)) or maker is None:
+        return check_buttons(buttons, held, None)
+    maker.answer("Press each of the board's buttons, if it has any, and then Enter. ")
+    if not probe.presses:
         return skipped("Buttons", "None was pressed. If there are none, set [buttons] fitted = false")
-    if silent:
-        return failed(
-            "Buttons", f"Never pressed: {', '.join(silent)}.", "Check that it joins its pin to ground."
-        )
-    return ok("Buttons", "All 3 answer")
+    return check_buttons(buttons, set(), set(probe.presses))

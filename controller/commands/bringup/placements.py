@@ -4,7 +4,7 @@ import contextlib
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from statistics import median_low
 from typing import NamedTuple, TextIO
 
@@ -24,7 +24,7 @@ class Ask(NamedTuple):
     text: str
     square: int | None
     """None is the square that is lit."""
-    pile: tuple[PieceKind, ...]
+    pile: tuple[PieceKind, ...] = ("pawn",)
     """All that should then be on the board, from the bottom up."""
 
 
@@ -73,13 +73,6 @@ class Placements:
         self._probe.presses.clear()
         self._maker.ask(ask)
         steady = _STEADY_SCANS // 4 if quick else _STEADY_SCANS
-        felt = self._await(steady, lambda sensor: among is None or sensor in among)
-        if felt:
-            self._last = felt
-            self.count += 1
-        return felt
-
-    def _await(self, steady: int, wanted: Callable[[int], bool]) -> Felt | None:
         recent: deque[Felt] = deque(maxlen=steady)
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while "next" not in self._probe.presses:
@@ -91,12 +84,14 @@ class Placements:
             felt = self._only_piece()
             if self._last and (felt is None or not _alike(felt, self._last, slack=0.25)):
                 self._last = None
-            if felt is None or self._last or not wanted(felt.sensor):
+            if felt is None or self._last or (among is not None and felt.sensor not in among):
                 recent.clear()
                 continue
             recent.append(felt)
             if len(recent) == steady and all(_alike(felt, other, slack=0.05) for other in recent):
-                return Felt(felt.sensor, median_low(other.signal for other in recent))
+                self._last = Felt(felt.sensor, median_low(other.signal for other in recent))
+                self.count += 1
+                return self._last
         return None
 
     def _only_piece(self) -> Felt | None:

@@ -45,8 +45,7 @@ class Probe:
     def __init__(
         self, config: Config, calibration: Calibration, pin_factory: PinFactory | None, built_rows: int = SIZE
     ) -> None:
-        self.built_rows = built_rows
-        self.kind = config.sensors.kind
+        self.config, self.calibration, self.built_rows = config, calibration, built_rows
         self.held: set[str] = set()
         """The buttons that are down."""
         self.presses: list[str] = []

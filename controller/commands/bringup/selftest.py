@@ -1,6 +1,6 @@
 """Tests every square and button, at rest and then under a sliding pawn, and draws the live map."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 from statistics import median_low
 
@@ -11,6 +11,7 @@ from rich.text import Text
 from controller.commands.bringup.findings import CheckResult, failed, list_squares, ok, skipped, warning
 from controller.commands.bringup.probe import WORDS, Baseline, Colour
 from controller.config import Config
+from controller.config.devices import ButtonSettings
 from controller.inputs import Scan
 from controller.recognition.sensing import Calibration, HallLevels, Reading, Sensors, scan_rate
 from controller.recognition.sensing.calibration import COUNT
@@ -56,7 +57,7 @@ class SelfTest:
         self._order = calibration.sensor_order
         self._count = built_rows * SIZE
         self.built = set(self._order[: self._count])
-        self._baseline = baseline = Baseline(at_rest, self._count)
+        self._baseline = Baseline(at_rest, self._count)
         self._hz = scan_rate(config.sensors.kind, config.sensors.scan_hz)
         self.is_reed = config.sensors.kind == "reed"
         self._guessing_levels = not self.is_reed and (
@@ -64,8 +65,7 @@ class SelfTest:
         )
         self._levels = levels = _IDEAL if self._guessing_levels else calibration.hall or _IDEAL
         self._sensors = Sensors(config.sensors.kind, config.sensing, replace(calibration, hall=levels))
-        self.restless = {self._order[sensor] for sensor in baseline.restless}
-        self.stuck: set[int] = set()
+        self.restless = {self._order[sensor] for sensor in self._baseline.restless}
         self.answered: set[int] = set()
         self.pressed: set[str] = set()
         self.corners = corners_in(self.built) if self.is_reed else ()
@@ -119,7 +119,7 @@ class SelfTest:
         yield from faults
         if self.is_reed:
             yield self._diodes()
-        yield self._buttons(walked, held)
+        yield check_buttons(self._config.buttons, held, self.pressed if walked else None)
 
     def _faults(self, walked: bool) -> Iterator[CheckResult]:
         if not self._readable_at_rest:
@@ -175,21 +175,6 @@ class SelfTest:
             return ok("Diodes", "Three corners of a rectangle show no fourth")
         return skipped("Diodes", "No three pieces stood on the corners of a rectangle")
 
-    def _buttons(self, walked: bool, held: set[str]) -> CheckResult:
-        pins = dict(zip(BUTTONS, self._config.buttons.pins, strict=True))
-
-        def listed(names: Iterable[str]) -> str:
-            return ", ".join(f"{name} (GPIO{pin})" for name, pin in pins.items() if name in names)
-
-        if held:
-            return failed("Buttons", f"Always down: {listed(held)}.", "Use a button's normally open contact.")
-        if not walked:
-            return ok("Buttons", "None is stuck down")
-        if silent := set(pins) - self.pressed:
-            remedy = "If it was pressed, check that it joins its pin to ground."
-            return failed("Buttons", f"Never pressed: {listed(silent)}.", remedy)
-        return ok("Buttons", "All 3 answer")
-
     def _read(self, scan: Scan) -> bool:
         # Time is counted in scans, so that those which waited in a queue are debounced like the rest.
         self.scans += 1
@@ -230,6 +215,23 @@ class SelfTest:
                 if len(corners & new) == 2 and not corners & self.stuck and not under_one_magnet:
                     self.ghosts |= corners
                     self.diodes_tried = True
+
+
+def check_buttons(settings: ButtonSettings, held: set[str], pressed: set[str] | None) -> CheckResult:
+    """Names the buttons that are stuck or silent. `pressed` is None if nobody was asked to press them."""
+
+    def listed(names: Collection[str]) -> str:
+        pins = zip(BUTTONS, settings.pins, strict=True)
+        return ", ".join(f"{name} (GPIO{pin})" for name, pin in pins if name in names)
+
+    if held:
+        return failed("Buttons", f"Always down: {listed(held)}.", "Use a button's normally open contact.")
+    if pressed is None:
+        return ok("Buttons", "None is stuck down")
+    if silent := set(BUTTONS) - pressed:
+        remedy = "If it was pressed, check that it joins its pin to ground."
+        return failed("Buttons", f"Never pressed: {listed(silent)}.", remedy)
+    return ok("Buttons", "All 3 answer")
 
 
 def _looks(test: SelfTest) -> list[str]:

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import compress
 from typing import TextIO
 
@@ -23,29 +23,21 @@ _SECONDS_TO_REACH_ENTER = 1
 
 
 @contextlib.contextmanager
-def simulated_board(
-    kind: SensorKind, seed: int | None, faults: Sequence[str], built_rows: int = SIZE
-) -> Iterator[Rig]:
-    rig = Rig(kind, seed)
-    rig.world.build_only(built_rows)
-    try:
-        for fault in faults:
-            rig.world.inject(fault)
-    except SimulatorError as error:
-        raise LumiboardError(f"--fault: {error}") from None
-    with rig.connected():
-        yield rig
-
-
-@contextlib.contextmanager
-def board(kind: SensorKind | None, faults: list[str] | None, built_rows: int) -> Iterator[Rig | None]:
-    """Yields the simulated board of this kind, or None for the real one."""
+def simulated_board(kind: SensorKind | None, faults: list[str] | None, rows: int) -> Iterator[Rig | None]:
+    """Yields a board of this kind with its first `rows` rows built, or None if the real one is meant."""
     if kind is None:
         if faults:
             raise LumiboardError("--fault needs a simulated board: add --simulate reed, hall or none.")
         yield None
         return
-    with simulated_board(kind, 0, faults or (), built_rows) as rig:
+    rig = Rig(kind, seed=0)
+    rig.world.build_only(rows)
+    try:
+        for fault in faults or ():
+            rig.world.inject(fault)
+    except SimulatorError as error:
+        raise LumiboardError(f"--fault: {error}") from None
+    with rig.connected():
         yield rig
 
 
@@ -91,31 +83,24 @@ class SimulatedMaker(Person):
         return said
 
 
-class SimulatedWalker:
-    """Sweeps a row of pawns down the board, presses each button, and puts pawns on three corners."""
+def sweep(rig: Rig, test: SelfTest) -> Iterator[None]:
+    """Presses each button, sweeps a row of pawns down the board, and puts pawns on three corners.
 
-    def __init__(self, rig: Rig) -> None:
-        self._rig = rig
-        self._steps: Iterator[bool] | None = None
-
-    def __call__(self, test: SelfTest) -> bool:
-        self._steps = self._steps or self._walk(test)
-        return next(self._steps, False)
-
-    def _walk(self, test: SelfTest) -> Iterator[bool]:
-        for name in BUTTONS:
-            _click(self._rig, name)
-        # Hall sensors are read against the middle one, so most of a small board must stay empty.
-        built = [NAMES[square] for square in sorted(test.built)]
-        step = min(SIZE, len(built) // 4)
-        rows = [built[start : start + step] for start in range(0, len(built), step)]
-        for squares in ((), *rows, (), test.corners[:1], test.corners[:2], test.corners, ()):
-            self._rig.world.arrange((square, _PAWN) for square in squares)
-            # The scans that were already waiting show the step before.
-            yield True
-            until = test.scans + test.scans_to_judge + _BOUNCE_SCANS
-            while test.scans < until:
-                yield True
+    It yields whenever the test is to read more scans.
+    """
+    for name in BUTTONS:
+        _click(rig, name)
+    # Hall sensors are read against the middle one, so most of a small board must stay empty.
+    built = [NAMES[square] for square in sorted(test.built)]
+    step = min(SIZE, len(built) // 4)
+    rows = [built[start : start + step] for start in range(0, len(built), step)]
+    for squares in ((), *rows, (), test.corners[:1], test.corners[:2], test.corners, ()):
+        rig.world.arrange((square, _PAWN) for square in squares)
+        # The scans that were already waiting show the step before.
+        yield
+        until = test.scans + test.scans_to_judge + _BOUNCE_SCANS
+        while test.scans < until:
+            yield
 
 
 def _click(rig: Rig, name: ButtonName) -> None:

@@ -3,7 +3,7 @@
 A sensor's number is 16 × its row wire + its column wire, counted from 0.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from controller.commands.bringup.findings import CheckResult, failed, ok, skipped, warning
@@ -27,6 +27,10 @@ _TOO_FEW = (
 _OUT_OF_STEP = (
     "The same squares gave two different answers, so nothing was saved. Run this again, and move the pawn "
     "only when you are asked to."
+)
+_IRREGULAR = (
+    "fit no regular wiring, so nothing was saved. If a pawn went on the wrong square, "
+    "run this again. If the wiring is irregular, run: lumiboard calibrate --every-square"
 )
 _STAND_INS = 2
 """How many other squares of its row or column are tried for one that does not answer."""
@@ -111,41 +115,46 @@ class Orders:
                 found[square] = felt.sensor
         if len(found) < _SAMPLES:
             raise LumiboardError(_TOO_FEW)
-        _survey(self._placements, found, _edge_route(self._rows), range(self._count))
-        return self._matrix(found) or _refuse("sensors")
+        _survey(self._placements, found, range(COUNT), self._rows)
+        if order := self._matrix(found):
+            return order
+        raise LumiboardError(f"The sensors {_IRREGULAR}")
 
     def walk_sensors(self) -> Order:
         found: Found = {}
         for square in _WALK[: self._count]:
-            unseen = set(range(COUNT)) - set(found.values())
-            if felt := self._pawn(f"Slide the pawn to {NAMES[square]}.", square, unseen):
-                found[square] = felt.sensor
+            _try(self._placements, found, square, "Slide the pawn to")
         return self._matrix(found) or _irregular({sensor: square for square, sensor in found.items()})
 
     def leds(self, sensors: Order, *, may_walk: bool) -> Order | None:
         """Learns the LEDs' order. Returns None if too few were seen to light."""
+        found: dict[int, int] = {}
 
-        def place(led: int, among: set[int] | None = None) -> tuple[int, int] | None:
+        def find(led: int, among: set[int] | None = None) -> None:
             self._probe.show({led: _WHITE})
             self._probe.wait_until_shown()
-            felt = self._pawn("Lift the pawn, and put it on the lit square.", None, among)
-            return felt and (led, sensors.squares[felt.sensor])
+            if felt := self._pawn("Lift the pawn, and put it on the lit square.", None, among):
+                found[led] = sensors.squares[felt.sensor]
 
-        found = _sample((led % self._count for led in _SAMPLE_LEDS), place, self._wirings)
-        if found is None:
-            self._probe.show({})
+        def fitting() -> list[Order]:
+            orders = (Order(wiring.squares(), wiring.describe()) for wiring in self._wirings)
+            return [order for order in orders if found.items() <= set(enumerate(order.squares))]
+
+        for led in _SAMPLE_LEDS:
+            find(led % self._count)
+            if len(found) >= _SAMPLES and len(fitting()) <= 1:
+                break
+        else:
             return None
-        order = _regular(found, self._wirings)
-        if order is None and may_walk:
-            found = {}
-            for led in range(self._count):
-                taken = set(found.values())
-                unseen = {sensor for sensor, square in enumerate(sensors.squares) if square not in taken}
-                if pair := place(led, unseen):
-                    found[led] = pair[1]
-            order = _regular(found, self._wirings) or _irregular(found)
-        self._probe.show({})
-        return order or _refuse("LEDs")
+        if fitting():
+            return fitting()[0]
+        if not may_walk:
+            raise LumiboardError(f"The LEDs {_IRREGULAR}")
+        found.clear()
+        for led in range(self._count):
+            taken = set(found.values())
+            find(led, {sensor for sensor, square in enumerate(sensors.squares) if square not in taken})
+        return fitting()[0] if len(fitting()) == 1 else _irregular(found)
 
     def _matrix(self, found: Found) -> Order | None:
         """Returns the regular wiring that gives `found` with the fewest crossed wires, if there is one."""
@@ -168,34 +177,11 @@ class Orders:
 
     def _pawn(self, text: str, square: int | None, among: set[int] | None = None) -> Felt | None:
         walking = among is not None
-        felt = self._placements.place(Ask(text, square, ("pawn",)), among=among, quick=walking)
+        felt = self._placements.place(Ask(text, square), among=among, quick=walking)
         # A pawn that is only passing may be far off centre.
         if felt and not walking:
             self.pawn_signals.append(felt.signal)
         return felt
-
-
-def _sample(
-    choices: Iterable[int], place: Callable[[int], tuple[int, int] | None], wirings: Sequence[Wiring]
-) -> dict[int, int] | None:
-    """Returns squares by their place in the chain, once at most one wiring fits. None if too few answer."""
-    found: list[tuple[int, int]] = []
-    for pair in filter(None, map(place, choices)):
-        found.append(pair)
-        if len(dict(found)) < len(found):
-            return {}
-        if len(found) >= _SAMPLES and len(_fitting(dict(found), wirings)) <= 1:
-            return dict(found)
-    return None
-
-
-def _fitting(found: Mapping[int, int], wirings: Sequence[Wiring]) -> list[Wiring]:
-    return [wiring for wiring in wirings if found.items() <= dict(enumerate(wiring.squares())).items()]
-
-
-def _regular(found: Mapping[int, int], wirings: Sequence[Wiring]) -> Order | None:
-    fitting = _fitting(found, wirings)
-    return Order(fitting[0].squares(), fitting[0].describe()) if len(fitting) == 1 else None
 
 
 def _irregular(found: Mapping[int, int]) -> Order:
@@ -205,19 +191,13 @@ def _irregular(found: Mapping[int, int]) -> Order:
     return Order(squares, "in an order of their own")
 
 
-def _refuse(what: str) -> Order:
-    raise LumiboardError(
-        f"The {what} fit no regular wiring, so nothing was saved. If a pawn went on the wrong square, "
-        "run this again. If the wiring is irregular, run: lumiboard calibrate --every-square"
-    )
-
-
-def _survey(placements: Placements, found: Found, route: Iterable[int], built: Collection[int]) -> None:
-    """Adds the route's squares to `found`, and others in line with any that is skipped."""
-    skipped = [square for square in route if not _try(placements, found, square, "Slide the pawn to")]
+def _survey(placements: Placements, found: Found, order: Sequence[int], built_rows: int) -> None:
+    """Adds to `found` squares that meet each wire of `order`, and others in line with any that is skipped."""
+    built = order[: built_rows * SIZE]
+    skipped = [square for square in _route(built) if not _try(placements, found, square, "Slide the pawn to")]
     for square in skipped:
         row, column = divmod(square, SIZE)
-        lines = [range(column, SIZE * SIZE, SIZE)] * (row == 0)
+        lines = [range(column, COUNT, SIZE)] * (row == 0)
         lines += [range(row * SIZE, (row + 1) * SIZE)] * (column == 0)
         for line in lines:
             others = [other for other in line if other in built and other not in (*found, *skipped)]
@@ -226,16 +206,10 @@ def _survey(placements: Placements, found: Found, route: Iterable[int], built: C
                     break
 
 
-def _edge_route(built_rows: int) -> list[int]:
-    """Returns the squares from P1 to A1 and down column A, which meet each wire of a regular wiring."""
-    return [*reversed(range(SIZE)), *range(SIZE, built_rows * SIZE, SIZE)]
-
-
-def _route_through(order: Sequence[int], built_rows: int) -> list[int]:
-    """Returns the edges, and then whatever else it takes to meet each wire of a board wired in `order`."""
-    built = order[: built_rows * SIZE]
-    route = [square for square in _edge_route(SIZE) if square in built]
-    rows, columns = ({divmod(order.index(square), SIZE)[axis] for square in route} for axis in (0, 1))
+def _route(built: Sequence[int]) -> list[int]:
+    """Returns the squares from P1 to A1 and down column A, then any more that it takes to meet each wire."""
+    route = [square for square in (*reversed(range(SIZE)), *range(SIZE, COUNT, SIZE)) if square in built]
+    rows, columns = ({divmod(built.index(square), SIZE)[axis] for square in route} for axis in (0, 1))
     for sensor, square in enumerate(built):
         if sensor // SIZE not in rows or sensor % SIZE not in columns:
             route.append(square)
@@ -247,9 +221,7 @@ def _route_through(order: Sequence[int], built_rows: int) -> list[int]:
 def _answers_again(placements: Placements, found: Mapping[int, int], squares: Iterable[int]) -> bool:
     """Checks that the squares give the same sensors again, which a pawn that slid ahead would not."""
     for square in squares:
-        felt = placements.place(
-            Ask(f"To be sure, lift the pawn and put it on {NAMES[square]}.", square, ("pawn",))
-        )
+        felt = placements.place(Ask(f"To be sure, lift the pawn and put it on {NAMES[square]}.", square))
         if felt is None or felt.sensor != found[square]:
             return False
     return True
@@ -257,8 +229,8 @@ def _answers_again(placements: Placements, found: Mapping[int, int], squares: It
 
 def _try(placements: Placements, found: Found, square: int, verb: str) -> bool:
     # The pawn may rest on its way, so the sensors of the squares behind it do not count.
-    unseen = set(range(SIZE * SIZE)) - {sensor for other, sensor in found.items() if other != square}
-    ask = Ask(f"{verb} {NAMES[square]}.", square, ("pawn",))
+    unseen = set(range(COUNT)) - {sensor for other, sensor in found.items() if other != square}
+    ask = Ask(f"{verb} {NAMES[square]}.", square)
     if felt := placements.place(ask, among=unseen, quick=True):
         found[square] = felt.sensor
     return felt is not None
@@ -295,7 +267,7 @@ def check_wires(placements: Placements, order: Sequence[int], built_rows: int) -
     """Checks for crossed wires, by comparing where a pawn is asked to stand with where `order` puts it."""
     found: Found = {}
     try:
-        _survey(placements, found, _route_through(order, built_rows), order[: built_rows * SIZE])
+        _survey(placements, found, order, built_rows)
         misread = [square for square, sensor in found.items() if order[sensor] != square]
         if not _answers_again(placements, found, misread[:_ASKED_AGAIN]):
             remedy = "Run this again, and move the pawn only when you are asked to."

@@ -11,8 +11,8 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from controller.commands._files import BoxFile, DeckFile, MissionsFile, given
 from controller.commands.batches import MAX_GAMES, MAX_JOBS, all_cores, play_batches, progress
+from controller.commands.flags import BoxFile, DeckFile, MissionsFile, given
 from controller.games.quartier.report import page
 from controller.games.quartier.report.figures import Figures, figures_of, verdict
 from engine.bots import parse_level

@@ -9,7 +9,7 @@ from typing import Annotated, BinaryIO
 
 import msgspec
 
-from controller.commands._files import MapFile
+from controller.commands.flags import MapFile
 from engine.errors import LumiboardError
 from engine.quartier.files import default_components
 from engine.quartier.files.city import read_rows

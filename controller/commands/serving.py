@@ -4,6 +4,7 @@ import io
 import sys
 from contextlib import suppress
 
+from controller.commands._record import finish_restore
 from controller.config import Config
 from controller.runtime.controller import Controller, stopped_by_signals
 from controller.runtime.network import topics
@@ -14,11 +15,13 @@ from engine.bots import parse_level
 from engine.textfile import printable
 
 
-def check_game_files(config: Config) -> None:
-    """Checks the game's files and the bot at start-up, before anyone starts a match.
+def prepare(config: Config) -> None:
+    """Finishes any restore, and checks the game's files and the bot before anyone starts a match.
 
     An unfinished match has its own copy of the map, so a bad file does not keep it from going on.
     """
+    if notice := finish_restore(config.board.folder):
+        report(notice)
     game = config.game.fitted()
     parse_level(game.bot_level)
     try:
@@ -36,12 +39,11 @@ def serve(
     *,
     simulated: bool,
     with_qr_code: bool,
-    fresh: bool = False,
     at_once: bool = False,
     until_over: bool = False,
 ) -> None:
     with stopped_by_signals(controller):
-        controller.start(fresh=fresh, at_once=at_once)
+        controller.start(fresh=simulated, at_once=at_once)
         _say(_welcome(controller, config, simulated, with_qr_code))
         controller.run(until_over=until_over)
         match = controller.table.match

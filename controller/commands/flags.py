@@ -1,8 +1,8 @@
-"""The flags that name files, and those that give a game its options."""
+"""The flags that several commands share: those that name files, and those that give a game its options."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,34 +13,31 @@ from engine.errors import LumiboardError
 DEFAULT_CONFIG = Path("/etc/lumiboard/lumiboard.toml")
 
 
-def _file_option(name: str, what: str) -> object:
-    # The readers explain a file that cannot be read better than Typer does.
-    return typer.Option(name, metavar="FILE", help=what, readable=False, show_default=False)
+def flag(text: str, metavar: str, *names: str) -> Any:
+    """Declares a flag with no default to show. A file's reader explains a bad path better than Typer does."""
+    return typer.Option(*names, metavar=metavar, help=text, show_default=False, readable=False)
 
 
-def _file_alias(key: str) -> object:
-    return _file_option(f"--{key}", FILE_ALIASES[key].help)
-
-
-def _text_option(name: str, metavar: str, what: str) -> object:
-    return typer.Option(name, metavar=metavar, help=what, show_default=False)
-
-
-MapFile = Annotated[Path | None, _file_alias("map")]
-MissionsFile = Annotated[Path | None, _file_alias("missions")]
-DeckFile = Annotated[Path | None, _file_alias("deck")]
-BoxFile = Annotated[Path | None, _file_alias("box")]
-CardsFile = Annotated[Path | None, _file_alias("cards")]
-RecordFile = Annotated[Path | None, _file_option("--record", "Record raw readings, for a bug report.")]
-RulesOption = Annotated[str | None, _text_option("--rules", "NAME", OPTION_ALIASES["rules"].help)]
-LibraryOption = Annotated[str | None, _text_option("--library", "NAME", OPTION_ALIASES["library"].help)]
+MapFile = Annotated[Path | None, flag(FILE_ALIASES["map"].help, "FILE", "--map")]
+MissionsFile = Annotated[Path | None, flag(FILE_ALIASES["missions"].help, "FILE", "--missions")]
+DeckFile = Annotated[Path | None, flag(FILE_ALIASES["deck"].help, "FILE", "--deck")]
+BoxFile = Annotated[Path | None, flag(FILE_ALIASES["box"].help, "FILE", "--box")]
+CardsFile = Annotated[Path | None, flag(FILE_ALIASES["cards"].help, "FILE", "--cards")]
+RecordFile = Annotated[Path | None, flag("Record raw readings, for a bug report.", "FILE", "--record")]
+RulesOption = Annotated[str | None, flag(OPTION_ALIASES["rules"].help, "NAME", "--rules")]
+LibraryOption = Annotated[str | None, flag(OPTION_ALIASES["library"].help, "NAME", "--library")]
 GameOptions = Annotated[
     list[str] | None,
-    _text_option("--option", "KEY=VALUE", "One of the game's options: see `lumiboard games`. Repeatable."),
+    flag("One of the game's options: see `lumiboard games`. Repeatable.", "KEY=VALUE", "--option"),
 ]
 GameFiles = Annotated[
-    list[str] | None, _text_option("--file", "KEY=PATH", "Your own version of a game's file. Repeatable.")
+    list[str] | None, flag("Your own version of a game's file. Repeatable.", "KEY=PATH", "--file")
 ]
+
+
+def check_pace(pace: float | None, longest: int) -> None:
+    if pace is not None and not 0 <= pace <= longest:
+        raise LumiboardError(f"--pace cannot be {pace}: use 0 to {longest} seconds.")
 
 
 def given(pairs: Sequence[str] | None = None, **aliases: Path | None) -> dict[str, Path]:
