@@ -19,6 +19,7 @@ from paho.mqtt.enums import CallbackAPIVersion
 from benchmarks.harness.mqtt import TABLE, Client, Mosquitto
 from benchmarks.harness.play import Play, wait_for
 from benchmarks.harness.programs import program
+from benchmarks.versions import Version
 
 _ECHO = "lumiboard/v1/echo/"
 
@@ -38,7 +39,7 @@ def _echo(port: int, password: str) -> None:
     client.loop_forever()
 
 
-def round_trips_ms(folder: Path, requests: int = 300) -> tuple[list[float], list[float]]:
+def round_trips_ms(folder: Path, version: Version, requests: int = 300) -> tuple[list[float], list[float]]:
     """From an `act` to the new state, and for the same request to a bare echo. They take turns."""
     board, echo, rng = [], [], Random(0)
     arrivals: queue.Queue[float] = queue.Queue()
@@ -49,9 +50,8 @@ def round_trips_ms(folder: Path, requests: int = 300) -> tuple[list[float], list
         )
         echoing.start()
         stack.callback(echoing.kill)
-        stack.enter_context(
-            Play(folder, "--players", 2, "--pace", 0, "--seed", 1, "--config", broker.board_config())
-        )
+        options = "--players", 2, "--pace", 0, "--seed", 1, "--config", broker.board_config()
+        stack.enter_context(Play(folder, *options, command=version.command()))
         players = [stack.enter_context(Client(broker, filters=[f"{TABLE}client/#"])) for _ in range(2)]
         subscriber = stack.enter_context(Client(broker, filters=["lumiboard/v1/+/status"]))
         for topic in ("status", f"{_ECHO}status"):

@@ -1,20 +1,19 @@
-"""What a large record costs to save to, back up and restore: `python -m benchmarks.record`."""
+"""What a large record costs to save to, back up and restore."""
 
 import subprocess
-import sys
 import time
 from contextlib import closing
 from pathlib import Path
 from random import Random
 from statistics import median
-from tempfile import TemporaryDirectory
 
 import msgspec
 import psutil
 from msgspec.structs import replace
 
-# `TableRecord` is taken from the store, where every version has it, so that older ones can be measured too.
-from controller.storage.store import Store, TableRecord
+from benchmarks.versions import Version
+from controller.model.records import TableRecord
+from controller.storage import Store
 from engine import CHANCE, Match, new_game
 
 _NAMES = ("Ada", "Ben", "Chloé", "Dan", "Eve", "Farid", "Gus")
@@ -22,8 +21,6 @@ _NAMES = ("Ada", "Ben", "Chloé", "Dan", "Eve", "Farid", "Gus")
 _REPORTING_ITS_PEAK = """
 import atexit
 atexit.register(lambda: print(next(line for line in open("/proc/self/status") if "VmHWM" in line)))
-from controller.commands.main import main
-main()
 """
 
 
@@ -67,17 +64,21 @@ def fill(folder: Path, matches: int) -> None:
             store.save(replace(table, seq=store.first_seq() + 1), match)
 
 
-def peak_megabytes(*arguments: object) -> float:
-    """Runs a `lumiboard` command, and returns the most memory that it held. Linux only."""
-    command = [sys.executable, "-c", _REPORTING_ITS_PEAK, *map(str, arguments)]
-    return int(subprocess.run(command, check=True, capture_output=True).stdout.split()[-2]) * 1024 / 1e6
-
-
-def restore_megabytes(folder: Path, matches: int = 3000) -> float:
-    """Returns the peak memory of restoring that many matches over as many. `folder` is for scratch."""
+def backup_and_restore_megabytes(folder: Path, version: Version, matches: int = 3000) -> tuple[float, float]:
+    """Returns the peak memory of backing up that many matches, and of restoring them over as many."""
     fill(folder / "data", matches)
-    peak_megabytes("backup", folder / "board.zip", "--data-dir", folder / "data")
-    return peak_megabytes("restore", folder / "board.zip", "--data-dir", folder / "data")
+
+    def peak_of(name: str) -> float:
+        command = [
+            *version.command(_REPORTING_ITS_PEAK),
+            name,
+            folder / "board.zip",
+            "--data-dir",
+            folder / "data",
+        ]
+        return int(subprocess.run(command, check=True, capture_output=True).stdout.split()[-2]) * 1024 / 1e6
+
+    return peak_of("backup"), peak_of("restore")
 
 
 def action_cost(folder: Path, length: int, actions: int = 320) -> tuple[float, float]:
@@ -93,18 +94,3 @@ def action_cost(folder: Path, length: int, actions: int = 320) -> tuple[float, f
             times.append(time.thread_time() - started)
         written = psutil.Process().io_counters().write_chars - written
     return median(times) * 1e6, written / actions / 1e3
-
-
-def main() -> None:
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        print(f"Restoring 3,000 matches: {restore_megabytes(folder):.0f} MB")
-        again = peak_megabytes("backup", folder / "again.zip", "--data-dir", folder / "data")
-        print(f"Backing them up: {again:.0f} MB")
-        for length in (200, 20_000):
-            microseconds, kilobytes = action_cost(folder / "data", length)
-            print(f"Saving action {length:,}: {microseconds:.0f} µs of CPU, {kilobytes:.0f} KB written")
-
-
-if __name__ == "__main__":
-    main()

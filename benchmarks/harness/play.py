@@ -35,11 +35,11 @@ class Play:
     After `kill` or `stop`, `start` runs it again on the same ports and data.
     """
 
-    def __init__(self, folder, *arguments):
+    def __init__(self, folder, *arguments, command=(LUMIBOARD,)):
         self.data_dir = folder / "data"
         self.http_port = self.mqtt_port = self.mqtt_ws_port = 0
         self.process = None
-        self._arguments = arguments
+        self._command, self._arguments = command, arguments
         self._stdout, self._stderr = folder / "play.out", folder / "play.err"
         folder.mkdir(parents=True, exist_ok=True)
 
@@ -67,7 +67,7 @@ class Play:
     def launch(self):
         """Does not wait for it to be ready."""
         command = [
-            *(LUMIBOARD, "play", "--data-dir", self.data_dir, "--http-port", self.http_port),
+            *(*self._command, "play", "--data-dir", self.data_dir, "--http-port", self.http_port),
             *("--mqtt-port", self.mqtt_port, "--mqtt-ws-port", self.mqtt_ws_port, *self._arguments),
         ]
         with self._stdout.open("w") as stdout, self._stderr.open("a") as stderr:
