@@ -18,7 +18,7 @@ from controller.simulator.bench import Bench
 from controller.storage import StorageError, Store
 from engine import CHANCE, Match, game_type, new_game
 
-LONG = (200, 300)
+LONG = 250
 """More actions than `last-move` holds."""
 _PAGE = 4096
 
@@ -32,10 +32,10 @@ class Played(NamedTuple):
     table: TableRecord
 
 
-def play_folder(folder: Path, seed: int, *, killed: bool, lengths: tuple[int, int] = (10, 45)) -> Played:
+def play_folder(folder: Path, seed: int, *, killed: bool, is_last_long: bool = False) -> Played:
     """Plays finished, abandoned and shelved matches, and leaves one in play.
 
-    `killed` leaves the write-ahead logs. `lengths` bounds the number of actions of an unfinished match.
+    `killed` leaves the write-ahead logs.
     """
     rng, matches, seq = Random(seed), {}, 0
     statuses = [*rng.sample(["finished"] * 4 + ["abandoned", "shelved"], 6), "playing"]
@@ -48,10 +48,10 @@ def play_folder(folder: Path, seed: int, *, killed: bool, lengths: tuple[int, in
                 }
                 options = {option: values[0] for option, values in game_type(game.name).options.items()}
                 table, match = TableRecord(game.name, seats, options, match=number), Match.start(game)
-                bot, length = (
-                    game.bot("greedy" if status == "finished" else "random", rng),
-                    rng.randint(*lengths),
-                )
+                # A greedy bot would finish before the match got long.
+                is_long = is_last_long and status == "playing"
+                bot = game.bot("random" if is_long else "greedy", rng)
+                length = LONG if is_long else rng.randint(10, 45)
                 while (actor := match.state.actor) and (
                     status == "finished" or match.length < length or actor == CHANCE
                 ):
@@ -164,7 +164,7 @@ def _names_match(notice: str, number: int, *, is_missing: bool) -> bool:
 
 def damage_often(scratch: Path, folders: int, seed: int = 0) -> tuple[Counter[str], list[str]]:
     originals = [
-        play_folder(scratch / f"played-{n}", seed + n, killed=n != 1, lengths=LONG if n == 2 else (10, 45))
+        play_folder(scratch / f"played-{n}", seed + n, killed=n != 1, is_last_long=n == 2)
         for n in range(3 + folders // 200)
     ]
     counts, faults = Counter[str](), []

@@ -18,14 +18,14 @@ class Scan(NamedTuple):
 
 
 class Button(NamedTuple):
-    """A debounced edge."""
+    """A button has gone down or come up."""
 
     name: ButtonName
     down: bool
 
 
 class Health(NamedTuple):
-    """Sensors that are not ok are an outage, which the next `Scan` ends."""
+    """Whether a part works. An outage of the sensors lasts until the next `Scan`."""
 
     part: Literal["sensors", "lights", "broker"]
     ok: bool

@@ -24,7 +24,7 @@ _CHARACTER = regex.compile(r"\X")
 
 
 def clean_name(text: str) -> str:
-    """One short line, with no control or direction characters. Empty if nothing of it could be seen."""
+    """Returns one short line with no control or direction characters, or "" if none of it can be seen."""
     line = " ".join(filter(None, (_UNSAFE.sub("", word) for word in text.split())))
     name = ""
     for character in _CHARACTER.findall(unicodedata.normalize("NFC", line))[:NAME_LENGTH]:
@@ -35,10 +35,10 @@ def clean_name(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """The same for names that differ only by case, width or what cannot be seen."""
+    """Returns the same key for names that differ only by case, width or what cannot be seen."""
     return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFKC", name).casefold()).split())
 
 
 def printable_name(name: str) -> str:
-    """For a terminal. A name from a file may hold control characters, which are spelt out."""
+    """Makes a name safe for a terminal. One from a file may hold control characters."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], name)

@@ -75,7 +75,7 @@ class Position:
         return plugins.hooks_of(self.tabletop, TabletopHooks())
 
     def last_persons_action(self, seats: Mapping[str, SeatRecord]) -> "PastAction | None":
-        """The latest action that a person chose, if it and all since can still be taken back."""
+        """Returns the latest action that a person chose, if it and all since can still be taken back."""
         for step in self.match.backwards():
             if step.before is None or not step.can_undo:
                 break
@@ -85,7 +85,7 @@ class Position:
         return None
 
     def can_go_back_to(self, earlier: "Position") -> bool:
-        """Whether no roll, draw or reveal lies between the two."""
+        """Returns whether no roll, draw or reveal lies between the two."""
         return all(step.can_undo for step in self.match.since(earlier.match))
 
 

@@ -41,10 +41,6 @@ class Archive:
         """Returns the matches whose numbers are not among `known`, the newest first."""
         return [summary_of(self._read_match(n)) for n in self._read_tally().numbers() if n not in known]
 
-    def shelved(self) -> list[MatchSummary]:
-        """Returns the matches that can be resumed, the newest first."""
-        return [summary_of(self._read_match(number)) for number in reversed(self._read_tally().shelved)]
-
     def match(self, number: int) -> StoredMatch | None:
         if not self._read_tally().has_match(number):
             return None

@@ -11,7 +11,7 @@ from benchmarks.harness.play import PATIENCE_SECONDS
 WITHOUT_UNIX = """
 import os, select, signal, socket, sys
 # These go by the name of the system, which is still Unix here. For that reason asyncio keeps AF_UNIX.
-import asyncio, platformdirs, psutil, subprocess
+import asyncio, filelock, platformdirs, psutil, subprocess
 for module in "fcntl termios pty tty resource grp pwd".split():
     sys.modules[module] = None
 for module, names in {

@@ -156,8 +156,8 @@ def test_losing_every_log_and_last_move_together_is_not_silent(folder, played):
 
 @pytest.mark.parametrize("name", ["lumiboard.db", "lumiboard.db-wal", "last-good.db", "last-good.db-wal"])
 def test_a_match_longer_than_last_move_loses_nothing_with_one_file(tmp_path, name):
-    played = play_folder(tmp_path / "data", 2, killed=True, lengths=LONG)
-    assert len(played.matches[7][1]) >= LONG[0]
+    played = play_folder(tmp_path / "data", 2, killed=True, is_last_long=True)
+    assert len(played.matches[7][1]) >= LONG
     (played.folder / name).unlink()
     with closing(Store.open(played.folder)) as store:
         assert (contents(store), store.notice_code != "record_incomplete") == (played.matches, True)

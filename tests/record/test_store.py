@@ -126,7 +126,9 @@ def test_an_action_writes_no_more_in_a_long_match_than_in_a_short_one(store):
     table = table_for(steps[0], 1)
 
     def bytes_written(start):
-        store.save(replace(table, seq=start), steps[start - 1])
+        # The actions that were skipped must first have passed through both databases' logs.
+        for step in steps[start - 150 : start]:
+            store.save(replace(table, seq=step.length), step)
         before = psutil.Process().io_counters().write_chars
         for step in steps[start : start + 64]:
             store.save(replace(table, seq=step.length), step)
@@ -192,7 +194,7 @@ def test_the_history_does_not_read_an_abandoned_match_again(tmp_path):
     [
         (history, ["--json"], '"match":1'),
         (history, ["--repair"], "The record is sound"),
-        (standings, [], "Ada"),
+        (standings, [], "Ben"),
         (export, ["-o", "match.jsonl"], ""),
         (replay, ["1", "--quiet"], "actions are legal"),
         (backup, ["board.zip"], "holds 1 match"),

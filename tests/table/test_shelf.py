@@ -90,7 +90,7 @@ def test_phones_get_their_seats_and_hands_back_after_another_game_and_a_restart(
         assert [event["code"] for event in published(bench, "event")] == ["resumed"]
         log = [event["code"] for event in bench.ask(BOB, ops.Log()).result]
         assert (log[:2], log[-2:]) == (["match_started", "first_player"], ["shelve_voted", "resumed"])
-        assert (store.archive.shelved(), store.next_match_number()) == ([], 3)
+        assert (store.shelved, store.next_match_number()) == ((), 3)
 
 
 def test_shelving_takes_every_vote_and_a_seat_votes_for_one_thing():

@@ -96,11 +96,11 @@ def test_a_built_in_cards_heading_may_be_given_a_new_meaning(tmp_path):
     [
         ("\n", "\r\n", "cp1252"),
         ("\n", "\r", "utf-16"),
-        ('"after_roll"', "“After roll”", "utf-8-sig"),
+        ('"after_roll"', '"After roll"', "utf-8-sig"),
         ("amount = 3", 'Amount = "+3"', "utf-8"),
-        ("amount = -1", "amount = –1.0", "utf-8"),
-        ("vol_a_la_tire", "Vol à la tire", "utf-8"),
-        ("fr =", "FR\u00a0=", "utf-8"),
+        ("amount = -1", "amount = -1.0", "utf-8"),
+        ("vol_a_la_tire", '"Vol à la tire"', "utf-8"),
+        ("fr =", "FR =", "utf-8"),
         ("booster = 3", "[Booster]\ncount = 3", "utf-8"),
     ],
 )
@@ -108,6 +108,20 @@ def test_a_deck_as_people_type_it_reads_like_the_clean_one(tmp_path, clean, type
     assert (
         game_with(tmp_path, DECK.replace(clean, typed), encoding).setup() == game_with(tmp_path, DECK).setup()
     )
+
+
+@pytest.mark.parametrize(
+    ("clean", "typed", "cause"),
+    [
+        ('"after_roll"', "“After roll”", "line 6. It has a curly quote"),
+        ("amount = -1", "amount = –1", "line 14. It has a dash for a minus"),
+        ("vol_a_la_tire", "Vol à la tire", "line 10. A heading"),
+        ("fr =", "fr\u00a0=", "line 5. It has a no-break space"),
+    ],
+)
+def test_a_deck_that_is_not_toml_gets_its_line_and_cause(tmp_path, clean, typed, cause):
+    with pytest.raises(LumiboardError, match=cause):
+        game_with(tmp_path, DECK.replace(clean, typed))
 
 
 @pytest.mark.parametrize(
