@@ -19,7 +19,7 @@ from controller.storage.folder import DataFolder
 from controller.storage.recovery import Finding, NoticeCode, examine, mend
 from controller.storage.schema import FILE_ERRORS, ActionList, MatchRow, Record, Snapshot, StorageError, Tally
 from controller.storage.spares import Spares
-from engine import Match
+from engine import Match, plugins
 from engine.atomic_file import finish_replacing
 
 
@@ -104,12 +104,13 @@ class Store:
         stored = self.archive.match(table.match) if table and table.match else None
         if table is None or stored is None:
             return (table, None) if table else None
-        try:
+        failures: list[BaseException] = []
+        with plugins.catching(failures.append):
             self._saved = match = Match.replay(stored.start().game, stored.actions)
-        except Exception as error:  # Another package's rules may fail in any way.
+        if failures:
             if stored.summary.status == "playing":
                 self._unplayable = table.match
-                cause = f"{error!s:.200}".rstrip(".")
+                cause = f"{failures[0]!s:.200}".rstrip(".")
                 self._tell(f"Match {table.match} cannot go on ({cause}). It is shelved.", "match_unplayable")
             return replace(table, match=None, errands=()), None
         if match.state.actor is None and stored.summary.status == "playing":
