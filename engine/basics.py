@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import msgspec
 
@@ -18,6 +18,7 @@ from engine.tabletop import Offer, Piece, Reason, Spot, Tabletop
 from engine.textfile import read_text
 
 _LARGEST_FILE = 256 * 1024
+_Saved = TypeVar("_Saved", bound=msgspec.Struct)
 
 
 class NoSecrets(msgspec.Struct, frozen=True):
@@ -26,6 +27,8 @@ class NoSecrets(msgspec.Struct, frozen=True):
 
 class BasicState(ABC):
     """One moment of a game. It checks that an action is legal, and tells each seat only what is its own."""
+
+    __slots__ = ()
 
     @property
     @abstractmethod
@@ -53,7 +56,8 @@ class BasicState(ABC):
 
     def apply(self, action: Action) -> tuple[State, Sequence[Event]]:
         if action not in self.actions():
-            raise IllegalActionError(f"{action!r:.60} is not allowed now.")
+            remedy = "choose one of the listed actions" if self.actor else "the game is over"
+            raise IllegalActionError(f"{action!r:.70} is not allowed now: {remedy}.")
         return self.play(action)
 
     def view(self, seat: Seat | None = None) -> View[Any, Any]:
@@ -95,7 +99,7 @@ class BasicTabletop(ABC):
         return Reason("offered" if is_offered else "not_offered", {"square": square})
 
 
-class _Setup(msgspec.Struct):
+class BasicSetup(msgspec.Struct):
     """All that a basic game is made from, as it is stored with a match."""
 
     seats: tuple[Seat, ...]
@@ -125,10 +129,7 @@ class BasicGame(ABC):
 
     @classmethod
     def restore(cls, setup: Mapping[str, Any]) -> Self:
-        try:
-            saved = msgspec.convert(setup, _Setup)
-        except msgspec.ValidationError as error:
-            raise LumiboardError(f"The game's data is damaged ({error}): use an unedited copy.") from None
+        saved = read_setup(setup, BasicSetup)
         tables = [SEATING[count] for count in player_counts(cls.name)]
         if saved.seats not in tables or not saved.files.keys() >= cls.default_files.keys():
             raise LumiboardError(f"These are not the seats and files of {cls.name}: use an unedited copy.")
@@ -167,6 +168,19 @@ class BasicGame(ABC):
     @cached_property
     def _by_spelling(self) -> dict[str, Action]:
         return {_plain(action): action for action in self.all_actions()}
+
+
+def json_values(setup: Mapping[str, object]) -> dict[str, Any]:
+    """Returns a copy of a setup in which every tuple is a list, and every struct a dictionary."""
+    return msgspec.json.decode(msgspec.json.encode(setup), type=dict)
+
+
+def read_setup(setup: Mapping[str, Any], shape: type[_Saved]) -> _Saved:
+    """Returns a stored setup as a struct, or refuses it as damaged."""
+    try:
+        return msgspec.convert(setup, shape)
+    except msgspec.ValidationError as error:
+        raise LumiboardError(f"The game's data is damaged ({error}): use an unedited copy.") from None
 
 
 def _plain(text: str) -> str:

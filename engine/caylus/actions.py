@@ -10,7 +10,7 @@ from engine.caylus.cards import Effect
 from engine.caylus.cubes import GOLD, LETTERS, PLAIN, in_order, quote
 from engine.caylus.layout import ROAD
 from engine.caylus.position import Position, cubes_of
-from engine.caylus.rules import FEE, PROVOST_REACH
+from engine.caylus.rules import AMOUNTS
 from engine.errors import MalformedActionError
 from engine.protocol import SEATS, Action
 
@@ -62,21 +62,17 @@ def legal_actions(position: Position) -> Sequence[Action]:
             return [*batch_choices(position), SKIP]
         case "mulligan":
             return ["mulligan", SKIP]
+        case "setup" if position.first is None:
+            return [f"first {seat}" for seat in position.rules.seats]
         case "setup":
-            return _setup_outcomes(position)
+            laid = [building.card for building in position.road]
+            return [f"lay {card}" for card in position.rules.neutrals if card not in laid]
     return []
-
-
-def _setup_outcomes(position: Position) -> list[Action]:
-    if position.first is None:
-        return [f"first {seat}" for seat in position.rules.seats]
-    laid = [building.card for building in position.road]
-    return [f"lay {card}" for card in position.rules.neutrals if card not in laid]
 
 
 def _turn_choices(position: Position) -> list[Action]:
     player = position.players[position.turn]
-    can_pay_fee = player.deniers >= FEE
+    can_pay_fee = player.deniers >= AMOUNTS.fee
     actions = []
     if can_pay_fee and player.workers:
         actions = [
@@ -101,7 +97,7 @@ def _turn_choices(position: Position) -> list[Action]:
 
 def provost_choices(position: Position) -> list[Action]:
     here = position.provost or 0
-    reach = min(PROVOST_REACH, position.players[position.turn].deniers)
+    reach = min(AMOUNTS.provost_reach, position.players[position.turn].deniers)
     numbers = range(max(here - reach, 1), min(here + reach, len(position.road)) + 1)
     return [f"provost {number}" for number in numbers if number != here]
 

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from engine.caylus.cards import FORMAT, Box, Card, Effect
 from engine.caylus.cubes import ANY, LETTERS, in_order
 from engine.caylus.layout import ROAD
-from engine.caylus.rules import HAND
+from engine.caylus.rules import AMOUNTS
 from engine.caylus.views import RESIDENCE
 from engine.errors import LumiboardError, prefixed
 from engine.protocol import SEATS
@@ -170,8 +170,8 @@ def _check_counts(box: Box) -> None:
         raise _fault("cards", f"four players need {len(SEATS)} neutral cards, not {len(neutrals)}")
     if sum(card.last for card in neutrals) != 1:
         raise _fault("cards", "exactly one neutral card must have `last = true`")
-    if sum(not card.advanced for card in buildings) < HAND:
-        raise _fault("cards", f"a first hand needs {HAND} buildings that are not `advanced`")
+    if sum(not card.advanced for card in buildings) < AMOUNTS.hand:
+        raise _fault("cards", f"a first hand needs {AMOUNTS.hand} buildings that are not `advanced`")
     if len(buildings) > MAX_BUILDINGS:
         raise _fault("cards", f"the road has room for {MAX_BUILDINGS} buildings each, not {len(buildings)}")
     if sum(card.kind == "prestige" for card in cards) > MAX_PRESTIGE:

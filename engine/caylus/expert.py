@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
-from typing import NamedTuple
 
 from engine.caylus.actions import PASS, SKIP, legal_actions
 from engine.caylus.cubes import Cubes, count, quote
 from engine.caylus.greedy import Judge
 from engine.caylus.play import play
 from engine.caylus.position import Position, cubes_of, hidden_cards
-from engine.caylus.rules import CUBES_A_POINT, DENIERS_A_POINT, RESIDENCE_POINTS, Rules, final_scores
-from engine.caylus.state import CaylusView
-from engine.caylus.views import Building
+from engine.caylus.rules import AMOUNTS, Rules, final_scores
+from engine.caylus.views import Building, CaylusView
 from engine.protocol import Action, Seat
 
 _CANDIDATES = 8
@@ -114,30 +112,20 @@ def _play_out(start: Position, action: Action, luck: Random, limit: int) -> tupl
 def _lead(position: Position, seat: Seat) -> float:
     """Returns how far the seat is ahead of its best rival."""
     if position.phase != "over":
-        rivals = (expected_points(position, rival) for rival in position.players if rival != seat)
-        return expected_points(position, seat) - max(rivals)
+        rivals = (_expected_points(position, rival) for rival in position.players if rival != seat)
+        return _expected_points(position, seat) - max(rivals)
     scores = final_scores(position.players)
     lead = scores.pop(seat) - max(scores.values())
     return lead + (_WIN if lead >= 0 else -_WIN)
 
 
-class _Prize(NamedTuple):
-    """Points that can be bought, and their cost."""
-
-    cost: str
-    points: int
-
-
-def expected_points(position: Position, seat: Seat) -> float:
+def _expected_points(position: Position, seat: Seat) -> float:
     rules, player = position.rules, position.players[seat]
     rounds_left = _ROUNDS_A_GAME * position.tokens_left / len(rules.tokens)
     # Goods lose their use as the game closes, down to what they score.
     time = min(round(rounds_left) + 1, _ROUNDS_TO_SPEND) / _ROUNDS_TO_SPEND
     buildings = [each for each in position.road if each.owner == seat and each.kind == "building"]
-    covered = RESIDENCE_POINTS * rules.advanced
-    prizes = tuple(
-        _Prize(rules.cards[card].cost, rules.cards[card].points - covered) for card in position.prestige
-    )
+    prizes = tuple((rules.cards[card].cost, rules.prestige_gains[card]) for card in position.prestige)
     held = cubes_of(player)
     return (
         sum(player.tokens)
@@ -145,8 +133,8 @@ def expected_points(position: Position, seat: Seat) -> float:
         + player.prestige_points
         + _worth_of_cubes(held, time)
         + _prestige_profit(held, prizes, time) * _access_to_prestige(position, seat, buildings)
-        + player.deniers / DENIERS_A_POINT
-        + min(player.deniers, _DENIERS_A_ROUND) * (_DENIER - 1 / DENIERS_A_POINT) * time
+        + player.deniers / AMOUNTS.deniers_a_point
+        + min(player.deniers, _DENIERS_A_ROUND) * (_DENIER - 1 / AMOUNTS.deniers_a_point) * time
         + min(player.hand_size, _USEFUL_CARDS) * _CARD * time
         + len(buildings) * _RENT_A_ROUND * rounds_left
         + player.income * _INCOME_A_ROUND * max(rounds_left - 1, 0)
@@ -164,9 +152,9 @@ def _access_to_prestige(position: Position, seat: Seat, buildings: Sequence[Buil
 
 def _worth_of_cubes(held: Cubes, time: float) -> float:
     *plain, gold = held
-    scored = sum(plain) / CUBES_A_POINT + gold
+    scored = sum(plain) / AMOUNTS.cubes_a_point + gold
     used = gold * _GOLD + sum(
-        max(_FIRST_CUBE - nth * _EACH_FURTHER_CUBE, 1 / CUBES_A_POINT)
+        max(_FIRST_CUBE - nth * _EACH_FURTHER_CUBE, 1 / AMOUNTS.cubes_a_point)
         for number in plain
         for nth in range(number)
     )
@@ -174,8 +162,8 @@ def _worth_of_cubes(held: Cubes, time: float) -> float:
 
 
 @lru_cache(maxsize=4096)
-def _prestige_profit(held: Cubes, prizes: tuple[_Prize, ...], time: float) -> float:
-    """Returns what saving for the best prestige card adds to the worth of the cubes."""
+def _prestige_profit(held: Cubes, prizes: tuple[tuple[str, int], ...], time: float) -> float:
+    """Returns what saving for the best prestige card adds to the cubes. A prize is a cost and its points."""
     best = 0.0
     for cost, points in prizes:
         profit = points - _worth_of_cubes(count(cost), time)

@@ -8,16 +8,8 @@ from engine.caylus.actions import convertible, present_effect
 from engine.caylus.cards import Effect
 from engine.caylus.cubes import GOLD, PLAIN, Cubes, count, quote
 from engine.caylus.position import Position, cubes_of
-from engine.caylus.rules import (
-    CUBES_A_POINT,
-    DENIERS_A_POINT,
-    FEE,
-    FIRST_PASS,
-    PROVOST_REACH,
-    RESIDENCE_POINTS,
-    Rules,
-)
-from engine.caylus.state import CaylusView
+from engine.caylus.rules import AMOUNTS, Rules
+from engine.caylus.views import CaylusView
 from engine.protocol import Action
 
 # What things are worth, in points, while there is time to use them.
@@ -71,37 +63,46 @@ class Judge:
         self._last_use = self._ending and (position.phase == "castle" or not position.tokens_left)
         self._denier = _SPARE_DENIER if self._me.deniers > _PLENTY_OF_DENIERS else _DENIER
         if self._ending:
-            self._denier = 1 / DENIERS_A_POINT
+            self._denier = 1 / AMOUNTS.deniers_a_point
 
     def best(self, actions: Sequence[Action]) -> Action:
         return actions[0] if len(actions) == 1 else max(actions, key=self.worth)
 
     def worth(self, action: Action) -> float:
-        cards = self._rules.cards
+        position = self._position
         match action.split():
             case ["worker", number]:
                 return self._worker(int(number))
             case ["build", card, paid]:
                 return self._building(card) - self._cost(paid)
             case ["prestige", card, paid]:
-                return cards[card].points - RESIDENCE_POINTS * self._rules.advanced - self._cost(paid)
+                return self._rules.prestige_gains[card] - self._cost(paid)
             case ["draw"]:
                 wanted = not self._me.hand_size and self._rounds_left > 3
-                return wanted * _FIRST_CARD - FEE * self._denier
+                return wanted * _FIRST_CARD - AMOUNTS.fee * self._denier
             case ["replace"]:
                 wanted = self._rounds_left > 3 and self._shortfall() > 1
-                return wanted * _NEW_HAND - FEE * self._denier
+                return wanted * _NEW_HAND - AMOUNTS.fee * self._denier
             case ["pass"]:
-                return 0 if self._position.passed else FIRST_PASS * self._denier * _PASSING_FIRST
+                return 0 if position.passed else AMOUNTS.first_pass * self._denier * _PASSING_FIRST
             case ["mulligan"]:
                 return 1 if self._shortfall() else -1
             case ["provost", number]:
                 return self._provost(int(number))
             case ["batch", paid]:
                 return self._tokens[0] + self._takes_castle_lead() * _CASTLE_LEAD - self._cost(paid)
-            case ["skip"]:
-                return 0
-        return self._answer(action)
+            case ["buy", cubes]:
+                return self._gain(cubes) - present_effect(position).prices[len(cubes) - 1] * self._denier
+            case ["sell", cube]:
+                return present_effect(position).deniers * self._denier - self._cost(cube)
+            case ["swap", cube]:
+                return self._gain(GOLD) - self._cost(cube)
+            case ["tokens", amount]:
+                price = present_effect(position).prices[int(amount) - 1]
+                return sum(self._tokens[: int(amount)]) - price * self._denier
+            case ["convert", number, paid]:
+                return self._residence(int(number)) - self._cost(paid)
+        return 0  # skip
 
     def _gain(self, cubes: str) -> float:
         return _worth_of_cubes(cubes, self._held, self._last_use, spending=False)
@@ -129,14 +130,14 @@ class Judge:
     def _worker(self, number: int) -> float:
         position = self._position
         building = position.road[number - 1]
-        deniers = self._me.deniers - FEE
+        deniers = self._me.deniers - AMOUNTS.fee
         bribe = max(number - (position.provost or number), 0)
-        if bribe > min(PROVOST_REACH, deniers):
-            return -FEE * self._denier
+        if bribe > min(AMOUNTS.provost_reach, deniers):
+            return -AMOUNTS.fee * self._denier
         worth = self._effect(self._rules.cards[building.card].primary, deniers - bribe)
         if building.owner and building.owner != position.turn:
             worth -= _OWNERS_SHARE / self._rivals
-        return worth - (FEE + bribe) * self._denier
+        return worth - (AMOUNTS.fee + bribe) * self._denier
 
     def _effect(self, effect: Effect | None, deniers: int) -> float:
         """Returns the best use of an effect with the present goods."""
@@ -168,7 +169,7 @@ class Judge:
         card = self._rules.cards[self._position.road[number - 1].card]
         opens_prestige = not self._me.residences and not self._ending and bool(self._position.prestige)
         income = (self._denier - _RENT_A_ROUND / 2) * max(self._rounds_left - 1, 0)
-        return RESIDENCE_POINTS - card.points + income + opens_prestige * _FIRST_RESIDENCE
+        return AMOUNTS.residence_points - card.points + income + opens_prestige * _FIRST_RESIDENCE
 
     def _provost(self, target: int) -> float:
         position = self._position
@@ -181,30 +182,16 @@ class Judge:
                 stake += worth if building.worker == position.turn else -worth / self._rivals
         return (stake if target > start else -stake) - abs(target - start) * self._denier
 
-    def _answer(self, action: Action) -> float:
-        effect = present_effect(self._position)
-        verb, word, *paid = action.split()
-        match verb:
-            case "buy":
-                return self._gain(word) - effect.prices[len(word) - 1] * self._denier
-            case "sell":
-                return effect.deniers * self._denier - self._cost(word)
-            case "swap":
-                return self._gain(GOLD) - self._cost(word)
-            case "tokens":
-                return sum(self._tokens[: int(word)]) - effect.prices[int(word) - 1] * self._denier
-        return self._residence(int(word)) - self._cost(paid[0])
-
 
 @lru_cache(maxsize=8192)
 def _worth_of_cubes(cubes: str, held: Cubes, last_use: bool, *, spending: bool) -> float:
     """Returns the cubes' worth in points. Each further cube of a kind is worth less."""
     *plain, gold = count(cubes)
     if last_use:
-        return sum(plain) / CUBES_A_POINT + gold
+        return sum(plain) / AMOUNTS.cubes_a_point + gold
     worth = gold * _GOLD + plain[2] * _STONE_PREMIUM
     for number, have in zip(plain, held, strict=False):
         lowest = have - number if spending else have
         for nth in range(lowest, lowest + number):
-            worth += max(_FIRST_CUBE - nth * _EACH_FURTHER_CUBE, 1 / CUBES_A_POINT)
+            worth += max(_FIRST_CUBE - nth * _EACH_FURTHER_CUBE, 1 / AMOUNTS.cubes_a_point)
     return worth

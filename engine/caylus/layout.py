@@ -9,7 +9,7 @@
 """
 
 from collections.abc import Mapping
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from engine.squares import NAMES, SIZE, Square
 
@@ -59,13 +59,3 @@ TOKEN_ROWS: Final[Mapping[str, tuple[Square, ...]]] = {
 """One square a token left, from the left."""
 PASSING_ORDER: Final = _castle_row(3)[:4]
 """One square a player who has passed, the first on the left."""
-
-
-def describe() -> dict[str, Any]:
-    """Returns the layout as JSON values, for pages that draw the overlay."""
-    return {
-        "road": [{**tile._asdict(), "squares": list(tile.squares)} for tile in ROAD],
-        "castle": list(CASTLE),
-        "token_rows": {part: list(row) for part, row in TOKEN_ROWS.items()},
-        "passing_order": list(PASSING_ORDER),
-    }

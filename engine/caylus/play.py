@@ -7,21 +7,12 @@ from msgspec.structs import replace
 from engine.caylus.actions import batch_choices, effect_choices, present_effect, provost_choices
 from engine.caylus.cards import Effect
 from engine.caylus.cubes import GOLD
-from engine.caylus.position import Events, Position
-from engine.caylus.rules import (
-    FEE,
-    FIRST_PASS,
-    HAND,
-    IDLE_DISCARD,
-    PROVOST_ADVANCE,
-    RESIDENCE_INCOME,
-    RESIDENCE_POINTS,
-    WORKERS,
-    final_scores,
-    winners_of,
-)
+from engine.caylus.position import Position
+from engine.caylus.rules import AMOUNTS, final_scores, winners_of
 from engine.caylus.views import RESIDENCE, Building
 from engine.protocol import Action, Event, Seat
+
+Events = list[Event]
 
 
 def play(position: Position, action: Action) -> tuple[Position, Events]:
@@ -30,8 +21,8 @@ def play(position: Position, action: Action) -> tuple[Position, Events]:
     events: Events = []
     verb, *words = action.split()
     if after.phase == "buildings":
-        _ANSWERS[verb](after, events, *words)
-        next_effect(after, events)
+        _answer(after, events, verb, *words)
+        _next_effect(after, events)
     else:
         _ACTIONS[verb](after, events, *words)
     return after, events
@@ -43,17 +34,21 @@ def _first(position: Position, events: Events, seat: Seat) -> None:
 
 
 def _lay(position: Position, events: Events, card: str) -> None:
-    lay_neutral(position, events, card)
+    position.road += (Building(card, "neutral", None),)
+    events.append(Event("card_laid", {"card": card, "number": len(position.road)}))
     if len(position.road) == len(position.players) - 1:
-        lay_neutral(position, events, position.rules.last_neutral)
-        start_dealing(position, events)
+        _lay(position, events, position.rules.last_neutral)
+    elif len(position.road) == len(position.players):
+        position.provost = len(position.road) if position.rules.advanced else None
+        position.phase = "deal"
+        _draw(position, events, position.turn_order()[0], AMOUNTS.hand)
 
 
 def _deal(position: Position, events: Events, seat: Seat, card: str) -> None:
     hand = tuple(sorted((*position.hands[seat], card)))
     position.set_cards(seat, hand, _without(position.decks[seat], card))
     events.append(Event("card_drawn", {"seat": seat}, reveals=True))
-    draw(position, events, seat, position.draws - 1)
+    _draw(position, events, seat, position.draws - 1)
 
 
 def _without(cards: tuple[str, ...], card: str) -> tuple[str, ...]:
@@ -62,29 +57,28 @@ def _without(cards: tuple[str, ...], card: str) -> tuple[str, ...]:
 
 
 def _replace_hand(position: Position, events: Events) -> None:
-    seat = position.turn
-    player, hand = position.players[seat], position.hands[seat]
-    price = 0 if position.phase == "mulligan" else FEE
-    position.change(seat, deniers=player.deniers - price, discards=player.discards + hand)
+    seat, hand = position.turn, position.hands[position.turn]
+    price = 0 if position.phase == "mulligan" else AMOUNTS.fee
+    position.add(seat, deniers=-price, discards=hand)
     position.set_cards(seat, (), position.decks[seat])
     events.append(Event("hand_replaced", {"seat": seat, "cards": list(hand), "deniers": price}, reveals=True))
-    draw(position, events, seat, len(hand))
+    _draw(position, events, seat, len(hand))
 
 
-def _draw(position: Position, events: Events) -> None:
+def _buy_card(position: Position, events: Events) -> None:
     seat = position.turn
-    position.change(seat, deniers=position.players[seat].deniers - FEE)
-    events.append(Event("card_bought", {"seat": seat, "deniers": FEE}))
-    draw(position, events, seat, 1)
+    position.add(seat, deniers=-AMOUNTS.fee)
+    events.append(Event("card_bought", {"seat": seat, "deniers": AMOUNTS.fee}))
+    _draw(position, events, seat, 1)
 
 
 def _worker(position: Position, events: Events, place: str) -> None:
     seat, number = position.turn, int(place)
     player, building = position.players[seat], position.road[number - 1]
-    position.players[seat] = replace(player, deniers=player.deniers - FEE, workers=player.workers - 1)
+    position.players[seat] = replace(player, deniers=player.deniers - AMOUNTS.fee, workers=player.workers - 1)
     position.put(number, replace(building, worker=seat))
     events.append(Event("worker_placed", {"seat": seat, "number": number, "card": building.card}))
-    next_turn(position, events)
+    _next_turn(position, events)
 
 
 def _build(position: Position, events: Events, name: str, paid: str) -> None:
@@ -93,10 +87,10 @@ def _build(position: Position, events: Events, name: str, paid: str) -> None:
     position.road += (Building(name, "building", seat, position.rules.stock if stocked else 0),)
     position.set_cards(seat, _without(position.hands[seat], name), position.decks[seat])
     position.trade(seat, pay=paid)
-    position.change(seat, building_points=position.players[seat].building_points + card.points)
+    position.add(seat, building_points=card.points)
     details = {"seat": seat, "card": name, "number": len(position.road), "paid": paid}
     events.append(Event("built", details, reveals=True))
-    next_turn(position, events)
+    _next_turn(position, events)
 
 
 def _prestige(position: Position, events: Events, name: str, paid: str) -> None:
@@ -104,15 +98,9 @@ def _prestige(position: Position, events: Events, name: str, paid: str) -> None:
     number = _cover_residence(position, name) if position.rules.advanced else None
     position.prestige = _without(position.prestige, name)
     position.trade(seat, pay=paid)
-    player = position.players[seat]
-    position.change(
-        seat,
-        prestige=(*player.prestige, name),
-        prestige_points=player.prestige_points + card.points,
-        income=player.income + card.income.deniers,
-    )
+    position.add(seat, prestige=(name,), prestige_points=card.points, income=card.income.deniers)
     events.append(Event("prestige_built", {"seat": seat, "card": name, "number": number, "paid": paid}))
-    next_turn(position, events)
+    _next_turn(position, events)
 
 
 def _cover_residence(position: Position, name: str) -> int:
@@ -124,105 +112,85 @@ def _cover_residence(position: Position, name: str) -> int:
         if building.kind == "residence" and building.owner == seat
     )
     position.put(number, replace(residence, card=name, kind="prestige"))
-    player = position.players[seat]
-    position.change(
-        seat,
-        residences=player.residences - 1,
-        income=player.income - RESIDENCE_INCOME,
-        building_points=player.building_points - RESIDENCE_POINTS,
+    position.add(
+        seat, residences=-1, income=-AMOUNTS.residence_income, building_points=-AMOUNTS.residence_points
     )
     return number
 
 
 def _pass(position: Position, events: Events) -> None:
     seat = position.turn
-    bonus = 0 if position.passed else FIRST_PASS
+    bonus = 0 if position.passed else AMOUNTS.first_pass
     if bonus:
-        position.change(seat, deniers=position.players[seat].deniers + bonus)
+        position.add(seat, deniers=bonus)
     position.passed += (seat,)
     events.append(Event("passed", {"seat": seat, "deniers": bonus}))
-    next_turn(position, events)
+    _next_turn(position, events)
 
 
 def _provost(position: Position, events: Events, place: str) -> None:
     seat, start, number = position.turn, position.provost or 0, int(place)
     price = abs(number - start)
-    position.change(seat, deniers=position.players[seat].deniers - price)
+    position.add(seat, deniers=-price)
     position.provost = number
     events.append(Event("provost_moved", {"seat": seat, "start": start, "number": number, "deniers": price}))
-    next_bid(position, events)
+    _offer_provost(position, events, _after(position.passed, position.turn))
 
 
 def _batch(position: Position, events: Events, paid: str) -> None:
     seat = position.turn
     tokens = position.take_tokens(1)
     position.trade(seat, pay=paid)
-    player = position.players[seat]
-    position.change(seat, tokens=player.tokens + tokens, batches=player.batches + 1)
+    position.add(seat, tokens=tokens, batches=1)
     events.append(Event("batch_given", {"seat": seat, "paid": paid, "tokens": list(tokens)}))
     if not batch_choices(position):
-        next_builder(position, events)
+        _offer_castle(position, events, _after(position.passed, position.turn))
 
 
 def _skip(position: Position, events: Events) -> None:
     if position.phase == "castle":
-        next_builder(position, events)
+        _offer_castle(position, events, _after(position.passed, position.turn))
     elif position.phase == "provost":
         events.append(Event("provost_left", {"seat": position.turn, "number": position.provost}))
-        next_bid(position, events)
+        _offer_provost(position, events, _after(position.passed, position.turn))
     else:
         events.append(Event("hand_kept", {"seat": position.turn}))
-        next_mulligan(position, events)
+        _next_seat(position, events)
 
 
-def lay_neutral(position: Position, events: Events, card: str) -> None:
-    position.road += (Building(card, "neutral", None),)
-    events.append(Event("card_laid", {"card": card, "number": len(position.road)}))
-
-
-def start_dealing(position: Position, events: Events) -> None:
-    if position.rules.advanced:
-        position.provost = len(position.road)
-    position.phase = "deal"
-    draw(position, events, position.turn_order()[0], HAND)
-
-
-def draw(position: Position, events: Events, seat: Seat, cards: int) -> None:
+def _draw(position: Position, events: Events, seat: Seat, cards: int) -> None:
     """Asks chance for the next of these cards, or carries on with the phase when none is left to draw."""
     player = position.players[seat]
     position.turn = seat
     position.draws = min(cards, player.deck_size + len(player.discards))
     if not position.draws:
-        _after_drawing(position, events)
+        _next_seat(position, events)
     elif not player.deck_size:
         position.set_cards(seat, position.hands[seat], tuple(sorted(player.discards)))
-        position.change(seat, discards=())
+        position.players[seat] = replace(position.players[seat], discards=())
         events.append(Event("reshuffled", {"seat": seat}))
 
 
-def _after_drawing(position: Position, events: Events) -> None:
-    if position.phase == "actions":
-        next_turn(position, events)
-    elif position.phase == "mulligan":
-        next_mulligan(position, events)
-    elif position.phase == "income":
-        _deal_income(position, events, _after(position.turn_order(), position.turn))
-    elif waiting := _after(position.turn_order(), position.turn):
-        draw(position, events, waiting[0], HAND)
-    else:
-        position.phase = "mulligan"
-        position.turn = position.turn_order()[0]
+def _next_seat(position: Position, events: Events) -> None:
+    """Goes on with the phase once `turn` has drawn its cards, or kept its hand."""
+    waiting = _after(position.turn_order(), position.turn)
+    match position.phase:
+        case "actions":
+            _next_turn(position, events)
+        case "income":
+            _deal_income(position, events, waiting)
+        case "deal" if waiting:
+            _draw(position, events, waiting[0], AMOUNTS.hand)
+        case "deal":
+            position.phase, position.turn = "mulligan", position.turn_order()[0]
+        case "mulligan" if waiting:
+            position.turn = waiting[0]
+        case "mulligan":
+            _start_round(position, events)
 
 
 def _after(order: tuple[Seat, ...], seat: Seat) -> tuple[Seat, ...]:
     return order[order.index(seat) + 1 :]
-
-
-def next_mulligan(position: Position, events: Events) -> None:
-    if waiting := _after(position.turn_order(), position.turn):
-        position.turn = waiting[0]
-    else:
-        _start_round(position, events)
 
 
 def _start_round(position: Position, events: Events) -> None:
@@ -242,22 +210,18 @@ def _deal_income(position: Position, events: Events, seats: tuple[Seat, ...]) ->
     for seat in seats:
         prestige = position.players[seat].prestige
         if prestige and (cards := sum(position.rules.cards[card].income.cards for card in prestige)):
-            draw(position, events, seat, cards)
+            _draw(position, events, seat, cards)
             return
     position.phase = "actions"
     position.turn = position.turn_order()[0]
 
 
-def next_turn(position: Position, events: Events) -> None:
+def _next_turn(position: Position, events: Events) -> None:
     for seat in position.rules.clockwise[position.rules.left_of[position.turn]]:
         if seat not in position.passed:
             position.turn = seat
             return
     _offer_provost(position, events, position.passed if position.rules.advanced else ())
-
-
-def next_bid(position: Position, events: Events) -> None:
-    _offer_provost(position, events, _after(position.passed, position.turn))
 
 
 def _offer_provost(position: Position, events: Events, seats: tuple[Seat, ...]) -> None:
@@ -267,14 +231,18 @@ def _offer_provost(position: Position, events: Events, seats: tuple[Seat, ...]) 
         if provost_choices(position):
             return
     position.phase = "buildings"
-    next_effect(position, events)
+    _next_effect(position, events)
 
 
-def next_effect(position: Position, events: Events) -> None:
-    if not resolve_until_question(position, events):
-        _bring_workers_home(position, events)
-        position.phase = "castle"
-        _offer_castle(position, events, position.passed)
+def _next_effect(position: Position, events: Events) -> None:
+    """Resolves the road's effects in order until one awaits an answer. After the last, the castle opens."""
+    while effect := _move_to_next_effect(position, events):
+        if _needs_answer(position, events, effect):
+            return
+    position.resolving, position.secondary = 0, False
+    _bring_workers_home(position, events)
+    position.phase = "castle"
+    _offer_castle(position, events, position.passed)
 
 
 def _bring_workers_home(position: Position, events: Events) -> None:
@@ -289,12 +257,8 @@ def _bring_workers_home(position: Position, events: Events) -> None:
         road[number - 1] = replace(building, worker=None, stock=0 if building.covers else building.stock)
     position.road = tuple(road)
     for seat, player in position.players.items():
-        position.players[seat] = replace(player, workers=WORKERS)
+        position.players[seat] = replace(player, workers=AMOUNTS.workers)
     events.append(Event("workers_home", {"numbers": numbers}))
-
-
-def next_builder(position: Position, events: Events) -> None:
-    _offer_castle(position, events, _after(position.passed, position.turn))
 
 
 def _offer_castle(position: Position, events: Events, seats: tuple[Seat, ...]) -> None:
@@ -302,40 +266,27 @@ def _offer_castle(position: Position, events: Events, seats: tuple[Seat, ...]) -
         position.turn = seat
         if batch_choices(position):
             return
-    _reward_builders(position, events)
     _end_round(position, events)
 
 
-def _reward_builders(position: Position, events: Events) -> None:
+def _end_round(position: Position, events: Events) -> None:
     # `max` keeps the first of equals, who is the earlier passer.
     best = max(position.passed, key=lambda seat: position.players[seat].batches)
     if batches := position.players[best].batches:
-        position.trade(best, get="G")
+        position.add(best, gold=1)
         events.append(Event("castle_gold", {"seat": best, "batches": batches}))
-    elif tokens := position.take_tokens(IDLE_DISCARD):
+    elif tokens := position.take_tokens(AMOUNTS.idle_discard):
         events.append(Event("tokens_discarded", {"tokens": list(tokens)}))
-
-
-def _end_round(position: Position, events: Events) -> None:
     if not position.tokens_left:
         position.phase = "over"
         scores = final_scores(position.players)
         events.append(Event("game_over", {"winners": list(winners_of(scores)), "scores": scores}))
         return
     if (start := position.provost) and start < len(position.road):
-        position.provost = min(start + PROVOST_ADVANCE, len(position.road))
+        position.provost = min(start + AMOUNTS.provost_advance, len(position.road))
         events.append(Event("provost_advanced", {"start": start, "number": position.provost}))
     position.first = position.turn_order()[1]
     _start_round(position, events)
-
-
-def resolve_until_question(position: Position, events: Events) -> bool:
-    """Resolves the road's effects in order. Returns whether one of them awaits a player's answer."""
-    while effect := _move_to_next_effect(position, events):
-        if _needs_answer(position, events, effect):
-            return True
-    position.resolving, position.secondary = 0, False
-    return False
 
 
 def _move_to_next_effect(position: Position, events: Events) -> Effect | None:
@@ -369,7 +320,7 @@ def _needs_answer(position: Position, events: Events, effect: Effect) -> bool:
         events.append(Event("unusable", {"seat": position.turn, "number": number}))
     elif effect.effect == "swap" and len(choices) == 1:
         # Gold does all that another cube does, and scores more.
-        swap(position, events, choices[0][-1])
+        _answer(position, events, *choices[0].split())
     else:
         return True
     return False
@@ -384,49 +335,38 @@ def _gain(position: Position, events: Events, effect: Effect) -> None:
     _report(position, events, "gained", cubes=effect.cubes, deniers=effect.deniers)
 
 
-def decline(position: Position, events: Events) -> None:
-    _report(position, events, "declined")
+def _answer(position: Position, events: Events, verb: str, word: str = "", paid: str = "") -> None:
+    """Carries out a player's answer to the effect that is resolving."""
+    seat, effect = position.turn, present_effect(position)
+    match verb:
+        case "skip":
+            _report(position, events, "declined")
+        case "buy":
+            price = effect.prices[len(word) - 1]
+            position.trade(seat, get=word, deniers=-price)
+            _report(position, events, "bought", cubes=word, deniers=price)
+        case "sell":
+            position.trade(seat, pay=word, deniers=effect.deniers)
+            _report(position, events, "sold", cubes=word, deniers=effect.deniers)
+        case "swap":
+            position.trade(seat, pay=word, get=GOLD)
+            _report(position, events, "swapped", paid=word)
+        case "tokens":
+            price, tokens = effect.prices[int(word) - 1], position.take_tokens(int(word))
+            position.add(seat, deniers=-price, tokens=tokens)
+            _report(position, events, "tokens_bought", tokens=list(tokens), deniers=price)
+        case "convert":
+            _convert(position, events, int(word), paid)
 
 
-def buy(position: Position, events: Events, cubes: str) -> None:
-    price = present_effect(position).prices[len(cubes) - 1]
-    position.trade(position.turn, get=cubes, deniers=-price)
-    _report(position, events, "bought", cubes=cubes, deniers=price)
-
-
-def sell(position: Position, events: Events, cube: str) -> None:
-    price = present_effect(position).deniers
-    position.trade(position.turn, pay=cube, deniers=price)
-    _report(position, events, "sold", cubes=cube, deniers=price)
-
-
-def swap(position: Position, events: Events, cube: str) -> None:
-    position.trade(position.turn, pay=cube, get=GOLD)
-    _report(position, events, "swapped", paid=cube)
-
-
-def buy_tokens(position: Position, events: Events, amount: str) -> None:
-    price = present_effect(position).prices[int(amount) - 1]
-    tokens = position.take_tokens(int(amount))
-    player = position.players[position.turn]
-    position.change(position.turn, deniers=player.deniers - price, tokens=player.tokens + tokens)
-    _report(position, events, "tokens_bought", tokens=list(tokens), deniers=price)
-
-
-def convert(position: Position, events: Events, target: str, paid: str) -> None:
-    seat, number = position.turn, int(target)
-    old = position.road[number - 1]
+def _convert(position: Position, events: Events, number: int, paid: str) -> None:
+    seat, old = position.turn, position.road[number - 1]
     # A worker that is still to resolve finds the old card whole. The stock goes when the worker does.
     stock = old.stock if old.worker and number > position.resolving else 0
     position.put(number, Building(RESIDENCE, "residence", seat, stock, old.worker, covers=old.card))
     position.trade(seat, pay=paid)
-    player = position.players[seat]
-    position.change(
-        seat,
-        residences=player.residences + 1,
-        income=player.income + RESIDENCE_INCOME,
-        building_points=player.building_points - position.rules.cards[old.card].points + RESIDENCE_POINTS,
-    )
+    points = AMOUNTS.residence_points - position.rules.cards[old.card].points
+    position.add(seat, residences=1, income=AMOUNTS.residence_income, building_points=points)
     _report(position, events, "converted", target=number, card=old.card, paid=paid)
 
 
@@ -436,7 +376,7 @@ _ACTIONS: Mapping[str, Callable[..., None]] = {
     "deal": _deal,
     "mulligan": _replace_hand,
     "replace": _replace_hand,
-    "draw": _draw,
+    "draw": _buy_card,
     "worker": _worker,
     "build": _build,
     "prestige": _prestige,
@@ -444,12 +384,4 @@ _ACTIONS: Mapping[str, Callable[..., None]] = {
     "provost": _provost,
     "batch": _batch,
     "skip": _skip,
-}
-_ANSWERS: Mapping[str, Callable[..., None]] = {
-    "buy": buy,
-    "sell": sell,
-    "swap": swap,
-    "tokens": buy_tokens,
-    "convert": convert,
-    "skip": decline,
 }

@@ -1,16 +1,15 @@
 """Everything about one moment of a game, secrets included, in the form that the rules work on."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.caylus.cubes import Cubes, count
-from engine.caylus.rules import INCOME, START_DENIERS, START_FOOD, START_WOOD, WORKERS, Rules
+from engine.caylus.rules import AMOUNTS, Rules
 from engine.caylus.views import Building, CaylusPublic, Phase, Player
-from engine.protocol import Event, Seat
-
-Events = list[Event]
+from engine.protocol import Seat
 
 
 class Position(Struct):
@@ -40,7 +39,8 @@ class Position(Struct):
 
     @classmethod
     def before_setup(cls, rules: Rules) -> "Position":
-        player = Player(START_FOOD, START_WOOD, 0, 0, START_DENIERS, WORKERS, 0, len(rules.deck), INCOME)
+        cubes, deniers = count(AMOUNTS.start_cubes), AMOUNTS.start_deniers
+        player = Player(*cubes, deniers, AMOUNTS.workers, 0, len(rules.deck), AMOUNTS.income)
         return cls(
             rules,
             players=dict.fromkeys(rules.seats, player),
@@ -85,8 +85,12 @@ class Position(Struct):
     def turn_order(self) -> tuple[Seat, ...]:
         return self.rules.clockwise[self.first or self.rules.seats[0]]
 
-    def change(self, seat: Seat, **fields: object) -> None:
-        self.players[seat] = replace(self.players[seat], **fields)
+    def add(self, seat: Seat, **gains: Any) -> None:
+        """Adds to some fields of a player: a number to a number, or a tuple to a tuple."""
+        player = self.players[seat]
+        for name in gains:
+            gains[name] = getattr(player, name) + gains[name]
+        self.players[seat] = replace(player, **gains)
 
     def trade(self, seat: Seat, *, pay: str = "", get: str = "", deniers: int = 0) -> None:
         """Takes the cubes in `pay`, gives those in `get`, and adds `deniers`, which may be negative."""

@@ -4,53 +4,40 @@ from collections.abc import Mapping
 from functools import lru_cache, partial
 from typing import Final, NamedTuple
 
+from msgspec import Struct
+
 from engine.caylus.cards import Box, Card, Effect
 from engine.caylus.cubes import Cubes, quote
 from engine.caylus.views import Building, Castle, Player, Quote, Score
 from engine.protocol import Action, Seat
 
-WORKERS: Final = 4
-HAND: Final = 3
-START_FOOD: Final = 2
-START_WOOD: Final = 2
-START_DENIERS: Final = 4
-INCOME: Final = 2
-FEE: Final = 1
-"""For a worker, a card or a new hand."""
-FIRST_PASS: Final = 1
-PROVOST_REACH: Final = 3
-PROVOST_ADVANCE: Final = 2
-BATCH: Final = "FWS"
-IDLE_DISCARD: Final = 2
-RESIDENCE_POINTS: Final = 1
-RESIDENCE_INCOME: Final = 1
-CUBES_A_POINT: Final = 3
-DENIERS_A_POINT: Final = 3
+
+class Amounts(Struct, frozen=True):
+    """The figures that no card holds. A game's setup has them too, for the pages to quote."""
+
+    workers: int = 4
+    hand: int = 3
+    start_cubes: str = "FFWW"
+    start_deniers: int = 4
+    income: int = 2
+    fee: int = 1
+    """For a worker, a card or a new hand."""
+    first_pass: int = 1
+    provost_reach: int = 3
+    provost_advance: int = 2
+    batch: str = "FWS"
+    idle_discard: int = 2
+    residence_points: int = 1
+    residence_income: int = 1
+    cubes_a_point: int = 3
+    deniers_a_point: int = 3
+    # The rules count these in ones, and never read them.
+    provost_fee: int = 1
+    castle_gold: int = 1
+    gold_points: int = 1
 
 
-def amounts() -> dict[str, int | str]:
-    """Returns the figures that no card holds, for the pages to quote."""
-    return {
-        "workers": WORKERS,
-        "hand": HAND,
-        "start_cubes": "F" * START_FOOD + "W" * START_WOOD,
-        "start_deniers": START_DENIERS,
-        "income": INCOME,
-        "fee": FEE,
-        "first_pass": FIRST_PASS,
-        "provost_reach": PROVOST_REACH,
-        "provost_advance": PROVOST_ADVANCE,
-        "batch": BATCH,
-        "idle_discard": IDLE_DISCARD,
-        "residence_points": RESIDENCE_POINTS,
-        "residence_income": RESIDENCE_INCOME,
-        "cubes_a_point": CUBES_A_POINT,
-        "deniers_a_point": DENIERS_A_POINT,
-        # The rules count these in ones, so they have no constant.
-        "provost_fee": 1,
-        "castle_gold": 1,
-        "gold_points": 1,
-    }
+AMOUNTS: Final = Amounts()
 
 
 class PriceList(NamedTuple):
@@ -77,6 +64,9 @@ class Rules:
         self.last_neutral = next(name for name, card in self.cards.items() if card.last)
         self.deck = tuple(sorted(self._of_kind("building")))
         self.prestige = self._of_kind("prestige")
+        covered = AMOUNTS.residence_points * advanced
+        self.prestige_gains = {name: self.cards[name].points - covered for name in self.prestige}
+        """Each prestige card's points, less those of the residence that it covers."""
         self.lawyers = {
             name for name, card in self.cards.items() if card.primary and card.primary.effect == "convert"
         }
@@ -117,7 +107,7 @@ def _price_list(cards: Mapping[str, Card], held: Cubes) -> PriceList:
         for name, found in quotes.items()
         if found.payments
     }
-    return PriceList(quotes, actions, _spelt("batch", quote(BATCH, held).payments))
+    return PriceList(quotes, actions, _spelt("batch", quote(AMOUNTS.batch, held).payments))
 
 
 @lru_cache(maxsize=4096)
@@ -131,8 +121,8 @@ def score_of(player: Player) -> Score:
         player.building_points,
         player.prestige_points,
         player.gold,
-        (player.food + player.wood + player.stone) // CUBES_A_POINT,
-        player.deniers // DENIERS_A_POINT,
+        (player.food + player.wood + player.stone) // AMOUNTS.cubes_a_point,
+        player.deniers // AMOUNTS.deniers_a_point,
     )
     return Score(*items, sum(items))
 

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from engine.basics import BasicTabletop
 from engine.caylus.actions import TAKES_WORKERS, legal_actions
-from engine.caylus.layout import CASTLE, ROAD, TILE_AT
+from engine.caylus.layout import ROAD, TILE_AT
 from engine.caylus.position import Position, hidden_cards
-from engine.caylus.rules import FEE, PROVOST_REACH, Rules
+from engine.caylus.rules import AMOUNTS, Rules
 from engine.caylus.views import CaylusPublic, Player
 from engine.protocol import Action
 from engine.squares import Square
@@ -16,12 +17,10 @@ PROVOST = "provost"
 _DECISION_PHASES = ("mulligan", "actions", "provost", "buildings", "castle")
 
 
-class CaylusTabletop:
+class CaylusTabletop(BasicTabletop):
     """Says where the pawns stand, and what a pawn or a button can do."""
 
-    spots: Mapping[Spot, tuple[Square, ...]] = {tile.spot: tile.squares for tile in ROAD} | {
-        square: (square,) for square in CASTLE
-    }
+    tiles = tuple(tile.squares for tile in ROAD)
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
@@ -44,9 +43,6 @@ class CaylusTabletop:
         actions = self._possible_actions(public)
         ways_to_pay = Counter(action.rpartition(" ")[0] for action in actions)
         return [_offer(public, action, ways_to_pay) for action in actions]
-
-    def die_faces(self, public: CaylusPublic) -> Sequence[Offer]:
-        return ()
 
     def forced(self, public: CaylusPublic) -> str | None:
         actions = self._possible_actions(public)
@@ -86,14 +82,24 @@ def _offer(public: CaylusPublic, action: Action, ways_to_pay: Mapping[str, int])
     if verb == "worker":
         spot = _spot(words[1])
         return Offer(
-            action, words, (spot,), drop=Piece("pawn", public.turn or "", spot), price=Price(FEE, "denier")
+            action,
+            words,
+            (spot,),
+            drop=Piece("pawn", public.turn or "", spot),
+            price=Price(AMOUNTS.fee, "denier"),
         )
     if verb == "provost":
         source, target = _provost_on(public.provost or 1), _provost_on(words[1])
         steps = abs(int(words[1]) - (public.provost or 1))
         price = Price(steps, "denier")
         return Offer(
-            action, words, (target.spot,), source, target, on_the_way=steps < PROVOST_REACH, price=price
+            action,
+            words,
+            (target.spot,),
+            source,
+            target,
+            on_the_way=steps < AMOUNTS.provost_reach,
+            price=price,
         )
     if len(words) == 3 and ways_to_pay[" ".join(words[:2])] == 1:
         words = words[:2]
@@ -112,17 +118,17 @@ def _explain_worker(public: CaylusPublic, player: Player, number: int) -> Reason
         return Reason("worker_there", {"number": number, "seat": building.worker})
     if not player.workers:
         return Reason("no_worker_left", {})
-    if player.deniers < FEE:
-        return Reason("too_few_deniers", {"deniers": FEE})
-    return Reason("worker_can_go", {"number": number, "card": building.card, "deniers": FEE})
+    if player.deniers < AMOUNTS.fee:
+        return Reason("too_few_deniers", {"deniers": AMOUNTS.fee})
+    return Reason("worker_can_go", {"number": number, "card": building.card, "deniers": AMOUNTS.fee})
 
 
 def _explain_provost(public: CaylusPublic, player: Player, number: int) -> Reason:
     steps = abs(number - (public.provost or 0))
     if not steps:
         return Reason("provost_there", {"number": number})
-    if steps > PROVOST_REACH:
-        return Reason("provost_too_far", {"steps": steps, "limit": PROVOST_REACH})
+    if steps > AMOUNTS.provost_reach:
+        return Reason("provost_too_far", {"steps": steps, "limit": AMOUNTS.provost_reach})
     if steps > player.deniers:
         return Reason("too_few_deniers", {"deniers": steps})
     return Reason("provost_can_go", {"number": number, "deniers": steps})

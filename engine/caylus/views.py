@@ -21,7 +21,7 @@ from typing import Final, Literal
 
 from msgspec import Struct
 
-from engine.protocol import Public, Seat
+from engine.protocol import Public, Seat, View
 
 Phase = Literal["setup", "deal", "mulligan", "income", "actions", "provost", "buildings", "castle", "over"]
 Kind = Literal["neutral", "building", "residence", "prestige"]
@@ -63,21 +63,6 @@ EVENTS: Final[Mapping[str, tuple[str, ...]]] = {
     "game_over": ("winners", "scores"),  # each seat's total
 }
 """Every event's code, with the names of its arguments."""
-
-REASONS: Final[Mapping[str, tuple[str, ...]]] = {
-    "worker_can_go": ("number", "card", "deniers"),
-    "provost_can_go": ("number", "deniers"),
-    "not_now": (),  # no piece is played in this phase
-    "not_on_road": (),
-    "not_built": ("number",),
-    "takes_no_worker": ("number", "card"),
-    "worker_there": ("number", "seat"),
-    "no_worker_left": (),
-    "too_few_deniers": ("deniers",),  # how many it takes
-    "provost_there": ("number",),
-    "provost_too_far": ("steps", "limit"),
-}
-"""Every answer to "why can't my piece go there?", with the names of its arguments."""
 
 
 class Building(Struct, frozen=True):
@@ -185,3 +170,6 @@ class CaylusPrivate(Struct, frozen=True):
     """The cards still to draw, in alphabetical order: a deck has no order of its own."""
     quotes: dict[str, Quote]
     """For each card in the hand, and each prestige card still to be built."""
+
+
+CaylusView = View[CaylusPublic, CaylusPrivate]

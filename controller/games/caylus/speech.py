@@ -7,7 +7,7 @@ from controller.api.speech import Line, Phrasing, headline, hint
 from engine.caylus.cards import Effect
 from engine.caylus.game import CaylusGame
 from engine.caylus.layout import TILE_AT
-from engine.caylus.rules import amounts
+from engine.caylus.rules import AMOUNTS
 from engine.caylus.views import EVENTS, CaylusPublic
 from engine.protocol import Event
 from engine.squares import Square
@@ -107,7 +107,7 @@ class CaylusPhrasing(Phrasing):
             "gains": self._goods(cubes, deniers),
             "price": self._goods("", deniers),
             "paid": self._goods(args.get("paid", "")),
-            "gold": self._goods("G" * int(amounts()["castle_gold"])),
+            "gold": self._goods("G" * AMOUNTS.castle_gold),
             "points": sum(tokens),
             "count": len(tokens),
         }

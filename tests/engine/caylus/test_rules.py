@@ -1,11 +1,12 @@
 """Each card and ruling. Goods are written as cubes and deniers: ("FFW", 3)."""
 
 import pytest
+from msgspec.structs import replace
 
 from engine import CHANCE, Match, new_game
 from engine.caylus.cubes import count, spell
+from engine.caylus.game import CaylusState
 from engine.caylus.position import Position, cubes_of
-from engine.caylus.state import CaylusState
 from engine.caylus.views import Building
 
 
@@ -30,8 +31,14 @@ def table(*cards, red=("", 0), blue=("", 0), hand=(), rules="advanced", players=
         cubes, deniers = {"red": red, "blue": blue}.get(seat, ("", 0))
         food, wood, stone, gold = count(cubes)
         points = sum(game.rules.cards[b.card].points for b in position.road if b.owner == seat)
-        position.change(
-            seat, food=food, wood=wood, stone=stone, gold=gold, deniers=deniers, building_points=points
+        position.players[seat] = replace(
+            position.players[seat],
+            food=food,
+            wood=wood,
+            stone=stone,
+            gold=gold,
+            deniers=deniers,
+            building_points=points,
         )
     position.set_cards("red", tuple(hand), tuple(card for card in game.rules.deck if card not in hand))
     for name, value in fields.items():
@@ -272,7 +279,7 @@ def test_the_library_gives_no_card_when_none_is_left():
     match = table(passed=("blue",))
     position = match.state._position
     position.set_cards("red", ("bank",), ())
-    position.change("red", prestige=("library",))
+    position.add("red", prestige=("library",))
     view = public(match.play("pass"))
     assert (view.round, view.phase, view.players["red"].hand_size) == (2, "actions", 1)
 
@@ -362,7 +369,7 @@ def test_a_replaced_hand_is_discarded_first_so_it_can_come_back():
     match = table(red=("", 1), hand=["bank"])
     match.state._position.set_cards("red", ("bank",), ())
     assert choices(match, "replace") == choices(match, "draw") == []
-    match.state._position.change("red", discards=("market",))
+    match.state._position.add("red", discards=("market",))
     match = Match(match.game, CaylusState(match.state._position)).play("replace")
     assert (match.state.actions(), goods(match, "red")[1]) == (("deal red bank", "deal red market"), 0)
 
