@@ -40,7 +40,7 @@ class BasicState(ABC):
         """Returns the legal actions, and none once the game is over."""
 
     @abstractmethod
-    def play(self, action: Action) -> tuple[State, Sequence[Event]]:
+    def play(self, action: Action) -> tuple[Self, Sequence[Event]]:
         """Returns a new state and what happened, for an action that is known to be legal."""
 
     @abstractmethod
@@ -54,7 +54,7 @@ class BasicState(ABC):
     def scores(self) -> Mapping[Seat, int] | None:
         return None
 
-    def apply(self, action: Action) -> tuple[State, Sequence[Event]]:
+    def apply(self, action: Action) -> tuple[Self, Sequence[Event]]:
         if action not in self.actions():
             remedy = "choose one of the listed actions" if self.actor else "the game is over"
             raise IllegalActionError(f"{action!r:.70} is not allowed now: {remedy}.")

@@ -21,9 +21,9 @@ class GameUnavailableError(LumiboardError):
 
 
 @contextmanager
-def prefixed(place: str) -> Iterator[None]:
-    """Puts `place`, such as the name of a file, before the message of any `LumiboardError`."""
+def prefixed(place: str, kind: type[Exception] = LumiboardError) -> Iterator[None]:
+    """Raises any error of that kind as a `LumiboardError` that begins with `place`, such as a file's name."""
     try:
         yield
-    except LumiboardError as error:
+    except kind as error:
         raise LumiboardError(f"{place} {error}") from None

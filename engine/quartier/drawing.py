@@ -22,8 +22,7 @@ def draw(city: City, public: Public) -> str:
 
 def _cell(city: City, public: Public, square: Square) -> str:
     cell = city.cells[INDEX[square]]
-    pawn = next((seat for seat, pawn in public.pawns.items() if pawn == square), None)
-    if pawn:
+    if pawn := public.seat_on(square):
         body = f"[bold reverse {pawn}]<{pawn[0].upper()}>[/]"
     elif square in public.blocks:
         body = f"[bold cyan]({public.blocks[square]})[/]"

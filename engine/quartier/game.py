@@ -8,9 +8,10 @@ from typing import Any, Final, Literal
 
 import msgspec
 
-from engine.bots import RandomBot
+from engine.basics import json_values, read_setup
+from engine.bots import RandomBot, parse_level
 from engine.errors import LumiboardError
-from engine.protocol import BOT_LEVELS, SEATS, Action, Bot, Coach, Seat
+from engine.protocol import SEATS, Action, Bot, Coach, Seat
 from engine.quartier import drawing
 from engine.quartier.analysis.coach import RaceCoach
 from engine.quartier.analysis.missions import balanced_missions
@@ -32,6 +33,8 @@ from engine.quartier.rules.position import Rules, opening
 from engine.quartier.rules.state import State
 from engine.quartier.tabletop import RaceTabletop
 from engine.quartier.views import Public
+
+_BOTS: Mapping[str, type[GreedyBot | ExpertBot]] = {"greedy": GreedyBot, "expert": ExpertBot}
 
 
 class Race:
@@ -62,35 +65,28 @@ class Race:
     def setup(self) -> dict[str, Any]:
         city, missions, deck, box, cards = self.components
         setup = {
-            "seats": list(self.seats),
-            "map": [list(row) for row in city.rows],
-            "missions": {seat: list(squares) for seat, squares in missions.items()},
-            "deck": dict(deck),
+            "seats": self.seats,
+            "map": city.rows,
+            "missions": missions,
+            "deck": deck,
             "cards": {word: cards[word].as_table() for word in deck},
-            "box": {"ladders": box.ladders, "blocks": list(box.blocks), "spares": list(box.spares)},
+            "box": box._asdict(),
         }
         if self._rules.real_cards:
             setup["options"] = {"draws": "printed"}
-        return setup if self._position is None else {**setup, "position": deepcopy(self._position)}
+        return json_values(setup if self._position is None else {**setup, "position": self._position})
 
     def start(self) -> State:
-        return State(
-            opening(self._rules)
-            if self._position is None
-            else described_position(self._rules, self._position)
-        )
+        if self._position is None:
+            return State(opening(self._rules))
+        return State(described_position(self._rules, self._position))
 
     def parse(self, text: str) -> Action:
         return actions.parse(text, self.components.cards)
 
     def bot(self, level: str, rng: Random) -> Bot:
-        if level == "random":
-            return RandomBot(rng)
-        if level == "greedy":
-            return GreedyBot(self.components, rng)
-        if level == "expert":
-            return ExpertBot(self.components, rng)
-        raise LumiboardError(f"There is no bot {level!r:.40}: choose {', '.join(BOT_LEVELS)}.")
+        bot = _BOTS.get(parse_level(level))
+        return bot(self.components, rng) if bot else RandomBot(rng)
 
     def draw(self, public: Public) -> str:
         return drawing.draw(self.city, public)
@@ -123,10 +119,7 @@ def create(seats: tuple[Seat, ...], options: Mapping[str, str], files: Mapping[s
 
 
 def restore(setup: Mapping[str, Any]) -> Race:
-    try:
-        saved = msgspec.convert(setup, _Setup)
-    except msgspec.ValidationError as error:
-        raise LumiboardError(f"The game's data is damaged ({error}): use an unedited copy.") from None
+    saved = read_setup(setup, _Setup)
     if len(saved.seats) < 2 or saved.seats != tuple(seat for seat in SEATS if seat in saved.seats):
         raise LumiboardError(f"The game's seats must be two or more of {', '.join(SEATS)}, in that order.")
     deck, cards = check_deck(

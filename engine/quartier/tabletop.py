@@ -1,26 +1,18 @@
 """The race on the physical board: its pieces, what they may do, and why not."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Final
 
+from engine.basics import BasicTabletop
 from engine.protocol import Seat
-from engine.quartier.rules.actions import (
-    BLOCK,
-    DICE,
-    MOVE,
-    ROLL,
-    STAY,
-    in_column_order,
-    plays_of,
-    zipline_action,
-)
+from engine.quartier.rules.actions import BLOCK, DICE, MOVE, ROLL, STAY, names_in, plays_of, zipline_action
 from engine.quartier.rules.city import CENTRE, DOORS
 from engine.quartier.rules.components import Card, Components
 from engine.quartier.rules.paths import POINTS, distance
 from engine.quartier.rules.terrain import FACES, Terrain, terrain_of
 from engine.quartier.views import Public
 from engine.squares import INDEX, NAMES, Square, by_column, mask_of
-from engine.tabletop import Offer, Piece, Price, Reason, Spot
+from engine.tabletop import Offer, Piece, Price, Reason
 
 _LADDER: Final = Price(1, "ladder")
 _DIE_FACES: Final = tuple(Offer(action, (str(face),)) for face, action in zip(FACES, DICE, strict=True))
@@ -28,11 +20,10 @@ _DIE_FACES: Final = tuple(Offer(action, (str(face),)) for face, action in zip(FA
 _Answer = tuple[str, dict[str, int | str]]
 
 
-class RaceTabletop:
+class RaceTabletop(BasicTabletop):
     """Lists the pieces, and what hands and buttons may do with them."""
 
     dealing_events = ("mission_drawn", "card_kept")
-    spots: Mapping[Spot, tuple[Square, ...]] = {name: (name,) for name in NAMES}
 
     def __init__(self, components: Components, real_cards: bool = False) -> None:
         self._real_cards = real_cards
@@ -52,11 +43,7 @@ class RaceTabletop:
         if public.phase in ("setup", "answer"):
             return list(_blocks(public, seat, terrain))
         if public.phase == "roll":
-            return [
-                Offer(ROLL, (ROLL,), default=True),
-                *self._cards(public, seat),
-                *_ziplines(public, seat, terrain),
-            ]
+            return [Offer(ROLL, (ROLL,), default=True), *self._cards_and_ziplines(public, seat, terrain)]
         if public.aiming:
             card = self._components.cards[public.aiming]
             return [offer._replace(path=offer.path[-1:]) for offer in _plays(card, public, seat)]
@@ -66,7 +53,7 @@ class RaceTabletop:
         if public.may_stay:
             offers.append(Offer(STAY, (STAY,), (public.pawns[seat],)))
         if not public.tailwind:
-            offers += [*self._cards(public, seat), *_ziplines(public, seat, terrain)]
+            offers += self._cards_and_ziplines(public, seat, terrain)
         return offers
 
     def die_faces(self, public: Public) -> Sequence[Offer]:
@@ -88,15 +75,25 @@ class RaceTabletop:
         return STAY if len(self.offers(public)) == 1 else None
 
     def explain(self, public: Public, square: Square) -> Reason:
-        return explain(terrain_of(self._components.city, public), public, square)
+        terrain = terrain_of(self._components.city, public)
+        if public.phase in ("setup", "answer"):
+            code, args = _for_block(terrain, public, square)
+        elif public.phase == "move" and public.turn:
+            code, args = _for_pawn(terrain, public, public.turn, square)
+        else:
+            code, args = "roll_first" if public.phase in ("roll", "die") else "not_now", {}
+        return Reason(code, {"square": square, **args})
 
-    def _cards(self, public: Public, seat: Seat) -> Iterator[Offer]:
-        """Yields the plays of every card that the seat could hold, as far as the others know."""
-        if public.card_played or not public.players[seat].cards:
-            return
-        for card in self._kept:
-            if card.keep == ("after_roll" if public.phase == "move" else "before_roll"):
-                yield from _plays(card, public, seat)
+    def _cards_and_ziplines(self, public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
+        """Yields the plays of every card that the others think the seat could hold, then its ziplines."""
+        if public.players[seat].cards and not public.card_played:
+            for card in self._kept:
+                if card.keep == ("after_roll" if public.phase == "move" else "before_roll"):
+                    yield from _plays(card, public, seat)
+        if public.players[seat].zipline == "held":
+            for site in terrain.free_zipline_sites():
+                end, other = NAMES[site[0]], NAMES[site[1]]
+                yield Offer(zipline_action(site), ("zipline", end[0], f"{end}-{other}"), (end, other))
 
     def _moves(self, public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
         # These may end in a draw or a reveal. The whole mission deck counts, or timing would show the key.
@@ -139,36 +136,18 @@ def _last_possible_stops(public: Public, seat: Seat, terrain: Terrain) -> int:
 
 
 def _blocks(public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
-    sites = in_column_order(terrain.free_whites & ~mask_of(public.pawns.values()))
+    sites = names_in(terrain.free_whites & ~mask_of(public.pawns.values()))
     for height in dict.fromkeys(public.players[seat].blocks if public.phase == "setup" else public.box):
         label = str(height)
-        for site in sites:
-            square = NAMES[site]
+        for square in sites:
             path = ("block", label, square[0], square)
-            yield Offer(BLOCK[height][site], path, (square,), drop=Piece("block", label, square))
+            yield Offer(BLOCK[height][INDEX[square]], path, (square,), drop=Piece("block", label, square))
 
 
 def _plays(card: Card, public: Public, seat: Seat) -> Iterator[Offer]:
     for action in plays_of(card, (rival for rival in public.pawns if rival != seat)):
         path = tuple(action.split())
         yield Offer(action, path, tuple(public.pawns[rival] for rival in path[2:]), secret=bool(card.keep))
-
-
-def _ziplines(public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
-    if public.players[seat].zipline == "held":
-        for site in terrain.free_zipline_sites():
-            end, other = NAMES[site[0]], NAMES[site[1]]
-            yield Offer(zipline_action(site), ("zipline", end[0], f"{end}-{other}"), (end, other))
-
-
-def explain(terrain: Terrain, public: Public, square: Square) -> Reason:
-    if public.phase in ("setup", "answer"):
-        code, args = _for_block(terrain, public, square)
-    elif public.phase == "move" and public.turn:
-        code, args = _for_pawn(terrain, public, public.turn, square)
-    else:
-        code, args = "roll_first" if public.phase in ("roll", "die") else "not_now", {}
-    return Reason(code, {"square": square, **args})
 
 
 def _for_block(terrain: Terrain, public: Public, square: Square) -> _Answer:
@@ -178,7 +157,7 @@ def _for_block(terrain: Terrain, public: Public, square: Square) -> _Answer:
         return "mystery", {}
     if square in public.blocks:
         return "has_block", {"height": public.blocks[square]}
-    return _occupied(public, square) or ("free", {})
+    return ("occupied", {"seat": seat}) if (seat := public.seat_on(square)) else ("free", {})
 
 
 def _for_pawn(terrain: Terrain, public: Public, seat: Seat, square: Square) -> _Answer:
@@ -194,8 +173,8 @@ def _for_pawn(terrain: Terrain, public: Public, seat: Seat, square: Square) -> _
         if public.tailwind and DOORS.get(start) == INDEX[square]:
             return "needs_die", {}
         return ("needs_six", {"die": die}) if DOORS.get(start) == INDEX[square] else ("needs_door", {})
-    if occupied := _occupied(public, square):
-        return occupied
+    if rival := public.seat_on(square):
+        return "occupied", {"seat": rival}
 
     plain, climbing = terrain.grid.spend(1 << start, die % 2 == 0, points)
     for code, legal, reach in (
@@ -208,10 +187,3 @@ def _for_pawn(terrain: Terrain, public: Public, seat: Seat, square: Square) -> _
     if cost > points:
         return "too_far", {"cost": cost, "points": points}
     return "needs_even" if die % 2 else "needs_odd", {"die": die}
-
-
-def _occupied(public: Public, square: Square) -> _Answer | None:
-    for seat, pawn in public.pawns.items():
-        if pawn == square:
-            return "occupied", {"seat": seat}
-    return None

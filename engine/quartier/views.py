@@ -123,6 +123,9 @@ class Public(protocol.Public, frozen=True, kw_only=True):
     bonus: int = 0
     """The points that a card has promised to the coming roll."""
 
+    def seat_on(self, square: Square) -> Seat | None:
+        return next((seat for seat, pawn in self.pawns.items() if pawn == square), None)
+
 
 class Private(Struct, frozen=True):
     """What one seat alone knows: its key and its cards."""

@@ -1,11 +1,12 @@
 """Runs a scenario on the bench."""
 
+from contextlib import AbstractContextManager
 from typing import Any, cast
 
 from controller.inputs import ButtonName
 from controller.simulator.bench import Bench
 from controller.simulator.script import MAX_HOURS, Scenario, Step, parse_step
-from engine.errors import LumiboardError
+from engine.errors import LumiboardError, prefixed
 from engine.quartier import game_from_position
 from engine.textfile import printable
 from hw_sim import Piece, SimulatorError
@@ -18,23 +19,21 @@ def run_scenario(scenario: Scenario) -> dict[str, Any]:
         raise LumiboardError(
             f"`bots` names {strangers[0]!r:.40}, which has no pawn: choose among {', '.join(game.seats)}."
         )
-    steps = _parsed(scenario)
-    try:
+    steps = []
+    for number, text in enumerate(scenario.steps):
+        with _naming_step(scenario, number):
+            steps.append(parse_step(text, scenario.sensors))
+    if sum(int(step.words[0]) for step in steps if step.name == "wait") > MAX_HOURS * 3_600_000:
+        raise LumiboardError(f"The waits add up to over {MAX_HOURS} hours, the limit: shorten them.")
+
+    faults = [" ".join(fault.lower().split()) for fault in scenario.faults]
+    with prefixed("One of `faults` cannot be:", SimulatorError):
         bench = Bench(
-            scenario.sensors,
-            game,
-            bots=scenario.bots,
-            dice=scenario.dice,
-            seed=scenario.seed,
-            faults=[" ".join(fault.lower().split()) for fault in scenario.faults],
+            scenario.sensors, game, bots=scenario.bots, dice=scenario.dice, seed=scenario.seed, faults=faults
         )
-    except SimulatorError as error:
-        raise LumiboardError(f"One of `faults` cannot be: {error}") from None
     for number, step in enumerate(steps):
-        try:
+        with _naming_step(scenario, number):
             _do(bench, step)
-        except SimulatorError as error:
-            raise _bad_step(scenario, number, error) from None
     public = bench.public if bench.table.match else None
     return {
         "actions": [action._asdict() for action in bench.actions],
@@ -45,21 +44,9 @@ def run_scenario(scenario: Scenario) -> dict[str, Any]:
     }
 
 
-def _parsed(scenario: Scenario) -> list[Step]:
-    steps = []
-    for number, text in enumerate(scenario.steps):
-        try:
-            steps.append(parse_step(text, scenario.sensors))
-        except SimulatorError as error:
-            raise _bad_step(scenario, number, error) from None
-    if sum(int(step.words[0]) for step in steps if step.name == "wait") > MAX_HOURS * 3_600_000:
-        raise LumiboardError(f"The waits add up to over {MAX_HOURS} hours, the limit: shorten them.")
-    return steps
-
-
-def _bad_step(scenario: Scenario, number: int, error: SimulatorError) -> LumiboardError:
+def _naming_step(scenario: Scenario, number: int) -> AbstractContextManager[None]:
     text = printable(scenario.steps[number][:60])
-    return LumiboardError(f"Step {number + 1} (`{text}`) cannot be done. {error}")
+    return prefixed(f"Step {number + 1} (`{text}`) cannot be done.", SimulatorError)
 
 
 def _do(bench: Bench, step: Step) -> None:

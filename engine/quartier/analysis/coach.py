@@ -4,16 +4,14 @@ The yardstick is the solver's, which knows no cards. So dice add up to no luck i
 only lose turns against the best one.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from statistics import fmean
 
 from msgspec.structs import replace
 
 from engine.protocol import Action, Advice, Event, Seat
-from engine.quartier.bots.expert import Forecast, best_card, placements, ranked_moves, rivals_to_go
-from engine.quartier.bots.knowledge import Knowledge
+from engine.quartier.bots.expert import Forecast
 from engine.quartier.bots.solver import Turns, turns_to_go
-from engine.quartier.bots.tactics import ranked_targets
 from engine.quartier.rules.actions import BLOCK, ROLL, zipline_action
 from engine.quartier.rules.city import CENTRE, DOORSTEPS
 from engine.quartier.rules.components import Components
@@ -41,41 +39,56 @@ class RaceCoach:
         """Ranks every move and card, but only the best few blocks and ziplines, which are slow to judge."""
         if not view.actions:
             return []
-        known = Knowledge(self._components, view)
-        forecast = Forecast(known)
+        known = Forecast(self._components, view)
+        square, ladders = known.square, known.me.ladders
         if view.public.phase == "move":
-            return ranked_moves(known, forecast)
+            return known.ranked_moves()
         if view.public.phase == "aim":
-            turns = forecast.turns_from(known.square, known.me.ladders)
-            return [Advice(action, turns) for action in ranked_targets(known, rivals_to_go(known))]
-        return _before_roll(known, forecast) if view.public.phase == "roll" else _blocks(known, forecast)
+            return [Advice(action, known.turns_from(square, ladders)) for action in known.ranked_targets()]
+        if view.public.phase == "roll":
+            return _before_roll(known)
+        return [
+            Advice(BLOCK[height][site], known.turns(ladders, known.terrain.with_block(site, height))[square])
+            for site, height in known.ranked_blocks()[:_BLOCKS_SOLVED]
+        ]
 
     def review(self, actions: Sequence[Action]) -> Review:
-        return review(self._start, actions)
+        state, remaining = self._start, iter(actions)
+        while not state.position.round:
+            action = next(remaining, None)
+            if action is None:
+                return Review([], {})
+            state, _ = state.apply(action)
+
+        accounts = {seat: _Account(state.position, seat) for seat in state.position.rules.seats}
+        rounds = [0]
+        for action in remaining:
+            before, (state, events) = state, state.apply(action)
+            round_ended = state.position.round > before.position.round or state.actor is None
+            for account in accounts.values():
+                account.follow(before, action, state.position, events)
+                if round_ended:
+                    account.measures.append(account.measure())
+            if round_ended:
+                rounds.append(before.position.round)
+
+        last = len(rounds) - 1
+        kept = sorted({step * last // (MAX_MEASURES - 1) for step in range(MAX_MEASURES)})
+        journeys = {seat: account.journey(kept) for seat, account in accounts.items()}
+        return Review([rounds[index] for index in kept], journeys)
 
 
-def _before_roll(known: Knowledge, forecast: Forecast) -> list[Advice]:
+def _before_roll(known: Forecast) -> list[Advice]:
     """Ranks the choices before a roll. A card's effect is not counted in the turns."""
-    turns, ladders = forecast.before_roll(), known.me.ladders
+    usual = known.turns_from(known.square, known.me.ladders)
+    turns = 1 + known.after_any_roll() if known.me.slowed or known.public.bonus else usual
     cards = [action for action in known.actions if action.startswith("play")]
-    actions = dict.fromkeys([best_card(known, forecast) or ROLL, ROLL, *cards])
-    slowing = turns - forecast.turns_from(known.square, ladders)
+    actions = dict.fromkeys([known.card_to_play() or ROLL, ROLL, *cards])
     ziplines = [
-        Advice(zipline_action(site), forecast.turns(ladders, terrain)[known.square] + slowing)
-        for site, terrain in forecast.ziplines.items()
+        Advice(zipline_action(site), known.turns(known.me.ladders, terrain)[known.square] + (turns - usual))
+        for site, terrain in known.ziplines.items()
     ]
     return [Advice(action, turns) for action in actions] + sorted(ziplines, key=lambda advice: advice.turns)
-
-
-def _blocks(known: Knowledge, forecast: Forecast) -> list[Advice]:
-    """Ranks the best blocks by their harm to the rivals, less their harm to the player."""
-    return [
-        Advice(
-            BLOCK[height][site],
-            forecast.turns(known.me.ladders, known.terrain.with_block(site, height))[known.square],
-        )
-        for _, site, height in placements(known)[:_BLOCKS_SOLVED]
-    ]
 
 
 class _Account:
@@ -122,33 +135,6 @@ def _gives_a_turn(position: Position, action: Action) -> bool:
         return False
     card = position.rules.components.cards[words[0]]
     return card.effect == "extra_turn" and (verb == "play") == bool(card.keep)
-
-
-def review(state: State, actions: Iterable[Action]) -> Review:
-    remaining = iter(actions)
-    while not state.position.round:
-        action = next(remaining, None)
-        if action is None:
-            return Review([], {})
-        state, _ = state.apply(action)
-
-    accounts = {seat: _Account(state.position, seat) for seat in state.position.rules.seats}
-    rounds = [0]
-    for action in remaining:
-        before, (state, events) = state, state.apply(action)
-        round_ended = state.position.round > before.position.round or state.actor is None
-        for account in accounts.values():
-            account.follow(before, action, state.position, events)
-            if round_ended:
-                account.measures.append(account.measure())
-        if round_ended:
-            rounds.append(before.position.round)
-
-    last = len(rounds) - 1
-    kept = sorted({step * last // (MAX_MEASURES - 1) for step in range(MAX_MEASURES)})
-    return Review(
-        [rounds[index] for index in kept], {seat: it.journey(kept) for seat, it in accounts.items()}
-    )
 
 
 def _distance(position: Position, index: int) -> float:

@@ -9,7 +9,7 @@ from engine.quartier.bots.solver import Solver
 from engine.quartier.rules.city import BOARD, CENTRE, CORNERS
 from engine.quartier.rules.components import Components
 from engine.quartier.rules.terrain import Terrain
-from engine.squares import INDEX, NAMES, Square, indices_in, mask_of
+from engine.squares import INDEX, NAMES, Square, indices_in
 
 UNFAIR_TURNS = 1.0
 """A corner, or a deck of missions, is unfair when it takes this many turns more than the quickest."""
@@ -41,8 +41,7 @@ class Assessment(Struct, frozen=True):
 
 def assess(components: Components) -> Assessment:
     city, ladders = components.city, components.box.ladders
-    terrain = Terrain(city)
-    solver = Solver(terrain)
+    solver = Solver(Terrain(city))
     corners = {}
     for seat, square in CORNERS.items():
         start = INDEX[square]
@@ -62,42 +61,34 @@ def assess(components: Components) -> Assessment:
         "mystery_squares": city.mysteries.bit_count(),
         "zipline_sites": len(city.zipline_sites),
     }
-    block_sites = (terrain.free_whites & ~mask_of(CORNERS.values())).bit_count()
-    shortages = _shortages(counts, block_sites, len(SEATS) * len(components.box.blocks))
-    return Assessment(counts, corners, _unfair_corners(corners) + _unfair_missions(corners) + shortages)
+    return Assessment(
+        counts, corners, _unfair_corners(corners) + _unfair_missions(corners) + _shortages(components)
+    )
 
 
-def _handicaps(turns: dict[Seat, float]) -> dict[Seat, str]:
+def _handicaps(turns: dict[Seat, float], measure: str) -> dict[Seat, str]:
     quickest = min(turns, key=turns.__getitem__)
     return {
-        seat: f"{value - turns[quickest]:.1f} turns more than {quickest}"
+        seat: f"{value - turns[quickest]:.1f} turns more than {quickest} {measure}"
         for seat, value in turns.items()
         if value - turns[quickest] >= UNFAIR_TURNS
     }
 
 
 def _unfair_corners(corners: dict[Seat, Corner]) -> list[str]:
-    direct = _handicaps({seat: corner.direct for seat, corner in corners.items()})
-    any_key = _handicaps({seat: corner.any_key for seat, corner in corners.items()})
-    warnings = []
-    for seat, corner in corners.items():
-        if seat in any_key or seat in direct:
-            loss = (
-                f"{any_key[seat]} for an average key" if seat in any_key else f"{direct[seat]} to the centre"
-            )
-            warnings.append(
-                f"Unfair corner: from {corner.square}, {seat} needs {loss}. "
-                "Lower the buildings in its way, or open a street."
-            )
-    return warnings
+    losses = _handicaps({seat: corner.direct for seat, corner in corners.items()}, "to the centre")
+    losses |= _handicaps({seat: corner.any_key for seat, corner in corners.items()}, "for an average key")
+    return [
+        f"Unfair corner: from {corner.square}, {seat} needs {losses[seat]}. "
+        "Lower the buildings in its way, or open a street."
+        for seat, corner in corners.items()
+        if seat in losses
+    ]
 
 
 def _unfair_missions(corners: dict[Seat, Corner]) -> list[str]:
-    handicaps = _handicaps({seat: corner.mean_mission for seat, corner in corners.items()})
-    warnings = [
-        f"Unfair missions: {seat} needs {loss} on average. Give it nearer keys."
-        for seat, loss in handicaps.items()
-    ]
+    lags = _handicaps({seat: corner.mean_mission for seat, corner in corners.items()}, "on average")
+    warnings = [f"Unfair missions: {seat} needs {lag}. Give it nearer keys." for seat, lag in lags.items()]
     for seat, corner in corners.items():
         by_length = sorted(corner.missions, key=corner.missions.__getitem__)
         shortest, longest = by_length[0], by_length[-1]
@@ -110,15 +101,17 @@ def _unfair_missions(corners: dict[Seat, Corner]) -> list[str]:
     return warnings
 
 
-def _shortages(counts: dict[str, int], block_sites: int, blocks: int) -> list[str]:
+def _shortages(components: Components) -> list[str]:
+    city, blocks = components.city, len(SEATS) * len(components.box.blocks)
+    block_sites = sum(NAMES[site] not in CORNERS.values() for site in city.block_sites)
     warnings = []
     if block_sites < blocks:
         warnings.append(
             f"Too few white buildings: four players have {blocks} blocks to place, and there is room for "
             f"{block_sites}. The rest stay off the board."
         )
-    if not counts["mystery_squares"]:
+    if not city.mysteries:
         warnings.append("No mystery square, so no card is ever drawn. Add ? to a square, as in S?.")
-    if not counts["zipline_sites"]:
+    if not city.zipline_sites:
         warnings.append("No zipline site: it takes two buildings with one street square between them.")
     return warnings

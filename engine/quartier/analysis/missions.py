@@ -217,7 +217,7 @@ def arrivals(components: Components, number: int, seed: str) -> dict[Mission, in
         deal, place = divmod(number, len(deck))
         keys.append(Random(f"{seed} {seat} {deal}").sample(deck, len(deck))[place])
     for action in (f"first {SEATS[number % len(SEATS)]}", *(f"mission {key}" for key in keys)):
-        state, _ = state.apply(action)
+        state, _ = state.play(action)
 
     arrived: dict[int, int] = {}
     for _ in range(_MOST_ACTIONS):
@@ -238,7 +238,7 @@ def arrivals(components: Components, number: int, seed: str) -> dict[Mission, in
             action = rng.choice(actions)
         else:
             action = bot.choose(state.view(state.actor))
-        state, _ = state.apply(action)
+        state, _ = state.play(action)
     late = state.position.round + 2
     return {(seat, keys[index]): arrived.get(index, late) for index, seat in enumerate(SEATS)}
 

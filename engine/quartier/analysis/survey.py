@@ -66,11 +66,6 @@ class Survey:
         for name in (each.name for each in fields(self)):
             setattr(self, name, getattr(self, name) + getattr(other, name))
 
-    def rounds_within(self, share: float) -> int:
-        """Returns the fewest rounds by which that share of the games had ended."""
-        lengths = sorted(self.lengths.elements())
-        return next(rounds for ended, rounds in enumerate(lengths, 1) if ended >= share * len(lengths))
-
 
 def survey(game: Game, level: str, seeds: Iterable[str]) -> Survey:
     """Plays one race for each seed, with bots of one level, and returns the counts."""

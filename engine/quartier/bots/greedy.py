@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from random import Random
 from statistics import fmean
 
 from engine.protocol import Action, Seat
-from engine.quartier.bots.knowledge import POINTS_A_TURN, Knowledge, stretches
-from engine.quartier.bots.tactics import card_to_play, ranked_targets, stay_or_give_way, worth
+from engine.quartier.bots.knowledge import POINTS_A_TURN, Knowledge, stretches, worth
 from engine.quartier.rules.actions import BLOCK, MOVE, ROLL, STAY, zipline_action
 from engine.quartier.rules.city import CENTRE, DOORSTEPS, City
 from engine.quartier.rules.components import Components
@@ -32,6 +31,22 @@ _NEARLY_AS_GOOD = 0.3
 """Sites within this share of the best may be taken instead, so that set-ups differ."""
 
 
+class _CheapestPaths(Knowledge):
+    """Measures distance in the points of the cheapest path."""
+
+    def to_go(self) -> Sequence[int]:
+        goals = self.doorsteps if self.key is None else 1 << self.key
+        return distances(self.terrain.grid, goals, POINTS, inwards=True)
+
+    def rival_to_go(self, rival: Seat) -> float:
+        grid, square = self.terrain.grid, INDEX[self.public.pawns[rival]]
+        to_door = distances(grid, DOORSTEPS, POINTS, inwards=True)
+        return fmean(
+            to_door[square] if key is None else distance(grid, square, 1 << key, POINTS) + to_door[key]
+            for key in self.possible_keys(rival)
+        )
+
+
 class GreedyBot:
     """The `greedy` level, which is quick enough to play thousands of games for a report."""
 
@@ -45,34 +60,33 @@ class GreedyBot:
     def choose(self, view: View) -> Action:
         if len(view.actions) == 1:
             return view.actions[0]
-        known = Knowledge(self._components, view)
+        known = _CheapestPaths(self._components, view)
         if view.public.phase == "roll":
-            return _zipline(known, self._rng) or _card(known) or ROLL
+            return _zipline(known, self._rng) or known.card_to_play() or ROLL
         if view.public.phase == "aim":
-            return ranked_targets(known, partial(_rival_to_go, known))[0]
+            return known.ranked_targets()[0]
         if view.public.phase == "move":
             return self._move(known)
         return self._block(known)
 
     def _move(self, known: Knowledge) -> Action:
         die, points = known.public.roll or 0, known.public.points or 0
-        to_go = _to_go(known)
         draw = self._draw_worth if known.seeks_cards and not known.public.tailwind else 0
-        left, actions = _best_moves(known, to_go, draw, die, points)
+        left, actions = _best_moves(known, draw, die, points)
         if known.hand and left > -_WIN_WORTH:
             cards = known.playable()
             for card in cards:
                 if card.effect == "points":
-                    gain = left - _best_moves(known, to_go, draw, die, points + card.amount)[0]
+                    gain = left - _best_moves(known, draw, die, points + card.amount)[0]
                     if gain >= min(card.amount, _POINTS_CARD_WORTH):
                         return f"play {card.id}"
             for card in cards:
-                if card.effect == "reroll" and left >= to_go[known.square]:
+                if card.effect == "reroll" and left >= known.to_go()[known.square]:
                     return f"play {card.id}"
-            if other_card := _card(known):
+            if other_card := known.card_to_play():
                 return other_card
         # Always taking the first of equals would favour the seats that travel up the board.
-        return stay_or_give_way(known, to_go, self._rng) if STAY in actions else self._rng.choice(actions)
+        return known.stay_or_give_way(self._rng) if STAY in actions else self._rng.choice(actions)
 
     def _block(self, known: Knowledge) -> Action:
         """Puts the tallest block where it is most in the rivals' way, and least in its own."""
@@ -93,16 +107,9 @@ class GreedyBot:
         return BLOCK[min(heights) if own >> site & 1 else max(heights)][site]
 
 
-def _to_go(known: Knowledge) -> Sequence[int]:
-    goals = known.doorsteps if known.key is None else 1 << known.key
-    return distances(known.terrain.grid, goals, POINTS, inwards=True)
-
-
-def _best_moves(
-    known: Knowledge, to_go: Sequence[int], draw: float, die: int, points: int
-) -> tuple[float, list[Action]]:
+def _best_moves(known: Knowledge, draw: float, die: int, points: int) -> tuple[float, list[Action]]:
     """Returns the points left after the best moves, and those moves. `draw` values a mystery square."""
-    mysteries = known.terrain.city.mysteries
+    to_go, mysteries = known.to_go(), known.terrain.city.mysteries
 
     def left(square: int) -> float:
         if CENTRE >> square & 1:
@@ -142,7 +149,7 @@ def _zipline(known: Knowledge, rng: Random) -> Action | None:
     """Returns the zipline that shortens the bot's way most, if any does."""
     if known.me.zipline != "held":
         return None
-    to_go = _to_go(known)
+    to_go = known.to_go()
     from_here = distances(known.terrain.grid, 1 << known.square, POINTS, inwards=False)
     lengths = {
         (end, other): 1 + min(from_here[end] + to_go[other], from_here[other] + to_go[end])
@@ -152,18 +159,3 @@ def _zipline(known: Knowledge, rng: Random) -> Action | None:
     if shortest >= to_go[known.square]:
         return None
     return zipline_action(rng.choice([site for site, length in lengths.items() if length == shortest]))
-
-
-def _card(known: Knowledge) -> Action | None:
-    return card_to_play(known, partial(_to_go, known), partial(_rival_to_go, known))
-
-
-def _rival_to_go(known: Knowledge, rival: Seat) -> float:
-    grid, square = known.terrain.grid, INDEX[known.public.pawns[rival]]
-    to_door = distances(grid, DOORSTEPS, POINTS, inwards=True)
-    keys = known.possible_keys(rival)
-    lengths = [
-        to_door[square] if key is None else distance(grid, square, 1 << key, POINTS) + to_door[key]
-        for key in keys
-    ]
-    return sum(lengths) / len(keys)

@@ -1,26 +1,41 @@
-"""What one seat knows of the race, and what it can guess of its rivals."""
+"""What one seat knows of the race, and the choices that both bots make alike from it."""
 
-from collections import Counter
-from functools import cached_property
-from math import exp
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from random import Random
 from typing import Final
 
-from engine.protocol import Seat
-from engine.quartier.rules.city import CORNERS, DOORSTEPS
-from engine.quartier.rules.components import Card, Components
-from engine.quartier.rules.paths import Prices, distances
-from engine.quartier.rules.terrain import Terrain, terrain_of
+from engine.protocol import Action, Seat
+from engine.quartier.rules.actions import MOVE, STAY
+from engine.quartier.rules.city import DOORSTEPS
+from engine.quartier.rules.components import Card, Components, Effect
+from engine.quartier.rules.terrain import FACES, Terrain, terrain_of
 from engine.quartier.views import View
-from engine.squares import INDEX, mask_of
+from engine.squares import INDEX, indices_in, mask_of
 
 _ROLLS_SEEKING_CARDS = 60
 
 POINTS_A_TURN: Final = 3.0
-# Tall buildings cost more than their height, as few faces of the die can pay for them. A ladder caps that.
-_ON_FOOT: Final = (1, 2, 4, 6, 10, 17)
-_WITH_LADDER: Final = (1, 2, 4, 6, 8, 9)
-_DETOUR_DOUBT = 3.0
-"""A key becomes e times less likely with each detour of this many points."""
+# In turns: a part that is fixed, and a part for each unit of the amount.
+_WORTH: Final[dict[Effect, tuple[float, float]]] = {
+    "move": (0.4, 0.2),
+    "extra_turn": (1.0, 0.0),
+    "reroll": (1.0, 0.0),
+    "ladders": (0.0, 1.8),
+    "points": (0.0, 0.4),
+    "slow": (0.0, 0.3),
+    "skip": (0.0, 1.0),
+}
+
+# Below certainty, so that two bots do not give way to each other for ever.
+_CHANCE_TO_GIVE_WAY = 0.25
+
+
+def worth(card: Card) -> float:
+    """Estimates the turns that a card gains on a rival for whoever draws it."""
+    fixed, each = _WORTH[card.effect]
+    turns = fixed + each * abs(card.amount)
+    return -turns if card.is_penalty else turns
 
 
 def stretches(square: int, key: int | None, doorsteps: int) -> list[tuple[int, int]]:
@@ -28,8 +43,8 @@ def stretches(square: int, key: int | None, doorsteps: int) -> list[tuple[int, i
     return [(square, doorsteps)] if key is None else [(square, 1 << key), (key, doorsteps)]
 
 
-class Knowledge:
-    """What one seat knows, with squares as indices and masks."""
+class Knowledge(ABC):
+    """What one seat knows, with squares as indices and masks. Each bot adds its measure of distance."""
 
     def __init__(self, components: Components, view: View) -> None:
         if view.seat is None or view.private is None or view.private.key is None:
@@ -40,7 +55,7 @@ class Knowledge:
         self.hand = view.private.cards
         self.cards = components.cards
         self.missions = components.missions
-        self._deck = components.deck
+        self.deck = components.deck
         self.terrain = terrain_of(components.city, public)
         self.me = public.players[self.seat]
         self.square = INDEX[public.pawns[self.seat]]
@@ -57,22 +72,22 @@ class Knowledge:
         """The doorsteps where rivals will wait to the end."""
         self.doorsteps = DOORSTEPS ^ self.taken
 
-    @cached_property
-    def may_stay(self) -> bool:
-        """Whether the pawn may stay where it is, whatever the die shows."""
-        here, players = self.public.pawns[self.seat], self.public.players
-        return not any(here in self.missions[rival] and not players[rival].found for rival in self.rivals)
+    @abstractmethod
+    def to_go(self) -> Sequence[float]:
+        """Returns how far the pawn has to go from each square, in any unit."""
 
-    def unseen_cards(self) -> Counter[str]:
-        """Returns the cards that the next draw could bring, as far as this seat can tell."""
-        if not self.public.deck:
-            return Counter(self.public.discards)
-        return Counter(self._deck) - Counter(self.public.discards + self.hand)
+    @abstractmethod
+    def rival_to_go(self, rival: Seat) -> float:
+        """Returns how far a rival is from the door, in any unit."""
 
     @property
     def seeks_cards(self) -> bool:
         """Whether the bot still goes after mystery squares. If it never stopped, a race might not end."""
         return sum(self.me.tally) <= _ROLLS_SEEKING_CARDS
+
+    @property
+    def waits_for_six(self) -> bool:
+        return self.key is None and bool(self.doorsteps >> self.square & 1)
 
     def playable(self) -> list[Card]:
         """Returns the kept cards that it may play now."""
@@ -99,42 +114,52 @@ class Knowledge:
             self.square, die, points, pawns=self.pawns, ladder=self.me.ladders > 0, key=may_enter
         )
 
+    def card_to_play(self) -> Action | None:
+        """Returns the best kept card that pays now. One that changes a roll is for the bot to judge."""
+        for card in sorted(self.playable(), key=worth, reverse=True):
+            if card.target == "rival":
+                leader = min(self.rivals, key=self.rival_to_go)
+                if self._would_hurt(card, leader):
+                    return f"play {card.id} {leader}"
+            elif self._would_help(card):
+                return f"play {card.id}"
+        return None
 
-def prices_for(ladders: int) -> Prices:
-    return _WITH_LADDER if ladders else _ON_FOOT
+    def ranked_targets(self) -> list[Action]:
+        """Ranks the rivals for the card just drawn: harm goes to a leader, and help to a straggler."""
+        card = self.cards[self.public.aiming or ""]
 
+        def rank(rival: Seat) -> tuple[bool, float]:
+            if card.harms:
+                return not self._would_hurt(card, rival), self.rival_to_go(rival)
+            return False, -self.rival_to_go(rival)
 
-def guess_key(known: Knowledge, rival: Seat) -> dict[int | None, float]:
-    """Returns the chance of each key that a rival may have, from how its moves have led towards it."""
-    corner, square = INDEX[CORNERS[rival]], INDEX[known.public.pawns[rival]]
-    weights: dict[int | None, float] = {}
-    for key in known.possible_keys(rival):
-        if key is None:
-            return {None: 1.0}
-        to_key = distances(known.terrain.grid, 1 << key, _WITH_LADDER, inwards=True)
-        weights[key] = exp((to_key[corner] - to_key[square]) / _DETOUR_DOUBT)
-    total = sum(weights.values())
-    return {key: weight / total for key, weight in weights.items()}
+        return [f"play {card.id} {rival}" for rival in sorted(self.rivals, key=rank)]
 
+    def stay_or_give_way(self, rng: Random) -> Action:
+        """Returns `stay`, or now and then a side step if no roll would help: pawns can block each other."""
+        if self.waits_for_six or not self.public.moves or any(map(self._leads_on, FACES)):
+            return STAY
+        return MOVE[INDEX[rng.choice(self.public.moves)]] if rng.random() < _CHANCE_TO_GIVE_WAY else STAY
 
-def rough_turns(known: Knowledge, rival: Seat) -> float:
-    """Estimates the turns that a rival needs to reach the door."""
-    grid, player = known.terrain.grid, known.public.players[rival]
-    square, prices = INDEX[known.public.pawns[rival]], prices_for(player.ladders)
-    to_door = distances(grid, DOORSTEPS, prices, inwards=True)
-    points = 0.0
-    for key, chance in guess_key(known, rival).items():
-        if key is None:
-            points += to_door[square]
-        else:
-            points += chance * (distances(grid, 1 << key, prices, inwards=True)[square] + to_door[key])
-    return points / POINTS_A_TURN + player.turns_to_miss
+    def _leads_on(self, die: int) -> bool:
+        """Returns whether that roll would bring the pawn nearer, with no ladder."""
+        to_go, (walks, _) = self.to_go(), self.destinations(die, die)
+        return any(to_go[square] < to_go[self.square] for square in indices_in(walks))
 
+    def _would_hurt(self, card: Card, rival: Seat) -> bool:
+        """Returns whether a card would set the rival back. At the door, only a missed turn does."""
+        player = self.public.players[rival]
+        if card.effect == "skip":
+            return player.turns_to_miss < card.amount
+        can_lose = player.slowing < card.amount if card.effect == "slow" else player.ladders > 0
+        return can_lose and self.rival_to_go(rival) > 0
 
-def threat_shares(known: Knowledge) -> dict[Seat, float]:
-    """Returns each rival's share of the danger, which halves with every four turns that it lags."""
-    if len(known.rivals) == 1:
-        return {known.rivals[0]: 1.0}
-    turns = {rival: rough_turns(known, rival) for rival in known.rivals}
-    weights = {rival: 0.5 ** ((left - min(turns.values())) / 4) for rival, left in turns.items()}
-    return {rival: weight / sum(weights.values()) for rival, weight in weights.items()}
+    def _would_help(self, card: Card) -> bool:
+        if card.effect == "extra_turn":
+            return True
+        if self.waits_for_six:
+            return False
+        if card.effect == "move":
+            return self._leads_on(card.amount)
+        return card.effect == "ladders" or (card.effect == "points" and self.public.phase == "roll")

@@ -103,13 +103,12 @@ class Solver:
         return turns
 
 
-@lru_cache(maxsize=16)
-def solver_for(terrain: Terrain, taken: int = 0) -> Solver:
-    """Returns a shared solver, so that bots and coach solve a position only once."""
-    return Solver(terrain, taken)
+_shared_solver = lru_cache(maxsize=16)(Solver)
+"""Lets the bots and the coach solve a position only once."""
 
 
 def turns_to_go(terrain: Terrain, taken: int, key: int | None, ladders: int) -> Turns:
     """Returns the expected turns from each square. It ignores `taken` if those squares would bar the way."""
-    turns = solver_for(terrain, taken).turns(key, ladders)
-    return turns if turns.count(inf) == len(CENTRE_SQUARES) else solver_for(terrain, 0).turns(key, ladders)
+    turns = _shared_solver(terrain, taken).turns(key, ladders)
+    bars_the_way = turns.count(inf) > len(CENTRE_SQUARES)
+    return _shared_solver(terrain, 0).turns(key, ladders) if bars_the_way else turns

@@ -1,4 +1,4 @@
-"""Where a match starts: at the deal, or at a turn that a scenario describes."""
+"""Reads the turn that a scenario describes, for a match that starts there."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -10,9 +10,9 @@ from engine.errors import LumiboardError, prefixed
 from engine.protocol import SEATS, Seat
 from engine.quartier.files import MAX_LADDERS, key_square
 from engine.quartier.files.fields import entries, whole
-from engine.quartier.rules.city import CENTRE_SQUARES, HEIGHTS, City
+from engine.quartier.rules.city import CENTRE_SQUARES, HEIGHTS, City, Zipline
 from engine.quartier.rules.position import Player, Position, Rules, opening
-from engine.quartier.rules.terrain import Terrain, zipline_between
+from engine.quartier.rules.terrain import Block, Terrain, zipline_between
 from engine.squares import INDEX, parse_square
 
 _FIELDS: Final = (
@@ -26,9 +26,8 @@ T = TypeVar("T")
 
 
 def seats_in(description: object) -> tuple[Seat, ...]:
-    pawns = _field(
-        entries(description, _FIELDS, required=("pawns",)), "pawns", lambda table: entries(table, SEATS)
-    )
+    fields = entries(description, _FIELDS, required=("pawns",))
+    pawns = _field(fields, "pawns", lambda table: entries(table, SEATS))
     if len(pawns) < 2:
         raise LumiboardError(
             'A position needs the pawns of two seats at least: {"red": "A1", "blue": "P16"}.'
@@ -68,8 +67,8 @@ def described_position(rules: Rules, description: object) -> Position:
         for seat in seats
     )
     turn = seats.index(_field(fields, "turn", lambda seat: _among([seat or seats[0]], seats)[0]))
-    blocks = _field(fields, "blocks", lambda table: _blocks(city, table))
-    ziplines = _field(fields, "ziplines", lambda pairs: _ziplines(city, pairs or []))
+    blocks = _field(fields, "blocks", lambda table: check_blocks(city, table))
+    ziplines = _field(fields, "ziplines", lambda pairs: check_ziplines(city, pairs or []))
     deck = Counter(rules.components.deck) - Counter(card for hand in cards.values() for card in hand)
     return replace(
         opening(rules),
@@ -96,25 +95,23 @@ def _among(names: object, allowed: tuple[str, ...]) -> list[str]:
     raise LumiboardError(f"It holds {names!r:.40}: choose among {', '.join(allowed)}.")
 
 
-def _blocks(city: City, table: object) -> tuple[tuple[int, int], ...]:
+def check_blocks(city: City, table: object) -> tuple[Block, ...]:
     if not isinstance(table, Mapping):
         raise LumiboardError('Give the heights by square: {"B2": 3}.')
     blocks = {}
     for written, height in table.items():
         square = parse_square(written)
         if not city.whites >> INDEX[square] & 1:
-            raise LumiboardError(f"{square} is no white building: put the block on one.")
+            raise LumiboardError(f"{square} is no white building: a block goes only on one.")
         blocks[INDEX[square]] = whole(height, square, HEIGHTS[0], HEIGHTS[-1])
     return tuple(blocks.items())
 
 
-def _ziplines(city: City, pairs: object) -> tuple[tuple[int, int], ...]:
-    if not isinstance(pairs, list | tuple) or any(
-        not isinstance(p, list | tuple) or len(p) != 2 for p in pairs
-    ):
-        raise LumiboardError('Give pairs of squares: [["C2", "E2"]].')
+def check_ziplines(city: City, pairs: object) -> tuple[Zipline, ...]:
     ziplines = []
-    for pair in pairs:
+    for pair in pairs if isinstance(pairs, list | tuple) else [pairs]:
+        if not isinstance(pair, list | tuple) or len(pair) != 2:
+            raise LumiboardError('Give pairs of squares: [["C2", "E2"]].')
         end, other = map(parse_square, pair)
         ziplines.append(zipline_between(end, other))
         if ziplines[-1] not in city.zipline_sites:

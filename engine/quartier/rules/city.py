@@ -37,7 +37,7 @@ class City:
         self.streets: Final = self._squares("S")
         self.whites: Final = self._squares("W")
         self.buildings: Final = self._squares("W23456")
-        self.mysteries: Final = _mask(i for i, cell in enumerate(self.cells) if cell.endswith("?"))
+        self.mysteries: Final = self._squares("?")
         self.printed: Final = {height: self._squares(str(height)) for height in HEIGHTS}
         self.block_sites: Final = tuple(
             INDEX[name] for name in by_column(NAMES) if self.cells[INDEX[name]] == "W"
@@ -62,8 +62,8 @@ class City:
             if (cell == "C") != (name in CENTRE_SQUARES):
                 raise LumiboardError(f"{name} holds {cell}: C belongs on H8, I8, H9 and I9, and only there.")
 
-    def _squares(self, kinds: str) -> int:
-        return _mask(index for index, cell in enumerate(self.cells) if cell[0] in kinds)
+    def _squares(self, marks: str) -> int:
+        return sum(1 << index for index, cell in enumerate(self.cells) if any(mark in cell for mark in marks))
 
     def _zipline_sites(self) -> Iterable[Zipline]:
         for column in range(SIZE):
@@ -72,7 +72,3 @@ class City:
                     street, other = end + step, end + 2 * step
                     if self.buildings >> end & self.streets >> street & self.buildings >> other & 1:
                         yield end, other
-
-
-def _mask(indices: Iterable[int]) -> int:
-    return sum(1 << index for index in indices)

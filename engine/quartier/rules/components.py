@@ -40,15 +40,9 @@ class Card(NamedTuple):
         return self.harms == (self.target == "self")
 
     def as_table(self) -> dict[str, Any]:
-        """Returns the card as JSON values, which `check_card` reads back."""
-        return {
-            "name": dict(self.name),
-            "keep": self.keep,
-            "effect": self.effect,
-            "amount": self.amount or None,
-            "target": self.target,
-            "picture": self.picture and list(self.picture),
-        }
+        """Returns the card's fields, as `check_card` reads them back."""
+        fields = {name: value for name, value in self._asdict().items() if name != "id"}
+        return fields | {"amount": self.amount or None}
 
 
 Missions = Mapping[Seat, tuple[Square, ...]]

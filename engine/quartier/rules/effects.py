@@ -5,12 +5,11 @@ from typing import Any, Final, TypeVar
 
 from msgspec.structs import replace
 
-from engine.protocol import Action, Event
+from engine.protocol import Event
 from engine.quartier.rules.city import CENTRE
 from engine.quartier.rules.components import Card
 from engine.quartier.rules.position import (
     FIRST_BATCH,
-    Pause,
     Player,
     Position,
     block_heights,
@@ -24,11 +23,6 @@ from engine.squares import INDEX, NAMES
 
 Events = list[Event]
 T = TypeVar("T")
-
-
-def perform(position: Position, action: Action, events: Events) -> Position:
-    verb, _, rest = action.partition(" ")
-    return _VERBS[verb](position, rest, events)
 
 
 def _first(position: Position, seat: str, events: Events) -> Position:
@@ -110,30 +104,20 @@ def _move(position: Position, name: str, events: Events) -> Position:
     if CENTRE >> square & 1:
         events.append(Event("won", {"seat": seat}))
         return replace(position, phase="over")
-    if not player.has_key:
-        if square == player.key:
-            return _find_key(position, events)
-        if position.rules.mission_masks[mover] >> square & 1:
-            position = _with_player(position, mover, ruled_out=player.ruled_out | 1 << square)
+    if not player.has_key and square == player.key:
+        events.append(Event("key_found", {"seat": seat, "square": name}, reveals=True))
+        # A turn that goes on after a card's move brings the zipline only as it ends, for later turns.
+        position = _with_player(position, mover, has_key=True, zipline="none" if position.paused else "held")
+        rivals = _clockwise_from(position, mover)[1:]
+        return _next_placer(replace(position, phase="answer", placers=rivals), events)
+    if not player.has_key and position.rules.mission_masks[mover] >> square & 1:
+        position = _with_player(position, mover, ruled_out=player.ruled_out | 1 << square)
     return _finish_move(position, events)
 
 
-def _find_key(position: Position, events: Events) -> Position:
-    square = NAMES[position.players[position.mover].square]
-    events.append(Event("key_found", {"seat": _seat(position), "square": square}, reveals=True))
-    # A turn that goes on after a card's move brings the zipline only as it ends, as it is for later turns.
-    position = _with_player(
-        position, position.mover, has_key=True, zipline="none" if position.paused else "held"
-    )
-    rivals = _clockwise_from(position, position.mover)[1:]
-    return _next_placer(replace(position, phase="answer", placers=rivals), events)
-
-
 def _finish_move(position: Position, events: Events) -> Position:
-    if (
-        position.terrain.city.mysteries >> position.players[position.mover].square & 1
-        and not position.card_move
-    ):
+    square = position.players[position.mover].square
+    if position.terrain.city.mysteries >> square & 1 and not position.card_move:
         if position.discards and not position.deck:
             events.append(Event("deck_rebuilt", {}))
             position = replace(position, deck=tuple(sorted(position.discards)), discards=())
@@ -186,7 +170,7 @@ def _take_effect(position: Position, card: Card, subject: int) -> Position:
     player, amount = position.players[subject], card.amount
     match card.effect:
         case "move":
-            pause = Pause(position.phase, position.die, position.points) if card.keep else None
+            pause = position if card.keep else None
             return replace(position, phase="move", die=amount, points=amount, card_move=True, paused=pause)
         case "extra_turn":
             return replace(position, extra_turns=position.extra_turns + 1)
@@ -251,7 +235,7 @@ def _without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
     return items[:at] + items[at + 1 :]
 
 
-_VERBS: Final[dict[str, Callable[[Position, str, Events], Position]]] = {
+EFFECTS: Final[dict[str, Callable[[Position, str, Events], Position]]] = {
     "first": _first,
     "mission": _mission,
     "block": _block,
@@ -263,3 +247,4 @@ _VERBS: Final[dict[str, Callable[[Position, str, Events], Position]]] = {
     "play": _play,
     "zipline": _zipline,
 }
+"""By an action's first word. Each takes the rest of its words."""

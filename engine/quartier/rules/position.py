@@ -1,6 +1,5 @@
 """One moment of a race, as plain data, and what it allows."""
 
-from collections.abc import Callable
 from itertools import filterfalse
 from operator import itemgetter
 from typing import Final
@@ -53,16 +52,8 @@ class Player(Struct, frozen=True):
     tally: tuple[int, ...] = (0,) * len(FACES)
 
 
-class Pause(Struct, frozen=True):
-    """Where a turn goes on once the move of a kept card has been made."""
-
-    phase: Phase
-    die: int
-    points: int
-
-
 class Position(Struct, frozen=True):
-    """One moment of a match, secrets included. The rules only ever change a `copy()` of it."""
+    """One moment of a match, secrets included."""
 
     rules: Rules
     terrain: Terrain
@@ -88,11 +79,34 @@ class Position(Struct, frozen=True):
     bonus: int = 0
     """Points that a card has promised to the coming roll."""
     extra_turns: int = 0
-    paused: Pause | None = None
+    paused: "Position | None" = None
+    """Where the turn goes on, with its phase and its roll, once the move of a kept card has been made."""
 
 
 def legal_actions(position: Position) -> tuple[Action, ...]:
-    return _ACTIONS[position.phase](position)
+    rules = position.rules
+    match position.phase:
+        case "roll":
+            return (ROLL, *_cards_and_ziplines(position, "before_roll"))
+        case "die":
+            return DICE
+        case "move":
+            walks, climbs = destinations(position)
+            actions = moves_to(walks | climbs) + ((STAY,) if may_stay(position, walks) else ())
+            return actions if position.card_move else actions + _cards_and_ziplines(position, "after_roll")
+        case "setup" | "answer":
+            return _block_actions(position)
+        case "draw":
+            # A printed deck is beyond the board's knowledge, and a refusal would tell what the others hold.
+            cards = rules.components.whole_deck() if rules.real_cards else position.deck
+            return tuple([f"draw {card}" for card in cards])
+        case "aim":
+            return tuple(f"play {position.aiming} {rival}" for rival in rivals_of(position))
+        case "first":
+            return tuple(f"first {seat}" for seat in rules.seats)
+        case "mission":
+            return tuple(f"mission {key}" for key in rules.components.missions[rules.seats[position.mover]])
+    return ()
 
 
 def points_for(die: int, slowing: int, bonus: int = 0) -> int:
@@ -154,62 +168,16 @@ def _block_actions(position: Position) -> tuple[Action, ...]:
     return actions
 
 
-def _roll_actions(position: Position) -> tuple[Action, ...]:
-    return (ROLL, *_card_actions(position, "before_roll"), *_zipline_actions(position))
-
-
-def _move_actions(position: Position) -> tuple[Action, ...]:
-    walks, climbs = destinations(position)
-    actions = moves_to(walks | climbs)
-    if may_stay(position, walks):
-        actions += (STAY,)
-    if position.card_move:
-        return actions
-    return actions + _card_actions(position, "after_roll") + _zipline_actions(position)
-
-
-def _card_actions(position: Position, timing: Timing) -> tuple[Action, ...]:
-    hand = position.players[position.mover].cards
-    if not hand or position.card_played:
-        return ()
-    cards = [card for word, card in position.rules.components.cards.items() if word in hand]
-    rivals = rivals_of(position)
-    return tuple([action for card in cards if card.keep == timing for action in plays_of(card, rivals)])
-
-
-def _aim_actions(position: Position) -> tuple[Action, ...]:
-    return tuple(f"play {position.aiming} {rival}" for rival in rivals_of(position))
-
-
-def _draw_actions(position: Position) -> tuple[Action, ...]:
-    # A printed deck is beyond the board's knowledge, and a refusal would tell what the others hold.
-    cards = position.rules.components.whole_deck() if position.rules.real_cards else position.deck
-    return tuple([f"draw {card}" for card in cards])
-
-
-def _zipline_actions(position: Position) -> tuple[Action, ...]:
-    if position.players[position.mover].zipline != "held":
-        return ()
-    return tuple(map(zipline_action, position.terrain.free_zipline_sites()))
-
-
-def _mission_actions(position: Position) -> tuple[Action, ...]:
-    rules = position.rules
-    return tuple(f"mission {square}" for square in rules.components.missions[rules.seats[position.mover]])
-
-
-_ACTIONS: Final[dict[Phase, Callable[[Position], tuple[Action, ...]]]] = {
-    "first": lambda position: tuple(f"first {seat}" for seat in position.rules.seats),
-    "mission": _mission_actions,
-    "setup": _block_actions,
-    "roll": _roll_actions,
-    "die": lambda _: DICE,
-    "move": _move_actions,
-    "answer": _block_actions,
-    "draw": _draw_actions,
-    "aim": _aim_actions,
-    "over": lambda _: (),
-}
+def _cards_and_ziplines(position: Position, timing: Timing) -> tuple[Action, ...]:
+    player = position.players[position.mover]
+    actions: tuple[Action, ...] = ()
+    if player.cards and not position.card_played:
+        for word, card in position.rules.components.cards.items():
+            if word in player.cards and card.keep == timing:
+                actions += tuple(plays_of(card, rivals_of(position)))
+    if player.zipline == "held":
+        actions += tuple(map(zipline_action, position.terrain.free_zipline_sites()))
+    return actions
 
 
 def opening(rules: Rules) -> Position:

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Final
 
-from engine import protocol
-from engine.errors import IllegalActionError
+from engine.basics import BasicState
 from engine.protocol import CHANCE, Action, Event, Seat
 from engine.quartier.rules.actions import names_in
-from engine.quartier.rules.effects import perform
+from engine.quartier.rules.effects import EFFECTS
 from engine.quartier.rules.position import Player, Position, destinations, legal_actions, may_stay
 from engine.quartier.views import PlayerView, Private, Public, View
 from engine.squares import NAMES
@@ -16,84 +14,70 @@ from engine.squares import NAMES
 _CHANCE_PHASES = frozenset({"first", "mission", "die", "draw"})
 
 
-class State:
+class State(BasicState):
     """A position, with its legal actions and each seat's view."""
 
     __slots__ = ("_actions", "actor", "position")
+    actor: str | None
 
     def __init__(self, position: Position) -> None:
         self.position = position
         self._actions: tuple[Action, ...] | None = None
-        self.actor: Final = CHANCE if position.phase in _CHANCE_PHASES else _turn(position)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, State) and self.position == other.position
-
-    def __hash__(self) -> int:
-        return hash(self.position.players)
+        self.actor = CHANCE if position.phase in _CHANCE_PHASES else self.turn
 
     @property
     def turn(self) -> Seat | None:
         """Who decides, or whom the pending roll or draw concerns."""
-        return _turn(self.position)
+        position = self.position
+        if position.phase in ("first", "over"):
+            return None
+        return position.rules.seats[position.placers[0] if position.placers else position.mover]
 
     def actions(self) -> Sequence[Action]:
         if self._actions is None:
             self._actions = legal_actions(self.position)
         return self._actions
 
-    def apply(self, action: Action) -> tuple["State", Sequence[Event]]:
-        if action not in (self._actions or self.actions()):
-            why = f"choose one of the actions listed for {self.actor}" if self.actor else "the game is over"
-            raise IllegalActionError(f"{action!r:.40} is not allowed now: {why}.")
+    def play(self, action: Action) -> tuple["State", Sequence[Event]]:
+        verb, _, rest = action.partition(" ")
         events: list[Event] = []
-        return State(perform(self.position, action, events)), events
+        return State(EFFECTS[verb](self.position, rest, events)), events
 
     def view(self, seat: Seat | None = None) -> View:
+        return super().view(seat if seat in self.position.rules.seats else None)
+
+    def private(self, seat: Seat) -> Private:
+        player = self.position.players[self.position.rules.seats.index(seat)]
+        return Private(None if player.key is None else NAMES[player.key], player.cards)
+
+    def public(self) -> Public:
         position = self.position
-        if seat not in position.rules.seats:
-            return protocol.View(None, _public(position), None, ())
-        player = position.players[position.rules.seats.index(seat)]
-        private = Private(None if player.key is None else NAMES[player.key], player.cards)
-        return protocol.View(seat, _public(position), private, self.actions() if seat == self.actor else ())
-
-    def scores(self) -> None:
-        return None
-
-
-def _turn(position: Position) -> Seat | None:
-    if position.phase in ("first", "over"):
-        return None
-    return position.rules.seats[position.placers[0] if position.placers else position.mover]
-
-
-def _public(position: Position) -> Public:
-    seats, terrain = position.rules.seats, position.terrain
-    moving = position.phase == "move"
-    walks, climbs = destinations(position) if moving else (0, 0)
-    return Public(
-        turn=_turn(position),
-        round=position.round,
-        winners=(seats[position.mover],) if position.phase == "over" else None,
-        phase=position.phase,
-        first=None if position.phase == "first" else seats[position.first],
-        pawns={seat: NAMES[player.square] for seat, player in zip(seats, position.players, strict=True)},
-        blocks={NAMES[square]: height for square, height in terrain.blocks},
-        ziplines=tuple([(NAMES[end], NAMES[other]) for end, other in terrain.ziplines]),
-        players=dict(zip(seats, map(_player_view, position.players), strict=True)),
-        roll=position.die if moving else None,
-        points=position.points if moving else None,
-        tailwind=moving and position.card_move,
-        card_played=position.card_played,
-        moves=names_in(walks),
-        ladder_moves=names_in(climbs),
-        may_stay=moving and may_stay(position, walks),
-        box=position.box,
-        deck=len(position.deck),
-        discards=position.discards,
-        aiming=position.aiming,
-        bonus=position.bonus,
-    )
+        seats, terrain = position.rules.seats, position.terrain
+        moving = position.phase == "move"
+        walks, climbs = destinations(position) if moving else (0, 0)
+        return Public(
+            turn=self.turn,
+            round=position.round,
+            winners=(seats[position.mover],) if position.phase == "over" else None,
+            phase=position.phase,
+            first=None if position.phase == "first" else seats[position.first],
+            pawns={seat: NAMES[player.square] for seat, player in zip(seats, position.players, strict=True)},
+            blocks={NAMES[square]: height for square, height in terrain.blocks},
+            ziplines=tuple([(NAMES[end], NAMES[other]) for end, other in terrain.ziplines]),
+            players=dict(zip(seats, map(_player_view, position.players), strict=True)),
+            roll=position.die if moving else None,
+            points=position.points if moving else None,
+            tailwind=moving and position.card_move,
+            card_played=position.card_played,
+            moves=names_in(walks),
+            ladder_moves=names_in(climbs),
+            may_stay=moving and may_stay(position, walks),
+            box=position.box,
+            deck=len(position.deck),
+            discards=position.discards,
+            aiming=position.aiming,
+            bonus=position.bonus,
+        )
 
 
 @lru_cache(maxsize=64)

@@ -1,6 +1,6 @@
 """The city with its blocks and ziplines, and where a pawn may go on it."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Final, NamedTuple
 
@@ -141,17 +141,17 @@ def _exits(free: int, bound: int) -> tuple[int, ...]:
     )
 
 
+@dataclass(unsafe_hash=True)
 class Terrain:
     """A city with its blocks and ziplines. It is immutable, and remembers the moves that it works out."""
 
-    def __init__(
-        self, city: City, blocks: tuple[Block, ...] = (), ziplines: tuple[Zipline, ...] = ()
-    ) -> None:
-        self.city: Final = city
-        self.blocks: Final = blocks
-        self.ziplines: Final = ziplines
-        self.blocked: Final = sum([1 << square for square, _ in blocks])
-        self.free_whites: Final = city.whites & ~(city.mysteries | self.blocked)
+    city: City
+    blocks: tuple[Block, ...] = ()
+    ziplines: tuple[Zipline, ...] = ()
+
+    def __post_init__(self) -> None:
+        self.blocked = sum([1 << square for square, _ in self.blocks])
+        self.free_whites = self.city.whites & ~(self.city.mysteries | self.blocked)
         self._reach: dict[tuple[int, bool, int, bool], tuple[int, int]] = {}
 
     @cached_property
@@ -167,22 +167,6 @@ class Terrain:
             zips_right=sum(1 << end for end, other in self.ziplines if other - end == 2),
             zips_down=sum(1 << end for end, other in self.ziplines if other - end != 2),
         )
-
-    @classmethod
-    def from_names(
-        cls, city: City, blocks: Mapping[Square, int], ziplines: tuple[tuple[Square, Square], ...]
-    ) -> "Terrain":
-        placed = tuple((INDEX[square], height) for square, height in blocks.items())
-        return cls(city, placed, tuple(zipline_between(*ends) for ends in ziplines))
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Terrain) and self._identity() == other._identity()
-
-    def __hash__(self) -> int:
-        return hash(self._identity())
-
-    def _identity(self) -> tuple[object, ...]:
-        return self.city, self.blocks, self.ziplines
 
     def with_block(self, square: int, height: int) -> "Terrain":
         return Terrain(self.city, (*self.blocks, (square, height)), self.ziplines)
@@ -225,4 +209,5 @@ def terrain_of(city: City, public: Public) -> Terrain:
 def _shared_terrain(
     city: City, blocks: tuple[tuple[Square, int], ...], ziplines: tuple[tuple[Square, Square], ...]
 ) -> Terrain:
-    return Terrain.from_names(city, dict(blocks), ziplines)
+    placed = tuple((INDEX[square], height) for square, height in blocks)
+    return Terrain(city, placed, tuple(zipline_between(*ends) for ends in ziplines))

@@ -13,9 +13,11 @@ from controller.commands._files import MapFile
 from engine.errors import LumiboardError
 from engine.quartier.files import default_components
 from engine.quartier.files.city import read_rows
+from engine.quartier.files.scenario import check_blocks, check_ziplines
+from engine.quartier.rules.actions import names_in
 from engine.quartier.rules.city import CENTRE_SQUARES, City
-from engine.quartier.rules.terrain import Terrain, zipline_between
-from engine.squares import INDEX, NAMES, Square, by_column, indices_in, mask_of, parse_square
+from engine.quartier.rules.terrain import Terrain
+from engine.squares import INDEX, Square, mask_of, parse_square
 
 MAX_LINE_BYTES = 64 * 1024
 _EXAMPLE = '{"from": "A1", "roll": 3}'
@@ -95,14 +97,14 @@ def _in_plain_words(cause: str) -> str:
     return f"{cause:.200}. Write one object a line, such as {_EXAMPLE}."
 
 
-def _destinations(city: City, question: _Question) -> list[Square]:
+def _destinations(city: City, question: _Question) -> tuple[Square, ...]:
     blocks: dict[Square, int] = {}
     for name, height in (question.blocks or {}).items():
-        square = _white_building(city, name)
+        square = parse_square(name)
         if blocks.setdefault(square, int(height)) != height:
             raise LumiboardError(f"{square} has two blocks: keep one.")
-    ziplines = tuple(_zipline(city, *ends) for ends in question.ziplines or ())
-    walks, climbs = Terrain.from_names(city, blocks, tuple(dict.fromkeys(ziplines))).destinations(
+    terrain = Terrain(city, check_blocks(city, blocks), check_ziplines(city, question.ziplines or ()))
+    walks, climbs = terrain.destinations(
         INDEX[_standing_place(question.start)],
         int(question.roll),
         int(question.roll if question.points is None else question.points),
@@ -110,7 +112,7 @@ def _destinations(city: City, question: _Question) -> list[Square]:
         ladder=bool(question.ladder),
         key=bool(question.key),
     )
-    return by_column(NAMES[index] for index in indices_in(walks | climbs))
+    return names_in(walks | climbs)
 
 
 def _standing_place(name: str) -> Square:
@@ -118,19 +120,3 @@ def _standing_place(name: str) -> Square:
     if square in CENTRE_SQUARES:
         raise LumiboardError(f"{square} is in the centre, where the race is over: put the pawn elsewhere.")
     return square
-
-
-def _white_building(city: City, name: str) -> Square:
-    square = parse_square(name)
-    if not city.whites >> INDEX[square] & 1:
-        raise LumiboardError(f"{square} is no white building: a block goes only on one.")
-    return square
-
-
-def _zipline(city: City, *names: str) -> tuple[Square, Square]:
-    end, other = sorted(map(parse_square, names))
-    if zipline_between(end, other) not in city.zipline_sites:
-        raise LumiboardError(
-            f"No zipline joins {end} to {other}: it needs two buildings across one street square."
-        )
-    return end, other

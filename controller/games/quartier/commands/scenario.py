@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from engine.errors import LumiboardError
+from engine.errors import prefixed
 from engine.textfile import printable
 
 
@@ -18,7 +18,5 @@ def command(
     from controller.simulator.script import load_scenario
 
     scenario = load_scenario(file)
-    try:
+    with prefixed(f"In the scenario {printable(str(file))}:"):
         print(json.dumps(run_scenario(scenario)))
-    except LumiboardError as error:
-        raise LumiboardError(f"In the scenario {printable(str(file))}: {error}") from None

@@ -1,6 +1,6 @@
 """A survey's counts as the figures that people read. `map report --json` prints them."""
 
-from math import sqrt
+from math import ceil, sqrt
 from statistics import NormalDist, fmean
 
 from msgspec import Struct
@@ -89,7 +89,9 @@ class Figures(Struct, frozen=True):
 
 def figures_of(game: Race, survey: Survey, bots: str, seed: int) -> Figures:
     """Works out the figures of a survey in which at least one game has finished."""
-    seats, finished, lengths = game.seats, survey.finished, survey.lengths
+    seats, finished, lengths = game.seats, survey.finished, sorted(survey.lengths.elements())
+    p10, median, p90 = (lengths[ceil(share * finished) - 1] for share in (0.1, 0.5, 0.9))
+    by_length = dict(sorted(survey.lengths.items()))
     # Several seats are judged at once, so each gets its part of the risk of a false alarm.
     strict = {seat: Rate.of(survey.wins[seat], finished, _RISK / len(seats)) for seat in seats}
     any_card = Rate.of(survey.cards_won.total(), survey.cards_drawn.total())
@@ -108,15 +110,7 @@ def figures_of(game: Race, survey: Survey, bots: str, seed: int) -> Figures:
             }
             for seat in seats
         },
-        rounds=Rounds(
-            round(fmean(lengths.elements()), 2),
-            min(lengths),
-            survey.rounds_within(0.1),
-            survey.rounds_within(0.5),
-            survey.rounds_within(0.9),
-            max(lengths),
-            dict(sorted(lengths.items())),
-        ),
+        rounds=Rounds(round(fmean(lengths), 2), lengths[0], p10, median, p90, lengths[-1], by_length),
         traffic={square: survey.landings[square] for square in by_column(survey.landings)},
         blocks={square: survey.blocks[square] for square in by_column(survey.blocks)},
         cards=_card_worths(game, survey, any_card),
