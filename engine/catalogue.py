@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from importlib.metadata import EntryPoint
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -17,15 +18,8 @@ from engine.squares import NAMES
 _LONGEST_WORD = 64
 
 
-class _Loaded(NamedTuple):
-    """A game that has loaded and passed its checks."""
-
-    kind: GameType
-    player_counts: tuple[int, ...]
-
-
 @plugins.cached
-def _loaded() -> dict[str, _Loaded]:
+def _loaded() -> dict[str, GameType]:
     return {}
 
 
@@ -54,12 +48,20 @@ def spelt_as_installed(text: str) -> str:
 
 def game_type(name: str) -> GameType:
     """Returns a game's declaration. Raises `GameUnavailableError` if the game cannot be played."""
-    return _find(name).kind
+    if is_available(name):
+        return _loaded()[name]
+    if failure := plugins.failure_of(name, "game"):
+        raise plugins.unavailable(failure)
+    if not (names := game_names()):
+        raise GameUnavailableError("No game is installed. In a checkout, run: pip install --editable .")
+    raise GameUnavailableError(
+        f"There is no game {name!r:.40}: choose {' or '.join(names)}, or install the package that has it."
+    )
 
 
 def player_counts(name: str) -> tuple[int, ...]:
     """Returns the numbers of players that a game takes, from the fewest to the most."""
-    return _find(name).player_counts
+    return game_type(name).players or ()
 
 
 def nearest_player_count(name: str, players: int) -> int:
@@ -109,31 +111,19 @@ def new_game(
     return game_type(name).create(SEATING[players], complete_options(name, options or {}), files or {})
 
 
-def _find(name: str) -> _Loaded:
-    if is_available(name):
-        return _loaded()[name]
-    if failure := plugins.failure_of(name, "game"):
-        raise plugins.unavailable(failure)
-    if not (names := game_names()):
-        raise GameUnavailableError("No game is installed. In a checkout, run: pip install --editable .")
-    raise GameUnavailableError(
-        f"There is no game {name!r:.40}: choose {' or '.join(names)}, or install the package that has it."
-    )
-
-
 def _load(point: EntryPoint) -> None:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,31}", point.name):
         raise LumiboardError("a game's name is 1 to 32 letters, digits, - or _")
-    kind = check_declaration(point.load(), point.name)
-    counts = playable_counts(kind)
+    kind = _check_declaration(point.load(), point.name)
+    counts = _playable_counts(kind)
     # From here on the game's own code may look itself up, as `restore` does.
-    _loaded()[point.name] = _Loaded(kind, counts)
+    _loaded()[point.name] = kind if kind.players == counts else replace(kind, players=counts)
     # The built-in games pass this in the test suite, which keeps it out of a Pi's start-up.
     if not plugins.is_built_in(point.name):
         check_opening(kind, counts[0])
 
 
-def check_declaration(kind: object, name: str) -> GameType:
+def _check_declaration(kind: object, name: str) -> GameType:
     if not isinstance(kind, GameType):
         raise LumiboardError(f"its entry point names a {type(kind).__name__}, and must name a GameType")
     if kind.name != name:
@@ -152,7 +142,7 @@ def check_declaration(kind: object, name: str) -> GameType:
     return kind
 
 
-def playable_counts(kind: GameType) -> tuple[int, ...]:
+def _playable_counts(kind: GameType) -> tuple[int, ...]:
     """Returns the player counts that a game declares, or else those for which it can be made."""
     if kind.players is not None:
         return tuple(sorted(set(kind.players)))

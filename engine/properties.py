@@ -5,6 +5,7 @@ Each property takes a finished match, and raises `AssertionError` with the rule 
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from random import Random
 
 from msgspec.json import decode, encode
@@ -81,7 +82,9 @@ def nothing_unlisted_applies(match: Match) -> None:
     played = set(match.actions())
     for state in [match.state, *_states(match, 25)]:
         for action in played - set(state.actions()):
-            _require(_raises(IllegalActionError, state.apply, action), f"`{action}` applies while unlisted")
+            with suppress(IllegalActionError):
+                state.apply(action)
+                raise AssertionError(f"`{action}` applies while unlisted.")
 
 
 def actions_parse_however_they_are_typed_and_nonsense_does_not(match: Match) -> None:
@@ -91,7 +94,9 @@ def actions_parse_however_they_are_typed_and_nonsense_does_not(match: Match) -> 
         for typed in (action, f"  {action.swapcase().replace(' ', '   ')}\t"):
             _require(parse(typed) == action, f"{typed!r} must parse as `{action}`")
     for text in ("", "no such action", "\0", "x" * 9999):
-        _require(_raises(MalformedActionError, parse, text), f"{text!r:.20} must be a MalformedActionError")
+        with suppress(MalformedActionError):
+            parse(text)
+            raise AssertionError(f"{text!r:.20} must be a MalformedActionError.")
 
 
 def a_replay_from_the_stored_setup_is_the_same_match(match: Match) -> None:
@@ -231,11 +236,3 @@ def _states(match: Match, every: int = 1) -> list[State]:
 def _require(holds: object, rule: str) -> None:
     if not holds:
         raise AssertionError(f"{rule}.")
-
-
-def _raises(kind: type[Exception], function: Callable[[str], object], text: str) -> bool:
-    try:
-        function(text)
-    except kind:
-        return True
-    return False

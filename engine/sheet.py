@@ -13,16 +13,18 @@ import unicodedata
 import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Final, NamedTuple
+from pathlib import Path
 from xml.etree import ElementTree
 
 import msgspec
 
-from engine.errors import LumiboardError
+from engine.errors import LumiboardError, prefixed
+from engine.textfile import printable, read_start, text_of
 
-MAX_WORKBOOK_BYTES: Final = 4 << 20
-MAX_ROWS: Final = 500
-MAX_COLUMNS: Final = 200
+_MAX_TEXT_BYTES = 256 << 10
+_MAX_WORKBOOK_BYTES = 4 << 20
+_MAX_ROWS = 500
+_MAX_COLUMNS = 200
 _MAX_UNPACKED_BYTES = 16 << 20
 _MAX_SHEETS = 32
 _MAX_MEMORY = 256 << 20
@@ -30,24 +32,21 @@ _MAX_SECONDS = 20
 _MAX_CELL = 100
 _DECORATION = re.compile(r"""^=?["'‘’“”]+|["'‘’“”]+$""")
 _WHOLE_NUMBER = re.compile(r"\+?0*(\d{1,6})(?:[.,]0*)?(?:E[+-]?0+)?", re.ASCII | re.IGNORECASE)
+TOO_LARGE = f"A sheet has over {_MAX_ROWS} rows or {_MAX_COLUMNS} columns: put the city on one of its own."
 _UNREADABLE = (
-    f"It is damaged, is no workbook, or has cells far beyond the limit of {MAX_ROWS} rows "
-    f"by {MAX_COLUMNS} columns: save the sheet again on its own, or as CSV."
+    f"It is damaged, is no workbook, or has cells far beyond the limit of {_MAX_ROWS} rows "
+    f"by {_MAX_COLUMNS} columns: save the sheet again on its own, or as CSV."
 )
 
 
-class Row(NamedTuple):
-    """One row of a sheet. Its cells have no outer spaces, quotes or invisible characters."""
-
-    line: int
-    """Where it starts in the file, from 1."""
-    cells: tuple[str, ...]
+Rows = dict[int, list[str]]
+"""Each row's cells, by the line where it starts in the file, from 1."""
 
 
 class Sheet(msgspec.Struct):
-    """One visible sheet of a workbook, with what makes it look different in a spreadsheet program."""
+    """A CSV file or one sheet of a workbook, with what makes it look different in a spreadsheet program."""
 
-    rows: list[Row] | None
+    rows: Rows | None
     """None for a sheet past the limits."""
     merged: list[tuple[int, int]] = []
     """The row and column, from 1, of the top left cell of each merged range."""
@@ -68,17 +67,26 @@ def column_name(number: int) -> str:
     return column_name((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""
 
 
-def split_csv(text: str) -> list[Row]:
-    """Returns the rows that hold anything."""
+def read_sheets(path: Path, what: str) -> dict[str, Sheet]:
+    """Returns each visible sheet by its name. `what` names the file in messages, as in "map"."""
+    data = read_start(path, _MAX_WORKBOOK_BYTES + 1, what)
+    # Both kinds of workbook are ZIP archives.
+    text = None if data.startswith(b"PK\x03\x04") else text_of(data, path, _MAX_TEXT_BYTES, what)
+    with prefixed(f"The {what} {printable(str(path))} cannot be used."):
+        return _read_in_another_process(data) if text is None else {"": _read_csv(text)}
+
+
+def _read_csv(text: str) -> Sheet:
     rows = _split(text)
     # A spreadsheet that expects another separator opens each line into one cell, and saves it so.
     if 2 * sum(any(cells[1:]) for cells in rows.values()) < sum(map(any, rows.values())):
         rows = _split("\n".join("".join(rows.get(line, [])[:1]) for line in range(1, max(rows) + 1)))
-    return _tidy_rows(rows.items())
+    rows = _tidy_rows(rows.items())
+    fits = len(rows) <= _MAX_ROWS and all(len(cells) <= _MAX_COLUMNS for cells in rows.values())
+    return Sheet(rows if fits else None)
 
 
-def _split(text: str) -> dict[int, list[str]]:
-    """Returns the cells of each row, by the line where it starts."""
+def _split(text: str) -> Rows:
     import clevercsv
 
     dialect = clevercsv.Sniffer().sniff(text[:20_000], ",;\t|")
@@ -96,14 +104,15 @@ def _split(text: str) -> dict[int, list[str]]:
     return rows
 
 
-def _tidy_rows(rows: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
-    tidy = []
+def _tidy_rows(rows: Iterable[tuple[int, Iterable[object]]]) -> Rows:
+    """Strips cells of outer spaces, quotes and invisible characters, and drops the empty rows."""
+    tidy = {}
     for line, raw in rows:
         cells = [_tidy(str(cell)) for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            tidy.append(Row(line, tuple(cells)))
+            tidy[line] = cells
     return tidy
 
 
@@ -113,10 +122,9 @@ def _tidy(cell: str) -> str:
     return plain_number(_DECORATION.sub("", cell.strip()).strip())
 
 
-def read_workbook(data: bytes) -> dict[str, Sheet]:
-    """Returns each visible sheet by its name."""
-    if len(data) > MAX_WORKBOOK_BYTES:
-        raise LumiboardError(f"It is over {MAX_WORKBOOK_BYTES >> 20} MiB, the limit: save the sheet as CSV.")
+def _read_in_another_process(data: bytes) -> dict[str, Sheet]:
+    if len(data) > _MAX_WORKBOOK_BYTES:
+        raise LumiboardError(f"It is over {_MAX_WORKBOOK_BYTES >> 20} MiB, the limit: save the sheet as CSV.")
     try:
         command = [sys.executable, "-P", "-m", __name__]
         done = subprocess.run(command, input=data, capture_output=True, timeout=_MAX_SECONDS)
@@ -148,7 +156,7 @@ def _read_workbook(file: io.BytesIO) -> str | dict[str, Sheet]:
     for name, sheet in sheets.items():
         cells = book.get_sheet_by_name(name)
         top, left = cells.start or (0, 0)
-        if cells.height <= MAX_ROWS and left + cells.width <= MAX_COLUMNS:
+        if cells.height <= _MAX_ROWS and left + cells.width <= _MAX_COLUMNS:
             sheet.rows = _tidy_rows(enumerate(([""] * left + row for row in cells.to_python()), top + 1))
     # calamine gives only values. The rest only explains faults, so a sound city does not depend on it.
     with suppress(KeyError, ValueError, MemoryError, ElementTree.ParseError):
@@ -167,7 +175,7 @@ def _xml(archive: zipfile.ZipFile, part: str) -> ElementTree.Element:
 
 
 def _note_xlsx_layout(archive: zipfile.ZipFile, sheets: dict[str, Sheet]) -> None:
-    columns = {column_name(number): number for number in range(1, MAX_COLUMNS + 1)}
+    columns = {column_name(number): number for number in range(1, _MAX_COLUMNS + 1)}
 
     def place(cells: str) -> tuple[int, int]:
         letters, digits, _ = re.split(r"(\d+)", cells, maxsplit=1)
@@ -182,7 +190,7 @@ def _note_xlsx_layout(archive: zipfile.ZipFile, sheets: dict[str, Sheet]) -> Non
             if each.tag == "row" and is_hidden:
                 sheet.hidden_rows.append(int(each.attrib["r"]))
             elif each.tag == "col" and is_hidden:
-                last = min(int(each.attrib["max"]), MAX_COLUMNS)
+                last = min(int(each.attrib["max"]), _MAX_COLUMNS)
                 sheet.hidden_columns += range(int(each.attrib["min"]), last + 1)
             elif each.tag == "mergeCell":
                 sheet.merged.append(place(each.attrib["ref"]))
@@ -194,16 +202,14 @@ def _note_ods_layout(archive: zipfile.ZipFile, sheets: dict[str, Sheet]) -> None
     def numbered(elements: Iterable[ElementTree.Element], way: str) -> dict[int, ElementTree.Element]:
         found: list[ElementTree.Element] = []
         for each in elements:
-            found += [each] * min(int(each.get(f"number-{way}-repeated", 1)), MAX_ROWS - len(found))
+            found += [each] * min(int(each.get(f"number-{way}-repeated", 1)), _MAX_ROWS - len(found))
         return dict(enumerate(found, 1))
 
     for table in _xml(archive, "content.xml").iter("table"):
         if (sheet := sheets.get(table.get("name", ""))) is None:
             continue
-        columns, rows = (
-            numbered(table.iter("table-column"), "columns"),
-            numbered(table.iter("table-row"), "rows"),
-        )
+        columns = numbered(table.iter("table-column"), "columns")
+        rows = numbered(table.iter("table-row"), "rows")
         for hidden, lines in ((sheet.hidden_columns, columns), (sheet.hidden_rows, rows)):
             hidden += [n for n, line in lines.items() if line.get("visibility", "visible") != "visible"]
         for y, row in rows.items():

@@ -270,6 +270,7 @@ def _offer_castle(position: Position, events: Events, seats: tuple[Seat, ...]) -
 
 
 def _end_round(position: Position, events: Events) -> None:
+    """Rewards the castle's best builder, then ends the game or starts the next round."""
     # `max` keeps the first of equals, who is the earlier passer.
     best = max(position.passed, key=lambda seat: position.players[seat].batches)
     if batches := position.players[best].batches:
@@ -311,13 +312,14 @@ def _needs_answer(position: Position, events: Events, effect: Effect) -> bool:
     """Settles the effect, unless it leaves its taker more than one sensible answer."""
     number = position.resolving
     building = position.road[number - 1]
-    if effect.effect == "gain":
-        _gain(position, events, effect)
-    elif effect.effect == "stock" and building.stock:
+    from_stock = effect.effect == "stock" and building.stock
+    if from_stock:
         position.put(number, replace(building, stock=building.stock - 1))
-        _gain(position, events, effect)
+    if from_stock or effect.effect == "gain":
+        position.trade(position.turn, get=effect.cubes, deniers=effect.deniers)
+        _report(position, events, "gained", cubes=effect.cubes, deniers=effect.deniers)
     elif not (choices := effect_choices(position)):
-        events.append(Event("unusable", {"seat": position.turn, "number": number}))
+        _report(position, events, "unusable")
     elif effect.effect == "swap" and len(choices) == 1:
         # Gold does all that another cube does, and scores more.
         _answer(position, events, *choices[0].split())
@@ -328,11 +330,6 @@ def _needs_answer(position: Position, events: Events, effect: Effect) -> bool:
 
 def _report(position: Position, events: Events, code: str, **details: object) -> None:
     events.append(Event(code, {"seat": position.turn, "number": position.resolving, **details}))
-
-
-def _gain(position: Position, events: Events, effect: Effect) -> None:
-    position.trade(position.turn, get=effect.cubes, deniers=effect.deniers)
-    _report(position, events, "gained", cubes=effect.cubes, deniers=effect.deniers)
 
 
 def _answer(position: Position, events: Events, verb: str, word: str = "", paid: str = "") -> None:

@@ -1,5 +1,6 @@
 """A public view as text for a terminal, in Rich markup."""
 
+from engine.caylus.position import cubes_of
 from engine.caylus.rules import Rules
 from engine.caylus.views import RESIDENCE, Building, CaylusPublic
 from engine.protocol import Seat
@@ -60,18 +61,8 @@ def _card(rules: Rules, public: CaylusPublic, number: int, building: Building) -
 
 
 def _goods(rules: Rules, public: CaylusPublic, seat: Seat) -> str:
-    player = public.players[seat]
-    amounts = (
-        player.food,
-        player.wood,
-        player.stone,
-        player.gold,
-        player.deniers,
-        player.workers,
-        player.hand_size,
-        len(player.tokens),
-        public.scores[seat].total,
-    )
+    player, score = public.players[seat], public.scores[seat].total
+    amounts = (*cubes_of(player), player.deniers, player.workers, player.hand_size, len(player.tokens), score)
     cells = " ".join(f"{amount:>{len(title)}}" for title, amount in zip(_GOODS, amounts, strict=True))
     prestige = ", ".join(_name(rules, card) for card in player.prestige)
     return f"{_coloured(seat, 6)} {cells}  {prestige}".rstrip()

@@ -17,15 +17,9 @@ from engine.quartier.analysis.coach import RaceCoach
 from engine.quartier.analysis.missions import balanced_missions
 from engine.quartier.bots.expert import ExpertBot
 from engine.quartier.bots.greedy import GreedyBot
-from engine.quartier.files import (
-    check_box,
-    check_deck,
-    check_missions,
-    default_components,
-    missions_of_positions,
-    read_components,
-)
+from engine.quartier.files import check_deck, default_components, missions_of_positions, read_components
 from engine.quartier.files.scenario import described_position, seats_in
+from engine.quartier.files.tables import check_box, check_missions
 from engine.quartier.rules import actions
 from engine.quartier.rules.city import City
 from engine.quartier.rules.components import Components

@@ -1,6 +1,5 @@
-"""Reads and checks the missions, the deck and the box, from an owner's files or from a saved match."""
+"""Reads the city, the missions, the deck and the box: the built-in ones, or an owner's files."""
 
-import re
 import tomllib
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -10,19 +9,13 @@ from typing import Final, TypeVar
 from engine.errors import LumiboardError, prefixed
 from engine.protocol import SEATS
 from engine.quartier.files.city import read_rows
-from engine.quartier.files.deck import check_cards
-from engine.quartier.files.fields import entries, whole
-from engine.quartier.rules.city import CENTRE_SQUARES, CORNERS, HEIGHTS, City
-from engine.quartier.rules.components import Box, Cards, Components, Deck, Missions
-from engine.squares import Square, parse_square
+from engine.quartier.files.tables import check_box, check_cards, check_missions
+from engine.quartier.rules.city import City
+from engine.quartier.rules.components import Cards, Components, Deck, Missions
 from engine.textfile import printable, read_toml
 
 DATA: Final = Path(__file__).parent.with_name("data")
 MAX_BYTES: Final = 16 * 1024
-MAX_MISSIONS: Final = 12
-MAX_LADDERS: Final = 9
-MAX_BLOCKS: Final = 10
-MAX_SPARES: Final = 40
 
 T = TypeVar("T")
 
@@ -60,48 +53,9 @@ def read_components(files: Mapping[str, Path]) -> Components:
     return Components(city, missions, deck, box, cards)
 
 
-def check_missions(table: object) -> Missions:
-    decks = entries(table, SEATS, required=SEATS)
-    return {seat: _mission_deck(seat, decks[seat]) for seat in SEATS}
-
-
 def check_deck(table: object) -> tuple[Deck, Cards]:
     """Returns a deck from its table, in which each entry counts a built-in card or defines a new one."""
     return check_cards(table, default_components().cards)
-
-
-def check_box(table: object) -> Box:
-    box = entries(table, Box._fields, required=Box._fields)
-    return Box(
-        whole(box["ladders"], "ladders", 0, MAX_LADDERS),
-        _heights(box["blocks"], "blocks", MAX_BLOCKS),
-        _heights(box["spares"], "spares", MAX_SPARES),
-    )
-
-
-def key_square(seat: str, written: object) -> Square:
-    square = parse_square(written)
-    if square in CENTRE_SQUARES or square == CORNERS[seat]:
-        raise LumiboardError(f"{seat}'s key cannot lie on {square}: keep off the centre and its own corner.")
-    return square
-
-
-def _mission_deck(seat: str, squares: object) -> tuple[Square, ...]:
-    if isinstance(squares, str):
-        squares = re.findall(r"[^\s,;]+", squares)
-    if not isinstance(squares, list | tuple) or not 1 <= len(squares) <= MAX_MISSIONS:
-        raise LumiboardError(f'{seat} needs a list of 1 to {MAX_MISSIONS} squares, such as ["O2", "N8"].')
-    deck = tuple(key_square(seat, square) for square in squares)
-    for square in deck:
-        if deck.count(square) > 1:
-            raise LumiboardError(f"{seat} has {square} twice: keep one.")
-    return deck
-
-
-def _heights(heights: object, name: str, most: int) -> tuple[int, ...]:
-    if not isinstance(heights, list | tuple) or len(heights) > most:
-        raise LumiboardError(f"{name} needs a list of at most {most} heights, such as [2, 3, 4].")
-    return tuple(sorted(whole(height, f"A height in {name}", HEIGHTS[0], HEIGHTS[-1]) for height in heights))
 
 
 def _read(path: Path, what: str, check: Callable[[object], T]) -> T:

@@ -10,21 +10,9 @@ from pathlib import Path
 
 from engine.errors import LumiboardError, prefixed
 from engine.quartier.rules.city import CELLS, CENTRE_SQUARES
-from engine.sheet import (
-    MAX_COLUMNS,
-    MAX_ROWS,
-    MAX_WORKBOOK_BYTES,
-    Row,
-    Sheet,
-    column_name,
-    plain_number,
-    read_workbook,
-    split_csv,
-)
+from engine.sheet import TOO_LARGE, Sheet, column_name, plain_number, read_sheets
 from engine.squares import COLUMNS, NAMES, SIZE
-from engine.textfile import printable, read_start, text_of
-
-MAX_BYTES = 256 * 1024
+from engine.textfile import printable
 
 Rows = tuple[tuple[str, ...], ...]
 _Line = Sequence[str]
@@ -35,33 +23,27 @@ _NUMBERS = {str(number): number - 1 for number in range(100)}
 _SPELLING = "Use S (street), W (white building), 2 to 6 or C (centre); add ? for a mystery square."
 _ENOUGH_LABELS = 12
 _FAULTS_SHOWN = 6
-_TOO_LARGE = f"A sheet has over {MAX_ROWS} rows or {MAX_COLUMNS} columns: put the city on one of its own."
 
 
 def read_rows(path: Path) -> Rows:
     """Returns the city's 16 rows of 16 cells, each spelt as in `CELLS`."""
-    data = read_start(path, MAX_WORKBOOK_BYTES + 1, "map")
-    # Both kinds of workbook are ZIP archives.
-    text = None if data.startswith(b"PK\x03\x04") else text_of(data, path, MAX_BYTES, "map")
+    sheets = read_sheets(path, "map")
     with prefixed(f"The map {printable(str(path))} cannot be used."):
-        return _from_workbook(read_workbook(data)) if text is None else _checked(_find_grid(split_csv(text)))
+        return _only_city(sheets)
 
 
-def _from_workbook(sheets: dict[str, Sheet]) -> Rows:
+def _only_city(sheets: dict[str, Sheet]) -> Rows:
     """Reads the one sheet that is full of squares. Other sheets may hold anything."""
-    squares = {
-        name: [_spell(cell) for row in sheet.rows or () for cell in row.cells if _spell(cell) in CELLS]
-        for name, sheet in sheets.items()
-    }
+    squares = {name: _squares(sheet).values() for name, sheet in sheets.items()}
     # A table of scores is full of 2 to 6 as well, but it has no centre.
     cities = [name for name, cells in squares.items() if len(cells) >= len(NAMES) // 2 and "C" in cells]
     if not cities and any(sheet.rows is None for sheet in sheets.values()):
-        raise LumiboardError(_TOO_LARGE)
+        raise LumiboardError(TOO_LARGE)
     found = set()
     for name in cities or [max(sheets, key=lambda n: len(squares[n]) + len(sheets[n].unsaved), default="")]:
-        sheet = sheets.get(name, Sheet([]))
+        sheet = sheets.get(name, Sheet({}))
         try:
-            found.add(_checked(_find_grid(sheet.rows or [])))
+            found.add(_checked(_find_grid(sheet.rows or {})))
         except LumiboardError as fault:
             where = f"On its sheet {name!r:.40}: " if len(sheets) > 1 else ""
             raise LumiboardError(f"{where}{' '.join(islice(_unseen_causes(sheet), 3)) or fault}") from None
@@ -71,15 +53,20 @@ def _from_workbook(sheets: dict[str, Sheet]) -> Rows:
     return found.pop()
 
 
+def _squares(sheet: Sheet) -> dict[tuple[int, int], str]:
+    """Returns the cells that are spelt like squares, by row and column."""
+    cells = {(y, x): _spell(cell) for y, row in (sheet.rows or {}).items() for x, cell in enumerate(row, 1)}
+    return {place: cell for place, cell in cells.items() if cell in CELLS}
+
+
 def _unseen_causes(sheet: Sheet) -> Iterator[str]:
     """Yields each reason why a city that looks right in a spreadsheet program was read otherwise."""
-    cells = {(y, x): _spell(cell) for y, row in sheet.rows or () for x, cell in enumerate(row, 1)}
-    squares = [place for place, cell in cells.items() if cell in CELLS]
+    squares = _squares(sheet)
     rows, columns = Counter(y for y, _ in squares), Counter(x for _, x in squares)
     for y, x in sheet.unsaved:
         yield f"Cell {column_name(x)}{y} is a formula with no saved value: type the value in its place."
     for y, x in sheet.merged:
-        if cells.get((y, x)) in CELLS - {"C"}:
+        if squares.get((y, x), "C") != "C":
             yield f"Cell {column_name(x)}{y} is merged with others: unmerge them, and fill each square."
     hidden = [f"Row {y}" for y in sheet.hidden_rows if rows[y] > SIZE // 2]
     hidden += [f"Column {column_name(x)}" for x in sheet.hidden_columns if columns[x] > SIZE // 2]
@@ -94,13 +81,11 @@ def _spell(cell: str) -> str:
     return text
 
 
-def _find_grid(sheet: list[Row]) -> list[list[str]]:
-    width = max((len(row.cells) for row in sheet), default=0)
+def _find_grid(sheet: dict[int, list[str]]) -> list[list[str]]:
     if not sheet:
         raise LumiboardError("It is empty: a city is 16 rows of 16 squares.")
-    if len(sheet) > MAX_ROWS or width > MAX_COLUMNS:
-        raise LumiboardError(_TOO_LARGE)
-    typed = [[*row.cells, *[""] * (width - len(row.cells))] for row in sheet]
+    width = max(map(len, sheet.values()))
+    typed = [row + [""] * (width - len(row)) for row in sheet.values()]
     rows = [[_spell(cell) for cell in row] for row in typed]
     headers = [row for row in rows if _is_labels(row)]
     margins = [column for column in zip(*rows, strict=True) if _is_labels(column)]
@@ -115,7 +100,7 @@ def _find_grid(sheet: list[Row]) -> list[list[str]]:
         beyond = rows[y][xs[-1] + 1 : xs[-1] + 2]
         if any(0 < len(cell) <= 2 and cell != label for cell in beyond):
             raise LumiboardError(
-                f"Row {label or ys.index(y) + 1} (line {sheet[y].line}) has more than 16 squares: "
+                f"Row {label or ys.index(y) + 1} (line {list(sheet)[y]}) has more than 16 squares: "
                 "remove the extra one."
             )
 

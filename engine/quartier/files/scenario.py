@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from engine.errors import LumiboardError, prefixed
 from engine.protocol import SEATS, Seat
-from engine.quartier.files import MAX_LADDERS, key_square
-from engine.quartier.files.fields import entries, whole
+from engine.quartier.files.tables import MAX_LADDERS, entries, key_square, whole
 from engine.quartier.rules.city import CENTRE_SQUARES, HEIGHTS, City, Zipline
 from engine.quartier.rules.position import Player, Position, Rules, opening
 from engine.quartier.rules.terrain import Block, Terrain, zipline_between

@@ -1,16 +1,22 @@
-"""Checks a mystery deck as its owner wrote it, and names the card and the field that is wrong."""
+"""Checks the tables that an owner typed: the missions, the box and the deck. An error names the entry."""
 
 import re
 import unicodedata
 from collections.abc import Mapping
-from typing import Final, TypeVar, get_args
+from typing import Any, Final, TypeVar, get_args
 
 from engine.errors import LumiboardError, prefixed
-from engine.quartier.files.fields import entries, whole
-from engine.quartier.rules.components import Card, Cards, Deck, Effect, Target, Timing
+from engine.protocol import SEATS
+from engine.quartier.rules.city import CENTRE_SQUARES, CORNERS, HEIGHTS
+from engine.quartier.rules.components import Box, Card, Cards, Deck, Effect, Missions, Target, Timing
+from engine.squares import Square, parse_square
 
 LANGUAGES: Final = ("en", "fr")
 FIELDS: Final = ("name", "keep", "effect", "amount", "target", "picture")
+MAX_MISSIONS: Final = 12
+MAX_LADDERS: Final = 9
+MAX_BLOCKS: Final = 10
+MAX_SPARES: Final = 40
 MAX_KINDS: Final = 40
 MAX_COPIES: Final = 20
 MAX_ID: Final = 32
@@ -30,7 +36,73 @@ _EMOJI_JOINER = "\u200d"
 T = TypeVar("T", bound=str)
 
 
-def card_id(written: object) -> str:
+def entries(table: object, names: tuple[str, ...], required: tuple[str, ...] = ()) -> dict[str, Any]:
+    """Returns a table by its proper names, whatever their letter case, hyphens and spaces."""
+    if not isinstance(table, Mapping):
+        raise LumiboardError(f"Expected a table of {', '.join(names)}, not {table!r:.40}.")
+    proper = {name.replace("_", ""): name for name in names}
+    found = {}
+    for written, value in table.items():
+        name = proper.get(re.sub(r"[\s_-]", "", str(written).lower()))
+        if name is None:
+            raise LumiboardError(f"{written!r:.40} is unknown: the names are {', '.join(names)}.")
+        if name in found:
+            raise LumiboardError(f"{name} is given twice: keep one.")
+        found[name] = value
+    for name in required:
+        if name not in found:
+            raise LumiboardError(f"{name} is missing: give each of {', '.join(required)}.")
+    return found
+
+
+def whole(value: object, name: str, least: int, most: int) -> int:
+    if isinstance(value, str) and re.fullmatch(r"\s*[+-]?[0-9]{1,4}\s*", value):
+        value = int(value)
+    if isinstance(value, bool) or not isinstance(value, int | float) or value not in range(least, most + 1):
+        raise LumiboardError(f"{name} cannot be {value!r:.40}: give a whole number from {least} to {most}.")
+    return int(value)
+
+
+def check_missions(table: object) -> Missions:
+    decks = entries(table, SEATS, required=SEATS)
+    return {seat: _mission_deck(seat, decks[seat]) for seat in SEATS}
+
+
+def _mission_deck(seat: str, squares: object) -> tuple[Square, ...]:
+    if isinstance(squares, str):
+        squares = re.findall(r"[^\s,;]+", squares)
+    if not isinstance(squares, list | tuple) or not 1 <= len(squares) <= MAX_MISSIONS:
+        raise LumiboardError(f'{seat} needs a list of 1 to {MAX_MISSIONS} squares, such as ["O2", "N8"].')
+    deck = tuple(key_square(seat, square) for square in squares)
+    for square in deck:
+        if deck.count(square) > 1:
+            raise LumiboardError(f"{seat} has {square} twice: keep one.")
+    return deck
+
+
+def key_square(seat: str, written: object) -> Square:
+    square = parse_square(written)
+    if square in CENTRE_SQUARES or square == CORNERS[seat]:
+        raise LumiboardError(f"{seat}'s key cannot lie on {square}: keep off the centre and its own corner.")
+    return square
+
+
+def check_box(table: object) -> Box:
+    box = entries(table, Box._fields, required=Box._fields)
+    return Box(
+        whole(box["ladders"], "ladders", 0, MAX_LADDERS),
+        _heights(box["blocks"], "blocks", MAX_BLOCKS),
+        _heights(box["spares"], "spares", MAX_SPARES),
+    )
+
+
+def _heights(heights: object, name: str, most: int) -> tuple[int, ...]:
+    if not isinstance(heights, list | tuple) or len(heights) > most:
+        raise LumiboardError(f"{name} needs a list of at most {most} heights, such as [2, 3, 4].")
+    return tuple(sorted(whole(height, f"A height in {name}", HEIGHTS[0], HEIGHTS[-1]) for height in heights))
+
+
+def _card_id(written: object) -> str:
     """Returns the word that a heading has in actions: `vent_arriere` for `Vent arrière`."""
     plain = unicodedata.normalize("NFKD", str(written).casefold().replace("œ", "oe"))
     plain = "".join(char for char in plain if not unicodedata.combining(char))
@@ -57,11 +129,6 @@ def check_card(word: str, table: object) -> Card:
         target="self" if target is None else _one_of(target, "target", get_args(Target)),
         picture=_picture(fields.get("picture")),
     )
-    _check_sense(card)
-    return card
-
-
-def _check_sense(card: Card) -> None:
     if card.target == "rival" and card.effect not in ("ladders", "slow", "skip"):
         raise LumiboardError(
             f"target cannot be rival with the effect {card.effect}: only ladders, slow and skip reach one."
@@ -80,6 +147,7 @@ def _check_sense(card: Card) -> None:
             f"With target {card.target}, this effect is bad for the card's holder, who would never play it: "
             "change target, or leave keep out."
         )
+    return card
 
 
 def _one_of(value: object, field: str, words: tuple[T, ...]) -> T:
@@ -153,7 +221,7 @@ def check_cards(table: object, built_in: Cards) -> tuple[Deck, Cards]:
     spellings = {word.replace("_", ""): word for word in built_in}
     counts, cards = {}, dict(built_in)
     for written, entry in table.items():
-        word = card_id(written)
+        word = _card_id(written)
         word = spellings.get(word.replace("_", ""), word)
         if word in counts:
             raise LumiboardError(f"{word} is given twice: keep one.")
