@@ -114,5 +114,7 @@ def check_ziplines(city: City, pairs: object) -> tuple[Zipline, ...]:
         end, other = map(parse_square, pair)
         ziplines.append(zipline_between(end, other))
         if ziplines[-1] not in city.zipline_sites:
-            raise LumiboardError(f"{end} to {other} cannot be: join two buildings across one street square.")
+            raise LumiboardError(
+                f"No zipline joins {end} to {other}: it needs two buildings across one street square."
+            )
     return tuple(dict.fromkeys(ziplines))
