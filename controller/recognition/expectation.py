@@ -1,7 +1,6 @@
 """Defines what the table tells the recogniser, and the proposals that it gets back."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -105,8 +104,7 @@ class LastMove(NamedTuple):
         return [*self.decision.by_lift.get(self.made.lift, ()), *origin]
 
 
-@dataclass(frozen=True)
-class Expectation:
+class Expectation(NamedTuple):
     """What should stand on the board, and what hands may do to it."""
 
     sight: Sight
@@ -135,10 +133,10 @@ class Expectation:
 
     def may_move(self, piece: Tracked) -> bool:
         """Checks whether one of the present offers starts by lifting this piece."""
-        return bool(piece.home and self.decision and piece.recorded in self.decision.by_lift)
+        return bool(piece.home and self.decision and piece.identity in self.decision.by_lift)
 
     def was_just_moved(self, piece: Tracked) -> bool:
         return bool(piece.home and self.last_move and self.last_move.made.drop == piece.identity)
 
     def is_spent(self, piece: Tracked) -> bool:
-        return bool(self.spent) and piece.recorded in self.spent
+        return piece.identity in self.spent

@@ -272,9 +272,11 @@ def agreed(plausible: Sequence[Explanation]) -> Explanation | None:
 
 def disputed(plausible: Sequence[Explanation]) -> tuple[Proposal, ...]:
     """Returns each proposal once, the present player's first."""
-    found = {e.proposal.meaning: e.proposal for e in reversed(plausible) if e.proposal}
-    order = [e.proposal.meaning for e in plausible if e.proposal]
-    return tuple(sorted((found[meaning] for meaning in dict.fromkeys(order)), key=lambda p: p.amends))
+    found: dict[object, Proposal] = {}
+    for explanation in plausible:
+        if explanation.proposal:
+            found.setdefault(explanation.proposal.meaning, explanation.proposal)
+    return tuple(sorted(found.values(), key=lambda proposal: proposal.amends))
 
 
 def likeliest(answers: Sequence[Proposal], plausible: Sequence[Explanation]) -> Proposal | None:

@@ -1,13 +1,11 @@
 """Reads the plausible explanations at one instant: what is wrong, since when, and how to put it right."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from controller.config.table import TimingSettings
-from controller.model.records import Errand
 from controller.payloads import Fix
-from controller.recognition.expectation import Expectation, Proposal
+from controller.recognition.expectation import Expectation
 from controller.recognition.explanations import Explanation, agreed, disputed, in_the_air, unseen_landings
 from controller.recognition.following import own_square
 from controller.recognition.layout import LONG_AGO, Doubt, Tracked
@@ -122,6 +120,17 @@ class Judgement:
         self._sight = expectation.sight
         self._timing = timing
         self._now = now
+        self.agreed = agreed(tracker.plausible)
+        self.disputed = disputed(tracker.plausible)
+        self.in_the_air = in_the_air(self.best, expectation)
+        waiting = [expectation.errand_of(piece) for piece in self.best.misplaced if not piece.vouched_for]
+        self.errands = tuple(errand for errand in expectation.errands if errand in waiting)
+        self.is_disordered = all(len(self._troubled_spots(each)) > 1 for each in tracker.plausible)
+        """Two spots are in trouble, or a piece is on the wrong one. One spot may be a bad sensor."""
+        self._to_put_right = [piece for piece in self.best.misplaced if not self._may_be_hidden(piece)]
+        self.mistakes = self._mistakes()
+        """The pieces that have been wrong for long enough to be pointed out."""
+        self.conclusion = self._conclusion()
 
     def has_passed(self, time: int) -> bool:
         """Checks whether this time has come. If it has not, it may become the deadline."""
@@ -129,8 +138,7 @@ class Judgement:
             self.deadline = time
         return time <= self._now
 
-    @cached_property
-    def conclusion(self) -> Conclusion:
+    def _conclusion(self) -> Conclusion:
         if any(piece.doubt is Doubt.SWEPT for piece in self.best.misplaced):
             return Conclusion.SWEEP
         if self.errands:
@@ -143,31 +151,9 @@ class Judgement:
             return Conclusion.DISORDER
         return Conclusion.IN_HAND if self.in_the_air else Conclusion.ORDER
 
-    @cached_property
-    def agreed(self) -> Explanation | None:
-        return agreed(self._plausible)
-
-    @cached_property
-    def disputed(self) -> tuple[Proposal, ...]:
-        return disputed(self._plausible)
-
-    @cached_property
-    def in_the_air(self) -> list[Tracked]:
-        return in_the_air(self.best, self._expectation)
-
-    @cached_property
-    def errands(self) -> tuple[Errand, ...]:
-        waiting = {self._expectation.errand_of(p) for p in self.best.misplaced if not p.vouched_for}
-        return tuple(errand for errand in self._expectation.errands if errand in waiting)
-
-    @cached_property
-    def is_disordered(self) -> bool:
-        """Checks for trouble on two spots, or a piece on the wrong one. One spot may be a bad sensor."""
-        return all(len(self._troubled_spots(explanation)) > 1 for explanation in self._plausible)
-
     def is_overdue(self, piece: Tracked) -> bool:
         """Checks whether a piece has been out of place for too long to be merely on its way."""
-        since = piece.moved_at if piece.doubt >= Doubt.POINTED_OUT else max(piece.moved_at, self._opened)
+        since = max(piece.moved_at, self._opened)
         return piece.doubt >= Doubt.POINTED_OUT or self.has_passed(since + self._timing.complain_ms)
 
     def is_old_trouble(self, piece: Tracked) -> bool:
@@ -182,9 +168,7 @@ class Judgement:
             return True
         return bool(piece.square) and self._sight.spot_at(piece.square) != errand.source
 
-    @cached_property
-    def mistakes(self) -> list[Tracked]:
-        """Returns the pieces that have been wrong for long enough to be pointed out."""
+    def _mistakes(self) -> list[Tracked]:
         found = [p for p in self._to_put_right if self.is_mistake(p) and not self._waits_its_turn(p)]
         stalled = [p for p in self.best.held if p.square and self.has_passed(p.moved_at + PATIENCE_MS)]
         return [piece for piece in found if self.is_overdue(piece)] + stalled
@@ -229,19 +213,13 @@ class Judgement:
         return tuple(spot for spot in dict.fromkeys(spots) if spot not in self._sight.masked_spots)
 
     def hands_busy_until(self) -> int:
-        moving = [p for p in self.best.layout.away(self._sight) if self._expectation.was_just_moved(p)]
+        moving = filter(self._expectation.was_just_moved, self.best.layout.away(self._sight))
         return max((p.moved_at + PATIENCE_MS for p in moving if not p.vouched_for), default=LONG_AGO)
 
-    @cached_property
-    def _to_put_right(self) -> list[Tracked]:
-        """Returns the misplaced pieces, except those that may be on a square that hides them."""
-        best, expectation = self.best, self._expectation
-        may_be_hidden = [
-            piece
-            for piece in self.in_the_air
-            if any(unseen_landings(piece, best, expectation, anywhere=False))
-        ]
-        return [piece for piece in best.misplaced if piece not in may_be_hidden]
+    def _may_be_hidden(self, piece: Tracked) -> bool:
+        """Checks whether a piece that seems to be in the air may be on a square that hides it."""
+        landings = unseen_landings(piece, self.best, self._expectation, anywhere=False)
+        return piece in self.in_the_air and any(landings)
 
     def _waits_its_turn(self, piece: Tracked) -> bool:
         """Checks whether it came after an action that has yet to count, and so belongs to the next turn."""

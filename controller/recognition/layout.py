@@ -88,7 +88,7 @@ class Layout(NamedTuple):
         return Layout(tuple(pieces), self.cost + cost, self.behind_since)
 
     def map(self, change: Callable[[Tracked], Tracked | None]) -> "Layout":
-        return self._replace(pieces=tuple(filter(None, map(change, self.pieces))))
+        return Layout(tuple(filter(None, map(change, self.pieces))), self.cost, self.behind_since)
 
     def signature(self) -> frozenset[tuple[object, ...]]:
         """Returns a value that is equal for layouts which no later touch could tell apart."""
@@ -104,8 +104,8 @@ class Layout(NamedTuple):
         found, taken = [], set()
         for piece in sorted(self.pieces, key=lambda piece: piece.kind == "pawn"):
             if piece.square:
-                place = piece.square, sight.sensed(piece.kind)
-                if place in taken or (sight.masked_spots and sight.is_masked(piece.square)):
+                place = piece.square, sight.tells_kinds and piece.kind
+                if place in taken or sight.spot_of[piece.square] in sight.masked_spots:
                     found.append(piece)
                 taken.add(place)
         return found

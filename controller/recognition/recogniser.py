@@ -1,7 +1,6 @@
 """Turns readings, the record and the players' answers into a verdict."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from controller.config.table import TimingSettings
 from controller.payloads import Fix
@@ -73,7 +72,7 @@ class Recogniser:
             self._ok_pressed_at = None
         if not expectation.is_playing:
             self._pacing.forget_players()
-        self._expectation = expectation = replace(expectation, counting_seats=self._pacing.counting_seats())
+        self._expectation = expectation = expectation._replace(counting_seats=self._pacing.counting_seats())
         if tracker is None:
             return
         if expectation.sight.masked_spots != before.sight.masked_spots and cause is None:
@@ -162,8 +161,7 @@ class Recogniser:
         """
         judgement = Judgement(tracker, self._expectation, self._timing, now)
         candidates = {e.mover.square for e in tracker.plausible if e.mover}
-        fresh = [p for p in judgement.mistakes if p.doubt < Doubt.POINTED_OUT]
-        fresh = [p for p in fresh if not p.square or p.square not in candidates]
+        fresh = [p for p in judgement.mistakes if p.doubt < Doubt.POINTED_OUT and p.square not in candidates]
         if not fresh:
             return judgement
         squares, missing = {p.square for p in fresh}, {p.identity for p in fresh if not p.square}
@@ -275,20 +273,19 @@ class Recogniser:
         """Returns whether the board asks for OK, and whether it would take one."""
         if not cues:
             return False, False
-        first, since = cues[0], max(self._touched_at, tracker.opened)
-        is_on_view = first.square is not None and first.piece not in judgement.best.layout.hidden(
-            self._expectation.sight
-        )
+        first, since, sight = cues[0], max(self._touched_at, tracker.opened), self._expectation.sight
+        is_on_view = first.square is not None and first.piece not in judgement.best.layout.hidden(sight)
         if judgement.is_unseen(first):
             return True, not is_on_view or judgement.has_passed(since + PATIENCE_MS)
+        if not judgement.has_passed(since + _TRIED_MS):
+            return False, False
         old = [piece for piece in judgement.best.misplaced if judgement.is_old_trouble(piece)]
-        spots = [piece.home or self._expectation.sight.spot_at(piece.square) for piece in old]
+        spots = [piece.home or sight.spot_at(piece.square) for piece in old]
         if not tracker.is_as_recorded(but_for=1, ignoring=spots):
             return False, False
         was_lifted = not is_on_view and first.piece.lifted_from is not None
         is_late = judgement.has_passed(since + (_LOST_MS if was_lifted else PATIENCE_MS))
-        is_tried = judgement.has_passed(since + _TRIED_MS) and (not is_on_view or tracker.is_as_recorded())
-        return is_late and not is_on_view, is_late or is_tried
+        return is_late and not is_on_view, is_late or not is_on_view or tracker.is_as_recorded()
 
     def _note_accepted(
         self, tracker: Tracker, proposal: Proposal, expectation: Expectation, now: int

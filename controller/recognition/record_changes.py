@@ -13,9 +13,13 @@ def after_record_change(layout: Layout, expectation: Expectation, cause: Cause, 
     layout = _reconciled(layout, expectation, cause, now)
     # What came during the last countdown is the next player's. Anything else came at no one's turn.
     is_next_players = cause.by == "hand" and not expectation.errands
-    if not (is_next_players and cause.proposal and cause.proposal.done[0].lift is None):
-        layout = layout.map(lambda piece: piece if piece.home or piece.square else None)
-    return layout.map(lambda piece: _into_next_decision(piece, layout, expectation, is_next_players))
+    keeps_lifted_strays = is_next_players and cause.proposal and cause.proposal.done[0].lift is None
+    pieces = [
+        _into_next_decision(piece, layout, expectation, is_next_players)
+        for piece in layout.pieces
+        if piece.home or piece.square or (keeps_lifted_strays and not piece.doubt)
+    ]
+    return Layout(tuple(pieces), layout.cost, layout.behind_since)
 
 
 def _with_change(layout: Layout, change: Change, expectation: Expectation, now: int, is_main: bool) -> Layout:
@@ -48,12 +52,14 @@ def _with_change(layout: Layout, change: Change, expectation: Expectation, now: 
 def _reconciled(layout: Layout, expectation: Expectation, cause: Cause, now: int) -> Layout:
     """Gives every recorded piece exactly one physical piece."""
     wanted, kept, spare = list(expectation.pieces), [], []
-    for old in sorted(layout.pieces, key=lambda piece: not _is_home(piece, expectation)):
-        if (recorded := old.recorded) and recorded in wanted:
-            wanted.remove(recorded)
+    for old in sorted(layout.pieces, key=layout.away(expectation.sight).__contains__):
+        if (identity := old.identity) in wanted:
+            wanted.remove(identity)
             kept.append(old)
         else:
             spare.append(old)
+    if not (wanted or spare):
+        return layout._replace(pieces=tuple(kept))
     # A piece that already stands in the right place has the first claim to it.
     wanted.sort(key=lambda w: not any(is_same_sort(p, w) and _stands_on(p, w, expectation) for p in spare))
     named = []
@@ -69,9 +75,8 @@ def _reconciled(layout: Layout, expectation: Expectation, cause: Cause, now: int
         if piece:
             spare.remove(piece)
         named.append(_named(piece or Tracked(recorded.kind, moved_at=now), recorded))
-    released = [p._replace(home=None, doubt=Doubt.DENIED) if p.home else p for p in spare]
     hidden = layout.hidden(expectation.sight)
-    strays = [new for old, new in zip(spare, released, strict=True) if old not in hidden]
+    strays = [p._replace(home=None, doubt=Doubt.DENIED) if p.home else p for p in spare if p not in hidden]
     staying = Layout(tuple(kept))
     named = [_placed_if_unseen(piece, staying, hidden, expectation) for piece in named]
     return layout._replace(pieces=(*kept, *named, *strays))
@@ -81,24 +86,21 @@ def _placed_if_unseen(
     piece: Tracked, staying: Layout, hidden: list[Tracked], expectation: Expectation
 ) -> Tracked:
     """Takes a piece to be at its new home if no sensor could have seen it go there."""
-    errand = expectation.errand_of(piece)
-    if not piece.home or (errand and errand.unseen):
-        return piece
     is_unseen_now = not piece.square or any(other.square == piece.square for other in hidden)
-    will_be_unseen = staying.would_hide(piece.kind, piece.home, expectation.sight)
-    return piece.at_rest(piece.home) if is_unseen_now and will_be_unseen else piece
+    if not (piece.home and is_unseen_now and staying.would_hide(piece.kind, piece.home, expectation.sight)):
+        return piece
+    errand = expectation.errand_of(piece)
+    return piece if errand and errand.unseen else piece.at_rest(piece.home)
 
 
 def _into_next_decision(
     piece: Tracked, layout: Layout, expectation: Expectation, is_next_players: bool
-) -> Tracked | None:
-    if piece.square and _is_home(piece, expectation):
+) -> Tracked:
+    if piece.square and expectation.sight.spot_of[piece.square] == piece.home:
         return piece if piece.left_at == LONG_AGO and not piece.doubt else piece.at_rest(piece.square)
     if not piece.square:
-        if not piece.home:
-            return piece if piece.doubt is Doubt.NONE else None
         is_presumed = piece.doubt < Doubt.SWEPT and not expectation.errand_of(piece)
-        if is_presumed and layout.would_hide(piece.kind, piece.home, expectation.sight):
+        if piece.home and is_presumed and layout.would_hide(piece.kind, piece.home, expectation.sight):
             return piece.at_rest(piece.home)
         return piece
     if expectation.errand_of(piece):
@@ -128,7 +130,3 @@ def _named(piece: Tracked, recorded: Piece) -> Tracked:
 
 def _stands_on(piece: Tracked, recorded: Piece | None, expectation: Expectation) -> bool:
     return bool(piece.square and recorded and expectation.sight.spot_of[piece.square] == recorded.spot)
-
-
-def _is_home(piece: Tracked, expectation: Expectation) -> bool:
-    return bool(piece.square) and expectation.sight.spot_at(piece.square) == piece.home

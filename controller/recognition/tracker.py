@@ -1,6 +1,7 @@
 """Keeps the few layouts that could be true, and their explanations."""
 
 from collections.abc import Callable, Collection, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from controller.recognition import costs
@@ -22,6 +23,7 @@ from controller.recognition.touches import RecentChanges, Touch
 from engine.squares import Square
 from engine.tabletop import Spot
 
+_COST = attrgetter("cost")
 _MOST_LAYOUTS = 12
 _MOST_TRIED = 48
 _MOST_RECENT_TOUCHES = 64
@@ -146,7 +148,7 @@ class Tracker:
         for touch in followed[kept:]:
             self._recent.append(_Step(touch, layouts))
             layouts = [after for layout in layouts for after in follow(layout, touch, expectation)]
-            layouts = sorted(layouts, key=lambda layout: layout.cost)[:_MOST_TRIED]
+            layouts = sorted(layouts, key=_COST)[:_MOST_TRIED]
         if start is not None:
             self._recent.append(_Step(touches[start], layouts))
             self._sweep_ends = touches[start].at + SWEEP_MS
@@ -155,20 +157,20 @@ class Tracker:
 
     def _rank(self, layouts: Sequence[Layout], now: int, *, forgets: bool = False) -> None:
         distinct: dict[object, Layout] = {}
-        for layout in sorted(layouts, key=lambda layout: layout.cost):
+        for layout in sorted(layouts, key=_COST):
             distinct.setdefault(layout.signature() if len(layouts) > 1 else None, layout)
-        explained = [
-            Explainer(layout, self._expectation, self.opened).explanations() for layout in distinct.values()
-        ]
-        explained.sort(key=lambda found: min(e.cost for e in found))
-        least = min(e.cost for e in explained[0])
+        explained = []
+        for layout in distinct.values():
+            found = Explainer(layout, self._expectation, self.opened).explanations()
+            explained.append(sorted(found, key=_COST))
+        explained.sort(key=lambda found: found[0].cost)
+        least = explained[0][0].cost
         self.plausible = sorted(
-            (e for found in explained for e in found if e.cost <= least + costs.PLAUSIBLE),
-            key=lambda explanation: explanation.cost,
+            (e for found in explained for e in found if e.cost <= least + costs.PLAUSIBLE), key=_COST
         )
         self._layouts = []
         for found in explained[:_MOST_LAYOUTS]:
-            layout, excess = found[0].layout, min(e.cost for e in found) - least
+            layout, excess = found[0].layout, found[0].cost - least
             since = None if excess <= costs.PLAUSIBLE else min(now, layout.behind_since or now)
             is_stale = since is not None and (forgets or self.opened == now) and now - since > _BEHIND_MS
             if excess <= costs.REMEMBERED and not is_stale:
