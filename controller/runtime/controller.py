@@ -16,14 +16,13 @@ from controller.payloads import Message
 from controller.present.lighting import Output, paint
 from controller.recognition.sensing import Calibration
 from controller.runtime.devices import Devices
-from controller.runtime.devices.clock import now_ms
 from controller.runtime.devices.gpio import PinFactory
 from controller.runtime.devices.pi import power_off
 from controller.runtime.devices.speaker import Speaker
 from controller.runtime.notify import Notifier
 from controller.runtime.recording.recorder import Recorder
 from controller.runtime.serving import Network
-from controller.runtime.workers import Inbox, Lane
+from controller.runtime.workers import Inbox, now_ms, start_lane
 from controller.storage import Store
 from controller.table import Carry, Job, SwitchOff, Table
 from engine import LumiboardError, plugins
@@ -77,7 +76,6 @@ class Controller:
         routes = simulation.routes(self.cut_power) if simulation else None
         self.network = Network(config, self._inbox.post, simulator_routes=routes)
         self._running, self._powered = ExitStack(), ExitStack()
-        self._lanes: dict[str, Lane] = {}
         self._troubles: dict[str, Health] = {}
         self._speaker: Speaker | None = None
         self._now = 0
@@ -87,15 +85,15 @@ class Controller:
     def start(self, *, fresh: bool = False, at_once: bool = False) -> None:
         """Starts everything. With no match to resume, `fresh` opens the config's lobby; `at_once` plays."""
         running = self._running
-        running.enter_context(self._watching_threads())
+        self._watch_threads()
         running.callback(self.network.stop)
         running.callback(self._powered.close)
         self._open_store()
         # A port that is in use must be found out before a match is started.
         self.network.reserve_ports()
-        for name in ("bots", "games", "answers", "power"):
-            self._lanes[name] = Lane(name, self._inbox)
-            running.callback(self._lanes[name].close)
+        self._lanes = {name: start_lane(name, self._inbox) for name in ("bots", "games", "answers", "power")}
+        for lane in self._lanes.values():
+            running.callback(lane, None)
         speech = self._config.speech
         # A simulator speaks through its page, unless its config names something else.
         if not self._simulation or speech.command or speech.device:
@@ -110,15 +108,15 @@ class Controller:
         self._start_devices()
         self.network.start()
         self._dispatch()
-        self._notifier.ready()
+        self._notifier.send(b"READY=1")
 
     def run(self, *, until_over: bool = False) -> None:
         was_playing = False
         while not self._stopping:
-            is_playing = self.table.match is not None and self.table.match.state.actor is not None
-            if until_over and was_playing and self.table.match is not None and not is_playing:
+            match = self.table.match
+            if until_over and was_playing and match and match.state.actor is None:
                 break
-            was_playing = is_playing
+            was_playing = match is not None and match.state.actor is not None
             self._turn()
         if self._dead_thread:
             raise LumiboardError(
@@ -136,7 +134,7 @@ class Controller:
         self._inbox.wake()
 
     def close(self) -> None:
-        self._notifier.stopping()
+        self._notifier.send(b"STOPPING=1")
         self._running.close()
 
     def _open_store(self) -> None:
@@ -204,7 +202,7 @@ class Controller:
 
     def _handle(self, given: Input) -> None:
         if isinstance(given, Health):
-            self._note(given)
+            self._report_health(given)
         (self.recorder or self.table).handle(given, self._now)
 
     def _dispatch(self) -> None:
@@ -220,9 +218,11 @@ class Controller:
             if isinstance(effect, Message):
                 self._publish(effect)
             elif isinstance(effect, Job):
-                self._lanes[effect.lane].add(effect.work)
+                self._lanes[effect.lane](effect.work)
+            elif isinstance(effect, SwitchOff) and self._simulation:
+                self.stop()  # The computer is not a simulated board's to switch off.
             elif isinstance(effect, SwitchOff):
-                self._switch_off()
+                self._lanes["power"](self._ask_to_power_off)
             elif self._simulation:
                 self._simulation.carry(effect, self.table, self._now)
         # Last, because painting a frame would hold up the messages far longer than they hold up the frame.
@@ -236,13 +236,6 @@ class Controller:
             chosen = self.table.record.volume
             self._speaker.hear(message, self._config.speech.volume if chosen is None else chosen)
 
-    def _switch_off(self) -> None:
-        """Switches the Pi off. A simulated board only stops: the computer is not its own."""
-        if self._simulation:
-            self.stop()
-        else:
-            self._lanes["power"].add(self._ask_to_power_off)
-
     def _ask_to_power_off(self) -> StillOn | None:
         """Asks the Pi to switch off. If it agrees, systemd stops this process as it would any other."""
         try:
@@ -252,7 +245,7 @@ class Controller:
             return StillOn(str(error))
         return None
 
-    def _note(self, health: Health) -> None:
+    def _report_health(self, health: Health) -> None:
         part = health.part
         before = self._troubles.pop(part, None)
         if not health.ok:
@@ -262,35 +255,26 @@ class Controller:
         elif before:
             self._report(f"The {part} {'is' if part == 'broker' else 'are'} back.")
 
-    @contextmanager
-    def _watching_threads(self) -> Iterator[None]:
+    def _watch_threads(self) -> None:
         """Stops the board if a thread dies, since it would only look alive. systemd starts it again."""
-        hook, interval = threading.excepthook, sys.getswitchinterval()
+        hook = threading.excepthook
 
         def died(failure: threading.ExceptHookArgs) -> None:
             hook(failure)
             self._dead_thread = failure.thread.name if failure.thread else "worker"
             self.stop()
 
+        self._running.callback(setattr, threading, "excepthook", hook)
+        self._running.callback(sys.setswitchinterval, sys.getswitchinterval())
         threading.excepthook = died
         sys.setswitchinterval(_SWITCH_SECONDS)
-        try:
-            yield
-        finally:
-            threading.excepthook = hook
-            sys.setswitchinterval(interval)
 
 
 @contextmanager
 def stopped_by_signals(controller: Controller) -> Iterator[None]:
     """Closes the controller on the way out, however that comes."""
-    handlers = {
-        number: signal.signal(number, lambda *_: controller.stop())
-        for number in (signal.SIGINT, signal.SIGTERM)
-    }
-    try:
+    with ExitStack() as stack:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, number, signal.signal(number, lambda *_: controller.stop()))
+        stack.callback(controller.close)
         yield
-    finally:
-        controller.close()
-        for number, handler in handlers.items():
-            signal.signal(number, handler)

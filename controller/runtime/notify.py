@@ -3,23 +3,19 @@
 import os
 import socket
 import time
-from collections.abc import Mapping
 from contextlib import suppress
 
 
 class Notifier:
     """Sends systemd the ready, watchdog and stopping signals."""
 
-    def __init__(self, environ: Mapping[str, str] = os.environ) -> None:
-        path = environ.get("NOTIFY_SOCKET", "")
+    def __init__(self) -> None:
+        path = os.environ.get("NOTIFY_SOCKET", "")
         self._address = "\0" + path[1:] if path.startswith("@") else path
-        microseconds = environ.get("WATCHDOG_USEC", "")
+        microseconds = os.environ.get("WATCHDOG_USEC", "")
         self.interval = min(1.0, int(microseconds) / 4e6) if microseconds.isdecimal() else 1.0
         """Seconds. The main loop calls `watchdog` at least this often."""
         self._fed_at = -self.interval
-
-    def ready(self) -> None:
-        self._send(b"READY=1")
 
     def watchdog(self) -> None:
         """Tells systemd that the main loop is turning.
@@ -28,12 +24,9 @@ class Notifier:
         """
         if self._address and (now := time.monotonic()) - self._fed_at >= self.interval / 2:
             self._fed_at = now
-            self._send(b"WATCHDOG=1")
+            self.send(b"WATCHDOG=1")
 
-    def stopping(self) -> None:
-        self._send(b"STOPPING=1")
-
-    def _send(self, message: bytes) -> None:
+    def send(self, message: bytes) -> None:
         if self._address:
             with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sender:
                 sender.setblocking(False)

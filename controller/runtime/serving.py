@@ -35,7 +35,6 @@ class Network:
         self._client_id = f"lumiboard{secrets.token_hex(16)}"
         self._running = ExitStack()
         self._sides: tuple[MqttSide, Hub] | None = None
-        self._ports: list[list[socket.socket]] = []
         self._bound_to = LOOPBACK
         self.http_port = 0
         self.mqtt_port: int | None = None
@@ -59,21 +58,13 @@ class Network:
 
     def reserve_ports(self) -> None:
         """Binds the ports, before `start`. Raises `LumiboardError` for one that cannot be used."""
-        settings = self._config.mqtt
-        with ExitStack() as running:
-            pages = self._listen(running, self._config.web.port, "the web page", "--http-port or [web] port")
-            self._bound_to, self.http_port = pages[0].getsockname()[:2]
-            tcp: list[socket.socket] = []
-            ws: list[socket.socket] = []
-            if not settings.broker:
-                tcp = self._listen(
-                    running, settings.port, "the embedded broker", "--mqtt-port or [mqtt] port"
-                )
-                ws = self._listen(
-                    running, settings.ws_port, "MQTT over WebSocket", "--mqtt-ws-port or [mqtt] ws_port"
-                )
-                self.mqtt_port, self.mqtt_ws_port = tcp[0].getsockname()[1], ws[0].getsockname()[1]
-            self._ports, self._running = [pages, tcp, ws], running.pop_all()
+        web, mqtt = self._config.web, self._config.mqtt
+        self._pages = self._listen(web.port, "the web page", "--http-port or [web] port")
+        self._bound_to, self.http_port = self._pages[0].getsockname()[:2]
+        if not mqtt.broker:
+            self._tcp = self._listen(mqtt.port, "the embedded broker", "--mqtt-port or [mqtt] port")
+            self._ws = self._listen(mqtt.ws_port, "MQTT over WebSocket", "--mqtt-ws-port or [mqtt] ws_port")
+            self.mqtt_port, self.mqtt_ws_port = self._tcp[0].getsockname()[1], self._ws[0].getsockname()[1]
 
     def start(self) -> None:
         """Starts the servers and connects to the broker. Raises `LumiboardError` for an unusable setting.
@@ -82,26 +73,22 @@ class Network:
         """
         from controller.runtime.network.broker_login import BrokerLogin
         from controller.runtime.network.mqtt import MqttSide
-        from controller.runtime.network.servers import ServerThread
+        from controller.runtime.network.servers import server_thread
         from controller.runtime.web.hub import Hub
 
         settings = self._config.mqtt
-        (pages, tcp, ws), self._ports = self._ports, []
-        with self._running as running:
-            if tcp:
-                login = BrokerLogin(
-                    BrokerAddress(LOOPBACK, tcp[0].getsockname()[1]), private=True, mqtt5=False
-                )
-            else:
-                login = BrokerLogin.outside(settings)
-            hub = Hub(self._gate)
-            mqtt = MqttSide(self._config.board.id, settings, login, self._client_id, self._gate, self._post)
-            running.callback(ServerThread(lambda stack: self._open(stack, hub, pages, tcp, ws)).stop)
-            mqtt.uplink.start()
-            running.callback(mqtt.uplink.stop)
-            if tcp:
-                mqtt.uplink.wait_until_connected(_EMBEDDED_CONNECT_SECONDS)
-            self._sides, self._running = (mqtt, hub), running.pop_all()
+        if self.mqtt_port:
+            login = BrokerLogin(BrokerAddress(LOOPBACK, self.mqtt_port), private=True, mqtt5=False)
+        else:
+            login = BrokerLogin.outside(settings)
+        hub = Hub(self._gate)
+        mqtt = MqttSide(self._config.board.id, settings, login, self._client_id, self._gate, self._post)
+        self._running.enter_context(server_thread(lambda stack: self._open_servers(stack, hub)))
+        mqtt.uplink.start()
+        self._running.callback(mqtt.uplink.stop)
+        if self.mqtt_port:
+            mqtt.uplink.wait_until_connected(_EMBEDDED_CONNECT_SECONDS)
+        self._sides = mqtt, hub
 
     def publish(self, message: Message) -> None:
         """Sends a message without waiting for any client. Does nothing before `start` or after `stop`."""
@@ -119,29 +106,23 @@ class Network:
         self._sides = None
         self._running.close()
 
-    def _listen(self, running: ExitStack, port: int, what: str, option: str) -> list[socket.socket]:
-        return [running.enter_context(bound) for bound in listen(self._config.web.host, port, what, option)]
+    def _listen(self, port: int, what: str, option: str) -> list[socket.socket]:
+        return list(map(self._running.enter_context, listen(self._config.web.host, port, what, option)))
 
-    async def _open(
-        self,
-        stack: AsyncExitStack,
-        hub: "Hub",
-        pages: list[socket.socket],
-        tcp: list[socket.socket],
-        ws: list[socket.socket],
-    ) -> None:
+    async def _open_servers(self, stack: AsyncExitStack, hub: "Hub") -> None:
         from controller.runtime.network.origins import Origins
         from controller.runtime.network.servers import serve_app
         from controller.runtime.web.pages import build_app
 
         origins = Origins(self._config.web)
-        await serve_app(stack, build_app(hub, origins, lambda: self.phone_url, self._simulator_routes), pages)
+        app = build_app(hub, origins, lambda: self.phone_url, self._simulator_routes)
+        await serve_app(stack, app, self._pages)
         stack.push_async_callback(hub.close)
-        if tcp:
+        if self.mqtt_port:
             from controller.runtime.network.embedded_broker import Access, EmbeddedBroker
 
             root = topics.root(self._config.board.id)
             broker = EmbeddedBroker(Access(root, self._client_id, self._config.mqtt.home_assistant), origins)
-            await broker.start(tcp)
-            await serve_app(stack, broker.websocket_app, ws)
+            await broker.start(self._tcp)
+            await serve_app(stack, broker.websocket_app, self._ws)
             stack.push_async_callback(broker.close)

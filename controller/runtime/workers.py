@@ -1,17 +1,21 @@
 """How other threads reach the one that owns the match, and how it hands them slow work."""
 
 import threading
+import time
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
 
 from controller.inputs import Done, Input, Request, Scan
-from controller.runtime.devices.clock import now_ms
 
 # Scans and requests give way first, so a flood of either never costs a button press.
 _ROOM: dict[type, int] = {Scan: 256, Request: 512}
 _ROOM_FOR_THE_REST = 1024
 
 Work = Callable[[], Input | None]
+
+
+def now_ms() -> int:
+    return time.monotonic_ns() // 1_000_000
 
 
 class Inbox:
@@ -38,21 +42,14 @@ class Inbox:
             return None
 
 
-class Lane:
-    """One thread that does work in order, and posts each result."""
+def start_lane(name: str, inbox: Inbox) -> Callable[[Work | None], None]:
+    """Starts a thread that does work in order and posts each result. Returns what feeds it; None ends it."""
+    queue: SimpleQueue[Work | None] = SimpleQueue()
 
-    def __init__(self, name: str, inbox: Inbox) -> None:
-        self._queue: SimpleQueue[Work | None] = SimpleQueue()
-        self._inbox = inbox
-        threading.Thread(target=self._run, name=name, daemon=True).start()
-
-    def add(self, work: Work) -> None:
-        self._queue.put(work)
-
-    def close(self) -> None:
-        self._queue.put(None)
-
-    def _run(self) -> None:
-        while work := self._queue.get():
+    def run() -> None:
+        while work := queue.get():
             if (result := work()) is not None:
-                self._inbox.post(result)
+                inbox.post(result)
+
+    threading.Thread(target=run, name=name, daemon=True).start()
+    return queue.put

@@ -9,12 +9,12 @@ from controller.config import Config
 from controller.inputs import Health, Post, Scan
 from controller.recognition.sensing import Calibration
 from controller.runtime.devices.buttons import Buttons
-from controller.runtime.devices.clock import now_ms, ticks
 from controller.runtime.devices.gpio import PinFactory, Pins, open_pin_factory
 from controller.runtime.devices.lights import Draw, Lights
 from controller.runtime.devices.pi import Pi, require_pi
-from controller.runtime.devices.reed import LgpioGroups, MatrixLines, ReedMatrix, SinglePins
+from controller.runtime.devices.reed import LgpioGroups, ReedMatrix, SinglePins
 from controller.runtime.devices.strip import Wiring
+from controller.runtime.workers import now_ms
 from engine.errors import LumiboardError
 from engine.squares import SIZE
 from firmware_bridge.link import Link
@@ -56,7 +56,6 @@ class Devices:
         self._scans_due = 0
         self._sensing = threading.Event()
         self._stopping = threading.Event()
-        self._threads: list[threading.Thread] = []
         self._opened = ExitStack()
         self.link: Link | None = None
 
@@ -76,8 +75,6 @@ class Devices:
     def stop(self) -> None:
         self._stopping.set()
         self._lights.wake()
-        while self._threads:
-            self._threads.pop().join(_JOIN_SECONDS)
         self._opened.close()
 
     def _start(self) -> None:
@@ -105,7 +102,7 @@ class Devices:
         self._opened.callback(pins.close)
         buttons = Buttons(self._config.buttons, pins, self._post)
         if settings.kind == "reed":
-            lines: MatrixLines = (
+            lines = (
                 LgpioGroups(settings, factory.chip, self._opened)
                 if pi and settings.pin_factory == "lgpio"
                 else SinglePins(settings, pins)
@@ -129,8 +126,8 @@ class Devices:
 
     def _spawn(self, name: str, job: Callable[[], None]) -> None:
         thread = threading.Thread(target=job, name=name, daemon=True)
-        self._threads.append(thread)
         thread.start()
+        self._opened.callback(thread.join, _JOIN_SECONDS)
 
     def _poll(self, buttons: Buttons) -> None:
         while not self._stopping.is_set():
@@ -138,14 +135,18 @@ class Devices:
             time.sleep(buttons.poll_seconds)
 
     def _scan_reeds(self, matrix: ReedMatrix) -> None:
-        for _ in ticks(self._config.sensors.scan_hz, self._stopping):
-            if self._skips_scan():
-                continue
-            closed = matrix.scan()
-            if matrix.is_unpowered():
-                self._outage(_NO_PULL_UPS, "reeds_unpowered")
-            else:
-                self._scanned(closed)
+        period, due = 1 / self._config.sensors.scan_hz, time.monotonic()
+        while not self._stopping.is_set():
+            if not self._skips_scan():
+                closed = matrix.scan()
+                if matrix.is_unpowered():
+                    self._outage(_NO_PULL_UPS, "reeds_unpowered")
+                else:
+                    self._scanned(closed)
+            # Scans that were missed in a stall are dropped, since a burst would defeat debouncing.
+            now = time.monotonic()
+            due = max(due + period, now + period / 2)
+            time.sleep(due - now)
 
     def _skips_scan(self) -> bool:
         self._scans_due += 1

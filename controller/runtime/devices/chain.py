@@ -10,21 +10,11 @@ from contextlib import closing, suppress
 from itertools import compress
 from operator import ne
 from struct import Struct
-from typing import Any, Protocol
+from typing import Any
 
 _START_SECONDS = 60
 _FRAME_SECONDS = 5
 _RESTART_SECONDS = 10
-
-
-class Chain(Protocol):
-    """A chain of LEDs, whatever drives it. Any method may raise `OSError` or `RuntimeError`."""
-
-    def show(self, colours: bytes) -> None:
-        """Sends one frame, which is RGB for each LED in the order of the chain."""
-
-    def close(self) -> None:
-        """Leaves the LEDs dark."""
 
 
 class PixelChain:
@@ -40,6 +30,7 @@ class PixelChain:
         pixels.show()
 
     def show(self, colours: bytes) -> None:
+        """Sends one frame, which is RGB for each LED. May raise `OSError` or `RuntimeError`."""
         wanted = self._by_led.unpack(colours)
         # The library is slow to set a pixel, so it is given only those that have changed.
         for led in compress(range(len(wanted)), map(ne, wanted, self._shown)):
@@ -65,7 +56,7 @@ def open_neopixels(pin: int, count: int, colour_order: str) -> PixelChain:
 
 
 class ChainProcess:
-    """A `Chain` in its own process, because the Pi's drivers hold the GIL through each frame.
+    """A `PixelChain` in its own process, because the Pi's drivers hold the GIL through each frame.
 
     Frames go down the process's standard input. It answers its start and each frame with one line: an empty
     one, or what went wrong. When its input ends, even because the controller was killed, it darkens the LEDs.

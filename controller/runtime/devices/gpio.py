@@ -18,8 +18,6 @@ PinFactory = Any
 """A `gpiozero.Factory`."""
 
 INSTALL_PI_EXTRA = "In Lumiboard's checkout, run `sudo systemd/install.sh`, or else: pip install '.[pi]'"
-_LIBRARIES = {"lgpio": "lgpio", "rpigpio": "RPi.GPIO"}
-
 HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 
 Pin = Any
@@ -29,26 +27,26 @@ Pin = Any
 def open_pin_factory(settings: SensorSettings, pi: Pi) -> PinFactory:
     if settings.pin_factory == "rpigpio" and pi.generation == 5:
         raise LumiboardError('RPi.GPIO cannot drive a Pi 5. Set [sensors] pin_factory = "lgpio".')
-    library = _LIBRARIES[settings.pin_factory]
     try:
-        return _open_lgpio(settings.gpio_chip) if settings.pin_factory == "lgpio" else _open_rpigpio()
+        if settings.pin_factory == "rpigpio":
+            from gpiozero.pins.rpigpio import RPiGPIOFactory
+
+            return RPiGPIOFactory()
+        # Importing lgpio makes a pipe in the current folder, and crashes if it cannot. Once open, the pipe
+        # needs no name.
+        with _in_scratch_folder():
+            from gpiozero.pins.lgpio import LGPIOFactory
+        return LGPIOFactory(chip=header_chip(settings.gpio_chip))
     except ImportError as error:
         raise LumiboardError(f"A library is not installed ({error}). {INSTALL_PI_EXTRA}") from error
     except LumiboardError:
         raise
     except Exception as error:  # lgpio.error derives from nothing narrower
+        library = "lgpio" if settings.pin_factory == "lgpio" else "RPi.GPIO"
         raise LumiboardError(
             f"{library} cannot open the GPIO pins ({error}). Add this user to the gpio group, "
             "or run `lumiboard doctor`."
         ) from error
-
-
-def _open_lgpio(chip: int) -> PinFactory:
-    # Importing lgpio makes a pipe in the current folder, and crashes if it cannot. Once open, the pipe
-    # needs no name.
-    with _in_scratch_folder():
-        from gpiozero.pins.lgpio import LGPIOFactory
-    return LGPIOFactory(chip=header_chip(chip))
 
 
 @contextmanager
@@ -66,12 +64,6 @@ def _in_scratch_folder() -> Iterator[None]:
         finally:
             os.fchdir(here)
             os.close(here)
-
-
-def _open_rpigpio() -> PinFactory:
-    from gpiozero.pins.rpigpio import RPiGPIOFactory
-
-    return RPiGPIOFactory()
 
 
 def chip_labels() -> dict[int, str | None]:

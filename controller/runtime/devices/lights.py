@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import closing
 
 from controller.config.devices import StripSettings
 from controller.inputs import Health
-from controller.runtime.devices.clock import now_ms
 from controller.runtime.devices.pi import Pi
 from controller.runtime.devices.strip import Strip
+from controller.runtime.workers import now_ms
 from engine.errors import LumiboardError
 
 Draw = Callable[[int], bytes]
@@ -59,10 +60,8 @@ class Lights:
         except LumiboardError as error:
             self._report(Health("lights", False, str(error)))
             return
-        try:
+        with closing(strip):
             self._animate(strip, stopping)
-        finally:
-            strip.close()
 
     def _animate(self, strip: Strip, stopping: threading.Event) -> None:
         pacer = Pacer(self._settings.fps)

@@ -2,7 +2,6 @@
 
 from contextlib import ExitStack
 from time import perf_counter_ns
-from typing import Protocol
 
 from controller.config.devices import SensorSettings
 from controller.runtime.devices.gpio import Pins, refusal
@@ -10,37 +9,26 @@ from engine.squares import SIZE
 
 DATA, CLOCK, LATCH = 1, 2, 4
 ALL_COLUMNS = 0xFFFF
-_ROW_JOBS = ("the rows' data", "the rows' clock", "the rows' latch")
-
-
-class MatrixLines(Protocol):
-    """What a scan needs of a GPIO library."""
-
-    def drive(self, levels: int) -> None:
-        """Raises those of `DATA`, `CLOCK` and `LATCH` that are in `levels`, and lowers the others."""
-
-    def low_columns(self) -> int:
-        """Returns a mask in which bit n is set if column n is low."""
 
 
 class SinglePins:
     """Drives the matrix with one gpiozero call for each pin. This serves RPi.GPIO and the simulator."""
 
     def __init__(self, settings: SensorSettings, pins: Pins) -> None:
-        numbers = _row_pins(settings)
-        self._rows = [(1 << n, pins.output(numbers[n], job)) for n, job in enumerate(_ROW_JOBS)]
-        self._columns = [
-            (1 << n, pins.pulled_up(pin, f"column {n + 1}")) for n, pin in enumerate(settings.column_pins)
-        ]
+        rows, columns = _jobs_by_pin(settings)
+        self._rows = [(1 << n, pins.output(*pin)) for n, pin in enumerate(rows.items())]
+        self._columns = [(1 << n, pins.pulled_up(*pin)) for n, pin in enumerate(columns.items())]
         self._levels = 0
 
     def drive(self, levels: int) -> None:
+        """Raises those of `DATA`, `CLOCK` and `LATCH` that are in `levels`, and lowers the others."""
         changed, self._levels = levels ^ self._levels, levels
         for bit, pin in self._rows:
             if changed & bit:
                 pin.state = bool(levels & bit)
 
     def low_columns(self) -> int:
+        """Returns a mask in which bit n is set if column n is low."""
         low = 0
         for bit, pin in self._columns:
             if not pin.state:
@@ -55,21 +43,20 @@ class LgpioGroups:
         import lgpio
 
         self._write, self._read = lgpio.group_write, lgpio.group_read
-        rows, columns = _row_pins(settings), list(settings.column_pins)
+        rows, columns = _jobs_by_pin(settings)
         # lgpio names a group by its first pin.
-        self._rows, self._columns = rows[0], columns[0]
+        self._rows, self._columns = settings.data_pin, settings.column_pins[0]
         self._chip = lgpio.gpiochip_open(chip)
         opened.callback(lgpio.gpiochip_close, self._chip)
         # A group is refused as a whole, so each pin is tried alone first, to name the one that is taken.
-        jobs = (*_ROW_JOBS, *(f"column {n + 1}" for n in range(len(columns))))
-        for pin, job in zip(rows + columns, jobs, strict=True):
+        for pin, job in (rows | columns).items():
             try:
                 lgpio.gpio_claim_input(self._chip, pin)
             except lgpio.error as error:
                 raise refusal(pin, job, error) from error
             lgpio.gpio_free(self._chip, pin)
-        lgpio.group_claim_output(self._chip, rows)
-        lgpio.group_claim_input(self._chip, columns, lgpio.SET_PULL_UP)
+        lgpio.group_claim_output(self._chip, list(rows))
+        lgpio.group_claim_input(self._chip, list(columns), lgpio.SET_PULL_UP)
 
     def drive(self, levels: int) -> None:
         self._write(self._chip, self._rows, levels)
@@ -79,14 +66,17 @@ class LgpioGroups:
         return ~high & ALL_COLUMNS
 
 
-def _row_pins(settings: SensorSettings) -> list[int]:
-    return [settings.data_pin, settings.clock_pin, settings.latch_pin]
+def _jobs_by_pin(settings: SensorSettings) -> tuple[dict[int, str], dict[int, str]]:
+    """Returns what each of the rows' pins is for, and each of the columns'."""
+    lines = {settings.data_pin: "data", settings.clock_pin: "clock", settings.latch_pin: "latch"}
+    rows = {pin: f"the rows' {line}" for pin, line in lines.items()}
+    return rows, {pin: f"column {number}" for number, pin in enumerate(settings.column_pins, 1)}
 
 
 class ReedMatrix:
     """Walks one low bit through the shift registers, and reads the columns at each step."""
 
-    def __init__(self, lines: MatrixLines, settle_us: int) -> None:
+    def __init__(self, lines: SinglePins | LgpioGroups, settle_us: int) -> None:
         self._lines = lines
         self._settle_ns = settle_us * 1000
         # The registers power up holding anything.

@@ -4,11 +4,11 @@ import io
 import math
 import os
 import signal
-import struct
 import subprocess
 import threading
 import time
 import wave
+from array import array
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -21,6 +21,7 @@ from controller.payloads import HUSH, Message, Sound, Speech
 from engine.errors import LumiboardError
 from engine.textfile import printable
 
+_PAYLOADS: dict[str, type[Speech | Sound]] = {"speech": Speech, "sound": Sound}
 _SAMPLE_RATE = 22_050
 _MOST_WAITING = 8
 _STALE_SECONDS = 6.0
@@ -45,13 +46,9 @@ class Speaker:
 
     def hear(self, message: Message, volume: int) -> None:
         """Queues a `speech` or `sound` message, and ignores any other."""
-        if message.topic not in ("speech", "sound"):
+        if message.topic not in _PAYLOADS:
             return
-        heard: Speech | Sound = (
-            decode(message.payload, type=Speech)
-            if message.topic == "speech"
-            else decode(message.payload, type=Sound)
-        )
+        heard = decode(message.payload, type=_PAYLOADS[message.topic])
         with self._changed:
             if isinstance(heard, Sound) and heard.name == HUSH:
                 self._hush()
@@ -160,7 +157,7 @@ def _as_input(text: str) -> bytes:
 @lru_cache(maxsize=32)
 def _wave_of(notes: tuple[tuple[int, int], ...], volume: int) -> bytes:
     """Returns the notes as a WAV file. Each rises at once and dies away, so that it does not click."""
-    samples = []
+    samples = array("h")
     for hertz, ms in notes:
         count = _SAMPLE_RATE * ms // 1000
         for n in range(count):
@@ -168,5 +165,5 @@ def _wave_of(notes: tuple[tuple[int, int], ...], volume: int) -> bytes:
             samples.append(round(loudness * math.sin(math.tau * hertz * n / _SAMPLE_RATE)))
     with wave.open(file := io.BytesIO(), "wb") as sound:
         sound.setparams((1, 2, _SAMPLE_RATE, 0, "NONE", ""))
-        sound.writeframes(struct.pack(f"={len(samples)}h", *samples))
+        sound.writeframes(samples)
     return file.getvalue()

@@ -7,14 +7,13 @@ from operator import itemgetter
 from typing import Literal, NamedTuple, get_args
 
 from controller.config.devices import SPI_DATA_PIN, Corner, StripSettings
-from controller.runtime.devices.chain import Chain, ChainProcess, PixelChain, open_neopixels
+from controller.runtime.devices.chain import ChainProcess, PixelChain, open_neopixels
 from controller.runtime.devices.gpio import INSTALL_PI_EXTRA
 from controller.runtime.devices.pi import Pi, boot_file, core_clock_remedy
 from engine.errors import LumiboardError
 from engine.squares import SIZE
 
-FRAME_BYTES = 768
-DARK = bytes(FRAME_BYTES)
+DARK = bytes(3 * SIZE * SIZE)
 UNSTEADY_CLOCK = "The core clock can change, which could turn every LED full white, so they are left off."
 
 # Blinka knows boards from a list. Every board of this generation drives LEDs the same way.
@@ -52,7 +51,7 @@ class Strip:
             self._chain.close()
 
 
-def _open_chain(settings: StripSettings, count: int, pi: Pi | None) -> Chain:
+def _open_chain(settings: StripSettings, count: int, pi: Pi | None) -> PixelChain | ChainProcess:
     if pi is None:
         return open_neopixels(settings.pin, count, settings.colour_order)
     if not uses_spi(pi, settings):

@@ -11,8 +11,7 @@ import logging
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from aiohttp import WSMsgType, web
 from amqtt.adapters import BufferReader, ReaderAdapter, WriterAdapter
@@ -36,17 +35,16 @@ _MQTT_3_1_1 = b"\x00\x04MQTT\x04"
 _REFUSED = 0x80
 _FILTER_LENGTH = 512
 _UNFINISHED_PUBLISHES = 256
+_CHUNK_BYTES = 2**16
+_PARTING_SECONDS = 1.0
 _log = logging.getLogger(__name__)
 
 # amqtt's log lines carry client ids, which are the players' secrets.
 logging.getLogger("amqtt").setLevel(logging.CRITICAL + 1)
 logging.getLogger("transitions").setLevel(logging.ERROR)
-_CHUNK_BYTES = 2**16
-_PARTING_SECONDS = 1.0
 
 
-@dataclass(frozen=True)
-class Access:
+class Access(NamedTuple):
     """Decides which topics a client may use. systemd/mosquitto/lumiboard.acl says the same to mosquitto."""
 
     root: str
@@ -147,14 +145,11 @@ class Connection(ReaderAdapter, WriterAdapter):  # type: ignore[misc]
         # The start of an oversized request is enough for the gate to refuse it by its id.
         header.remaining_length -= excess
         packet = bytearray(header.to_bytes()) + await self._take(header.remaining_length)
-        await self._slow_down()
+        await asyncio.sleep(self._pace.borrow(1))
         while excess:
             excess -= len(await self._take(min(excess, _KEPT_BYTES)))
-            await self._slow_down()
+            await asyncio.sleep(self._pace.borrow(1))
         return packet
-
-    async def _slow_down(self) -> None:
-        await asyncio.sleep(self._pace.borrow(1))
 
     async def _take(self, count: int) -> bytearray:
         while len(self._arrived) < count:
@@ -228,15 +223,11 @@ class GuardedBroker(Broker):  # type: ignore[misc]
 
     async def add_subscription(self, subscription: tuple[str, int], session: Session) -> int:
         wanted = subscription[0]
-        held = sum(session in _sessions(entries) for entries in self._subscriptions.values())
+        held = sum(session in self._subscribers(each) for each in self._subscriptions)
         if held >= limits.SUBSCRIPTIONS or not 0 < len(wanted) <= _FILTER_LENGTH:
             return _REFUSED
         # With clean sessions QoS 1 would deliver nothing more, and amqtt falls behind on it.
         return int(await super().add_subscription((wanted, 0), session))
-
-    async def _topic_filtering(self, session: Session, topic: str, action: Any) -> bool:
-        """Allows any filter, because `_send` decides what a client gets."""
-        return True
 
     async def _handle_unsubscription(self, *args: Any) -> None:
         await super()._handle_unsubscription(*args)
@@ -258,7 +249,7 @@ class GuardedBroker(Broker):  # type: ignore[misc]
         self, subscription: tuple[str, int], session: Session
     ) -> None:
         wanted = subscription[0]
-        if session in _sessions(self._subscriptions.get(wanted, [])):
+        if session in self._subscribers(wanted):
             for topic, kept in self._retained_messages.items():
                 if self._matches(topic, wanted):
                     self._send({session.client_id}, topic, kept.data, retain=True)
@@ -269,12 +260,8 @@ class GuardedBroker(Broker):  # type: ignore[misc]
         keep = retain and self._access.may_retain(sender.client_id, topic)
         if keep:
             await self.retain_message(None, topic, data)
-        listeners = {
-            session.client_id
-            for wanted, entries in self._subscriptions.items()
-            if self._matches(topic, wanted)
-            for session in _sessions(entries)
-        }
+        matching = [wanted for wanted in self._subscriptions if self._matches(topic, wanted)]
+        listeners = {session.client_id for wanted in matching for session in self._subscribers(wanted)}
         # A request keeps its retain flag, for the board to refuse it.
         self._send(listeners, topic, data, retain=retain and not keep)
 
@@ -284,9 +271,8 @@ class GuardedBroker(Broker):  # type: ignore[misc]
             if self._access.may_read(client, topic) and (link := self._links.get(client)):
                 link.write(packet)
 
-
-def _sessions(entries: list[tuple[Session, int]]) -> list[Session]:
-    return [session for session, _ in entries]
+    def _subscribers(self, wanted: str) -> list[Session]:
+        return [session for session, _ in self._subscriptions.get(wanted, [])]
 
 
 async def _caught_up(session: Session, handler: BrokerProtocolHandler, link: Connection) -> None:
@@ -308,7 +294,7 @@ class EmbeddedBroker:
         self._origins = origins
         self._connections = limits.ConnectionCounter()
         self._servers: list[asyncio.Server] = []
-        self._open: dict[Connection, asyncio.Transport] = {}
+        self._open: set[Connection] = set()
         self.websocket_app = web.Application()
         self.websocket_app.router.add_get("/{anywhere:.*}", self._serve_websocket)
 
@@ -321,7 +307,7 @@ class EmbeddedBroker:
             server.close()
         with suppress(TimeoutError):
             await asyncio.wait_for(self._broker.board_left(), _PARTING_SECONDS)
-        await asyncio.gather(*(_hang_up(link, transport) for link, transport in self._open.items()))
+        await asyncio.gather(*map(_hang_up, self._open))
         await self._broker.shutdown()
 
     async def _serve_tcp(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -337,10 +323,9 @@ class EmbeddedBroker:
         try:
             if self._connections.has_room(address):
                 with self._connections.holding(address):
-                    link = Connection(lambda: reader.read(_CHUNK_BYTES), Outlet(send, transport), address)
-                    await self._serve(link, transport)
+                    await self._serve(lambda: reader.read(_CHUNK_BYTES), Outlet(send, transport), address)
         finally:
-            writer.transport.abort()
+            transport.abort()
 
     async def _serve_websocket(self, request: web.Request) -> web.StreamResponse:
         self._origins.check_mqtt(request)
@@ -359,24 +344,22 @@ class EmbeddedBroker:
 
         with self._connections.holding(address):
             await websocket.prepare(request)
-            await self._serve(
-                Connection(receive, Outlet(websocket.send_bytes, transport), address), transport
-            )
+            await self._serve(receive, Outlet(websocket.send_bytes, transport), address)
         return websocket
 
-    async def _serve(self, link: Connection, transport: asyncio.Transport) -> None:
-        self._open[link] = transport
+    async def _serve(self, receive: Callable[[], Awaitable[bytes]], outlet: Outlet, address: str) -> None:
+        self._open.add(link := Connection(receive, outlet, address))
         try:
             await self._broker.serve(link)
         finally:
-            del self._open[link]
+            self._open.remove(link)
             await link.outlet.flush()
 
 
-async def _hang_up(link: Connection, transport: asyncio.Transport) -> None:
+async def _hang_up(link: Connection) -> None:
     await link.outlet.flush()
-    transport.close()
+    link.outlet.transport.close()
     try:
         await asyncio.wait_for(link.ended.wait(), _PARTING_SECONDS)
     except TimeoutError:
-        transport.abort()
+        link.outlet.transport.abort()

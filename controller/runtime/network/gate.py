@@ -2,10 +2,8 @@
 
 import re
 import threading
-import time
-from collections import OrderedDict
-from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 
 import msgspec
 
@@ -13,7 +11,7 @@ from controller.inputs import Post, Request
 from controller.payloads import ErrorBody, ErrorCode, Message, Response, Via
 from controller.requests import Op, RequestId
 from controller.runtime.network import limits, topics
-from controller.runtime.network.limits import RateLimit
+from controller.runtime.network.limits import CLIENT_BURST, CLIENT_RATE, RateLimit
 
 CLIENT_ID = re.compile(r"[A-Za-z0-9]{20,128}")
 _REMEMBERED_CLIENTS = 1024
@@ -21,26 +19,17 @@ _STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
 _ID_FIELD = re.compile(rb'"id"\s*:\s*("(?:[^"\\]|\\.){0,64}"|-?[0-9]{1,18}(?![0-9.eE]))')
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _OPS = ", ".join(kind.__struct_config__.tag for kind in Op.__args__)
-
-
-class _Seated(msgspec.Struct):
-    """The part of a view that says whether its client has a seat."""
-
-    seat: str | None = None
-
-
 _decode_op = msgspec.json.Decoder(Op).decode
-_decode_seat = msgspec.json.Decoder(_Seated).decode
 
 
 class Gate:
     """Refuses requests that are malformed, too large or too frequent, and lets the rest reach the table."""
 
-    def __init__(self, post: Post, clock: Callable[[], float] = time.monotonic) -> None:
-        self._post, self._clock = post, clock
+    def __init__(self, post: Post) -> None:
+        self._post = post
         self._lock = threading.Lock()
-        self._rate_limits: OrderedDict[str, RateLimit] = OrderedDict()
-        self._unseated = RateLimit(limits.UNSEATED_RATE, limits.UNSEATED_RATE, clock)
+        self._rate_limit_of = lru_cache(_REMEMBERED_CLIENTS)(lambda _: RateLimit(CLIENT_RATE, CLIENT_BURST))
+        self._unseated = RateLimit(limits.UNSEATED_RATE, limits.UNSEATED_RATE)
         self._seats: dict[str, str] = {}
 
     def admit(self, client: str, via: Via, body: bytes) -> Message | RequestId:
@@ -55,7 +44,7 @@ class Gate:
     def observe(self, message: Message) -> None:
         """Learns from the views who has a seat, so that no flood of strangers can crowd a player out."""
         client, kind = topics.split_private(message.topic)
-        if kind == "view" and (seat := _decode_seat(message.payload).seat):
+        if kind == "view" and (seat := msgspec.json.decode(message.payload).get("seat")):
             with self._lock:
                 self._seats[seat] = client
 
@@ -63,19 +52,11 @@ class Gate:
         if not CLIENT_ID.fullmatch(client):
             return ErrorBody("bad_client_id", "Use a random client id of 20 to 128 letters and digits.")
         with self._lock:
-            if not self._rate_limit(client).take():
-                return ErrorBody("too_frequent", f"Send at most {limits.CLIENT_RATE} requests a second.")
+            if not self._rate_limit_of(client).take():
+                return ErrorBody("too_frequent", f"Send at most {CLIENT_RATE} requests a second.")
             if client not in self._seats.values() and not self._unseated.take():
                 return ErrorBody("busy", "Too many clients are asking at once: ask again in a moment.")
         return None
-
-    def _rate_limit(self, client: str) -> RateLimit:
-        if client not in self._rate_limits:
-            self._rate_limits[client] = RateLimit(limits.CLIENT_RATE, limits.CLIENT_BURST, self._clock)
-            if len(self._rate_limits) > _REMEMBERED_CLIENTS:
-                self._rate_limits.popitem(last=False)
-        self._rate_limits.move_to_end(client)
-        return self._rate_limits[client]
 
 
 def refusal(client: str, via: Via, body: bytes, code: ErrorCode, message: str) -> Message:

@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
+from controller.payloads import Message
 from controller.runtime.network import topics
-from controller.runtime.network.outbox import Outgoing
 
 _PERCENT = re.compile(rb"\s*([0-9]{1,3}(?:\.[0-9]{0,20})?)\s*")
 _PARTS = "[value_json.get('sensors'), value_json.get('lights'), value_json.get('storage')]"
@@ -20,7 +20,7 @@ _PLAYER = (
 )
 
 
-def discovery(board: str, prefix: str, release: str) -> list[Outgoing]:
+def discovery(board: str, prefix: str, release: str) -> list[Message]:
     root = topics.root(board)
     device = f"lumiboard_{board}"
     shared = {
@@ -30,7 +30,7 @@ def discovery(board: str, prefix: str, release: str) -> list[Outgoing]:
         "availability_template": "{{ 'online' if value_json.online else 'offline' }}",
     }
     return [
-        Outgoing(
+        Message(
             f"{prefix}/{component}/{device}/{key}/config",
             msgspec.json.encode({"name": key.title(), "unique_id": f"{device}_{key}", **entity, **shared}),
             retain=True,
@@ -42,11 +42,8 @@ def discovery(board: str, prefix: str, release: str) -> list[Outgoing]:
 def _entities(root: str) -> list[tuple[str, str, dict[str, Any]]]:
     # Home Assistant shows the text None as "unknown".
     def sensor(key: str, icon: str, template: str, **more: Any) -> tuple[str, str, dict[str, Any]]:
-        return (
-            "sensor",
-            key,
-            {"icon": icon, "state_topic": root + "state", "value_template": template, **more},
-        )
+        entity = {"icon": icon, "state_topic": root + "state", "value_template": template}
+        return "sensor", key, entity | more
 
     health = {
         "device_class": "problem",
@@ -64,24 +61,8 @@ def _entities(root: str) -> list[tuple[str, str, dict[str, Any]]]:
         "max": 100,
         "unit_of_measurement": "%",
     }
-    winners = "{{ value_json.winners | join(', ') if value_json.winners else None }}"
-    stages = ["lobby", "playing", "over"]
-    return [
-        sensor("stage", "mdi:flag-checkered", "{{ value_json.stage }}", device_class="enum", options=stages),
-        sensor("player", "mdi:account", _PLAYER),
-        sensor("turn", "mdi:chess-pawn", "{{ value_json.get('turn') }}"),
-        sensor("roll", "mdi:dice-5", "{{ value_json.get('roll') }}"),
-        sensor("winner", "mdi:trophy", winners),
-        ("binary_sensor", "health", health),
-        ("number", "brightness", brightness),
-        ("light", "light", _light(root)),
-        ("event", "event", _event(root)),
-    ]
-
-
-def _light(root: str) -> dict[str, Any]:
-    """Describes the board as a light. Home Assistant counts brightness to 255, and the board to 100."""
-    return {
+    # Home Assistant counts a light's brightness to 255, and the board to 100.
+    light = {
         "schema": "template",
         "icon": "mdi:checkerboard",
         "state_topic": root + topics.STATUS,
@@ -93,17 +74,27 @@ def _light(root: str) -> dict[str, Any]:
         ),
         "command_off_template": "off",
     }
-
-
-def _event(root: str) -> dict[str, Any]:
-    """Describes the board's events. Home Assistant drops unlisted types, so any other code is "other"."""
+    # Home Assistant drops an event whose type is not listed, so any other code is "other".
     kind = f"value_json.code if value_json.code in {list(_EVENT_TYPES)} else 'other'"
-    return {
+    event = {
         "icon": "mdi:bell-ring",
         "state_topic": root + topics.EVENT,
         "event_types": [*_EVENT_TYPES, "other"],
         "value_template": "{{ dict(value_json, event_type=(" + kind + ")) | tojson }}",
     }
+    winners = "{{ value_json.winners | join(', ') if value_json.winners else None }}"
+    stages = ["lobby", "playing", "over"]
+    return [
+        sensor("stage", "mdi:flag-checkered", "{{ value_json.stage }}", device_class="enum", options=stages),
+        sensor("player", "mdi:account", _PLAYER),
+        sensor("turn", "mdi:chess-pawn", "{{ value_json.get('turn') }}"),
+        sensor("roll", "mdi:dice-5", "{{ value_json.get('roll') }}"),
+        sensor("winner", "mdi:trophy", winners),
+        ("binary_sensor", "health", health),
+        ("number", "brightness", brightness),
+        ("light", "light", light),
+        ("event", "event", event),
+    ]
 
 
 class Dimmer:

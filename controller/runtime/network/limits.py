@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from controller.runtime.network.addresses import is_loopback
@@ -28,9 +28,9 @@ _log = logging.getLogger(__name__)
 class RateLimit:
     """Allows `burst` at once, then `rate` a second."""
 
-    def __init__(self, rate: float, burst: float, clock: Callable[[], float] = time.monotonic) -> None:
-        self._rate, self._burst, self._clock = rate, burst, clock
-        self._tokens, self._filled_at = burst, clock()
+    def __init__(self, rate: float, burst: float) -> None:
+        self._rate, self._burst = rate, burst
+        self._tokens, self._filled_at = burst, time.monotonic()
 
     def take(self) -> bool:
         self._fill()
@@ -46,7 +46,7 @@ class RateLimit:
         return max(0.0, -self._tokens / self._rate)
 
     def _fill(self) -> None:
-        now = self._clock()
+        now = time.monotonic()
         self._tokens = min(self._burst, self._tokens + (now - self._filled_at) * self._rate)
         self._filled_at = now
 

@@ -2,27 +2,19 @@
 
 from importlib.metadata import version
 
-import msgspec
-
 from controller.config.network import MqttSettings
-from controller.inputs import Brightness, Health, Post, Reconnected
-from controller.payloads import Message, Status
+from controller.inputs import Brightness, Post
+from controller.payloads import Message
 from controller.runtime.network import home_assistant, topics
 from controller.runtime.network.broker_login import BrokerLogin
 from controller.runtime.network.gate import Gate, refusal
 from controller.runtime.network.limits import CLIENT_BURST, CLIENT_RATE, RateLimit
-from controller.runtime.network.outbox import Outgoing
 from controller.runtime.network.uplink import Uplink
 
-_CONFIRMED_TOPICS = (topics.STATUS, topics.EVENT)
 _PRIVATE_OFF = (
     "Seats cannot be played through this broker until the board's config says [mqtt] has_acl = true."
     " Use the board's web page."
 )
-_IF_ID_IS_SHARED = {
-    "holding": "This board keeps the topics, and the other is off MQTT",
-    "yielding": "This board is off MQTT until the other leaves, and its own page still works",
-}
 
 
 class MqttSide:
@@ -33,18 +25,11 @@ class MqttSide:
     ) -> None:
         self._root, self._private, self._gate, self._post = topics.root(board), login.private, gate, post
         self._dimming = RateLimit(CLIENT_RATE, CLIENT_BURST)
-        self._board, self._login = board, login
-        self._told_connections, self._told_trouble = 1, "unknown"
         self._dimmer = home_assistant.Dimmer()
-        release = version("lumiboard")
-        will = Outgoing(self._root + topics.STATUS, msgspec.json.encode(Status(False, release)), True, 1)
         heard = [topics.REQUESTS, topics.STATUS] + [topics.SET_BRIGHTNESS] * settings.home_assistant
-        filters = [self._root + topic for topic in heard]
-        # Nobody else can write on the embedded broker.
-        presence = self._root + topics.PRESENCE if settings.broker else None
-        self.uplink = Uplink(login, client_id, will, filters, self._receive, self._tell_table, presence)
+        self.uplink = Uplink(board, login, client_id, heard, self._receive, post, bool(settings.broker))
         if settings.home_assistant:
-            for message in home_assistant.discovery(board, settings.discovery_prefix, release):
+            for message in home_assistant.discovery(board, settings.discovery_prefix, version("lumiboard")):
                 self.uplink.send(message)
 
     def publish(self, message: Message) -> None:
@@ -54,12 +39,11 @@ class MqttSide:
             return  # It would be stale by the time the broker is back.
         private = topics.is_private(message.topic)
         if self._private or not private:
-            qos = int(message.topic in _CONFIRMED_TOPICS)
-            retain = message.retain and not private
-            self.uplink.send(Outgoing(self._root + message.topic, message.payload, retain, qos))
+            self.uplink.send(
+                Message(self._root + message.topic, message.payload, message.retain and not private)
+            )
 
-    def _receive(self, full_topic: str, payload: bytes, retained: bool) -> None:
-        topic = full_topic.removeprefix(self._root)
+    def _receive(self, topic: str, payload: bytes, retained: bool) -> None:
         client, kind = topics.split_private(topic)
         if kind == "request":
             self._request(client, payload, retained)
@@ -67,9 +51,6 @@ class MqttSide:
             percent = self._dimmer.percent_for(payload)
             if percent is not None and self._dimming.take():
                 self._post(Brightness(percent))
-        elif topic == topics.STATUS and _says_offline(payload):
-            # After a power cut, the broker sends the old connection's will once this one is up.
-            self.uplink.deny_will()
 
     def _request(self, client: str, body: bytes, retained: bool) -> None:
         if retained and not body:
@@ -82,24 +63,4 @@ class MqttSide:
             answer = verdict
         else:
             return
-        self.uplink.send(Outgoing(self._root + answer.topic, answer.payload), expendable=True)
-
-    def _tell_table(self, connections: int, trouble: str | None) -> None:
-        """Reports the broker's health. It is called again and again, so a full queue only delays the news."""
-        if trouble is None:
-            return
-        code = "broker_unreachable" if trouble else ""
-        if not trouble and (stage := self.uplink.twin_stage) in _IF_ID_IS_SHARED:
-            code = "broker_same_id"
-            trouble = (
-                f"Another board has the same id, {self._board}, on the broker at {self._login}. "
-                f"{_IF_ID_IS_SHARED[stage]}. Give each its own with --board or [board] id."
-            )
-        if trouble != self._told_trouble and self._post(Health("broker", not trouble, trouble, code)):
-            self._told_trouble = trouble
-        if connections > self._told_connections and self._post(Reconnected()):
-            self._told_connections = connections
-
-
-def _says_offline(payload: bytes) -> bool:
-    return payload.startswith(b'{"online":false')
+        self.uplink.send(Message(self._root + answer.topic, answer.payload), expendable=True)

@@ -1,35 +1,26 @@
 """Holds what the broker has not been given yet, and what it needs again after a break."""
 
 from collections import deque
-from typing import NamedTuple
 
-LENGTH = 4000
+from controller.payloads import Message
 
-
-class Outgoing(NamedTuple):
-    """One message that waits for the broker."""
-
-    topic: str
-    """In full."""
-    payload: bytes
-    retain: bool = False
-    qos: int = 0
+_LENGTH = 4000
 
 
 class Outbox:
-    """A bounded queue of messages for the broker, which remembers the retained ones."""
+    """A bounded queue of messages, with their topics in full, which remembers the retained ones."""
 
     def __init__(self) -> None:
-        self.retained: dict[str, Outgoing] = {}
-        self.waiting: deque[Outgoing] = deque()
-        self.unconfirmed: dict[int, Outgoing] = {}
+        self.retained: dict[str, Message] = {}
+        self.waiting: deque[Message] = deque()
+        self.unconfirmed: dict[int, Message] = {}
         """Sent with QoS 1, by packet id."""
 
-    def add(self, message: Outgoing) -> None:
+    def add(self, message: Message) -> None:
         if message.retain:
             self.retained[message.topic] = message
         self.waiting.append(message)
-        if len(self.waiting) > LENGTH:
+        if len(self.waiting) > _LENGTH:
             self._shed()
 
     def start_over(self) -> None:
@@ -48,4 +39,4 @@ class Outbox:
     def _shed(self) -> None:
         """Keeps the latest events and private messages, and the present value of each retained topic."""
         passing = [message for message in self.waiting if not message.retain]
-        self.waiting = deque([*passing[-LENGTH // 2 :], *self.retained.values()])
+        self.waiting = deque([*passing[-_LENGTH // 2 :], *self.retained.values()])

@@ -16,8 +16,6 @@ _ANSWER_SECONDS = 0.75
 _HELLO_SECONDS = 1.0
 _GONE_SECONDS = 4.0
 
-Stage = Literal["listening", "holding", "yielding"]
-
 
 class _Hello(msgspec.Struct):
     """What one board tells another that has the same id."""
@@ -32,7 +30,7 @@ class Presence:
     """Decides whether this board may use its topics. `tick` gives what to publish on `presence`."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self.stage: Stage = "listening"
+        self.stage: Literal["listening", "holding", "yielding"] = "listening"
         self._clock = clock
         self._name = secrets.token_hex(8)
         self._holding_since: float | None = None

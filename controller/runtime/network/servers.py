@@ -5,9 +5,8 @@ import logging
 import socket
 import threading
 from collections import deque
-from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -16,8 +15,8 @@ from controller.runtime.network import limits
 
 _SHUTDOWN_SECONDS = 0.2
 _STOP_SECONDS = 6.0
-_log = logging.getLogger(__name__)
 _FLUSH_SECONDS = 1.0
+_log = logging.getLogger(__name__)
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
@@ -29,36 +28,25 @@ _log.addFilter(_is_our_fault)
 logging.getLogger("aiohttp.websocket").setLevel(logging.ERROR)
 
 
-class ServerThread:
-    """Runs an event loop for the servers until it is stopped."""
+@contextmanager
+def server_thread(open_servers: Callable[[AsyncExitStack], Coroutine[None, None, None]]) -> Iterator[None]:
+    """Runs `open_servers` on a new thread's event loop. At the end, closes what that put on the stack."""
+    loop, stack = asyncio.new_event_loop(), AsyncExitStack()
 
-    def __init__(self, open_servers: Callable[[AsyncExitStack], Awaitable[None]]) -> None:
-        """Starts the thread, and waits for `open_servers`. `stop` closes what that puts on the stack."""
-        started: Future[Callable[[], object]] = Future()
-        self._thread = threading.Thread(
-            target=lambda: asyncio.run(_run(open_servers, started)), name="servers", daemon=True
-        )
-        self._thread.start()
-        self._ask_to_stop = started.result()
+    def run() -> None:
+        with asyncio.Runner(loop_factory=lambda: loop) as runner:
+            loop.run_forever()
+            runner.run(stack.aclose())
 
-    def stop(self) -> None:
+    thread = threading.Thread(target=run, name="servers", daemon=True)
+    thread.start()
+    try:
+        asyncio.run_coroutine_threadsafe(open_servers(stack), loop).result()
+        yield
+    finally:
         with suppress(RuntimeError):  # The loop has ended already.
-            self._ask_to_stop()
-        self._thread.join(_STOP_SECONDS)
-
-
-async def _run(
-    open_servers: Callable[[AsyncExitStack], Awaitable[None]], started: Future[Callable[[], object]]
-) -> None:
-    loop, stopping = asyncio.get_running_loop(), asyncio.Event()
-    async with AsyncExitStack() as stack:
-        try:
-            await open_servers(stack)
-        except Exception as error:
-            started.set_exception(error)
-            return
-        started.set_result(lambda: loop.call_soon_threadsafe(stopping.set))
-        await stopping.wait()
+            loop.call_soon_threadsafe(loop.stop)
+        thread.join(_STOP_SECONDS)
 
 
 async def serve_app(stack: AsyncExitStack, app: web.Application, sockets: list[socket.socket]) -> None:
@@ -75,7 +63,7 @@ class Outlet:
     """Queues data for one client and sends it in a task, so that whoever puts it in never waits."""
 
     def __init__(self, send: Callable[[bytes], Awaitable[None]], transport: asyncio.Transport) -> None:
-        self._send, self._transport = send, transport
+        self._send, self.transport = send, transport
         self._waiting: deque[bytes] = deque()
         self._bytes = 0
         self._open = True
@@ -96,7 +84,7 @@ class Outlet:
         self._waiting.clear()
         self._bytes = 0
         self._task.cancel()
-        self._transport.abort()
+        self.transport.abort()
 
     async def flush(self) -> None:
         """Takes no more, and gives what is waiting a moment to leave."""

@@ -9,15 +9,20 @@ import socket
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib.metadata import version
 from typing import Any
 
+import msgspec
 from paho.mqtt import client as paho
 from paho.mqtt.reasoncodes import ReasonCode
 from paho.mqtt.subscribeoptions import SubscribeOptions
 
+from controller.inputs import Health, Post, Reconnected
+from controller.payloads import Message, Status
+from controller.runtime.network import topics
 from controller.runtime.network.broker_login import BrokerLogin
-from controller.runtime.network.outbox import Outbox, Outgoing
-from controller.runtime.network.presence import Presence, Stage
+from controller.runtime.network.outbox import Outbox
+from controller.runtime.network.presence import Presence
 
 _KEEPALIVE_SECONDS = 15
 _RETRY_SECONDS = (0.25, 0.5, 1.0, 2.0)
@@ -25,30 +30,36 @@ _TURN_SECONDS = 0.5
 _PARTING_SECONDS = 3.0
 _UNCONFIRMED = 20
 _CROWDED = 200
+_IF_ID_IS_SHARED = {
+    "holding": "This board keeps the topics, and the other is off MQTT",
+    "yielding": "This board is off MQTT until the other leaves, and its own page still works",
+}
 
 
 class Uplink:
-    """Keeps a connection to the broker on its own thread, and reconnects after a break."""
+    """Keeps a connection to the broker on its own thread, and tells the table how it is doing."""
 
     def __init__(
         self,
+        board: str,
         login: BrokerLogin,
         client_id: str,
-        will: Outgoing,
-        filters: Sequence[str],
+        heard: Sequence[str],
         on_message: Callable[[str, bytes, bool], None],
-        on_turn: Callable[[int, str | None], None],
-        presence_topic: str | None = None,
+        post: Post,
+        is_shared: bool,
     ) -> None:
-        """`on_turn` gets the count of connections made, and the trouble: empty for none, None until known.
+        """`heard`, and the topics that `on_message` gets, are relative to the board's root.
 
-        With `presence_topic`, nothing is sent or passed on while another board holds this one's id.
+        On a shared broker, nothing is sent or passed on while another board holds this one's id.
         """
-        self._presence_topic = presence_topic
-        self._presence = Presence() if presence_topic else None
-        self._is_quiet = self._presence is not None
-        self._login, self._client_id, self._will, self._filters = login, client_id, will, filters
-        self._on_message, self._on_turn = on_message, on_turn
+        self._board, self._login, self._client_id, self._heard = board, login, client_id, heard
+        self._on_message, self._post = on_message, post
+        self._root = topics.root(board)
+        offline = msgspec.json.encode(Status(False, version("lumiboard")))
+        self._will = Message(self._root + topics.STATUS, offline, retain=True)
+        self._presence = Presence()
+        self._is_shared = self._is_quiet = is_shared
         self._mqtt5 = login.mqtt5
         self._lock = threading.Condition()
         self._outbox = Outbox()
@@ -56,13 +67,10 @@ class Uplink:
         self._inbox: list[paho.MQTTMessage] = []
         self._connections = 0
         self._trouble: str | None = None
+        """Empty for none, and None until it is known."""
+        self._told_connections, self._told_trouble = 1, "unknown"
         self._refusal: str | None = None
         self._stopping = threading.Event()
-
-    @property
-    def twin_stage(self) -> Stage | None:
-        """What this board does about another with its id, or None if there is no other."""
-        return self._presence.stage if self._presence and self._presence.has_twin else None
 
     @property
     def is_connected(self) -> bool:
@@ -75,36 +83,25 @@ class Uplink:
         with self._lock:
             self._lock.wait_for(lambda: self._trouble is not None, seconds)
 
-    def send(self, message: Outgoing, *, expendable: bool = False) -> None:
+    def send(self, message: Message, *, expendable: bool = False) -> None:
         with self._lock:
             if not expendable or len(self._outbox.waiting) < _CROWDED:
                 self._outbox.add(message)
                 self._flush()
 
-    def deny_will(self) -> None:
-        """Puts back what a will has replaced, unless the board is leaving."""
-        with self._lock:
-            kept = self._outbox.retained.get(self._will.topic, self._will)
-            if kept.payload != self._will.payload:
-                self.send(kept)
-
     def stop(self) -> None:
         """Hands over what is waiting, and the will, then says goodbye."""
         with self._lock:
             self.send(self._will)
-            outbox = self._outbox
-            done = self._lock.wait_for(
-                lambda: (
-                    not (outbox.waiting or outbox.unconfirmed)
-                    or (not self._client and self._trouble)
-                    or self.twin_stage == "yielding"
-                ),
-                _PARTING_SECONDS,
-            )
+            done = self._lock.wait_for(self._has_sent_all_it_can, _PARTING_SECONDS)
             self._stopping.set()
             if self._client and done:
                 self._client.disconnect()
             self._client = None
+
+    def _has_sent_all_it_can(self) -> bool:
+        is_cut_off = (not self._client and self._trouble) or self._presence.stage == "yielding"
+        return bool(is_cut_off) or not (self._outbox.waiting or self._outbox.unconfirmed)
 
     def _run(self) -> None:
         failures = 0
@@ -121,7 +118,8 @@ class Uplink:
         try:
             client.connect(self._login.address.host, self._login.address.port, _KEEPALIVE_SECONDS)
         except (OSError, UnicodeError) as error:
-            return self._lose(self._login.unreachable(error))
+            self._lose(self._login.unreachable(error))
+            return
         if channel := client.socket():
             try:
                 while not self._stopping.is_set() and self._turn(client):
@@ -131,15 +129,14 @@ class Uplink:
                     self._client = None
                     channel.close()
         if self._connections > connections:
-            return self._lose(self._login.trouble("the connection was lost", "Check that it is running"))
-        if self._refusal != "":
+            self._lose(self._login.trouble("the connection was lost", "Check that it is running"))
+        elif self._refusal != "":
             silent = self._login.trouble("it does not answer in MQTT", "Check its port, and [mqtt] tls")
             self._lose(self._refusal or silent)
-        return None
 
     def _new_client(self) -> paho.Client:
         client = self._login.new_client(self._client_id, mqtt5=self._mqtt5)
-        client.will_set(self._will.topic, self._will.payload, self._will.qos, self._will.retain)
+        client.will_set(self._will.topic, self._will.payload, qos=1, retain=True)
         client.on_socket_open = _send_without_delay
         client.on_connect, client.on_publish = self._connected, self._confirmed
         client.on_message = lambda _client, _data, message: self._inbox.append(message)
@@ -168,23 +165,29 @@ class Uplink:
         while self._inbox:
             message = self._inbox.pop(0)
             with suppress(UnicodeDecodeError):
-                self._receive(message.topic, bytes(message.payload), message.retain)
-        if self._presence and self._presence_topic and self._client:
-            self._follow_presence(self._presence, self._presence_topic)
+                self._receive(message.topic.removeprefix(self._root), bytes(message.payload), message.retain)
+        if self._is_shared and self._client:
+            self._follow_presence(self._presence)
         return not failed
 
     def _receive(self, topic: str, payload: bytes, retained: bool) -> None:
-        if self._presence and topic == self._presence_topic:
+        if topic == topics.PRESENCE:
             self._presence.hear(payload)
-        elif not self._is_quiet:
+        elif self._is_quiet:
+            if topic == topics.STATUS and payload.startswith(b'{"online":true'):
+                self._presence.hear_online_status()
+        elif topic != topics.STATUS:
             self._on_message(topic, payload, retained)
-        elif self._presence and topic == self._will.topic and payload.startswith(b'{"online":true'):
-            self._presence.hear_online_status()
+        elif payload.startswith(b'{"online":false'):
+            # After a power cut, the broker sends the old connection's will once this one is up.
+            with self._lock:
+                if (status := self._outbox.retained.get(self._will.topic, self._will)) != self._will:
+                    self.send(status)
 
-    def _follow_presence(self, presence: Presence, topic: str) -> None:
+    def _follow_presence(self, presence: Presence) -> None:
         with self._lock:
             if (word := presence.tick()) and self._client:
-                self._client.publish(topic, word)
+                self._client.publish(self._root + topics.PRESENCE, word)
             was_quiet, self._is_quiet = self._is_quiet, presence.stage != "holding"
             if presence.stage == "yielding":
                 self._outbox.keep_only_retained()
@@ -201,9 +204,9 @@ class Uplink:
         else:
             # Only MQTT 5 shows that a request was published as retained while the board was listening.
             options = SubscribeOptions(qos=0, retainAsPublished=True, noLocal=True) if self._mqtt5 else 0
-            client.subscribe([(wanted, options) for wanted in self._filters])  # type: ignore[arg-type]
-            if self._presence and self._presence_topic:
-                client.subscribe(self._presence_topic)
+            client.subscribe([(self._root + topic, options) for topic in self._heard])  # type: ignore[arg-type]
+            if self._is_shared:
+                client.subscribe(self._root + topics.PRESENCE)
                 self._presence.connected()
                 self._is_quiet = True
             self._outbox.start_over()
@@ -226,8 +229,9 @@ class Uplink:
             if client.socket() is None:
                 return
             message = outbox.waiting.popleft()
-            sent = client.publish(message.topic, message.payload, message.qos, message.retain)
-            if message.qos:
+            qos = int(message.topic.removeprefix(self._root) in (topics.STATUS, topics.EVENT))
+            sent = client.publish(message.topic, message.payload, qos, message.retain)
+            if qos:
                 outbox.unconfirmed[sent.mid] = message
 
     def _lose(self, trouble: str) -> None:
@@ -236,8 +240,21 @@ class Uplink:
             self._lock.notify_all()
 
     def _report(self) -> None:
-        if not self._stopping.is_set():
-            self._on_turn(self._connections, self._trouble)
+        """Tells the table the broker's health. It runs at every turn, so a full queue only delays that."""
+        trouble, stage = self._trouble, self._presence.stage
+        if trouble is None or self._stopping.is_set():
+            return
+        code = "broker_unreachable" if trouble else ""
+        if not trouble and self._presence.has_twin and stage in _IF_ID_IS_SHARED:
+            code = "broker_same_id"
+            trouble = (
+                f"Another board has the same id, {self._board}, on the broker at {self._login}. "
+                f"{_IF_ID_IS_SHARED[stage]}. Give each its own with --board or [board] id."
+            )
+        if trouble != self._told_trouble and self._post(Health("broker", not trouble, trouble, code)):
+            self._told_trouble = trouble
+        if self._connections > self._told_connections and self._post(Reconnected()):
+            self._told_connections = self._connections
 
 
 def _send_without_delay(_client: paho.Client, _data: Any, channel: Any) -> None:

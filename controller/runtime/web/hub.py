@@ -28,12 +28,6 @@ class _Frame(msgspec.Struct):
     payload: msgspec.Raw
 
 
-class _Answered(msgspec.Struct):
-    """The part of a response that says which request it answers."""
-
-    id: RequestId = None
-
-
 class _Page:
     """One open page's connection."""
 
@@ -147,7 +141,7 @@ def _addressees(message: Message, pages: tuple[_Page, ...]) -> tuple[_Page, ...]
     if kind != "response":
         return pages
     # Two tabs of one browser share a client id, and each numbers its requests from 1.
-    answered = msgspec.json.decode(message.payload, type=_Answered).id
+    answered = msgspec.json.decode(message.payload).get("id")
     for page in pages:
         if answered in page.asked:
             page.asked.remove(answered)

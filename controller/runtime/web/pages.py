@@ -46,12 +46,10 @@ def build_app(
                 raise web.HTTPForbidden(text="The simulator answers only its own page, on its own machine.")
         return await handler(request)
 
-    async def home(request: web.Request) -> web.StreamResponse:
-        simulated = simulator_routes is not None and is_local(request)
-        return _page(_SIMULATOR_FOLDER if simulated else "phone")
-
-    async def phone(request: web.Request) -> web.StreamResponse:
-        return _page("phone")
+    async def page(request: web.Request) -> web.StreamResponse:
+        simulated = request.path == "/" and simulator_routes is not None and is_local(request)
+        html = (STATIC / (_SIMULATOR_FOLDER if simulated else "phone") / "index.html").read_text("utf-8")
+        return web.Response(text=html.replace("<!-- notices -->", _notices()), content_type="text/html")
 
     async def address(request: web.Request) -> web.StreamResponse:
         return web.json_response({"phone_url": phone_url()})
@@ -65,8 +63,8 @@ def build_app(
     app = web.Application(middlewares=[guard], client_max_size=2**16)
     app.on_response_prepare.append(_add_headers)
     routes: dict[str, Handler] = {
-        "/": home,
-        "/{page:phone|tv}": phone,
+        "/": page,
+        "/{page:phone|tv}": page,
         "/{page:phone|tv}/": _drop_slash,
         "/{folder:.+}/{page:phone|tv}": _explain_sub_folder,
         "/address": address,
@@ -87,11 +85,6 @@ def build_app(
             local_only.add(app.router.add_static(f"/static/{folder.name}", folder))
     local_only.update(route.resource for route in app.add_routes(simulator_routes or ()))
     return app
-
-
-def _page(folder: str) -> web.Response:
-    html = (STATIC / folder / "index.html").read_text(encoding="utf-8")
-    return web.Response(text=html.replace("<!-- notices -->", _notices()), content_type="text/html")
 
 
 async def _drop_slash(request: web.Request) -> web.StreamResponse:
