@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from controller.recognition import costs
 from controller.recognition.expectation import Decision, Expectation, Proposal
-from controller.recognition.following import HANDOVER_MS, LONGEST_PAUSE_MS, REACH
+from controller.recognition.following import HANDOVER_MS, LONGEST_PAUSE_MS
 from controller.recognition.layout import Doubt, Layout, Tracked
-from controller.recognition.sight import distance
+from controller.recognition.sight import is_near
 from engine.tabletop import Change, Offer, Spot
 
 _SAME_TIME_MS = 60
@@ -73,10 +73,10 @@ class Explainer:
         assert piece.square
         spot = self._sight.spot_of[piece.square]
         if decision:
-            for offer, used in self._offers_for(piece, decision):
+            for offer, used in self._offers_for(piece, spot, decision):
                 yield self._action(piece, decision.seat, offer, used)
             if piece.home and piece.label not in expectation.seats:
-                yield from self._moved_twice(piece, decision)
+                yield from self._moved_twice(piece, spot, decision)
         if expectation.last_move and expectation.was_just_moved(piece) and spot != piece.home:
             # A piece that has been away since before its move was recorded was never there.
             stops = piece.stops if expectation.last_move.made.lift is None else ()
@@ -85,17 +85,15 @@ class Explainer:
             for proposal in expectation.last_move.proposals_to(spot):
                 yield self._with_proposal(proposal, piece, (piece,), cost, is_unsure=is_unsure)
 
-    def _offers_for(self, piece: Tracked, decision: Decision) -> Iterator[tuple[Offer, tuple[Tracked, ...]]]:
-        assert piece.square
-        spot = self._sight.spot_of[piece.square]
+    def _offers_for(
+        self, piece: Tracked, spot: Spot, decision: Decision
+    ) -> Iterator[tuple[Offer, tuple[Tracked, ...]]]:
         for offer in decision.offers_to(piece.recorded, spot):
             if offer.drop and (piece.home or self._sight.look_alike(piece.kind, offer.drop.kind)):
                 yield offer, (piece,)
         # Exchanged: one piece is taken off, and another from the box is put down.
-        for lifted in self._away if not piece.home else ():
-            for offer in (
-                decision.offers_to(lifted.recorded, spot) if lifted.home and not lifted.square else ()
-            ):
+        for lifted in (p for p in self._away if p.home and not p.square and not piece.home):
+            for offer in decision.offers_to(lifted.recorded, spot):
                 drop = offer.drop
                 if drop and drop.label != lifted.label and self._sight.look_alike(piece.kind, drop.kind):
                     yield offer, (piece, lifted)
@@ -110,13 +108,10 @@ class Explainer:
             else:
                 cost = costs.ACTION_UNFINISHED
                 used += tuple(p for p in self._away if not p.square and p.home and p.recorded == change.lift)
-        is_unsure = piece.left_unseen and any(
-            other.square and piece.square and distance(other.square, piece.square) <= REACH
-            for other in self._layout.hidden(self._sight)
-        )
-        return self._with_proposal(
-            Proposal(seat, offer, False, tuple(done)), piece, used, cost, is_unsure=is_unsure
-        )
+        hidden = self._layout.hidden(self._sight) if piece.left_unseen else []
+        is_unsure = any(is_near(other.square, piece.square) for other in hidden)
+        proposal = Proposal(seat, offer, False, tuple(done))
+        return self._with_proposal(proposal, piece, used, cost, is_unsure=is_unsure)
 
     def _pieces_showing(self, change: Change, used: tuple[Tracked, ...]) -> tuple[Tracked, ...]:
         """Returns the pieces that show this change to be done, or none if it is not."""
@@ -126,16 +121,14 @@ class Explainer:
         gone = tuple(piece for piece in own if not piece.square)[:1]
         if drop is None:
             return gone
-        there = [p for p in pieces if p.square and self._sight.spot_of[p.square] == drop.spot]
+        there = [p for p in pieces if self._sight.spot_at(p.square) == drop.spot]
         if moved := [piece for piece in there if piece in own and piece.moved_at > self._opened]:
             return (moved[0],)
         new = tuple(p for p in there if not p.home and self._sight.look_alike(p.kind, drop.kind))[:1]
         return new + gone if new and (gone or lift is None) else ()
 
-    def _moved_twice(self, piece: Tracked, decision: Decision) -> Iterator[Explanation]:
+    def _moved_twice(self, piece: Tracked, spot: Spot, decision: Decision) -> Iterator[Explanation]:
         """Explains a piece of no seat that rested on its way as moved again by the next player."""
-        assert piece.square
-        spot = self._sight.spot_of[piece.square]
         least_ms = HANDOVER_MS
         if self._is_counted_along(piece, spot, decision):
             least_ms = (
@@ -232,14 +225,10 @@ class Explainer:
         if not piece.square and expectation.may_move(piece):
             return True
         spot = self._sight.spot_at(piece.square)
-        return any(
-            lift == piece.recorded
-            and (
-                spot is None or (drop and drop.spot == spot and self._sight.look_alike(piece.kind, drop.kind))
-            )
-            for lift, drop in decision.side_effects
-            if piece.home or spot
-        )
+        drops = [drop for lift, drop in decision.side_effects if lift == piece.recorded]
+        if spot is None:
+            return bool(piece.home and drops)
+        return any(self._sight.look_alike(piece.kind, d.kind) for d in drops if d and d.spot == spot)
 
     def _accident_cost(self, piece: Tracked) -> float:
         """Returns the cost of this piece as an accident, or 0 if it needs no putting right."""
@@ -277,16 +266,6 @@ def disputed(plausible: Sequence[Explanation]) -> tuple[Proposal, ...]:
         if explanation.proposal:
             found.setdefault(explanation.proposal.meaning, explanation.proposal)
     return tuple(sorted(found.values(), key=lambda proposal: proposal.amends))
-
-
-def likeliest(answers: Sequence[Proposal], plausible: Sequence[Explanation]) -> Proposal | None:
-    """Returns the answer that OK alone gives, if only one piece's name is in question.
-
-    An example is a block's height. It is the last answer, so that Next goes on to the first.
-    """
-    is_one_piece = len({answer.spot for answer in answers}) == 1 and not any(a.amends for a in answers)
-    is_plain = all(e.mover and e.mover.doubt <= Doubt.UNSURE and not e.mover.left_unseen for e in plausible)
-    return answers[-1] if is_one_piece and is_plain else None
 
 
 def in_the_air(best: Explanation, expectation: Expectation) -> list[Tracked]:

@@ -2,7 +2,7 @@
 
 A lift names its piece, while a landing may be any of several. In a sweep, as by a sleeve, several pieces move
 at once and lose their names, unless only one fits. A first reading, after a start or an outage, has no
-touches to go by and is match_with_record with the record.
+touches to go by and is compared with the record.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,13 +11,11 @@ from controller.recognition import costs
 from controller.recognition.expectation import Expectation
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Stop, Tracked
 from controller.recognition.sensing import Reading
-from controller.recognition.sight import SensedKind, distance
+from controller.recognition.sight import SensedKind, is_near
 from controller.recognition.touches import Touch
-from engine.squares import Square
-from engine.tabletop import Spot
+from engine.squares import NAMES, Square, indices_in
+from engine.tabletop import PieceKind, Spot
 
-REACH = 6
-"""A piece that is knocked, dropped or moved out of turn comes down within this many squares."""
 _KNOCK_MS = 800
 """A piece that was due off and lands again this soon has not been to the box."""
 _PASSING_MS = 350
@@ -187,8 +185,7 @@ def _comes_straight_back(stray: Tracked, touch: Touch) -> bool:
     """Checks for a stray that returns to its square, or a piece due off that was only knocked."""
     if stray.label is None:
         return stray.lifted_from == touch.square
-    is_near = stray.lifted_from is not None and distance(stray.lifted_from, touch.square) <= REACH
-    return is_near and touch.at - stray.moved_at <= _KNOCK_MS
+    return is_near(stray.lifted_from, touch.square) and touch.at - stray.moved_at <= _KNOCK_MS
 
 
 def _flight_cost(piece: Tracked, others: list[Tracked], touch: Touch, expectation: Expectation) -> float:
@@ -207,17 +204,16 @@ def _flight_cost(piece: Tracked, others: list[Tracked], touch: Touch, expectatio
         return costs.PUT_BACK_LIKE_A_MOVE if captures or could_be_new else 0
     if piece.vouched_for:
         return costs.VOUCHED_PIECE_MOVED
-    near = [p for p in others if p.lifted_from and distance(p.lifted_from, touch.square) <= REACH]
+    near = [p for p in others if is_near(p.lifted_from, touch.square)]
     is_expected = expectation.may_move(piece) or piece.lifted_from is None
     return costs.FAR_FLIGHT if near and piece not in near and not is_expected else 0
 
 
 def _left_unseen(layout: Layout, piece: Tracked, touch: Touch, expectation: Expectation) -> Iterator[Layout]:
-    assert piece.square
     is_expected = (
         expectation.may_move(piece) or expectation.was_just_moved(piece) or expectation.errand_of(piece)
     )
-    if is_expected or distance(piece.square, touch.square) <= REACH:
+    if is_expected or is_near(piece.square, touch.square):
         moved = _landed(_lifted(piece, touch.at, expectation)._replace(left_unseen=True), touch, expectation)
         is_awaited = expectation.may_move(piece) or expectation.sight.spot_of[touch.square] == piece.home
         yield layout.swap(piece, moved, 0 if is_awaited else costs.HIDDEN_PIECE_MOVED)
@@ -275,14 +271,14 @@ def swept(layout: Layout, touches: Sequence[Touch], expectation: Expectation) ->
         if not touch.lands:
             for piece in layout.pieces:
                 if piece.square == touch.square and sight.look_alike(piece.kind, touch.kind):
-                    layout = layout.swap(
-                        piece, _mark_swept(_lifted(piece, touch.at, expectation), expectation)
-                    )
+                    is_needed = piece.home and not expectation.is_spent(piece)
+                    lifted = _lifted(piece, touch.at, expectation)
+                    layout = layout.swap(piece, lifted.doubted(Doubt.SWEPT) if is_needed else lifted)
             continue
         up = [p for p in layout.pieces if p.square is None and sight.look_alike(p.kind, touch.kind)]
         up = [p for p in up if p.lifted_from and (p.doubt is Doubt.SWEPT or p.moved_at >= touches[0].at)]
-        near = [p for p in up if p.lifted_from and distance(p.lifted_from, touch.square) <= REACH] or up
-        hidden = [p for p in layout.hidden(sight) if p.square and distance(p.square, touch.square) <= REACH]
+        near = [p for p in up if is_near(p.lifted_from, touch.square)] or up
+        hidden = [p for p in layout.hidden(sight) if is_near(p.square, touch.square)]
         if len(near) == 1 and not hidden and not _has_unnamed_near(layout, near[0], expectation):
             layout = layout.swap(near[0], _landed(near[0].doubted(Doubt.SWEPT), touch, expectation))
         else:
@@ -290,21 +286,10 @@ def swept(layout: Layout, touches: Sequence[Touch], expectation: Expectation) ->
     return _with_hidden_pieces_in_doubt(layout, touches, expectation)
 
 
-def _mark_swept(piece: Tracked, expectation: Expectation) -> Tracked:
-    return piece if expectation.is_spent(piece) or not piece.home else piece.doubted(Doubt.SWEPT)
-
-
 def _has_unnamed_near(layout: Layout, piece: Tracked, expectation: Expectation) -> bool:
     """Checks whether the piece may already have come down, as one of the strays."""
-    return any(
-        other.doubt is Doubt.SWEPT
-        and other.square
-        and not other.home
-        and piece.lifted_from
-        and distance(other.square, piece.lifted_from) <= REACH
-        and expectation.sight.look_alike(other.kind, piece.kind)
-        for other in layout.pieces
-    )
+    strays = [p for p in layout.pieces if p.doubt is Doubt.SWEPT and is_near(p.square, piece.lifted_from)]
+    return any(not stray.home and expectation.sight.look_alike(stray.kind, piece.kind) for stray in strays)
 
 
 def _with_hidden_pieces_in_doubt(
@@ -314,11 +299,8 @@ def _with_hidden_pieces_in_doubt(
     strays = sum(p.doubt is Doubt.SWEPT and bool(p.square) and not p.home for p in layout.pieces)
     missing = sum(p.doubt is Doubt.SWEPT and not p.square for p in layout.pieces)
     for piece in layout.hidden(expectation.sight):
-        square = piece.square
-        assert square
-        if piece.home and (
-            strays > missing or any(distance(square, t.square) <= _BRUSHED_SQUARES for t in touches)
-        ):
+        is_brushed = any(is_near(piece.square, touch.square, _BRUSHED_SQUARES) for touch in touches)
+        if piece.home and (strays > missing or is_brushed):
             layout = layout.swap(piece, _lifted(piece, touches[0].at, expectation).doubted(Doubt.SWEPT))
     return layout
 
@@ -360,21 +342,26 @@ def match_with_record(
 ) -> Layout:
     """Gives each recorded piece a magnet on its spot, or puts it in the air. Other magnets are strays."""
     sight = expectation.sight
-    free = sight.seen(reading)
+    masks: dict[PieceKind, int] = {"block": reading.blocks, "pawn": reading.pawns}
+    free = [
+        Tracked(sight.sensed(kind), square=NAMES[index])
+        for kind, mask in masks.items()
+        for index in indices_in(mask)
+        if not sight.is_masked(NAMES[index])
+    ]
     placed: list[Tracked] = []
 
-    def place(piece: Tracked, spot: Spot | None) -> bool:
+    def magnet_on(spot: Spot | None, kind: SensedKind) -> Tracked | None:
         squares = sight.squares(spot)
-        seen = next((s for s in free if s.square in squares and s.kind == sight.sensed(piece.kind)), None)
-        if seen:
+        return next((p for p in free if p.square in squares and p.kind == sight.sensed(kind)), None)
+
+    def place(piece: Tracked, spot: Spot | None) -> bool:
+        if seen := magnet_on(spot, piece.kind):
             free.remove(seen)
         elif not (spot and Layout(tuple(placed)).would_hide(piece.kind, spot, sight)):
             return False
-        placed.append(piece._replace(square=seen.square if seen else squares[0]))
+        placed.append(piece._replace(square=seen.square if seen else sight.squares(spot)[0]))
         return True
-
-    def is_vacant(spot: Spot | None, kind: SensedKind) -> bool:
-        return not any(s in sight.squares(spot) and seen == sight.sensed(kind) for s, seen in free)
 
     recorded = sorted((Tracked(*piece) for piece in expectation.pieces), key=lambda p: p.kind == "pawn")
     errands = [] if errands_are_done else list(expectation.errands)
@@ -387,16 +374,16 @@ def match_with_record(
             placed.append(piece._replace(lifted_from=sight.squares(piece.home)[0]))
     due_off = [errand for errand in errands if not errand.target]
     for piece, errand in owed:
-        if errand.source and not is_vacant(errand.source, piece.kind):
+        if magnet_on(errand.source, piece.kind):
             place(piece, errand.source)
         elif errand.unseen or (not errand.source and any(e.source == piece.home for e in due_off)):
             placed.append(piece)
         elif not place(piece, piece.home):
             placed.append(piece._replace(lifted_from=errand.source))
     for errand in due_off:
-        if errand.label and not is_vacant(errand.source, errand.kind):
+        if errand.label and magnet_on(errand.source, errand.kind):
             place(Tracked(errand.kind, errand.label, doubt=Doubt.DENIED), errand.source)
-    return Layout((*placed, *(Tracked(kind, square=square) for square, kind in free)))
+    return Layout((*placed, *free))
 
 
 def differing_spots(layout: Layout, expectation: Expectation) -> set[Spot]:

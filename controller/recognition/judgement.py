@@ -1,11 +1,11 @@
 """Reads the plausible explanations at one instant: what is wrong, since when, and how to put it right."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from controller.config.table import TimingSettings
 from controller.payloads import Fix
-from controller.recognition.expectation import Expectation
+from controller.recognition.expectation import Proposal
 from controller.recognition.explanations import Explanation, agreed, disputed, in_the_air, unseen_landings
 from controller.recognition.following import own_square
 from controller.recognition.layout import LONG_AGO, Doubt, Tracked
@@ -17,6 +17,10 @@ from engine.tabletop import Spot
 PATIENCE_MS = 6000
 """A piece that has been in the air this long may be on a dead square, or have a weak magnet."""
 _PUTTING_BACK_MS = 4000
+_TRIED_MS = 900
+"""After this, OK may say that the piece which was asked for is there, though no sensor shows it."""
+_LOST_MS = 3100
+"""A piece that has been lifted and is seen nowhere for this long has probably landed out of sight."""
 
 
 class Cue(NamedTuple):
@@ -28,95 +32,16 @@ class Cue(NamedTuple):
     is_named: bool = True
 
 
-def _cues_for(
-    pieces: Sequence[Tracked],
-    plausible: Sequence[Explanation],
-    expectation: Expectation,
-    is_old: Callable[[Tracked], bool],
-) -> list[Cue]:
-    """Returns the steps that put these pieces right, in an order that always ends.
-
-    A piece is named only if every plausible explanation has it there. Otherwise its square is cleared.
-    """
-    spot_at, cues = expectation.sight.spot_at, []
-    for piece in pieces:
-        square, spot = piece.square, spot_at(piece.square)
-        if square is None:
-            cues.append(Cue(piece, None, piece.home))
-            continue
-        is_certain = piece.label is not None and all(
-            any(p.identity == piece.identity and spot_at(p.square) == spot for p in e.layout.pieces)
-            for e in plausible
-        )
-        if is_certain:
-            cues.append(Cue(piece, square, piece.home))
-            continue
-        may_be_a_move = piece.doubt <= Doubt.UNSURE and any(
-            e.mover and e.mover.square == square for e in plausible
-        )
-        if not may_be_a_move:
-            cues.append(Cue(piece, square, None, is_named=False))
-        if piece.home:
-            cues.append(Cue(piece, None, piece.home))
-    return _in_order(cues, expectation, is_old)
-
-
-def _as_fix(cue: Cue, best: Explanation, expectation: Expectation) -> Fix:
-    sight = expectation.sight
-    source = sight.squares(sight.spot_of[cue.square]) if cue.square else ()
-    piece = cue.piece
-    is_shared = any(p.square in source and p.square != cue.square for p in best.layout.pieces)
-    # A stray's name is only an inference, so its own square must tell it from the others on a tile.
-    if cue.square and is_shared and not (cue.is_named and expectation.errand_of(piece)):
-        source = (cue.square,)
-    if not cue.is_named:
-        return Fix(None, None, source, ())
-    square = own_square(piece, expectation)
-    return Fix(piece.kind, piece.label, source, (square,) if square else sight.squares(cue.target))
-
-
-def _in_order(cues: list[Cue], expectation: Expectation, is_old: Callable[[Tracked], bool]) -> list[Cue]:
-    """Puts strays first, and sends no piece where another has yet to leave or a block has yet to come."""
-    spot_of = expectation.sight.spot_of
-
-    def rank(cue: Cue) -> tuple[bool, ...]:
-        is_pawn = cue.piece.kind == "pawn"
-        return is_old(cue.piece), bool(cue.target), cue.is_named, is_pawn if cue.target else not is_pawn
-
-    def must_wait(cue: Cue, other: Cue) -> bool:
-        is_under = cue.square and other.square == cue.square and cue.piece.kind == "block" != other.piece.kind
-        is_in_the_way = other.square and spot_of[other.square] == cue.target
-        goes_beneath = (
-            cue.target and other.target == cue.target and other.piece.kind == "block" != cue.piece.kind
-        )
-        return bool(is_under or is_in_the_way or goes_beneath)
-
-    waiting, ordered = sorted(cues, key=rank), []
-    while waiting:
-        free = (
-            cue for cue in waiting if not any(must_wait(cue, other) for other in waiting if other is not cue)
-        )
-        if cue := next(free, None):
-            waiting.remove(cue)
-        else:
-            # Each stands where another belongs, so one must wait in the hand.
-            standing = max((cue for cue in waiting if cue.square), key=lambda cue: cue.piece.kind == "pawn")
-            waiting.remove(standing)
-            waiting += [standing._replace(square=None)] if standing.target else []
-            cue = standing._replace(target=None)
-        ordered.append(cue)
-    return ordered
-
-
 class Judgement:
     """Answers questions about one instant, and collects in `deadline` when an answer would next differ."""
 
-    def __init__(self, tracker: Tracker, expectation: Expectation, timing: TimingSettings, now: int) -> None:
+    def __init__(self, tracker: Tracker, timing: TimingSettings, now: int) -> None:
         self.deadline: int | None = None
         self.best = tracker.best
         self._plausible = tracker.plausible
         self._opened = tracker.opened
-        self._expectation = expectation
+        self._tracker = tracker
+        self._expectation = expectation = tracker.expectation
         self._sight = expectation.sight
         self._timing = timing
         self._now = now
@@ -151,7 +76,7 @@ class Judgement:
             return Conclusion.DISORDER
         return Conclusion.IN_HAND if self.in_the_air else Conclusion.ORDER
 
-    def is_overdue(self, piece: Tracked) -> bool:
+    def _is_overdue(self, piece: Tracked) -> bool:
         """Checks whether a piece has been out of place for too long to be merely on its way."""
         since = max(piece.moved_at, self._opened)
         return piece.doubt >= Doubt.POINTED_OUT or self.has_passed(since + self._timing.complain_ms)
@@ -162,27 +87,73 @@ class Judgement:
         was_shown = Doubt.POINTED_OUT <= piece.doubt < Doubt.SWEPT and piece.moved_at < self._opened
         return piece.vouched_for or (is_one_square and was_shown)
 
-    def is_mistake(self, piece: Tracked) -> bool:
+    def _is_mistake(self, piece: Tracked) -> bool:
         errand = self._expectation.errand_of(piece)
         if errand is None or piece.doubt is Doubt.SWEPT:
             return True
         return bool(piece.square) and self._sight.spot_at(piece.square) != errand.source
 
     def _mistakes(self) -> list[Tracked]:
-        found = [p for p in self._to_put_right if self.is_mistake(p) and not self._waits_its_turn(p)]
+        found = [p for p in self._to_put_right if self._is_mistake(p) and not self._waits_its_turn(p)]
         stalled = [p for p in self.best.held if p.square and self.has_passed(p.moved_at + PATIENCE_MS)]
-        return [piece for piece in found if self.is_overdue(piece)] + stalled
+        return [piece for piece in found if self._is_overdue(piece)] + stalled
 
     def cues(self, *, at_once: bool) -> list[Cue]:
         """Returns what to ask of the players. With `at_once`, it does not wait for a piece to be overdue."""
         pieces = [p for p in self._to_put_right if at_once or p in self.mistakes]
         pieces += [piece for piece in self.mistakes if piece not in pieces]
-        cues = _cues_for(pieces, self._plausible, self._expectation, self.is_old_trouble) if pieces else []
+        cues = self._cues_for(pieces) if pieces else []
         asked = {cue.piece.identity for cue in cues}
         return cues + [Cue(p, None, p.home) for p in self._hidden_owners() if p.identity not in asked]
 
     def fixes(self, cues: list[Cue]) -> tuple[Fix, ...]:
-        return tuple(dict.fromkeys(_as_fix(cue, self.best, self._expectation) for cue in cues))
+        return tuple(dict.fromkeys(map(self._as_fix, cues)))
+
+    def question(self, touched_at: int) -> tuple[tuple[Proposal, ...], Proposal | None, int]:
+        """Returns the answers, the one that OK alone gives, and when to ask."""
+        timing, since = self._timing, max(touched_at, self._opened)
+        if self.conclusion is Conclusion.DOUBT:
+            likely = self._likeliest()
+            return self.disputed, likely, since + (timing.quick_ms if likely else timing.complain_ms)
+        if self.conclusion is not Conclusion.IN_HAND:
+            return (), None, since
+        answers: list[Proposal] = []
+        asks_at = since
+        for piece in self.in_the_air:
+            since = max(piece.moved_at, self._opened)
+            hidden = list(unseen_landings(piece, self.best, self._expectation, anywhere=False))
+            asks_at = since + (_LOST_MS if hidden else PATIENCE_MS)
+            answers += hidden
+            if not hidden and self.has_passed(asks_at):
+                answers += unseen_landings(piece, self.best, self._expectation, anywhere=True)
+        is_plain = len(answers) == 1 and not answers[0].amends and asks_at < since + PATIENCE_MS
+        return tuple(answers), answers[0] if is_plain else None, asks_at
+
+    def _likeliest(self) -> Proposal | None:
+        """Returns the answer that OK alone gives, if only one piece's name is in question.
+
+        An example is a block's height. It is the last answer, so that Next goes on to the first.
+        """
+        answers, movers = self.disputed, [explanation.mover for explanation in self._plausible]
+        is_one_piece = len({answer.spot for answer in answers}) == 1 and not any(a.amends for a in answers)
+        is_plain = all(mover and mover.doubt <= Doubt.UNSURE and not mover.left_unseen for mover in movers)
+        return answers[-1] if is_one_piece and is_plain else None
+
+    def ok_for(self, first: Cue, touched_at: int) -> tuple[bool, bool]:
+        """Returns whether the board asks for OK, and whether it would take one."""
+        since, sight = max(touched_at, self._opened), self._sight
+        is_on_view = first.square is not None and first.piece not in self.best.layout.hidden(sight)
+        if self.is_unseen(first):
+            return True, not is_on_view or self.has_passed(since + PATIENCE_MS)
+        if not self.has_passed(since + _TRIED_MS):
+            return False, False
+        old = [piece for piece in self.best.misplaced if self.is_old_trouble(piece)]
+        spots = [piece.home or sight.spot_at(piece.square) for piece in old]
+        if not self._tracker.is_as_recorded(but_for=1, ignoring=spots):
+            return False, False
+        was_lifted = not is_on_view and first.piece.lifted_from is not None
+        is_late = self.has_passed(since + (_LOST_MS if was_lifted else PATIENCE_MS))
+        return is_late and not is_on_view, is_late or not is_on_view or self._tracker.is_as_recorded()
 
     def is_unseen(self, cue: Cue) -> bool:
         """Checks whether no sensor would see this cue being obeyed."""
@@ -202,15 +173,14 @@ class Judgement:
             errand = self._expectation.errand_of(piece)
             if errand and piece.square and piece.home:
                 continue
-            spots += [self._sight.spot_of[piece.square]] if piece.square else []
-            spots += [piece.home] if piece.home else []
-        if self.best.mover and self.best.mover.square and not self.agreed:
-            spots.append(self._sight.spot_of[self.best.mover.square])
+            spots += [self._sight.spot_at(piece.square), piece.home]
+        if self.best.mover and not self.agreed:
+            spots.append(self._sight.spot_at(self.best.mover.square))
         for piece in self.best.held:
             landings = unseen_landings(piece, self.best, self._expectation, anywhere=True)
-            spots += [piece.home] if piece.home and piece.left_at < self._opened else []
+            spots += [piece.home] if piece.left_at < self._opened else []
             spots += [proposal.spot for proposal in landings]
-        return tuple(spot for spot in dict.fromkeys(spots) if spot not in self._sight.masked_spots)
+        return tuple(spot for spot in dict.fromkeys(spots) if spot and spot not in self._sight.masked_spots)
 
     def hands_busy_until(self) -> int:
         moving = filter(self._expectation.was_just_moved, self.best.layout.away(self._sight))
@@ -232,8 +202,7 @@ class Judgement:
         for piece in explanation.misplaced:
             if piece.vouched_for:
                 continue
-            spots |= {self._sight.spot_of[piece.square]} if piece.square else set()
-            spots |= {piece.home} if piece.home else set()
+            spots |= {self._sight.spot_at(piece.square), piece.home} - {None}
             is_going_back = piece.home and not piece.square and piece.stops and piece.doubt
             if is_going_back and not self.has_passed(piece.moved_at + PATIENCE_MS):
                 spots.add(piece.stops[-1].spot)
@@ -250,3 +219,72 @@ class Judgement:
                 if is_shown and (piece.square or not self.has_passed(piece.moved_at + _PUTTING_BACK_MS)):
                     found[piece.identity] = piece
         return list(found.values())
+
+    def _cues_for(self, pieces: Sequence[Tracked]) -> list[Cue]:
+        """Returns the steps that put these pieces right, in an order that always ends.
+
+        A piece is named only if every plausible explanation has it there. Otherwise its square is cleared.
+        """
+        spot_at, cues = self._sight.spot_at, []
+        for piece in pieces:
+            square, spot = piece.square, spot_at(piece.square)
+            if square is None:
+                cues.append(Cue(piece, None, piece.home))
+                continue
+            is_certain = piece.label is not None and all(
+                any(p.identity == piece.identity and spot_at(p.square) == spot for p in e.layout.pieces)
+                for e in self._plausible
+            )
+            if is_certain:
+                cues.append(Cue(piece, square, piece.home))
+                continue
+            may_be_a_move = piece.doubt <= Doubt.UNSURE and any(
+                e.mover and e.mover.square == square for e in self._plausible
+            )
+            if not may_be_a_move:
+                cues.append(Cue(piece, square, None, is_named=False))
+            if piece.home:
+                cues.append(Cue(piece, None, piece.home))
+        return self._in_order(cues)
+
+    def _in_order(self, cues: list[Cue]) -> list[Cue]:
+        """Puts strays first, and sends no piece where another has yet to leave or a block has yet to come."""
+
+        def rank(cue: Cue) -> tuple[bool, ...]:
+            is_old, is_pawn = self.is_old_trouble(cue.piece), cue.piece.kind == "pawn"
+            return is_old, bool(cue.target), cue.is_named, is_pawn if cue.target else not is_pawn
+
+        def must_wait(cue: Cue, other: Cue) -> bool:
+            kind, other_kind = cue.piece.kind, other.piece.kind
+            is_under = cue.square and other.square == cue.square and kind == "block" != other_kind
+            is_in_the_way = other.square and self._sight.spot_of[other.square] == cue.target
+            goes_beneath = cue.target and other.target == cue.target and other_kind == "block" != kind
+            return other is not cue and bool(is_under or is_in_the_way or goes_beneath)
+
+        waiting, ordered = sorted(cues, key=rank), []
+        while waiting:
+            free = (cue for cue in waiting if not any(must_wait(cue, other) for other in waiting))
+            if cue := next(free, None):
+                waiting.remove(cue)
+            else:
+                # Each stands where another belongs, so one must wait in the hand.
+                standing = max(
+                    (cue for cue in waiting if cue.square), key=lambda cue: cue.piece.kind == "pawn"
+                )
+                waiting.remove(standing)
+                waiting += [standing._replace(square=None)] if standing.target else []
+                cue = standing._replace(target=None)
+            ordered.append(cue)
+        return ordered
+
+    def _as_fix(self, cue: Cue) -> Fix:
+        sight, expectation, piece = self._sight, self._expectation, cue.piece
+        source = sight.squares(sight.spot_of[cue.square]) if cue.square else ()
+        is_shared = any(p.square in source and p.square != cue.square for p in self.best.layout.pieces)
+        # A stray's name is only an inference, so its own square must tell it from the others on a tile.
+        if cue.square and is_shared and not (cue.is_named and expectation.errand_of(piece)):
+            source = (cue.square,)
+        if not cue.is_named:
+            return Fix(None, None, source, ())
+        square = own_square(piece, expectation)
+        return Fix(piece.kind, piece.label, source, (square,) if square else sight.squares(cue.target))

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from controller.config.table import TimingSettings
 from controller.payloads import Fix
 from controller.recognition.expectation import Cause, Expectation, Proposal
-from controller.recognition.explanations import Explanation, agreed, in_the_air, likeliest, unseen_landings
-from controller.recognition.judgement import PATIENCE_MS, Cue, Judgement
+from controller.recognition.explanations import Explanation, agreed, in_the_air
+from controller.recognition.judgement import Judgement
 from controller.recognition.layout import LONG_AGO, Doubt, Tracked
-from controller.recognition.pacing import Pacing
+from controller.recognition.pacing import Landing, Pacing
 from controller.recognition.sensing import Reading
 from controller.recognition.tracker import Tracker
 from controller.recognition.verdict import (
@@ -24,10 +24,6 @@ from controller.recognition.verdict import (
 _READING_MS = 300
 """Nobody reads a question and answers it sooner than this."""
 _TOGETHER_MS = 400
-_TRIED_MS = 900
-"""After this, OK may say that the piece which was asked for is there, though no sensor shows it."""
-_LOST_MS = 3100
-"""A piece that has been lifted and is seen nowhere for this long has probably landed out of sight."""
 _SIMULATED_HAND_MS = 1000
 
 
@@ -41,12 +37,11 @@ class Recogniser:
         self._expectation = expectation
         self._tracker: Tracker | None = None
         self._pacing = Pacing(timing)
-        self._verdict = Verdict()
+        self.verdict = Verdict()
+        """What the last `advance` worked out."""
         self._touched_at = self._hurried_at = self._carried_at = self._paused_until = LONG_AGO
         self._ok_pressed_at: int | None = None
         """When OK was pressed for the present landing."""
-
-    # What it is told
 
     def see(self, reading: Reading | None, now: int, glimpsed_at: Mapping[int, int] | None = None) -> None:
         """Takes a new reading. None begins an outage, after which the pieces are looked at afresh."""
@@ -58,7 +53,7 @@ class Recogniser:
         else:
             self._tracker.see(reading, now)
             self._touched_at = now
-            if self._verdict.state in (HandState.HESITATING, HandState.ASKING) and not self._verdict.likely:
+            if self.verdict.state in (HandState.HESITATING, HandState.ASKING) and not self.verdict.likely:
                 # It may be any of the pieces in question, so it cannot settle the question by itself.
                 self._tracker.mark(lambda p: p.doubted(Doubt.UNSURE) if _has_just_come(p, now) else p, now)
 
@@ -68,7 +63,7 @@ class Recogniser:
         if cause:
             self._paused_until = self._carried_at = LONG_AGO
             if tracker and cause.proposal:
-                self._note_accepted(tracker, cause.proposal, before, now)
+                self._note_accepted(tracker, cause.proposal, now)
             self._ok_pressed_at = None
         if not expectation.is_playing:
             self._pacing.forget_players()
@@ -91,7 +86,7 @@ class Recogniser:
             lifted = [p.identity for p in in_the_air(tracker.best, self._expectation) if not squares]
 
             # Back alone must not decide between two moves, so a change of the last one becomes a question.
-            countdown = self._verdict.countdown
+            countdown = self.verdict.countdown
             doubt = Doubt.UNSURE if countdown and countdown.proposal.amends else Doubt.DENIED
 
             def denied(piece: Tracked) -> Tracked:
@@ -106,7 +101,7 @@ class Recogniser:
         if (tracker := self._tracker) is None:
             self._carried_at = now
             return
-        judgement = Judgement(tracker, self._expectation, self._timing, now)
+        judgement = Judgement(tracker, self._timing, now)
         cues = judgement.cues(at_once=True)
         if cues and judgement.is_unseen(cues[0]):
             asked, target = cues[0].piece.identity, cues[0].target or ""
@@ -126,21 +121,14 @@ class Recogniser:
         """Works out the verdict for this time, from all that it has been told."""
         tracker, expectation = self._tracker, self._expectation
         if tracker is None:
-            self._verdict = self._verdict_without_sensors()
+            self.verdict = self._verdict_without_sensors()
         elif not expectation.is_playing:
-            self._verdict = Verdict(HandState.RESTING, touched_at=self._touched_at)
+            self.verdict = Verdict(HandState.RESTING, touched_at=self._touched_at)
         else:
             if now - self._carried_at <= _SIMULATED_HAND_MS and tracker.is_as_recorded():
                 self._carried_at = LONG_AGO
                 tracker.believe_record(now)
-            self._verdict = self._verdict_from(tracker, self._point_out_mistakes(tracker, now), now)
-
-    # What it says
-
-    @property
-    def verdict(self) -> Verdict:
-        """Returns what the last `advance` worked out."""
-        return self._verdict
+            self.verdict = self._verdict_from(tracker, self._point_out_mistakes(tracker, now), now)
 
     def standing(self) -> list[Tracked]:
         """Returns the pieces on the board, in the likeliest layout."""
@@ -151,7 +139,7 @@ class Recogniser:
         sight = self._expectation.sight
         errands = tuple(self._expectation.errands) if self._carried_at == LONG_AGO else ()
         fixes = tuple(Fix(e.kind, e.label, sight.squares(e.source), sight.squares(e.target)) for e in errands)
-        state = TRANSITIONS[self._verdict.state, Conclusion.NO_READING]
+        state = TRANSITIONS[self.verdict.state, Conclusion.NO_READING]
         return Verdict(state, fixes=fixes, errands=errands, needs_ok=bool(errands), takes_ok=bool(errands))
 
     def _point_out_mistakes(self, tracker: Tracker, now: int) -> Judgement:
@@ -159,7 +147,7 @@ class Recogniser:
 
         Such a piece never again counts by itself where it stands.
         """
-        judgement = Judgement(tracker, self._expectation, self._timing, now)
+        judgement = Judgement(tracker, self._timing, now)
         candidates = {e.mover.square for e in tracker.plausible if e.mover}
         fresh = [p for p in judgement.mistakes if p.doubt < Doubt.POINTED_OUT and p.square not in candidates]
         if not fresh:
@@ -174,11 +162,11 @@ class Recogniser:
             return piece.doubted(Doubt.POINTED_OUT) if piece.square in squares or was_jolted_too else piece
 
         tracker.mark(marked, now)
-        return Judgement(tracker, self._expectation, self._timing, now)
+        return Judgement(tracker, self._timing, now)
 
     def _verdict_from(self, tracker: Tracker, judgement: Judgement, now: int) -> Verdict:
-        state = TRANSITIONS[self._verdict.state, judgement.conclusion]
-        answers, likely, asks_at = self._question(tracker, judgement)
+        state = TRANSITIONS[self.verdict.state, judgement.conclusion]
+        answers, likely, asks_at = judgement.question(self._touched_at)
         is_hurried = self._hurried_at >= self._touched_at and self._hurried_at >= tracker.opened
         if state is HandState.DISTURBED:
             is_due = is_hurried or bool(judgement.mistakes)
@@ -187,9 +175,8 @@ class Recogniser:
         if is_due:
             state = AFTER_A_PAUSE.get(state, state)
 
-        countdown = (
-            self._countdown(tracker, judgement, judgement.agreed) if state is HandState.COUNTING else None
-        )
+        move = judgement.agreed if state is HandState.COUNTING else None
+        countdown = self._countdown(tracker, move) if move else None
         is_in_hand = judgement.conclusion is Conclusion.IN_HAND
         if likely and is_in_hand and (self._ok_pressed_at or LONG_AGO) >= self._touched_at:
             # The piece may still be in the hand, so OK alone does not record a square that it is not on.
@@ -197,9 +184,11 @@ class Recogniser:
         if countdown:
             judgement.has_passed(countdown.due)
 
-        is_same = answers == self._verdict.answers and state is self._verdict.state
+        is_same = answers == self.verdict.answers and state is self.verdict.state
         cues = judgement.cues(at_once=state in STOPS_PLAY or is_hurried)
-        needs_ok, takes_ok = self._ok_for(cues, tracker, judgement) if state in STOPS_PLAY else (False, False)
+        needs_ok = takes_ok = False
+        if cues and state in STOPS_PLAY:
+            needs_ok, takes_ok = judgement.ok_for(cues[0], self._touched_at)
         busy_until = max(judgement.hands_busy_until(), self._paused_until)
         judgement.has_passed(busy_until)
         return Verdict(
@@ -208,7 +197,7 @@ class Recogniser:
             answers=answers,
             likely=likely,
             is_piece_unseen=is_in_hand,
-            answerable_from=self._verdict.answerable_from if is_same else now + _READING_MS,
+            answerable_from=self.verdict.answerable_from if is_same else now + _READING_MS,
             fixes=judgement.fixes(cues),
             has_mistakes=any(not judgement.is_old_trouble(piece) for piece in judgement.mistakes),
             errands=judgement.errands,
@@ -221,85 +210,38 @@ class Recogniser:
             deadline=judgement.deadline,
         )
 
-    def _question(
-        self, tracker: Tracker, judgement: Judgement
-    ) -> tuple[tuple[Proposal, ...], Proposal | None, int]:
-        """Returns the answers, the one that OK alone gives, and when to ask."""
-        timing, since = self._timing, max(self._touched_at, tracker.opened)
-        if judgement.conclusion is Conclusion.DOUBT:
-            likely = likeliest(judgement.disputed, tracker.plausible)
-            return judgement.disputed, likely, since + (timing.quick_ms if likely else timing.complain_ms)
-        if judgement.conclusion is not Conclusion.IN_HAND:
-            return (), None, since
-        answers: list[Proposal] = []
-        asks_at = since
-        for piece in judgement.in_the_air:
-            since = max(piece.moved_at, tracker.opened)
-            hidden = list(unseen_landings(piece, judgement.best, self._expectation, anywhere=False))
-            asks_at = since + (_LOST_MS if hidden else PATIENCE_MS)
-            answers += hidden
-            if not hidden and judgement.has_passed(asks_at):
-                answers += unseen_landings(piece, judgement.best, self._expectation, anywhere=True)
-        is_plain = len(answers) == 1 and not answers[0].amends and asks_at < since + PATIENCE_MS
-        return tuple(answers), answers[0] if is_plain else None, asks_at
-
-    def _countdown(self, tracker: Tracker, judgement: Judgement, move: Explanation | None) -> Countdown:
-        assert move and move.proposal and move.mover
-        expectation, proposal = self._expectation, move.proposal
+    def _countdown(self, tracker: Tracker, explanation: Explanation) -> Countdown:
+        expectation, pacing = self._expectation, self._pacing
+        move = pacing.landing(explanation, expectation.sight)
         rested_at = self._rested_at(tracker, move) - self._debounce_ms
         is_alone = not any(
             piece != move.mover and piece.home and piece.left_at >= tracker.opened and not piece.vouched_for
-            for piece in move.misplaced
-        ) and all(piece.doubt for piece in move.misplaced if not piece.home)
-        wait = self._pacing.wait_ms(move, expectation, is_alone=is_alone)
+            for piece in explanation.misplaced
+        ) and all(piece.doubt for piece in explanation.misplaced if not piece.home)
+        wait = pacing.wait_ms(move, is_alone=is_alone)
         if self._ok_pressed_at is not None and self._ok_pressed_at >= move.mover.moved_at - _READING_MS:
-            wait = min(
-                wait, self._pacing.wait_after_ok_ms(move, expectation, self._ok_pressed_at - rested_at)
-            )
-            return Countdown(proposal, rested_at, rested_at + wait)
+            wait = min(wait, pacing.wait_after_ok_ms(move, expectation, self._ok_pressed_at - rested_at))
+            return Countdown(move.proposal, rested_at, rested_at + wait)
         # A piece that came during the last countdown has rested already, but is shown for a moment too.
-        return Countdown(
-            proposal, rested_at, max(rested_at + wait, tracker.opened + min(wait, self._timing.complain_ms))
-        )
+        shown_until = tracker.opened + min(wait, self._timing.complain_ms)
+        return Countdown(move.proposal, rested_at, max(rested_at + wait, shown_until))
 
-    def _rested_at(self, tracker: Tracker, move: Explanation) -> int:
-        assert move.proposal and move.mover
+    def _rested_at(self, tracker: Tracker, move: Landing) -> int:
         sight, offer = self._expectation.sight, move.proposal.offer
         others = [piece.spot for change in (offer.also if offer else ()) for piece in change if piece]
         squares = [move.mover.square or "", *(square for spot in others for square in sight.squares(spot))]
         return max(move.mover.moved_at, *(tracker.touched_at.get(square, LONG_AGO) for square in squares))
 
-    def _ok_for(self, cues: list[Cue], tracker: Tracker, judgement: Judgement) -> tuple[bool, bool]:
-        """Returns whether the board asks for OK, and whether it would take one."""
-        if not cues:
-            return False, False
-        first, since, sight = cues[0], max(self._touched_at, tracker.opened), self._expectation.sight
-        is_on_view = first.square is not None and first.piece not in judgement.best.layout.hidden(sight)
-        if judgement.is_unseen(first):
-            return True, not is_on_view or judgement.has_passed(since + PATIENCE_MS)
-        if not judgement.has_passed(since + _TRIED_MS):
-            return False, False
-        old = [piece for piece in judgement.best.misplaced if judgement.is_old_trouble(piece)]
-        spots = [piece.home or sight.spot_at(piece.square) for piece in old]
-        if not tracker.is_as_recorded(but_for=1, ignoring=spots):
-            return False, False
-        was_lifted = not is_on_view and first.piece.lifted_from is not None
-        is_late = judgement.has_passed(since + (_LOST_MS if was_lifted else PATIENCE_MS))
-        return is_late and not is_on_view, is_late or not is_on_view or tracker.is_as_recorded()
-
-    def _note_accepted(
-        self, tracker: Tracker, proposal: Proposal, expectation: Expectation, now: int
-    ) -> None:
-        move = agreed(tracker.plausible)
-        if move and move.mover:
+    def _note_accepted(self, tracker: Tracker, proposal: Proposal, now: int) -> None:
+        sight = self._expectation.sight
+        if explanation := agreed(tracker.plausible):
+            move = self._pacing.landing(explanation, sight)
             if self._ok_pressed_at is not None:
-                self._paused_until = move.mover.moved_at + self._pacing.pause_ms(move, expectation)
-            self._pacing.learn(move, expectation)
+                self._paused_until = move.mover.moved_at + self._pacing.pause_ms(move)
+            self._pacing.learn(move)
             return
-        if answered := next(
-            (e for e in tracker.plausible if e.proposal == proposal and not e.is_unsure), None
-        ):
-            self._pacing.learn(answered, expectation)
+        if answered := [e for e in tracker.plausible if e.proposal == proposal and not e.is_unsure]:
+            self._pacing.learn(self._pacing.landing(answered[0], sight))
         tracker.believe(proposal, now)
         lost = proposal.done[0].lift
         if lost and not any(e.proposal for e in tracker.plausible):

@@ -1,22 +1,15 @@
 """Describes what one board's sensors can see of one game."""
 
 from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple
 
 from controller.inputs import SensorKind
-from controller.recognition.sensing import Reading
-from engine.squares import INDEX, NAMES, SIZE, Square, indices_in
+from engine.squares import INDEX, NAMES, SIZE, Square
 from engine.tabletop import Piece, PieceKind, Spot
 
 SensedKind = PieceKind | None
 """A reed cannot tell what closed it."""
-
-
-class Magnet(NamedTuple):
-    """A magnet that a sensor reports."""
-
-    square: Square
-    kind: SensedKind
+_REACH = 6
+"""A piece that is knocked, dropped or moved out of turn comes down within this many squares."""
 
 
 class Sight:
@@ -53,16 +46,6 @@ class Sight:
         alike = sum(other.spot == piece.spot and self.look_alike(other.kind, piece.kind) for other in pieces)
         return piece.kind == "pawn" and alike > len(self.spots[piece.spot])
 
-    def seen(self, reading: Reading) -> list[Magnet]:
-        """Returns every magnet that the sensors report outside the masked spots, blocks first."""
-        masks: tuple[tuple[PieceKind, int], ...] = (("block", reading.blocks), ("pawn", reading.pawns))
-        return [
-            Magnet(NAMES[index], self.sensed(kind))
-            for kind, mask in masks
-            for index in indices_in(mask)
-            if not self.is_masked(NAMES[index])
-        ]
-
     def neighbours(self, spot: Spot) -> set[Spot]:
         """Returns the spots that share a side with this one."""
         found = set()
@@ -74,7 +57,9 @@ class Sight:
         return found - {spot}
 
 
-def distance(one: Square, other: Square) -> int:
-    """Returns the distance in squares, where a diagonal step counts as one."""
+def is_near(one: Square | None, other: Square | None, reach: int = _REACH) -> bool:
+    """Checks whether there are two squares, at most `reach` apart. A diagonal step counts as one."""
+    if one is None or other is None:
+        return False
     (row, column), (other_row, other_column) = divmod(INDEX[one], SIZE), divmod(INDEX[other], SIZE)
-    return max(abs(row - other_row), abs(column - other_column))
+    return max(abs(row - other_row), abs(column - other_column)) <= reach

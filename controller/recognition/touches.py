@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from controller.recognition.sensing import Reading
 from controller.recognition.sensing.hall import BLOCK, EMPTY, PAWN, STACK
-from controller.recognition.sight import SensedKind, Sight, distance
+from controller.recognition.sight import SensedKind, Sight, is_near
 from engine.squares import NAMES, Square, indices_in
 from engine.tabletop import PieceKind
 
@@ -65,9 +65,6 @@ class RecentChanges:
     def is_quiet(self, now: int) -> bool:
         return not self._changes or now - self._changes[-1].ended > REVISABLE_MS
 
-    def clear(self) -> None:
-        self._changes = []
-
     def touches(self, sight: Sight) -> list[Touch]:
         found = [touch for change in self._changes for touch in _touches(change, sight)]
         ordered: list[Touch] = []
@@ -81,7 +78,7 @@ class RecentChanges:
 
 def _overlaps(earlier: Touch, lift: Touch) -> bool:
     is_same_piece = (earlier.square, earlier.kind) == (lift.square, lift.kind)
-    slack = _OVERLAP_MS if distance(earlier.square, lift.square) <= 1 else _JITTER_MS
+    slack = _OVERLAP_MS if is_near(earlier.square, lift.square, 1) else _JITTER_MS
     return earlier.lands and not is_same_piece and lift.at - earlier.at <= slack
 
 

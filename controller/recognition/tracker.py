@@ -48,12 +48,15 @@ class Tracker:
         self.opened = now
         """When the present decision began."""
         self.touched_at: dict[Square, int] = {}
-        self._expectation = expectation
+        self.expectation = expectation
         self._layouts: list[Layout] = []
+        self._forget_touches()
+        self._rank(first_layouts(reading, expectation, now), now)
+
+    def _forget_touches(self) -> None:
         self._changes = RecentChanges()
         self._recent: list[_Step] = []
         self._sweep_ends = LONG_AGO
-        self._rank(first_layouts(reading, expectation, now), now)
 
     @property
     def best(self) -> Explanation:
@@ -64,7 +67,7 @@ class Tracker:
         if is_after_sweep or self._changes.is_quiet(now) or len(self._recent) > _MOST_RECENT_TOUCHES:
             self._forget_touches()
         self._changes.add(self.reading, reading, now)
-        self.reading, expectation = reading, self._expectation
+        self.reading, expectation = reading, self.expectation
         touches = self._changes.touches(expectation.sight)
         self.touched_at.update((touch.square, now) for touch in touches if touch.at == now)
         self._replay(touches, now)
@@ -73,7 +76,7 @@ class Tracker:
 
     def expect(self, expectation: Expectation, cause: Cause | None, now: int) -> None:
         """Takes a change of the record. `cause` is None if the position is the same."""
-        before, self._expectation, layouts = self._expectation, expectation, self._layouts
+        before, self.expectation, layouts = self.expectation, expectation, self._layouts
         if cause:
             self._forget_touches()
             self.opened = now
@@ -112,7 +115,7 @@ class Tracker:
 
     def mark(self, change: Callable[[Tracked], Tracked], now: int) -> None:
         """Changes the pieces that are out of place, in every layout."""
-        sight = self._expectation.sight
+        sight = self.expectation.sight
 
         def marked(layout: Layout) -> Layout:
             away = layout.away(sight)
@@ -123,18 +126,18 @@ class Tracker:
 
     def is_as_recorded(self, but_for: int = 0, ignoring: Collection[Spot | None] = ()) -> bool:
         """Checks that the reading alone, with no names, fits the record on all but `but_for` spots."""
-        layout = match_with_record(self.reading, self._expectation, errands_are_done=True)
-        return len(differing_spots(layout, self._expectation).difference(ignoring)) <= but_for
+        layout = match_with_record(self.reading, self.expectation, errands_are_done=True)
+        return len(differing_spots(layout, self.expectation).difference(ignoring)) <= but_for
 
     def believe_record(self, now: int) -> None:
         """Takes every piece to be where the record has it, and the sensors to be wrong about the rest."""
-        layout = match_with_record(self.reading, self._expectation, errands_are_done=True)
-        away = layout.away(self._expectation.sight)
+        layout = match_with_record(self.reading, self.expectation, errands_are_done=True)
+        away = layout.away(self.expectation.sight)
         self._forget_touches()
         self._rank([layout.map(lambda piece: _vouched_for(piece) if piece in away else piece)], now)
 
     def _replay(self, touches: Sequence[Touch], now: int) -> None:
-        expectation = self._expectation
+        expectation = self.expectation
         before = self._recent[0].before if self._recent else self._layouts
         start = sweep_start(before[0], touches, expectation) if expectation.is_playing else None
         followed = touches if start is None else touches[:start]
@@ -161,7 +164,7 @@ class Tracker:
             distinct.setdefault(layout.signature() if len(layouts) > 1 else None, layout)
         explained = []
         for layout in distinct.values():
-            found = Explainer(layout, self._expectation, self.opened).explanations()
+            found = Explainer(layout, self.expectation, self.opened).explanations()
             explained.append(sorted(found, key=_COST))
         explained.sort(key=lambda found: found[0].cost)
         least = explained[0][0].cost
@@ -183,11 +186,7 @@ class Tracker:
         blames_a_piece = any(
             p.home and (p.square or (p.stops and p.doubt)) for p in layout.away(expectation.sight)
         )
-        return cause.by == "hand" and not self._expectation.errands and not blames_a_piece
-
-    def _forget_touches(self) -> None:
-        self._changes.clear()
-        self._recent, self._sweep_ends = [], LONG_AGO
+        return cause.by == "hand" and not self.expectation.errands and not blames_a_piece
 
 
 def _vouched_for(piece: Tracked) -> Tracked:

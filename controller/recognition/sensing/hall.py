@@ -52,10 +52,8 @@ class HallDecoder:
         """Returns every sensor's first state, or None if the scans cannot come from working sensors."""
         values = [median_low(column) for column in zip(*map(_words, scans), strict=True)]
         # Most squares are empty, so the median tells how far a warm board is from its calibration.
-        if (
-            abs(median(value - cold for value, cold in zip(values, self._cold, strict=True)))
-            > self._most_drift
-        ):
+        warming = median(value - cold for value, cold in zip(values, self._cold, strict=True))
+        if abs(warming) > self._most_drift:
             return None
         if self._follow:
             shift = median(value - zero for value, zero in zip(values, self._zero, strict=True))

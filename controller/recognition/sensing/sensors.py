@@ -1,5 +1,6 @@
 """Turns scans into a reading. Each square is debounced by itself, so noise on one never delays another."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -27,18 +28,13 @@ class ReedDecoder:
         self._closed = 0
 
     def start(self, scans: Sequence[int | bytes]) -> list[int]:
-        votes = [0] * COUNT
-        for raw in scans:
-            assert isinstance(raw, int)
-            for sensor in indices_in(raw):
-                votes[sensor] += 1
-        states = [PAWN if 2 * count > len(scans) else EMPTY for count in votes]
+        masks = [raw for raw in scans if isinstance(raw, int)]
+        votes = Counter(sensor for mask in masks for sensor in indices_in(mask))
+        states = [PAWN if 2 * votes[sensor] > len(scans) else EMPTY for sensor in range(COUNT)]
         self._closed = sum(1 << sensor for sensor, state in enumerate(states) if state)
         return states
 
     def differences(self, raw: int | bytes, now: int) -> dict[int, int]:
-        if raw == self._closed:
-            return {}
         assert isinstance(raw, int)
         return {sensor: PAWN if raw >> sensor & 1 else EMPTY for sensor in indices_in(raw ^ self._closed)}
 
@@ -82,11 +78,6 @@ class Sensors:
         if self.reading is None:
             return self._start(scan)
         differences = self._decoder.differences(scan.raw, now)
-        if not differences:
-            if self._pending:
-                self._pending = {}
-            return False
-
         before, earlier, self._pending = self.reading, self._pending, {}
         reading = before
         for sensor, state in differences.items():
@@ -110,9 +101,8 @@ class Sensors:
         if states is None:
             return False
         reading = Reading(0, 0)
-        for sensor in range(COUNT):
-            if states[sensor]:
-                reading = _with(reading, self._order[sensor], states[sensor])
+        for square, state in zip(self._order, states, strict=True):
+            reading = _with(reading, square, state)
         self.reading = reading
         return True
 

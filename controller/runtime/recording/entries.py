@@ -11,10 +11,9 @@ from controller.model.records import TableRecord
 from controller.payloads import Via
 from controller.recognition.sensing.calibration import Calibration
 from controller.requests import Op
-from engine import CHANCE, Match
+from engine import Match
 
 FORMAT: Final = 3
-HALL_BYTES: Final = 512
 
 
 class Label(Struct, frozen=True):
@@ -110,10 +109,6 @@ class Played(_Entry, frozen=True, tag="played"):
     """How many earlier actions still stand."""
     steps: list[tuple[str, str]]
     """Each new one's actor and action."""
-
-    @property
-    def outcomes(self) -> list[str]:
-        return [action for actor, action in self.steps if actor == CHANCE]
 
 
 Entry = Boot | Scanned | Pressed | Outage | Asked | Dimmed | Chosen | HandCarried | Loaded | Ticked | Played

@@ -1,10 +1,15 @@
 """Feeds a recording to a new table, and checks that it records the same actions."""
 
+import codecs
+import gzip
+import zlib
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from controller.config import Config
@@ -13,7 +18,7 @@ from controller.inputs import Brightness, Button, Carried, Done, Health, Input, 
 from controller.model.position import Position
 from controller.recognition.sensing.calibration import COUNT
 from controller.runtime.recording import entries
-from controller.runtime.recording.file import RecordingFile
+from controller.runtime.recording.entries import FORMAT
 from controller.storage import Store
 from controller.table import Job, Table
 from controller.table.bots import BotChoice
@@ -21,11 +26,16 @@ from controller.table.journal import Chance
 from engine import CHANCE, LumiboardError, Match, game_type
 from engine.defaults import FILE_ALIASES
 from engine.squares import INDEX
+from engine.textfile import printable
+
+_MAX_LINE_BYTES = 8 << 20
+_REMEDY = "Use a file just as `--record` wrote it."
+_UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 def replay_readings(path: Path) -> dict[str, Any]:
     """Returns what `lumiboard readings` prints. The replay stops at its first difference."""
-    file = RecordingFile(path)
+    file = _RecordingFile(path)
     with TemporaryDirectory() as folder:
         playback = _Playback(file.header, Path(folder))
         for entry in file:
@@ -43,6 +53,64 @@ def replay_readings(path: Path) -> dict[str, Any]:
         "difference": playback.difference,
         **later,
     }
+
+
+class _RecordingFile:
+    """Reads a recording's header and then its entries, gzipped or not, as far as it was written."""
+
+    def __init__(self, path: Path) -> None:
+        self._name = f"The recording {printable(str(path))}"
+        self._number = 0
+        self._lines = self._read(path)
+        first = next(self._lines, b"").removeprefix(codecs.BOM_UTF8)
+        try:
+            found = msgspec.json.decode(first, type=entries.Label).lumiboard_readings
+        except _UNREADABLE:
+            raise LumiboardError(f"{self._name} is no file of Lumiboard readings. {_REMEDY}") from None
+        if found > FORMAT:
+            raise LumiboardError(
+                f"{self._name} has format {found}, and this Lumiboard reads up to {FORMAT}: upgrade it."
+            )
+        self.header: entries.Header = self._decode(first, entries.Header)
+
+    def __iter__(self) -> Iterator[entries.Entry]:
+        for line in self._lines:
+            try:
+                yield self._decode(line, entries.Entry)
+            except LumiboardError:
+                # A controller that was killed may have written half of its last line.
+                if line.endswith(b"\n"):
+                    raise
+
+    def damaged(self, cause: object) -> LumiboardError:
+        """Returns the error for the line read last."""
+        why = printable(str(cause))[:200].rstrip(".")
+        return LumiboardError(f"{self._name} is damaged at line {self._number}: {why}. {_REMEDY}")
+
+    def _decode(self, line: bytes, kind: Any) -> Any:
+        try:
+            return msgspec.json.decode(line, type=kind)
+        except _UNREADABLE as error:
+            raise self.damaged(error) from None
+
+    def _read(self, path: Path) -> Iterator[bytes]:
+        try:
+            with path.open("rb") as file:
+                stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+                while line := stream.readline(_MAX_LINE_BYTES + 1):
+                    self._number += 1
+                    if len(line) > _MAX_LINE_BYTES:
+                        raise self.damaged(f"it is over {_MAX_LINE_BYTES >> 20} MiB long")
+                    if line.strip():
+                        yield line
+        except EOFError:
+            return
+        except (gzip.BadGzipFile, zlib.error) as error:
+            raise self.damaged(error) from None
+        except OSError as error:
+            raise LumiboardError(
+                f"{self._name} cannot be read ({error.strerror}): check its path and rights."
+            ) from None
 
 
 class _RecordedChance(Chance):
@@ -96,7 +164,8 @@ class _Playback:
                 {"ms": entry.ms, "seat": seat, "action": action} for seat, action in steps if seat != CHANCE
             ]
         elif isinstance(entry, entries.Played):
-            self._expected, self._chance.outcomes = entry, deque(entry.outcomes)
+            self._expected = entry
+            self._chance.outcomes = deque(action for actor, action in entry.steps if actor == CHANCE)
         elif isinstance(entry, entries.Boot):
             self.table = self._boot(entry)
             self._collect_jobs(self.table)
@@ -169,7 +238,7 @@ class _Playback:
         is_hall = self._config.sensors.kind == "hall"
         try:
             self._scan ^= int(flips, 16)
-            raw = self._scan.to_bytes(entries.HALL_BYTES if is_hall else COUNT // 8, "little")
+            raw = self._scan.to_bytes(2 * COUNT if is_hall else COUNT // 8, "little")
         except (ValueError, OverflowError):
             raise LumiboardError(f"that is no scan of {self._config.sensors.kind} sensors") from None
         return raw if is_hall else self._scan

@@ -3,15 +3,16 @@
 import gzip
 import os
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import msgspec
 from msgspec.structs import replace
 
+from controller.config import Config
 from controller.inputs import Brightness, Button, Carried, Done, Health, Input, Request, Scan
 from controller.recognition.sensing.calibration import Calibration
 from controller.runtime.recording import entries
@@ -22,9 +23,6 @@ from engine.defaults import FILE_ALIASES
 from engine.errors import LumiboardError
 from engine.textfile import printable
 
-if TYPE_CHECKING:
-    from controller.config import Config
-
 _FLUSH_MS = 1000
 
 
@@ -32,7 +30,7 @@ class Recorder:
     """Stands in front of a table: call its `handle` and `tick` in place of the table's own."""
 
     def __init__(
-        self, path: Path, config: "Config", calibration: Calibration, report: Callable[[str], None] = print
+        self, path: Path, config: Config, calibration: Calibration, report: Callable[[str], None] = print
     ) -> None:
         """`report` is told if writing fails, which ends the recording and never the game."""
         try:
@@ -43,7 +41,7 @@ class Recorder:
                 f"Readings cannot be recorded in {printable(str(path))} ({error.strerror}): "
                 "choose a file in a folder that can be written."
             ) from None
-        self._stream: gzip.GzipFile | None = gzip.GzipFile("", "wb", 1, self._file, mtime=0)
+        self._stream = gzip.GzipFile("", "wb", 1, self._file, mtime=0)
         self._report = report
         self._origin: int | None = None
         self._scan = self._flushed_at = 0
@@ -71,11 +69,8 @@ class Recorder:
             self._note(entries.Ticked(self._ms(now)), lambda: self._table.tick(now))
 
     def close(self) -> None:
-        stream, self._stream = self._stream, None
-        for file in (stream, self._file):
-            with suppress(OSError):
-                if file:
-                    file.close()
+        with suppress(OSError), closing(self._file):
+            self._stream.close()
 
     def _note(self, entry: entries.Entry, feed: Callable[[], None]) -> None:
         before = self._table.match
@@ -119,7 +114,7 @@ class Recorder:
         return now - (self._origin or 0)
 
     def _write(self, line: msgspec.Struct, *, flush: bool = False) -> None:
-        if self._stream is None:
+        if self._file.closed:
             return
         try:
             self._stream.write(msgspec.json.encode(line) + b"\n")
@@ -130,7 +125,7 @@ class Recorder:
             self._report(f"The recording {self.path} has stopped ({error.strerror}). The game goes on.")
 
 
-def _header(config: "Config", calibration: Calibration) -> entries.Header:
+def _header(config: Config, calibration: Calibration) -> entries.Header:
     game = config.game.fitted()
     aliased = {key: Path(path).expanduser() for key in FILE_ALIASES if (path := getattr(game, key))}
     paths = aliased | {f"{game.name}/{key}": game.files(game.name)[key] for key in game.data_files}
