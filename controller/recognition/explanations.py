@@ -251,12 +251,8 @@ class Explainer:
 
 def agreed(plausible: Sequence[Explanation]) -> Explanation | None:
     """Returns the best explanation if all agree on its action and none is unsure."""
-    best = plausible[0]
-    if best.proposal is None:
-        return None
-    meaning = best.proposal.meaning
-    is_agreed = all(e.proposal and e.proposal.meaning == meaning and not e.is_unsure for e in plausible)
-    return best if is_agreed else None
+    is_sure = all(explanation.proposal and not explanation.is_unsure for explanation in plausible)
+    return plausible[0] if is_sure and len(disputed(plausible)) == 1 else None
 
 
 def disputed(plausible: Sequence[Explanation]) -> tuple[Proposal, ...]:

@@ -324,7 +324,8 @@ def first_layouts(reading: Reading, expectation: Expectation, now: int) -> list[
     if not expectation.is_playing:
         return [layout]
     strays = [p for p in layout.pieces if p.square and not p.home and not expectation.errand_of(p)]
-    missing = [p for p in _missing(layout, expectation) if not expectation.errand_of(p)]
+    lifted = [p for p in layout.pieces if p.home and not p.square]
+    missing = [p for p in lifted if not (expectation.is_spent(p) or expectation.errand_of(p))]
     layout = layout.map(lambda p: None if p in strays else p)
     landings = [Touch(p.square, p.kind, True, now) for p in strays if p.square]
     if len(strays) + len(missing) > 2:
@@ -384,16 +385,6 @@ def match_with_record(
         if errand.label and magnet_on(errand.source, errand.kind):
             place(Tracked(errand.kind, errand.label, doubt=Doubt.DENIED), errand.source)
     return Layout((*placed, *free))
-
-
-def differing_spots(layout: Layout, expectation: Expectation) -> set[Spot]:
-    """Returns the spots where a layout from `match_with_record` differs from the record."""
-    strays = {expectation.sight.spot_of[p.square] for p in layout.pieces if p.square and not p.home}
-    return strays | {piece.home for piece in _missing(layout, expectation) if piece.home}
-
-
-def _missing(layout: Layout, expectation: Expectation) -> list[Tracked]:
-    return [p for p in layout.pieces if p.home and not p.square and not expectation.is_spent(p)]
 
 
 def _mark_found_at_first_reading(piece: Tracked, now: int) -> Tracked:

@@ -141,14 +141,14 @@ class Judgement:
 
     def ok_for(self, first: Cue, touched_at: int) -> tuple[bool, bool]:
         """Returns whether the board asks for OK, and whether it would take one."""
-        since, sight = max(touched_at, self._opened), self._sight
-        is_on_view = first.square is not None and first.piece not in self.best.layout.hidden(sight)
+        since = max(touched_at, self._opened)
+        is_on_view = first.square is not None and first.piece not in self.best.layout.hidden(self._sight)
         if self.is_unseen(first):
             return True, not is_on_view or self.has_passed(since + PATIENCE_MS)
         if not self.has_passed(since + _TRIED_MS):
             return False, False
         old = [piece for piece in self.best.misplaced if self.is_old_trouble(piece)]
-        spots = [piece.home or sight.spot_at(piece.square) for piece in old]
+        spots = [piece.home or self._sight.spot_at(piece.square) for piece in old]
         if not self._tracker.is_as_recorded(but_for=1, ignoring=spots):
             return False, False
         was_lifted = not is_on_view and first.piece.lifted_from is not None

@@ -129,4 +129,4 @@ def _named(piece: Tracked, recorded: Piece) -> Tracked:
 
 
 def _stands_on(piece: Tracked, recorded: Piece | None, expectation: Expectation) -> bool:
-    return bool(piece.square and recorded and expectation.sight.spot_of[piece.square] == recorded.spot)
+    return recorded is not None and expectation.sight.spot_at(piece.square) == recorded.spot

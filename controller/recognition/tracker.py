@@ -4,18 +4,9 @@ from collections.abc import Callable, Collection, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from controller.recognition import costs
+from controller.recognition import costs, following
 from controller.recognition.expectation import Cause, Expectation, Proposal
 from controller.recognition.explanations import Explainer, Explanation
-from controller.recognition.following import (
-    SWEEP_MS,
-    differing_spots,
-    first_layouts,
-    follow,
-    match_with_record,
-    sweep_start,
-    swept,
-)
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked
 from controller.recognition.record_changes import after_record_change
 from controller.recognition.sensing import Reading
@@ -51,7 +42,7 @@ class Tracker:
         self.expectation = expectation
         self._layouts: list[Layout] = []
         self._forget_touches()
-        self._rank(first_layouts(reading, expectation, now), now)
+        self._rank(following.first_layouts(reading, expectation, now), now)
 
     def _forget_touches(self) -> None:
         self._changes = RecentChanges()
@@ -126,12 +117,15 @@ class Tracker:
 
     def is_as_recorded(self, but_for: int = 0, ignoring: Collection[Spot | None] = ()) -> bool:
         """Checks that the reading alone, with no names, fits the record on all but `but_for` spots."""
-        layout = match_with_record(self.reading, self.expectation, errands_are_done=True)
-        return len(differing_spots(layout, self.expectation).difference(ignoring)) <= but_for
+        sight = self.expectation.sight
+        layout = following.match_with_record(self.reading, self.expectation, errands_are_done=True)
+        wrong = [piece for piece in layout.away(sight) if not self.expectation.is_spent(piece)]
+        spots = {piece.home or sight.spot_at(piece.square) for piece in wrong}
+        return len(spots.difference(ignoring)) <= but_for
 
     def believe_record(self, now: int) -> None:
         """Takes every piece to be where the record has it, and the sensors to be wrong about the rest."""
-        layout = match_with_record(self.reading, self.expectation, errands_are_done=True)
+        layout = following.match_with_record(self.reading, self.expectation, errands_are_done=True)
         away = layout.away(self.expectation.sight)
         self._forget_touches()
         self._rank([layout.map(lambda piece: _vouched_for(piece) if piece in away else piece)], now)
@@ -139,7 +133,7 @@ class Tracker:
     def _replay(self, touches: Sequence[Touch], now: int) -> None:
         expectation = self.expectation
         before = self._recent[0].before if self._recent else self._layouts
-        start = sweep_start(before[0], touches, expectation) if expectation.is_playing else None
+        start = following.sweep_start(before[0], touches, expectation) if expectation.is_playing else None
         followed = touches if start is None else touches[:start]
         kept = 0
         while kept < min(len(followed), len(self._recent)) and self._recent[kept].touch == followed[kept]:
@@ -150,12 +144,12 @@ class Tracker:
         del self._recent[kept:]
         for touch in followed[kept:]:
             self._recent.append(_Step(touch, layouts))
-            layouts = [after for layout in layouts for after in follow(layout, touch, expectation)]
+            layouts = [after for layout in layouts for after in following.follow(layout, touch, expectation)]
             layouts = sorted(layouts, key=_COST)[:_MOST_TRIED]
         if start is not None:
             self._recent.append(_Step(touches[start], layouts))
-            self._sweep_ends = touches[start].at + SWEEP_MS
-            layouts = [swept(layout, touches[start:], expectation) for layout in layouts[:1]]
+            self._sweep_ends = touches[start].at + following.SWEEP_MS
+            layouts = [following.swept(layout, touches[start:], expectation) for layout in layouts[:1]]
         self._rank(layouts, now, forgets=True)
 
     def _rank(self, layouts: Sequence[Layout], now: int, *, forgets: bool = False) -> None:

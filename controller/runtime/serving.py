@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from controller.runtime.network.mqtt import MqttSide
     from controller.runtime.web.hub import Hub
 
-_EMBEDDED_CONNECT_SECONDS = 10.0
-
 
 class Network:
     """Starts and stops the web server and MQTT, and publishes each message to both."""
@@ -78,16 +76,13 @@ class Network:
 
         settings = self._config.mqtt
         if self.mqtt_port:
-            login = BrokerLogin(BrokerAddress(LOOPBACK, self.mqtt_port), private=True, mqtt5=False)
+            login = BrokerLogin(BrokerAddress(LOOPBACK, self.mqtt_port), private=True, is_embedded=True)
         else:
             login = BrokerLogin.outside(settings)
         hub = Hub(self._gate)
         mqtt = MqttSide(self._config.board.id, settings, login, self._client_id, self._gate, self._post)
         self._running.enter_context(server_thread(lambda stack: self._open_servers(stack, hub)))
-        mqtt.uplink.start()
-        self._running.callback(mqtt.uplink.stop)
-        if self.mqtt_port:
-            mqtt.uplink.wait_until_connected(_EMBEDDED_CONNECT_SECONDS)
+        self._running.enter_context(mqtt.uplink.running())
         self._sides = mqtt, hub
 
     def publish(self, message: Message) -> None:

@@ -43,7 +43,7 @@ class HallLevels(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Calibration(Struct, frozen=True, forbid_unknown_fields=True):
-    """`Calibration()` is a board wired row by row from A1, on which nothing has been measured."""
+    """One board's wiring and levels. The default is wired row by row from A1, with nothing measured."""
 
     format: int = FORMAT
     sensor_order: tuple[int, ...] = tuple(range(COUNT))
@@ -65,7 +65,7 @@ class Calibration(Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def load(cls, path: Path) -> "Calibration":
-        """The default calibration if there is no such file."""
+        """Reads a calibration file. Returns the default calibration if there is none."""
         if not path.exists():
             return cls()
         text = read_text(path, _MAX_BYTES, "calibration")
@@ -81,7 +81,7 @@ class Calibration(Struct, frozen=True, forbid_unknown_fields=True):
             raise LumiboardError(f"{name} is damaged: {printable(str(error))[:200]}. {_REMEDY}") from None
 
     def save(self, path: Path) -> None:
-        """A power cut leaves the old file or the new one, never half of either."""
+        """Writes the file, so that a power cut leaves the old one or the new one."""
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with writing_whole(path, owned_like=path.parent) as draft:

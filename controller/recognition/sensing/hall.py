@@ -44,7 +44,6 @@ class HallDecoder:
             min(1.0, _TRACK_EVERY_MS / 1000 / settings.drift_seconds) if settings.drift_seconds else 0
         )
         self._states = [EMPTY] * COUNT
-        self._spans = [self._span(sensor) for sensor in range(COUNT)]
         self._floors = self._ceilings = 0
         self._tracked_at: int | None = None
 
@@ -59,7 +58,6 @@ class HallDecoder:
             shift = median(value - zero for value, zero in zip(values, self._zero, strict=True))
             self._zero = [zero + shift for zero in self._zero]
         self._states = [self._classify(sensor, value) for sensor, value in enumerate(values)]
-        self._spans = [self._span(sensor) for sensor in range(COUNT)]
         self._tracked_at = None
         self._pack()
         return self._states.copy()
@@ -89,7 +87,7 @@ class HallDecoder:
 
     def settle(self, sensor: int, state: int) -> None:
         self._states[sensor] = state
-        self._spans[sensor] = low, high = self._span(sensor)
+        low, high = self._span(sensor)
         zero, shift = int(self._zero[sensor]), 16 * sensor
         others = ~(0xFFFF << shift)
         self._floors = self._floors & others | (_TOP - zero - low) << shift
@@ -114,9 +112,9 @@ class HallDecoder:
         return (low, high) if self._sign[sensor] > 0 else (-high, -low)
 
     def _pack(self) -> None:
-        zeros = list(map(int, self._zero))
-        floors = [_TOP - zero - low for zero, (low, _) in zip(zeros, self._spans, strict=True)]
-        ceilings = [_TOP + zero + high for zero, (_, high) in zip(zeros, self._spans, strict=True)]
+        zeros, spans = list(map(int, self._zero)), list(map(self._span, range(COUNT)))
+        floors = [_TOP - zero - low for zero, (low, _) in zip(zeros, spans, strict=True)]
+        ceilings = [_TOP + zero + high for zero, (_, high) in zip(zeros, spans, strict=True)]
         self._floors = int.from_bytes(_WORDS.pack(*floors), "little")
         self._ceilings = int.from_bytes(_WORDS.pack(*ceilings), "little")
 

@@ -61,8 +61,20 @@ class Devices:
 
     def start(self) -> None:
         """Returns once the sensors work. Lights that do not are only reported."""
+        settings = self._config.sensors
+        if settings.kind in ("reed", "hall") and self._calibration.rows < self._built_rows:
+            raise LumiboardError(
+                f"The calibration was made when the board ended at row {self._calibration.rows}. "
+                "Once all the rows are built, run: lumiboard calibrate"
+            )
+        pi = None if self._pin_factory else require_pi()
         try:
-            self._start()
+            buttons = self._claim_pins(pi) if self._config.buttons.fitted else None
+            self._spawn("lights", lambda: self._lights.run(self._stopping, pi))
+            if settings.kind == "hall":
+                self._start_hall()
+            if buttons:
+                self._spawn("buttons", lambda: self._poll(buttons))
         except BaseException:
             self.stop()
             raise
@@ -76,21 +88,6 @@ class Devices:
         self._stopping.set()
         self._lights.wake()
         self._opened.close()
-
-    def _start(self) -> None:
-        settings = self._config.sensors
-        if settings.kind in ("reed", "hall") and self._calibration.rows < self._built_rows:
-            raise LumiboardError(
-                f"The calibration was made when the board ended at row {self._calibration.rows}. "
-                "Once all the rows are built, run: lumiboard calibrate"
-            )
-        pi = None if self._pin_factory else require_pi()
-        buttons = self._claim_pins(pi) if self._config.buttons.fitted else None
-        self._spawn("lights", lambda: self._lights.run(self._stopping, pi))
-        if settings.kind == "hall":
-            self._start_hall()
-        if buttons:
-            self._spawn("buttons", lambda: self._poll(buttons))
 
     def _claim_pins(self, pi: Pi | None) -> Buttons:
         """Claims the buttons' pins, and starts scanning the reeds if there are any."""

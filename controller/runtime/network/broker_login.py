@@ -23,7 +23,8 @@ class BrokerLogin:
     address: BrokerAddress
     private: bool
     """The broker keeps clients out of each other's topics."""
-    mqtt5: bool = True
+    is_embedded: bool = False
+    """The broker is the board's own, which speaks only MQTT 3.1.1 and serves no other board."""
     user: str = ""
     password: str = field(default="", repr=False)
     tls: ssl.SSLContext | None = None

@@ -57,23 +57,18 @@ class Access(NamedTuple):
             return True
         if topic == self.root + topics.SET_BRIGHTNESS:
             return self.anyone_sets_brightness
-        return topic.startswith(self.root) and self._split(topic) == (client, "request")
+        sender, kind = topics.split_private(topic.removeprefix(self.root))
+        return topic.startswith(self.root) and (sender, kind) == (client, "request")
 
     def may_read(self, client: str, topic: str) -> bool:
         if client == self.board_client:
             return True
-        if self._is_private(topic):
-            return self._split(topic) in ((client, "view"), (client, "response"))
+        if topics.is_private(relative := topic.removeprefix(self.root)):
+            return topics.split_private(relative) in ((client, "view"), (client, "response"))
         return topic != self.root + topics.SET_BRIGHTNESS
 
     def may_retain(self, client: str, topic: str) -> bool:
-        return client == self.board_client and not self._is_private(topic)
-
-    def _is_private(self, topic: str) -> bool:
-        return topics.is_private(topic.removeprefix(self.root))
-
-    def _split(self, topic: str) -> tuple[str, str]:
-        return topics.split_private(topic.removeprefix(self.root))
+        return client == self.board_client and not topics.is_private(topic.removeprefix(self.root))
 
 
 class Connection(ReaderAdapter, WriterAdapter):  # type: ignore[misc]

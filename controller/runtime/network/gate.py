@@ -1,5 +1,6 @@
 """Checks every request, from MQTT or a page, before the table spends any time on it."""
 
+import codecs
 import re
 import threading
 from contextlib import suppress
@@ -17,7 +18,6 @@ CLIENT_ID = re.compile(r"[A-Za-z0-9]{20,128}")
 _REMEMBERED_CLIENTS = 1024
 _STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
 _ID_FIELD = re.compile(rb'"id"\s*:\s*("(?:[^"\\]|\\.){0,64}"|-?[0-9]{1,18}(?![0-9.eE]))')
-_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _OPS = ", ".join(kind.__struct_config__.tag for kind in Op.__args__)
 _decode_op = msgspec.json.Decoder(Op).decode
 
@@ -70,7 +70,7 @@ def _read(body: bytes) -> Op | ErrorBody:
     if _too_deep(body):
         return ErrorBody("too_deep", f"A request may nest at most {limits.REQUEST_DEPTH} levels deep.")
     try:
-        op: Op = _decode_op(body.removeprefix(_BYTE_ORDER_MARK))
+        op: Op = _decode_op(body.removeprefix(codecs.BOM_UTF8))
     except msgspec.ValidationError as error:
         remedy = f" The ops are {_OPS}." if re.search(r"`(\$\.)?op`", str(error)) else ""
         return ErrorBody("malformed", f"{error!s:.200}.{remedy}")

@@ -27,7 +27,7 @@ class MqttSide:
         self._dimming = RateLimit(CLIENT_RATE, CLIENT_BURST)
         self._dimmer = home_assistant.Dimmer()
         heard = [topics.REQUESTS, topics.STATUS] + [topics.SET_BRIGHTNESS] * settings.home_assistant
-        self.uplink = Uplink(board, login, client_id, heard, self._receive, post, bool(settings.broker))
+        self.uplink = Uplink(board, login, client_id, heard, self._receive, post)
         if settings.home_assistant:
             for message in home_assistant.discovery(board, settings.discovery_prefix, version("lumiboard")):
                 self.uplink.send(message)
@@ -39,9 +39,8 @@ class MqttSide:
             return  # It would be stale by the time the broker is back.
         private = topics.is_private(message.topic)
         if self._private or not private:
-            self.uplink.send(
-                Message(self._root + message.topic, message.payload, message.retain and not private)
-            )
+            retain = message.retain and not private
+            self.uplink.send(Message(self._root + message.topic, message.payload, retain))
 
     def _receive(self, topic: str, payload: bytes, retained: bool) -> None:
         client, kind = topics.split_private(topic)

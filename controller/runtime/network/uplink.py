@@ -7,8 +7,9 @@ to the socket, and an exception here ends the process instead of leaving a dead 
 import select
 import socket
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -21,19 +22,48 @@ from controller.inputs import Health, Post, Reconnected
 from controller.payloads import Message, Status
 from controller.runtime.network import topics
 from controller.runtime.network.broker_login import BrokerLogin
-from controller.runtime.network.outbox import Outbox
 from controller.runtime.network.presence import Presence
 
 _KEEPALIVE_SECONDS = 15
 _RETRY_SECONDS = (0.25, 0.5, 1.0, 2.0)
 _TURN_SECONDS = 0.5
 _PARTING_SECONDS = 3.0
+_EMBEDDED_CONNECT_SECONDS = 10.0
 _UNCONFIRMED = 20
 _CROWDED = 200
+_MOST_WAITING = 4000
 _IF_ID_IS_SHARED = {
     "holding": "This board keeps the topics, and the other is off MQTT",
     "yielding": "This board is off MQTT until the other leaves, and its own page still works",
 }
+
+
+class _Outbox:
+    """A bounded queue of messages, with their topics in full, which remembers the retained ones."""
+
+    def __init__(self) -> None:
+        self.retained: dict[str, Message] = {}
+        self.waiting: deque[Message] = deque()
+        self.unconfirmed: dict[int, Message] = {}
+        """Sent with QoS 1, by packet id."""
+
+    def add(self, message: Message) -> None:
+        if message.retain:
+            self.retained[message.topic] = message
+        self.waiting.append(message)
+        if len(self.waiting) > _MOST_WAITING:
+            self._shed()
+
+    def start_over(self) -> None:
+        """Queues, for a broker that may remember nothing, the events that it missed and then the present."""
+        self.waiting.extendleft(reversed(self.unconfirmed.values()))
+        self.unconfirmed.clear()
+        self._shed()
+
+    def _shed(self) -> None:
+        """Keeps the latest events and private messages, and the present value of each retained topic."""
+        passing = [message for message in self.waiting if not message.retain]
+        self.waiting = deque([*passing[-_MOST_WAITING // 2 :], *self.retained.values()])
 
 
 class Uplink:
@@ -47,11 +77,10 @@ class Uplink:
         heard: Sequence[str],
         on_message: Callable[[str, bytes, bool], None],
         post: Post,
-        is_shared: bool,
     ) -> None:
         """`heard`, and the topics that `on_message` gets, are relative to the board's root.
 
-        On a shared broker, nothing is sent or passed on while another board holds this one's id.
+        On an outside broker, nothing is sent or passed on while another board holds this one's id.
         """
         self._board, self._login, self._client_id, self._heard = board, login, client_id, heard
         self._on_message, self._post = on_message, post
@@ -59,10 +88,10 @@ class Uplink:
         offline = msgspec.json.encode(Status(False, version("lumiboard")))
         self._will = Message(self._root + topics.STATUS, offline, retain=True)
         self._presence = Presence()
-        self._is_shared = self._is_quiet = is_shared
-        self._mqtt5 = login.mqtt5
+        self._is_quiet = not login.is_embedded
+        self._mqtt5 = not login.is_embedded
         self._lock = threading.Condition()
-        self._outbox = Outbox()
+        self._outbox = _Outbox()
         self._client: paho.Client | None = None
         self._inbox: list[paho.MQTTMessage] = []
         self._connections = 0
@@ -76,21 +105,20 @@ class Uplink:
     def is_connected(self) -> bool:
         return self._trouble == ""
 
-    def start(self) -> None:
-        threading.Thread(target=self._run, name="mqtt", daemon=True).start()
-
-    def wait_until_connected(self, seconds: float) -> None:
-        with self._lock:
-            self._lock.wait_for(lambda: self._trouble is not None, seconds)
-
     def send(self, message: Message, *, expendable: bool = False) -> None:
         with self._lock:
             if not expendable or len(self._outbox.waiting) < _CROWDED:
                 self._outbox.add(message)
                 self._flush()
 
-    def stop(self) -> None:
-        """Hands over what is waiting, and the will, then says goodbye."""
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Starts to connect. At the end, hands over what is waiting, and the will, then says goodbye."""
+        threading.Thread(target=self._run, name="mqtt", daemon=True).start()
+        if self._login.is_embedded:
+            with self._lock:
+                self._lock.wait_for(lambda: self._trouble is not None, _EMBEDDED_CONNECT_SECONDS)
+        yield
         with self._lock:
             self.send(self._will)
             done = self._lock.wait_for(self._has_sent_all_it_can, _PARTING_SECONDS)
@@ -143,7 +171,7 @@ class Uplink:
         return client
 
     def _turn(self, client: paho.Client) -> bool:
-        """Waits for the socket and serves it once. False when the connection is over."""
+        """Waits for the socket and serves it once. Returns False when the connection is over."""
         channel: Any = client.socket()
         if channel is None:
             return False
@@ -166,8 +194,8 @@ class Uplink:
             message = self._inbox.pop(0)
             with suppress(UnicodeDecodeError):
                 self._receive(message.topic.removeprefix(self._root), bytes(message.payload), message.retain)
-        if self._is_shared and self._client:
-            self._follow_presence(self._presence)
+        if self._client and not self._login.is_embedded:
+            self._follow_presence()
         return not failed
 
     def _receive(self, topic: str, payload: bytes, retained: bool) -> None:
@@ -184,15 +212,17 @@ class Uplink:
                 if (status := self._outbox.retained.get(self._will.topic, self._will)) != self._will:
                     self.send(status)
 
-    def _follow_presence(self, presence: Presence) -> None:
+    def _follow_presence(self) -> None:
+        presence, outbox = self._presence, self._outbox
         with self._lock:
             if (word := presence.tick()) and self._client:
                 self._client.publish(self._root + topics.PRESENCE, word)
             was_quiet, self._is_quiet = self._is_quiet, presence.stage != "holding"
             if presence.stage == "yielding":
-                self._outbox.keep_only_retained()
+                outbox.unconfirmed.clear()
+                outbox.waiting = deque(outbox.retained.values())
             elif presence.take_overwritten() and not was_quiet:
-                self._outbox.repeat_retained()
+                outbox.waiting.extend(outbox.retained.values())
             self._flush()
             self._lock.notify_all()
 
@@ -205,7 +235,7 @@ class Uplink:
             # Only MQTT 5 shows that a request was published as retained while the board was listening.
             options = SubscribeOptions(qos=0, retainAsPublished=True, noLocal=True) if self._mqtt5 else 0
             client.subscribe([(self._root + topic, options) for topic in self._heard])  # type: ignore[arg-type]
-            if self._is_shared:
+            if not self._login.is_embedded:
                 client.subscribe(self._root + topics.PRESENCE)
                 self._presence.connected()
                 self._is_quiet = True

@@ -37,6 +37,10 @@ class _Page:
         self.client = ""
         self.asked: deque[RequestId] = deque(maxlen=4 * limits.CLIENT_BURST)
 
+    async def close(self) -> None:
+        await self.outlet.flush()
+        await self.socket.close(code=WSCloseCode.GOING_AWAY, drain=False)
+
 
 class Hub:
     """Sends the table's messages to the open pages, and their requests to the table."""
@@ -79,7 +83,7 @@ class Hub:
     async def close(self) -> None:
         with self._lock:
             pages, self._pages = self._pages, ()
-        await asyncio.gather(*map(_close_page, pages))
+        await asyncio.gather(*(page.close() for page in pages))
 
     def _add(self, page: _Page) -> None:
         with self._lock:
@@ -128,27 +132,14 @@ def _encode(message: Message) -> bytes:
 
 
 def _deliver(message: Message, pages: tuple[_Page, ...]) -> None:
+    client, kind = topics.split_private(message.topic)
     if topics.is_private(message.topic):
-        pages = _addressees(message, pages)
+        pages = tuple(page for page in pages if client and page.client == client)
+    if kind == "response":
+        # Two tabs of one browser share a client id, and each numbers its requests from 1.
+        answered = msgspec.json.decode(message.payload).get("id")
+        if pages := tuple(page for page in pages if answered in page.asked)[:1]:
+            pages[0].asked.remove(answered)
     frame = _encode(message)
     for page in pages:
         page.outlet.put(frame)
-
-
-def _addressees(message: Message, pages: tuple[_Page, ...]) -> tuple[_Page, ...]:
-    client, kind = topics.split_private(message.topic)
-    pages = tuple(page for page in pages if client and page.client == client)
-    if kind != "response":
-        return pages
-    # Two tabs of one browser share a client id, and each numbers its requests from 1.
-    answered = msgspec.json.decode(message.payload).get("id")
-    for page in pages:
-        if answered in page.asked:
-            page.asked.remove(answered)
-            return (page,)
-    return ()
-
-
-async def _close_page(page: _Page) -> None:
-    await page.outlet.flush()
-    await page.socket.close(code=WSCloseCode.GOING_AWAY, drain=False)

@@ -55,7 +55,11 @@ def build_app(
         return web.json_response({"phone_url": phone_url()})
 
     async def qr_code(request: web.Request) -> web.StreamResponse:
-        return web.Response(body=_draw_qr(phone_url()), content_type="image/svg+xml")
+        import segno
+
+        picture = io.BytesIO()
+        segno.make(phone_url(), micro=False).save(picture, kind="svg", scale=8, light="white", omitsize=True)
+        return web.Response(body=picture.getvalue(), content_type="image/svg+xml")
 
     async def nothing(request: web.Request) -> web.StreamResponse:
         return web.Response(status=204)
@@ -101,14 +105,6 @@ async def _explain_sub_folder(request: web.Request) -> web.StreamResponse:
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
-
-
-def _draw_qr(url: str) -> bytes:
-    import segno
-
-    picture = io.BytesIO()
-    segno.make(url, micro=False).save(picture, kind="svg", scale=8, light="white", omitsize=True)
-    return picture.getvalue()
 
 
 async def _game_listing(request: web.Request) -> web.Response:
