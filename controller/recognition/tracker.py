@@ -1,20 +1,12 @@
 """Keeps the few layouts that could be true, and their explanations."""
 
 from collections.abc import Callable, Collection, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
-from controller.recognition import costs
+from controller.recognition import costs, following
 from controller.recognition.expectation import Cause, Expectation, Proposal
 from controller.recognition.explanations import Explainer, Explanation
-from controller.recognition.following import (
-    SWEEP_MS,
-    differing_spots,
-    first_layouts,
-    follow,
-    match_with_record,
-    sweep_start,
-    swept,
-)
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked
 from controller.recognition.record_changes import after_record_change
 from controller.recognition.sensing import Reading
@@ -22,6 +14,7 @@ from controller.recognition.touches import RecentChanges, Touch
 from engine.squares import Square
 from engine.tabletop import Spot
 
+_COST = attrgetter("cost")
 _MOST_LAYOUTS = 12
 _MOST_TRIED = 48
 _MOST_RECENT_TOUCHES = 64
@@ -46,12 +39,15 @@ class Tracker:
         self.opened = now
         """When the present decision began."""
         self.touched_at: dict[Square, int] = {}
-        self._expectation = expectation
+        self.expectation = expectation
         self._layouts: list[Layout] = []
+        self._forget_touches()
+        self._rank(following.first_layouts(reading, expectation, now), now)
+
+    def _forget_touches(self) -> None:
         self._changes = RecentChanges()
         self._recent: list[_Step] = []
         self._sweep_ends = LONG_AGO
-        self._rank(first_layouts(reading, expectation, now), now)
 
     @property
     def best(self) -> Explanation:
@@ -62,7 +58,7 @@ class Tracker:
         if is_after_sweep or self._changes.is_quiet(now) or len(self._recent) > _MOST_RECENT_TOUCHES:
             self._forget_touches()
         self._changes.add(self.reading, reading, now)
-        self.reading, expectation = reading, self._expectation
+        self.reading, expectation = reading, self.expectation
         touches = self._changes.touches(expectation.sight)
         self.touched_at.update((touch.square, now) for touch in touches if touch.at == now)
         self._replay(touches, now)
@@ -71,7 +67,7 @@ class Tracker:
 
     def expect(self, expectation: Expectation, cause: Cause | None, now: int) -> None:
         """Takes a change of the record. `cause` is None if the position is the same."""
-        before, self._expectation, layouts = self._expectation, expectation, self._layouts
+        before, self.expectation, layouts = self.expectation, expectation, self._layouts
         if cause:
             self._forget_touches()
             self.opened = now
@@ -110,7 +106,7 @@ class Tracker:
 
     def mark(self, change: Callable[[Tracked], Tracked], now: int) -> None:
         """Changes the pieces that are out of place, in every layout."""
-        sight = self._expectation.sight
+        sight = self.expectation.sight
 
         def marked(layout: Layout) -> Layout:
             away = layout.away(sight)
@@ -121,20 +117,23 @@ class Tracker:
 
     def is_as_recorded(self, but_for: int = 0, ignoring: Collection[Spot | None] = ()) -> bool:
         """Checks that the reading alone, with no names, fits the record on all but `but_for` spots."""
-        layout = match_with_record(self.reading, self._expectation, errands_are_done=True)
-        return len(differing_spots(layout, self._expectation).difference(ignoring)) <= but_for
+        sight = self.expectation.sight
+        layout = following.match_with_record(self.reading, self.expectation, errands_are_done=True)
+        wrong = [piece for piece in layout.away(sight) if not self.expectation.is_spent(piece)]
+        spots = {piece.home or sight.spot_at(piece.square) for piece in wrong}
+        return len(spots.difference(ignoring)) <= but_for
 
     def believe_record(self, now: int) -> None:
         """Takes every piece to be where the record has it, and the sensors to be wrong about the rest."""
-        layout = match_with_record(self.reading, self._expectation, errands_are_done=True)
-        away = layout.away(self._expectation.sight)
+        layout = following.match_with_record(self.reading, self.expectation, errands_are_done=True)
+        away = layout.away(self.expectation.sight)
         self._forget_touches()
         self._rank([layout.map(lambda piece: _vouched_for(piece) if piece in away else piece)], now)
 
     def _replay(self, touches: Sequence[Touch], now: int) -> None:
-        expectation = self._expectation
+        expectation = self.expectation
         before = self._recent[0].before if self._recent else self._layouts
-        start = sweep_start(before[0], touches, expectation) if expectation.is_playing else None
+        start = following.sweep_start(before[0], touches, expectation) if expectation.is_playing else None
         followed = touches if start is None else touches[:start]
         kept = 0
         while kept < min(len(followed), len(self._recent)) and self._recent[kept].touch == followed[kept]:
@@ -145,30 +144,30 @@ class Tracker:
         del self._recent[kept:]
         for touch in followed[kept:]:
             self._recent.append(_Step(touch, layouts))
-            layouts = [after for layout in layouts for after in follow(layout, touch, expectation)]
-            layouts = sorted(layouts, key=lambda layout: layout.cost)[:_MOST_TRIED]
+            layouts = [after for layout in layouts for after in following.follow(layout, touch, expectation)]
+            layouts = sorted(layouts, key=_COST)[:_MOST_TRIED]
         if start is not None:
             self._recent.append(_Step(touches[start], layouts))
-            self._sweep_ends = touches[start].at + SWEEP_MS
-            layouts = [swept(layout, touches[start:], expectation) for layout in layouts[:1]]
+            self._sweep_ends = touches[start].at + following.SWEEP_MS
+            layouts = [following.swept(layout, touches[start:], expectation) for layout in layouts[:1]]
         self._rank(layouts, now, forgets=True)
 
     def _rank(self, layouts: Sequence[Layout], now: int, *, forgets: bool = False) -> None:
         distinct: dict[object, Layout] = {}
-        for layout in sorted(layouts, key=lambda layout: layout.cost):
+        for layout in sorted(layouts, key=_COST):
             distinct.setdefault(layout.signature() if len(layouts) > 1 else None, layout)
-        explained = [
-            Explainer(layout, self._expectation, self.opened).explanations() for layout in distinct.values()
-        ]
-        explained.sort(key=lambda found: min(e.cost for e in found))
-        least = min(e.cost for e in explained[0])
+        explained = []
+        for layout in distinct.values():
+            found = Explainer(layout, self.expectation, self.opened).explanations()
+            explained.append(sorted(found, key=_COST))
+        explained.sort(key=lambda found: found[0].cost)
+        least = explained[0][0].cost
         self.plausible = sorted(
-            (e for found in explained for e in found if e.cost <= least + costs.PLAUSIBLE),
-            key=lambda explanation: explanation.cost,
+            (e for found in explained for e in found if e.cost <= least + costs.PLAUSIBLE), key=_COST
         )
         self._layouts = []
         for found in explained[:_MOST_LAYOUTS]:
-            layout, excess = found[0].layout, min(e.cost for e in found) - least
+            layout, excess = found[0].layout, found[0].cost - least
             since = None if excess <= costs.PLAUSIBLE else min(now, layout.behind_since or now)
             is_stale = since is not None and (forgets or self.opened == now) and now - since > _BEHIND_MS
             if excess <= costs.REMEMBERED and not is_stale:
@@ -181,11 +180,7 @@ class Tracker:
         blames_a_piece = any(
             p.home and (p.square or (p.stops and p.doubt)) for p in layout.away(expectation.sight)
         )
-        return cause.by == "hand" and not self._expectation.errands and not blames_a_piece
-
-    def _forget_touches(self) -> None:
-        self._changes.clear()
-        self._recent, self._sweep_ends = [], LONG_AGO
+        return cause.by == "hand" and not self.expectation.errands and not blames_a_piece
 
 
 def _vouched_for(piece: Tracked) -> Tracked:

@@ -46,18 +46,20 @@ def build_app(
                 raise web.HTTPForbidden(text="The simulator answers only its own page, on its own machine.")
         return await handler(request)
 
-    async def home(request: web.Request) -> web.StreamResponse:
-        simulated = simulator_routes is not None and is_local(request)
-        return _page(_SIMULATOR_FOLDER if simulated else "phone")
-
-    async def phone(request: web.Request) -> web.StreamResponse:
-        return _page("phone")
+    async def page(request: web.Request) -> web.StreamResponse:
+        simulated = request.path == "/" and simulator_routes is not None and is_local(request)
+        html = (STATIC / (_SIMULATOR_FOLDER if simulated else "phone") / "index.html").read_text("utf-8")
+        return web.Response(text=html.replace("<!-- notices -->", _notices()), content_type="text/html")
 
     async def address(request: web.Request) -> web.StreamResponse:
         return web.json_response({"phone_url": phone_url()})
 
     async def qr_code(request: web.Request) -> web.StreamResponse:
-        return web.Response(body=_draw_qr(phone_url()), content_type="image/svg+xml")
+        import segno
+
+        picture = io.BytesIO()
+        segno.make(phone_url(), micro=False).save(picture, kind="svg", scale=8, light="white", omitsize=True)
+        return web.Response(body=picture.getvalue(), content_type="image/svg+xml")
 
     async def nothing(request: web.Request) -> web.StreamResponse:
         return web.Response(status=204)
@@ -65,8 +67,8 @@ def build_app(
     app = web.Application(middlewares=[guard], client_max_size=2**16)
     app.on_response_prepare.append(_add_headers)
     routes: dict[str, Handler] = {
-        "/": home,
-        "/{page:phone|tv}": phone,
+        "/": page,
+        "/{page:phone|tv}": page,
         "/{page:phone|tv}/": _drop_slash,
         "/{folder:.+}/{page:phone|tv}": _explain_sub_folder,
         "/address": address,
@@ -89,11 +91,6 @@ def build_app(
     return app
 
 
-def _page(folder: str) -> web.Response:
-    html = (STATIC / folder / "index.html").read_text(encoding="utf-8")
-    return web.Response(text=html.replace("<!-- notices -->", _notices()), content_type="text/html")
-
-
 async def _drop_slash(request: web.Request) -> web.StreamResponse:
     """Redirects to the page without its last slash. The link is relative, for a proxy's sub-folder."""
     raise web.HTTPFound(f"../{request.match_info['page']}")
@@ -108,14 +105,6 @@ async def _explain_sub_folder(request: web.Request) -> web.StreamResponse:
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
-
-
-def _draw_qr(url: str) -> bytes:
-    import segno
-
-    picture = io.BytesIO()
-    segno.make(url, micro=False).save(picture, kind="svg", scale=8, light="white", omitsize=True)
-    return picture.getvalue()
 
 
 async def _game_listing(request: web.Request) -> web.Response:
