@@ -1,13 +1,14 @@
 // The page's link to the board: the MQTT topics, over one WebSocket that mends itself.
 //
-//   const link = new Connection({ onChange, onEvent, remember: true });
+//   const link = new Connection({ onEvent, remember: true });
 //   link.online, link.status, link.setup, link.state, link.prompt, link.view   the latest, or null
 //   link.log                                    this match's events, the oldest first
-//   await link.request("why", { square: "B2" }) the result; rejects with a RequestError (`code`)
+//   await link.request("why", { square: "B2" }) the result; rejects with `{ code, message }`
 //
-// `onChange()` follows every change. `onEvent(event)` gets live events only. With `remember`, the
+// Every change redraws the page. `onEvent(event)` gets live events only. With `remember`, the
 // client id, and so the seat, is kept in this browser; without it the page can only be a spectator.
 
+import { redraw } from "./redraw.js";
 import { findObstacle, socketUrlOf } from "./server.js";
 import { recall, store } from "./storage.js";
 import { voice } from "./voice.js";
@@ -23,14 +24,7 @@ const ANSWER_ON_WAKING_MS = 600;
 const RETRY_MS = 500;
 const PRESENCE_MS = 20000;
 const FAILURES_BEFORE_ASKING = 3;
-
-/** A refusal by the board, or the news that it cannot be reached. */
-class RequestError extends Error {
-  constructor({ code, message }) {
-    super(message);
-    this.code = code;
-  }
-}
+const OFFLINE = { code: "offline", message: "The board cannot be reached." };
 
 /** Holds the latest of each topic, and sends requests. */
 export class Connection {
@@ -45,7 +39,6 @@ export class Connection {
   obstacle = null;
 
   _client;
-  _onChange;
   _onEvent;
   /** @type {WebSocket | null} */
   _socket = null;
@@ -57,9 +50,8 @@ export class Connection {
   _probeAt = 0;
   _giveUpAt = Infinity;
 
-  constructor({ onChange = () => {}, onEvent = (_event) => {}, remember = false } = {}) {
+  constructor({ onEvent = (_event) => {}, remember = false } = {}) {
     this._client = remember ? rememberedId() : randomId();
-    this._onChange = onChange;
     this._onEvent = onEvent;
     document.addEventListener("visibilitychange", () => document.hidden || this._wake());
     document.addEventListener("resume", () => this._wake());
@@ -70,7 +62,7 @@ export class Connection {
   }
 
   request(op, fields = {}) {
-    if (this._socket?.readyState !== WebSocket.OPEN) return Promise.reject(offline());
+    if (this._socket?.readyState !== WebSocket.OPEN) return Promise.reject(OFFLINE);
     const id = ++this._lastRequest;
     const payload = { id, op, ...fields };
     this._socket.send(JSON.stringify({ topic: `client/${this._client}/request`, payload }));
@@ -95,7 +87,7 @@ export class Connection {
 
   async _lookForObstacle() {
     this.obstacle = await findObstacle();
-    this._onChange();
+    redraw();
   }
 
   // A dead socket never finishes closing, so nothing waits for it.
@@ -103,17 +95,17 @@ export class Connection {
     if (!this._socket) return;
     Object.assign(this._socket, { onopen: null, onmessage: null, onclose: null }).close();
     this._socket = null;
-    for (const { reject } of this._waiting.values()) reject(offline());
+    for (const { reject } of this._waiting.values()) reject(OFFLINE);
     this._waiting.clear();
     this.online = false;
-    this._onChange();
+    redraw();
   }
 
   async _catchUp() {
     try {
       const [, log] = await Promise.all([this.request("sync"), this.request("log")]);
       this.log = log ?? [];
-      this._onChange();
+      redraw();
     } catch (error) {
       if (error.code === "busy") this._socket?.close();
     }
@@ -129,7 +121,9 @@ export class Connection {
     else if (topic === "speech" || topic === "sound") voice.hear(topic, payload);
     else if (topic.endsWith("/view")) this.view = payload;
     else if (topic.endsWith("/response")) this._answer(payload);
-    if (!wasOnline || !topic.endsWith("/response")) this._onChange();
+    // A board with no buttons gives a claimed seat away, unless it hears from the phone that holds it.
+    if (topic === "prompt" && payload.claim?.is_automatic && payload.claim.seat === this.view?.seat) this._probe(ANSWER_MS);
+    if (!wasOnline || !topic.endsWith("/response")) redraw();
   }
 
   _record(event) {
@@ -142,7 +136,7 @@ export class Connection {
     const waiter = this._waiting.get(id);
     this._waiting.delete(id);
     if (ok) waiter?.resolve(result);
-    else waiter?.reject(new RequestError(error));
+    else waiter?.reject(error);
   }
 
   // Timers stop while a phone sleeps, so a gap between ticks is a waking that no event announced.
@@ -181,8 +175,6 @@ function shortened(log) {
   const events = log.slice(start.length, -latest.length).reduce((sum, { code, args }) => sum + (code === "log_cut" ? args.events : 1), 0);
   return [...start, { seq: 0, code: "log_cut", args: { events } }, ...latest];
 }
-
-const offline = () => new RequestError({ code: "offline", message: "The board cannot be reached." });
 
 function randomId() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));

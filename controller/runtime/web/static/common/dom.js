@@ -15,6 +15,9 @@ export const el = (selector, ...rest) => build((tag) => document.createElement(t
 export const svg = (selector, ...rest) =>
   build((tag) => document.createElementNS(SVG_NAMESPACE, tag), selector, rest);
 
+/** @type {(id: string) => any} */
+export const byId = (id) => document.getElementById(id);
+
 export function patch(container, ...children) {
   patchChildren(container, nodesOf(children));
 }

@@ -5,6 +5,7 @@
 
 import { el } from "./dom.js";
 import { loadWords } from "./i18n.js";
+import { redraw } from "./redraw.js";
 import { fetchJson, urlOf } from "./server.js";
 
 const SCRIPT = "page.js";
@@ -18,11 +19,11 @@ const known = new Set();
 const loading = new Set();
 const failed = new Set();
 
-/** @type {{ defaults: GamePage, styleSheet: string, onChange: () => void }} */
+/** @type {{ defaults: GamePage, styleSheet: string }} */
 let host;
 
 /**
- * Resolves once the words have come. Each game's page follows, with a call of `onChange`.
+ * Resolves once the words have come. Each game's page follows, with a redraw.
  * @param {typeof host} options `styleSheet` names the file of a game's folder that this page uses.
  */
 export async function loadGames(options) {
@@ -32,10 +33,10 @@ export async function loadGames(options) {
   await fetchGames();
 }
 
-async function fetchGames() {
+/** @param {string[]} expected Games to load even if the board lists no files for them. */
+async function fetchGames(expected = []) {
   const [files] = await Promise.all([fetchJson("games.json"), loadWords()]);
-  for (const game of Object.keys(files).filter((name) => !known.has(name))) load(game, files[game]);
-  host.onChange();
+  for (const game of [...Object.keys(files), ...expected]) if (!known.has(game)) load(game, files[game] ?? []);
 }
 
 /** @param {string} game */
@@ -51,12 +52,10 @@ export const isSetAside = (game) => failed.has(game);
  * The board may restart with a new game while this page is open.
  * @param {string[]} games
  */
-export async function expectGames(games) {
+export function expectGames(games) {
   const fresh = games.filter((game) => !known.has(game) && !loading.has(game));
-  if (!fresh.length) return;
   for (const game of fresh) loading.add(game);
-  await fetchGames();
-  for (const game of fresh.filter((name) => !known.has(name))) load(game, []);
+  if (fresh.length) fetchGames(fresh);
 }
 
 /**
@@ -80,7 +79,7 @@ function setAside(game, error) {
   console.error(`The page of the game "${game}" is set aside, and the default page stands in.`, error);
   failed.add(game);
   pages.delete(game);
-  host.onChange();
+  redraw();
 }
 
 /** @param {string} game */
@@ -112,7 +111,7 @@ async function load(game, files) {
     setAside(game, error);
   }
   loading.delete(game);
-  host.onChange();
+  redraw();
 }
 
 /** @param {string} game */

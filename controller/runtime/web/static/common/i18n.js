@@ -6,6 +6,7 @@
 //   phrasesOf(game).t(key, values)  a game's own phrase, or else the table's
 
 import { el } from "./dom.js";
+import { redraw } from "./redraw.js";
 import { fetchJson } from "./server.js";
 import { recall, store } from "./storage.js";
 
@@ -13,19 +14,14 @@ const PLACEHOLDER = /\{(\w+)((?:\|[^|{}]*)*)\}/g;
 
 /** @type {Catalogue} */
 let catalogue = { language: "en", languages: {}, plural_forms: [], table: {}, games: {} };
-/** @type {(() => void)[]} */
-const listeners = [];
 
 export const language = () => catalogue.language;
-
-/** @param {() => void} listener */
-export const onLanguageChange = (listener) => listeners.push(listener);
 
 export async function loadWords(chosen = recall("language")) {
   const preferred = [chosen, ...navigator.languages].filter(Boolean).join(",");
   catalogue = await fetchJson(`words.json?prefer=${encodeURIComponent(preferred)}`);
   document.documentElement.lang = catalogue.language;
-  for (const listener of listeners) listener();
+  redraw();
 }
 
 /**

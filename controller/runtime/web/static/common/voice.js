@@ -2,7 +2,7 @@
 
 import { el } from "./dom.js";
 import { t } from "./i18n.js";
-import { recall, store } from "./storage.js";
+import { Switch } from "./storage.js";
 
 const KEPT_SENTENCES = 40;
 const MOST_UNSPOKEN = 3;
@@ -19,8 +19,7 @@ export function startAudio() {
 }
 
 /** Says the `speech` topic with the browser's voice, plays the `sound` topic, and keeps a transcript. */
-class Voice {
-  isOn = recall("speak") === "on";
+class Voice extends Switch {
   /** The browser has failed to say the last sentence. */
   isSilent = false;
   /** @type {{text: string, language: string}[]} The oldest first. */
@@ -31,13 +30,13 @@ class Voice {
   _unspoken = new Set();
 
   constructor() {
+    super("speak", false);
     for (const type of ["click", "keydown"]) addEventListener(type, () => this.isOn && startAudio());
   }
 
   /** @param {boolean} on */
   turn(on) {
-    this.isOn = on;
-    store("speak", on ? "on" : "off");
+    super.turn(on);
     this._hush();
     // Safari speaks only if its first sentence comes from a tap.
     if (on) this._speak(this.said[this.said.length - 1] ?? { text: " ", language: "en" });
@@ -103,14 +102,8 @@ class Voice {
 
 export const voice = new Voice();
 
-/** @param {() => void} redraw */
-export function speakButton(redraw) {
-  const onclick = () => {
-    voice.turn(!voice.isOn);
-    redraw();
-  };
-  return el("button.speak", { type: "button", "aria-pressed": voice.isOn, onclick }, t("voice.speak"));
-}
+export const speakButton = () =>
+  el("button.speak", { type: "button", "aria-pressed": voice.isOn, onclick: () => voice.turn(!voice.isOn) }, t("voice.speak"));
 
 export const silenceNote = () => voice.isOn && voice.isSilent && el("p.muted", t("voice.silent"));
 

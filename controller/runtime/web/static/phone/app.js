@@ -1,9 +1,10 @@
 // Starts the companion page: a phone's, or at /tv a spectator's.
 
 import { Connection } from "../common/connection.js";
-import { el, patch } from "../common/dom.js";
+import { byId, el, patch } from "../common/dom.js";
 import { expectGames, isLoading, loadGames, useStylesOf } from "../common/games.js";
-import { has, onLanguageChange, t } from "../common/i18n.js";
+import { has, t } from "../common/i18n.js";
+import { startDrawing } from "../common/redraw.js";
 import { urlOf } from "../common/server.js";
 import { DEFAULT_PAGE } from "../default/page.js";
 import { learnAddress } from "./screens/table.js";
@@ -18,35 +19,25 @@ const SAME_PLACE_PIXELS = 24;
 
 const isTv = location.pathname.endsWith("/tv");
 const root = document.documentElement;
-let hasWords = false;
-let drawPending = false;
+const app = byId("app");
 let revealed = null;
 
-const link = new Connection({ onChange: redraw, onEvent: (event) => session.hear(event), remember: !isTv });
-const session = new Session(link, redraw);
+const link = new Connection({ onEvent: (event) => session.hear(event), remember: !isTv });
+const session = new Session(link);
 
 root.dataset.started = "";
-loadGames({ defaults: DEFAULT_PAGE, styleSheet: "page.css", onChange: redraw }).then(() => (hasWords = true));
+// One change reaches the page as several messages. A timer, unlike an animation frame, also runs
+// while the page is hidden, which is when the buzz matters.
+loadGames({ defaults: DEFAULT_PAGE, styleSheet: "page.css" }).then(() => startDrawing(draw, setTimeout));
 ignoreSecondTaps();
-learnAddress(redraw);
-onLanguageChange(redraw);
+learnAddress();
 addEventListener("hashchange", () => session.hideSecrets());
 document.addEventListener("visibilitychange", () => session.hideSecrets());
 root.classList.toggle("tv", isTv);
-redraw();
-
-// One change reaches the page as several messages. A timer, unlike an animation frame, also runs
-// while the page is hidden, which is when the buzz matters.
-function redraw() {
-  if (drawPending) return;
-  drawPending = true;
-  setTimeout(draw);
-}
+patch(app, splash());
 
 function draw() {
-  drawPending = false;
-  const app = document.getElementById("app");
-  if (!hasWords || !link.state || !link.prompt || !link.setup) return patch(app, splash());
+  if (!link.state || !link.prompt || !link.setup) return patch(app, splash());
   expectGames(Object.keys(link.setup.games));
   if (isLoading(link.state.game)) return patch(app, splash());
   // A change of game comes as two messages; between them the data belongs to the other game.

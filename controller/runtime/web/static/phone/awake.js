@@ -5,9 +5,10 @@
 
 import { el } from "../common/dom.js";
 import { urlOf } from "../common/server.js";
-import { recall, store } from "../common/storage.js";
+import { Switch } from "../common/storage.js";
 
-let enabled = recall("awake") !== "off";
+export const awake = new Switch("awake", true);
+
 let wanted = false;
 /** @type {Promise<WakeLockSentinel | null> | null} */
 let lock = null;
@@ -15,16 +16,8 @@ let lock = null;
 let video = null;
 
 // A hidden page loses its lock, and a browser may refuse until the person has touched the page.
+// The click that turns the switch also arrives here.
 for (const type of ["visibilitychange", "click", "keydown"]) document.addEventListener(type, update);
-
-export const awakeEnabled = () => enabled;
-
-/** @param {boolean} on */
-export function enableAwake(on) {
-  enabled = on;
-  store("awake", on ? "on" : "off");
-  update();
-}
 
 /** @param {boolean} on */
 export function keepAwake(on) {
@@ -34,7 +27,7 @@ export function keepAwake(on) {
 }
 
 function update() {
-  const on = enabled && wanted && !document.hidden;
+  const on = awake.isOn && wanted && !document.hidden;
   if (navigator.wakeLock) holdLock(on);
   else playVideo(on);
 }

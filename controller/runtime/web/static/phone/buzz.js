@@ -1,27 +1,21 @@
 // Tells a player that their turn has come: a vibration, or a short tone on phones that have none.
 
-import { recall, store } from "../common/storage.js";
+import { Switch } from "../common/storage.js";
 import { audio, startAudio } from "../common/voice.js";
 
 const PATTERN_MS = [120, 70, 120];
 let announced = false;
-let enabled = recall("buzz") !== "off";
+
+export const buzz = new Switch("buzz", true);
 
 if (!navigator.vibrate) addEventListener("click", startAudio);
-
-export const buzzEnabled = () => enabled;
-
-export function enableBuzz(on) {
-  enabled = on;
-  store("buzz", on ? "on" : "off");
-}
 
 /** Once a turn, however many decisions the turn holds. */
 export function buzzOnMyTurn({ state, seat, actions }) {
   if (state.turn !== seat) announced = false;
   if (announced || !actions.length) return;
   announced = true;
-  if (!enabled || navigator.userActivation?.hasBeenActive === false) return;
+  if (!buzz.isOn || navigator.userActivation?.hasBeenActive === false) return;
   if (navigator.vibrate) navigator.vibrate(PATTERN_MS);
   else if (audio) chime(audio);
 }

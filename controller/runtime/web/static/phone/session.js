@@ -1,6 +1,7 @@
 // What this page knows beyond the board's topics: a choice not yet confirmed, an open secret, answers.
 // Screens are functions of one `scene`, which joins the two.
 
+import { Fleeting, redraw } from "../common/redraw.js";
 import { recall, store } from "../common/storage.js";
 import { errorSentence } from "../common/sentences.js";
 
@@ -15,38 +16,32 @@ const DOUBLE_TAP_MS = 700;
 /** Joins the topics and the page's own memory into the scene, and sends what the person asks for. */
 export class Session {
   _link;
-  _redraw;
   _draft = {};
   _draftSubject = "";
   _actedAtSeq = null;
   _seatedName = "";
   _claimNewsShown = "";
+  _claimOnShow = new Fleeting(CLAIM_NEWS_MS);
   _kept = { name: recall("name") ?? "" };
   _answers = new Map();
   _asking = new Map();
-  /** @type {{ code: string } | null} */
-  _refusal = null;
-  _refusalTimer;
-  _secretsShown = false;
-  _secretsTimer;
+  _refusal = new Fleeting(NOTICE_MS);
+  _secretsShown = new Fleeting(SECRET_MS);
   _recent = [];
   _situation = null;
-  _steadyTimer = 0;
-  _isObjecting = false;
+  _justChanged = new Fleeting(DOUBLE_TAP_MS);
 
-  constructor(link, redraw) {
+  constructor(link) {
     this._link = link;
-    this._redraw = redraw;
   }
 
   /** Brings the page's own memory up to date with the topics. Call it before `scene`. */
   advance() {
-    const { state, prompt, view } = this._link;
+    const { state, view } = this._link;
     const seat = seatOf(this._link);
     this._dropOutdatedDraft(state, view);
     this._rememberName(seat && state.seats[seat].name);
     this._pauseOnChange(`${state.stage} ${seat}`);
-    if (prompt?.claim?.is_automatic && prompt.claim.seat === seat) this._keepSeat();
     this._announceClaimResult(view?.seat_claim);
   }
 
@@ -58,23 +53,24 @@ export class Session {
     const { state, setup, prompt, status, log, online, view } = this._link;
     const seat = seatOf(this._link);
     const claim = view?.seat_claim;
+    const refusal = this._refusal.value;
     const current = seat && online && view.seq === state.seq;
     return {
       ...{ state, setup, prompt, status, log, online, seat },
       view: seat ? view : null,
       actions: current ? view.actions : [],
       // The news of the claim says all that there is to say about a seat asked for.
-      notice: this._refusal && this._refusal.code !== "approval_needed" && errorSentence(this._refusal),
-      claimNews: claim && (claim.status === "waiting" || this._kept.claimNews === String(claim.id)) ? claim : null,
+      notice: refusal && refusal.code !== "approval_needed" && errorSentence(refusal),
+      claimNews: claim && (claim.status === "waiting" || this._claimOnShow.value === String(claim.id)) ? claim : null,
       recent: this._recent,
-      steady: !this._steadyTimer,
-      secretsShown: this._secretsShown,
-      toggleSecrets: () => this._showSecrets(!this._secretsShown),
+      steady: !this._justChanged.value,
+      secretsShown: Boolean(this._secretsShown.value),
+      toggleSecrets: () => this._secretsShown.set(!this._secretsShown.value),
       // The draft is forgotten whenever the match moves on; what is kept lasts until the page closes.
       draft: this._draft,
-      setDraft: this._setter(this._draft),
+      setDraft: setterOf(this._draft),
       kept: this._kept,
-      keep: this._setter(this._kept),
+      keep: setterOf(this._kept),
       ask: (op, fields) => this._ask(op, fields),
       act: (action) => this._act(action, state.seq),
       answer: (op, fields, version) => this._answer(op, fields, version),
@@ -85,7 +81,7 @@ export class Session {
     this._recent.push(event);
     setTimeout(() => {
       this._recent.shift();
-      this._redraw();
+      redraw();
     }, RECENT_MS);
   }
 
@@ -106,46 +102,19 @@ export class Session {
     if (!news || news.status === "waiting") return;
     const id = String(news.id);
     if (id !== this._claimNewsShown && id !== recall("claim") && !document.hidden) {
-      this._kept.claimNews = this._claimNewsShown = store("claim", id);
-      setTimeout(() => this._kept.claimNews === id && this._setter(this._kept)({ claimNews: null }), CLAIM_NEWS_MS);
+      this._claimNewsShown = store("claim", id);
+      this._claimOnShow.set(id);
     }
   }
 
   // A new stage or seat puts a new button under the thumb, which the second half of a double tap must not press.
   _pauseOnChange(situation) {
-    if (situation === this._situation) return;
+    if (situation !== this._situation) this._justChanged.set(true);
     this._situation = situation;
-    clearTimeout(this._steadyTimer);
-    this._steadyTimer = setTimeout(() => {
-      this._steadyTimer = 0;
-      this._redraw();
-    }, DOUBLE_TAP_MS);
-  }
-
-  // A board with no buttons gives a claimed seat away, unless it hears from the phone that holds it.
-  _keepSeat() {
-    if (this._isObjecting) return;
-    this._isObjecting = true;
-    const done = () => (this._isObjecting = false);
-    this._link.request("sync", {}).then(done, done);
   }
 
   hideSecrets() {
-    this._showSecrets(false);
-  }
-
-  _showSecrets(shown) {
-    this._secretsShown = shown;
-    clearTimeout(this._secretsTimer);
-    if (shown) this._secretsTimer = setTimeout(() => this.hideSecrets(), SECRET_MS);
-    this._redraw();
-  }
-
-  _setter(target) {
-    return (changes) => {
-      Object.assign(target, changes);
-      this._redraw();
-    };
+    this._secretsShown.set(false);
   }
 
   /** Resolves to whether the board agreed. A refusal is shown. A request still on its way is not sent again. */
@@ -156,12 +125,12 @@ export class Session {
   }
 
   async _send(op, fields) {
-    this._refuse(null);
+    this._refusal.set(null);
     try {
       await this._link.request(op, fields);
       return true;
     } catch (error) {
-      this._refuse(error.code === "seat_taken" ? { code: whyNoSeat(op, fields) } : error);
+      this._refusal.set(error.code === "seat_taken" ? { code: whyNoSeat(op, fields) } : error);
       return false;
     }
   }
@@ -170,13 +139,6 @@ export class Session {
     if (this._actedAtSeq === seq) return;
     this._actedAtSeq = seq;
     if (!(await this._ask("act", { seq, action }))) this._actedAtSeq = null;
-  }
-
-  _refuse(error) {
-    this._refusal = error;
-    clearTimeout(this._refusalTimer);
-    if (error) this._refusalTimer = setTimeout(() => this._refuse(null), NOTICE_MS);
-    this._redraw();
   }
 
   /**
@@ -205,9 +167,14 @@ export class Session {
       } else Object.assign(entry, { result: undefined, error, fresh: true });
     }
     entry.waiting = false;
-    this._redraw();
+    redraw();
   }
 }
+
+const setterOf = (target) => (changes) => {
+  Object.assign(target, changes);
+  redraw();
+};
 
 const seatOf = ({ state, view }) => (view?.seat in state.seats ? view.seat : null);
 

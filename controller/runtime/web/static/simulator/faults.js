@@ -2,106 +2,75 @@
 
 import { el } from "../common/dom.js";
 import { has, t } from "../common/i18n.js";
+import { redraw } from "../common/redraw.js";
+import { hasPieces, rig, send } from "./rig.js";
 
 const WEAK_MS = 3000;
 const WIRING = ["wiring", "cross"];
 const CROSSED_WIRES = { rows: "9 10", columns: "B D" };
 
-/** Draws the drawer of faults, and injects the chosen one. */
-export class Faults {
-  _rig;
-  _fingers;
-  _onChange;
-  _armed = null;
+/** @type {string | null} The fault that waits for a click on a square. */
+export let armed = null;
 
-  constructor(rig, fingers, onChange) {
-    this._rig = rig;
-    this._fingers = fingers;
-    this._onChange = onChange;
-    addEventListener("keydown", (event) => event.key === "Escape" && this._armed && this._arm(null));
-  }
+addEventListener("keydown", (event) => event.key === "Escape" && arm(null));
 
-  get aiming() {
-    return this._armed !== null;
-  }
+function arm(text) {
+  armed = text;
+  redraw();
+}
 
-  /** The faults in force on each square. */
-  bySquare() {
-    const found = new Map();
-    for (const fault of this._rig.table.faults) {
-      const [, square] = fault.split(" ");
-      found.set(square, [...(found.get(square) ?? []), fault]);
-    }
-    return found;
-  }
+export function injectOn(square) {
+  send("fault", { fault: armed?.replace("SQUARE", square) });
+  arm(null);
+}
 
-  render() {
-    const { board, table } = this._rig;
-    if (!board) return null;
-    const hasSensors = board.sensors !== "none";
-    const all = Object.entries(board.faults)
-      .flatMap(([name, fault]) => variants(name, fault))
-      .filter(({ choices }) => hasSensors || !choices.includes("sensors"));
-    const group = (title, buttons) =>
-      buttons.length > 0 && [el("h3", t(title, { sensors: board.sensors })), el("div.chips", buttons)];
-    const buttons = (wanted) => all.filter(wanted).map((fault) => this._button(fault));
-    const powerCut = { type: "button", "data-fault": "power cut", onclick: () => this._rig.send("power_cut") };
-    return [
-      table.faults.length > 0 && el("p.in-force", t("sim.faults.in_force", { faults: table.faults })),
-      group("sim.faults.square", buttons(({ text }) => text.includes("SQUARE"))),
-      group(hasSensors ? "sim.faults.board" : "sim.faults.panel", [
-        el("button", powerCut, t("sim.fault.power_cut")),
-        buttons(({ name, text }) => !text.includes("SQUARE") && !WIRING.includes(name)),
-      ]),
-      group("sim.faults.wiring", buttons(({ name }) => WIRING.includes(name))),
-    ];
-  }
+export const faultsOn = (square) => rig.table.faults.filter((fault) => fault.split(" ")[1] === square);
 
-  _button({ name, text, choices, summary, toggles }) {
-    const on = toggles && this._rig.table.faults.includes(`${name} on`);
-    const needsSquare = text.includes("SQUARE");
-    const fault = toggles ? `${name} ${on ? "off" : "on"}` : text;
-    const key = ["sim.fault", name, ...choices].join(".");
-    return el(
-      "button",
-      {
-        type: "button",
-        title: summary,
-        "data-fault": [name, ...choices].join(" "),
-        "aria-pressed": toggles ? on : needsSquare ? this._armed === text : null,
-        onclick: () => (needsSquare ? this._arm(this._armed === text ? null : text) : this._inject(fault)),
-      },
-      has(key) ? t(key) : text,
-    );
-  }
+export function faultDrawer() {
+  const { board, table } = rig;
+  if (!board) return null;
+  const all = Object.entries(board.faults)
+    .flatMap(([name, { parameters, summary }]) => variants(name, parameters).map((variant) => ({ ...variant, name, summary })))
+    .filter(({ choices }) => hasPieces() || !choices.includes("sensors"));
+  const group = (title, buttons) =>
+    buttons.length > 0 && [el("h3", t(title, { sensors: board.sensors })), el("div.chips", buttons)];
+  const buttons = (wanted) => all.filter(wanted).map(faultButton);
+  const powerCut = { type: "button", "data-fault": "power cut", onclick: () => send("power_cut") };
+  return [
+    table.faults.length > 0 && el("p.in-force", t("sim.faults.in_force", { faults: table.faults })),
+    group("sim.faults.square", buttons(({ text }) => text.includes("SQUARE"))),
+    group(hasPieces() ? "sim.faults.board" : "sim.faults.panel", [
+      el("button", powerCut, t("sim.fault.power_cut")),
+      buttons(({ name, text }) => !text.includes("SQUARE") && !WIRING.includes(name)),
+    ]),
+    group("sim.faults.wiring", buttons(({ name }) => WIRING.includes(name))),
+  ];
+}
 
-  _arm(text) {
-    this._armed = text;
-    this._fingers.aim = text && ((square) => (this._inject(text.replace("SQUARE", square)), this._arm(null)));
-    this._onChange();
-  }
-
-  _inject(fault) {
-    this._rig.send("fault", { fault });
-  }
+function faultButton({ name, text, choices, summary, toggles }) {
+  const on = toggles && rig.table.faults.includes(`${name} on`);
+  const needsSquare = text.includes("SQUARE");
+  const fault = toggles ? `${name} ${on ? "off" : "on"}` : text;
+  const key = ["sim.fault", name, ...choices].join(".");
+  const props = {
+    type: "button",
+    title: summary,
+    "data-fault": [name, ...choices].join(" "),
+    "aria-pressed": toggles ? on : needsSquare ? armed === text : null,
+    onclick: () => (needsSquare ? arm(armed === text ? null : text) : send("fault", { fault })),
+  };
+  return el("button", props, has(key) ? t(key) : text);
 }
 
 /** One button for each combination of a fault's choices, or one switch for a fault that is just on or off. */
-function variants(name, { parameters, summary }) {
-  if (`${parameters}` === "on|off") return [{ name, text: name, choices: [], summary, toggles: true }];
-  if (name === "cross") {
-    const crossing = ([wires, pair]) => ({ name, text: `${name} ${wires} ${pair}`, choices: [wires], summary, toggles: false });
-    return Object.entries(CROSSED_WIRES).map(crossing);
-  }
-  let found = [{ name, text: name, choices: [], summary, toggles: false }];
+function variants(name, parameters) {
+  if (`${parameters}` === "on|off") return [{ text: name, choices: [], toggles: true }];
+  if (name === "cross") return Object.entries(CROSSED_WIRES).map(([wires, pair]) => ({ text: `cross ${wires} ${pair}`, choices: [wires] }));
+  let found = [{ text: name, choices: [] }];
   for (const parameter of parameters) {
     const words = parameter === "MS" ? [WEAK_MS] : parameter.split("|");
-    found = found.flatMap((start) =>
-      words.map((word) => ({
-        ...start,
-        text: `${start.text} ${word}`,
-        choices: words.length > 1 ? [...start.choices, word] : start.choices,
-      })),
+    found = found.flatMap(({ text, choices }) =>
+      words.map((word) => ({ text: `${text} ${word}`, choices: words.length > 1 ? [...choices, word] : choices })),
     );
   }
   return found;

@@ -8,13 +8,14 @@ import * as words from "../common/sentences.js";
 import { urlOf } from "../common/server.js";
 import { caption, speakButton } from "../common/voice.js";
 import { figure, pieceName } from "./pieces.js";
+import { hasPieces, rig, send } from "./rig.js";
 
 const OPTIONS_AROUND = 3;
 
-export const heading = ({ state }, redraw) => [
+export const heading = ({ state }) => [
   el("div", el("p.brand", "Lumiboard"), el("h1", state ? words.gameName(state.game) : "…")),
   languageSwitch(),
-  el("div.tools", speakButton(redraw), el("a", { href: urlOf("phone#rules"), target: "_blank" }, t("voice.rules"))),
+  el("div.tools", speakButton(), el("a", { href: urlOf("phone#rules"), target: "_blank" }, t("voice.rules"))),
 ];
 
 export function seats(link) {
@@ -31,7 +32,7 @@ export function seats(link) {
   );
 }
 
-export function sentence(link, notice, hasPieces) {
+export function sentence(link, notice) {
   const { prompt, status } = link;
   const live = link.online && link.state && link.setup && prompt;
   const troubles = ["lights", "broker"].filter((part) => live && status?.[part]?.ok === false);
@@ -46,7 +47,7 @@ export function sentence(link, notice, hasPieces) {
     "div",
     { "data-code": live ? prompt.code : "offline", "data-seat": live ? prompt.seat : null },
     el("p.sentence", { role: "status" }, live ? headline(link) : t("sim.offline")),
-    live && (menu(link) || el("p.hint.muted", hints(link, hasPieces).filter(Boolean).join(" "))),
+    live && (menu(link) || el("p.hint.muted", hints(link).filter(Boolean).join(" "))),
     live && caption(link.state),
     el("div", { role: "alert" }, asides.filter(Boolean).map((text) => el("p.aside", text))),
   );
@@ -54,7 +55,7 @@ export function sentence(link, notice, hasPieces) {
 
 const headline = ({ state, setup, prompt }) => words.promptSentence({ state, setup, prompt: { ...prompt, detail: "" } });
 
-const hints = (link, hasPieces) => [link.prompt.detail, words.buttonHint(link), hasPieces && gamePage(link.state.game).tip(link)];
+const hints = (link) => [link.prompt.detail, words.buttonHint(link), hasPieces() && gamePage(link.state.game).tip(link)];
 
 function menu(link) {
   const { menu } = link.prompt;
@@ -72,9 +73,9 @@ function menu(link) {
   );
 }
 
-export function box({ state, setup }, rig) {
+export function box({ state, setup }) {
   if (!state || !setup) return null;
-  if (rig.board?.sensors === "none") return el("p.muted", t("sim.no_pieces"));
+  if (!hasPieces()) return el("p.muted", t("sim.no_pieces"));
   const { pieces, held, carried, helper } = rig.table;
   const out = [...Object.values(pieces).flat(), ...held, ...carried];
   const spare = ({ kind, label, count }) => {
@@ -87,7 +88,7 @@ export function box({ state, setup }, rig) {
     const showCount = left > 1 && left < Infinity;
     return el("button", { ...props, title: name, "aria-label": showCount ? `${name}: ${left}` : name, "data-left": showCount && left }, figure(piece, state.game));
   };
-  const onchange = (event) => rig.send("helper", { enabled: event.target.checked });
+  const onchange = (event) => send("helper", { enabled: event.target.checked });
   return [
     el("div.spares", { role: "group", "aria-label": t("sim.box") }, setup.box.map(spare)),
     el("p.muted", t(held.length ? "sim.box.holding" : "sim.box.how")),

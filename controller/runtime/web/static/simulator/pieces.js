@@ -8,6 +8,9 @@ import { positionOf } from "../common/grid.js";
 
 const PAWN = "M20 3a7 7 0 0 1 4.4 12.4c.6 6 3 10 7.1 14.6v3c0 2-5 3.6-11.5 3.6S8.5 35 8.5 33v-3c4.1-4.6 6.5-8.6 7.1-14.6A7 7 0 0 1 20 3z";
 
+let tokens = [];
+let lastKey = 0;
+
 export function pieceName([kind, label], game) {
   const values = { label, colour: label in SHAPES ? t(`colour.${label}`) : label };
   const usual = kind === "pawn" && !(label in SHAPES) ? "other" : kind;
@@ -36,28 +39,23 @@ export function figure([kind, label], game) {
 }
 
 /** Follows each piece from square to square, so that one which the simulator carries is seen to travel. */
-export class Pieces {
-  _tokens = [];
-  _lastKey = 0;
-
-  render({ pieces, carried }, state) {
-    const standing = Object.entries(pieces).flatMap(([square, pile]) =>
-      pile.map((piece, level) => ({ piece, square, level })),
-    );
-    const fresh = [...standing, ...carried.map((piece) => ({ piece, lifted: true }))];
-    const before = new Set(this._tokens);
-    for (const sameSquare of [true, false]) {
-      for (const token of fresh.filter(({ key }) => !key)) {
-        const old = [...before].find(
-          ({ piece, square }) => `${piece}` === `${token.piece}` && (!sameSquare || square === token.square),
-        );
-        if (before.delete(old)) Object.assign(token, { key: old.key, square: token.square ?? old.square });
-      }
+export function piecesOnBoard({ pieces, carried }, state) {
+  const standing = Object.entries(pieces).flatMap(([square, pile]) =>
+    pile.map((piece, level) => ({ piece, square, level })),
+  );
+  const fresh = [...standing, ...carried.map((piece) => ({ piece, lifted: true }))];
+  const before = new Set(tokens);
+  for (const sameSquare of [true, false]) {
+    for (const token of fresh.filter(({ key }) => !key)) {
+      const old = [...before].find(
+        ({ piece, square }) => `${piece}` === `${token.piece}` && (!sameSquare || square === token.square),
+      );
+      if (before.delete(old)) Object.assign(token, { key: old.key, square: token.square ?? old.square });
     }
-    this._tokens = fresh.filter(({ square }) => square);
-    for (const token of this._tokens) token.key = token.key ?? ++this._lastKey;
-    return this._tokens.sort((one, other) => one.key - other.key).map((token) => place(token, state));
   }
+  tokens = fresh.filter(({ square }) => square);
+  for (const token of tokens) token.key = token.key ?? ++lastKey;
+  return tokens.sort((one, other) => one.key - other.key).map((token) => place(token, state));
 }
 
 function place({ key, piece: [kind, label], square, level = 0, lifted }, state) {

@@ -1,68 +1,54 @@
 // The link to the simulated hardware: frames and pieces come in, gestures go out.
 
+import { Fleeting, redraw } from "../common/redraw.js";
 import { socketUrlOf } from "../common/server.js";
+import { DARK, showFrame } from "./leds.js";
 
 const RETRY_MS = 500;
+const REFUSAL_MS = 5000;
 
-/** Holds what the simulator last said, and sends gestures in order. */
-export class Rig {
-  online = false;
+/** What the simulator last said. */
+export const rig = {
   /** @type {{ sensors: string, faults: Record<string, any> } | null} The kind of sensors, and their faults. */
-  board = null;
+  board: null,
   /** Where the pieces are, as of the number of `gestures` that the simulator has dealt with. */
-  table = { pieces: {}, held: [], carried: [], faults: [], helper: true, gestures: 0 };
+  table: { pieces: {}, held: [], carried: [], faults: /** @type {string[]} */ ([]), helper: true, gestures: 0 },
+  refusal: new Fleeting(REFUSAL_MS),
+};
 
-  _socket;
-  _listeners;
-  _sent = 0;
-  _waiting = [];
+/** A board with no sensors is a bare panel, with no pieces and no printed sheet. */
+export const hasPieces = () => rig.board?.sensors !== "none";
 
-  constructor({ onFrame, onChange, onError }) {
-    this._listeners = { onFrame, onChange, onError };
-    this._open();
-  }
+let socket;
+/** What resolves each gesture that the simulator has yet to deal with, the oldest first. */
+const waiting = [];
 
-  get busy() {
-    return this._sent > this.table.gestures;
-  }
+/** Sends a gesture, and resolves once `rig.table` shows what came of it. */
+export async function send(op, fields = {}) {
+  if (socket.readyState !== WebSocket.OPEN) return;
+  socket.send(JSON.stringify({ op, ...fields }));
+  await new Promise((resolve) => waiting.push(resolve));
+}
 
-  /** Resolves once `table` shows what came of it. */
-  send(op, fields = {}) {
-    if (!this.online) return Promise.resolve();
-    this._socket.send(JSON.stringify({ op, ...fields }));
-    const number = ++this._sent;
-    return new Promise((resolve) => this._waiting.push({ number, resolve }));
-  }
+export function connect() {
+  socket = new WebSocket(socketUrlOf("sim/ws"));
+  socket.binaryType = "arraybuffer";
+  socket.onmessage = ({ data }) => (typeof data === "string" ? receive(JSON.parse(data)) : showFrame(new Uint8Array(data)));
+  socket.onclose = () => {
+    showTable({ ...rig.table, held: [], gestures: 0 }, waiting.length);
+    showFrame(DARK);
+    setTimeout(connect, RETRY_MS);
+  };
+}
 
-  _open() {
-    this._socket = new WebSocket(socketUrlOf("sim/ws"));
-    this._socket.binaryType = "arraybuffer";
-    this._socket.onmessage = ({ data }) => {
-      if (typeof data === "string") this._receive(JSON.parse(data));
-      else this._listeners.onFrame(new Uint8Array(data));
-    };
-    this._socket.onclose = () => {
-      this.online = false;
-      this._sent = 0;
-      this.table = { ...this.table, held: [], gestures: 0 };
-      this._release(Infinity);
-      this._listeners.onFrame(new Uint8Array(768));
-      this._listeners.onChange();
-      setTimeout(() => this._open(), RETRY_MS);
-    };
-  }
+function receive({ board, table, error }) {
+  if (error) rig.refusal.set(error);
+  if (board) rig.board = board;
+  if (table) showTable(table, table.gestures - rig.table.gestures);
+}
 
-  _receive({ board, table, error }) {
-    if (error) this._listeners.onError(error);
-    if (board) this.board = board;
-    if (!table) return;
-    this.online = true;
-    this.table = table;
-    this._release(table.gestures);
-    this._listeners.onChange();
-  }
-
-  _release(done) {
-    while (this._waiting[0]?.number <= done) this._waiting.shift().resolve();
-  }
+function showTable(table, gesturesDone) {
+  rig.table = table;
+  for (const resolve of waiting.splice(0, gesturesDone)) resolve();
+  redraw();
 }

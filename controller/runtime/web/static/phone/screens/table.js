@@ -2,11 +2,12 @@
 
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
+import { redraw } from "../../common/redraw.js";
 import { levelName } from "../../common/sentences.js";
 import { fetchJson, urlOf } from "../../common/server.js";
 import { silenceNote, voice } from "../../common/voice.js";
-import { awakeEnabled, enableAwake } from "../awake.js";
-import { buzzEnabled, enableBuzz } from "../buzz.js";
+import { awake } from "../awake.js";
+import { buzz } from "../buzz.js";
 import { icon } from "../icons.js";
 import { button, field, section, segments } from "../widgets.js";
 import { nameForm, nameInput, seatList, sitButton } from "./seats.js";
@@ -41,19 +42,13 @@ function thisPhone(scene) {
     [false, t("table.no")],
     [true, t("table.yes")],
   ];
-  const toggle = (label, isOn, enable) => {
-    const choose = (on) => {
-      enable(on);
-      scene.keep({});
-    };
-    return field(label, segments(label, options, isOn, choose));
-  };
+  const toggle = (label, setting) => field(label, segments(label, options, setting.isOn, (on) => setting.turn(on)));
   return section(
     t("table.this_phone"),
     scene.seat && nameForm(scene, scene.seat, t("seats.rename")),
-    toggle(t("table.buzz"), buzzEnabled(), enableBuzz),
-    toggle(t("table.awake"), awakeEnabled(), enableAwake),
-    toggle(t("voice.speak"), voice.isOn, (on) => voice.turn(on)),
+    toggle(t("table.buzz"), buzz),
+    toggle(t("table.awake"), awake),
+    toggle(t("voice.speak"), voice),
     silenceNote(),
   );
 }
@@ -85,9 +80,9 @@ export const invitation = () =>
   );
 
 /** The page's own address may be a loopback one, so the board is asked. The code works without it. */
-export async function learnAddress(onLearnt) {
+export async function learnAddress() {
   address = (await fetchJson("address")).phone_url.replace("http://", "");
-  onLearnt();
+  redraw();
 }
 
 export const addressLine = () => el("p.address", address.split(/(?=\/)/).map((part) => el("span", part)));

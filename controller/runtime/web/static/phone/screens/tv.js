@@ -26,7 +26,7 @@ export function tvFrame(scene) {
     el("div.tv-main", { class: standings && "with-leaders" }, el("div.tv-stage", stage), standings),
     el(
       "div.tv-side",
-      el("header.top", el("div.titles", el("h1", gameName(state.game)), round && el("p.muted", round)), tools(scene)),
+      el("header.top", el("div.titles", el("h1", gameName(state.game)), round && el("p.muted", round)), tools()),
       silenceNote(),
       alerts(scene),
       caption(state),
@@ -49,7 +49,7 @@ const STAGES = {
   over: (scene, game) => [game.board(scene), [laurels(scene), (scene.state.winners && game.outcome(scene)) || latest(scene)]],
 };
 
-const tools = (scene) => el("div.tv-tools", languageSwitch(), speakButton(() => scene.keep({})));
+const tools = () => el("div.tv-tools", languageSwitch(), speakButton());
 
 const latest = (scene) => el("div.tv-log", eventList(scene, scene.log, LOG_LINES));
 
