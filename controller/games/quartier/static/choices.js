@@ -1,10 +1,7 @@
 // Where squares lie in the city's drawing, which legal actions it shows, and what a tap on a square chooses.
 
-const COLUMNS = "ABCDEFGHIJKLMNOP";
-export const SIZE = COLUMNS.length;
+import { positionOf, squareAt } from "./lumiboard.js";
 
-export const squareAt = (column, row) => `${COLUMNS[column]}${row + 1}`;
-export const placeOf = (square) => [COLUMNS.indexOf(square[0]), Number(square.slice(1)) - 1];
 export const withVerb = (actions, verb) => actions.filter((action) => action.split(" ")[0] === verb);
 
 export const blockHeights = ({ actions }) => [...new Set(withVerb(actions, "block").map((action) => action.split(" ")[1]))];
@@ -22,8 +19,8 @@ export function candidates(scene) {
 export function squaresOf(action, { state, seat }) {
   const [verb, first, second] = action.split(" ");
   if (verb === "zipline") {
-    const [[left, top], [right, bottom]] = [placeOf(first), placeOf(second)];
-    return [squareAt((left + right) / 2, (top + bottom) / 2), first, second];
+    const [from, to] = [first, second].map(positionOf);
+    return [squareAt((from.x + to.x) / 2, (from.y + to.y) / 2), first, second];
   }
   return { move: [first], block: [second], stay: [state.pawns[seat]] }[verb] ?? [];
 }
@@ -43,12 +40,12 @@ export function tap(scene, square) {
 
 export const CELL = 20;
 
-export const centreOf = (square) => placeOf(square).map((line) => (line + 0.5) * CELL);
+export const centreOf = (square) => Object.values(positionOf(square)).map((line) => (line + 0.5) * CELL);
 export const at = (square) => `translate(${centreOf(square).join(" ")})`;
 
 /** One path for many squares, each drawn `inset` from its edges. */
 export function tiles(squares, inset) {
   const side = CELL - 2 * inset;
-  const tile = ([column, row]) => `M${column * CELL + inset} ${row * CELL + inset}h${side}v${side}h${-side}Z`;
-  return squares.map(placeOf).map(tile).join("");
+  const tile = ({ x, y }) => `M${x * CELL + inset} ${y * CELL + inset}h${side}v${side}h${-side}Z`;
+  return squares.map(positionOf).map(tile).join("");
 }

@@ -1,13 +1,12 @@
 // The live city. Whatever colour says, a figure, a shape or brightness says too.
 
-import { ICONS, SHAPES, el, seatName, squareInput, svg, t } from "./lumiboard.js";
-import { CELL, SIZE, at, candidates, centreOf, placeOf, squareAt, squaresOf, tap, tiles } from "./choices.js";
+import { ICONS, SHAPES, SIZE, coordinates, el, layer, seatName, squareAt, squareInput, svg, t } from "./lumiboard.js";
+import { CELL, at, candidates, centreOf, squaresOf, tap, tiles } from "./choices.js";
 import { adviceMarks } from "./coach.js";
 
 const MARGIN = 11;
 const SPAN = SIZE * CELL;
 const WIDTH = MARGIN + SPAN + 2;
-const LINES = Array.from({ length: SIZE }, (_, index) => index);
 
 /** The city to look at. */
 export const picture = (scene) => el("div.city", { key: "city", role: "img", "aria-label": summary(scene) }, drawing(scene));
@@ -24,14 +23,12 @@ function summary({ state }) {
   return t("city", { pawns });
 }
 
-const layer = (key, ...children) => svg(`g.${key}`, { key }, children);
-
 function drawing(scene) {
   const { state, setup } = scene;
   return svg(
     "svg",
     { viewBox: `${-MARGIN} ${-MARGIN} ${WIDTH} ${WIDTH}`, "aria-hidden": true },
-    layer("coordinates", coordinates(scene.draft.square)),
+    layer("coordinates", coordinates(scene, CELL, 5.5, 5.5)),
     layer("printed", printed(setup.data.map)),
     layer("blocks", Object.entries(state.blocks).map(([square, height]) => block(square, height))),
     layer("targets", targets(scene)),
@@ -43,14 +40,6 @@ function drawing(scene) {
     layer("mission", scene.secretsShown && scene.view?.key && missionMark(scene.view.key)),
     layer("chosen", chosenMarks(scene)),
   );
-}
-
-function coordinates(cursor) {
-  const [column, row] = cursor ? placeOf(cursor) : [];
-  return LINES.map((line) => [
-    svg("text", { x: (line + 0.5) * CELL, y: -5.5, class: line === column && "on" }, squareAt(line, 0)[0]),
-    svg("text", { x: -5.5, y: (line + 0.5) * CELL, class: line === row && "on" }, String(line + 1)),
-  ]);
 }
 
 function printed(rows) {

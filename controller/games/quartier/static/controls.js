@@ -1,6 +1,6 @@
 // The dock during a race: the die, the tools of the turn and the confirming button.
 
-import { button, choice, confirmButton, el, has, icon, seatTag, stepButton, svg, t, whySentence } from "./lumiboard.js";
+import { button, choice, confirmButton, el, has, icon, seatTag, stepRow, svg, t, whySentence } from "./lumiboard.js";
 import { blockHeight, blockHeights, candidates, choose, tap, withVerb } from "./choices.js";
 import { advice, coachRemark } from "./coach.js";
 import { drawChoices } from "./cards.js";
@@ -72,8 +72,8 @@ function heightButton(scene, height) {
   return button(".height", pick, props, height);
 }
 
-const onCity = (change) => () => {
-  change();
+const onCity = (change) => (action) => {
+  change(action);
   location.hash = "city";
 };
 
@@ -87,14 +87,7 @@ function mainRow(scene) {
   }
   const ranked = advice(scene).map(({ action }) => action);
   const offered = ranked.length && !draft.zipline ? ranked : candidates(scene);
-  const index = offered.indexOf(draft.action);
-  const stepper = (name, to) => offered.length > 0 && stepButton(name, t(`plain.${name}`), onCity(() => choose(scene, to)));
   const waiting = !actions.length ? "wait" : offered.length ? "square" : "other";
-  return el(
-    "div.row",
-    { key: "main" },
-    stepper("previous", offered[(index > 0 ? index : offered.length) - 1]),
-    confirmButton(scene, t(`pick.${waiting}`), draft.action ?? (draft.zipline ? null : "roll")),
-    stepper("next", offered[(index + 1) % offered.length]),
-  );
+  const confirm = confirmButton(scene, t(`pick.${waiting}`), draft.action ?? (draft.zipline ? null : "roll"));
+  return stepRow(offered, offered.indexOf(draft.action), onCity((action) => choose(scene, action)), confirm);
 }

@@ -1,20 +1,22 @@
 // The page's link to the board: the MQTT topics, over one WebSocket that mends itself.
 //
-//   const link = new Connection({ onEvent, remember: true });
+//   const link = new Connection({ remember: true });
 //   link.online, link.status, link.setup, link.state, link.prompt, link.view   the latest, or null
 //   link.log                                    this match's events, the oldest first
+//   link.recent                                 the events heard in the last few seconds
 //   await link.request("why", { square: "B2" }) the result; rejects with `{ code, message }`
 //
-// Every change redraws the page. `onEvent(event)` gets live events only. With `remember`, the
-// client id, and so the seat, is kept in this browser; without it the page can only be a spectator.
+// Every change redraws the page. With `remember`, the client id, and so the seat, is kept in this browser;
+// without it the page can only be a spectator.
 
 import { redraw } from "./redraw.js";
-import { findObstacle, socketUrlOf } from "./server.js";
+import { socketUrlOf, urlOf } from "./server.js";
 import { recall, store } from "./storage.js";
 import { voice } from "./voice.js";
 
 const RETAINED_TOPICS = new Set(["status", "setup", "state", "prompt"]);
 const LOG_LENGTH = 200;
+const RECENT_MS = 6000;
 const TICK_MS = 200;
 const SLEPT_MS = 1500;
 const QUIET_MS = 4000;
@@ -24,6 +26,7 @@ const ANSWER_ON_WAKING_MS = 600;
 const RETRY_MS = 500;
 const PRESENCE_MS = 20000;
 const FAILURES_BEFORE_ASKING = 3;
+const FORBIDDEN = 403;
 const OFFLINE = { code: "offline", message: "The board cannot be reached." };
 
 /** Holds the latest of each topic, and sends requests. */
@@ -35,11 +38,11 @@ export class Connection {
   /** @type {any} */ prompt = null;
   /** @type {any} */ view = null;
   log = [];
-  /** @type {"origin" | "websocket" | null} What has kept the socket from ever opening. */
+  recent = [];
+  /** @type {"origin" | "websocket" | null} What has kept the socket from ever opening. Null if the board is simply away. */
   obstacle = null;
 
   _client;
-  _onEvent;
   /** @type {WebSocket | null} */
   _socket = null;
   _waiting = new Map();
@@ -50,9 +53,8 @@ export class Connection {
   _probeAt = 0;
   _giveUpAt = Infinity;
 
-  constructor({ onEvent = (_event) => {}, remember = false } = {}) {
+  constructor({ remember = false } = {}) {
     this._client = remember ? rememberedId() : randomId();
-    this._onEvent = onEvent;
     document.addEventListener("visibilitychange", () => document.hidden || this._wake());
     document.addEventListener("resume", () => this._wake());
     addEventListener("pageshow", (event) => event.persisted && this._wake());
@@ -85,8 +87,11 @@ export class Connection {
     };
   }
 
+  // A browser never tells a script why a WebSocket will not open.
+  // A POST carries the page's origin, as the WebSocket does, so the board judges the two alike.
   async _lookForObstacle() {
-    this.obstacle = await findObstacle();
+    const response = await fetch(urlOf("reach"), { method: "POST" }).catch(() => null);
+    this.obstacle = response?.status === FORBIDDEN ? "origin" : response?.ok ? "websocket" : null;
     redraw();
   }
 
@@ -128,7 +133,8 @@ export class Connection {
 
   _record(event) {
     this.log = event.code === "match_started" ? [event] : shortened([...this.log, event]);
-    this._onEvent(event);
+    this.recent.push(event);
+    setTimeout(() => this.recent.shift() && redraw(), RECENT_MS);
     if (event.code === "resumed") this._catchUp();
   }
 

@@ -2,9 +2,8 @@
 
 export const SIZE = 16;
 export const COLUMNS = [..."ABCDEFGHIJKLMNOP"];
-export const SQUARES = Array.from({ length: SIZE * SIZE }, (_, index) => {
-  return `${COLUMNS[index % SIZE]}${Math.floor(index / SIZE) + 1}`;
-});
+export const squareAt = (x, y) => `${COLUMNS[x]}${y + 1}`;
+export const SQUARES = COLUMNS.flatMap((_, y) => COLUMNS.map((_, x) => squareAt(x, y)));
 
 export const positionOf = (square) => ({ x: COLUMNS.indexOf(square[0]), y: Number(square.slice(1)) - 1 });
 

@@ -85,6 +85,20 @@ export function format(value) {
 }
 
 /**
+ * Any JSON value, for a person to read.
+ * @param {unknown} value
+ * @returns {string}
+ */
+export function valueWords(value) {
+  if (typeof value === "boolean") return t(value ? "plain.yes" : "plain.no");
+  if (Array.isArray(value)) return value.map(valueWords).join(", ");
+  if (value === null || typeof value !== "object") return format(value);
+  return Object.entries(value)
+    .map(([name, each]) => `${plainWords(name)} ${valueWords(each)}`)
+    .join(" · ");
+}
+
+/**
  * @param {unknown[]} items
  * @param {"and" | "or"} conjunction
  */

@@ -27,9 +27,6 @@ export function seatName(seat, state) {
   return (finisher || info)?.name || t(`seat.${seat}`);
 }
 
-/** Seats with just these names, for `seatName` and `seatTag`. */
-export const seatsNamed = (names) => Object.fromEntries(Object.entries(names).map(([seat, name]) => [seat, { name }]));
-
 export const seatSymbol = (seat) =>
   svg(
     "svg.seat-symbol",
@@ -37,4 +34,6 @@ export const seatSymbol = (seat) =>
     svg("path", { d: SHAPES[seat] }),
   );
 
-export const seatTag = (seat, state) => el("span.seat-tag", seatSymbol(seat), el("bdi", seatName(seat, state)));
+export const nameTag = (seat, name) => el("span.seat-tag", seatSymbol(seat), el("bdi", name || t(`seat.${seat}`)));
+
+export const seatTag = (seat, state) => nameTag(seat, seatName(seat, state));

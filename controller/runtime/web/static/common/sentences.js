@@ -6,6 +6,10 @@ import { capitalised, has, phrasesOf, plainWords, t } from "./i18n.js";
 import { SEATS, seatName } from "./seats.js";
 
 const PARTS = ["sensors", "lights", "storage", "broker"];
+const TABLE_EVENTS = [
+  "match_started", "shelved", "resumed", "abandoned", "shelve_voted", "abandon_voted", "undone", "log_cut",
+  "joined", "renamed", "seat_changed", "bot_failed", "masked", "unmasked",
+];
 
 const gameOf = (link) => gamePage(link.state.game);
 
@@ -117,37 +121,24 @@ function answerWords({ seat, action, amends, price }, link) {
 export function eventSentence({ code, args, names }, present) {
   const link = names ? withNames(present, names) : present;
   const who = SEATS.includes(args.seat) ? seatName(args.seat, link.state) : "";
-  switch (code) {
-    case "match_started":
-      return t("event.match_started", { game: gameName(args.game) });
-    case "joined":
-      return t("event.joined", { name: args.name || t("prompt.someone"), colour: t(`seat.${args.seat}`) });
-    case "seat_changed":
-      return t(`event.seat.${args.holder}`, {
-        colour: t(`seat.${args.seat}`),
-        level: args.level ? levelName(args.level) : "",
-      });
-    case "undone":
-      return t("event.undone", { who, action: actionWords(args.action, link) });
-    case "renamed":
-      return t("event.renamed", { was: args.was || t(`seat.${args.seat}`), name: args.name });
-    case "abandon_voted":
-    case "shelve_voted": {
-      const vote = t(`event.${args.agree ? code : code.replace("voted", "withdrawn")}`, { who });
-      return args.needs_board ? `${vote} ${t("vote.at_the_board")}` : vote;
-    }
-    case "bot_failed":
-      return t("event.bot_failed", { who });
-    case "abandoned":
-    case "shelved":
-    case "resumed":
-    case "log_cut":
-    case "masked":
-    case "unmasked":
-      return t(`event.${code}`, args);
-    default:
-      return gameOf(link).eventSentence(code, { ...args, who }, link);
-  }
+  if (!TABLE_EVENTS.includes(code)) return gameOf(link).eventSentence(code, { ...args, who }, link);
+  const colour = who && t(`seat.${args.seat}`);
+  const sentence = t(`event.${tableEventKey(code, args)}`, {
+    ...args,
+    who,
+    colour,
+    name: args.name || t("prompt.someone"),
+    was: args.was || colour,
+    game: args.game && gameName(args.game),
+    level: args.level && levelName(args.level),
+    action: args.action && actionWords(args.action, link),
+  });
+  return args.needs_board ? `${sentence} ${t("vote.at_the_board")}` : sentence;
+}
+
+function tableEventKey(code, { holder, agree }) {
+  if (code === "seat_changed") return `seat.${holder}`;
+  return agree ? code : code.replace("voted", "withdrawn");
 }
 
 /** An event keeps the names under which it happened, whoever holds the seats now. */

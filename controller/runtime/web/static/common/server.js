@@ -2,7 +2,6 @@
 
 const ROOT = new URL("../../", import.meta.url);
 const RETRY_MS = 1000;
-const FORBIDDEN = 403;
 
 /** @param {string} path */
 export const urlOf = (path) => new URL(path, ROOT).href;
@@ -23,15 +22,4 @@ export async function fetchJson(path) {
     if (answer) return answer;
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
-}
-
-/**
- * Finds out why the page's WebSocket will not open, which a browser never tells a script.
- * A POST carries the page's origin, as the WebSocket does, so the board judges the two alike.
- * @returns {Promise<"origin" | "websocket" | null>} Null if the board is simply away.
- */
-export async function findObstacle() {
-  const response = await fetch(urlOf("reach"), { method: "POST" }).catch(() => null);
-  if (response?.status === FORBIDDEN) return "origin";
-  return response?.ok ? "websocket" : null;
 }

@@ -2,10 +2,10 @@
 
 import { el, svg } from "../common/dom.js";
 import { gamePage } from "../common/games.js";
-import { COLUMNS, SQUARES, positionOf, rounded } from "../common/grid.js";
+import { SQUARES, positionOf, rounded } from "../common/grid.js";
 import { t } from "../common/i18n.js";
 import { SEATS, SHAPES } from "../common/seats.js";
-import { squareInput } from "../phone/square-input.js";
+import { coordinates, layer, squareInput } from "../phone/squares.js";
 import { boardOffers, offersOf, spotOf, tap, targetsOf } from "./choices.js";
 
 /** @type {GamePage["board"]} */
@@ -13,14 +13,13 @@ export function board(scene) {
   const pieces = scene.state.tabletop?.pieces ?? [];
   const label = t("plain.board", { n: pieces.length });
   const role = scene.seat ? squareInput(scene, (square) => tap(scene, square), "H8") : { role: "img" };
-  const layer = (key, children) => svg(`g.${key}`, { key }, children);
   return el(
     "div.plain-board",
     { key: "board", "aria-label": scene.seat ? `${label} ${t("plain.keyboard")}` : label, ...role },
     svg(
       "svg",
       { viewBox: "-6 -6 167 167", "aria-hidden": true },
-      layer("rulers", rulers(scene.draft.square)),
+      layer("rulers", coordinates(scene, 10, 3, 3.2)),
       svg("rect.ground", { width: 160, height: 160, rx: 2 }),
       layer("spots", svg("path", { d: SQUARES.filter((square) => spotOf(scene, square) === square).map((spot) => outline(scene, spot)).join("") })),
       layer("sheet", gamePage(scene.state.game).sheet(scene)),
@@ -30,15 +29,6 @@ export function board(scene) {
       layer("picked", picked(scene)),
     ),
   );
-}
-
-/** @param {string | undefined} cursor */
-function rulers(cursor) {
-  const at = cursor ? positionOf(cursor) : null;
-  return COLUMNS.map((letter, line) => [
-    svg("text", { x: line * 10 + 5, y: -3, class: line === at?.x && "on" }, letter),
-    svg("text", { x: -3.2, y: line * 10 + 5, class: line === at?.y && "on" }, String(line + 1)),
-  ]);
 }
 
 /**

@@ -3,7 +3,7 @@
 import { el } from "../common/dom.js";
 import { capitalised, t } from "../common/i18n.js";
 import { actionWords, menuWord } from "../common/sentences.js";
-import { button, choice, confirmButton, iconButton, stepButton, whySentence } from "../phone/widgets.js";
+import { button, choice, confirmButton, iconButton, stepRow, whySentence } from "../phone/widgets.js";
 import { boardOffers, choose, isOnBoard, offersOf, spotOf, targetsOf } from "./choices.js";
 
 const LISTED_AT_ONCE = 8;
@@ -29,18 +29,11 @@ export function controls(scene) {
   const usual = scene.draft.square ? undefined : offers.find((offer) => offer.default)?.action;
   const offBoard = offers.length === 1 && usual ? [] : offers.filter((offer) => !isOnBoard(offer));
   const index = onBoard.findIndex((offer) => offer.action === scene.draft.action);
-  const step = (name, to) =>
-    onBoard.length > 0 && stepButton(name, t(`plain.${name}`), () => choose(scene, onBoard[(to + onBoard.length) % onBoard.length]));
+  const confirm = confirmButton(scene, t(offers.length ? "plain.choose" : "plain.wait"), scene.draft.action ?? usual);
   const buttons = [...sharingTheSquare(scene), ...menu(scene, offBoard)];
   return [
     buttons.length > 0 && el("div.choices", { key: "choices" }, buttons),
-    el(
-      "div.row",
-      { key: "main" },
-      step("previous", Math.max(index, 0) - 1),
-      confirmButton(scene, t(offers.length ? "plain.choose" : "plain.wait"), scene.draft.action ?? usual),
-      step("next", index + 1),
-    ),
+    stepRow(onBoard, index, (offer) => choose(scene, offer), confirm),
   ];
 }
 

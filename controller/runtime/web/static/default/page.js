@@ -2,18 +2,17 @@
 
 import { el, svg } from "../common/dom.js";
 import { gamePage } from "../common/games.js";
-import { capitalised, phrasesOf, plainWords, t } from "../common/i18n.js";
+import { capitalised, phrasesOf, plainWords, t, valueWords } from "../common/i18n.js";
 import { SEATS, SHAPES, seatName, seatTag } from "../common/seats.js";
+import { icon } from "../phone/icons.js";
 import { button, dataTable, playerList, section } from "../phone/widgets.js";
 import { board } from "./board.js";
-import { controls, myTurn, remark } from "./controls.js";
-import { icon } from "../phone/icons.js";
-import { valueWords } from "./wording.js";
+import * as dock from "./controls.js";
+import * as wording from "./wording.js";
 
 const TABLE_FIELDS = new Set("seq stage game match options seats real_die coach ready turn round winners tabletop".split(" "));
 const SEAT_FIELDS = new Set(["seq", "seat", "actions", "offers"]);
 const LONGEST_FACT = 60;
-import * as wording from "./wording.js";
 
 const nothing = () => null;
 
@@ -71,9 +70,7 @@ export const DEFAULT_PAGE = {
   board,
   players,
   summary,
-  controls,
-  myTurn,
-  remark,
+  ...dock,
   outcome,
   rules,
   poster,
@@ -84,13 +81,7 @@ export const DEFAULT_PAGE = {
   tip: nothing,
   pieceShape: nothing,
   describeSquare: () => [],
-  actionWords: wording.actionWords,
-  decisionSentence: wording.decisionSentence,
-  questionSentence: wording.questionSentence,
-  menuWord: wording.menuWord,
-  placeWords: wording.placeWords,
-  reasonSentence: wording.reasonSentence,
-  eventSentence: wording.eventSentence,
+  ...wording,
 };
 
 /**

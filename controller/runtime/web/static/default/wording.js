@@ -1,6 +1,6 @@
 // A game in words, from the conventional keys of its catalogue. Where it has no phrase, its codes are shown.
 
-import { capitalised, format, phrasesOf, plainWords, t } from "../common/i18n.js";
+import { capitalised, phrasesOf, plainWords, t, valueWords } from "../common/i18n.js";
 import { SEATS, seatName } from "../common/seats.js";
 
 /** @param {Link} link */
@@ -53,18 +53,4 @@ function sentence(subject, code, { seat, who: _who, ...details }, link) {
 function withNames(value, link) {
   if (Array.isArray(value)) return value.map((each) => withNames(each, link));
   return typeof value === "string" && SEATS.includes(value) ? seatName(value, link.state) : value;
-}
-
-/**
- * Any JSON value, for a person to read.
- * @param {unknown} value
- * @returns {string}
- */
-export function valueWords(value) {
-  if (typeof value === "boolean") return t(value ? "plain.yes" : "plain.no");
-  if (Array.isArray(value)) return value.map(valueWords).join(", ");
-  if (value === null || typeof value !== "object") return format(value);
-  return Object.entries(value)
-    .map(([name, each]) => `${plainWords(name)} ${valueWords(each)}`)
-    .join(" · ");
 }

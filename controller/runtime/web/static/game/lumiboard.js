@@ -17,10 +17,10 @@ export { icon } from "../../static/phone/icons.js";
 export { button, choice, confirmButton, playerList, section } from "../../static/phone/widgets.js";
 
 // These serve the built-in games, and may change.
-export { SQUARES, baffle, rounded } from "../../static/common/grid.js";
+export { SIZE, SQUARES, baffle, rounded, squareAt } from "../../static/common/grid.js";
 export { capitalised, format, joinWords } from "../../static/common/i18n.js";
 export { SEATS, SHAPES } from "../../static/common/seats.js";
 export { actionWords, errorSentence } from "../../static/common/sentences.js";
 export { ICONS } from "../../static/phone/icons.js";
-export { squareInput } from "../../static/phone/square-input.js";
-export { dataTable, eventList, folded, legendList, stat, stepButton, whenAnswered, whySentence } from "../../static/phone/widgets.js";
+export { coordinates, layer, squareInput } from "../../static/phone/squares.js";
+export { dataTable, eventList, folded, legendList, stat, stepRow, whenAnswered, whySentence } from "../../static/phone/widgets.js";

@@ -22,7 +22,7 @@ const root = document.documentElement;
 const app = byId("app");
 let revealed = null;
 
-const link = new Connection({ onEvent: (event) => session.hear(event), remember: !isTv });
+const link = new Connection({ remember: !isTv });
 const session = new Session(link);
 
 root.dataset.started = "";

@@ -10,7 +10,6 @@ const CLAIM_NEWS_MS = 12000;
 const SECRET_MS = 15000;
 const PASSING_ERRORS = new Set(["offline", "busy", "too_frequent"]);
 const RETRY_MS = 1000;
-const RECENT_MS = 6000;
 const DOUBLE_TAP_MS = 700;
 
 /** Joins the topics and the page's own memory into the scene, and sends what the person asks for. */
@@ -27,7 +26,6 @@ export class Session {
   _asking = new Map();
   _refusal = new Fleeting(NOTICE_MS);
   _secretsShown = new Fleeting(SECRET_MS);
-  _recent = [];
   _situation = null;
   _justChanged = new Fleeting(DOUBLE_TAP_MS);
 
@@ -50,19 +48,18 @@ export class Session {
    * @returns {Scene}
    */
   scene() {
-    const { state, setup, prompt, status, log, online, view } = this._link;
+    const { state, setup, prompt, status, log, recent, online, view } = this._link;
     const seat = seatOf(this._link);
     const claim = view?.seat_claim;
     const refusal = this._refusal.value;
     const current = seat && online && view.seq === state.seq;
     return {
-      ...{ state, setup, prompt, status, log, online, seat },
+      ...{ state, setup, prompt, status, log, recent, online, seat },
       view: seat ? view : null,
       actions: current ? view.actions : [],
       // The news of the claim says all that there is to say about a seat asked for.
       notice: refusal && refusal.code !== "approval_needed" && errorSentence(refusal),
       claimNews: claim && (claim.status === "waiting" || this._claimOnShow.value === String(claim.id)) ? claim : null,
-      recent: this._recent,
       steady: !this._justChanged.value,
       secretsShown: Boolean(this._secretsShown.value),
       toggleSecrets: () => this._secretsShown.set(!this._secretsShown.value),
@@ -75,14 +72,6 @@ export class Session {
       act: (action) => this._act(action, state.seq),
       answer: (op, fields, version) => this._answer(op, fields, version),
     };
-  }
-
-  hear(event) {
-    this._recent.push(event);
-    setTimeout(() => {
-      this._recent.shift();
-      redraw();
-    }, RECENT_MS);
   }
 
   // Another player's new name, vote or seat is no reason to lose a choice.

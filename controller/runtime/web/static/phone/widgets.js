@@ -14,12 +14,17 @@ export const button = (selector, onclick, ...rest) => {
   return el(`button${selector}`, { type: "button", "aria-disabled": !onclick, onclick: onclick || null, ...props }, rest);
 };
 
-export const iconButton = (name, label, onclick) =>
-  button(".square", onclick, { key: name, "aria-label": label, title: label }, icon(name));
+export const iconButton = (name, label, onclick, props = {}) =>
+  button(".square", onclick, { key: name, "aria-label": label, title: label, ...props }, icon(name));
 
 /** Goes one step through a list, so each of several quick taps counts. */
-export const stepButton = (name, label, onclick) =>
-  button(".square", onclick, { key: name, "aria-label": label, title: label, "data-repeats": true }, icon(name));
+export const stepButton = (name, label, onclick) => iconButton(name, label, onclick, { "data-repeats": true });
+
+/** The confirming button, between arrows that `choose` the options on either side of the one at `index`, which may be -1. */
+export function stepRow(options, index, choose, confirm) {
+  const step = (name, to) => options.length > 0 && stepButton(name, t(`plain.${name}`), () => choose(options[to % options.length]));
+  return el("div.row", { key: "main" }, step("previous", (index > 0 ? index : options.length) - 1), confirm, step("next", index + 1));
+}
 
 /** An icon and a figure, read out as `label`. */
 export const stat = (picture, figure, label, classes = "") =>
@@ -32,7 +37,8 @@ export function segments(label, options, chosen, choose, selector = ".segments")
   return el(`div${selector}`, { role: "group", "aria-label": label }, options.map(option));
 }
 
-export const field = (label, ...control) => el("div.field", el("span.label", label), control);
+/** `segments` beside their label. */
+export const field = (label, options, chosen, choose) => el("div.field", el("span.label", label), segments(label, options, chosen, choose));
 
 /** A row for each player, with `holdings(player, seat)` after the name. */
 export function playerList(selector, state, holdings) {

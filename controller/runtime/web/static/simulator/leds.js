@@ -1,37 +1,22 @@
 // The frame that the strip was sent, one canvas pixel an LED, and the glow that it throws.
 
 import { byId, el } from "../common/dom.js";
-import { SIZE } from "../common/grid.js";
-import { batched } from "../common/redraw.js";
+import { SIZE, SQUARES } from "../common/grid.js";
 
 // An LED gives light in proportion to its byte, and a screen does not.
 const SCREEN_LEVELS = Uint8Array.from({ length: 256 }, (_, level) => Math.round(255 * (level / 255) ** (1 / 2.2)));
 const GLOW_UNDER_A_PIECE = 0.35;
-export const DARK = new Uint8Array(SIZE * SIZE * 3);
 
 const leds = byId("leds").getContext("2d", { alpha: false });
 const glow = byId("glow").getContext("2d");
 glow.filter = "blur(3px)";
 const spill = el("canvas", { width: SIZE, height: SIZE }).getContext("2d");
-const paintSoon = batched(paint, requestAnimationFrame);
-let frame = DARK;
-let covered = new Set();
 
-export function showFrame(latest) {
-  frame = latest;
-  paintSoon();
-}
-
-export function coverLeds(indices) {
-  covered = new Set(indices);
-  paintSoon();
-}
-
-function paint() {
+export function paintLeds(frame, pieces) {
   const [lit, spilt] = [new ImageData(SIZE, SIZE), new ImageData(SIZE, SIZE)];
   for (let led = 0; led < SIZE * SIZE; led++) {
     const colour = Array.from(frame.subarray(led * 3, led * 3 + 3), (level) => SCREEN_LEVELS[level]);
-    const strength = (Math.max(...colour) / 255) ** 3 * (covered.has(led) ? GLOW_UNDER_A_PIECE : 1);
+    const strength = (Math.max(...colour) / 255) ** 3 * (SQUARES[led] in pieces ? GLOW_UNDER_A_PIECE : 1);
     lit.data.set([...colour, 255], led * 4);
     spilt.data.set([...colour, 255 * strength], led * 4);
   }

@@ -2,22 +2,20 @@
 
 import { Connection } from "../common/connection.js";
 import { byId, el, patch, svg } from "../common/dom.js";
-import { expectGames, gamePage, isLoading, isSetAside, loadGames, useStylesOf } from "../common/games.js";
+import { expectGames, gamePage, isLoading, loadGames, useStylesOf } from "../common/games.js";
 import { COLUMNS, SQUARES, baffle } from "../common/grid.js";
-import { language, t } from "../common/i18n.js";
+import { t } from "../common/i18n.js";
 import { redraw, startDrawing } from "../common/redraw.js";
 import { silenceNote, transcript } from "../common/voice.js";
 import { DEFAULT_PAGE } from "../default/page.js";
 import { buttons } from "./buttons.js";
 import { armed, faultDrawer, faultsOn } from "./faults.js";
 import { isHolding, watchFingers } from "./fingers.js";
-import { coverLeds } from "./leds.js";
 import * as panels from "./panels.js";
 import { figure, pieceName, piecesOnBoard } from "./pieces.js";
 import { connect, hasPieces, rig } from "./rig.js";
 
 const link = new Connection();
-const shown = new Map();
 let drawer = "log";
 
 function render() {
@@ -27,7 +25,7 @@ function render() {
     expectGames(Object.keys(setup.games));
     // A change of game comes as two messages; between them the data belongs to the other game.
     if (setup.game !== state.game || isLoading(state.game)) return;
-    renderBoard(state, setup);
+    renderBoard(state.game);
   }
   document.body.classList.toggle("holding", isHolding());
   document.body.classList.toggle("aiming", armed !== null);
@@ -41,30 +39,18 @@ function render() {
   patch(byId("drawers"), drawers());
 }
 
-function renderBoard(state, setup) {
-  const page = gamePage(state.game);
-  useStylesOf(state.game);
-  whenChanged("print", [state.game, state.seq, isSetAside(state.game), hasPieces()], () => {
-    patch(byId("print"), (hasPieces() && page.sheet(link)) || svg("path.baffle", { d: baffle(0.4, 1.3) }));
-  });
-  whenChanged("squares", [state.game, setup.data, rig.table.pieces, rig.table.faults], () => {
-    byId("squares").setAttribute("aria-label", t("sim.board"));
-    for (const button of byId("squares").querySelectorAll("button")) {
-      const { square = "" } = button.dataset;
-      const pile = rig.table.pieces[square] ?? [];
-      const things = [page.describeSquare(link, square), ...pile.map((piece) => pieceName(piece, state.game))].flat();
-      button.title = [square, ...things, ...faultsOn(square)].join(", ");
-      button.classList.toggle("occupied", pile.length > 0);
-      button.classList.toggle("broken", faultsOn(square).length > 0);
-    }
-    coverLeds(Object.keys(rig.table.pieces).map((square) => SQUARES.indexOf(square)));
-  });
+function renderBoard(game) {
+  useStylesOf(game);
+  patch(byId("print"), (hasPieces() && gamePage(game).sheet(link)) || svg("path.baffle", { d: baffle(0.4, 1.3) }));
+  byId("squares").setAttribute("aria-label", t("sim.board"));
+  patch(byId("squares"), SQUARES.map((square) => squareButton(square, game)));
 }
 
-function whenChanged(name, inputs, update) {
-  const now = JSON.stringify([language(), inputs]);
-  if (shown.get(name) !== now) update();
-  shown.set(name, now);
+function squareButton(square, game) {
+  const [pile, faults] = [rig.table.pieces[square] ?? [], faultsOn(square)];
+  const things = [square, gamePage(game).describeSquare(link, square), pile.map((piece) => pieceName(piece, game)), faults];
+  const classes = [pile.length > 0 && "occupied", faults.length > 0 && "broken"];
+  return el("button", { type: "button", "data-square": square, title: things.flat().join(", "), tabindex: square === "A1" ? 0 : -1, class: classes });
 }
 
 function drawers() {
@@ -78,12 +64,9 @@ function drawers() {
   return [el("div.tabs", Object.keys(contents).map(tab)), el("div.drawer", props, contents[drawer]())];
 }
 
-const squareButton = (square, index) =>
-  el("button", { type: "button", "data-square": square, title: square, tabindex: index ? -1 : 0 });
 const ruler = (side, names) => el("div", { class: side }, names.map((name) => el("span", name)));
 const ROWS = COLUMNS.map((_, row) => `${row + 1}`);
 
-patch(byId("squares"), SQUARES.map(squareButton));
 patch(byId("labels"), ruler("top", COLUMNS), ruler("bottom", COLUMNS), ruler("left", ROWS), ruler("right", ROWS));
 document.documentElement.dataset.started = "";
 connect();

@@ -3,10 +3,11 @@
 import { el } from "../common/dom.js";
 import { gamePage, isSetAside } from "../common/games.js";
 import { languageSwitch, t } from "../common/i18n.js";
-import { SEATS, seatSymbol, seatTag } from "../common/seats.js";
+import { seatTag } from "../common/seats.js";
 import * as words from "../common/sentences.js";
 import { urlOf } from "../common/server.js";
 import { caption, speakButton } from "../common/voice.js";
+import { eventList } from "../phone/widgets.js";
 import { figure, pieceName } from "./pieces.js";
 import { hasPieces, rig, send } from "./rig.js";
 
@@ -96,15 +97,7 @@ export function box({ state, setup }) {
   ];
 }
 
-export function log(link) {
-  if (!link.state || !link.setup) return null;
-  const line = (event) => {
-    const text = words.eventSentence(event, link);
-    return text && el("li", SEATS.includes(event.args.seat) ? seatSymbol(event.args.seat) : el("i"), text);
-  };
-  const lines = link.log.map(line).filter(Boolean).reverse();
-  return lines.length ? el("ol.log", lines) : el("p.muted", t("sim.log.empty"));
-}
+export const log = (link) => link.state && link.setup && eventList(link, link.log, Infinity, () => t("sim.log.empty"));
 
 export const phones = () =>
   el(

@@ -1,11 +1,13 @@
 // The link to the simulated hardware: frames and pieces come in, gestures go out.
 
-import { Fleeting, redraw } from "../common/redraw.js";
+import { SQUARES } from "../common/grid.js";
+import { Fleeting, batched, redraw } from "../common/redraw.js";
 import { socketUrlOf } from "../common/server.js";
-import { DARK, showFrame } from "./leds.js";
+import { paintLeds } from "./leds.js";
 
 const RETRY_MS = 500;
 const REFUSAL_MS = 5000;
+const DARK = new Uint8Array(SQUARES.length * 3);
 
 /** What the simulator last said. */
 export const rig = {
@@ -20,6 +22,8 @@ export const rig = {
 export const hasPieces = () => rig.board?.sensors !== "none";
 
 let socket;
+let frame = DARK;
+const paintSoon = batched(() => paintLeds(frame, rig.table.pieces), requestAnimationFrame);
 /** What resolves each gesture that the simulator has yet to deal with, the oldest first. */
 const waiting = [];
 
@@ -33,10 +37,15 @@ export async function send(op, fields = {}) {
 export function connect() {
   socket = new WebSocket(socketUrlOf("sim/ws"));
   socket.binaryType = "arraybuffer";
-  socket.onmessage = ({ data }) => (typeof data === "string" ? receive(JSON.parse(data)) : showFrame(new Uint8Array(data)));
+  socket.onmessage = ({ data }) => {
+    if (typeof data === "string") receive(JSON.parse(data));
+    else frame = new Uint8Array(data);
+    paintSoon();
+  };
   socket.onclose = () => {
     showTable({ ...rig.table, held: [], gestures: 0 }, waiting.length);
-    showFrame(DARK);
+    frame = DARK;
+    paintSoon();
     setTimeout(connect, RETRY_MS);
   };
 }

@@ -2,7 +2,7 @@
 
 import { el } from "../../common/dom.js";
 import { language, t } from "../../common/i18n.js";
-import { seatName, seatTag, seatsNamed } from "../../common/seats.js";
+import { nameTag, seatName } from "../../common/seats.js";
 import { gameName, holdersWords } from "../../common/sentences.js";
 import { eventList, section, stepButton, whenAnswered } from "../widgets.js";
 import { gamePage } from "../../common/games.js";
@@ -19,22 +19,20 @@ export function historyScreen(scene) {
   return [allStandings(scene), section(t("history.title"), whenAnswered(answer, list))];
 }
 
+export const matchSummary = (game, facts, result, ...more) =>
+  el("span.grow", el("strong", gameName(game)), el("small.muted", facts.join(" · ")), el("span.result", result), more);
+
 function matchRow({ match, game, started, names, status, winners, holders = {} }) {
   const when = new Date(started).toLocaleString(language(), DATE_AND_TIME);
   const who = (seat) => (holders[seat] ? holdersWords(holders[seat]) : names[seat]);
-  const table = { seats: seatsNamed(Object.fromEntries(Object.keys(names).map((seat) => [seat, who(seat)]))) };
+  const tag = (seat) => nameTag(seat, who(seat));
   const others = Object.keys(names).filter((seat) => !winners.includes(seat) && who(seat));
   const result =
     status === "finished" && winners.length
-      ? [icon("trophy"), el("span.visually-hidden", t("history.won_by")), winners.map((seat) => seatTag(seat, table))]
+      ? [icon("trophy"), el("span.visually-hidden", t("history.won_by")), winners.map(tag)]
       : t(status === "finished" ? "prompt.draw" : "history.abandoned");
-  const summary = el(
-    "span.grow",
-    el("strong", gameName(game)),
-    el("small.muted", `${when} · ${t("menu.player_count", { n: Object.keys(names).length })}`),
-    el("span.result", result),
-    others.length > 0 && el("small.muted.others", others.map((seat) => seatTag(seat, table))),
-  );
+  const facts = [when, t("menu.player_count", { n: Object.keys(names).length })];
+  const summary = matchSummary(game, facts, result, others.length > 0 && el("small.muted.others", others.map(tag)));
   const row = status === "finished" ? el("a", { href: `#history/${match}` }, summary, icon("next")) : el("div", summary);
   return el("li", { key: match }, row);
 }

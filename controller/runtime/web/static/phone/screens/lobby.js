@@ -2,11 +2,12 @@
 
 import { el } from "../../common/dom.js";
 import { language, t } from "../../common/i18n.js";
-import { seatName, seatTag, seatsNamed } from "../../common/seats.js";
+import { nameTag, seatName } from "../../common/seats.js";
 import { gameBlurb, gameName, levelName, menuWord } from "../../common/sentences.js";
 import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
 import { button, field, section, segments } from "../widgets.js";
+import { matchSummary } from "./history.js";
 import { firstSeatHeldBy, nameForm, seatList, seatNamed, sitButton, wayBack } from "./seats.js";
 import { faults } from "./status.js";
 import { invitation } from "./table.js";
@@ -19,12 +20,12 @@ export function lobbyScreen(scene) {
   const options = [...gameOptions(scene, configure), ...tableOptions(scene, configure)].filter(Boolean);
   return [
     faults(scene),
-    shelf(scene),
+    state.shelved.length > 0 && section(t("shelf.title"), el("ol.matches", state.shelved.map((match) => shelvedRow(scene, match)))),
     segments(t("menu.game"), Object.keys(setup.games).map(poster), state.game, configure((game) => ({ game })), ".posters"),
     needsPhonesNote(scene),
     section(
       t("seats.title"),
-      counts.length > 1 && field(t("menu.players"), segments(t("menu.players"), counts, players, configure((players) => ({ players })))),
+      counts.length > 1 && field(t("menu.players"), counts, players, configure((players) => ({ players }))),
       seatList(scene, (seat, info) => seatControl(scene, seat, info)),
     ),
     options.length > 0 && section(t("lobby.options"), options),
@@ -63,25 +64,20 @@ function seatControl(scene, seat, info) {
 
 function gameOptions(scene, configure) {
   return Object.entries(scene.setup.games[scene.state.game].options).map(([option, values]) => {
-    const label = menuWord(option, [], scene);
     const options = values.map((value) => [value, menuWord(value, [option], scene)]);
     const choose = configure((value) => ({ options: { [option]: value } }));
-    return field(label, segments(label, options, scene.state.options[option] ?? values[0], choose));
+    return field(menuWord(option, [], scene), options, scene.state.options[option] ?? values[0], choose);
   });
 }
 
 function tableOptions({ state, setup }, configure) {
-  const toggle = (setting, name, off, on) => {
-    const options = [
-      [false, t(`menu.${name}.${off}`)],
-      [true, t(`menu.${name}.${on}`)],
-    ];
-    const choose = configure((value) => ({ [setting]: value }));
-    return field(t(`menu.${name}`), segments(t(`menu.${name}`), options, state[setting], choose));
+  const toggle = (setting, name, words) => {
+    const options = words.map((word, isOn) => [Boolean(isOn), t(`menu.${name}.${word}`)]);
+    return field(t(`menu.${name}`), options, state[setting], configure((value) => ({ [setting]: value })));
   };
   return [
-    setup.games[state.game].uses_die && toggle("real_die", "die", "board", "real"),
-    setup.games[state.game].has_coach && toggle("coach", "coach", "off", "on"),
+    setup.games[state.game].uses_die && toggle("real_die", "die", ["board", "real"]),
+    setup.games[state.game].has_coach && toggle("coach", "coach", ["off", "on"]),
   ];
 }
 
@@ -104,20 +100,9 @@ export function lobbyDock(scene) {
   ];
 }
 
-function shelf(scene) {
-  const matches = scene.state.shelved ?? [];
-  return matches.length > 0 && section(t("shelf.title"), el("ol.matches", matches.map((match) => shelvedRow(scene, match))));
-}
-
 function shelvedRow(scene, { match, game, started, names }) {
-  const table = { seats: seatsNamed(names) };
   const day = new Date(started).toLocaleDateString(language(), { month: "short", day: "numeric" });
-  const summary = el(
-    "span.grow",
-    el("strong", gameName(game)),
-    el("small.muted", `${t("menu.match", { n: match })} · ${day}`),
-    el("span.result", Object.keys(names).map((seat) => seatTag(seat, table))),
-  );
+  const summary = matchSummary(game, [t("menu.match", { n: match }), day], Object.keys(names).map((seat) => nameTag(seat, names[seat])));
   // The board also lets in a phone with no seat here, if it had one in that match.
   const resume = scene.steady && (() => scene.ask("resume", { match }));
   const label = { "aria-label": t("shelf.resume_match", { match }) };

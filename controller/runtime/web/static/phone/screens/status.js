@@ -8,7 +8,7 @@ import { gamePage, isSetAside } from "../../common/games.js";
 import { icon } from "../icons.js";
 import { button } from "../widgets.js";
 import { claimLine } from "./seats.js";
-import { voteLines } from "./votes.js";
+import { voteLines } from "./leaving.js";
 
 const FIXES_LISTED = 3;
 const FIXING = new Set(["carry", "fix"]);

@@ -3,16 +3,15 @@
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { redraw } from "../../common/redraw.js";
-import { levelName } from "../../common/sentences.js";
 import { fetchJson, urlOf } from "../../common/server.js";
 import { silenceNote, voice } from "../../common/voice.js";
 import { awake } from "../awake.js";
 import { buzz } from "../buzz.js";
 import { icon } from "../icons.js";
-import { button, field, section, segments } from "../widgets.js";
+import { field, section } from "../widgets.js";
 import { nameForm, nameInput, seatList, sitButton } from "./seats.js";
 import { faults } from "./status.js";
-import { voteControls } from "./votes.js";
+import { leaving } from "./leaving.js";
 
 let address = "";
 
@@ -42,7 +41,7 @@ function thisPhone(scene) {
     [false, t("table.no")],
     [true, t("table.yes")],
   ];
-  const toggle = (label, setting) => field(label, segments(label, options, setting.isOn, (on) => setting.turn(on)));
+  const toggle = (label, setting) => field(label, options, setting.isOn, (on) => setting.turn(on));
   return section(
     t("table.this_phone"),
     scene.seat && nameForm(scene, scene.seat, t("seats.rename")),
@@ -50,22 +49,6 @@ function thisPhone(scene) {
     toggle(t("table.awake"), awake),
     toggle(t("voice.speak"), voice),
     silenceNote(),
-  );
-}
-
-function leaving(scene) {
-  const isOpen = scene.kept.leaving === "seat";
-  const toggle = () => scene.keep({ leaving: isOpen ? null : "seat" });
-  const leaveTo = (level) => () => {
-    scene.keep({ leaving: null });
-    scene.ask("leave", { bot: level });
-  };
-  const handOver = (level) => button("", leaveTo(level), { key: level }, levelName(level));
-  return section(
-    t("table.leaving"),
-    button("", toggle, { key: "seat", "aria-expanded": isOpen }, t("table.hand_over")),
-    isOpen && el("div.stack.inset", el("p", t("table.hand_over_to")), scene.setup.bot_levels.map(handOver)),
-    voteControls(scene),
   );
 }
 

@@ -1,14 +1,23 @@
-// Makes a drawing of the 16 × 16 squares playable: by tap, or by the arrow keys and Enter.
+// What drawings of the 16 × 16 squares share: their coordinates, and play by tap or by the arrow keys and Enter.
 
-import { SIZE, SQUARES, positionOf } from "../common/grid.js";
+import { svg } from "../common/dom.js";
+import { COLUMNS, SIZE, positionOf, squareAt } from "../common/grid.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** @param {number} line */
 const within = (line) => Math.min(SIZE - 1, Math.max(0, line));
 
-/** @type {(x: number, y: number) => string} */
-const squareAt = (x, y) => SQUARES[within(y) * SIZE + within(x)];
+export const layer = (key, ...children) => svg(`g.${key}`, { key }, children);
+
+/** The letters `above` and the numbers `beside` squares that are `cell` wide. Those of the chosen square are marked. */
+export function coordinates({ draft }, cell, above, beside) {
+  const chosen = draft.square && positionOf(draft.square);
+  return COLUMNS.map((letter, line) => [
+    svg("text", { x: (line + 0.5) * cell, y: -above, class: line === chosen?.x && "on" }, letter),
+    svg("text", { x: -beside, y: (line + 0.5) * cell, class: line === chosen?.y && "on" }, String(line + 1)),
+  ]);
+}
 
 /**
  * The attributes of an element around the drawing, in which `.ground` covers exactly the squares.
@@ -19,7 +28,7 @@ const squareAt = (x, y) => SQUARES[within(y) * SIZE + within(x)];
 export function squareInput(scene, tap, start) {
   const onclick = ({ clientX, clientY, currentTarget }) => {
     const { left, top, width } = currentTarget.querySelector(".ground").getBoundingClientRect();
-    const line = (offset) => Math.floor((offset / width) * SIZE);
+    const line = (offset) => within(Math.floor((offset / width) * SIZE));
     tap(squareAt(line(clientX - left), line(clientY - top)));
   };
   /** @param {KeyboardEvent} event */
@@ -28,7 +37,7 @@ export function squareInput(scene, tap, start) {
     const square = draft.square ?? start;
     if (event.key in ARROWS) {
       const [{ x, y }, [right, down]] = [positionOf(square), ARROWS[event.key]];
-      tap(squareAt(x + right, y + down));
+      tap(squareAt(within(x + right), within(y + down)));
     } else if (event.key === " ") tap(square);
     else if (event.key === "Escape") scene.setDraft({ square: null, action: null, from: null });
     else if (event.key === "Enter" && scene.actions.includes(draft.action)) scene.act(draft.action);

@@ -1,9 +1,10 @@
-// The vote to shelve the match or to abandon it.
+// Leaving a match: handing a seat to a bot, and the vote to shelve the match or to abandon it.
 
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { seatName } from "../../common/seats.js";
-import { button } from "../widgets.js";
+import { levelName } from "../../common/sentences.js";
+import { button, section } from "../widgets.js";
 
 const MOTIONS = ["shelve", "abandon"];
 
@@ -29,24 +30,31 @@ export function voteLines(scene) {
   return scene.prompt.votes.map(line);
 }
 
-export const voteControls = (scene) => MOTIONS.map((motion) => motionControls(scene, motion));
+/** The ways out of a match: handing the seat to a bot, and each vote. One at a time is unfolded. */
+export function leaving(scene) {
+  const handOver = (level) => button("", leaveBy(scene, "leave", { bot: level }), { key: level }, levelName(level));
+  const bots = el("div.stack.inset", el("p", t("table.hand_over_to")), scene.setup.bot_levels.map(handOver));
+  return section(t("table.leaving"), wayOut(scene, "seat", t("table.hand_over"), bots), MOTIONS.map((motion) => motionControls(scene, motion)));
+}
+
+function wayOut({ kept, keep }, way, title, content) {
+  const isOpen = kept.leaving === way;
+  return [button("", () => keep({ leaving: isOpen ? null : way }), { key: way, "aria-expanded": isOpen }, title), isOpen && content];
+}
+
+const leaveBy = (scene, op, fields) => () => {
+  scene.keep({ leaving: null });
+  scene.ask(op, fields);
+};
 
 function motionControls(scene, motion) {
   const vote = scene.prompt.votes.find((each) => each.motion === motion);
-  const send = (agree) => () => {
-    scene.keep({ leaving: null });
-    scene.ask(motion, { agree });
-  };
+  const send = (agree) => leaveBy(scene, motion, { agree });
   const count = vote && el("p.note.vote", { key: `${motion} votes`, role: "status" }, whoWants(vote, scene), " ", whatIsLacking(vote, scene));
   if (vote?.agreed.includes(scene.seat)) return [count, button("", send(false), { key: motion, "data-reveal": `${motion} cast` }, t("vote.withdraw"))];
-  const isOpen = scene.kept.leaving === motion;
-  const toggle = () => scene.keep({ leaving: isOpen ? null : motion });
   const confirm = button(motion === "abandon" ? ".danger" : ".primary", send(true), t(`vote.${motion}.cast`));
-  return [
-    count,
-    button("", toggle, { key: motion, "aria-expanded": isOpen }, t(`menu.${motion}`)),
-    isOpen && el("div.stack.inset", { key: `${motion} how`, "data-reveal": motion }, el("p", t(`vote.${motion}.how`)), confirm),
-  ];
+  const how = el("div.stack.inset", { key: `${motion} how`, "data-reveal": motion }, el("p", t(`vote.${motion}.how`)), confirm);
+  return [count, wayOut(scene, motion, t(`menu.${motion}`), how)];
 }
 
 function whatIsLacking(vote, scene) {
