@@ -1,9 +1,13 @@
 // The dock during the card game: the player's goods, the choices of the moment and the confirming button.
 
 import { choice, confirmButton, el, has, t, whySentence } from "./lumiboard.js";
-import { cardName, effectWords, pendingEffect } from "./wording.js";
-import { dockActions, payments } from "./choices.js";
+import { IN_HAND, ON_ROAD, cardName, effectWords, pendingEffect } from "./wording.js";
 import { cubes, purse, tokens } from "./goods.js";
+
+const among = (verbs, { actions }, what) => actions.filter((action) => verbs.some((verb) => `${action} `.startsWith(`${verb} ${what} `)));
+
+export const actionsOn = (scene, number) => among(ON_ROAD, scene, number);
+export const waysToBuild = (scene, card) => among(IN_HAND, scene, card);
 
 export const remark = (scene) => scene.draft.square && !scene.state.resolving && whySentence(scene, scene.draft.square);
 
@@ -17,12 +21,13 @@ export function myTurn(scene) {
 
 export function controls(scene) {
   const { actions, state } = scene;
-  const ways = payments(scene);
-  const others = dockActions(scene);
+  const [verb, what, paid] = scene.draft.action?.split(" ") ?? [];
+  const payments = paid ? among([verb], scene, what) : [];
+  const others = actions.filter((action) => ![...ON_ROAD, ...IN_HAND].includes(action.split(" ")[0]));
   const payment = (action) => choice(scene, action, cubes(action.split(" ")[2]));
   return [
     el("div.purse", { key: "purse" }, purse(state.players[scene.seat])),
-    ways.length > 0 && el("div.choices.payments", { key: "pay" }, el("p.hint", t("page.pay_with")), ways.map(payment)),
+    payments.length > 0 && el("div.choices.payments", { key: "pay" }, el("p.hint", t("page.pay_with")), payments.map(payment)),
     others.length > 0 && el("div.choices", { key: "others" }, others.map((action) => choice(scene, action, label(scene, action)))),
     confirmButton(scene, t(actions.length ? "page.choose" : "page.wait")),
   ];

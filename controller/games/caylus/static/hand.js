@@ -3,7 +3,7 @@
 import { button, el, section, t } from "./lumiboard.js";
 import { cardName, goodsWords } from "./wording.js";
 import { face } from "./goods.js";
-import { waysToBuild } from "./choices.js";
+import { waysToBuild } from "./controls.js";
 
 export const buildableCards = (scene) => Object.keys(scene.view.quotes ?? {}).filter((card) => waysToBuild(scene, card).length).length;
 

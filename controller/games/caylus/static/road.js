@@ -3,7 +3,7 @@
 import { button, el, icon, seatName, seatSymbol, seatTag, stat, t } from "./lumiboard.js";
 import { cardName } from "./wording.js";
 import { face, gist, good } from "./goods.js";
-import { actionsOn } from "./choices.js";
+import { actionsOn } from "./controls.js";
 import { earnings } from "./earnings.js";
 
 export function road(scene) {

@@ -4,6 +4,9 @@
 import { format, has, joinWords, language, seatName, t } from "./lumiboard.js";
 
 const CUBES = "FWSG*";
+// The actions whose second word is a card: its number on the road, or its name.
+export const ON_ROAD = ["worker", "provost", "convert"];
+export const IN_HAND = ["build", "prestige"];
 
 export function cardName(card, { setup }) {
   const [names, key] = [setup.data.cards[card]?.name, `card.${card}`];
@@ -46,23 +49,11 @@ function roadCard(number, link) {
 /** @type {GamePage["actionWords"]} */
 export function actionWords([verb, first, second], link) {
   const key = `action.${verb}`;
-  switch (verb) {
-    case "skip":
-      return t(has(`skip.${link.state.phase}`) ? `skip.${link.state.phase}` : "skip.buildings");
-    case "worker":
-    case "provost":
-      return t(key, { card: roadCard(first, link) });
-    case "convert":
-      return t(key, { card: roadCard(first, link), goods: goodsWords(second) });
-    case "build":
-    case "prestige":
-      if (!second) return t("action.build_card", { card: cardName(first, link) });
-      return t("action.build", { card: cardName(first, link), goods: goodsWords(second) });
-    case "tokens":
-      return t(key, { n: Number(first) });
-    default:
-      return t(key, { goods: goodsWords(first), price: goodsWords("", link.setup.data.amounts.fee) });
-  }
+  if (verb === "skip") return t(has(`skip.${link.state.phase}`) ? `skip.${link.state.phase}` : "skip.buildings");
+  if (verb === "tokens") return t(key, { n: Number(first) });
+  if (ON_ROAD.includes(verb)) return t(key, { card: roadCard(first, link), goods: goodsWords(second) });
+  if (IN_HAND.includes(verb)) return t(second ? "action.build" : "action.build_card", { card: cardName(first, link), goods: goodsWords(second) });
+  return t(key, { goods: goodsWords(first), price: goodsWords("", link.setup.data.amounts.fee) });
 }
 
 export function decisionSentence(who, link) {

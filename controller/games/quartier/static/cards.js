@@ -34,10 +34,7 @@ const LIGHTS = 7;
 // The setup of a new game can arrive just before the state and the view that go with it.
 const unknown = (id) => ({ name: { en: id }, keep: null, effect: null, amount: 0, target: "self", picture: null });
 
-export function cardOf(id, { setup }) {
-  const { cards = {} } = setup.data;
-  return Object.keys(cards).includes(id) ? cards[id] : unknown(id);
-}
+export const cardOf = (id, { setup }) => setup.data.cards?.[id] ?? unknown(id);
 
 const kindOf = (card) => (card.amount < 0 ? "lose_ladders" : card.effect);
 

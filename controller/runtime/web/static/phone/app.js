@@ -31,8 +31,6 @@ root.dataset.started = "";
 loadGames({ defaults: DEFAULT_PAGE, styleSheet: "page.css" }).then(() => startDrawing(draw, setTimeout));
 ignoreSecondTaps();
 learnAddress();
-addEventListener("hashchange", () => session.hideSecrets());
-document.addEventListener("visibilitychange", () => session.hideSecrets());
 root.classList.toggle("tv", isTv);
 patch(app, splash());
 
@@ -45,18 +43,13 @@ function draw() {
   session.advance();
   const scene = session.scene();
   const { game, content } = isTv ? tvFrame(scene) : phoneFrame(scene);
-  applyTheme(game);
+  useStylesOf(game);
+  document.querySelector("meta[name=theme-color]")?.setAttribute("content", getComputedStyle(root).getPropertyValue("--page"));
   document.title = scene.actions.length ? `${t("turn.mine")} · Lumiboard` : "Lumiboard";
   patch(app, content);
   reveal();
   buzzOnMyTurn(scene);
   keepAwake(isTv || scene.state.stage === "playing");
-}
-
-/** @param {string} game */
-function applyTheme(game) {
-  useStylesOf(game);
-  document.querySelector("meta[name=theme-color]")?.setAttribute("content", getComputedStyle(root).getPropertyValue("--page"));
 }
 
 function splash() {

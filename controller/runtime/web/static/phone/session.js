@@ -31,6 +31,8 @@ export class Session {
 
   constructor(link) {
     this._link = link;
+    addEventListener("hashchange", () => this._secretsShown.set(false));
+    document.addEventListener("visibilitychange", () => this._secretsShown.set(false));
   }
 
   /** Brings the page's own memory up to date with the topics. Call it before `scene`. */
@@ -100,10 +102,6 @@ export class Session {
   _pauseOnChange(situation) {
     if (situation !== this._situation) this._justChanged.set(true);
     this._situation = situation;
-  }
-
-  hideSecrets() {
-    this._secretsShown.set(false);
   }
 
   /** Resolves to whether the board agreed. A refusal is shown. A request still on its way is not sent again. */

@@ -48,9 +48,7 @@ export function replayPage(scene, match) {
   const go = (to) => to >= 0 && to <= moment.steps && to !== step && (() => scene.keep({ replay: { match, step: to } }));
   return {
     game: moment.game,
-    screen: past.state.winners
-      ? [laurels(past), game.outcome(past), game.players(past), game.board(past)]
-      : [game.players(past), game.board(past)],
+    screen: [past.state.winners && [laurels(past), game.outcome(past)], game.players(past), game.board(past)],
     dock: [
       el("div.replay-events", { key: "events", role: "status" }, eventList(past, moment.events, 2, () => quietStep(past, moment))),
       el("input", {

@@ -11,13 +11,14 @@ import { button, dataTable, section } from "../widgets.js";
 export function resultScreen(scene) {
   const { state } = scene;
   if (!state.winners) return laurels(scene);
+  const standings = standingsOf(scene)[state.game];
   const losers = Object.keys(state.seats).filter((seat) => !state.winners.includes(seat));
   return [
     laurels(scene),
     gamePage(state.game).outcome(scene),
     handovers(losers, state, "p.small-print"),
     el("a.button", { href: `#history/${state.match}` }, icon("history"), t("result.step_through")),
-    gameStandings(scene),
+    standings && standingsSection(t("standings.title"), standings),
   ];
 }
 
@@ -65,12 +66,6 @@ function standingsSection(title, standings) {
 
 export const allStandings = (scene) =>
   Object.entries(standingsOf(scene)).map(([game, standings]) => standingsSection(t("standings.of", { game: gameName(game) }), standings));
-
-/** Those of the game on the table. */
-function gameStandings(scene) {
-  const standings = standingsOf(scene)[scene.state.game];
-  return standings && standingsSection(t("standings.title"), standings);
-}
 
 /** The leaders side by side, for a screen that cannot scroll. */
 export function leaders(scene, limit) {

@@ -41,7 +41,7 @@ export function turnBanner(scene) {
 const needsButtons = (prompt) => prompt.code === "question" || prompt.default === "done";
 
 export function alerts(scene) {
-  const lines = alertSentences(scene).filter(Boolean);
+  const lines = scene.online ? alertSentences(scene).filter(Boolean) : [t("link.lost")];
   return el(
     "div.alerts",
     { key: "alerts", role: "alert" },
@@ -50,8 +50,7 @@ export function alerts(scene) {
 }
 
 function alertSentences(scene) {
-  const { online, notice, prompt, state } = scene;
-  if (!online) return [t("link.lost")];
+  const { notice, prompt, state } = scene;
   const hasBanner = state.stage === "playing";
   const trouble = prompt.code in TROUBLES && t(`fault.${TROUBLES[prompt.code]}`);
   const inBanner = hasBanner && FIXING.has(prompt.code) && !gamePage(state.game).remark(scene);

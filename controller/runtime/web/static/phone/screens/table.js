@@ -19,7 +19,7 @@ export function tableScreen(scene) {
   const playing = scene.state.stage === "playing";
   return [
     faults(scene),
-    scene.state.stage !== "lobby" && seats(scene),
+    scene.state.stage !== "lobby" && section(t("seats.title"), scene.seat ? seatList(scene) : seatsToTake(scene)),
     thisPhone(scene),
     playing && scene.seat && leaving(scene),
     playing && el("a.button", { href: "#history" }, icon("history"), t("history.title")),
@@ -27,14 +27,7 @@ export function tableScreen(scene) {
   ];
 }
 
-function seats(scene) {
-  if (scene.seat) return section(t("seats.title"), seatList(scene));
-  return section(
-    t("seats.title"),
-    el("div.row", nameInput(scene)),
-    seatList(scene, (seat) => sitButton(scene, seat)),
-  );
-}
+const seatsToTake = (scene) => [el("div.row", nameInput(scene)), seatList(scene, (seat) => sitButton(scene, seat))];
 
 function thisPhone(scene) {
   const options = [

@@ -20,13 +20,14 @@ export function tvFrame(scene) {
   const [stage, side] = STAGES[state.stage](scene, gamePage(state.game));
   const standings = state.stage !== "playing" && leaders(scene, LEADERS);
   const round = state.stage === "playing" && state.round > 0 && t("turn.round", { n: state.round });
+  const tools = el("div.tv-tools", languageSwitch(), speakButton());
   const content = el(
     "main.television",
     { key: "tv", "data-seq": state.seq, "data-stage": state.stage },
     el("div.tv-main", { class: standings && "with-leaders" }, el("div.tv-stage", stage), standings),
     el(
       "div.tv-side",
-      el("header.top", el("div.titles", el("h1", gameName(state.game)), round && el("p.muted", round)), tools()),
+      el("header.top", el("div.titles", el("h1", gameName(state.game)), round && el("p.muted", round)), tools),
       silenceNote(),
       alerts(scene),
       caption(state),
@@ -48,8 +49,6 @@ const STAGES = {
   ],
   over: (scene, game) => [game.board(scene), [laurels(scene), (scene.state.winners && game.outcome(scene)) || latest(scene)]],
 };
-
-const tools = () => el("div.tv-tools", languageSwitch(), speakButton());
 
 const latest = (scene) => el("div.tv-log", eventList(scene, scene.log, LOG_LINES));
 
