@@ -2,16 +2,16 @@
 
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
-import { levelName } from "../../common/sentences.js";
+import { redraw } from "../../common/redraw.js";
 import { fetchJson, urlOf } from "../../common/server.js";
 import { silenceNote, voice } from "../../common/voice.js";
-import { awakeEnabled, enableAwake } from "../awake.js";
-import { buzzEnabled, enableBuzz } from "../buzz.js";
+import { awake } from "../awake.js";
+import { buzz } from "../buzz.js";
 import { icon } from "../icons.js";
-import { button, field, section, segments } from "../widgets.js";
+import { field, section } from "../widgets.js";
 import { nameForm, nameInput, seatList, sitButton } from "./seats.js";
 import { faults } from "./status.js";
-import { voteControls } from "./votes.js";
+import { leaving } from "./leaving.js";
 
 let address = "";
 
@@ -19,7 +19,7 @@ export function tableScreen(scene) {
   const playing = scene.state.stage === "playing";
   return [
     faults(scene),
-    scene.state.stage !== "lobby" && seats(scene),
+    scene.state.stage !== "lobby" && section(t("seats.title"), scene.seat ? seatList(scene) : seatsToTake(scene)),
     thisPhone(scene),
     playing && scene.seat && leaving(scene),
     playing && el("a.button", { href: "#history" }, icon("history"), t("history.title")),
@@ -27,50 +27,21 @@ export function tableScreen(scene) {
   ];
 }
 
-function seats(scene) {
-  if (scene.seat) return section(t("seats.title"), seatList(scene));
-  return section(
-    t("seats.title"),
-    el("div.row", nameInput(scene)),
-    seatList(scene, (seat) => sitButton(scene, seat)),
-  );
-}
+const seatsToTake = (scene) => [el("div.row", nameInput(scene)), seatList(scene, (seat) => sitButton(scene, seat))];
 
 function thisPhone(scene) {
   const options = [
     [false, t("table.no")],
     [true, t("table.yes")],
   ];
-  const toggle = (label, isOn, enable) => {
-    const choose = (on) => {
-      enable(on);
-      scene.keep({});
-    };
-    return field(label, segments(label, options, isOn, choose));
-  };
+  const toggle = (label, setting) => field(label, options, setting.isOn, (on) => setting.turn(on));
   return section(
     t("table.this_phone"),
     scene.seat && nameForm(scene, scene.seat, t("seats.rename")),
-    toggle(t("table.buzz"), buzzEnabled(), enableBuzz),
-    toggle(t("table.awake"), awakeEnabled(), enableAwake),
-    toggle(t("voice.speak"), voice.isOn, (on) => voice.turn(on)),
+    toggle(t("table.buzz"), buzz),
+    toggle(t("table.awake"), awake),
+    toggle(t("voice.speak"), voice),
     silenceNote(),
-  );
-}
-
-function leaving(scene) {
-  const isOpen = scene.kept.leaving === "seat";
-  const toggle = () => scene.keep({ leaving: isOpen ? null : "seat" });
-  const leaveTo = (level) => () => {
-    scene.keep({ leaving: null });
-    scene.ask("leave", { bot: level });
-  };
-  const handOver = (level) => button("", leaveTo(level), { key: level }, levelName(level));
-  return section(
-    t("table.leaving"),
-    button("", toggle, { key: "seat", "aria-expanded": isOpen }, t("table.hand_over")),
-    isOpen && el("div.stack.inset", el("p", t("table.hand_over_to")), scene.setup.bot_levels.map(handOver)),
-    voteControls(scene),
   );
 }
 
@@ -85,9 +56,9 @@ export const invitation = () =>
   );
 
 /** The page's own address may be a loopback one, so the board is asked. The code works without it. */
-export async function learnAddress(onLearnt) {
+export async function learnAddress() {
   address = (await fetchJson("address")).phone_url.replace("http://", "");
-  onLearnt();
+  redraw();
 }
 
 export const addressLine = () => el("p.address", address.split(/(?=\/)/).map((part) => el("span", part)));
