@@ -4,7 +4,6 @@ from controller.present.lighting import default
 from controller.present.lighting.canvas import Canvas, indices, rectangle
 from controller.present.lighting.glyphs import Glyph, Label, lettering, picture
 from controller.present.lighting.marks import echo, halo, ripple
-from controller.present.lighting.options import show_labels
 from controller.present.lighting.palette import (
     ALARM,
     CYAN,
@@ -20,7 +19,7 @@ from controller.present.lighting.palette import (
     colour_of,
     dim,
 )
-from controller.present.lighting.screens import SEAT_CORNERS
+from controller.present.lighting.screens import SEAT_CORNERS, show_labels
 from controller.present.lighting.shows import Playing, Show
 from controller.present.lighting.signs import show_die, show_picture, show_word
 from controller.present.scene import Scene

@@ -1,9 +1,11 @@
-"""All that the lights may show. It is public, but for `peek` and `secret_menu`."""
+"""The `Scene` that the lights may show, and the `PublicScene` that speech may know."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from controller.config.devices import Talk
+from controller.model.records import TableRecord
 from controller.payloads import Menu, Prompt, PromptCode, SeatInfo
 from engine.protocol import Event, Game
 from engine.squares import NAMES, SIZE, Square
@@ -38,9 +40,9 @@ class SecretMenu(NamedTuple):
     """When its cursor last moved."""
 
 
-@dataclass(frozen=True, slots=True)
-class Scene:
-    """An unchanging picture of the table, from which any thread can paint frames."""
+@dataclass(frozen=True, slots=True, eq=False)
+class _Shared:
+    """What both the lights and speech are given. No secret belongs here."""
 
     game: Game
     """In the lobby, the game that would start."""
@@ -48,42 +50,97 @@ class Scene:
     """The game's public view, or None in the lobby."""
     seats: Mapping[str, SeatInfo]
     prompt: Prompt
-    prompt_at: int = 0
-    """When the prompt last changed."""
-    offers: Sequence[Offer] = ()
-    pieces: Sequence[Piece] = ()
-    """What should stand on the board, and so covers LEDs."""
-    happenings: Sequence[Happening] = ()
+    offers: Sequence[Offer]
+    happenings: Sequence[Happening]
     """The latest events, the oldest first."""
-    countdown_from: int | None = None
-    refused_at: int | None = None
+    refused_at: int | None
     """When a button press last could not be obeyed."""
-    refusal: str = ""
+    refusal: str
     """Why it could not."""
-    scoreboard: bool = False
-    peek: Any = None
-    """The private view of `prompt.seat`, only while its player holds Next."""
-    secret_menu: SecretMenu | None = None
-    """The printed card under the cursor, only while its owner chooses it and the others look away."""
-    masked: frozenset[str] = frozenset()
-    brightness: int = 100
-    """Percent."""
-    draws_pieces: bool = False
-    """The board has no sensors and nothing stands on it, so the lights are the pieces."""
-    has_buttons: bool = True
-    address: str = ""
-    """Where phones join, when the lobby should show it."""
-    rest: Wakefulness = "awake"
-    language: str = "en"
-    waiting: PromptCode | None = None
+    scoreboard: bool
+    has_buttons: bool
+    waiting: PromptCode
     """What the prompt's code would be if the sensors answered."""
-    present: str | None = None
+    present: str | None
     """The word of the menu that the table is set to now."""
-    peeker: str | None = None
-    """The seat whose secrets are on show, or will be if Next stays down."""
-    look: str | None = None
+    look: str | None
     """A seat that has yet to look at what it was dealt."""
-    may_tap: bool = False
+    may_tap: bool
     """A piece that is tapped on the board would move the menu's cursor."""
-    standing: frozenset[Square] = frozenset()
+
+
+# With no `eq`, a scene is hashed by its identity, and so is a cheap key for a cache.
+@dataclass(frozen=True, slots=True, eq=False)
+class Scene(_Shared):
+    """An unchanging picture of the table, from which any thread can paint frames."""
+
+    prompt_at: int
+    """When the prompt last changed."""
+    pieces: Sequence[Piece]
+    """What should stand on the board, and so covers LEDs."""
+    countdown_from: int | None
+    peek: Any
+    """The private view of `prompt.seat`, only while its player holds Next."""
+    secret_menu: SecretMenu | None
+    """The printed card under the cursor, only while its owner chooses it and the others look away."""
+    masked: frozenset[str]
+    brightness: int
+    """Percent."""
+    draws_pieces: bool
+    """The board has no sensors and nothing stands on it, so the lights are the pieces."""
+    address: str
+    """Where phones join, when the lobby should show it."""
+    rest: Wakefulness
+    language: str
+    peeker: str | None
+    """The seat whose secrets are on show, or will be if Next stays down."""
+    standing: frozenset[Square]
     """Where the sensors find a piece, whether or not it belongs there."""
+
+
+@dataclass(frozen=True, slots=True)
+class PublicScene(_Shared):
+    """The table as anyone in the room sees it. Speech cannot tell a secret, since none is in here."""
+
+    is_asleep: bool
+    has_pieces: bool
+    """Moves can be made by hand."""
+    match: int | None
+    seq: int
+    has_pieces_to_carry: bool
+    """The record has moved pieces that hands have yet to."""
+    has_unseen_carry: bool
+    """No sensor will see one of them arrive."""
+    has_real_die: bool
+    is_guided: bool
+    talk: Talk | None
+    """As chosen at the table, if it has been."""
+
+    @property
+    def is_choosing(self) -> bool:
+        return self.prompt.menu is not None and self.prompt.menu.cursor is not None
+
+    def is_person(self, seat: str) -> bool:
+        return seat in self.seats and self.seats[seat].holder != "bot"
+
+    def has_phone(self, seat: str) -> bool:
+        return seat in self.seats and self.seats[seat].holder == "phone"
+
+
+def public_scene_of(scene: Scene, record: TableRecord) -> PublicScene:
+    """Copies only what is shared, so that a secret added to `Scene` stays out."""
+    shared = {name: getattr(scene, name) for name in _Shared.__slots__}
+    if scene.prompt.code != "outage":
+        shared["waiting"] = scene.prompt.code
+    return PublicScene(
+        **shared,
+        is_asleep=scene.rest == "asleep",
+        has_pieces=not scene.draws_pieces and scene.prompt.code != "outage",
+        match=record.match,
+        seq=record.seq,
+        has_pieces_to_carry=bool(record.errands),
+        has_unseen_carry=any(errand.unseen for errand in record.errands),
+        has_real_die=record.real_die,
+        is_guided=record.guided and scene.public is not None,
+        talk=record.talk,
+    )

@@ -12,8 +12,8 @@ from controller.model.records import TableRecord
 from controller.model.refusal import RefusalError
 from controller.payloads import ErrorBody, Message, PartHealth, Prompt, Response, Via
 from controller.present.publisher import PublicTable, Publisher, WallClock, private_message
-from controller.present.scene import Scene, SecretMenu
-from controller.present.speech import Narrator, public_scene_of
+from controller.present.scene import Scene, SecretMenu, public_scene_of
+from controller.present.speech import Narrator
 from controller.recognition import Tracked
 from controller.storage import Store
 from controller.table.board.controls import Controls

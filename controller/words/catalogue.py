@@ -87,14 +87,16 @@ class Words:
         if key not in self.phrases:
             _warn_once(f"The catalogue has no phrase {key}.")
             return plain_words(key.rpartition(".")[2])
-        # One pass, so that braces in a player's name are never read as a placeholder.
-        text, placeholders = _parsed(self.phrases[key])
-        for name, forms, after in placeholders:
+
+        def fill(placeholder: re.Match[str]) -> str:
+            name, *forms = placeholder[0][1:-1].split("|")
             if name not in values:
                 _warn_once(f"The phrase {key} was given no {name}.")
             value = values.get(name)
-            text += (forms[min(self._form(value), len(forms) - 1)] if forms else self.format(value)) + after
-        return text
+            return forms[min(self._form(value), len(forms) - 1)] if forms else self.format(value)
+
+        # One pass, so that braces in a player's name are never read as a placeholder.
+        return PLACEHOLDER.sub(fill, self.phrases[key])
 
     def first(self, keys: Sequence[str], default: str, /, **values: object) -> str:
         """Returns the first of the phrases that exists, or else `default`, as a game need not have words."""
@@ -133,13 +135,6 @@ def load_words(language: str, game_words: Path | None = None) -> Words:
         for folder in filter(None, (TABLE_WORDS, game_words)):
             phrases |= read_catalogue(folder, code)
     return Words(language, phrases)
-
-
-@cache
-def _parsed(phrase: str) -> tuple[str, list[tuple[str, list[str], str]]]:
-    """Returns a phrase's opening text, and each placeholder's name and forms with the text after it."""
-    opening, *rest = PLACEHOLDER.split(phrase)
-    return opening, [(rest[at], rest[at + 1].split("|")[1:], rest[at + 2]) for at in range(0, len(rest), 3)]
 
 
 def plain_words(code: str) -> str:

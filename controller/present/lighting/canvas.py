@@ -1,13 +1,11 @@
 """A frame being painted. Squares are indices here: A1 is 0, B1 is 1, A2 is 16."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from struct import Struct
-from typing import TypeVar
 
 from controller.present.lighting.glyphs import INKS, Glyph, Label
 from controller.present.lighting.palette import Colour, dim
-from controller.present.scene import Scene
 from engine.squares import INDEX, SIZE
 
 Squares = tuple[int, ...]
@@ -15,7 +13,6 @@ Squares = tuple[int, ...]
 EVERY_SQUARE: Squares = tuple(range(SIZE * SIZE))
 _PIXELS = Struct("3s" * len(EVERY_SQUARE))
 _DARK = dict.fromkeys(EVERY_SQUARE, bytes(3))
-_T = TypeVar("_T")
 
 
 class Canvas:
@@ -64,20 +61,6 @@ class Canvas:
     def fade(self, level: float) -> None:
         """Dims all that has been painted so far."""
         self.load(self.frame().translate(_fading(level)))
-
-
-def per_scene(function: Callable[[Scene], _T]) -> Callable[[Scene], _T]:
-    """Caches a function's result for the latest scene, since many frames are painted from each."""
-    latest: tuple[Scene, _T] | None = None
-
-    def cached(scene: Scene) -> _T:
-        nonlocal latest
-        known = latest  # Read once, as another thread may be painting too.
-        if known is None or known[0] is not scene:
-            known = latest = scene, function(scene)
-        return known[1]
-
-    return cached
 
 
 @lru_cache(maxsize=256)

@@ -5,10 +5,11 @@ A game's own `lights.py` replaces these functions one by one, and may call them.
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from controller.present.lighting import marks, signs
-from controller.present.lighting.canvas import Canvas, Squares, indices, per_scene, rectangle, sides
+from controller.present.lighting.canvas import Canvas, Squares, indices, rectangle, sides
 from controller.present.lighting.glyphs import Label, lettering
 from controller.present.lighting.palette import WHITE, Colour, blink, breathe, colour_of, dim
 from controller.present.lighting.screens import SEAT_CORNERS
@@ -31,7 +32,7 @@ def board(canvas: Canvas, scene: Scene, now: int) -> None:
         canvas.wanted.update(squares)
 
 
-@per_scene
+@lru_cache(maxsize=1)
 def targets(scene: Scene) -> Squares:
     """Returns the squares on which the seat to decide may put a piece down."""
     spots = {offer.drop.spot for offer in scene.offers if offer.drop}

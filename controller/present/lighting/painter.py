@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from types import ModuleType
 from typing import NamedTuple
 
@@ -10,8 +10,8 @@ from msgspec.structs import replace as changed
 
 from controller.model import extras
 from controller.payloads import Menu
-from controller.present.lighting import default, marks, options, prompts, screens, signs
-from controller.present.lighting.canvas import EDGE, Canvas, indices, per_scene
+from controller.present.lighting import default, marks, prompts, screens, signs
+from controller.present.lighting.canvas import EDGE, Canvas, indices
 from controller.present.lighting.glyphs import Label, picture
 from controller.present.lighting.palette import (
     ALARM,
@@ -33,22 +33,19 @@ _AT_PLAY = ("decide", "bot", "phone", "die", "question")
 
 
 class GameLights(NamedTuple):
-    """What a game's `lights.py` defines. Whatever it leaves out comes from `default`."""
+    """What a game's `lights.py` defines. `default` describes each, and supplies those that are left out."""
 
     SHOWS: Mapping[str, Show]
-    """By event code."""
     board: Callable[[Canvas, Scene, int], None]
-    """What is always lit."""
     turn: Callable[[Canvas, Scene, int, Playing | None], None]
-    """Whose turn it is, and where their piece may go."""
     pieces: Callable[[Canvas, Scene, int], None]
-    """On a board with no sensors, the pieces themselves. It comes after `board` and `turn`."""
+    """On a board with no sensors, it comes after `board` and `turn`."""
     scoreboard: Callable[[Canvas, Scene, int], None]
     peek: Callable[[Canvas, Scene, int], None]
     """The only painter that reads `scene.peek`."""
     labels: Callable[[Scene], Mapping[tuple[str, ...], Label]]
-    """By a word's path through the menu. The key `("answer", action)` labels an answer to a question:
-    its first face is what OK takes, and its last is what Next changes."""
+    """The key `("answer", action)` labels an answer to a question: its first face is what OK takes, and its
+    last is what Next changes."""
 
 
 _DEFAULT_LIGHTS = GameLights._make(vars(default)[name] for name in GameLights._fields)
@@ -71,7 +68,7 @@ def paint(scene: Scene, now_ms: int) -> bytes:
     return Canvas().frame()
 
 
-@per_scene
+@lru_cache(maxsize=1)
 def _covered(scene: Scene) -> frozenset[int]:
     spots = scene.game.tabletop.spots
     recorded = (square for each in scene.pieces for square in spots[each.spot])
@@ -106,7 +103,7 @@ def _paint_trouble(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -
     is_in_use = bool(_lit_menu(scene) or scene.scoreboard or scene.peeker)
     is_games_turn = prompt.code == "outage" and not blink(now - scene.prompt_at, 9600, 0.125)
     is_rolling = playing(scene.happenings, lights.SHOWS, now) is not None
-    if scene.waiting and (is_in_use or is_games_turn or is_rolling):
+    if is_in_use or is_games_turn or is_rolling:
         _paint_prompt(canvas, replace(scene, prompt=changed(prompt, code=scene.waiting)), lights, now)
         edge = [square for square in EDGE[::2] if square not in canvas.needed | canvas.signed]
         canvas.fill(() if is_in_use else edge, dim(ORANGE, 0.5))
@@ -152,7 +149,7 @@ def _paint_menu(canvas: Canvas, scene: Scene, lights: GameLights, menu: Menu, no
     word = menu.options[cursor]
     is_answer = any(answer.word == word for answer in scene.prompt.answers)
     if not (is_answer or prompts.fits_on_the_game(canvas, menu, word)):
-        return options.show(canvas, scene, menu, cursor, elapsed)
+        return screens.menu_word(canvas, scene, menu, cursor, elapsed)
     if scene.public is not None:
         lights.board(canvas, scene, now)
         if scene.prompt.code in ("decide", "question"):

@@ -4,10 +4,11 @@ The squares concerned blink, and signs take turns to say the rest.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from controller.payloads import Answer, Fix, Menu, Price
 from controller.present.lighting import marks, signs
-from controller.present.lighting.canvas import Canvas, indices, per_scene
+from controller.present.lighting.canvas import Canvas, indices
 from controller.present.lighting.glyphs import Glyph, beside, icon, lettering, picture
 from controller.present.lighting.palette import ORANGE, SEAT_COLOURS, WHITE, colour_of, dim, take_turns
 from controller.present.lighting.signs import OK, Sign
@@ -42,7 +43,7 @@ def claim_sign(scene: Scene, now: int) -> Sign | None:
     return (asking, granting, None, None)[take_turns(now, 4, signs.SIGN_MS)]
 
 
-@per_scene
+@lru_cache(maxsize=1)
 def _turns(scene: Scene) -> Turns:
     prompt, colour = scene.prompt, colour_of(scene.prompt.seat)
     if prompt.code in ("fix", "carry") and prompt.fixes:

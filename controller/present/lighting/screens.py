@@ -1,15 +1,20 @@
-"""Pictures that take the whole board: the lobby, the address, a die's faces, a warning, a win and sleep."""
+"""Pictures that take the whole board: the lobby, a menu, the address, a die's faces, a win and sleep."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from controller.model import extras
-from controller.present.lighting import options, signs
+from controller.payloads import Menu
+from controller.present.lighting import signs
 from controller.present.lighting.canvas import EDGE, EVERY_SQUARE, Canvas, indices, position, rectangle
-from controller.present.lighting.glyphs import Glyph, beside, lettering, picture
+from controller.present.lighting.glyphs import Glyph, Label, beside, icon, lettering, picture
 from controller.present.lighting.palette import (
     BLACK,
     CYAN,
+    GO,
+    GREY,
+    SEAT_COLOURS,
     WHITE,
     Colour,
     blink,
@@ -18,7 +23,7 @@ from controller.present.lighting.palette import (
     dim,
     take_turns,
 )
-from controller.present.lighting.signs import OK, Sign
+from controller.present.lighting.signs import OK, Sign, hidden_dots
 from controller.present.scene import DIE_FIELDS, Scene
 from engine import game_type
 from engine.bots import is_outside
@@ -38,6 +43,12 @@ _FIELDS = [indices(field) for field in DIE_FIELDS]
 _PILOT: Colour = (70, 70, 120)
 # Slower than a menu's word, because this is to be typed as it goes by.
 _ADDRESS_STEP_MS = 170
+_SCROLL_STEP_MS = 90
+_SCROLL_GAP = 6
+_SWAY_MS = 700
+_LAYOUTS = ((1, 9), (0, 9), (0, 8), (8, 1), (8, 0), (7, 0))
+"""The top rows of the picture and of the name, the best-looking first."""
+_NAME_ALONE = tuple((0, top) for top in (5, 4, 6, 3, 7, 2, 8, 1, 9, 0))
 
 
 def lobby(canvas: Canvas, scene: Scene, elapsed: int) -> None:
@@ -73,7 +84,7 @@ def die_faces(canvas: Canvas, scene: Scene, elapsed: int) -> None:
         elif face // 3 == chosen // 3:
             _number(canvas, face, dim(colour, 0.4))
     if chosen is not None:
-        options.show_centred(canvas, OK, 10 if chosen < 3 else 1, WHITE, elapsed)
+        _centred(canvas, OK, 10 if chosen < 3 else 1, WHITE, elapsed)
     return None
 
 
@@ -84,7 +95,7 @@ def peek_warning(canvas: Canvas, scene: Scene, seat: str, now: int) -> None:
     canvas.stamp(beside(picture(seat).padded(7, 7), picture("eye"), gap=0), 1, 1, colour)
     name = extras.words(canvas.game, scene.language).say(f"seat.{seat}")
     canvas.fill(rectangle(0, 9, 16, 5), BLACK)
-    options.caption(canvas, lettering(name), 9, WHITE, now)
+    _caption(canvas, lettering(name), 9, WHITE, now)
 
 
 def waves(canvas: Canvas, colours: Sequence[Colour], now: int) -> None:
@@ -115,8 +126,8 @@ def _seats(canvas: Canvas, scene: Scene, elapsed: int, *, needs_phones: bool) ->
 
 
 def two_pictures(canvas: Canvas, above: Glyph, below: Glyph, colour: Colour, elapsed: int) -> None:
-    options.show_centred(canvas, above, 1, colour, elapsed)
-    options.show_centred(canvas, below, 10 if below.height <= 5 else 9, colour, elapsed)
+    _centred(canvas, above, 1, colour, elapsed)
+    _centred(canvas, below, 10 if below.height <= 5 else 9, colour, elapsed)
 
 
 def _number(canvas: Canvas, face: int, colour: Colour) -> None:
@@ -124,8 +135,8 @@ def _number(canvas: Canvas, face: int, colour: Colour) -> None:
     right = position(_FIELDS[face][-1])[0]
     # A free column on each side keeps neighbours apart.
     lefts = range(left + (left > 0), right - 1 - (right < 15))
-    places = [(x, top + down) for down in (1, 2, 0) for x in reversed(lefts) if left <= x]
-    left, top = min(places, key=lambda at: signs.hidden_dots(glyph, at[0], at[1], canvas.covered))
+    places = [(x, top + down) for down in (1, 2, 0) for x in reversed(lefts)]
+    left, top = min(places, key=lambda at: hidden_dots(glyph, at[0], at[1], canvas.covered))
     canvas.stamp(glyph, left, top, colour)
 
 
@@ -145,3 +156,109 @@ def _address_letters(url: str) -> Glyph:
     """Returns as little of the address as a phone needs: no scheme, and no path to the home page."""
     parts = urlsplit(url)
     return lettering(parts.netloc + parts.path.removesuffix("/phone"))
+
+
+def menu_word(canvas: Canvas, scene: Scene, menu: Menu, cursor: int, elapsed: int) -> None:
+    """Shows the word under the cursor: picture, name, and dots for its place. A set value is green."""
+    word = menu.options[cursor]
+    named = [each for each in (scene.prompt.seat, *menu.path, word) if each in SEAT_COLOURS]
+    colour = colour_of(named[-1]) if named else CYAN
+    path = (*menu.path, word)
+    heading = _picture(canvas, path, elapsed)
+    letters = lettering(_name_of(canvas, scene, path))
+    is_present = word == scene.present
+
+    canvas.fill(EVERY_SQUARE, BLACK)
+    picture_top, name_top = _clearest_layout(_LAYOUTS if heading else _NAME_ALONE, canvas.covered)
+    if heading:
+        _centred(canvas, heading, picture_top + (7 - heading.height) // 2, colour, elapsed)
+    _caption(canvas, letters, name_top, GO if is_present else WHITE, elapsed)
+    if is_present:
+        canvas.fill(rectangle(0, name_top + 5, SIZE, 1), dim(GO, 0.55))
+    present = menu.options.index(scene.present) if scene.present in menu.options else None
+    _dots(canvas, len(menu.options), cursor, present)
+
+
+def _name_of(canvas: Canvas, scene: Scene, path: tuple[str, ...]) -> str:
+    """Returns a word of a menu in the board's language. A `lights` phrase is its shorter form."""
+    word = path[-1]
+    if label := canvas.labels.get(path):
+        return label.names.get(scene.language) or label.names["en"]
+    if word.isdigit():
+        return word
+    own = scene.prompt.menu.phrases.get(word) if scene.prompt.menu else None
+    if own and own.game:
+        return extras.words(own.game, scene.language).first([own.key], word)
+    keys = [own.key.removeprefix("menu.") if own else f"{path[0]}.{word}", word, f"seat.{word}"]
+    phrases = [f"{kind}.{key}" for key in keys for kind in ("lights", "menu")] + [f"seat.{word}"]
+    return extras.words(canvas.game, scene.language).first(phrases, word)
+
+
+def _centred(canvas: Canvas, glyph: Glyph, top: int, colour: Colour, elapsed: int) -> None:
+    """Shows a picture as near the middle as pieces allow. If they still hide some of it, it sways."""
+    lefts = _clearest_lefts(glyph, top, canvas.covered)
+    canvas.stamp(glyph, lefts[take_turns(elapsed, len(lefts), _SWAY_MS)], top, colour)
+
+
+def _caption(canvas: Canvas, letters: Glyph, top: int, colour: Colour, elapsed: int) -> None:
+    """Shows a line of letters. A long one always scrolls, or its start would be read as a word."""
+    if letters.width <= SIZE:
+        return _centred(canvas, letters, top, colour, elapsed)
+    length = letters.width + _SCROLL_GAP
+    left = 3 - elapsed // _SCROLL_STEP_MS % length
+    canvas.stamp(letters, left, top, colour)
+    return canvas.stamp(letters, left + length, top, colour)
+
+
+def show_labels(canvas: Canvas, labels: Sequence[Label], language: str, elapsed: int, pause_ms: int) -> bool:
+    """Shows each label for as long as it takes to read, in rounds that begin with a pause.
+
+    Returns False during the pause, which is left for the caller to paint.
+    """
+    names = [lettering(label.names.get(language) or label.names["en"]) for label in labels]
+    times = [max(name.width, SIZE) * _SCROLL_STEP_MS for name in names]
+    into = elapsed % (pause_ms + sum(times)) - pause_ms
+    for label, name, ms in zip(labels, names, times, strict=True):
+        if 0 <= into < ms:
+            _centred(canvas, label.face(into), 1, WHITE, into)
+            _caption(canvas, name, 9, WHITE, into)
+            return True
+        into -= ms
+    return False
+
+
+def _picture(canvas: Canvas, path: tuple[str, ...], elapsed: int) -> Glyph | None:
+    if label := canvas.labels.get(path):
+        return label.face(elapsed) if label.faces else None
+    if path == ("off",):
+        return icon("power")
+    return next(filter(None, (icon(word, canvas.game) for word in reversed(path))), None)
+
+
+@lru_cache(maxsize=4)
+def _clearest_layout(layouts: tuple[tuple[int, int], ...], covered: frozenset[int]) -> tuple[int, int]:
+    """Returns the first of the layouts in which pieces hide least of the name."""
+    return min(layouts, key=lambda tops: len(covered.intersection(rectangle(0, tops[1], SIZE, 5))))
+
+
+@lru_cache(maxsize=32)
+def _clearest_lefts(glyph: Glyph, top: int, covered: frozenset[int]) -> tuple[int, ...]:
+    room = SIZE - glyph.width
+    best = min(
+        range(room + 1),
+        key=lambda left: (hidden_dots(glyph, left, top, covered), abs(left - room // 2)),
+    )
+    if not hidden_dots(glyph, best, top, covered):
+        return (best,)
+    return best, best + 1 if best < room else best - 1
+
+
+def _dots(canvas: Canvas, count: int, cursor: int, present: int | None) -> None:
+    shown = min(count, SIZE - 2)
+    pitch = 2 if shown < SIZE // 2 else 1
+    width = (shown - 1) * pitch + 1
+    dots = rectangle((SIZE - width) // 2, SIZE - 1, width, 1)[::pitch]
+    canvas.fill(dots, dim(GREY, 0.8))
+    if present is not None:
+        canvas.fill((dots[present * shown // count],), dim(GO, 0.7))
+    canvas.fill((dots[cursor * shown // count],), WHITE)

@@ -25,7 +25,8 @@ class Sign(NamedTuple):
 
 
 def show(canvas: Canvas, sign: Sign, level: float = 1.0) -> None:
-    _draw(canvas, sign, _place(canvas, sign.glyph), level)
+    place = _clear_place(canvas, sign.glyph, dim(sign.colour, _PLATE_LEVEL) if sign.has_plate else BLACK)
+    canvas.stamp(sign.glyph, *place, sign.colour, level)
 
 
 def show_in_turn(canvas: Canvas, signs: Sequence[Sign | None], elapsed: int) -> None:
@@ -72,8 +73,7 @@ def show_die(
     glyph = pips(value, value if points is None else points)
     if points is not None and points != value:
         glyph = beside(glyph, lettering(str(points)).inked("w"))
-    left, top = _place(canvas, glyph)
-    _draw(canvas, Sign(Glyph(("." * glyph.width,) * glyph.height)), (left, top))
+    left, top = _clear_place(canvas, glyph, BLACK)
     canvas.fill(rectangle(left, top, 7, 7), dim(colour, _PLATE_LEVEL))
     canvas.stamp(pips(tumbling, tumbling) if tumbling else glyph, left, top, WHITE, 0.7 if tumbling else 1.0)
 
@@ -91,14 +91,16 @@ def hidden_dots(glyph: Glyph, left: int, top: int, covered: frozenset[int]) -> i
     return (_ink(glyph) << top * SIZE + left & _mask(covered)).bit_count()
 
 
-def _draw(canvas: Canvas, sign: Sign, place: tuple[int, int], level: float = 1.0) -> None:
-    (left, top), glyph = place, sign.glyph
+def _clear_place(canvas: Canvas, glyph: Glyph, background: Colour) -> tuple[int, int]:
+    """Clears the best place for a picture, and returns its left column and top row."""
+    needed = frozenset(canvas.needed | canvas.signed)
+    left, top = _best_place(glyph, canvas.covered, needed, frozenset(canvas.wanted))
     area = rectangle(left, top, glyph.width, glyph.height)
     margin = rectangle(left - 1, top - 1, glyph.width + 2, glyph.height + 2)
-    canvas.fill(set(margin) - canvas.needed - canvas.wanted - canvas.signed, BLACK)
-    canvas.fill(set(area) - canvas.needed, dim(sign.colour, _PLATE_LEVEL) if sign.has_plate else BLACK)
-    canvas.stamp(glyph, left, top, sign.colour, level)
+    canvas.fill(set(margin) - needed - canvas.wanted, BLACK)
+    canvas.fill(set(area) - canvas.needed, background)
     canvas.signed.update(area)
+    return left, top
 
 
 def _mask(squares: Iterable[int]) -> int:
@@ -114,11 +116,6 @@ def _ink(glyph: Glyph) -> int:
 def _frame_around(left: int, top: int, width: int, height: int) -> int:
     """Returns a sign's area with a margin, since a sign that touched a mark would merge with it."""
     return _mask(rectangle(left - 1, top - 1, width + 2, height + 2))
-
-
-def _place(canvas: Canvas, glyph: Glyph) -> tuple[int, int]:
-    needed = frozenset(canvas.needed | canvas.signed)
-    return _best_place(glyph, canvas.covered, needed, frozenset(canvas.wanted))
 
 
 @lru_cache(maxsize=32)

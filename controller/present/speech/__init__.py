@@ -6,6 +6,5 @@ finds the words, and the `Script` lets them out one sentence at a time.
 
 from controller.present.speech.narrator import Narrator
 from controller.present.speech.phrasing import has_guide
-from controller.present.speech.public_scene import PublicScene, public_scene_of
 
-__all__ = ["Narrator", "PublicScene", "has_guide", "public_scene_of"]
+__all__ = ["Narrator", "has_guide"]

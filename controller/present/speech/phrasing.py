@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from controller.model import extras
-from controller.payloads import Answer, Fix
+from controller.payloads import Answer, Fix, Price
+from controller.present.scene import PublicScene
 from controller.present.speech.lines import Lesson, Line, headline, hint, sentence
-from controller.present.speech.public_scene import PublicScene
 from controller.words import Words
 from controller.words.catalogue import plain_words
+from engine import tabletop
 from engine.protocol import SEATS, Event, scores_in
 from engine.squares import Square
 from engine.tabletop import Reason
@@ -69,12 +70,8 @@ class Phrasing:
     def answer(self, answer: Answer) -> str:
         """Returns one thing that may have happened, with its player and its price."""
         action = self.action(answer.action) if answer.action else self.say("take_back")
-        said = self.say(
-            f"answer.{'amends' if answer.amends else 'new'}", who=self.who(answer.seat), action=action
-        )
-        if price := answer.price:
-            return self.say("answer.priced", answer=said, price=self.price(price.amount, price.unit))
-        return said
+        key = "answer.amends" if answer.amends else "answer.new"
+        return self.priced(self.say(key, who=self.who(answer.seat), action=action), answer.price)
 
     def question(self, likely: Answer | None) -> tuple[str, str]:
         """Returns what to ask when the sensors cannot tell, and how to answer. OK alone gives `likely`."""
@@ -126,11 +123,8 @@ class Phrasing:
 
     def first(self, keys: Iterable[str], default: str, /, **values: object) -> str:
         """Returns the first key's phrase that exists. A board with no buttons or pieces may have its own."""
-        for key in keys:
-            for prefix in self._prefixes:
-                if prefix + key in self.words.phrases:
-                    return self.words.say(prefix + key, **values)
-        return default
+        prefixed = [prefix + key for key in keys for prefix in self._prefixes]
+        return self.words.first(prefixed, default, **values)
 
     def who(self, seat: str) -> str:
         return self._name_or_colour(self.scene.seats[seat].name if seat in self.scene.seats else "", seat)
@@ -145,6 +139,12 @@ class Phrasing:
 
     def price(self, amount: int, unit: str) -> str:
         return self.first([f"price.{unit}"], f"{amount} {plain_words(unit)}", n=amount)
+
+    def priced(self, said: str, price: Price | tabletop.Price | None) -> str:
+        """Adds an action's price, if it has one, to the words for it."""
+        if price is None:
+            return said
+        return self.say("answer.priced", answer=said, price=self.price(price.amount, price.unit))
 
     def values(self, args: Mapping[str, Any]) -> dict[str, Any]:
         """Returns an event's or a reason's arguments for a phrase, with seats named and `who` added."""

@@ -6,8 +6,7 @@ nothing ever waits for a sound device.
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from enum import Enum, auto
-from typing import NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 from msgspec.json import encode
 
@@ -25,19 +24,11 @@ _HINT_REPEATS = 3
 _KNOWN_HINT_AFTER_MS = 30_000
 
 
-class _Source(Enum):
-    """Why a line is said, which decides what may cut it short."""
-
-    ANSWER = auto()
-    NEWS = auto()
-    CUE = auto()
-    LESSON = auto()
-
-
 class _Item(NamedTuple):
     """A line, and when it was asked for."""
 
-    source: _Source
+    source: Literal["answer", "news", "cue", "lesson"]
+    """Why it is said, which decides what may cut it short."""
     line: Line
     at: int
 
@@ -81,17 +72,17 @@ class Script:
     def answer(self, lines: Iterable[Line], now: int) -> None:
         """Says the lines at once. A lesson or kept news that they cut short is said again afterwards."""
         if cut := self._cut(now):
-            if cut.source is _Source.LESSON:
+            if cut.source == "lesson":
                 self._lesson.appendleft(cut.line.text)
-            elif cut.source is _Source.NEWS and cut.line.keeps:
+            elif cut.source == "news" and cut.line.keeps:
                 self._news.insert(0, cut)
         self._answers = deque(lines)
 
     def tell(self, lines: Iterable[Line], now: int) -> None:
         self._answers.clear()
-        if self._saying and self._saying.source is _Source.ANSWER:
+        if self._saying and self._saying.source == "answer":
             self._cut(now)
-        self._news += (_Item(_Source.NEWS, line, now) for line in lines)
+        self._news += (_Item("news", line, now) for line in lines)
         self._news_at = now
 
     def cue(self, lines: Sequence[Line], now: int, *, is_aside: bool = False) -> None:
@@ -105,7 +96,7 @@ class Script:
         self._cue = lines
         if not is_aside:
             self._cued = {subject: line for subject, line in self._cued.items() if subject in subjects}
-        if self._saying and self._saying.source is _Source.CUE and self._saying.line.subject not in subjects:
+        if self._saying and self._saying.source == "cue" and self._saying.line.subject not in subjects:
             self._cut(now)
 
     def renew_cue(self, now: int) -> None:
@@ -157,7 +148,7 @@ class Script:
     def _take(self, now: int) -> _Item | None:
         """Returns the most pressing line. If that must wait for silence, `due` says until when."""
         if self._answers:
-            return _Item(_Source.ANSWER, self._answers.popleft(), now)
+            return _Item("answer", self._answers.popleft(), now)
         cue = [line for line in self._cue if line.subject not in self._cued and self.allows(line)]
         if self._is_paused:
             return self._from_cue(cue, now)
@@ -171,7 +162,7 @@ class Script:
         if not self._lesson and (not cue or cue[0].after_ms):
             self._begin_lesson()
         if self._lesson:
-            return _Item(_Source.LESSON, Line(self._lesson.popleft(), "little"), now)
+            return _Item("lesson", Line(self._lesson.popleft(), "little"), now)
         return self._from_cue(cue, now)
 
     def _from_cue(self, lines: Sequence[Line], now: int) -> _Item | None:
@@ -186,7 +177,7 @@ class Script:
         self._cued[line.subject] = line
         if line.is_hint:
             self._hints[line.text] += 1
-        return _Item(_Source.CUE, line, now)
+        return _Item("cue", line, now)
 
     def _begin_lesson(self) -> None:
         if lesson := next((each for each in self._lessons if each.name not in self._taught), None):

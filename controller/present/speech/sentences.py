@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
-from controller.payloads import Fix
+from controller.model import extras
+from controller.payloads import Fix, Menu
+from controller.present.scene import PublicScene
 from controller.present.speech.lines import Line, headline, hint, sentence
-from controller.present.speech.menus import game_name, menu_word
 from controller.present.speech.phrasing import Phrasing
-from controller.present.speech.public_scene import PublicScene
+from controller.words.catalogue import plain_words
 from engine import game_type
 from engine.protocol import RESERVED_EVENTS, SEATS, Event
 
@@ -27,8 +28,7 @@ def news_lines(phrasing: Phrasing, event: Event) -> Iterable[Line]:
     values = phrasing.values(args)
     match event.code:
         case "match_started":
-            game = game_name(args["game"], phrasing.words.language)
-            return [headline(say("event.match_started", game=game))]
+            return [headline(say("event.match_started", game=_game_name(phrasing, args["game"])))]
         case "joined":
             name, colour = args["name"] or say("prompt.someone"), say(f"colour.{args['seat']}")
             return [Line(say("event.joined", name=name, colour=colour), sound="done")]
@@ -58,7 +58,7 @@ def answer_lines(before: PublicScene, phrasing: Phrasing) -> Iterable[Line]:
             yield Line(say("prompt.peek", who=phrasing.who(prompt.seat)), "little")
     elif menu and menu.cursor is not None:
         if menu != before.prompt.menu:
-            word = sentence(menu_word(phrasing, menu.options[menu.cursor], menu.path))
+            word = sentence(_menu_word(phrasing, menu, menu.options[menu.cursor]))
             if menu.path and menu.options[menu.cursor] == scene.present:
                 word = say("menu_present", word=word)
             is_opening = prompt.code == "menu" != before.prompt.code
@@ -72,6 +72,35 @@ def answer_lines(before: PublicScene, phrasing: Phrasing) -> Iterable[Line]:
         yield from (Line(text, "little") for text in phrasing.standings())
     elif _has_new_mistake(before, scene):
         yield Line(_why_wrong(phrasing), "little", "wrong")
+
+
+def _menu_word(phrasing: Phrasing, menu: Menu, word: str) -> str:
+    """Returns a word of the buttons' menu as it is said. The game words those of its own menu."""
+    prompt = phrasing.scene.prompt
+    if prompt.code in ("lobby", "menu", "over") or phrasing.public is None:
+        return _table_word(phrasing, menu, word)
+    if not menu.path:
+        if answer := next((each for each in prompt.answers if each.word == word), None):
+            return phrasing.answer(answer)
+        # A move that no sensor can see is offered whole.
+        if " " in word:
+            price = next((offer.price for offer in phrasing.scene.offers if offer.action == word), None)
+            return phrasing.priced(phrasing.action(word), price)
+    return phrasing.menu_word(word, menu.path)
+
+
+def _table_word(phrasing: Phrasing, menu: Menu, word: str) -> str:
+    if phrase := menu.phrases.get(word):
+        if phrase.game:
+            return _game_name(phrasing, phrase.game)
+        return phrasing.first([phrase.key], plain_words(word), n=phrase.n)
+    if word in SEATS:
+        return phrasing.say(f"seat.{word}")
+    return phrasing.first([".".join(("menu", *menu.path[:1], word))], plain_words(word))
+
+
+def _game_name(phrasing: Phrasing, game: str) -> str:
+    return extras.words(game, phrasing.words.language).first(["name"], plain_words(game))
 
 
 def _has_new_mistake(before: PublicScene, scene: PublicScene) -> bool:
@@ -160,7 +189,7 @@ def _why_wrong(phrasing: Phrasing) -> str:
 
 def _lobby(phrasing: Phrasing) -> Iterator[Line]:
     scene, say = phrasing.scene, phrasing.say
-    yield Line(say("lobby.game", game=game_name(scene.game.name, phrasing.words.language)), "little")
+    yield Line(say("lobby.game", game=_game_name(phrasing, scene.game.name)), "little")
     people = [phrasing.who(seat) for seat in scene.seats if scene.is_person(seat)]
     bots = [phrasing.who(seat) for seat in scene.seats if not scene.is_person(seat)]
     key = "mixed" if people and bots else "people" if people else "bots"
