@@ -2,37 +2,17 @@
 
 from controller.present.lighting import default
 from controller.present.lighting.canvas import Canvas, indices, rectangle
-from controller.present.lighting.glyphs import Glyph, Label, lettering, picture
+from controller.present.lighting.glyphs import Glyph, Label, picture
 from controller.present.lighting.marks import echo, halo, ripple
-from controller.present.lighting.palette import (
-    ALARM,
-    CYAN,
-    GOLD,
-    GREY,
-    MAGENTA,
-    ORANGE,
-    VIOLET,
-    WHITE,
-    Colour,
-    blink,
-    breathe,
-    colour_of,
-    dim,
-)
+from controller.present.lighting.palette import GOLD, WHITE, Colour, blink, breathe, colour_of, dim
 from controller.present.lighting.screens import SEAT_CORNERS, show_labels
 from controller.present.lighting.shows import Playing, Show
-from controller.present.lighting.signs import show_die, show_picture, show_word
+from controller.present.lighting.signs import show_die, show_word
 from controller.present.scene import Scene
 
 __all__ = [
-    "ALARM",
-    "CYAN",
     "GOLD",
-    "GREY",
-    "MAGENTA",
-    "ORANGE",
     "SEAT_CORNERS",
-    "VIOLET",
     "WHITE",
     "Canvas",
     "Colour",
@@ -49,12 +29,10 @@ __all__ = [
     "echo",
     "halo",
     "indices",
-    "lettering",
     "picture",
     "rectangle",
     "ripple",
     "show_die",
     "show_labels",
-    "show_picture",
     "show_word",
 ]

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 @pytest.fixture
-def make_bench() -> Iterator[Callable[..., "Bench"]]:
+def make_bench(request: pytest.FixtureRequest) -> Iterator[Callable[..., "Bench"]]:
     """`make_bench(game, players, options, files, sensors=..., **more)` gives a `Bench` with that match begun.
 
     `more` goes to `Bench`. The test fails if a plug-in is set aside while it runs.
@@ -21,7 +21,6 @@ def make_bench() -> Iterator[Callable[..., "Bench"]]:
     from engine import new_game, plugins
     from engine.catalogue import player_counts
 
-    benches: list[Bench] = []
     earlier = set(plugins.failures())
 
     def make(
@@ -33,14 +32,11 @@ def make_bench() -> Iterator[Callable[..., "Bench"]]:
         sensors: Any = "hall",
         **more: Any,
     ) -> Bench:
-        benches.append(
-            Bench(sensors, new_game(game, players or player_counts(game)[0], options, files), **more)
-        )
-        return benches[-1]
+        bench = Bench(sensors, new_game(game, players or player_counts(game)[0], options, files), **more)
+        request.addfinalizer(bench.close)
+        return bench
 
     yield make
-    for bench in benches:
-        bench.close()
     if failures := [str(failure) for failure in plugins.failures() if failure not in earlier]:
         # Otherwise the tests that follow would find the game missing, and fail for no fault of theirs.
         plugins.forget()

@@ -1,6 +1,5 @@
 """For a game's `speech.py`."""
 
-from controller.present.speech.lines import Lesson, Line, headline, hint
-from controller.present.speech.phrasing import Phrasing
+from controller.present.speech.phrasing import Lesson, Line, Phrasing, headline, hint
 
 __all__ = ["Lesson", "Line", "Phrasing", "headline", "hint"]

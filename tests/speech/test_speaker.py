@@ -13,8 +13,7 @@ from benchmarks.harness.programs import program
 from controller.config import load_config
 from controller.config.devices import SpeechSettings
 from controller.payloads import HUSH, Message, Sound, Speech
-from controller.present.speech.lines import NOTES
-from controller.present.speech.script import speaking_ms
+from controller.present.speech.script import NOTES, speaking_ms
 from controller.runtime.devices.speaker import Speaker
 from engine.errors import LumiboardError
 

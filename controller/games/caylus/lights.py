@@ -5,9 +5,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from controller.api.lights import (
-    CYAN,
     GOLD,
-    GREY,
     WHITE,
     Canvas,
     Colour,
@@ -40,6 +38,8 @@ _PASSED = indices(PASSING_ORDER)
 _TURN_BAR = _CASTLE[-7:]
 _AT_REST = 0.5
 _UNOWNED: Colour = (255, 150, 200)
+_PRESTIGE: Colour = (0, 235, 255)
+_IDLE: Colour = (55, 55, 60)
 _WORDS = Path(__file__).with_name("words")
 
 Args = Mapping[str, Any]
@@ -49,7 +49,7 @@ def _tile(canvas: Canvas, squares: tuple[int, ...], building: Building, level: f
     colour = dim(colour_of(building.owner) if building.owner else _UNOWNED, level)
     diagonal = (squares[0], squares[3])
     canvas.fill(squares, dim(colour, 0.3) if building.kind == "residence" else colour)
-    canvas.fill(diagonal, dim(CYAN, min(1.0, level * 1.6)) if building.kind == "prestige" else colour)
+    canvas.fill(diagonal, dim(_PRESTIGE, min(1.0, level * 1.6)) if building.kind == "prestige" else colour)
 
 
 def labels(scene: Scene) -> Mapping[tuple[str, ...], Label]:
@@ -80,13 +80,10 @@ def board(canvas: Canvas, scene: Scene, now: int) -> None:
     for square, seat in zip(_PASSED, public.passed, strict=False):
         canvas.fill((square,), dim(colour_of(seat), 0.8))
     canvas.wanted.update(_CASTLE)
-    for tile, squares, building in zip(ROAD, _TILES, public.road, strict=False):
+    for squares, building in zip(_TILES, public.road, strict=False):
         _tile(canvas, squares, building, _AT_REST)
         canvas.wanted.update(squares)
-        if building.worker:
-            canvas.fill((INDEX[tile.worker],), colour_of(building.worker))
-    if public.provost:
-        canvas.fill((INDEX[ROAD[public.provost - 1].provost],), WHITE)
+    _figures(canvas, public, 1.0)
 
 
 def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
@@ -116,11 +113,13 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
 
 def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
     """Draws the workers, which blink since they may stand on their own colour, and the provost."""
-    public: CaylusPublic = scene.public
+    _figures(canvas, scene.public, 1.0 if blink(now, 1600, 0.8) else 0.0)
+
+
+def _figures(canvas: Canvas, public: CaylusPublic, worker_level: float) -> None:
     for tile, building in zip(ROAD, public.road, strict=False):
         if building.worker:
-            level = 1.0 if blink(now, 1600, 0.8) else 0.0
-            canvas.fill((INDEX[tile.worker],), dim(colour_of(building.worker), level))
+            canvas.fill((INDEX[tile.worker],), dim(colour_of(building.worker), worker_level))
     if public.provost:
         canvas.fill((INDEX[ROAD[public.provost - 1].provost],), WHITE)
 
@@ -144,18 +143,14 @@ def _activated(canvas: Canvas, args: Args, elapsed: int) -> None:
 
 
 def _idle(canvas: Canvas, args: Args, elapsed: int) -> None:
-    canvas.fill(_TILES[args["number"] - 1], dim(GREY, 0.5))
+    canvas.fill(_TILES[args["number"] - 1], _IDLE)
 
 
 def _placed(canvas: Canvas, args: Args, elapsed: int) -> None:
-    if args["number"]:
-        ripple(canvas, _TILES[args["number"] - 1], colour_of(args.get("seat")), elapsed, reach=3)
+    if number := args.get("target", args["number"]):
+        ripple(canvas, _TILES[number - 1], colour_of(args["seat"]), elapsed, reach=3)
     else:
         show_word(canvas, "crown", colour_of(args["seat"]))
-
-
-def _converted(canvas: Canvas, args: Args, elapsed: int) -> None:
-    ripple(canvas, _TILES[args["target"] - 1], colour_of(args["seat"]), elapsed, reach=3)
 
 
 def _castle(canvas: Canvas, args: Args, elapsed: int) -> None:
@@ -168,7 +163,7 @@ SHOWS = {
     "prestige_built": Show(900, _placed, is_sign=True, interrupts=True),
     "activated": Show(500, _activated, is_sign=True),
     "worker_idle": Show(300, _idle, is_sign=True),
-    "converted": Show(330, _converted),
+    "converted": Show(330, _placed),
     "batch_given": Show(500, _castle),
     "tokens_bought": Show(500, _castle),
     "tokens_discarded": Show(500, _castle),

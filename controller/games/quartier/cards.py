@@ -1,6 +1,6 @@
 """A mystery card in words and pictures, from its definition."""
 
-from controller.api.lights import Glyph, Label, lettering
+from controller.api.lights import Glyph, Label, picture
 from controller.words import Words
 from engine.quartier.files import default_components
 from engine.quartier.rules.components import Card
@@ -14,10 +14,6 @@ def card_effect(card: Card, words: Words) -> str:
     """Returns what a card does, in one sentence. The pages choose its phrase in the same way."""
     kind = "lose_ladders" if card.amount < 0 else card.effect
     return words.say(f"does.{card.target}.{kind}", n=abs(card.amount))
-
-
-def card_timing(card: Card, words: Words) -> str:
-    return words.say(f"timing.{card.keep or 'at_once'}")
 
 
 def card_picture(card: Card) -> Glyph:
@@ -35,7 +31,8 @@ def card_label(card: Card) -> Label:
     """Returns a card's label for the lights. Cards that share a picture differ by initials or amount."""
     faces = [card_picture(card)]
     if card.picture is None:
-        faces.append(lettering(card.id[:2]))
+        # In capitals, so that they are never taken for the name of an icon.
+        faces.append(picture(card.id[:2].upper()))
     if card.effect == "move" or (card.amount and card.picture is None):
-        faces.append(lettering(str(abs(card.amount))))
+        faces.append(picture(str(abs(card.amount))))
     return Label(tuple(faces), card.name, card.is_penalty)

@@ -5,13 +5,8 @@ from functools import lru_cache
 from typing import Any, cast
 
 from controller.api.lights import (
-    ALARM,
-    CYAN,
     GOLD,
-    MAGENTA,
-    ORANGE,
     SEAT_CORNERS,
-    VIOLET,
     WHITE,
     Canvas,
     Colour,
@@ -28,13 +23,11 @@ from controller.api.lights import (
     echo,
     halo,
     indices,
-    lettering,
     picture,
     rectangle,
     ripple,
     show_die,
     show_labels,
-    show_picture,
     show_word,
 )
 from controller.games.quartier.cards import card_label
@@ -53,6 +46,11 @@ _WHITE_BUILDING: Colour = (74, 78, 92)
 _LOWEST: Colour = (30, 40, 88)
 _TALLEST: Colour = (84, 52, 140)
 _MYSTERY: Colour = (140, 45, 150)
+_MYSTERY_IN_REACH: Colour = (255, 70, 225)
+_LADDER: Colour = (255, 135, 0)
+_ZIPLINE: Colour = (0, 235, 255)
+_CARD: Colour = (165, 95, 255)
+_MISSED_TURN: Colour = (255, 30, 0)
 _BLOCK: Colour = (130, 100, 50)
 _TALLEST_BLOCK: Colour = (220, 190, 150)
 # In the seat's colour, it would look like more squares to go to.
@@ -80,7 +78,7 @@ def _city_frame(city: City) -> bytes:
 def labels(scene: Scene) -> Mapping[tuple[str, ...], Label]:
     """Labels each card, and each answer that gives a block's height."""
     heights: dict[tuple[str, ...], Label] = {
-        ("answer", answer.action): Label((lettering(answer.action.split()[1]), picture("block")), {})
+        ("answer", answer.action): Label((picture(answer.action.split()[1]), picture("block")), {})
         for answer in scene.prompt.answers
         if answer.action.startswith("block ")
     }
@@ -102,8 +100,8 @@ def board(canvas: Canvas, scene: Scene, now: int) -> None:
         canvas.blend((INDEX[square],), _TALLEST_BLOCK, min(1, max(0, height - 2) / 4))
     for first, last in map(indices, public.ziplines):
         middle = (first + last) // 2
-        canvas.fill((first, middle, last), dim(CYAN, 0.5))
-        canvas.fill(((first, middle, last, middle)[now // 360 % 4],), dim(CYAN, 0.8))
+        canvas.fill((first, middle, last), dim(_ZIPLINE, 0.5))
+        canvas.fill(((first, middle, last, middle)[now // 360 % 4],), dim(_ZIPLINE, 0.8))
         canvas.wanted.update((first, middle, last))
     for seat, square in public.pawns.items():
         canvas.fill((INDEX[square],), dim(colour_of(seat), 0.7))
@@ -152,15 +150,14 @@ def _destinations(
     if public.roll and not choosing and not (show and show.show.is_sign):
         show_die(canvas, public.roll, _DIE_AT_REST, points=public.points)
     canvas.fill(free, colour)
-    canvas.fill(by_ladder, dim(ORANGE, 0.75 if blink(now, 960, 0.65) else 0.35))
+    canvas.fill(by_ladder, dim(_LADDER, 0.75 if blink(now, 960, 0.65) else 0.35))
     if not blink(now, 1440, 0.7):
         cells = cast(Race, scene.game).city.cells
-        canvas.fill((square for square in free + by_ladder if cells[square].endswith("?")), MAGENTA)
+        canvas.fill((square for square in free + by_ladder if cells[square].endswith("?")), _MYSTERY_IN_REACH)
     canvas.fill(pawn, WHITE)
-    echo(canvas, by_ladder, ORANGE, now)
+    echo(canvas, by_ladder, _LADDER, now)
     echo(canvas, free, colour, now)
-    if not set(free).isdisjoint(_CENTRE):
-        canvas.fill(set(free).intersection(_CENTRE), WHITE if blink(now, 480) else GOLD)
+    canvas.fill(set(free).intersection(_CENTRE), WHITE if blink(now, 480) else GOLD)
 
 
 def _building_sites(canvas: Canvas, scene: Scene, pawn: tuple[int, ...], now: int) -> None:
@@ -170,9 +167,8 @@ def _building_sites(canvas: Canvas, scene: Scene, pawn: tuple[int, ...], now: in
         # Blue sites would be lost among the blue buildings.
         canvas.fade(0.7)
     halo(canvas, pawn, colour, 0.35)
-    if not is_placing:
-        return
-    canvas.fill(default.targets(scene), dim(colour, breathe(now, 2400, 0.75)))
+    if is_placing:
+        canvas.fill(default.targets(scene), dim(colour, breathe(now, 2400, 0.75)))
 
 
 def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
@@ -181,14 +177,14 @@ def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
     for seat, player in public.players.items():
         left, top = SEAT_CORNERS[seat]
         canvas.fill(rectangle(left, top, 7, 1), colour_of(seat))
-        for row, count, colour in ((2, player.ladders, ORANGE), (4, player.cards, VIOLET)):
+        for row, count, colour in ((2, player.ladders, _LADDER), (4, player.cards, _CARD)):
             slots = rectangle(left, top + row, 7, 2)
             canvas.fill(sorted(slots, key=lambda slot: slot in canvas.covered)[:count], colour)
         marks = (
             (player.found, GOLD),
-            (player.zipline == "held", CYAN),
+            (player.zipline == "held", _ZIPLINE),
             (player.slowed, dim(WHITE, breathe(now, 2400, 0.3))),
-            (player.misses_turn, dim(ALARM, 1.0 if blink(now, 480) else 0.3)),
+            (player.misses_turn, dim(_MISSED_TURN, 1.0 if blink(now, 480) else 0.3)),
         )
         for slot, (has, colour) in zip(rectangle(left, top + 6, 7, 1)[::2], marks, strict=True):
             canvas.fill((slot,), colour if has else dim(WHITE, 0.16))
@@ -214,7 +210,7 @@ def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
     if blink(elapsed, 2400):
         show_word(canvas, "crown" if is_found else "key", GOLD)
     elif labels:
-        show_picture(canvas, labels[0].faces[0], WHITE)
+        show_word(canvas, labels[0].faces[0], WHITE)
 
 
 def _rolled(canvas: Canvas, args: Args, elapsed: int) -> None:
@@ -225,7 +221,7 @@ def _rolled(canvas: Canvas, args: Args, elapsed: int) -> None:
 
 def _card(canvas: Canvas, face: Glyph, edge: Colour) -> None:
     rows = (f"#.{row}.#" for row in face.padded(7, 9).rows)
-    show_picture(canvas, Glyph((".#########.", *rows, ".#########.")), edge)
+    show_word(canvas, Glyph((".#########.", *rows, ".#########.")), edge)
 
 
 def _card_shown(canvas: Canvas, args: Args, elapsed: int) -> None:
@@ -260,24 +256,20 @@ def _first_player(canvas: Canvas, args: Args, elapsed: int) -> None:
     show_word(canvas, args["seat"], colour_of(args["seat"]))
 
 
-def _block_placed(canvas: Canvas, args: Args, elapsed: int) -> None:
-    ripple(canvas, (INDEX[args["square"]],), colour_of(args["seat"]), elapsed, reach=2)
-
-
-def _moved(canvas: Canvas, args: Args, elapsed: int) -> None:
-    colour = ORANGE if args["ladder"] else colour_of(args["seat"])
-    ripple(canvas, (INDEX[args["to"]],), colour, elapsed, reach=2)
+def _landed(canvas: Canvas, args: Args, elapsed: int) -> None:
+    colour = _LADDER if args.get("ladder") else colour_of(args["seat"])
+    ripple(canvas, (INDEX[args.get("to") or args["square"]],), colour, elapsed, reach=2)
 
 
 def _zipline_placed(canvas: Canvas, args: Args, elapsed: int) -> None:
-    ripple(canvas, indices(args["ends"]), CYAN, elapsed)
+    ripple(canvas, indices(args["ends"]), _ZIPLINE, elapsed)
 
 
 SHOWS = {
     "race_started": Show(900, _first_player, is_sign=True),
-    "block_placed": Show(220, _block_placed),
+    "block_placed": Show(220, _landed),
     "rolled": Show(1400, _rolled, is_sign=True, interrupts=True),
-    "moved": Show(220, _moved),
+    "moved": Show(220, _landed),
     "key_found": Show(1800, _key_found, is_sign=True),
     "zipline_placed": Show(440, _zipline_placed),
     "card_drawn": Show(_CARD_MS, _card_shown, is_sign=True),

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from controller.api.lights import Canvas, Glyph, colour_of, picture
 from controller.api.printables import INK, PITCH, SEAT_INKS, Paper, Printable, corner_of
-from controller.games.quartier.cards import card_effect, card_name, card_picture, card_timing
+from controller.games.quartier.cards import card_effect, card_name, card_picture
 from controller.words import Words, languages, load_words
 from engine.protocol import SEATS, Seat
 from engine.quartier import Race
@@ -65,25 +64,26 @@ _MYSTERY, _LADDER, _KEY = "#7a2a8c", "#b85c00", "#e0a000"
 
 _Side = Callable[[Paper, float, float], None]
 """Draws one side of a card from its top left corner."""
+_Deck = list[tuple[_Side, _Side]]
+"""The face and the back of each card."""
 
 
 def printables(game: Race) -> list[Printable]:
     components = game.components
-    sheets = [
-        ("Block labels", _block_labels, True),
-        ("Player aid", player_aid, True),
-        ("Mission cards", _mission_cards, True),
-        ("Mystery cards", _mystery_cards, components.cards_in_play()),
-        ("Ladder cards", _ladder_cards, _ladder_count(components)),
-    ]
+    decks = {
+        "Mission cards": _mission_cards(components),
+        "Mystery cards": _mystery_cards(components),
+        "Ladder cards": _ladder_cards(components),
+    }
+    leaflets: dict[str, Callable[[Paper], None]] = {
+        "Block labels": partial(_block_labels, components=components),
+        "Player aid": partial(player_aid, components=components),
+        **{title: partial(_sheets, title=title, cards=cards) for title, cards in decks.items() if cards},
+        "Zipline tokens": _zipline_tokens,
+    }
     return [
         Printable("board", "Quartier Central", partial(_board, printed=game.city)),
-        *(
-            Printable(title.lower().replace(" ", "-"), title, partial(draw, components=components), False)
-            for title, draw, is_needed in sheets
-            if is_needed
-        ),
-        Printable("zipline-tokens", "Zipline tokens", _zipline_tokens, False),
+        *(Printable(title.lower().replace(" ", "-"), title, draw, False) for title, draw in leaflets.items()),
     ]
 
 
@@ -174,7 +174,7 @@ def _cards(paper: Paper, y: float, words: Words, components: Components) -> None
             y = _heading(paper, y, words.say("aid.cards_title")) - 3
         _led_picture(paper, _LEFT, y, _ICON_MM, card_picture(card))
         paper.text(_LEFT + 13, y + 4, f"{card_name(card, words)} × {components.deck[card.id]}", bold=True)
-        paper.text(_LEFT + 13, y + 8.4, f"{card_timing(card, words)} {card_effect(card, words)}")
+        paper.text(_LEFT + 13, y + 8.4, _rule_of(card, words))
         y += 12.3
 
 
@@ -184,41 +184,29 @@ def _heading(paper: Paper, y: float, text: str) -> float:
     return y + 7
 
 
-class _Printed(NamedTuple):
-    """One card on paper."""
-
-    face: _Side
-    back: _Side
-
-
-def _mission_cards(paper: Paper, components: Components) -> None:
-    cards = [
-        _Printed(
-            partial(_mission, city=components.city, seat=seat, key=key),
-            partial(_back, ink=SEAT_INKS[seat], icon=seat, phrase="printed.mission"),
-        )
+def _mission_cards(components: Components) -> _Deck:
+    face, back = partial(_mission, city=components.city), partial(_back, phrase="printed.mission")
+    return [
+        (partial(face, seat=seat, key=key), partial(back, ink=SEAT_INKS[seat], icon=seat))
         for seat, keys in components.missions.items()
         for key in keys
     ]
-    _sheets(paper, "Mission cards", cards)
 
 
-def _mystery_cards(paper: Paper, components: Components) -> None:
+def _mystery_cards(components: Components) -> _Deck:
     back = partial(_back, ink=_MYSTERY, icon="card", phrase="printed.mystery")
     cards = [card for card in components.cards_in_play() for _ in range(components.deck[card.id])]
-    _sheets(paper, "Mystery cards", [_Printed(partial(_mystery, card=card), back) for card in cards])
+    return [(partial(_mystery, card=card), back) for card in cards]
 
 
-def _ladder_count(components: Components) -> int:
-    """Counts the ladders that four players start with, and those that one pass through the deck gives."""
+def _ladder_cards(components: Components) -> _Deck:
+    """Returns the ladders that four players start with, and those that one pass through the deck gives."""
     gifts = [card for card in components.cards_in_play() if card.effect == "ladders" and card.amount > 0]
     spares = sum(card.amount * components.deck[card.id] for card in gifts)
-    return len(SEATS) * components.box.ladders + min(spares, _MOST_SPARE_LADDERS)
-
-
-def _ladder_cards(paper: Paper, components: Components) -> None:
-    back = partial(_back, ink=_LADDER, icon="ladder", phrase="printed.ladder")
-    _sheets(paper, "Ladder cards", [_Printed(_ladder, back)] * _ladder_count(components))
+    count = len(SEATS) * components.box.ladders + min(spares, _MOST_SPARE_LADDERS)
+    names, texts = _in_all_languages("printed.ladder"), _in_all_languages("printed.climb")
+    face = partial(_face, ink=_LADDER, names=names, glyph=picture("ladder", "quartier"), texts=texts)
+    return [(face, partial(_back, ink=_LADDER, icon="ladder", phrase="printed.ladder"))] * count
 
 
 def _zipline_tokens(paper: Paper) -> None:
@@ -239,20 +227,20 @@ def _zipline_tokens(paper: Paper) -> None:
     paper.ruler(_CARDS_LEFT, 132)
 
 
-def _sheets(paper: Paper, title: str, cards: Sequence[_Printed]) -> None:
+def _sheets(paper: Paper, title: str, cards: _Deck) -> None:
     """Draws each page of faces and then its backs, mirrored as a sheet turned on its long edge is."""
     for start in range(0, len(cards), _ACROSS * _DOWN):
         sheet = [(divmod(at, _ACROSS), card) for at, card in enumerate(cards[start:][: _ACROSS * _DOWN])]
         how = "print on both sides of thick paper, at actual size, turning on the long edge"
         paper.text(_CARDS_LEFT, _CARDS_TOP - 3, f"{title}, {_WIDTH} × {_HEIGHT} mm: {how}.", 3)
-        for (row, column), card in sheet:
+        for (row, column), (face, _) in sheet:
             x, y = _CARDS_LEFT + column * _WIDTH, _CARDS_TOP + row * _HEIGHT
             paper.box(x, y, _WIDTH, _HEIGHT, edge=_CUT)
-            card.face(paper, x, y)
+            face(paper, x, y)
         paper.next_page()
         # Backs have no cutting lines: a stray one would mark a secret card.
-        for (row, column), card in sheet:
-            card.back(paper, _CARDS_LEFT + (_ACROSS - 1 - column) * _WIDTH, _CARDS_TOP + row * _HEIGHT)
+        for (row, column), (_, back) in sheet:
+            back(paper, _CARDS_LEFT + (_ACROSS - 1 - column) * _WIDTH, _CARDS_TOP + row * _HEIGHT)
         paper.next_page()
 
 
@@ -284,22 +272,20 @@ def _mission(paper: Paper, x: float, y: float, city: City, seat: Seat, key: Squa
 
 
 def _mystery(paper: Paper, x: float, y: float, card: Card) -> None:
-    middle, catalogues = x + _WIDTH / 2, _all_words()
-    names = list(dict.fromkeys(card_name(card, words) for words in catalogues))
-    _title(paper, x, y, _MYSTERY if card.keep else INK, names)
-    _led_picture(paper, middle - 9, y + 20, 18, card_picture(card))
-    texts = [f"{card_timing(card, words)} {card_effect(card, words)}" for words in catalogues]
-    _captions(paper, middle, y + 39.5, texts)
+    names = list(dict.fromkeys(card_name(card, words) for words in _all_words()))
+    texts = [_rule_of(card, words) for words in _all_words()]
+    _face(paper, x, y, _MYSTERY if card.keep else INK, names, card_picture(card), texts)
 
 
-def _ladder(paper: Paper, x: float, y: float) -> None:
-    _title(paper, x, y, _LADDER, _in_all_languages("printed.ladder"))
-    _led_picture(paper, x + _WIDTH / 2 - 9, y + 20, 18, picture("ladder", "quartier"))
-    _captions(paper, x + _WIDTH / 2, y + 39.5, _in_all_languages("printed.climb"))
+def _rule_of(card: Card, words: Words) -> str:
+    """Returns when a card is played, and what it does."""
+    return words.say(f"timing.{card.keep or 'at_once'}") + " " + card_effect(card, words)
 
 
-def _title(paper: Paper, x: float, y: float, ink: str, names: Sequence[str]) -> None:
-    """Draws a card's names: large if they are short, and else in up to two small lines."""
+def _face(
+    paper: Paper, x: float, y: float, ink: str, names: list[str], glyph: Glyph, texts: list[str]
+) -> None:
+    """Draws a card's names, picture and texts. Long names are small, and may take two lines."""
     paper.box(x + _EDGE, y + _EDGE, _INNER, 15, ink)
     is_long = max(map(len, names)) > 16
     size, room = 2.5 if is_long else 3.9, 14 / len(names)
@@ -307,6 +293,8 @@ def _title(paper: Paper, x: float, y: float, ink: str, names: Sequence[str]) -> 
         height = 1.2 * size * (2 if len(name) > 27 else 1)
         top = y + _EDGE + 0.5 + line * room + (room - height) / 2
         paper.paragraph(x + _WIDTH / 2, top, _INNER - 2, name, size, _WHITE, bold=True)
+    _led_picture(paper, x + _WIDTH / 2 - 9, y + 20, 18, glyph)
+    _captions(paper, x + _WIDTH / 2, y + 39.5, texts)
 
 
 def _captions(paper: Paper, middle: float, y: float, texts: Sequence[str]) -> None:

@@ -7,9 +7,10 @@ from controller.games.quartier.cards import card_effect, card_name
 from controller.payloads import Answer
 from engine.protocol import Event, Seat
 from engine.quartier import Race
-from engine.quartier.rules.city import DOORS
+from engine.quartier.rules.city import DOORSTEPS
+from engine.quartier.rules.terrain import bare_grid
 from engine.quartier.views import Public
-from engine.squares import INDEX, SIZE, Square
+from engine.squares import mask_of
 
 _AFTER_A_WORD_MS = 600
 _STAYING_BY_ROUND = 3
@@ -83,12 +84,13 @@ class RacePhrasing(Phrasing):
             yield from super().phone_decision(seat)
 
     def action(self, action: str) -> str:
-        match action.split():
-            case ["play", card]:
-                return self.say("action.play", card=self._card_name(card))
-            case ["play", card, rival]:
-                return self.say("action.play_on", card=self._card_name(card), target=self.who(rival))
-        return super().action(action)
+        verb, *words = action.split()
+        if verb != "play":
+            return super().action(action)
+        card = card_name(self.game.components.cards[words[0]], self.words)
+        if words[1:]:
+            return self.say("action.play_on", card=card, target=self.who(words[1]))
+        return self.say("action.play", card=card)
 
     def menu_word(self, word: str, path: Sequence[str]) -> str:
         match path:
@@ -121,12 +123,10 @@ class RacePhrasing(Phrasing):
         answers = self.scene.prompt.answers
         who = self.who(answers[0].seat)
         if self._asks_height():
-            how = (
-                self.say("question.tallest", answer=self.answer(likely))
-                if likely
-                else self.say("question.open")
-            )
-            return self.say("question.height", who=who, square=answers[0].squares[0]), how
+            asked = self.say("question.height", who=who, square=answers[0].squares[0])
+            if likely is None:
+                return asked, self.say("question.open")
+            return asked, self.say("question.tallest", answer=self.answer(likely))
         if any(answer.amends or not answer.action.startswith("move ") for answer in answers):
             return super().question(likely)
         if likely is None:
@@ -157,14 +157,14 @@ class RacePhrasing(Phrasing):
         scene, public, seat = self.scene, self.public, self.public.turn
         if seat is None:
             return
+        is_building = public.phase == "setup" and (scene.waiting == "bot" or public.blocks)
         if scene.waiting in ("decide", "phone"):
             names = [*_rules_that_matter(self.game, public, seat)]
-        else:
+        elif is_building and not scene.is_person(seat) and scene.has_pieces:
             # People put a bot's blocks down for it, and should first know why.
-            is_building = public.phase == "setup" and (scene.waiting == "bot" or public.blocks)
-            names = (
-                ["blocks", "bots"] if is_building and not scene.is_person(seat) and scene.has_pieces else []
-            )
+            names = ["blocks", "bots"]
+        else:
+            return
         # What to press differs between a phone and the board's buttons.
         means = "board" if scene.has_buttons and not scene.has_phone(seat) else "phone"
         blocks = public.players[seat].blocks
@@ -172,9 +172,6 @@ class RacePhrasing(Phrasing):
             rule = self.first([f"lesson.{name}"], "")
             how = self.first([f"how.{means}.{name}", f"how.{name}"], "", blocks=blocks, n=len(blocks))
             yield Lesson(name, [*rule.splitlines(), *how.splitlines()])
-
-    def _card_name(self, card: str) -> str:
-        return card_name(self.game.components.cards[card], self.words)
 
     def _card_news(self, event: Event) -> Iterator[Line]:
         card, target = self.game.components.cards[event.args["card"]], event.args.get("target")
@@ -230,9 +227,8 @@ def _rules_of_moving(race: Race, public: Public, seat: Seat) -> Iterator[str]:
     yield from ("points", "parity")
     # That is enough for a first move, unless the pawn is stuck.
     has_room = public.round > 1 or not public.moves
-    if has_room and any(
-        _is_tall(race, public, index) for square in (here, *public.moves) for index in _beside(square)
-    ):
+    tall = mask_of(public.blocks) | sum(city.printed.values())
+    if has_room and tall & bare_grid(city).around(mask_of((here, *public.moves))):
         yield "heights"
     if has_room and public.ladder_moves:
         yield "ladders"
@@ -243,20 +239,9 @@ def _rules_of_moving(race: Race, public: Public, seat: Seat) -> Iterator[str]:
     # Every square that could hide the key counts, so that nobody can guess which one does.
     if not player.found and in_reach & set(race.missions[seat]):
         yield "key"
-    if any(city.mysteries >> INDEX[square] & 1 for square in in_reach):
+    if city.mysteries & mask_of(in_reach):
         yield "mystery"
     if any(end in in_reach or end == here for ends in public.ziplines for end in ends):
         yield "riding"
-    if player.found and (INDEX[here] in DOORS or any(INDEX[square] in DOORS for square in in_reach)):
+    if player.found and DOORSTEPS & mask_of((here, *in_reach)):
         yield "doorstep"
-
-
-def _beside(square: Square) -> Iterator[int]:
-    row, column = divmod(INDEX[square], SIZE)
-    for near_row, near_column in ((row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)):
-        if 0 <= near_row < SIZE and 0 <= near_column < SIZE:
-            yield near_row * SIZE + near_column
-
-
-def _is_tall(race: Race, public: Public, index: int) -> bool:
-    return race.city.cells[index][0].isdigit() or any(INDEX[square] == index for square in public.blocks)

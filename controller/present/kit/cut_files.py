@@ -65,19 +65,6 @@ class Polygon(NamedTuple):
 Shape = Circle | Polygon
 
 
-class Cutout(NamedTuple):
-    """One part that comes out of a sheet."""
-
-    outline: Shape
-    holes: tuple[Shape, ...] = ()
-    marks: tuple[Shape, ...] = ()
-    """Drawn on its surface, and not cut through."""
-
-    def moved(self, across: float, down: float) -> "Cutout":
-        holes, marks = (tuple(each.moved(across, down) for each in part) for part in (self.holes, self.marks))
-        return Cutout(self.outline.moved(across, down), holes, marks)
-
-
 class Sheet(NamedTuple):
     """One cut file."""
 
@@ -85,7 +72,10 @@ class Sheet(NamedTuple):
     material: str
     thickness: float
     size: tuple[float, float]
-    cutouts: list[Cutout]
+    cuts: Sequence[Shape]
+    """In the order to cut them. A part's holes come first, since it may shift once its outline is cut."""
+    marks: Sequence[Shape] = ()
+    """Drawn on the surface, and not cut through."""
 
     def describe(self) -> str:
         return f"{self.material}, {self.thickness:g} mm thick, {self.size[0]:g} × {self.size[1]:g} mm"
@@ -131,13 +121,13 @@ def sensor_opening(parts: Parts) -> Polygon:
     return Polygon(tuple(reed.point(*corner) for corner in corners))
 
 
-def _on_every_square(*shapes: Shape) -> tuple[Shape, ...]:
+def _on_every_square(*shapes: Shape) -> list[Shape]:
     centres = [_BORDER_MM + (step + 0.5) * PITCH_MM for step in range(SIZE)]
-    return tuple(shape.moved(x, y) for y, x in product(centres, repeat=2) for shape in shapes)
+    return [shape.moved(x, y) for y, x in product(centres, repeat=2) for shape in shapes]
 
 
 def _layer(
-    name: str, material: str, thickness: float, holes: tuple[Shape, ...] = (), marks: tuple[Shape, ...] = ()
+    name: str, material: str, thickness: float, holes: Sequence[Shape] = (), marks: Sequence[Shape] = ()
 ) -> Sheet:
     """Returns one layer. The corner by A1 is cut off, to show which way round it goes."""
     side, cut = _LAYER_MM, _CUT_CORNER_MM
@@ -147,8 +137,9 @@ def _layer(
     screws = (
         Circle(x, y, _SCREW_MM) for x, y in product((near, middle, far), repeat=2) if not x == y == middle
     )
-    layer = Cutout(outline, (*screws, *holes), marks).moved(_MARGIN_MM, _MARGIN_MM)
-    return Sheet(name, material, thickness, (side + 2 * _MARGIN_MM,) * 2, [layer])
+    cuts = [shape.moved(_MARGIN_MM, _MARGIN_MM) for shape in (*screws, *holes, outline)]
+    marks = [shape.moved(_MARGIN_MM, _MARGIN_MM) for shape in marks]
+    return Sheet(name, material, thickness, (side + 2 * _MARGIN_MM,) * 2, cuts, marks)
 
 
 def _light_grid() -> Sheet:
@@ -166,7 +157,7 @@ def _light_grid() -> Sheet:
         yield length, 0
 
     bottom = [(x, height - depth) for x, depth in edge(notches)]
-    wall = Cutout(Polygon((*edge(slots + notches), *reversed(bottom))))
+    wall = Polygon((*edge(slots + notches), *reversed(bottom)))
     walls = [wall.moved(_MARGIN_MM, _MARGIN_MM + n * (height + _GAP_MM)) for n in range(count)]
     size = length + 2 * _MARGIN_MM, count * (height + _GAP_MM) - _GAP_MM + 2 * _MARGIN_MM
     return Sheet("light-grid", "Opaque white acrylic or card", _WALL_MM, size, walls)
@@ -177,20 +168,19 @@ def _pieces(kind: str, parts: Parts) -> Sheet:
         return Circle(x, y, diameter + _CLEARANCE_MM)
 
     corners = list(product((-_PIN_ASIDE_MM, _PIN_ASIDE_MM), repeat=2))[: parts.block_pins]
-    pins = tuple(hole(geometry.PIN_MM, x, y) for x, y in corners)
+    pins: list[Shape] = [hole(geometry.PIN_MM, x, y) for x, y in corners]
     block, foot = _square(geometry.BLOCK_SIDE_MM), Circle(0, 0, geometry.PAWN_FOOT_MM)
     upper_layers = round(parts.block_mm / _PIECE_SHEET_MM) - 1
-    cutouts = [
-        *[Cutout(block, (hole(parts.block_magnet.diameter), *pins))] * BLOCKS,
-        *[Cutout(block, pins)] * (BLOCKS * upper_layers),
-        *[Cutout(foot, (hole(parts.pawn_magnet.diameter),))] * sum(count for count, _ in STANDING_PIECES),
-        *[Cutout(Circle(0, 0, _BODY_MM))] * sum(count * discs for count, discs in STANDING_PIECES),
-    ]
+    cutouts: list[list[Shape]] = [[hole(parts.block_magnet.diameter), *pins, block]] * BLOCKS
+    cutouts += [[*pins, block]] * (BLOCKS * upper_layers)
+    cutouts += [[hole(parts.pawn_magnet.diameter), foot]] * sum(count for count, _ in STANDING_PIECES)
+    cutouts += [[Circle(0, 0, _BODY_MM)]] * sum(count * discs for count, discs in STANDING_PIECES)
     step = geometry.BLOCK_SIDE_MM + _GAP_MM
     first = _MARGIN_MM + geometry.BLOCK_SIDE_MM / 2
     placed = [
-        cutout.moved(first + n % _PIECES_ACROSS * step, first + n // _PIECES_ACROSS * step)
+        shape.moved(first + n % _PIECES_ACROSS * step, first + n // _PIECES_ACROSS * step)
         for n, cutout in enumerate(cutouts)
+        for shape in cutout
     ]
     rows = ceil(len(cutouts) / _PIECES_ACROSS)
     size = 2 * first + (_PIECES_ACROSS - 1) * step, 2 * first + (rows - 1) * step
@@ -205,14 +195,6 @@ def write_cut_files(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def _layers(sheet: Sheet) -> dict[str, list[Shape]]:
-    """Returns the shapes in the order to cut them: a part may shift once its outline is cut."""
-    return {
-        "MARK": [mark for cutout in sheet.cutouts for mark in cutout.marks],
-        "CUT": [shape for cutout in sheet.cutouts for shape in (*cutout.holes, cutout.outline)],
-    }
-
-
 def _write_svg(path: Path, sheet: Sheet) -> None:
     width, height = sheet.size
     lines = [
@@ -220,7 +202,7 @@ def _write_svg(path: Path, sheet: Sheet) -> None:
         f'viewBox="0 0 {width:g} {height:g}">',
         f"<title>Lumiboard {sheet.name}: {sheet.describe()}</title>",
     ]
-    for layer, shapes in _layers(sheet).items():
+    for layer, shapes in ("MARK", sheet.marks), ("CUT", sheet.cuts):
         lines.append(f'<g id="{layer}" fill="none" stroke="{_COLOURS[layer][0]}" stroke-width="0.1">')
         lines += [*map(_svg_shape, shapes), "</g>"]
     path.write_text("\n".join([*lines, "</svg>\n"]), encoding="utf-8")
@@ -237,7 +219,7 @@ def _write_dxf(path: Path, sheet: Sheet) -> None:
     """Writes a sheet as DXF, in which y runs upwards."""
     drawing = new("R2000", units=units.MM)
     space, height = drawing.modelspace(), sheet.size[1]
-    for layer, shapes in _layers(sheet).items():
+    for layer, shapes in ("MARK", sheet.marks), ("CUT", sheet.cuts):
         drawing.layers.add(layer, color=_COLOURS[layer][1])
         for shape in shapes:
             if isinstance(shape, Circle):

@@ -197,7 +197,7 @@ def _paint_result(canvas: Canvas, scene: Scene, lights: GameLights, elapsed: int
         screens.waves(canvas, colours, elapsed)
         words = [(word, seat) for seat in winners for word in ("crown", seat)] or [("crown", "")]
         word, seat = words[take_turns(into, len(words), CELEBRATION_MS // len(words))]
-        signs.show_picture(canvas, picture(word), colour_of(seat))
+        signs.show_word(canvas, picture(word), colour_of(seat))
     elif into < CELEBRATION_MS + _REMATCH_MS and scene.has_buttons:
         screens.two_pictures(canvas, picture("rematch"), signs.OK, colours[rounds % len(colours)], elapsed)
     else:

@@ -78,12 +78,10 @@ def show_die(
     canvas.stamp(pips(tumbling, tumbling) if tumbling else glyph, left, top, WHITE, 0.7 if tumbling else 1.0)
 
 
-def show_picture(canvas: Canvas, glyph: Glyph, colour: Colour, level: float = 1.0) -> None:
+def show_word(canvas: Canvas, word: str | Glyph, colour: Colour, level: float = 1.0) -> None:
+    """Shows a word's picture, or a picture that is given, on a sign of at least 7 × 7 squares."""
+    glyph = picture(word, canvas.game) if isinstance(word, str) else word
     show(canvas, Sign(glyph.padded(7, 7), colour), level)
-
-
-def show_word(canvas: Canvas, word: str, colour: Colour, level: float = 1.0) -> None:
-    show_picture(canvas, picture(word, canvas.game), colour, level)
 
 
 def hidden_dots(glyph: Glyph, left: int, top: int, covered: frozenset[int]) -> int:

@@ -8,8 +8,7 @@ from controller.config.devices import SpeechSettings
 from controller.model import extras
 from controller.payloads import Message
 from controller.present.scene import PublicScene
-from controller.present.speech.lines import Lesson, Line
-from controller.present.speech.phrasing import Phrasing, phrasing_of
+from controller.present.speech.phrasing import Lesson, Line, Phrasing, phrasing_of
 from controller.present.speech.script import Script
 from controller.present.speech.sentences import answer_lines, cue_lines, news_lines
 from engine import plugins

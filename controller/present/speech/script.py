@@ -5,14 +5,29 @@ nothing ever waits for a sound device.
 """
 
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from msgspec.json import encode
 
 from controller.config.devices import SpeechSettings, Talk
 from controller.payloads import HUSH, Message, Sound, Speech
-from controller.present.speech.lines import HINT_AFTER_MS, NOTES, Lesson, Line
+from controller.present.speech.phrasing import HINT_AFTER_MS, Lesson, Line
+
+Note = tuple[int, int]
+"""Its pitch in hertz, and its length in milliseconds."""
+
+NOTES: Mapping[str, tuple[Note, ...]] = {
+    HUSH: (),
+    "roll": ((523, 35), (392, 35), (587, 35), (440, 35), (659, 60)),
+    "done": ((659, 60), (880, 100)),
+    "wrong": ((220, 110), (175, 170)),
+    "question": ((440, 100), (622, 160)),
+    "card": ((784, 70), (622, 70), (932, 130)),
+    "prize": ((659, 80), (831, 80), (988, 80), (1319, 200)),
+    "win": ((523, 130), (659, 130), (784, 130), (1047, 220), (784, 130), (1047, 400)),
+}
+"""The `sound` topic carries the notes, so every speaker plays the same."""
 
 _TALKS = get_args(Talk)
 _LETTERS_A_WORD = 7

@@ -7,8 +7,7 @@ from urllib.parse import urlsplit
 from controller.model import extras
 from controller.payloads import Fix, Menu
 from controller.present.scene import PublicScene
-from controller.present.speech.lines import Line, headline, hint, sentence
-from controller.present.speech.phrasing import Phrasing
+from controller.present.speech.phrasing import Line, Phrasing, headline, hint, sentence
 from controller.words.catalogue import plain_words
 from engine import game_type
 from engine.protocol import RESERVED_EVENTS, SEATS, Event
