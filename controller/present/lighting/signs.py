@@ -25,7 +25,8 @@ class Sign(NamedTuple):
 
 
 def show(canvas: Canvas, sign: Sign, level: float = 1.0) -> None:
-    _draw(canvas, sign, _place(canvas, sign.glyph), level)
+    place = _clear_place(canvas, sign.glyph, dim(sign.colour, _PLATE_LEVEL) if sign.has_plate else BLACK)
+    canvas.stamp(sign.glyph, *place, sign.colour, level)
 
 
 def show_in_turn(canvas: Canvas, signs: Sequence[Sign | None], elapsed: int) -> None:
@@ -72,18 +73,15 @@ def show_die(
     glyph = pips(value, value if points is None else points)
     if points is not None and points != value:
         glyph = beside(glyph, lettering(str(points)).inked("w"))
-    left, top = _place(canvas, glyph)
-    _draw(canvas, Sign(Glyph(("." * glyph.width,) * glyph.height)), (left, top))
+    left, top = _clear_place(canvas, glyph, BLACK)
     canvas.fill(rectangle(left, top, 7, 7), dim(colour, _PLATE_LEVEL))
     canvas.stamp(pips(tumbling, tumbling) if tumbling else glyph, left, top, WHITE, 0.7 if tumbling else 1.0)
 
 
-def show_picture(canvas: Canvas, glyph: Glyph, colour: Colour, level: float = 1.0) -> None:
+def show_word(canvas: Canvas, word: str | Glyph, colour: Colour, level: float = 1.0) -> None:
+    """Shows a word's picture, or a picture that is given, on a sign of at least 7 × 7 squares."""
+    glyph = picture(word, canvas.game) if isinstance(word, str) else word
     show(canvas, Sign(glyph.padded(7, 7), colour), level)
-
-
-def show_word(canvas: Canvas, word: str, colour: Colour, level: float = 1.0) -> None:
-    show_picture(canvas, picture(word, canvas.game), colour, level)
 
 
 def hidden_dots(glyph: Glyph, left: int, top: int, covered: frozenset[int]) -> int:
@@ -91,14 +89,16 @@ def hidden_dots(glyph: Glyph, left: int, top: int, covered: frozenset[int]) -> i
     return (_ink(glyph) << top * SIZE + left & _mask(covered)).bit_count()
 
 
-def _draw(canvas: Canvas, sign: Sign, place: tuple[int, int], level: float = 1.0) -> None:
-    (left, top), glyph = place, sign.glyph
+def _clear_place(canvas: Canvas, glyph: Glyph, background: Colour) -> tuple[int, int]:
+    """Clears the best place for a picture, and returns its left column and top row."""
+    needed = frozenset(canvas.needed | canvas.signed)
+    left, top = _best_place(glyph, canvas.covered, needed, frozenset(canvas.wanted))
     area = rectangle(left, top, glyph.width, glyph.height)
     margin = rectangle(left - 1, top - 1, glyph.width + 2, glyph.height + 2)
-    canvas.fill(set(margin) - canvas.needed - canvas.wanted - canvas.signed, BLACK)
-    canvas.fill(set(area) - canvas.needed, dim(sign.colour, _PLATE_LEVEL) if sign.has_plate else BLACK)
-    canvas.stamp(glyph, left, top, sign.colour, level)
+    canvas.fill(set(margin) - needed - canvas.wanted, BLACK)
+    canvas.fill(set(area) - canvas.needed, background)
     canvas.signed.update(area)
+    return left, top
 
 
 def _mask(squares: Iterable[int]) -> int:
@@ -114,11 +114,6 @@ def _ink(glyph: Glyph) -> int:
 def _frame_around(left: int, top: int, width: int, height: int) -> int:
     """Returns a sign's area with a margin, since a sign that touched a mark would merge with it."""
     return _mask(rectangle(left - 1, top - 1, width + 2, height + 2))
-
-
-def _place(canvas: Canvas, glyph: Glyph) -> tuple[int, int]:
-    needed = frozenset(canvas.needed | canvas.signed)
-    return _best_place(glyph, canvas.covered, needed, frozenset(canvas.wanted))
 
 
 @lru_cache(maxsize=32)

@@ -1,18 +1,67 @@
-"""Puts a game into spoken words. These defaults serve a game that brings only rules, or only a catalogue."""
+"""Puts a game into spoken lines. The defaults serve a game that brings only rules, or only a catalogue."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+from controller.config.devices import Talk
 from controller.model import extras
-from controller.payloads import Answer, Fix
-from controller.present.speech.lines import Lesson, Line, headline, hint, sentence
-from controller.present.speech.public_scene import PublicScene
+from controller.payloads import Answer, Fix, Price
+from controller.present.scene import PublicScene
 from controller.words import Words
 from controller.words.catalogue import plain_words
+from engine import tabletop
 from engine.protocol import SEATS, Event, scores_in
 from engine.squares import Square
 from engine.tabletop import Reason
+
+HINT_AFTER_MS = 3000
+
+
+class Line(NamedTuple):
+    """A sentence or two, said in one breath."""
+
+    text: str
+    talk: Talk = "normal"
+    """The least talkative setting at which it is said. Its sound plays at any."""
+    sound: str = ""
+    """A name in the script's `NOTES`, to play first."""
+    keeps: bool = False
+    """News that is still worth hearing once play has moved on."""
+    after_ms: int = 0
+    """The silence that must come first. Whoever acts sooner never hears the line."""
+    is_hint: bool = False
+    """It tells how to work the board, so the table soon knows it."""
+    is_alert: bool = False
+    """It tells of trouble, and so goes before any lesson."""
+    about: object = None
+    """Lines about the same thing stand for each other, and only one is said. None is the text itself."""
+
+    @property
+    def subject(self) -> object:
+        return self.about or self.text
+
+
+class Lesson(NamedTuple):
+    """One rule of a guided match. It is taught once, whole, at a moment when it matters."""
+
+    name: str
+    sentences: Sequence[str]
+
+
+def hint(text: str) -> Line:
+    """Returns a line that is said only to somebody who hesitates."""
+    return Line(text, after_ms=HINT_AFTER_MS, is_hint=True)
+
+
+def headline(text: str, sound: str = "") -> Line:
+    """Returns news that nobody should miss."""
+    return Line(text, "little", sound, keeps=True)
+
+
+def sentence(words: str) -> str:
+    """Returns the words with a capital and a full stop."""
+    return words[:1].upper() + words[1:] + ("" if words.endswith(tuple(".!?…")) else ".")
 
 
 class Phrasing:
@@ -69,12 +118,8 @@ class Phrasing:
     def answer(self, answer: Answer) -> str:
         """Returns one thing that may have happened, with its player and its price."""
         action = self.action(answer.action) if answer.action else self.say("take_back")
-        said = self.say(
-            f"answer.{'amends' if answer.amends else 'new'}", who=self.who(answer.seat), action=action
-        )
-        if price := answer.price:
-            return self.say("answer.priced", answer=said, price=self.price(price.amount, price.unit))
-        return said
+        key = "answer.amends" if answer.amends else "answer.new"
+        return self.priced(self.say(key, who=self.who(answer.seat), action=action), answer.price)
 
     def question(self, likely: Answer | None) -> tuple[str, str]:
         """Returns what to ask when the sensors cannot tell, and how to answer. OK alone gives `likely`."""
@@ -126,11 +171,8 @@ class Phrasing:
 
     def first(self, keys: Iterable[str], default: str, /, **values: object) -> str:
         """Returns the first key's phrase that exists. A board with no buttons or pieces may have its own."""
-        for key in keys:
-            for prefix in self._prefixes:
-                if prefix + key in self.words.phrases:
-                    return self.words.say(prefix + key, **values)
-        return default
+        prefixed = [prefix + key for key in keys for prefix in self._prefixes]
+        return self.words.first(prefixed, default, **values)
 
     def who(self, seat: str) -> str:
         return self._name_or_colour(self.scene.seats[seat].name if seat in self.scene.seats else "", seat)
@@ -145,6 +187,12 @@ class Phrasing:
 
     def price(self, amount: int, unit: str) -> str:
         return self.first([f"price.{unit}"], f"{amount} {plain_words(unit)}", n=amount)
+
+    def priced(self, said: str, price: Price | tabletop.Price | None) -> str:
+        """Adds an action's price, if it has one, to the words for it."""
+        if price is None:
+            return said
+        return self.say("answer.priced", answer=said, price=self.price(price.amount, price.unit))
 
     def values(self, args: Mapping[str, Any]) -> dict[str, Any]:
         """Returns an event's or a reason's arguments for a phrase, with seats named and `who` added."""
