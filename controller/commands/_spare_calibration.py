@@ -1,4 +1,4 @@
-"""The calibration is on the same card as the record, so it has a last good copy too."""
+"""Keeps a last good copy of the calibration, since it is on the same card as the record."""
 
 import re
 from collections.abc import Callable

@@ -8,8 +8,16 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from controller.commands._record import Board, ConfigFile, DataDir, config_in_use, counted, find_record, warn
 from controller.commands._spare_calibration import read_if_sound, sound_calibration_file
+from controller.commands.stored_matches import (
+    Board,
+    ConfigFile,
+    DataDir,
+    config_in_use,
+    counted,
+    find_record,
+    warn,
+)
 from controller.config import load_config
 from controller.storage.backups import MAX_BYTES, write_backup
 from controller.storage.folder import DataFolder

@@ -13,7 +13,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from controller.commands._record import (
+from controller.commands.flags import check_pace
+from controller.commands.stored_matches import (
     MAX_NUMBER,
     Board,
     ConfigFile,
@@ -24,7 +25,6 @@ from controller.commands._record import (
     warn,
     who_played,
 )
-from controller.commands.flags import check_pace
 from controller.model.names import printable_name
 from controller.payloads import MatchSummary, Standing
 from controller.storage import Store

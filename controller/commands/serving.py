@@ -4,7 +4,7 @@ import io
 import sys
 from contextlib import suppress
 
-from controller.commands._record import finish_restore
+from controller.commands.stored_matches import finish_restore
 from controller.config import Config
 from controller.runtime.controller import Controller, stopped_by_signals
 from controller.runtime.network import topics

@@ -16,7 +16,7 @@ from benchmarks.harness.play import lumiboard
 from benchmarks.harness.record import full_disk
 from benchmarks.kills import kill_often
 from benchmarks.record import fill, long_match, table_for
-from controller.commands import _record, backup, matches
+from controller.commands import backup, matches, stored_matches
 from controller.model.position import Position
 from controller.storage import StorageError, Store, schema
 from controller.storage.archive import open_archive
@@ -204,7 +204,7 @@ def test_the_history_does_not_read_an_abandoned_match_again(tmp_path):
 def test_on_a_board_every_command_finds_the_services_record(tmp_path, monkeypatch, command, arguments, said):
     fill(tmp_path / "data", 1)
     (config_file := tmp_path / "lumiboard.toml").write_text('[board]\ndata_dir = "data"\n')
-    monkeypatch.setattr(_record, "DEFAULT_CONFIG", config_file)
+    monkeypatch.setattr(stored_matches, "DEFAULT_CONFIG", config_file)
     monkeypatch.chdir(tmp_path)
     (app := Typer()).command()(command)
     done = CliRunner().invoke(app, arguments)

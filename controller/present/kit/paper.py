@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from io import BytesIO
 from itertools import product
 from pathlib import Path
 from typing import Final
 from unicodedata import bidirectional, normalize
 
+import pymupdf_fonts
 from reportlab.lib.colors import toColor
 from reportlab.lib.units import mm
 from reportlab.lib.utils import simpleSplit
@@ -122,26 +124,27 @@ class Paper:
 
 def _font_for(text: str, bold: bool) -> str:
     """Returns the name of a font that has every character of the text, or raises `LumiboardError`."""
-    font = _embedded_font("LiberationSans-Bold" if bold else "LiberationSans-Regular")
     chars = text.replace("\n", "")
-    # ReportLab would print the letters of a right-to-left script backwards.
-    missing = [char for char in chars if ord(char) not in font.face.charToGlyph or bidirectional(char) == "R"]
-    if not missing:
-        return str(font.fontName)
-    # A game may draw with symbols such as ★, which ReportLab adds to Helvetica alone.
+    # ReportLab adds symbols such as ★ to Helvetica alone.
     helvetica = getFont("Helvetica-Bold" if bold else "Helvetica")
     encodings = [each.encName for each in (helvetica, *helvetica.substitutionFonts)]
     if all(any(char.encode(encoding, "ignore") for encoding in encodings) for char in chars):
         return str(helvetica.fontName)
-    raise LumiboardError(
-        f"The text {text!r:.120} cannot be printed, since the kit's font has no {missing[0]!r}. "
-        "Write it in Latin, Greek or Cyrillic letters."
-    )
+    noto = _noto_sans(bold)
+    # ReportLab would print the letters of a right-to-left script backwards.
+    missing = [char for char in chars if ord(char) not in noto.face.charToGlyph or bidirectional(char) == "R"]
+    if missing:
+        raise LumiboardError(
+            f"The text {text!r:.120} cannot be printed, since the kit's font has no {missing[0]!r}. "
+            "Write it in Latin, Greek or Cyrillic letters."
+        )
+    return str(noto.fontName)
 
 
 @cache
-def _embedded_font(name: str) -> TTFont:
-    font = TTFont(name, Path(__file__).parent / "data" / f"{name}.ttf")
+def _noto_sans(bold: bool) -> TTFont:
+    name = "notosbo" if bold else "notos"
+    font = TTFont(name, BytesIO(pymupdf_fonts.myfont(name)))
     registerFont(font)
     return font
 

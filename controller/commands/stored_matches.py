@@ -1,4 +1,4 @@
-"""What the record's commands share: how they find a board's record, and how they name its players."""
+"""Finds a board's stored matches for the commands that read or restore them, and names their players."""
 
 import os
 import sys
