@@ -27,7 +27,7 @@ def at_rest(
     """Returns the percent of a core and the megabytes that `play` uses while it waits for a move."""
     folder.mkdir(parents=True, exist_ok=True)
     config = folder / "config.toml"
-    config.write_text("[lights]\nsleep_after_s = 1" if is_asleep else "")
+    config.write_text("[lights]\nsleep_after_s = 1" if is_asleep else "[lights]")
     with Play(
         folder, "--players", 4, "--sensors", sensors, "--config", config, command=version.command()
     ) as play:
