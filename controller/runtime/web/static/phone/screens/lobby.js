@@ -66,7 +66,8 @@ function gameOptions(scene, configure) {
   return Object.entries(scene.setup.games[scene.state.game].options).map(([option, values]) => {
     const options = values.map((value) => [value, menuWord(value, [option], scene)]);
     const choose = configure((value) => ({ options: { [option]: value } }));
-    return field(menuWord(option, [], scene), options, scene.state.options[option], choose);
+    // A table that an earlier version stored may lack a newer option.
+    return field(menuWord(option, [], scene), options, scene.state.options[option] ?? values[0], choose);
   });
 }
 
