@@ -11,7 +11,7 @@ import msgspec
 import typer
 
 from benchmarks.harness.mqtt import Client
-from benchmarks.harness.play import Play
+from benchmarks.harness.play import Play, wait_for
 from benchmarks.harness.record import stored_match
 from engine import Match
 
@@ -52,6 +52,9 @@ def kill_often(folder: Path, kills: int, seed: int = 0) -> Outcome:
             if number != before[0] or actions[: len(before[1])] != before[1]:
                 faults.append(f"kill {kill}: match {before[0]} did not go on from where it was")
         before = number, match.actions(), match.state.actor is None
+    # A board that is stuck publishes nothing, and so would lose nothing.
+    with play, Client(play) as watcher:
+        wait_for(lambda: watcher.state["stage"] == "over", "the last match to end")
     return Outcome(checked, faults)
 
 

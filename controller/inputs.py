@@ -1,6 +1,7 @@
 """All that can reach the table. Other threads only put these on its queue."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from controller.payloads import Via
@@ -42,7 +43,9 @@ class Request(NamedTuple):
     op: Op
 
 
-class Reconnected(NamedTuple):
+# An input with no fields is no tuple, since an empty tuple is false.
+@dataclass(frozen=True)
+class Reconnected:
     """The broker is back and may have forgotten everything."""
 
 
@@ -52,7 +55,8 @@ class Brightness(NamedTuple):
     percent: int
 
 
-class Carried(NamedTuple):
+@dataclass(frozen=True)
+class Carried:
     """A simulated hand has put every piece in its place, seen or unseen."""
 
 

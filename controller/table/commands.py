@@ -1,6 +1,7 @@
 """What a handler can ask the loop to do. A command is only a value: `Table._commit` carries it out."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Literal, NamedTuple
 
@@ -90,11 +91,13 @@ class Reply(NamedTuple):
     sends_view: bool = False
 
 
-class ShowAddress(NamedTuple):
+@dataclass(frozen=True)
+class ShowAddress:
     """Shows on the lights where phones join."""
 
 
-class SwitchOff(NamedTuple):
+@dataclass(frozen=True)
+class SwitchOff:
     """Switches the board off. Every change is already on the disk."""
 
 

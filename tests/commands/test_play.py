@@ -50,14 +50,19 @@ def test_a_signal_stops_it_cleanly_and_the_match_goes_on_later(tmp_path, how):
 
 
 @pytest.mark.parametrize("sensors", ["reed", "hall"])
-def test_recorded_readings_replay_to_the_same_actions(tmp_path, sensors):
-    options = "--players", 2, "--bots", 2, "--pace", 0, "--sensors", sensors, "--exit-when-over", "--seed", 1
+def test_bots_finish_a_race_over_blocks_and_its_readings_replay_to_the_same_actions(tmp_path, sensors):
+    options = "--players", 2, "--bots", 2, "--pace", 0, "--sensors", sensors, "--exit-when-over", "--seed", 3
     with Play(tmp_path, *options, "--record", tmp_path / "readings") as play:
         assert play.wait() == 0
     exported = map(json.loads, lumiboard("export", "--data-dir", play.data_dir).stdout.splitlines())
     replayed = json.loads(lumiboard("readings", tmp_path / "readings").stdout)
     made = [line["action"] for line in exported if line.get("by", "chance") != "chance"]
     assert [step["action"] for step in replayed["actions"]] == made
+    # No reed sees a pawn land on a block, so the simulator's hand must say that it has.
+    blocks, moves = (
+        {each.split()[-1] for each in made if each.startswith(verb)} for verb in ("block", "move")
+    )
+    assert blocks & moves
 
 
 def test_a_path_that_the_system_refuses_is_named():
