@@ -46,6 +46,8 @@ def test_gomoku_with_rules_alone_is_played_to_its_end(tmp_path, open_page, brisk
                 phone.tap(square)
                 expect(phone.page.locator(".confirm")).to_have_text(f"Place {square}")
                 if len(stones) == 6:
+                    # The table's own fields are not facts of the game.
+                    expect(phone.page.locator("body")).not_to_contain_text("Guided")
                     look(phone.page, "phone-gomoku")
                     look(hands.page, "simulator-gomoku")
                 phone.confirm()

@@ -10,7 +10,7 @@ import { board } from "./board.js";
 import * as dock from "./controls.js";
 import * as wording from "./wording.js";
 
-const TABLE_FIELDS = new Set("seq stage game match options seats real_die coach ready turn round winners tabletop".split(" "));
+const TABLE_FIELDS = new Set("seq stage game match options seats real_die coach ready turn round winners guided shelved tabletop".split(" "));
 const SEAT_FIELDS = new Set(["seq", "seat", "actions", "offers"]);
 const LONGEST_FACT = 60;
 
