@@ -52,12 +52,12 @@ def given_options(pairs: Sequence[str] | None = None, **aliases: str | None) -> 
     return _merged("--option", "KEY=VALUE", pairs, named)
 
 
-def _merged(flag: str, form: str, pairs: Sequence[str] | None, named: dict[str, str]) -> dict[str, str]:
+def _merged(name: str, form: str, pairs: Sequence[str] | None, named: dict[str, str]) -> dict[str, str]:
     for pair in pairs or ():
         key, _, value = (part.strip() for part in pair.partition("="))
         if not key or not value:
             raise LumiboardError(
-                f"{flag} cannot be {pair!r:.60}: write {form}. `lumiboard games` has the keys."
+                f"{name} cannot be {pair!r:.60}: write {form}. `lumiboard games` has the keys."
             )
         if named.setdefault(key, value) != value:
             raise LumiboardError(f"{key!r:.40} is given twice, with different values: keep one.")

@@ -10,7 +10,6 @@ from typing import Annotated, Any, NamedTuple
 import tomlkit
 import typer
 
-from controller.commands import stored_matches
 from controller.commands._spare_calibration import read_if_sound
 from controller.commands.backup import (
     CALIBRATION,
@@ -20,7 +19,17 @@ from controller.commands.backup import (
     read_settings,
     warn_of_bad_game_files,
 )
-from controller.commands.stored_matches import Board, ConfigFile, DataDir, data_folder, warn
+from controller.commands.stored_matches import (
+    Board,
+    ConfigFile,
+    DataDir,
+    config_in_use,
+    counted,
+    data_folder,
+    finish_restore,
+    take_in_restored,
+    warn,
+)
 from controller.storage.backups import MAX_BYTES, Backup, open_backup, stage_record
 from controller.storage.folder import DataFolder
 from controller.storage.schema import cause_of
@@ -45,7 +54,7 @@ def command(
     config_file: ConfigFile = None,
 ) -> None:
     """Put a backup in place. What was there is kept, and a board that is playing is not interrupted."""
-    config_file = stored_matches.config_in_use(data_dir, board, config_file)
+    config_file = config_in_use(data_dir, board, config_file)
     with open_backup(file) as backup:
         saved, fault = backup.files.get(CONFIG), ""
         try:
@@ -62,10 +71,10 @@ def command(
         elif settings is not None:
             files = _settings_files(backup, settings, target, folder.path)
         lines = _put_in_place(backup, folder, files, _calibration(backup, folder))
-    if unfinished := stored_matches.finish_restore(folder.path):
+    if unfinished := finish_restore(folder.path):
         raise LumiboardError(printable(unfinished))
-    notice, matches = stored_matches.take_in_restored(folder.path), backup.record.snapshot.tally.count
-    lines.append(f"Restored {stored_matches.counted(matches)} in {folder.path}. {notice}".strip())
+    notice, matches = take_in_restored(folder.path), backup.record.snapshot.tally.count
+    lines.append(f"Restored {counted(matches)} in {folder.path}. {notice}".strip())
     if saved and config_file is None:
         lines.append(f"To use the settings, give --config {target}.")
     print(*map(printable, lines), sep="\n")

@@ -7,9 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from controller.commands.flags import DEFAULT_CONFIG
+from controller.commands.flags import DEFAULT_CONFIG, flag
 from controller.config import Config, load_config, with_value
 from controller.model.names import printable_name
 from controller.model.records import StoredMatch
@@ -23,12 +21,9 @@ from engine.textfile import printable
 
 MAX_NUMBER = 2**53
 
-DataDir = Annotated[str | None, typer.Option(metavar="FOLDER", help="As given to play.", show_default=False)]
-Board = Annotated[str | None, typer.Option(metavar="ID", help="As given to play.", show_default=False)]
-ConfigFile = Annotated[
-    Path | None,
-    typer.Option("--config", metavar="FILE", help="As given to run.", show_default=False, readable=False),
-]
+DataDir = Annotated[str | None, flag("As given to play.", "FOLDER")]
+Board = Annotated[str | None, flag("As given to play.", "ID")]
+ConfigFile = Annotated[Path | None, flag("As given to run.", "FILE", "--config")]
 
 
 def config_in_use(data_dir: str | None, board: str | None, config_file: Path | None) -> Path | None:

@@ -1,7 +1,7 @@
 """Loads the game that a lobby would start, and the match that it would resume. Both can take seconds."""
 
-from collections.abc import Hashable, Mapping
-from contextlib import suppress
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -61,13 +61,22 @@ class Games:
 
 def read_match(store: Store, number: int, status: str) -> StoredMatch:
     """Returns the stored match with that number, and refuses one with another status."""
-    try:
+    with refused_if_damaged():
         stored = store.archive.match(number)
-    except StorageError as error:
-        raise RefusalError("storage", "The board cannot read its record.") from error
     if stored is None or stored.summary.status != status:
         raise RefusalError("no_such_match", f"No {status} match has that number.")
     return stored
+
+
+@contextmanager
+def refused_if_damaged() -> Iterator[None]:
+    """Refuses the request in hand if the record cannot be read, or a stored match does not replay."""
+    try:
+        yield
+    except StorageError as error:
+        raise RefusalError("storage", "The board cannot read its record.") from error
+    except LumiboardError as error:
+        raise RefusalError("storage", "That match does not replay: its record is damaged.") from error
 
 
 def _key(lobby: TableRecord) -> Hashable:

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from controller.commands.bringup.findings import CheckResult, check_data_dir
-from controller.commands.flags import DEFAULT_CONFIG
+from controller.commands.flags import DEFAULT_CONFIG, flag
 from controller.config import Config, load_config
 from controller.inputs import SensorKind
 from engine.errors import LumiboardError
@@ -22,10 +22,7 @@ from firmware_bridge import FIRMWARE
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red", "skipped": "dim"}
 _INDENT = 22
 
-ConfigFile = Annotated[
-    Path | None,
-    typer.Option("--config", metavar="FILE", help=f"The settings, if not {DEFAULT_CONFIG}.", readable=False),
-]
+ConfigFile = Annotated[Path | None, flag(f"The settings, if not {DEFAULT_CONFIG}.", "FILE", "--config")]
 Simulate = Annotated[SensorKind | None, typer.Option(help="Use a simulated board, and simulated hands.")]
 Faults = Annotated[
     list[str] | None,

@@ -1,7 +1,6 @@
 """Finished matches, for phones to look through. No other match is ever opened to them."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -15,11 +14,11 @@ from controller.model.refusal import RefusalError, refused_if_failing
 from controller.model.seat_history import names_at
 from controller.payloads import EventPayload, ReplayStep
 from controller.present.descriptions import tabletop_of, tiles_of
-from controller.storage import StorageError, Store
+from controller.storage import Store
 from controller.storage.standings import Standings
-from controller.table.games import read_match
+from controller.table.games import read_match, refused_if_damaged
 from controller.table.slow_work import SlowWork
-from engine import LumiboardError, Match
+from engine import Match
 
 HISTORY_LENGTH = 50
 
@@ -48,7 +47,12 @@ class History:
 
     def _encoded(self, key: tuple[str, int], read: Callable[[], Any]) -> Raw:
         """Returns the result as JSON, so that answering again costs the table nothing."""
-        return self._slow_work.result("answers", key, _refusing_damage()(lambda: Raw(encode(read()))))
+
+        def read_as_json() -> Raw:
+            with refused_if_damaged():
+                return Raw(encode(read()))
+
+        return self._slow_work.result("answers", key, read_as_json)
 
     def _review(self, number: int) -> Any:
         stored = read_match(self._store, number, "finished")
@@ -61,21 +65,11 @@ class History:
     def _replay(self, number: int) -> tuple[StoredMatch, list[Match]]:
         """Returns the match as it stood at its start and after each action."""
         stored = read_match(self._store, number, "finished")
-        with _refusing_damage(), refused_if_failing(stored.summary.game, "replays"):
+        with refused_if_damaged(), refused_if_failing(stored.summary.game, "replays"):
             steps = [stored.start()]
             for action in stored.actions:
                 steps.append(steps[-1].play(action))
         return stored, steps
-
-
-@contextmanager
-def _refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except StorageError as error:
-        raise RefusalError("storage", "The board cannot read its record.") from error
-    except LumiboardError as error:
-        raise RefusalError("storage", "That match does not replay: its record is damaged.") from error
 
 
 def _step(stored: StoredMatch, steps: list[Match], step: int) -> ReplayStep:

@@ -40,10 +40,10 @@ def entries(table: object, names: tuple[str, ...], required: tuple[str, ...] = (
     """Returns a table by its proper names, whatever their letter case, hyphens and spaces."""
     if not isinstance(table, Mapping):
         raise LumiboardError(f"Expected a table of {', '.join(names)}, not {table!r:.40}.")
-    proper = {name.replace("_", ""): name for name in names}
+    proper = {_squeezed(name): name for name in names}
     found = {}
     for written, value in table.items():
-        name = proper.get(re.sub(r"[\s_-]", "", str(written).lower()))
+        name = proper.get(_squeezed(str(written)))
         if name is None:
             raise LumiboardError(f"{written!r:.40} is unknown: the names are {', '.join(names)}.")
         if name in found:
@@ -53,6 +53,11 @@ def entries(table: object, names: tuple[str, ...], required: tuple[str, ...] = (
         if name not in found:
             raise LumiboardError(f"{name} is missing: give each of {', '.join(required)}.")
     return found
+
+
+def _squeezed(name: str) -> str:
+    """Returns a name in lower case with no spaces, hyphens or underscores, to compare its spellings."""
+    return re.sub(r"[\s_-]", "", name.lower())
 
 
 def whole(value: object, name: str, least: int, most: int) -> int:
@@ -152,7 +157,7 @@ def check_card(word: str, table: object) -> Card:
 
 def _one_of(value: object, field: str, words: tuple[T, ...]) -> T:
     for word in words:
-        if isinstance(value, str) and re.sub(r"[\s_-]", "", value.lower()) == word.replace("_", ""):
+        if isinstance(value, str) and _squeezed(value) == _squeezed(word):
             return word
     otherwise = ", or leave it out for a card that acts at once" if field == "keep" else ""
     raise LumiboardError(f"{field} cannot be {value!r:.40}: choose among {', '.join(words)}{otherwise}.")
@@ -218,11 +223,11 @@ def check_cards(table: object, built_in: Cards) -> tuple[Deck, Cards]:
     """Returns the count and the definition of each card in a deck's table."""
     if not isinstance(table, Mapping) or len(table) > MAX_KINDS:
         raise LumiboardError(f"A deck is a table of at most {MAX_KINDS} kinds of card.")
-    spellings = {word.replace("_", ""): word for word in built_in}
+    spellings = {_squeezed(word): word for word in built_in}
     counts, cards = {}, dict(built_in)
     for written, entry in table.items():
         word = _card_id(written)
-        word = spellings.get(word.replace("_", ""), word)
+        word = spellings.get(_squeezed(word), word)
         if word in counts:
             raise LumiboardError(f"{word} is given twice: keep one.")
         if isinstance(entry, Mapping):
