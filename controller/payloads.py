@@ -385,6 +385,7 @@ ErrorCode = Literal[
     "malformed",
     "bad_client_id",
     "private_off",
+    "needs_tls",
     "busy",
     "not_seated",
     "no_such_seat",
