@@ -24,7 +24,7 @@ TARGETS = {"board": 150, "real": 280}
 _CORNERS = {"red": "A1", "green": "P1", "blue": "P16", "yellow": "A16"}
 _SPARE = Piece("block", "2")
 _TAP_MS = 350
-_LOOK_MS = 4000
+_LOOK_MS = 5000
 
 
 class _CountingBench(Bench):
@@ -60,6 +60,7 @@ class Family:
         bot = bench.match.game.bot("greedy", self._rng)
         while (state := bench.match.state).actor:
             bench.wait(800)
+            self._look()
             self._player.follow_lights()
             self._look()
             is_die = bench.table.prompt.code == "die"

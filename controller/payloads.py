@@ -40,6 +40,7 @@ class Status(Struct, frozen=True, omit_defaults=True):
     version: str
     sensors: PartHealth | None = None
     lights: PartHealth | None = None
+    buttons: PartHealth | None = None
     storage: PartHealth | None = None
     broker: PartHealth | None = None
     masked: list[str] | None = None
@@ -205,9 +206,9 @@ class EventPayload(Struct, frozen=True):
     Besides the game's own codes there are: `match_started` (game), `joined` (seat, name),
     `renamed` (seat, name, was),
     `seat_changed` (seat, holder, level), `undone` (seat, action), `abandon_voted` (seat, agree),
-    `abandoned`, `shelve_voted` (seat, agree), `shelved` (match), `resumed` (match, game),
+    `abandoned` (match), `shelve_voted` (seat, agree), `shelved` (match), `resumed` (match, game),
     `bot_failed` (seat, level), `game_failed` (game), `masked` (squares) and `unmasked`.
-    A vote's event also has `needs_board` when phones alone cannot carry it. Only the log has `log_cut`
+    With `agree` false, the vote has ended: that seat has refused it, or played on. Only the log has `log_cut`
     (events), in place of those that it leaves out.
     """
 
@@ -304,37 +305,40 @@ class Answer(Struct, frozen=True):
     price: Price | None = None
 
 
-class Claim(Struct, frozen=True, omit_defaults=True):
-    """A phone asks for a seat that is taken. Holding OK grants it."""
+class Claim(Struct, frozen=True):
+    """A phone asks for a seat, or to resume a match, and the table must grant that."""
 
-    seat: str
+    seat: str | None
+    """None only with `match`."""
     name: str
-    is_automatic: bool = False
-    """The board has no buttons: it is granted in time, unless the seat's own phone sends any request."""
+    """As the asker gave it."""
+    needs_code: bool = False
+    """The board has no buttons, so the asker types the code that the lights show. Else someone holds OK."""
+    match: int | None = None
+    """The stored match that would be resumed."""
 
 
 class ClaimNews(Struct, frozen=True):
-    """How a claim stands, for the phone that asked and the phone that held the seat."""
+    """How a claim stands, for the phone that asked, and for the seat's present or last phone."""
 
     id: int
     """The same in all the news of one claim."""
-    seat: str
+    seat: str | None
     name: str
     """The asker's."""
     is_mine: bool
     """This client is the asker."""
     status: ClaimStatus
+    match: int | None = None
 
 
 class Vote(Struct, frozen=True):
-    """A vote to end the match that has not been carried yet."""
+    """An open vote to take the match off the table."""
 
     motion: Motion
     agreed: tuple[str, ...]
     awaited: tuple[str, ...]
-    """The other seats that people play. One that stays silent for two minutes is not waited for."""
-    needs_board: bool
-    """Someone plays without a phone, so only the table menu can end the match."""
+    """The other seats whose phones are there."""
 
 
 PromptCode = Literal[
@@ -349,6 +353,7 @@ PromptCode = Literal[
     "question",  # the sensors cannot tell which of `menu.options` happened
     "fix",  # pieces are not where they should be: see `fixes`
     "menu",  # the table menu is open
+    "look",  # `seat` has drawn a secret: it may hold Next to look, and then OK hands the turn over
     "peek",  # `seat` is looking at its secrets: look away
     "outage",  # the sensors are not answering: see `detail`
     "storage",  # the record cannot be written: see `detail`
@@ -376,6 +381,11 @@ class Prompt(Struct, frozen=True):
     answers: tuple[Answer, ...] = ()
     """Whose action each of a question's options is, and its price."""
     votes: tuple[Vote, ...] = ()
+    """There is at most one."""
+    away: tuple[str, ...] = ()
+    """The people's seats that nobody is there to play. Any seated phone can give them to a bot."""
+    seating: dict[str, SeatInfo] = {}
+    """While the menu is on a match to resume, who would sit where."""
 
 
 ErrorCode = Literal[
@@ -393,6 +403,8 @@ ErrorCode = Literal[
     "name_taken",
     "already_seated",
     "approval_needed",
+    "wrong_code",
+    "too_many_codes",
     "stale",
     "not_your_turn",
     "not_ready",
@@ -432,7 +444,21 @@ class SeatView(Struct, frozen=True):
     offers: list[OfferInfo] = []
     """Those of `actions` that pieces or buttons can make. It is left out when there are none."""
     seat_claim: ClaimNews | None = None
-    """The latest claim by this client or for its seat, until five minutes after its end. Else left out."""
+    """The table's latest claim, for five minutes, if it is this client's or for its seat. Else left out."""
+
+
+class SeatingPlan(Struct, frozen=True):
+    """Who would sit where if a stored match were resumed now."""
+
+    seats: dict[str, SeatInfo]
+    seat: str | None
+    """The one that this client would have."""
+    needs_grant: bool
+    """This client has no seat in that match, so the table must agree."""
+    phoneless: list[str]
+    """The seats whose players would have to ask the table for them."""
+    unseated: list[str]
+    """The lobby's seats whose phones would be left with none."""
 
 
 class ReplayStep(Struct, frozen=True):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 Word = Annotated[str, Meta(max_length=64)]
+_Name = Annotated[str, Meta(max_length=200)]
 RequestId = Word | int | None
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 BotLevel = Literal["random", "greedy", "expert"]
@@ -21,13 +22,19 @@ class Join(_Op, tag="join", frozen=True):
     """Take a seat, or rename your own. Without `seat`, the first open one."""
 
     seat: Word | None = None
-    name: Annotated[str, Meta(max_length=200)] = ""
+    name: _Name = ""
     ask: bool = True
-    """Whether to ask the table for the seat if it is taken. If not, that is only a refusal."""
+    """Whether to ask the table for the seat if it must be granted. If not, that is only a refusal."""
+    code: Word = ""
+    """On a board with no buttons, completes that request with the code that the lights show."""
 
 
 class Withdraw(_Op, tag="withdraw", frozen=True):
     """Stop asking for a seat."""
+
+
+class Refuse(_Op, tag="refuse", frozen=True):
+    """Turn down the request for the seat that you hold, or were the last to hold."""
 
 
 class Act(_Op, tag="act", frozen=True):
@@ -48,7 +55,7 @@ class Leave(_Op, tag="leave", frozen=True):
 
 
 class Configure(_Op, tag="configure", frozen=True):
-    """Change the lobby. What is left out stays as it is."""
+    """Change the lobby. What is left out stays as it is. A match lets only `seats` give a seat to a bot."""
 
     game: Word | None = None
     players: int | None = None
@@ -74,21 +81,32 @@ class OpenLobby(_Op, tag="lobby", frozen=True):
 
 
 class Abandon(_Op, tag="abandon", frozen=True):
-    """Vote to abandon the match, or withdraw the vote."""
+    """Vote to abandon the match, or refuse, which ends the vote."""
 
     agree: bool = True
 
 
 class Shelve(_Op, tag="shelve", frozen=True):
-    """Vote to put the match aside for another day, or withdraw the vote."""
+    """Vote to put the match aside for another day, or refuse, which ends the vote."""
 
     agree: bool = True
 
 
 class Resume(_Op, tag="resume", frozen=True):
-    """From the lobby, take up a shelved match. It needs a seat, in the lobby or in that match."""
+    """From the lobby, take up a shelved or abandoned match. With no seat in it, this asks the table."""
 
     match: Count
+    name: _Name = ""
+    """The grant also gives you the seat that has this name. By default, it is your name in the lobby."""
+    code: Word = ""
+    """As for `join`."""
+
+
+class Seating(_Op, tag="seating", frozen=True):
+    """Who would sit where after a `resume` with these fields. The result is a `SeatingPlan`."""
+
+    match: Count
+    name: _Name = ""
 
 
 class Log(_Op, tag="log", frozen=True):
@@ -109,7 +127,10 @@ class Hint(_Op, tag="hint", frozen=True):
 
 
 class History(_Op, tag="history", frozen=True):
-    """The latest finished matches. The result is a list of `MatchSummary`."""
+    """The latest matches that were finished or abandoned. The result is a list of `MatchSummary`."""
+
+    before: Count | None = None
+    """Only matches with a lower number than this."""
 
 
 class Standings(_Op, tag="standings", frozen=True):
@@ -132,6 +153,7 @@ class Review(_Op, tag="review", frozen=True):
 Op = (
     Join
     | Withdraw
+    | Refuse
     | Act
     | Sync
     | Leave
@@ -142,6 +164,7 @@ Op = (
     | Abandon
     | Shelve
     | Resume
+    | Seating
     | Log
     | Why
     | Hint

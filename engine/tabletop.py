@@ -125,4 +125,4 @@ class TabletopHooks(NamedTuple):
     printed_cards: Callable[[Any], Sequence[Offer]] = lambda _: ()
     """Returns the cards that a pending draw could give, if the players draw from a printed deck."""
     dealing_events: Collection[str] = ()
-    """The codes of events that deal a secret to their `seat`, which is then invited to peek. Bots wait."""
+    """The codes of events that deal a secret to their `seat`, which is then invited to peek."""

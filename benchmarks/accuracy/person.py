@@ -51,6 +51,12 @@ class Person:
             self.press("ok")
         return True
 
+    def hand_over(self) -> None:
+        """Presses OK after drawing a card. It answers no question, so it is not among `presses`."""
+        self.wait(self._rng.randint(700, 1500))
+        self._bench.press("ok")
+        self.wait(self._rng.randint(700, 1500))
+
     def leave_menu(self) -> None:
         for _ in range(5):
             if self.prompt.menu and self.prompt.menu.cursor is not None:

@@ -256,6 +256,8 @@ class Turn:
             elif prompt.fixes and prompt.code != "over":
                 person.leave_menu()
                 person.obey(cues=2 if mishap == "two hands" else 1, drags=mishap == "dragging")
+            elif prompt.code == "look":
+                person.hand_over()
             elif person.wait(
                 self._pause_ms(waiting, mishap, idle_ms), lambda shown=prompt: person.prompt != shown
             ):

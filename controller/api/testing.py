@@ -21,8 +21,8 @@ def offers(bench: Bench) -> list[Offer]:
 def play_by_hand(bench: Bench, action: str) -> None:
     """Makes the action as a careful person would: with pieces if it puts one down, and else with buttons.
 
-    Afterwards it moves any pieces that the lights ask for. Raises `AssertionError` if the board does not
-    record that very action.
+    Afterwards it moves any pieces that the lights ask for, and hands the turn over if it has drawn a secret.
+    Raises `AssertionError` if the board does not record that very action.
     """
     offer = next((offer for offer in offers(bench) if offer.action == action), None)
     if offer is None:

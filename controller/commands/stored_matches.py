@@ -84,11 +84,8 @@ def finished_match(folder: Path, number: int | None) -> StoredMatch:
     """Returns a finished match, by default the latest. Any other would give away missions and hands."""
     where = printable(str(folder))
     with open_archive(folder) as archive:
-        if number is None:
-            latest = archive.latest(1, finished_only=True) if archive else []
-            if not latest:
-                raise LumiboardError(f"No match in {where} has finished. Play one, or give --data-dir.")
-            number = latest[0].match
+        if number is None and (number := archive.last_finished() if archive else None) is None:
+            raise LumiboardError(f"No match in {where} has finished. Play one, or give --data-dir.")
         stored = archive.match(number) if archive and number <= MAX_NUMBER else None
     if stored is None:
         raise LumiboardError(f"There is no match {number} in {where}: see `lumiboard history`.")

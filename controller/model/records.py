@@ -19,12 +19,14 @@ class SeatRecord(Struct, frozen=True, omit_defaults=True):
     name: str = ""
     level: str | None = None
     client: str | None = None
-    """The phone's secret."""
+    """The phone's secret. A phone's seat that has none waits for the table to grant it."""
     via: Via | None = None
     used: bool = False
-    """Someone has peeked or decided for this open seat, so it is the buttons' until the match ends."""
+    """This open seat is the buttons' until the match ends."""
     abandons: bool = False
     shelves: bool = False
+    since: int = 0
+    """The `seq` at which the phone sat down. A new name leaves it as it is."""
 
 
 class Errand(Struct, frozen=True):
@@ -88,6 +90,8 @@ class TableRecord(Struct, frozen=True):
     table_events: tuple[TableEvent, ...] = ()
     """The start of this match, and the latest of the table's events since."""
     table_events_dropped: int = 0
+    former_phones: dict[str, tuple[SeatRecord, ...]] = {}
+    """By seat, the phones that have held it in this match and left it, the latest last."""
 
 
 class Player(Struct, frozen=True):

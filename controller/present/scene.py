@@ -65,6 +65,8 @@ class _Shared:
     """The word of the menu that the table is set to now."""
     look: str | None
     """A seat that has yet to look at what it was dealt."""
+    stuck: Sequence[str]
+    """The buttons that have been down for too long."""
     may_tap: bool
     """A piece that is tapped on the board would move the menu's cursor."""
 
@@ -94,6 +96,10 @@ class Scene(_Shared):
     language: str
     peeker: str | None
     """The seat whose secrets are on show, or will be if Next stays down."""
+    claim_shown_at: int | None
+    """Since when the prompt's claim is to be shown. None while something else must be."""
+    claim_code: str
+    """What its asker must type. Speech is published, so only the lights may know it."""
     standing: frozenset[Square]
     """Where the sensors find a piece, whether or not it belongs there."""
 

@@ -32,6 +32,7 @@ class Player:
     def play(self, action: str) -> None:
         """Makes an action of the seat to decide, by piece if it has one and else by buttons."""
         bench = self._bench
+        self.hand_over()
         offers = bench.table.scene().offers
         offer = next(offer for offer in offers if offer.action == action)
         if offer.drop is None:
@@ -52,8 +53,15 @@ class Player:
                 break
         raise LostError(f"The board does not take `{action}`: it shows {bench.table.prompt}.")
 
+    def hand_over(self) -> None:
+        """Lets play go on, if the board is waiting for someone to look at a secret."""
+        if self._bench.table.prompt.code == "look":
+            self._bench.wait(self._bench.config.timing.ok_guard_ms)
+            self._bench.press("ok")
+
     def choose(self, *path: str) -> None:
         """Walks the button menu."""
+        self.hand_over()
         self._bench.wait(self._bench.config.timing.ok_guard_ms)
         for word in path:
             for _ in range(_MOST_TRIES):
@@ -70,6 +78,7 @@ class Player:
         for _ in range(_MOST_TRIES):
             prompt = bench.table.prompt
             if not prompt.fixes:
+                self.hand_over()
                 return
             for fix in prompt.fixes if prompt.default == "done" else prompt.fixes[:1]:
                 self._obey(fix)

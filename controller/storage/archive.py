@@ -1,10 +1,9 @@
 """Reads stored matches: from the board's own store on any thread, or from its folder while it plays."""
 
-import threading
 from collections.abc import Callable, Container, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
-from itertools import islice, takewhile
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -25,17 +24,26 @@ class Archive:
 
     def __init__(self, read_tally: Callable[[], Tally], read_match: Callable[[int], MatchRow]) -> None:
         self._read_tally, self._read_match = read_tally, read_match
-        self._candidates: list[int] = []
-        """The matches of `_candidates_of` that are not known to be abandoned, the oldest first."""
-        self._candidates_of = Tally()
-        self._candidates_lock = threading.Lock()
 
-    def latest(self, limit: int, *, finished_only: bool = False) -> list[MatchSummary]:
+    def latest(self, limit: int) -> list[MatchSummary]:
         """Returns up to `limit` matches, the newest first."""
-        if finished_only:
-            with self._candidates_lock:
-                return list(islice(self._finished(), limit))
         return [summary_of(self._read_match(n)) for n in islice(self._read_tally().numbers(), limit)]
+
+    def ended(self, limit: int, before: int | None = None) -> list[MatchSummary]:
+        """Returns up to `limit` finished or abandoned matches, numbered below `before`, the newest first."""
+        tally = self._read_tally()
+        shelved = set(tally.shelved)
+        rows = (
+            self._read_match(n)
+            for n in tally.numbers()
+            if n not in shelved and (before is None or n < before)
+        )
+        return [summary_of(row) for row in islice((row for row in rows if row.status != "playing"), limit)]
+
+    def last_finished(self) -> int | None:
+        return next(
+            (n for n in self._read_tally().numbers() if self._read_match(n).status == "finished"), None
+        )
 
     def all_but(self, known: Container[int]) -> list[MatchSummary]:
         """Returns the matches whose numbers are not among `known`, the newest first."""
@@ -49,21 +57,6 @@ class Archive:
             raise schema.newer_format(f"Match {number}", row.format, MATCH_FORMAT)
         setup = msgspec.json.decode(row.setup, type=dict[str, Any])
         return StoredMatch(summary_of(row), _players(row), setup, row.actions.splitlines(), row.table())
-
-    def _finished(self) -> Iterator[MatchSummary]:
-        """Yields the finished matches, the newest first, and never reads an abandoned one twice."""
-        tally, known, numbers = self._read_tally(), self._candidates_of, self._candidates
-        if tally.unused != known.unused:
-            known = Tally()
-            numbers.clear()
-        numbers += sorted(takewhile(lambda number: number > known.highest_match, tally.numbers()))
-        self._candidates_of = tally
-        for place in reversed(range(len(numbers))):
-            row = self._read_match(numbers[place])
-            if row.status == "abandoned":
-                del numbers[place]
-            elif row.status == "finished":
-                yield summary_of(row)
 
 
 def summary_of(row: MatchRow) -> MatchSummary:

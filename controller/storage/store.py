@@ -2,16 +2,18 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from types import MappingProxyType
 
 from filelock import BaseFileLock
 from msgspec.structs import replace
 
 from controller.model.records import MATCH_FORMAT, MatchStatus, TableRecord
 from controller.model.seat_history import players_of
+from controller.model.seating import with_clients
 from controller.payloads import MatchSummary
 from controller.storage import schema
 from controller.storage.archive import Archive, summary_of, with_latest_actions
@@ -34,9 +36,12 @@ class Store:
     """What was done about damage and what was lost, for the players to read."""
     notice_code: NoticeCode = ""
     shelved: tuple[MatchSummary, ...] = ()
-    """The matches that can be resumed, the newest first."""
+    """The matches on the shelf, the newest first."""
+    shelved_tables: Mapping[int, TableRecord] = MappingProxyType({})
     history_version = 0
-    """Changes whenever the finished matches may have."""
+    """Changes whenever the finished or the abandoned matches may have."""
+    revivals = 0
+    """How often an abandoned match has been resumed."""
 
     def __init__(self, folder: DataFolder | None) -> None:
         self.archive = Archive(self._read_tally, self._read_match)
@@ -123,7 +128,7 @@ class Store:
     def save(self, table: TableRecord, match: Match | None, *, shelve: bool = False) -> None:
         """Stores one change in one transaction, which is on the disk when this returns.
 
-        An unfinished match that leaves the table is abandoned, or with `shelve` kept to be resumed.
+        An unfinished match that leaves the table is abandoned, or with `shelve` put on the shelf.
         """
         with self._turn():
             if self._folder is None:
@@ -170,12 +175,25 @@ class Store:
             raise
         self._record, self._saved, self._unplayable = Record(snapshot, self._record.read_match), match, None
         has_finished = any(row.status == "finished" for row in rows)
-        self.history_version += has_finished
+        is_revived = table.match not in (old.match, *old.tally.shelved) and old.tally.has_match(
+            table.match or 0
+        )
+        self.revivals += is_revived
+        self.history_version += is_revived or any(row.status in ("finished", "abandoned") for row in rows)
         if tally.shelved != old.tally.shelved:
-            by_number = {summary.match: summary for summary in (*self.shelved, *map(summary_of, rows))}
-            self.shelved = tuple(by_number[number] for number in reversed(tally.shelved))
+            self._update_shelf(rows)
         if self._spares:
             self._spares.follow(snapshot, kept, rows, flush=has_finished or old.match != table.match)
+
+    def _update_shelf(self, rows: Iterable[MatchRow]) -> None:
+        """Describes the shelved matches again, given the rows of those that are new."""
+        summaries, tables = {each.match: each for each in self.shelved}, dict(self.shelved_tables)
+        for row in rows:
+            if table := row.table():
+                summaries[row.id], tables[row.id] = summary_of(row), table
+        numbers = self._record.snapshot.tally.shelved
+        self.shelved = tuple(summaries[number] for number in reversed(numbers))
+        self.shelved_tables = {number: tables[number] for number in numbers}
 
     def _changed_row(self, number: int, table: TableRecord, match: Match) -> list[MatchRow]:
         """Returns the match's own row, which changes at its start, at its end, and with its players."""
@@ -280,7 +298,7 @@ class Store:
     def _use(self, record: Record) -> None:
         self._actions, self._saved = ActionList(record.snapshot.actions), None
         self._record = record._replace(snapshot=record.snapshot._replace(actions=self._actions.actions))
-        self.shelved = tuple(map(summary_of, map(record.read_match, reversed(record.snapshot.tally.shelved))))
+        self._update_shelf(map(record.read_match, record.snapshot.tally.shelved))
         self.history_version += 1
 
     def _detach(self) -> None:
@@ -305,9 +323,9 @@ def _first_row(number: int, match: Match) -> MatchRow:
 
 
 def _updated(row: MatchRow, table: TableRecord, actions: Sequence[str], status: MatchStatus) -> MatchRow:
-    if status in ("finished", "abandoned"):
+    if status == "finished":
         # A phone's id still opens its seat in later matches.
-        table = replace(table, seats={seat: replace(held, client=None) for seat, held in table.seats.items()})
+        table = with_clients(table, lambda _: None)
     return row._replace(
         players=schema.as_json(players_of(table)),
         status=status,

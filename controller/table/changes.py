@@ -14,7 +14,7 @@ from controller.model.records import SeatRecord, TableRecord
 from controller.model.refusal import RefusalError
 from controller.present.speech import has_guide
 from controller.recognition import Proposal
-from controller.table.commands import Actor, Resume, Start, Update
+from controller.table.commands import Actor, Command, Resume, Start, Update
 from controller.table.situation import Situation
 from engine import CHANCE, IllegalActionError, MalformedActionError, Match, game_type
 from engine.protocol import Event
@@ -96,10 +96,10 @@ def undo_entry(situation: Situation, asked: Position) -> Update | None:
     return Update(situation.record, asked.match, [_undone(PastAction(asked, action))], "buttons")
 
 
-def close_seat(situation: Situation) -> Update | None:
-    """Gives an open seat to the buttons, once someone has peeked for it. None if it is not open."""
-    record = _closed(situation)
-    return None if record is situation.record else change(situation, record)
+def close_seat(situation: Situation, seat: str) -> list[Command]:
+    """Gives a seat to the buttons if it is open, once someone has peeked for it."""
+    record = seating.closed(situation.record, [seat])
+    return [] if record is situation.record else [change(situation, record)]
 
 
 def start(situation: Situation, *, guided: bool = False) -> Start:
@@ -120,7 +120,7 @@ def open_lobby(situation: Situation, events: Sequence[Event] = ()) -> Update:
 
 def abandon(situation: Situation) -> Update:
     playing(situation)
-    return open_lobby(situation, [Event("abandoned", {})])
+    return open_lobby(situation, [Event("abandoned", {"match": situation.record.match})])
 
 
 def shelve(situation: Situation) -> Update:
@@ -128,16 +128,17 @@ def shelve(situation: Situation) -> Update:
     return open_lobby(situation, [Event("shelved", {"match": situation.record.match})])._replace(shelves=True)
 
 
-def resume(situation: Situation, number: int, client: str | None = None) -> Resume:
-    """Takes up a shelved match. `client` is the phone that asks, if it has no seat in the lobby."""
+def resume(situation: Situation, number: int) -> Resume:
     if situation.position is not None:
-        raise RefusalError("wrong_stage", "A shelved match can be taken up only from the lobby.")
-    return Resume(number, client)
+        raise RefusalError("wrong_stage", "A match can be resumed only from the lobby.")
+    return Resume(number)
 
 
 def give_seat(situation: Situation, seat: str, held: SeatRecord, record: TableRecord | None = None) -> Update:
     record = record or situation.record
     seating.check_seat(record, seat)
+    if held.holder == "open" and situation.playing:
+        held = replace(held, used=True)  # Its secrets are dealt, so they are not for the quickest phone.
     if held.holder == "phone":
         event = Event("joined", {"seat": seat, "name": held.name})
     else:
@@ -150,7 +151,7 @@ def sit(situation: Situation, seat: str, phone: SeatRecord) -> Update:
     record = situation.record
     if old := seating.seat_of(record, phone.client or ""):
         record = seating.with_seat(record, old, SeatRecord())
-    return give_seat(situation, seat, phone, record)
+    return give_seat(situation, seat, replace(phone, since=record.seq), record)
 
 
 def mask(situation: Situation, squares: Iterable[Square]) -> Update:
@@ -176,7 +177,4 @@ def _undone(last: PastAction) -> Event:
 
 def _closed(situation: Situation) -> TableRecord:
     """Returns the record with the seat to decide closed to phones, if it was open."""
-    record, seat = situation.record, playing(situation).seat
-    if seat is None or seating.holder_of(record.seats[seat]) != "open":
-        return record
-    return seating.with_seat(record, seat, replace(record.seats[seat], used=True))
+    return seating.closed(situation.record, [playing(situation).public.turn])

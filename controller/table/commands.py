@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple
 
 from controller.inputs import Done, Request
 from controller.model.position import PastAction
-from controller.model.records import Errand, TableRecord
-from controller.payloads import Message, Via
+from controller.model.records import Errand, SeatRecord, TableRecord
+from controller.payloads import Message
 from controller.recognition import Proposal
-from controller.table.situation import Claims, Situation, Voters
+from controller.table.situation import SeatClaim, Situation
 from engine import Match
 from engine.protocol import Event
 from engine.squares import Square
@@ -35,11 +35,15 @@ class Update(NamedTuple):
     sets_up: bool = False
     """The board is to be cleared, and this match's pieces put on."""
     shelves: bool = False
-    """The match that leaves the table is kept for another day, and not abandoned."""
+    """The match that leaves the table goes on the shelf. Otherwise it is abandoned."""
     resumes: bool = False
-    """This match comes from the shelf, so its actions are not news."""
+    """This match comes from the record, so its actions are not news."""
     keeps_choices: bool = False
     """It is only a new name or a vote, so an action that was chosen before it still stands."""
+
+    @property
+    def is_persons_move(self) -> bool:
+        return self.by in ("hand", "buttons", "phone")
 
 
 class Start(NamedTuple):
@@ -49,11 +53,13 @@ class Start(NamedTuple):
 
 
 class Resume(NamedTuple):
-    """Puts a shelved match in the place of the lobby."""
+    """Puts a shelved or abandoned match in the place of the lobby."""
 
     match: int
-    client: str | None = None
-    """A phone that must have a seat in that match."""
+    granted: Mapping[str, SeatRecord] = {}
+    """Seats of that match that the table has granted to phones."""
+    closes_seats: bool = False
+    """Its open seats go to the buttons."""
 
 
 class SaveErrands(NamedTuple):
@@ -62,11 +68,10 @@ class SaveErrands(NamedTuple):
     errands: tuple[Errand, ...]
 
 
-class SetRoute(NamedTuple):
-    """Sends a seat's views the way that its phone last came. That is saved with the next change."""
+class Heard(NamedTuple):
+    """Notes that a phone is there, and which way its views must go. That is saved with the next change."""
 
-    seat: str
-    via: Via
+    phone: SeatRecord
 
 
 class Confirm(NamedTuple):
@@ -89,6 +94,11 @@ class Reply(NamedTuple):
 
     result: Any = None
     sends_view: bool = False
+
+
+@dataclass(frozen=True)
+class HandOver:
+    """Ends the board's wait for a player who has drawn a secret."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +127,7 @@ class Attempt(NamedTuple):
 
     handler: "Handler"
     asker: Asker = None
+    """None is whoever asked for the handler that returns this."""
 
 
 class Carry(NamedTuple):
@@ -131,17 +142,17 @@ Change = Update | Start | Resume
 Command = (
     Change
     | SaveErrands
-    | SetRoute
+    | Heard
     | Confirm
     | Remark
-    | Claims
-    | Voters
+    | SeatClaim
     | Reply
+    | HandOver
     | ShowAddress
     | SwitchOff
     | Job
 ) | Attempt
-"""`Claims` and `Voters` each take the place of the situation's own."""
+"""A `SeatClaim` takes the place of the situation's own."""
 Handler = Callable[[Situation], Iterable[Command]]
 """Decides what should happen, or raises `RefusalError`."""
 Effect = Message | Job | Carry | SwitchOff

@@ -8,6 +8,7 @@ from pathlib import Path
 from controller.config.table import GameSettings
 from controller.model.records import StoredMatch, TableRecord
 from controller.model.refusal import RefusalError, game_failed, refused_if_failing
+from controller.model.resuming import stored_table
 from controller.storage import StorageError, Store
 from controller.table.slow_work import SlowWork
 from engine import LumiboardError, Match, new_game
@@ -35,10 +36,15 @@ class Games:
             self._stand_ins[_key(lobby)] = self._make(lobby, {})
         return self._stand_ins[_key(lobby)]
 
-    def shelved(self, number: int) -> tuple[TableRecord, Match]:
-        """Returns a shelved match, with the table as it was then."""
-        load = partial(self._replay_shelved, number)
-        return self._slow_work.result("games", ("shelved", number), load, is_reusable=False)
+    def table_of(self, number: int) -> TableRecord:
+        """Returns the table of a shelved or abandoned match, as it was then."""
+        key, read = ("table", number, self._store.history_version), partial(self._read_unfinished, number)
+        return self._store.shelved_tables.get(number) or self._slow_work.result("answers", key, read)[0]
+
+    def to_resume(self, number: int) -> tuple[TableRecord, Match]:
+        """Returns that table, and the match itself."""
+        load = partial(self._replay_unfinished, number)
+        return self._slow_work.result("games", ("unfinished", number), load, is_reusable=False)
 
     def _make(self, lobby: TableRecord, files: Mapping[str, Path] | None = None) -> Game:
         with refused_if_failing(lobby.game, "game"):
@@ -48,24 +54,33 @@ class Games:
             except LumiboardError as error:
                 raise RefusalError("bad_setting", str(error)) from error
 
-    def _replay_shelved(self, number: int) -> tuple[TableRecord, Match]:
-        stored = read_match(self._store, number, "shelved")
-        if stored.table is None:
-            raise RefusalError("no_such_match", "No shelved match has that number.")
-        with refused_if_failing(stored.summary.game, "replays"):
-            try:
-                return stored.table, Match.replay(stored.start().game, stored.actions)
-            except LumiboardError as error:  # The game is not installed, or its rules have changed.
-                raise game_failed() from error
+    def _read_unfinished(self, number: int) -> tuple[TableRecord, StoredMatch]:
+        stored = read_match(self._store, number, "shelved", "abandoned")
+        with _refused_if_unplayable(stored):
+            return stored_table(stored), stored
+
+    def _replay_unfinished(self, number: int) -> tuple[TableRecord, Match]:
+        table, stored = self._read_unfinished(number)
+        with _refused_if_unplayable(stored):
+            return table, Match.replay(stored.start().game, stored.actions)
 
 
-def read_match(store: Store, number: int, status: str) -> StoredMatch:
+def read_match(store: Store, number: int, *statuses: str) -> StoredMatch:
     """Returns the stored match with that number, and refuses one with another status."""
     with refused_if_damaged():
         stored = store.archive.match(number)
-    if stored is None or stored.summary.status != status:
-        raise RefusalError("no_such_match", f"No {status} match has that number.")
+    if stored is None or stored.summary.status not in statuses:
+        raise RefusalError("no_such_match", f"No {' or '.join(statuses)} match has that number.")
     return stored
+
+
+@contextmanager
+def _refused_if_unplayable(stored: StoredMatch) -> Iterator[None]:
+    with refused_if_failing(stored.summary.game, "replays"):
+        try:
+            yield
+        except LumiboardError as error:  # The game is not installed, or its rules have changed.
+            raise game_failed() from error
 
 
 @contextmanager

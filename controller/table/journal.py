@@ -10,17 +10,16 @@ from controller.config import Config
 from controller.model import seating
 from controller.model.log import append_table_events
 from controller.model.position import PastAction, Position
-from controller.model.records import Errand, TableRecord
+from controller.model.records import Errand, SeatRecord, TableRecord
 from controller.model.refusal import RefusalError
+from controller.model.resuming import resumed_table
 from controller.model.seat_history import update_seat_history, with_default_seat_history
-from controller.payloads import Via
 from controller.recognition import LONG_AGO, Sight, Tracked, errands_after, errands_to_set_up
 from controller.storage import StorageError, Store
 from controller.table import changes
 from controller.table.commands import Change, Command, Resume, Start, Update
 from controller.table.games import Games
 from controller.table.situation import Situation
-from controller.table.slow_work import SlowWork
 from engine import Match
 from engine.protocol import Event, Game
 
@@ -63,16 +62,17 @@ class Journal:
     """In the lobby, the game that would start."""
     sight: Sight
 
-    def __init__(self, store: Store, config: Config, chance: Chance, slow_work: SlowWork) -> None:
+    def __init__(self, store: Store, config: Config, chance: Chance, games: Games) -> None:
         self.position: Position | None = None
         self.hand_move: PastAction | None = None
         self.choices_seq = 0
         self.acted_at = self.moved_at = LONG_AGO
+        self.heard_at: dict[str, int] = {}
         self.failure = ""
         self.retry_at: int | None = None
         self._must_shelve = False
         self._store, self._chance, self._kind = store, chance, config.sensors.kind
-        self._games = Games(config.game, store, slow_work)
+        self._games = games
 
     def take_up(self, record: TableRecord, match: Match | None) -> None:
         """Starts from what was stored, without saving."""
@@ -122,6 +122,12 @@ class Journal:
             self.acted_at = now
         if update.by == "hand":
             self.moved_at = now
+        # A phone that has just sat down is there, but those of a resumed match have yet to show it.
+        newly_heard = LONG_AGO if update.resumes else now
+        clients = {seat: held.client for seat, held in record.seats.items() if held.client}
+        self.heard_at = {client: self.heard_at.get(client, newly_heard) for client in clients.values()}
+        if update.is_persons_move and old and old.seat in clients:
+            self.heard_at[clients[old.seat]] = now
         known = match if update.resumes else old.match if old else None
         played = [event for step in position.match.since(known) for event in step.events] if position else []
         has_new_errands = any(errand not in old_record.errands for errand in errands)
@@ -132,8 +138,12 @@ class Journal:
         self._write(record, self.position, now)
         self.record = record
 
-    def set_route(self, seat: str, via: Via) -> None:
-        self.record = seating.with_seat(self.record, seat, replace(self.record.seats[seat], via=via))
+    def hear(self, phone: SeatRecord, now: int) -> None:
+        if phone.client and (seat := seating.seat_of(self.record, phone.client)):
+            self.record = seating.with_seat(
+                self.record, seat, replace(self.record.seats[seat], via=phone.via)
+            )
+            self.heard_at = self.heard_at | {phone.client: now}
 
     def retry_save(self, situation: Situation) -> list[Command]:
         """Tries the disk again, a while after it has failed."""
@@ -146,13 +156,14 @@ class Journal:
                 record = replace(record, match=self._store.next_match_number())
                 started = Event("match_started", {"game": record.game})
                 return Update(record, Match.start(self._games.to_play(record)), [started], sets_up=True)
-            case Resume(number, client):
-                then, match = self._games.shelved(number)
-                if client is not None and seating.seat_of(then, client) is None:
-                    raise RefusalError(
-                        "not_seated", "You have no seat, here or in that match: join one first."
-                    )
-                record = replace(seating.on_board_of(seating.without_votes(then), self.record), errands=())
+            case Resume(number, granted, closes_seats):
+                then, match = self._games.to_resume(number)
+                record = resumed_table(then, self.record)
+                seats = record.seats | {
+                    seat: replace(held, since=self.record.seq) for seat, held in granted.items()
+                }
+                record = seating.with_former_phones(replace(record, seats=seats), record.seats)
+                record = seating.closed(record, seats if closes_seats else ())
                 resumed = Event("resumed", {"match": number, "game": record.game})
                 return Update(record, match, [resumed], sets_up=True, resumes=True)
         return change
@@ -166,8 +177,9 @@ class Journal:
             old_seats, steps = record.seats, []
         length = match.length if match else 0
         if match:
+            record = seating.with_former_phones(record, old_seats)
             record = update_seat_history(record, old_seats, length, {step.last_actor for step in steps})
-        return append_table_events(record, update.events, length, seating.names_of(record))
+        return append_table_events(record, update.events, length - len(steps), seating.names_of(record))
 
     def _play_unchosen(self, record: TableRecord, position: Position) -> Position:
         """Plays what nobody has to choose, so that a roll is stored with the action that asked for it."""
@@ -221,4 +233,4 @@ class Journal:
 
 
 def _without_past(record: TableRecord) -> TableRecord:
-    return replace(record, tenures=(), table_events=(), table_events_dropped=0)
+    return replace(record, tenures=(), table_events=(), table_events_dropped=0, former_phones={})

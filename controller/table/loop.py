@@ -50,23 +50,25 @@ from controller.table.commands import (
     Confirm,
     Effect,
     Handler,
+    HandOver,
+    Heard,
     Job,
     Remark,
     Reply,
     Resume,
     SaveErrands,
-    SetRoute,
     ShowAddress,
     Start,
     SwitchOff,
     Update,
 )
+from controller.table.games import Games
 from controller.table.journal import Chance, Journal, Saved
 from controller.table.phones import claims, votes
 from controller.table.phones.requests import Phones
 from controller.table.pieces import Pieces, count_move
 from controller.table.presenter import Presenter
-from controller.table.situation import Claims, Situation, Voters
+from controller.table.situation import AWAY_MS, SeatClaim, Situation
 from controller.table.slow_work import NotReadyError, SlowWork
 from engine import LumiboardError, Match, plugins
 from engine.catalogue import is_available
@@ -97,13 +99,14 @@ class Table:
         self._now = 0
         self._deadline: int | None = None
         self._slow_work = SlowWork()
-        self._journal = Journal(store, config, chance or Chance(seed), self._slow_work)
+        games = Games(config.game, store, self._slow_work)
+        self._journal = Journal(store, config, chance or Chance(seed), games)
         self._pieces = Pieces(config, calibration)
         self._controls = Controls(config)
         self._bots = Bots(config.timing, seed)
         self._presenter = Presenter(config, store, wall_clock, phone_url)
-        self._phones = Phones(store, self._slow_work, self._presenter.log)
-        self._claims, self._voters = Claims(), Voters()
+        self._phones = Phones(store, self._slow_work, games, self._presenter.log)
+        self._claim: SeatClaim | None = None
 
     # The loop
 
@@ -113,12 +116,12 @@ class Table:
             self._step(handler)
         # After any of these has done something, all are asked again from the first.
         due: list[Handler] = [
+            claims.advance,  # One that has lost its point must not be granted.
             self._pieces.advance,  # The others read its verdict.
             self._controls.advance,  # A long press comes before a move that counts at the same instant.
             self._journal.retry_save,
             count_move,
             self._slow_work.advance,
-            claims.advance,
             votes.advance,
             self._let_bots_play,  # People go first.
             self._controls.update_menu,  # It offers what is left to choose.
@@ -179,22 +182,22 @@ class Table:
         request = asker if isinstance(asker, Request) else None
         match command:
             case Attempt():
-                self._step(*command)
+                self._step(command.handler, command.asker or asker)
             case Update() | Start() | Resume():
                 self._save(command, request)
             case SaveErrands(errands):
                 self._journal.save_errands(errands, self._now)
                 self._pieces.expect(self._situation)
-            case SetRoute(seat, via):
-                self._journal.set_route(seat, via)
+            case Heard(phone):
+                self._journal.hear(phone, self._now)
             case Confirm() | Remark():
                 self._pieces.tell(command, self._now)
-            case Claims():
-                self._claims = command
-            case Voters():
-                self._voters = command
+            case SeatClaim():
+                self._claim = command
             case Reply() if request:
                 self._presenter.reply(request, command, self._situation)
+            case HandOver():
+                self._controls.peeks.drawer = None
             case ShowAddress():
                 self._controls.show_notice(Prompt("address", detail=self._presenter.phone_url()), self._now)
             case SwitchOff():
@@ -205,11 +208,11 @@ class Table:
 
     def _save(self, change: Change, request: Request | None = None) -> None:
         """Changes the record. Nothing is published, lit or said until it is on the disk."""
+        change = votes.ended_by_move(change, self._situation)
         saved = self._journal.save(change, self._pieces.standing, self._now)
         self._pieces.expect(self._situation, saved)
         situation = self._situation
-        self._claims, self._voters = claims.after_change(situation), votes.after_change(situation, saved)
-        self._presenter.publish(self._situation, self._journal.game, saved, request)
+        self._presenter.publish(situation, self._journal.game, saved, request)
         is_at_the_board = saved.update.by in ("hand", "buttons")
         if (
             situation.position
@@ -235,8 +238,8 @@ class Table:
             situation.verdict.deadline,
             self._journal.retry_at,
             self._bots.deadline(situation),
-            claims.deadline(situation),
-            *votes.deadlines(situation),
+            situation.open_claim.ends(situation) if situation.open_claim else None,
+            *(at + AWAY_MS for at in situation.heard_at.values()),
             *self._controls.deadlines(situation),
         ]
         return min((time for time in times if time is not None and time > self._now), default=None)
@@ -250,6 +253,7 @@ class Table:
             record=journal.record,
             position=journal.position,
             shelved=() if journal.position else self._store.shelved,
+            shelved_tables=self._store.shelved_tables,
             choices_seq=journal.choices_seq,
             was_ready=self._presenter.was_ready,
             hand_move=journal.hand_move,
@@ -261,8 +265,10 @@ class Table:
             outage=self._pieces.outage,
             is_back_down=self._controls.is_back_down,
             is_loading=self._slow_work.keeps_buttons_waiting,
-            claims=self._claims,
-            voters=self._voters,
+            drawer=self._controls.peeks.drawer,
+            answered_at=self._presenter.answered_at,
+            claim=self._claim,
+            heard_at=journal.heard_at,
         )
 
     # What drives the loop

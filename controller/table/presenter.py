@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from msgspec.structs import replace
-
 from controller.config import Config
 from controller.inputs import Health, Request
 from controller.model import seating
@@ -17,12 +15,12 @@ from controller.present.speech import Narrator
 from controller.recognition import Tracked
 from controller.storage import Store
 from controller.table.board.controls import Controls
-from controller.table.board.prompts import code_for, prompt_for
+from controller.table.board.prompts import code_for, prompt_for, with_phones_business
 from controller.table.board.taps import may_tap
 from controller.table.commands import Effect, Reply
 from controller.table.journal import Saved
-from controller.table.phones import claims, votes
-from controller.table.situation import NewsForPhone, Situation
+from controller.table.phones import claims
+from controller.table.situation import SeatClaim, Situation
 from engine import Match
 from engine.protocol import Game
 
@@ -45,7 +43,7 @@ class Presenter:
         self._narrator = Narrator(config.speech, config.board.language)
         self._health = {"sensors": PartHealth(True), "lights": PartHealth(True)}
         self._prompt_at = 0
-        self._news_told: Mapping[str, NewsForPhone] = {}
+        self._claim_told: SeatClaim | None = None
         self._effects: list[Effect] = []
         self._holds_messages = False
 
@@ -68,21 +66,18 @@ class Presenter:
 
     def show(self, situation: Situation, game: Game, controls: Controls, standing: Sequence[Tracked]) -> None:
         """Presents what changes without a new `seq`: the prompt, the status, the scene and the speech."""
-        now, record, news = situation.now, situation.record, situation.claims.news
-        untold = {
-            client: each.via for client, each in news.items() if each is not self._news_told.get(client)
-        }
-        self._send_views(untold, situation)
-        self._news_told = news
+        now, record, claim = situation.now, situation.record, situation.claim
+        if claim and claim is not self._claim_told:
+            self._claim_told = claim
+            self._send_views(claim.phones, situation)
 
         prompt = controls.notice(now) or prompt_for(situation, controls.menus, controls.peeks.owner)
-        if open_votes := votes.open_votes(situation):
-            prompt = replace(prompt, votes=open_votes)
+        prompt = with_phones_business(prompt, situation)
         if prompt != self.prompt:
             self.prompt, self._prompt_at = prompt, now
         code = "record_unwritable" if situation.failure else self._store.notice_code
         storage = PartHealth(not situation.failure, situation.failure or self._store.notice, code)
-        health = self._health | {"storage": storage}
+        health = self._health | {"storage": storage, "buttons": _buttons_health(controls.stuck(now))}
         self.emit(self._publisher.prompt_and_status(prompt, health, record.masked, situation.brightness))
         self.scene = self._build_scene(situation, game, controls, standing)
         self.emit(self._narrator.follow(public_scene_of(self.scene, record), now))
@@ -121,6 +116,10 @@ class Presenter:
     @property
     def speech_due(self) -> int | None:
         return self._narrator.due
+
+    @property
+    def answered_at(self) -> int | None:
+        return self._narrator.answered_at
 
     def speak(self, now: int) -> None:
         """Lets out the next sentence, if its time has come."""
@@ -174,11 +173,22 @@ class Presenter:
             language=situation.config.board.language,
             waiting=code_for(situation._replace(outage=None, failure=""), menus),
             present=menus.cursor.present_word(situation) if self.prompt.menu else None,
-            peeker=controls.peeker(situation),
-            look=peeks.invited(situation),
+            peeker=peeks.named(situation.now),
+            look=controls.invited(situation),
+            stuck=controls.stuck(situation.now),
+            claim_shown_at=controls.claim_shown_at,
+            claim_code=situation.open_claim.code if situation.open_claim else "",
             may_tap=may_tap(situation),
             standing=frozenset(piece.square for piece in standing if piece.square),
             draws_pieces=not situation.has_sensors,
             has_buttons=situation.has_buttons,
             address=self.phone_url() if shows_address else "",
         )
+
+
+def _buttons_health(stuck: Sequence[str]) -> PartHealth:
+    if not stuck:
+        return PartHealth(True)
+    names = " and ".join(name.upper() if name == "ok" else name.title() for name in stuck)
+    detail = f"Stuck down, and ignored until free again: {names}. Check for something lying on the buttons."
+    return PartHealth(False, detail, f"{stuck[0]}_stuck")

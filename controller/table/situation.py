@@ -6,47 +6,38 @@ from typing import NamedTuple
 from controller.config import Config
 from controller.model.position import PastAction, Position
 from controller.model.records import SeatRecord, TableRecord
-from controller.payloads import ClaimNews, MatchSummary, Via
+from controller.payloads import ClaimStatus, MatchSummary, Via
 from controller.recognition import LONG_AGO, STOPS_PLAY, HandState, Sight, Verdict
 from engine import Match, game_type
 
+AWAY_MS = 120_000
+"""A phone is away once it has sent nothing for this long, and its player has made no move at the board."""
 
-class PendingClaim(NamedTuple):
-    """A phone's request for a seat that is taken, while it waits for its answer."""
 
-    seat: str
+class SeatClaim(NamedTuple):
+    """A phone's request that the table must grant. See `phones/claims.py`."""
+
     asker: SeatRecord
+    seat: str | None
+    match: int | None
+    """The stored match that it would resume."""
+    holder: SeatRecord | None
+    """The seat's present or last phone, which can refuse."""
+    code: str
+    """On a board with no buttons. Only the lights may show it."""
     since: int
     record: TableRecord
     """The table as it was when the phone asked."""
+    wrong_at: tuple[int, ...]
+    """When wrong codes were typed lately, for earlier claims too."""
+    status: ClaimStatus = "waiting"
 
+    @property
+    def phones(self) -> dict[str, Via | None]:
+        return {phone.client: phone.via for phone in (self.holder, self.asker) if phone and phone.client}
 
-class NewsForPhone(NamedTuple):
-    """What one phone is told about a claim, when that happened, and how the phone is reached."""
-
-    news: ClaimNews
-    at: int
-    via: Via | None
-
-
-class Claims(NamedTuple):
-    """The one claim that may be open, and how recent ones ended. See `phones/claims.py`."""
-
-    pending: PendingClaim | None = None
-    closed_until: int = LONG_AGO
-    """No claim is taken before this."""
-    news: Mapping[str, NewsForPhone] = {}
-    """By client, the oldest first."""
-
-
-class Voters(NamedTuple):
-    """Which seats are still there to vote. The votes themselves are in the record. See `phones/votes.py`."""
-
-    quiet_since: int | None = None
-    """When the open vote began, or when a person last played during it."""
-    heard_at: Mapping[str, int] = {}
-    may_want_match: frozenset[str] = frozenset()
-    """The seats that play at the board, where a vote is easily missed, or have played on through one."""
+    def ends(self, situation: "Situation") -> int:
+        return self.since + situation.config.timing.claim_ms
 
 
 class Situation(NamedTuple):
@@ -58,7 +49,8 @@ class Situation(NamedTuple):
     position: Position | None
     """None in the lobby."""
     shelved: tuple[MatchSummary, ...]
-    """The matches that this lobby can resume. Empty outside the lobby."""
+    """The matches on the shelf. Empty outside the lobby."""
+    shelved_tables: Mapping[int, TableRecord]
     choices_seq: int
     """The `seq` since which nothing but names and votes has changed."""
     was_ready: bool
@@ -78,8 +70,14 @@ class Situation(NamedTuple):
     is_back_down: bool
     is_loading: bool
     """Something that was chosen at the board waits for its game or its match to load."""
-    claims: Claims
-    voters: Voters
+    drawer: str | None
+    """The seat that has drawn a secret, until it hands the turn over."""
+    answered_at: int | None
+    """When the voice will have finished its answer to the last press, while it is giving one."""
+    claim: SeatClaim | None
+    """The latest, whether it is open or has ended."""
+    heard_at: Mapping[str, int]
+    """When each seated client was last known to be there."""
 
     @property
     def match(self) -> Match | None:
@@ -111,6 +109,33 @@ class Situation(NamedTuple):
     @property
     def board_may_decide(self) -> bool:
         return self.has_buttons and board_may_decide(self.record, self.playing)
+
+    @property
+    def open_claim(self) -> SeatClaim | None:
+        return self.claim if self.claim and self.claim.status == "waiting" else None
+
+    @property
+    def away(self) -> tuple[str, ...]:
+        """The seats whose phone is away and, in a match, those of people who have no means to play."""
+        return tuple(
+            seat
+            for seat, held in self.record.seats.items()
+            if (
+                self.now >= self.heard_at.get(held.client or "", LONG_AGO) + AWAY_MS
+                if held.holder == "phone"
+                else held.holder != "bot" and self.playing and not self.plays_at_the_board(seat)
+            )
+        )
+
+    def plays_at_the_board(self, seat: str | None) -> bool:
+        """Returns whether the seat is a person's who has no phone, and can do without."""
+        has_no_phone = seat in self.record.seats and self.record.seats[seat].holder in ("open", "buttons")
+        return has_no_phone and self.has_buttons and not game_type(self.record.game).needs_phones
+
+    @property
+    def is_move_under_way(self) -> bool:
+        state = self.verdict.state
+        return self.verdict.countdown is not None or state in (HandState.HESITATING, HandState.ASKING)
 
     @property
     def awaits_first_phone(self) -> bool:

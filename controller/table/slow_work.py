@@ -17,7 +17,7 @@ from controller.table.commands import Attempt, Command, Job, Lane
 from controller.table.situation import Situation
 
 _MOST_WAITING = {"answers": (16, 4), "games": (256, 64)}
-"""Requests in each lane: of all clients together, and of one."""
+"""Requests in each lane: of all clients with no seat together, and of any one client."""
 _RESULTS_KEPT = 16
 
 T = TypeVar("T")
@@ -108,7 +108,9 @@ class SlowWork:
         work, new = needed.work, _Waiting(needed.work, attempt, situation.record.match)
         clients = [each.client for each in self._waiting if each.client and each.work.lane == work.lane]
         most, most_each = _MOST_WAITING[work.lane]
-        if new.client and (len(clients) >= most or clients.count(new.client) >= most_each):
+        seated = {held.client for held in situation.record.seats.values()}
+        is_full = new.client not in seated and sum(client not in seated for client in clients) >= most
+        if new.client and (is_full or clients.count(new.client) >= most_each):
             raise RefusalError("busy", "The board is still working on earlier requests: ask again shortly.")
         is_under_way = any(each.work.key == work.key for each in self._waiting)
         self._waiting.append(new)

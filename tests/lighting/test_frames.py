@@ -58,7 +58,7 @@ def test_a_cue_on_a_covered_square_is_echoed_around_it():
 def test_a_peek_shows_the_key():
     bench = race()
     bench.post(Button("next", True))
-    bench.wait(1000)
+    bench.wait(4000)
     frames = film(bench)
     assert [square for square in NAMES if colours(frames, square) == {GOLD}] == ["N8"]
 

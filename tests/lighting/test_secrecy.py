@@ -26,9 +26,9 @@ def browse(bench, *buttons):
     return frames
 
 
-def peek(bench):
+def peek(bench, ms=2000):
     bench.post(Button("next", True))
-    frames = film(bench, 2000)
+    frames = film(bench, ms)
     bench.post(Button("next", False))
     return frames
 
@@ -36,7 +36,7 @@ def peek(bench):
 def test_the_races_lights_show_no_key_and_no_card_but_in_a_peek():
     def frames(key, card):
         bench = race(keys={"red": key, "blue": "C9"}, cards={"red": [card]})
-        peeked = peek(bench)
+        peeked = peek(bench, 5000)
         seen = film(bench, 500) + browse(bench, "back", "back", "next", "next", "back", "ok", "next", "next")
         bench.move("A1", "D1")
         return peeked, seen + film(bench, SETTLED)

@@ -15,7 +15,7 @@ from controller.storage import StorageError
 from engine import new_game
 from hw_sim import Piece
 from tests.lighting.reader import NEXT, OK
-from tests.support.tables import race, rolled
+from tests.support.tables import drawn, race, rolled
 
 BOTH = ("reed", "hall")
 BLOCKS = {"B2": 2, "E2": 4, "H3": 6, "K2": 3, "D4": 5, "L5": 2, "G7": 6, "M6": 3, "C9": 4, "J7": 5, "N8": 2}
@@ -337,6 +337,14 @@ WAITS = [
         "decide",
         "grant",
         ("phone", *digits("?"), OK),
+    ),
+    Wait("look", lambda k: drawn(k, blocks=BLOCKS), "look", "look or hand over", ("eye", NEXT, OK)),
+    Wait(
+        "stuck button",
+        lambda k: then(city(k), lambda b: b.post(Button("back", True)), 20_000),
+        "decide",
+        "free it",
+        ("no", *digits("back")),
     ),
     Wait("outage", lambda k: then(city(k), unplug), "outage", "plug in", ("outage", OK), kinds=("hall",)),
     Wait(

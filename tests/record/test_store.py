@@ -164,29 +164,33 @@ def test_the_shelf_and_the_history_version_follow_the_saves(tmp_path):
     fill(tmp_path, 2)
     match = long_match(20)
     with closing(Store.open(tmp_path)) as store:
-        version, (_, finished) = store.history_version, store.load()
+        _, finished = store.load()
         for number in (3, 4, 5, 3):
             store.save(table_for(match, number), match, shelve=True)
-        assert ([each.match for each in store.shelved], store.history_version) == ([5, 4], version)
-        assert [each.match for each in store.archive.latest(9, finished_only=True)] == [2, 1]
+        assert ([each.match for each in store.shelved], list(store.shelved_tables)) == ([5, 4], [4, 5])
+        assert [each.match for each in store.archive.ended(9)] == [2, 1]
+        version = store.history_version
         store.save(table_for(finished, 6), finished)
-        assert [each.match for each in store.archive.latest(9, finished_only=True)] == [6, 2, 1]
+        assert [(each.match, each.status) for each in store.archive.ended(2)] == [
+            (6, "finished"),
+            (3, "abandoned"),
+        ]
+        assert [each.match for each in store.archive.ended(9, before=3)] == [2, 1]
         assert store.history_version != version
         shelved = store.shelved
     with closing(Store.open(tmp_path)) as store:
         assert store.shelved == shelved
 
 
-def test_the_history_does_not_read_an_abandoned_match_again(tmp_path):
+def test_the_history_reads_no_more_matches_than_it_lists(tmp_path):
     fill(tmp_path, 1)
     match = long_match(20)
     with closing(Store.open(tmp_path)) as store:
-        for number in (2, 3, 4):
+        for number in (2, 3, 4, 5):
             store.save(table_for(match, number), match)
-        listed = store.archive.latest(9, finished_only=True)
         with closing(sqlite3.connect(tmp_path / "lumiboard.db")) as database, database:
-            database.execute("DELETE FROM matches WHERE status = 'abandoned'")
-        assert (store.archive.latest(9, finished_only=True), len(listed), store.notice) == (listed, 1, "")
+            database.execute("DELETE FROM matches WHERE id < 3")
+        assert ([each.match for each in store.archive.ended(2)], store.notice) == ([4, 3], "")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,11 @@
 """Phones at a bench."""
 
+from msgspec.structs import replace
+
 from benchmarks.harness.record import sensible_action
 from controller import requests as ops
+from controller.config import Config
+from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from tests.support.tables import published
 
@@ -32,9 +36,20 @@ def from_table_menu(bench, *path):
     Player(bench).choose(*path)
 
 
-def take_over(bench, client, seat, name=""):
-    assert refusal(bench, client, ops.Join(seat=seat, name=name)) == "approval_needed"
+def grant(bench):
+    """Someone reads the request on the lights, and holds OK."""
+    bench.wait(2000)
     bench.hold("ok")
+
+
+def without_buttons(game=None, **options):
+    config = replace(Config(), buttons=replace(Config().buttons, fitted=False))
+    return Bench("none", game, config=config, **options)
+
+
+def take_over(bench, client, seat, name=""):
+    if refusal(bench, client, ops.Join(seat=seat, name=name)) == "approval_needed":
+        grant(bench)
     assert view(bench, client)["seat"] == seat
 
 

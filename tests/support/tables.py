@@ -3,6 +3,7 @@
 import json
 
 from controller.simulator.bench import Bench
+from controller.simulator.players import Player
 from engine.quartier import game_from_position
 
 SETTLED = 4000
@@ -24,6 +25,18 @@ def rolled(kind="hall", die=3, **options):
     bench.press("ok")
     bench.wait(1000)
     return bench
+
+
+def drawn(kind="hall", bots=None, **position):
+    """Red has just drawn a card to keep, which ends its turn."""
+    for seed in range(50):
+        options = {"seed": seed, "bots": bots}
+        bench = race(kind, dice=[1], pawns={"red": "B5", "blue": "P16"}, bench=options, **position)
+        Player(bench).play("roll")
+        Player(bench).play("move C5")
+        if bench.public.players["red"].cards:
+            return bench
+    raise AssertionError("no seed draws a card to keep")
 
 
 def record(bench):

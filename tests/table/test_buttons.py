@@ -28,7 +28,7 @@ def test_the_lobby_chooses_players_and_starts(kind):
     player.choose("players", "2")
     player.choose("seat", "blue", "expert")
     player.choose("start")
-    assert holders(bench) == {"red": "open", "blue": "expert"}
+    assert holders(bench) == {"red": "buttons", "blue": "expert"}
     assert (bench.table.prompt.code, bench.table.wrong) == ("carry", ["A1", "P16"])
 
 
@@ -58,7 +58,7 @@ def test_back_leaves_a_menu_and_then_shows_the_scoreboard():
 def test_a_peek_lasts_as_long_as_next_is_held_and_is_never_published():
     bench = race(cards={"red": ["hack"]})
     bench.post(Button("next", True))
-    bench.wait(1000)
+    bench.wait(4000)
     assert (bench.table.scene().peek.key, bench.table.scene().peek.cards) == ("N8", ("hack",))
     bench.post(Button("next", False))
     assert bench.table.scene().peek is None

@@ -5,8 +5,25 @@ from msgspec.structs import replace
 
 from controller import requests as ops
 from controller.config import Config
+from controller.inputs import Button
+from controller.runtime.recording.playback import replay_readings
 from controller.simulator.bench import Bench
-from tests.support.seats import ADA, BOB, EVE, ZOE, refusal, seated, state, take_over, view
+from engine import new_game
+from tests.lighting.reader import Film, code_on_the_lights
+from tests.support.seats import (
+    ADA,
+    BOB,
+    EVE,
+    ZOE,
+    grant,
+    play_on,
+    refusal,
+    seated,
+    state,
+    take_over,
+    view,
+    without_buttons,
+)
 from tests.support.tables import published, race, record
 
 
@@ -23,7 +40,8 @@ def clients(bench):
 @pytest.mark.parametrize(
     ("answer", "status"),
     [
-        (lambda bench: bench.hold("ok"), "granted"),
+        (grant, "granted"),
+        (lambda bench: bench.ask(ADA, ops.Refuse()), "refused"),
         (lambda bench: bench.press("back"), "refused"),
         (lambda bench: bench.wait(30_000), "expired"),
         (lambda bench: bench.ask(EVE, ops.Withdraw()), "withdrawn"),
@@ -49,10 +67,59 @@ def test_a_holder_that_slept_through_it_learns_on_waking_but_not_for_ever():
         assert ("seat_claim" in view(bench, ADA)) == is_told
 
 
-def test_only_the_asker_can_withdraw():
+def test_only_the_asker_can_withdraw_and_only_the_holder_refuse():
     bench = seated(race())
     bench.ask(EVE, ops.Join(seat="red"))
-    assert bench.ask(ZOE, ops.Withdraw()).ok and bench.table.prompt.claim
+    for client, op in (ZOE, ops.Withdraw()), (ADA, ops.Withdraw()), (ZOE, ops.Refuse()), (BOB, ops.Refuse()):
+        assert bench.ask(client, op).ok and bench.table.prompt.claim
+
+
+def test_whoever_left_a_seat_to_a_bot_can_refuse_it_to_another_and_take_it_back():
+    bench = seated(without_buttons(new_game("quartier", 2)))
+    bench.ask(ADA, ops.Leave())
+    bench.ask(EVE, ops.Join(seat="red"))
+    code = code_on_the_lights(bench)
+    assert bench.ask(ADA, ops.Refuse()).ok and told(bench, ADA) == [("waiting", False), ("refused", False)]
+    assert refusal(bench, EVE, ops.Join(seat="red", code=code)) == "approval_needed"
+    assert bench.ask(ADA, ops.Join(seat="red")).ok and told(bench, EVE)[-1] == ("expired", True)
+
+
+@pytest.mark.parametrize(("ms", "is_granted"), [(20, False), (1999, False), (2000, True)])
+def test_ok_grants_only_what_has_been_on_show_for_two_seconds(ms, is_granted):
+    bench = seated(race())
+    bench.ask(ZOE, ops.Join(seat="blue"))
+    bench.wait(5000)
+    bench.ask(ZOE, ops.Withdraw())
+    bench.ask(EVE, ops.Join(seat="red"))
+    bench.wait(ms)
+    bench.hold("ok")
+    assert (EVE in clients(bench).values(), bench.table.prompt.code == "menu") == (is_granted, not is_granted)
+
+
+def test_time_behind_a_peek_does_not_count_as_on_show():
+    bench = race()
+    bench.ask(BOB, ops.Join(seat="blue"))
+    bench.post(Button("next", True))
+    bench.wait(500)
+    bench.ask(EVE, ops.Join(seat="blue"))
+    assert not Film(bench, 6000).shows("phone")
+    bench.post(Button("next", False))
+    bench.hold("ok")
+    assert clients(bench) == {"blue": BOB}
+    assert Film(bench, 5000).shows("phone")
+    bench.hold("ok")
+    assert clients(bench) == {"blue": EVE}
+
+
+def test_back_refuses_before_it_counts_a_real_die_down_and_the_phone_can_ask_again():
+    bench = race(bench={"config": replace(Config(), game=replace(Config().game, real_die=True))})
+    bench.press("ok")
+    bench.press("next")
+    menu = bench.table.prompt.menu
+    bench.ask(EVE, ops.Join(seat="red"))
+    bench.press("back")
+    assert (told(bench, EVE)[-1], bench.table.prompt.menu) == (("refused", True), menu)
+    assert refusal(bench, EVE, ops.Join(seat="red")) == "approval_needed"
 
 
 @pytest.mark.parametrize(
@@ -69,7 +136,7 @@ def test_a_claim_does_not_outlive_its_point(meanwhile):
     bench.ask(EVE, ops.Join(seat="red", name="Eve"))
     assert all(bench.ask(*request).ok for request in meanwhile)
     before = clients(bench)
-    bench.hold("ok")
+    grant(bench)
     assert (clients(bench), bench.table.prompt.code) == (before, "menu")
 
 
@@ -77,7 +144,7 @@ def test_a_claim_from_the_lobby_does_not_show_a_player_two_missions():
     bench = seated(Bench(carries=True))
     assert refusal(bench, BOB, ops.Join(seat="red")) == "approval_needed"
     assert bench.ask(ADA, ops.Start()).ok
-    bench.hold("ok")
+    grant(bench)
     assert (clients(bench), told(bench, BOB)[-1]) == ({"red": ADA, "blue": BOB}, ("expired", True))
 
 
@@ -87,19 +154,57 @@ def test_losing_a_race_for_a_seat_is_only_a_refusal():
     assert (answers, bench.table.prompt.claim, told(bench, ADA)) == ([None, "seat_taken"], None, [])
 
 
-@pytest.mark.parametrize("typed", ["", "Ada"])
-def test_a_new_browser_gets_its_seat_back_under_its_name(typed):
+@pytest.mark.parametrize("typed", ["", "Ada", "Eve"])
+def test_a_request_has_only_the_name_that_it_gives(typed):
     bench = seated(race())
-    take_over(bench, EVE, "red", typed)
-    assert state(bench)["seats"]["red"]["name"] == "Ada"
+    bench.ask(EVE, ops.Join(seat="red", name=typed))
+    assert bench.table.prompt.claim.name == typed
+    grant(bench)
+    assert state(bench)["seats"]["red"]["name"] == typed
 
 
-def test_a_board_with_no_buttons_tells_both_when_it_grants():
-    config = Config()
-    bench = seated(Bench("none", config=replace(config, buttons=replace(config.buttons, fitted=False))))
+def test_with_no_buttons_waiting_wins_nothing_and_the_code_on_the_lights_does(tmp_path):
+    bench = seated(without_buttons(new_game("quartier", 2), record=tmp_path / "readings.gz"))
+    bench.ask(EVE, ops.Join(seat="red", name="Eve"))
+    bench.wait(600_000)
+    assert (told(bench, EVE)[-1], clients(bench)["red"]) == (("expired", True), ADA)
+
+    bench.ask(EVE, ops.Join(seat="red", name="Eve"))
+    code = code_on_the_lights(bench)
+    assert refusal(bench, ZOE, ops.Join(seat="red", code=code)) == "seat_taken"
+    assert refusal(bench, EVE, ops.Join(seat="blue", code=code)) == "seat_taken"
+    assert refusal(bench, EVE, ops.Join(seat="red", code="é")) == "wrong_code"
+    assert bench.ask(EVE, ops.Join(seat="red", code=f" {code}")).ok
+    assert (told(bench, ADA)[-1], state(bench)["seats"]["red"]["name"]) == (("granted", False), "Eve")
+    play_on(bench, 4)
+    bench.close()
+    assert replay_readings(tmp_path / "readings.gz")["difference"] is None
+
+
+def test_nothing_that_is_published_depends_on_the_code(monkeypatch):
+    heard = []
+    for number in 1234, 9876:
+        monkeypatch.setattr("secrets.randbelow", lambda _, number=number: number)
+        bench = seated(without_buttons(new_game("quartier", 2)))
+        bench.ask(EVE, ops.Join(seat="red"))
+        assert code_on_the_lights(bench) == str(number)
+        bench.ask(EVE, ops.Join(seat="red", code="0000"))
+        bench.wait(40_000)
+        heard.append(list(bench.messages))
+    assert heard[0] == heard[1]
+
+
+def test_codes_cannot_be_guessed_by_asking_again_under_new_ids():
+    bench, answers = seated(without_buttons(new_game("quartier", 2))), []
+    for number in range(5):
+        bench.ask(client := f"{number:020}", ops.Join(seat="red"))
+        code = code_on_the_lights(bench) if number == 4 else "x"
+        answers.append(refusal(bench, client, ops.Join(seat="red", code=code)))
+        bench.ask(client, ops.Withdraw())
+    assert answers == ["wrong_code"] * 3 + ["too_many_codes"] * 2
+    bench.wait(60_000)
     bench.ask(EVE, ops.Join(seat="red"))
-    bench.wait(30_000)
-    assert (told(bench, EVE)[-1], told(bench, ADA)[-1]) == (("granted", True), ("granted", False))
+    assert bench.ask(EVE, ops.Join(seat="red", code=code_on_the_lights(bench))).ok
 
 
 def test_two_players_cannot_share_a_name():

@@ -54,6 +54,7 @@ def test_the_buttons_alone_start_and_finish_the_race():
             action, before = adviser.choose(bench.match.state.view("red")), len(bench.actions)
             player.choose(*next(offer.path for offer in bench.table.scene().offers if offer.action == action))
             assert bench.actions[before].action == action
+            player.hand_over()
     assert (bench.table.prompt.code, asked_for_hands(bench)) == ("over", [])
 
 
@@ -85,21 +86,6 @@ def test_the_lobby_shows_the_address_until_a_phone_joins():
     assert (bench.table.scene().address.endswith("/phone"), Bench().table.scene().address) == (True, "")
     bench.ask(ADA, ops.Join(id=1))
     assert bench.table.scene().address == ""
-
-
-@pytest.mark.parametrize(
-    ("config", "objects", "holder"),
-    [(NO_BUTTONS, False, BOB), (NO_BUTTONS, True, ADA), (Config(), False, ADA)],
-)
-def test_with_no_buttons_a_lost_phones_seat_passes_on_unless_that_phone_objects(config, objects, holder):
-    bench = race("none", bench={"config": config})
-    bench.ask(ADA, ops.Join(id=1, seat="red"))
-    assert bench.ask(BOB, ops.Join(id=1, seat="red")).error.code == "approval_needed"
-    bench.wait(config.timing.claim_ms - 1000)
-    assert bench.table.record.seats["red"].client == ADA
-    bench.ask(ADA if objects else BOB, ops.Sync(id=2))
-    bench.wait(2000)
-    assert (bench.table.record.seats["red"].client, bench.table.prompt.claim) == (holder, None)
 
 
 def test_no_match_starts_with_a_seat_for_buttons_that_are_not_there():

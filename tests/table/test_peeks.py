@@ -2,12 +2,16 @@
 
 import pytest
 
+from controller import requests as ops
 from controller.inputs import Button
+from controller.present.speech.script import speaking_ms
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from engine import new_game
 from tests.lighting.reader import Film
-from tests.support.tables import race, record, rolled
+from tests.support.listener import Listener, config_of
+from tests.support.seats import ADA, BOB
+from tests.support.tables import SETTLED, drawn, published, race, record, rolled
 
 
 def keys_seen(bench, ms):
@@ -28,16 +32,22 @@ def just_moved(**options):
     return bench
 
 
-@pytest.mark.parametrize("pause", [0, 800, 20_000])
-def test_once_the_turn_has_passed_its_owner_is_named_for_two_seconds_first(pause):
-    bench = just_moved()
-    bench.wait(pause)
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize("joins", [False, True])
+def test_the_warning_is_shown_and_said_to_its_end_before_any_secret(language, joins):
+    bench = Listener("none", new_game("quartier", 2), config=config_of(language))
+    seat = bench.public.turn
+    bench.listen()
     bench.post(Button("next", True))
     bench.wait(300)
     warning = Film(bench, 1900)
-    assert warning.shows("blue") and warning.shows("eye") and bench.table.scene().peek is None
-    bench.wait(400)
-    assert bench.table.scene().peek.key == "C9"
+    assert warning.shows(seat) and warning.shows("eye") and bench.table.scene().peek is None
+    said = bench.heard[-1]
+    if joins:
+        assert bench.ask(ADA, ops.Join(name="Ada", seat="red" if seat == "blue" else "blue")).ok
+    assert bench.wait(4000, lambda: bench.table.scene().peek)
+    assert "ecrets" in said.what and bench.now >= said.ms + speaking_ms(said.what, 160)
+    assert all(each.what != "hush" for each in bench.heard if each.ms > said.ms)
 
 
 def test_letting_go_in_time_shows_nothing_and_leaves_the_seat_open():
@@ -69,37 +79,83 @@ def test_each_player_is_invited_to_look_at_their_mission_before_their_first_bloc
     for squares in ("B2 C2 B3", "N2 O2 O3", "B15 C15 B14"):
         seat = bench.public.turn
         assert Film(bench, 5000).shows("eye")
-        assert set(keys_seen(bench, 3000)) == {None, bench.match.state.view(seat).private.key}
+        assert set(keys_seen(bench, 4000)) == {None, bench.match.state.view(seat).private.key}
         assert not Film(bench, 5000).shows("eye")
         for height, square in enumerate(squares.split(), 2):
             Player(bench).play(f"block {height} {square}")
 
 
-def drawing(**options):
-    """Red draws a card to keep, and the turn passes."""
+@pytest.mark.parametrize("bots", [None, {"blue": "greedy"}])
+@pytest.mark.parametrize("pause", [0, 12_000, 120_000])
+def test_whoever_draws_a_card_is_addressed_until_they_hand_over(bots, pause):
+    bench = drawn(bots=bots)
+    bench.wait(pause)
+    assert (bench.table.prompt.code, bench.table.prompt.seat, bench.public.turn) == ("look", "red", "blue")
+    assert Film(bench, 5000).shows("eye")
+    assert set(keys_seen(bench, 5000)) == {None, "N8"} and record(bench) == ["roll", "move C5"]
+    assert any(each["text"].startswith("Red, press OK") for each in published(bench, "speech"))
+
+    bench.press("ok")
+    bench.press("ok")
+    assert (bench.table.prompt.seat, record(bench)) == ("blue", ["roll", "move C5"])
+    assert set(keys_seen(bench, 5000)) == ({None} if bots else {None, "C9"})
+    assert (len(record(bench)) > 2) == bool(bots)
+
+
+def test_a_move_that_is_changed_onto_a_mystery_square_is_handed_over_too():
     for seed in range(50):
-        bench = race(dice=[1], pawns={"red": "B5", "blue": "P16"}, bench={"seed": seed, **options})
-        Player(bench).play("roll")
-        Player(bench).play("move C5")
+        bench = rolled(die=1, pawns={"red": "B5", "blue": "P16"}, bench={"seed": seed})
+        for source, target in ("B5", "A5"), ("A5", "C5"):
+            bench.move(source, target)
+            bench.wait(SETTLED)
         if bench.public.players["red"].cards:
-            return bench
-    raise AssertionError("no seed draws a card to keep")
+            break
+    assert (record(bench), bench.table.prompt.code, bench.table.prompt.seat) == (
+        ["roll", "move C5"],
+        "look",
+        "red",
+    )
 
 
-def test_a_drawn_card_is_for_the_drawer_to_see_and_bots_wait_for_that():
-    bench = drawing(bots={"blue": "greedy"})
-    assert Film(bench, 3000).shows("eye")
-    assert set(keys_seen(bench, 8000)) == {None, "N8"} and record(bench) == ["roll", "move C5"]
-    assert bench.wait(3000, lambda: len(bench.actions) > 2)
+def test_a_phone_need_not_wait_for_the_hand_over():
+    bench = drawn()
+    assert bench.ask(BOB, ops.Join(seat="blue")).ok and bench.table.prompt.code == "look"
+    assert bench.ask(BOB, ops.Act(bench.table.record.seq, "roll")).ok
+    assert (bench.table.prompt.seat, set(keys_seen(bench, 5000))) == ("blue", {None})
 
 
-def test_a_drawer_who_is_slow_can_still_look_during_a_bots_turn():
-    bench = drawing(bots={"blue": "greedy"})
-    assert bench.wait(15_000, lambda: len(bench.actions) > 2)
-    assert "N8" in keys_seen(bench, 3000)
+def test_a_hold_that_began_in_a_bots_turn_shows_nobodys_secrets():
+    bench = just_moved(bench={"bots": {"blue": "greedy"}, "carries": True})
+    assert not any(keys_seen(bench, 15_000)) and bench.public.turn == "red"
 
 
-def test_the_drawers_look_is_over_once_the_next_player_has_rolled():
-    bench = drawing()
-    Player(bench).choose("roll")
-    assert set(keys_seen(bench, 3000)) == {None, "C9"}
+def test_another_button_ends_a_peek_and_does_nothing_else():
+    bench = race()
+    bench.post(Button("next", True))
+    assert bench.wait(5000, lambda: bench.table.scene().peek)
+    bench.press("ok")
+    assert (bench.table.scene().peek, bench.table.prompt.code, record(bench)) == (None, "decide", [])
+
+
+@pytest.mark.parametrize("name", ["ok", "next", "back"])
+def test_a_stuck_button_is_named_and_the_other_two_go_on_working(name):
+    bench = race(cards={"red": ["hack"]})
+    bench.post(Button(name, True))
+    bench.wait(19_000)
+    assert published(bench, "status")[-1]["buttons"]["ok"]
+    bench.wait(1000)
+    assert bench.table.scene().peek is None
+    assert published(bench, "status")[-1]["buttons"]["code"] == f"{name}_stuck"
+    bench.wait(30_000)
+    assert (
+        f"the {name} button is stuck" in " ".join(each["text"] for each in published(bench, "speech")).lower()
+    )
+    if name != "ok":
+        bench.press("ok")
+        assert record(bench) == ["roll"]
+    if name != "next":
+        bench.press("next")
+        assert bench.table.prompt.menu.cursor is not None
+    before = bench.table.prompt
+    bench.post(Button(name, False))
+    assert (published(bench, "status")[-1]["buttons"]["ok"], bench.table.prompt) == (True, before)

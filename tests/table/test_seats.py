@@ -7,7 +7,9 @@ import pytest
 from controller import requests as ops
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
-from tests.support.seats import refusal, view
+from controller.table.situation import AWAY_MS
+from engine import new_game
+from tests.support.seats import from_table_menu, grant, refusal, take_over, view, without_buttons
 from tests.support.tables import SETTLED, published, race, record
 
 RED, BLUE, STRANGER = "r" * 20, "b" * 20, "s" * 20
@@ -74,7 +76,7 @@ def test_the_buttons_cannot_peek_at_a_phones_seat_or_try_its_cards(bench):
     assert "peek" not in [prompt["code"] for prompt in published(bench, "prompt")]
 
 
-@pytest.mark.parametrize("use", [lambda bench: bench.hold("next"), lambda bench: bench.press("ok")])
+@pytest.mark.parametrize("use", [lambda bench: bench.press("next", 4000), lambda bench: bench.press("ok")])
 def test_a_seat_closes_once_someone_has_peeked_or_decided(use):
     bench = race()
     use(bench)
@@ -88,7 +90,7 @@ def test_a_claim_needs_a_long_press_expires_and_never_blocks_play(bench):
     bench.wait(31_000)
     assert bench.table.prompt.claim is None
     bench.ask(STRANGER, ops.Join(seat="red"))
-    bench.hold("ok")
+    grant(bench)
     assert (view(bench, STRANGER)["key"], view(bench, RED)["seat"]) == ("N8", None)
 
 
@@ -106,12 +108,74 @@ def test_abandoning_takes_every_seated_phone(bench):
     assert published(bench, "state")[-1]["stage"] == "lobby"
 
 
-def test_a_newcomer_cannot_abandon_the_game_of_someone_at_the_buttons():
+@pytest.mark.parametrize(("game", "secret"), [("caylus", "hand"), ("quartier", "key")])
+def test_a_phone_that_has_seen_one_seats_secrets_gets_only_that_seat_freely(game, secret):
+    bench = Bench("none", new_game(game, 3))
+    assert bench.ask(RED, ops.Join(seat="red", name="Ada")).ok and bench.ask(RED, ops.Leave()).ok
+    bench.restart()
+    assert refusal(bench, RED, ops.Join(seat="blue", ask=False)) == "seat_taken"
+    assert refusal(bench, STRANGER, ops.Join(seat="red", ask=False)) == "seat_taken"
+    assert bench.ask(RED, ops.Join()).ok
+    assert {each["seat"] for each in published(bench, f"client/{RED}/view") if each.get(secret)} == {"red"}
+    assert published(bench, "state")[-1]["seats"]["red"]["name"] == "Ada"
+
+
+def test_a_phone_does_not_take_its_old_seat_back_from_whoever_the_table_gave_it_to(bench):
+    take_over(bench, STRANGER, "red")
+    from_table_menu(bench, "seat", "blue", "person")
+    for client, seat in (RED, "red"), (BLUE, "blue"), ("n" * 20, "blue"):
+        assert refusal(bench, client, ops.Join(seat=seat, ask=False)) == "seat_taken"
+
+
+def test_no_seat_stays_open_once_the_board_has_forgotten_a_phone():
     bench = race()
+    for number in range(9):
+        take_over(bench, f"{number:020}", "red")
+    assert refusal(bench, f"{0:020}", ops.Join(seat="blue")) == "approval_needed"
+
+
+@pytest.mark.parametrize("word", ["start", "guide"])
+def test_a_match_that_ok_started_has_no_open_seat_but_the_next_lobby_has(word):
+    bench = Bench("none")
+    Player(bench).choose(word)
+    assert refusal(bench, STRANGER, ops.Join()) == "seat_taken"
+    assert refusal(bench, STRANGER, ops.Join(seat="red")) == "approval_needed"
+    bench.press("back")
+    from_table_menu(bench, "abandon", "yes")
+    assert bench.ask(STRANGER, ops.Join()).ok and view(bench, STRANGER)["seat"] == "red"
+
+
+@pytest.mark.parametrize("make", [without_buttons, lambda game: Bench("none", game)])
+def test_the_others_can_give_an_absent_players_seat_to_a_bot_and_see_none_of_it(make):
+    bench = make(new_game("caylus", 3))
+    for client, seat in (RED, "red"), (BLUE, "blue"):
+        assert bench.ask(client, ops.Join(seat=seat)).ok
+    to_bots = ops.Configure(seats={"blue": "greedy", "green": "random"})
+    assert (bench.table.prompt.away, refusal(bench, RED, to_bots)) == (("green",), "seat_taken")
+    bench.wait(AWAY_MS)
+    assert refusal(bench, STRANGER, to_bots) == "not_seated"
+    for other in ops.Configure(seats={"blue": "open"}), ops.Configure(seats={"blue": "greedy"}, coach=False):
+        assert refusal(bench, RED, other) == "wrong_stage"
+    assert bench.ask(RED, to_bots).ok
+    assert [held.level for held in bench.table.record.seats.values()] == [None, "random", "greedy"]
+    assert {each["seat"] for each in published(bench, f"client/{RED}/view")} == {"red"}
+    assert bench.ask(BLUE, ops.Join()).ok and view(bench, BLUE)["seat"] == "blue"
+
+
+def test_an_absent_phone_does_not_keep_its_seat_in_the_lobby():
+    bench = without_buttons()
+    assert bench.ask(RED, ops.Join(seat="red")).ok and bench.ask(BLUE, ops.Join(seat="blue")).ok
+    to_bot = ops.Configure(seats={"blue": "greedy"})
+    assert refusal(bench, RED, to_bot) == "seat_taken"
+    bench.wait(AWAY_MS)
+    assert bench.ask(RED, to_bot).ok and view(bench, BLUE)["seat"] is None
+
+
+def test_a_player_who_moves_at_the_board_is_there_with_the_phone_in_a_pocket(bench):
+    bench.wait(AWAY_MS)
+    assert bench.table.prompt.away == ("red", "blue")
     bench.press("ok")
-    bench.ask(BLUE, ops.Join(seat="blue"))
-    bench.ask(BLUE, ops.Abandon())
-    assert published(bench, "state")[-1]["stage"] == "playing"
+    assert bench.table.prompt.away == ("blue",)
 
 
 def test_an_unfinished_match_is_neither_replayed_nor_reviewed(bench):

@@ -3,12 +3,29 @@
 from contextlib import closing
 from random import Random
 
+import pytest
+
 from controller import requests as ops
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from controller.storage import Store
 from engine import game_type, new_game
-from tests.support.seats import ADA, BOB, EVE, from_table_menu, seated, state
+from tests.lighting.reader import Film, code_on_the_lights
+from tests.support.seats import (
+    ADA,
+    BOB,
+    EVE,
+    ZOE,
+    from_table_menu,
+    grant,
+    play_on,
+    refusal,
+    seated,
+    state,
+    take_over,
+    view,
+    without_buttons,
+)
 from tests.support.tables import SETTLED, published, race, record
 
 
@@ -76,8 +93,8 @@ def test_phones_get_their_seats_and_hands_back_after_another_game_and_a_restart(
 
     with closing(Store.open(tmp_path)) as store:
         bench = Bench(store=store, carries=True)
-        assert bench.ask("x" * 20, ops.Resume(1)).error.code == "not_seated"
-        assert [bench.ask(EVE, ops.Resume(number)).error.code for number in (2, 9)] == ["no_such_match"] * 2
+        assert bench.ask("x" * 20, ops.Resume(1)).error.code == "approval_needed"
+        assert bench.ask(EVE, ops.Resume(9)).error.code == "no_such_match"
         assert bench.ask(ADA, ops.Resume(1)).ok
         bench.wait(60_000, lambda: state(bench)["ready"])
         assert [
@@ -93,18 +110,89 @@ def test_phones_get_their_seats_and_hands_back_after_another_game_and_a_restart(
         assert (store.shelved, store.next_match_number()) == ((), 3)
 
 
-def test_shelving_takes_every_vote_and_a_seat_votes_for_one_thing():
-    bench = seated(race())
-    assert bench.ask(ADA, ops.Abandon()).ok and bench.ask(ADA, ops.Shelve()).ok
-    assert bench.ask(BOB, ops.Abandon()).ok and bench.ask(ADA, ops.Shelve(agree=False)).ok
-    assert bench.ask(BOB, ops.Shelve()).ok
-    assert [(seat["abandons"], seat["shelves"]) for seat in state(bench)["seats"].values()] == [
-        (False, False),
-        (False, True),
+def put_aside(bench, op=ops.Shelve):
+    for client in ADA, BOB:
+        assert bench.ask(client, op()).ok
+    return bench
+
+
+def plan(bench, client, name=""):
+    """Who would sit where, the asker's seat, and whether the table must agree."""
+    found = bench.ask(client, ops.Seating(1, name)).result
+    names = {seat: info["name"] for seat, info in found["seats"].items()}
+    return names, found["seat"], found["needs_grant"], found["phoneless"], found["unseated"]
+
+
+def test_an_abandoned_match_leaves_the_shelf_but_goes_on_from_the_history_and_then_counts():
+    bench = seated(Bench("none", new_game("caylus", 2)))
+    play_on(bench, 8)
+    before = secrets(bench, ADA), secrets(bench, BOB), bench.match.actions()
+    put_aside(bench, ops.Abandon)
+    assert (state(bench)["shelved"], bench.ask(EVE, ops.Standings()).result) == ([], {})
+    assert [(each["match"], each["status"]) for each in bench.ask(EVE, ops.History()).result] == [
+        (1, "abandoned")
     ]
-    assert bench.ask(ADA, ops.Shelve()).ok
-    event = published(bench, "event")[-1]
-    assert (event["code"], event["match"], state(bench)["stage"]) == ("shelved", 1, "lobby")
+    assert refusal(bench, ADA, ops.Replay(1)) == "no_such_match"
+    assert bench.ask(BOB, ops.Resume(1)).ok and bench.ask(EVE, ops.History()).result == []
+    assert (secrets(bench, ADA), secrets(bench, BOB), bench.match.actions()) == before
+    play_on(bench)
+    assert [each["played"] for each in bench.ask(EVE, ops.Standings()).result["caylus"]] == [1, 1]
+    assert bench.ask(ADA, ops.OpenLobby()).ok and refusal(bench, ADA, ops.Resume(1)) == "no_such_match"
+
+
+@pytest.mark.parametrize("op", [ops.Shelve, ops.Abandon])
+@pytest.mark.parametrize("has_buttons", [True, False])
+def test_someone_who_was_not_in_a_match_needs_a_grant_and_gets_no_secret(op, has_buttons):
+    game = new_game("quartier", 2)
+    bench = put_aside(seated(Bench("none", game) if has_buttons else without_buttons(game)), op)
+    assert bench.ask(BOB, ops.Leave()).ok and bench.ask(EVE, ops.Join(name="Eve")).ok
+    assert plan(bench, EVE) == ({"red": "Ada", "blue": "Bob"}, None, True, [], ["blue"])
+    assert refusal(bench, EVE, ops.Resume(1)) == "approval_needed"
+    assert (state(bench)["stage"], bench.table.prompt.claim.match) == ("lobby", 1)
+    grant(bench) if has_buttons else bench.ask(EVE, ops.Resume(1, code=code_on_the_lights(bench)))
+    assert (state(bench)["match"], view(bench, EVE)["seat_claim"]["status"]) == (1, "granted")
+    assert [view(bench, client)["seat"] for client in (ADA, BOB, EVE)] == ["red", "blue", None]
+    assert bench.table.prompt.away == ("blue",)
+
+
+@pytest.mark.parametrize(("is_ada_there", "dan_renames"), [(True, False), (True, True), (False, False)])
+def test_a_phone_that_has_changed_hands_does_not_get_its_old_seat(is_ada_there, dan_renames):
+    bench = put_aside(seated(race("none")))
+    assert bench.ask(BOB, ops.Configure(players=3)).ok
+    assert dan_renames or bench.ask(ADA, ops.Leave()).ok
+    assert bench.ask(ADA, ops.Join(name="Dan")).ok
+    assert not is_ada_there or bench.ask(ZOE, ops.Join(name="Ada")).ok
+    assert plan(bench, BOB)[:4] == ({"red": "Ada", "blue": "Bob"}, "blue", False, ["red"])
+    assert bench.ask(BOB, ops.Resume(1)).ok
+    assert [view(bench, ADA)["seat"], refusal(bench, ADA, ops.Join(seat="red", ask=False))] == [
+        None,
+        "seat_taken",
+    ]
+    take_over(bench, ZOE, "red", "Ada")
+    assert view(bench, ZOE)["key"] == "N8"
+
+
+def test_a_new_name_costs_no_seat_and_one_grant_gives_a_new_browser_its_own():
+    bench = put_aside(seated(race("none")))
+    assert bench.ask(BOB, ops.Join(name="Robert")).ok
+    assert plan(bench, ZOE, "ada") == ({"red": "ada", "blue": "Bob"}, "red", True, [], ["red"])
+    assert refusal(bench, ZOE, ops.Resume(1, "Ada")) == "approval_needed"
+    assert (bench.table.prompt.claim.seat, view(bench, ADA)["seat_claim"]["status"]) == ("red", "waiting")
+    grant(bench)
+    assert [view(bench, client).get("key") for client in (ZOE, BOB, ADA)] == ["N8", "C9", None]
+
+
+def test_the_buttons_show_and_say_who_will_sit_where_and_leave_no_seat_open():
+    bench = Bench("none", new_game("quartier", 3), bots={"green": "expert"})
+    bench.ask(ADA, ops.Join(seat="red", name="Ada"))
+    from_table_menu(bench, "shelve")
+    assert bench.ask(ADA, ops.Configure(players=2)).ok
+    Player(bench).choose("resume")
+    film = Film(bench, 4000)
+    assert film.shows("phone") and film.shows("expert") and film.shows("person")
+    assert published(bench, "speech")[-1]["text"] == "Match 1. Red: Ada. Green: a bot. Blue: a person."
+    bench.press("ok")
+    assert [seat["holder"] for seat in state(bench)["seats"].values()] == ["phone", "bot", "buttons"]
 
 
 def test_a_match_whose_game_is_gone_stays_on_the_shelf(monkeypatch):

@@ -4,13 +4,18 @@ import pytest
 
 from controller import requests as ops
 from controller.payloads import Vote
-from controller.table.phones.votes import SILENCE_MS
-from tests.support.seats import ADA, BOB, from_table_menu, play_on, seated, state
+from controller.simulator.bench import Bench
+from controller.simulator.players import Player
+from controller.table.situation import AWAY_MS
+from engine import new_game
+from tests.support.seats import ADA, BOB, EVE, from_table_menu, play_on, seated, state
 from tests.support.tables import published, race
 
 MOTIONS = pytest.mark.parametrize(
     ("op", "outcome"), [(ops.Abandon(), "abandoned"), (ops.Shelve(), "shelved")]
 )
+RED_STARTS = 2
+"""A seed."""
 
 
 def status(bench):
@@ -45,72 +50,56 @@ def test_a_voter_who_leaves_takes_the_vote_along(bench):
 
 @MOTIONS
 @pytest.mark.parametrize("restarts", [False, True])
-def test_a_phone_that_has_gone_is_waited_for_two_minutes_from_the_vote(bench, op, outcome, restarts):
-    bench.wait(10 * SILENCE_MS)
+def test_a_phone_is_waited_for_while_it_is_there_and_can_resume_afterwards(bench, op, outcome, restarts):
     bench.ask(ADA, op)
-    if restarts:
-        bench.restart()
-    bench.wait(SILENCE_MS - 1)
+    for _ in range(5):
+        bench.wait(AWAY_MS - 1)
+        bench.restart() if restarts else bench.ask(BOB, ops.Sync())
+    bench.wait(AWAY_MS - 1)
     assert (status(bench), bench.table.prompt.votes[0].awaited) == ("playing", ("blue",))
     bench.wait(1)
-    assert status(bench) == ("shelved" if restarts else outcome)
-
-
-def test_a_vote_does_not_cut_into_a_match_that_goes_on(bench):
-    bench.ask(ADA, ops.Abandon())
-    for _ in range(12):
-        bench.wait(SILENCE_MS - 1000)
-        play_on(bench, 1)
-    assert status(bench) == "playing"
-
-
-def test_a_phone_that_is_there_blocks_the_vote_until_it_goes(bench):
-    bench.ask(ADA, ops.Abandon())
-    for _ in range(10):
-        bench.wait(SILENCE_MS // 2)
-        bench.ask(BOB, ops.Sync())
-    assert status(bench) == "playing"
-    bench.wait(SILENCE_MS)
-    assert status(bench) == "abandoned"
+    assert status(bench) == outcome
+    bench.restart()
+    told = bench.ask(BOB, ops.Log()).result[-1]
+    assert (told["code"], told["args"]) == (outcome, {"match": 1})
+    assert bench.ask(BOB, ops.Resume(1)).ok and (status(bench), bench.table.prompt.votes) == ("playing", ())
 
 
 @pytest.mark.parametrize(
-    "show_interest",
+    ("end", "seat"),
     [
-        lambda bench: play_on(bench, 4),
-        lambda bench: bench.ask(BOB, ops.Abandon(agree=False)),
-        lambda bench: bench.ask(BOB, ops.Shelve()),
+        (lambda bench: bench.ask(BOB, ops.Abandon(agree=False)), "blue"),
+        (lambda bench: bench.ask(EVE, ops.Abandon(agree=False)), "green"),
+        (lambda bench: play_on(bench, 1), "red"),
+        (lambda bench: Player(bench).choose(*bench.table.scene().offers[0].path), "red"),
     ],
 )
-def test_silence_never_loses_a_match_that_somebody_wanted(bench, show_interest):
-    bench.ask(ADA, ops.Abandon())
-    show_interest(bench)
-    for _ in range(2):
-        bench.wait(SILENCE_MS // 2)
-        bench.ask(ADA, ops.Sync())
-    assert status(bench) == "shelved"
+def test_a_refusal_or_a_move_ends_the_vote_for_good_and_everyone_is_told(end, seat):
+    bench = seated(Bench("none", new_game("quartier", 3), seed=RED_STARTS))
+    bench.ask(EVE, ops.Join())
+    for client in ADA, EVE:
+        bench.ask(client, ops.Abandon())
+    assert bench.table.prompt.votes == (Vote("abandon", ("red", "green"), ("blue",)),)
+    end(bench)
+    votes = [each["args"] for each in published(bench, "event") if each["code"] == "abandon_voted"]
+    assert (votes[2:], bench.table.prompt.votes) == ([{"seat": seat, "agree": False}], ())
+    bench.ask(BOB, ops.Leave())
+    bench.wait(2 * AWAY_MS)
+    assert status(bench) == "playing"
 
 
-def test_silence_does_not_lose_the_match_of_someone_who_plays_with_the_phone_in_a_pocket(bench):
-    bench.wait(1000)
-    bench.press("ok")
-    bench.ask(BOB, ops.Abandon())
-    bench.wait(SILENCE_MS)
-    assert status(bench) == "shelved"
+def test_a_bots_move_leaves_the_vote_open():
+    bench = Bench("none", new_game("quartier", 3), bots={"red": "greedy"}, seed=RED_STARTS)
+    for client in ADA, BOB:
+        bench.ask(client, ops.Join())
+    bench.ask(ADA, ops.Shelve())
+    assert bench.wait(5000, lambda: bench.actions) and bench.table.prompt.votes
 
 
-def test_a_vote_says_when_it_needs_the_board_and_waits_for_it():
-    bench = race("none")
-    bench.press("ok")
-    bench.ask(BOB, ops.Join(seat="blue"))
-    bench.ask(BOB, ops.Abandon())
-    assert published(bench, "event")[-1]["args"]["needs_board"]
-    bench.wait(10 * SILENCE_MS)
-    assert bench.table.prompt.votes == (Vote("abandon", ("blue",), ("red",), needs_board=True),)
-
-
-def test_a_seat_opened_for_a_dead_phones_player_is_not_voted_away(bench):
-    play_on(bench, 1)
-    bench.ask(BOB, ops.Abandon())
-    from_table_menu(bench, "seat", "red", "person")
-    assert (status(bench), bench.table.prompt.votes[0].needs_board) == ("playing", True)
+def test_a_vote_for_the_other_motion_replaces_the_open_one(bench):
+    for client, op in (ADA, ops.Abandon()), (BOB, ops.Shelve()), (ADA, ops.Abandon(agree=False)):
+        assert bench.ask(client, op).ok
+    assert bench.table.prompt.votes == (Vote("shelve", ("blue",), ("red",)),)
+    assert bench.ask(ADA, ops.Shelve()).ok
+    event = published(bench, "event")[-1]
+    assert (event["code"], event["match"], state(bench)["stage"]) == ("shelved", 1, "lobby")

@@ -47,7 +47,7 @@ def test_a_newcomer_is_not_the_winner_but_the_winner_on_a_new_browser_is():
     (seat,) = state(bench)["winners"]
     name = state(bench)["seats"][seat]["name"]
     before = standings(bench), bench.ask(EVE, ops.History()).result
-    for client, typed, is_newcomer in ("m" * 20, "", False), (EVE, "Eve", True), ("n" * 20, name, False):
+    for client, typed, is_newcomer in ("m" * 20, "", True), (EVE, "Eve", True), ("n" * 20, name, False):
         take_over(bench, client, seat, typed)
         assert (played_by(bench, seat), state(bench)["seats"][seat]["is_newcomer"]) == ([name], is_newcomer)
     assert (standings(bench), bench.ask(EVE, ops.History()).result) == before

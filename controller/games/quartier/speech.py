@@ -36,15 +36,12 @@ class RacePhrasing(Phrasing):
                 key = "rolled" if args["points"] == args["die"] else "rolled_points"
                 return [Line(self.say(f"event.{key}", **values), "little" if is_person else "normal", "roll")]
             case "moved":
-                # Whoever has drawn a card has only a moment to look at it, which must not be talked away.
                 text = self.say(f"event.{'climbed' if args['ladder'] else 'moved'}", **values)
-                return [Line("" if self.scene.look == args["seat"] else text, sound="done")]
+                return [Line(text, sound="done")]
             case "block_placed" | "zipline_placed":
                 return [Line(self.say(f"event.{code}", **values), sound="done")]
             case "key_found":
                 return [headline(self.say("event.key_found", **values), "prize")]
-            case "card_kept" if self.scene.look == args["seat"]:
-                return [Line(self.say("event.card_to_see", **values), "little", "card")]
             case "card_kept":
                 return [headline(self.say("event.card_kept", **values), "card")]
             case "card_drawn" | "card_played":

@@ -85,8 +85,8 @@ def _paint(scene: Scene, lights: GameLights, now: int) -> bytes:
         _paint_trouble(canvas, scene, lights, now)
     else:
         _paint_prompt(canvas, scene, lights, now)
-    if (claim := prompts.claim_sign(scene, now)) and not scene.peeker and not _lit_menu(scene):
-        signs.show(canvas, claim)
+    if notice := prompts.notice_sign(scene, now):
+        signs.show(canvas, notice)
     if scene.refused_at is not None and 0 <= now - scene.refused_at < _REFUSAL_MS:
         canvas.fill(EDGE, ALARM)
     return canvas.frame()
@@ -147,6 +147,8 @@ def _paint_menu(canvas: Canvas, scene: Scene, lights: GameLights, menu: Menu, no
     since = scene.secret_menu.at if scene.secret_menu else scene.prompt_at
     cursor, elapsed = menu.cursor or 0, max(0, now - since)
     word = menu.options[cursor]
+    if scene.prompt.seating and take_turns(elapsed, 2, signs.SIGN_MS):
+        return screens.seats(canvas, scene.prompt.seating)
     is_answer = any(answer.word == word for answer in scene.prompt.answers)
     if not (is_answer or prompts.fits_on_the_game(canvas, menu, word)):
         return screens.menu_word(canvas, scene, menu, cursor, elapsed)
@@ -182,7 +184,7 @@ def _paint_play(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> N
         marks.countdown(canvas, indices(prompt.countdown.squares), colour_of(prompt.seat), left)
     elif show is not None:
         show.show.draw(canvas, show.args, show.elapsed)
-    if (show is None or not show.show.is_sign or prompt.answers) and not prompts.claim_sign(scene, now):
+    if (show is None or not show.show.is_sign or prompt.answers) and not prompts.notice_sign(scene, now):
         since = scene.prompt_at
         if not prompt.answers and prompt.code != "fix":
             since = signs_end(scene.happenings, lights.SHOWS, since, now)

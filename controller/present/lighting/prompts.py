@@ -9,8 +9,8 @@ from functools import lru_cache
 from controller.payloads import Answer, Fix, Menu, Price
 from controller.present.lighting import marks, signs
 from controller.present.lighting.canvas import Canvas, indices
-from controller.present.lighting.glyphs import Glyph, beside, icon, lettering, picture
-from controller.present.lighting.palette import ORANGE, SEAT_COLOURS, WHITE, colour_of, dim, take_turns
+from controller.present.lighting.glyphs import Glyph, beside, icon, lettering, picture, stacked
+from controller.present.lighting.palette import ORANGE, SEAT_COLOURS, WHITE, blink, colour_of, dim, take_turns
 from controller.present.lighting.signs import OK, Sign
 from controller.present.scene import Scene
 from engine import tabletop
@@ -28,19 +28,24 @@ def show_wait(canvas: Canvas, scene: Scene, elapsed: int) -> None:
     if prompt.answers and not prompt.countdown and prompt.code in ("decide", "question", "phone", "bot"):
         return _show_question(canvas, scene, elapsed)
     turns = _turns(scene)
-    if scene.look and prompt.code not in ("fix", "carry"):
+    if scene.look:
         look = Sign(signs.held(signs.with_next(picture("eye")), elapsed), colour_of(scene.look))
         turns = [look, look, *turns]
     return signs.show_in_turn(canvas, turns, elapsed)
 
 
-def claim_sign(scene: Scene, now: int) -> Sign | None:
-    """Returns the sign of a phone that asks for a seat, but only half of the time, so that play goes on."""
-    if scene.prompt.claim is None:
-        return None
-    asking = Sign(beside(picture("phone").trimmed(), lettering("?")), colour_of(scene.prompt.claim.seat))
-    granting = Sign(signs.held(OK, now)) if scene.has_buttons else asking
-    return (asking, granting, None, None)[take_turns(now, 4, signs.SIGN_MS)]
+def notice_sign(scene: Scene, now: int) -> Sign | None:
+    """Returns the sign of a claim or of a stuck button, but only part of the time, so that play goes on."""
+    claim = scene.prompt.claim
+    if claim and scene.claim_shown_at is not None:
+        elapsed, colour = now - scene.claim_shown_at, colour_of(claim.seat)
+        asking = beside(picture("resume" if claim.match else "phone").trimmed(), lettering("?"))
+        with_code = [Sign(stacked(asking, lettering(scene.claim_code).inked("w")), colour)] * 3
+        turns = with_code if scene.claim_code else [Sign(asking, colour), Sign(signs.held(OK, elapsed)), None]
+        return (*turns, None)[take_turns(elapsed, 4, signs.SIGN_MS)]
+    if scene.stuck and not scene.peeker and not scene.secret_menu and blink(now, 8 * signs.SIGN_MS, 1 / 8):
+        return Sign(stacked(picture("no"), lettering(scene.stuck[0])))
+    return None
 
 
 @lru_cache(maxsize=1)
@@ -48,6 +53,8 @@ def _turns(scene: Scene) -> Turns:
     prompt, colour = scene.prompt, colour_of(scene.prompt.seat)
     if prompt.code in ("fix", "carry") and prompt.fixes:
         return _fixing(scene, prompt.fixes[0])
+    if prompt.code == "look":
+        return [Sign(signs.with_ok(picture("pass")), colour)]
     if prompt.code == "bot":
         return [None, None, Sign(picture("bot"), colour)]
     if prompt.code == "phone" and prompt.seat and scene.seats[prompt.seat].holder == "open":

@@ -1,11 +1,11 @@
 """Pictures that take the whole board: the lobby, a menu, the address, a die's faces, a win and sleep."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from urllib.parse import urlsplit
 
 from controller.model import extras
-from controller.payloads import Menu
+from controller.payloads import Menu, SeatInfo
 from controller.present.lighting import signs
 from controller.present.lighting.canvas import EDGE, EVERY_SQUARE, Canvas, indices, position, rectangle
 from controller.present.lighting.glyphs import Glyph, Label, beside, icon, lettering, picture
@@ -59,7 +59,7 @@ def lobby(canvas: Canvas, scene: Scene, elapsed: int) -> None:
     if elapsed >= _LOBBY_MS:
         address(canvas, scene.address, elapsed - _LOBBY_MS)
     elif elapsed < _SEATS_MS:
-        _seats(canvas, scene, elapsed, needs_phones=needs_phones)
+        _lobby_seats(canvas, scene, elapsed, needs_phones=needs_phones)
     elif elapsed >= _SEATS_MS + _START_MS and scene.has_buttons:
         two_pictures(canvas, picture("settings"), picture("next").trimmed(), CYAN, elapsed)
     elif is_phone_missing or not scene.has_buttons:
@@ -111,14 +111,21 @@ def asleep(canvas: Canvas, now: int) -> None:
         canvas.fill(_CENTRE, _PILOT)
 
 
-def _seats(canvas: Canvas, scene: Scene, elapsed: int, *, needs_phones: bool) -> None:
-    for seat, info in scene.seats.items():
+def seats(
+    canvas: Canvas, holders: Mapping[str, SeatInfo], elapsed: int = 0, *, needs_phones: bool = False
+) -> None:
+    """Shows who sits in each corner."""
+    for seat, info in holders.items():
         is_missing = needs_phones and info.holder == "open"
         word = info.level or ("phone" if info.holder == "phone" or is_missing else "person")
         glyph = lettering("?").padded(7, 7) if is_missing and not blink(elapsed, 1500) else None
         canvas.stamp(
             glyph or picture("bot" if is_outside(word) else word), *SEAT_CORNERS[seat], colour_of(seat)
         )
+
+
+def _lobby_seats(canvas: Canvas, scene: Scene, elapsed: int, *, needs_phones: bool) -> None:
+    seats(canvas, scene.seats, elapsed, needs_phones=needs_phones)
     for seat, corner in zip(SEAT_CORNERS, _CORNER_SQUARES, strict=True):
         is_free = seat not in scene.seats or scene.seats[seat].holder == "bot"
         if is_free and not needs_phones and not scene.draws_pieces:

@@ -33,6 +33,10 @@ class Narrator:
         """When `tick` may next have something to say."""
         return self._script.due
 
+    @property
+    def answered_at(self) -> int | None:
+        return self._script.answered_at
+
     def follow(self, scene: PublicScene, now: int) -> list[Message]:
         before, self._last = self._last, scene
         self._script.talk = scene.talk or self._settings.talk

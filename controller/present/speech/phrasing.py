@@ -27,7 +27,7 @@ class Line(NamedTuple):
     sound: str = ""
     """A name in the script's `NOTES`, to play first."""
     keeps: bool = False
-    """News that is still worth hearing once play has moved on."""
+    """News that is still worth hearing once play has moved on, or an answer that news must not cut short."""
     after_ms: int = 0
     """The silence that must come first. Whoever acts sooner never hears the line."""
     is_hint: bool = False

@@ -81,6 +81,11 @@ class Script:
         self._free_at: int | None = None
         self._must_hush = False
 
+    @property
+    def answered_at(self) -> int | None:
+        """When the answer that is being said will end."""
+        return self._free_at if self._saying and self._saying.source == "answer" else None
+
     def allows(self, line: Line) -> bool:
         return bool(line.text) and _TALKS.index(line.talk) <= _TALKS.index(self.talk)
 
@@ -95,7 +100,7 @@ class Script:
 
     def tell(self, lines: Iterable[Line], now: int) -> None:
         self._answers.clear()
-        if self._saying and self._saying.source == "answer":
+        if self._saying and self._saying.source == "answer" and not self._saying.line.keeps:
             self._cut(now)
         self._news += (_Item("news", line, now) for line in lines)
         self._news_at = now

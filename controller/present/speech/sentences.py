@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
 from controller.model import extras
-from controller.payloads import Fix, Menu
+from controller.payloads import Fix, Menu, SeatInfo
 from controller.present.scene import PublicScene
 from controller.present.speech.phrasing import Line, Phrasing, headline, hint, sentence
 from controller.words.catalogue import plain_words
@@ -54,12 +54,14 @@ def answer_lines(before: PublicScene, phrasing: Phrasing) -> Iterable[Line]:
         yield Line(phrasing.first(keys, say("refused.nothing")), "little", "wrong")
     elif prompt.code == "peek" and prompt.seat:
         if before.prompt.code != "peek":
-            yield Line(say("prompt.peek", who=phrasing.who(prompt.seat)), "little")
+            yield headline(say("prompt.peek", who=phrasing.who(prompt.seat)))
     elif menu and menu.cursor is not None:
         if menu != before.prompt.menu:
             word = sentence(_menu_word(phrasing, menu, menu.options[menu.cursor]))
             if menu.path and menu.options[menu.cursor] == scene.present:
                 word = say("menu_present", word=word)
+            if prompt.seating:
+                word = " ".join((word, *(_sitter(phrasing, *each) for each in prompt.seating.items())))
             is_opening = prompt.code == "menu" != before.prompt.code
             yield Line(say("menu_opened", word=word) if is_opening else word, "little")
     elif before.is_choosing and (prompt.code == "lobby" or before.prompt.code == "menu"):
@@ -98,6 +100,11 @@ def _table_word(phrasing: Phrasing, menu: Menu, word: str) -> str:
     return phrasing.first([".".join(("menu", *menu.path[:1], word))], plain_words(word))
 
 
+def _sitter(phrasing: Phrasing, seat: str, info: SeatInfo) -> str:
+    who = info.name or phrasing.say(f"sitter.{'bot' if info.level else 'person'}")
+    return phrasing.say("by_player", who=phrasing.say(f"seat.{seat}"), what=f"{who}.")
+
+
 def _game_name(phrasing: Phrasing, game: str) -> str:
     return extras.words(game, phrasing.words.language).first(["name"], plain_words(game))
 
@@ -123,8 +130,15 @@ def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
     scene, say = phrasing.scene, phrasing.say
     prompt, seat = scene.prompt, scene.prompt.seat or ""
     if claim := prompt.claim:
-        asked = say("prompt.claim", name=claim.name or say("prompt.someone"), who=phrasing.who(claim.seat))
-        yield Line(asked, "little", "question", is_alert=True)
+        asker = say("claim.named", name=claim.name) if claim.name else say("prompt.someone")
+        colour = say(f"seat.{claim.seat}") if claim.seat else ""
+        asked = say(
+            f"claim.{'match' if claim.match else 'seat'}", asker=asker, colour=colour, match=claim.match
+        )
+        how = say(f"claim.{'by_code' if claim.needs_code else 'by_ok'}")
+        yield Line(f"{asked} {how}", "little", "question", is_alert=True)
+    for button in scene.stuck:
+        yield Line(say(f"health.{button}_stuck"), "little", "wrong", is_alert=True)
     if scene.is_choosing:
         if prompt.fixes and prompt.code in ("decide", "die", "fix"):
             yield from _fix(phrasing, prompt.fixes[0], is_announced)
@@ -144,6 +158,9 @@ def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
         case "die":
             yield Line(say("die", who=phrasing.who(seat)), "little")
             yield hint(say("hint.die_tap" if scene.may_tap else "hint.die"))
+        case "look":
+            yield from [Line(phrasing.look(seat), "little")] if scene.look else ()
+            yield Line(say("hand_over", who=phrasing.who(seat)), "little", about=("hand_over", scene.look))
         case "countdown":
             yield from _countdown(phrasing)
         case "question":
@@ -224,7 +241,6 @@ def _question(phrasing: Phrasing) -> Iterator[Line]:
 
 def _decision(phrasing: Phrasing, seat: str) -> list[Line]:
     lines = list(phrasing.decision(seat))
-    # For any other seat the chance is brief, and a late word would show its player somebody else's secrets.
     if phrasing.scene.look == seat:
         lines.append(Line(phrasing.look(seat), after_ms=_GLANCE_MS))
     return sorted(lines, key=lambda line: line.is_hint)

@@ -14,6 +14,8 @@ from controller.requests import Op
 from engine import Match
 
 FORMAT: Final = 3
+RIGHT_CODE: Final = "the code on the lights"
+"""Stands for a code that was typed correctly, since a replay's own codes are others."""
 
 
 class Label(Struct, frozen=True):
@@ -33,6 +35,7 @@ class Header(Label, frozen=True):
     calibration: Calibration
     files: dict[str, bytes] = {}
     """The owner's own data files, in place of their paths: by alias, or as `GAME/KEY`."""
+    has_buttons: bool = True
 
 
 class _Entry(Struct, frozen=True, array_like=True):

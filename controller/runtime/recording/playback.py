@@ -13,10 +13,11 @@ import msgspec
 from msgspec.structs import replace
 
 from controller.config import Config
-from controller.config.devices import SensorSettings
+from controller.config.devices import ButtonSettings, SensorSettings
 from controller.inputs import Brightness, Button, Carried, Done, Health, Input, Request, Scan
 from controller.model.position import Position
 from controller.recognition.sensing.calibration import COUNT
+from controller.requests import Join, Resume
 from controller.runtime.recording import entries
 from controller.runtime.recording.entries import FORMAT
 from controller.storage import Store
@@ -149,6 +150,7 @@ class _Playback:
             timing=header.timing,
             sensing=header.sensing,
             sensors=SensorSettings(kind=header.sensors),
+            buttons=ButtonSettings(fitted=header.has_buttons),
         )
         self._calibration = header.calibration
         self._chance = _RecordedChance()
@@ -219,6 +221,10 @@ class _Playback:
                 return Button(entry.name, entry.down)
             case entries.Outage():
                 return Health("sensors", False, entry.detail)
+            case entries.Asked(op=Join(code=entries.RIGHT_CODE) | Resume(code=entries.RIGHT_CODE)) if (
+                self.table
+            ):
+                return Request(entry.client, entry.via, replace(entry.op, code=self.table.scene().claim_code))
             case entries.Asked():
                 return Request(entry.client, entry.via, entry.op)
             case entries.Dimmed():

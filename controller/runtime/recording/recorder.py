@@ -14,7 +14,9 @@ from msgspec.structs import replace
 
 from controller.config import Config
 from controller.inputs import Brightness, Button, Carried, Done, Health, Input, Request, Scan
+from controller.model.seating import with_clients
 from controller.recognition.sensing.calibration import Calibration
+from controller.requests import Join, Resume
 from controller.runtime.recording import entries
 from controller.table import Table
 from controller.table.bots import BotChoice
@@ -53,12 +55,10 @@ class Recorder:
         self._table = table
         self._origin = now if self._origin is None else self._origin
         record, match = table.record, table.match
-        seats = {
-            seat: replace(held, client=self._alias(held.client)) if held.client else held
-            for seat, held in record.seats.items()
-        }
         setup, actions = (match.game.setup(), match.actions()) if match else (None, [])
-        self._write(entries.Boot(self._ms(now), replace(record, seats=seats), setup, actions), flush=True)
+        self._write(
+            entries.Boot(self._ms(now), with_clients(record, self._alias), setup, actions), flush=True
+        )
 
     def handle(self, given: Input, now: int) -> None:
         self._note(self._entry(given, self._ms(now)), lambda: self._table.handle(given, now))
@@ -95,6 +95,8 @@ class Recorder:
             case Health("sensors", False, detail):
                 return entries.Outage(ms, detail)
             case Request(client, via, op):
+                if isinstance(op, Join | Resume) and op.code.strip() == self._table.scene().claim_code != "":
+                    op = replace(op, code=entries.RIGHT_CODE)
                 return entries.Asked(ms, self._alias(client), via, replace(op, id=None))
             case Brightness(percent):
                 return entries.Dimmed(ms, percent)
@@ -138,6 +140,7 @@ def _header(config: Config, calibration: Calibration) -> entries.Header:
         config.sensing,
         calibration,
         {key: path.read_bytes() for key, path in paths.items()},
+        config.buttons.fitted,
     )
 
 

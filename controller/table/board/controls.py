@@ -19,15 +19,19 @@ from controller.table import changes
 from controller.table.board.cursor import Cursor, Entry, SecretCursor
 from controller.table.board.idle import IdleTimer
 from controller.table.board.peeks import Peeks
-from controller.table.board.prompts import Menus
+from controller.table.board.prompts import Menus, peeking_seat
 from controller.table.board.taps import Corners, Taps
-from controller.table.commands import Attempt, Command, Confirm, Handler, Remark, Start
+from controller.table.commands import Attempt, Command, Confirm, Handler, Remark, Resume, Start
 from controller.table.phones import claims
-from controller.table.situation import Situation
+from controller.table.situation import SeatClaim, Situation
 
 _SCOREBOARD_MS = 6000
 _MENU_IDLE_MS = 30_000
 _STILL_PRESSING_MS = 1500
+_STUCK_MS = 20_000
+"""A button that has been down for this long is faulty, and counts as let go. So no peek lasts longer."""
+_READING_MS = 2000
+"""A hold of OK grants only a claim that had been on show for this long when it began."""
 _NOTICE_MS = {"address": 60_000, "off": 60_000, "still_on": 6000}
 _ADDRESS_REFRESH_MS = 5000
 """The Wi-Fi or the hotspot may come up while the lobby shows the address."""
@@ -37,7 +41,7 @@ class Controls:
     """Holds all that only the board itself knows: its buttons, its menu, and what it shows for a while."""
 
     def __init__(self, config: Config) -> None:
-        self.menus, self.peeks, self.idle = Menus(), Peeks(config.timing.hold_ms), IdleTimer(config.lights)
+        self.menus, self.peeks, self.idle = Menus(), Peeks(), IdleTimer(config.lights)
         self.touched_at = LONG_AGO
         """When a button last went down or came up."""
         self.refused_at: int | None = None
@@ -46,6 +50,11 @@ class Controls:
         self._timing = config.timing
         self._down: dict[ButtonName, int] = {}
         """The buttons that are down, since when, until their press has been used."""
+        self._held: dict[ButtonName, int] = {}
+        """The same, until they come up."""
+        self._claim: SeatClaim | None = None
+        self.claim_shown_at: int | None = None
+        """Since when the lights have shown the open claim."""
         self._chose_at = self._scoreboard_from = LONG_AGO
         self._rematch_from: int | None = None
         """When OK may start a rematch, once a match is over."""
@@ -59,11 +68,17 @@ class Controls:
     def button(self, edge: Button, situation: Situation) -> list[Command]:
         """Decides a short press, once it is let go. `advance` decides a long one."""
         now = situation.now
+        if edge.down:
+            self._held.setdefault(edge.name, now)
+        else:
+            self._held.pop(edge.name, None)
         if self.idle.consumes_wake_press(edge, now):
             return self._light_up(situation)
         self.touched_at = now
         if edge.down:
             self._down.setdefault(edge.name, now)
+            if edge.name == "next":
+                self.peeks.press(self._may_peek(situation), now)
             return []
         if edge.name == "next":
             self.peeks.end()
@@ -99,9 +114,11 @@ class Controls:
         elif self._rematch_from is None:
             self._rematch_from = now + CELEBRATION_MS
         self.idle.set_brightness(situation.brightness)
-        if situation.claims.pending:
-            self.idle.note_use(now)
-        return self.peeks.advance(situation)
+        if "next" in self.stuck(now):
+            self.peeks.end()
+        commands = self.peeks.advance(situation, self._may_peek(situation))
+        self._follow_claim(situation)
+        return commands
 
     def update_menu(self, situation: Situation) -> list[Command]:
         self.menus.advance(situation)
@@ -123,12 +140,17 @@ class Controls:
     def shows_scoreboard(self, situation: Situation) -> bool:
         return situation.verdict.touched_at <= self._scoreboard_from > situation.now - _SCOREBOARD_MS
 
-    def peeker(self, situation: Situation) -> str | None:
-        return self.peeks.named(situation, self._down.get("next"))
+    def stuck(self, now: int) -> tuple[ButtonName, ...]:
+        return tuple(name for name, since in self._held.items() if now >= since + _STUCK_MS)
+
+    def invited(self, situation: Situation) -> str | None:
+        """Returns the seat that the lights ask to look at what it has been dealt."""
+        seat = self._may_peek(situation)
+        return seat if seat in self.peeks.unseen else None
 
     def pauses_bots(self, situation: Situation) -> bool:
         is_covered = self.menus.is_table_menu_open or self.notice(situation.now) is not None
-        return is_covered or self.peeks.holds_bots(situation)
+        return is_covered or situation.drawer is not None
 
     @property
     def is_back_down(self) -> bool:
@@ -141,9 +163,25 @@ class Controls:
             self.touched_at + _MENU_IDLE_MS if self.menus.closes_when_idle else None,
             situation.now + _ADDRESS_REFRESH_MS if situation.awaits_first_phone else None,
             *(since + self._timing.hold_ms for since in self._down.values()),
-            *self.peeks.deadlines(self._down.get("next")),
+            *(since + _STUCK_MS for since in self._held.values()),
+            *self.peeks.deadlines(situation),
             *self.idle.deadlines(),
         ]
+
+    def _may_peek(self, situation: Situation) -> str | None:
+        return None if self.notice(situation.now) else peeking_seat(situation, self.menus)
+
+    def _follow_claim(self, situation: Situation) -> None:
+        """Shows the open claim over all but what cannot wait or be covered, and notes since when."""
+        now, claim = situation.now, situation.open_claim
+        if claim:
+            self.idle.note_use(now)
+        is_covered = self.peeks.named(now) or self.menus.secret_menu or self.notice(now)
+        if not claim or is_covered or situation.is_move_under_way or self.idle.state(now) == "asleep":
+            self.claim_shown_at = None
+        elif self.claim_shown_at is None or claim is not self._claim:
+            self.claim_shown_at = now
+        self._claim = claim
 
     # What each press means
 
@@ -153,7 +191,9 @@ class Controls:
             self._notice_ends = LONG_AGO
             return []
         if self.peeks.owner:
+            self.peeks.end()
             return []
+        claim, shown_at = situation.open_claim, self.claim_shown_at
         had_scoreboard, self._scoreboard_from = self.shows_scoreboard(situation), LONG_AGO
         try:
             if situation.is_loading:
@@ -164,14 +204,16 @@ class Controls:
                     return [] if had_scoreboard and situation.verdict.answers else self._ok(situation, began)
                 case "next", False if not self.menus.cursor.next():
                     raise _nothing_to_choose()
+                case "back", False if claim and shown_at is not None:
+                    return [claim._replace(status="refused")]
                 case "back", False if not had_scoreboard:
                     return self._back(situation)
+                case "ok", True if claim and shown_at is not None and began >= shown_at + _READING_MS:
+                    return _by_buttons(partial(claims.grant, claim))
                 case "ok", True:
-                    if grant := claims.grant(situation, began):
-                        return _by_buttons(lambda _: [grant])
                     self.menus.open_table_menu(situation)
                 case "next", True:
-                    self.peeks.begin(situation, began)
+                    self.peeks.begin(situation)
                 case "back", True:
                     self.menus.close()
                     return _by_buttons(self._take_back)
@@ -209,8 +251,13 @@ class Controls:
 
     def _choose(self, entry: Entry, situation: Situation) -> list[Command]:
         command = entry.do(situation)
-        if isinstance(command, Start) and seating.awaits_phones(command.record):
-            raise RefusalError("needs_phones", "Each person must join with a phone before this game.")
+        # Whoever has no phone by now plays at the board, so their seat is not for a stranger to take.
+        if isinstance(command, Start):
+            if seating.awaits_phones(command.record):
+                raise RefusalError("needs_phones", "Each person must join with a phone before this game.")
+            command = Start(seating.closed(command.record, command.record.seats))
+        elif isinstance(command, Resume):
+            command = command._replace(closes_seats=True)
         self._chose_at = situation.now
         return [] if command is None else [command]
 
@@ -225,8 +272,6 @@ class Controls:
             cursor.previous()
         elif cursor.back():
             pass
-        elif situation.claims.pending:
-            return [claims.turned_down(situation)]
         elif verdict.countdown:
             return [Remark.DENY]
         elif situation.playing:

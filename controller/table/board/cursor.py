@@ -23,6 +23,8 @@ class Entry(NamedTuple):
     """The phrase for its last word, if that is not `menu.<heading>.<word>`."""
     present: Callable[[Situation], object] | None = None
     """For a setting: gives the word, among this one and its neighbours, that the table is set to."""
+    resumes: int | None = None
+    """The shelved match that it takes up."""
 
 
 class Cursor:
@@ -47,6 +49,11 @@ class Cursor:
     def path(self) -> tuple[str, ...]:
         """The words chosen so far, and the one that is lit."""
         return self._path if self._index is None else (*self._path, self._words[self._index])
+
+    @property
+    def lit(self) -> Entry | None:
+        """The entry that OK would choose, if Next has led to one."""
+        return next((entry for entry in self._leaves if entry.path == self.path), None)
 
     @property
     def shown(self) -> Menu | None:

@@ -31,7 +31,7 @@ def lobby_entries(situation: Situation) -> Iterator[Entry]:
         yield Entry(("guide",), partial(changes.start, guided=True))
     for number in (summary.match for summary in situation.shelved):
         resume = partial(changes.resume, number=number)
-        yield Entry(("resume", str(number)), resume, phrase=MenuPhrase("menu.match", number))
+        yield Entry(("resume", str(number)), resume, phrase=MenuPhrase("menu.match", number), resumes=number)
     counts = player_counts(record.game)
     for count in counts if len(counts) > 1 else ():
         yield Entry(

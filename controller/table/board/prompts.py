@@ -1,7 +1,10 @@
 """What the board is waiting for, and so which words the buttons can choose from."""
 
-from controller.model.seating import awaits_phones
-from controller.payloads import Claim, Countdown, Menu, Prompt, PromptCode
+from msgspec.structs import replace
+
+from controller.model.resuming import resumed_table
+from controller.model.seating import awaits_phones, public_seats
+from controller.payloads import Claim, Countdown, Menu, Prompt, PromptCode, SeatInfo
 from controller.recognition import HandState
 from controller.table import changes
 from controller.table.board.cursor import Cursor, Entry, SecretCursor
@@ -14,6 +17,8 @@ from controller.table.board.menus import (
     table_entries,
     word_for,
 )
+from controller.table.commands import HandOver
+from controller.table.phones.votes import open_vote
 from controller.table.situation import Situation
 
 
@@ -58,7 +63,7 @@ class Menus:
 
 
 def prompt_for(situation: Situation, menus: Menus, peeker: str | None) -> Prompt:
-    verdict, cursor, claim = situation.verdict, menus.cursor, situation.claims.pending
+    verdict, cursor = situation.verdict, menus.cursor
     countdown = None
     if verdict.countdown:
         proposal, since, due = verdict.countdown
@@ -70,10 +75,24 @@ def prompt_for(situation: Situation, menus: Menus, peeker: str | None) -> Prompt
         menu=cursor.shown,
         countdown=countdown,
         fixes=verdict.fixes,
-        claim=Claim(claim.seat, claim.asker.name, not situation.has_buttons) if claim else None,
         detail=situation.failure or situation.outage or "",
         answers=answers(situation) if _offers_answers(situation) else (),
+        seating=_seating(situation, cursor),
     )
+
+
+def with_phones_business(prompt: Prompt, situation: Situation) -> Prompt:
+    """Adds what goes on beside any wait: a claim, a vote, and who is away."""
+    asked, vote = situation.open_claim, open_vote(situation)
+    claim = Claim(asked.seat, asked.asker.name, bool(asked.code), asked.match) if asked else None
+    return replace(prompt, claim=claim, votes=(vote,) if vote else (), away=situation.away)
+
+
+def peeking_seat(situation: Situation, menus: Menus) -> str | None:
+    """Returns the seat that the board is addressing, if it plays with the buttons and so may peek."""
+    seat, code = _seat(situation), code_for(situation._replace(outage=None), menus)
+    is_addressed = code in ("decide", "die", "card", "look") and not situation.is_move_under_way
+    return seat if is_addressed and situation.plays_at_the_board(seat) else None
 
 
 def code_for(situation: Situation, menus: Menus) -> PromptCode:
@@ -96,6 +115,8 @@ def code_for(situation: Situation, menus: Menus) -> PromptCode:
         return "countdown"
     if verdict.state is HandState.ASKING:
         return "question"
+    if situation.drawer:
+        return "look"
     if position.is_chance:
         return "card" if position.printed_cards else "die"
     if situation.record.seats[position.public.turn].holder == "bot":
@@ -110,7 +131,14 @@ def _seat(situation: Situation) -> str | None:
         return verdict.countdown.proposal.seat
     if verdict.state is HandState.ASKING:
         return verdict.answers[0].seat
-    return situation.playing.seat if situation.playing else None
+    return situation.drawer or (situation.playing.seat if situation.playing else None)
+
+
+def _seating(situation: Situation, cursor: Cursor) -> dict[str, SeatInfo]:
+    """Returns who would sit where, if OK would resume a match."""
+    number = cursor.lit.resumes if cursor.lit else None
+    stored = situation.shelved_tables.get(number or 0)
+    return public_seats(resumed_table(stored, situation.record)) if stored else {}
 
 
 def _offers_answers(situation: Situation) -> bool:
@@ -134,6 +162,7 @@ def _subject(situation: Situation) -> object:
         record.masked,
         _is_choosing_closed(situation),
         question,
+        situation.drawer,
     )
 
 
@@ -148,6 +177,8 @@ def _new_cursor(situation: Situation) -> Cursor:
         return Cursor(list(lobby_entries(situation)), "start")
     if position.is_over:
         return Cursor([Entry(("rematch",), changes.start)], "rematch")
+    if situation.drawer and not (_is_choosing_closed(situation) or _offers_answers(situation)):
+        return Cursor([Entry(("hand_over",), lambda _: HandOver())], "hand_over")
     seat = position.public.turn
     if awaits_phones(situation.record) and situation.record.seats[seat].holder == "open":
         return Cursor(list(bot_entries(seat)))

@@ -1,6 +1,6 @@
-"""Finished matches, for phones to look through. No other match is ever opened to them."""
+"""Past matches, for phones to look through. Only a finished one is ever opened to them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
@@ -24,17 +24,19 @@ HISTORY_LENGTH = 50
 
 
 class History:
-    """Lists, adds up, replays and reviews the finished matches. The record is read on another thread."""
+    """Lists, adds up, replays and reviews past matches. The record is read on another thread."""
 
     def __init__(self, store: Store, slow_work: SlowWork) -> None:
         self._store, self._slow_work = store, slow_work
-        self._standings = Standings()
+        self._standings, self._revivals = Standings(), 0
 
-    def latest(self) -> Raw:
-        read = partial(self._store.archive.latest, HISTORY_LENGTH, finished_only=True)
-        return self._encoded(("history", self._store.history_version), read)
+    def latest(self, before: int | None) -> Raw:
+        read = partial(self._store.archive.ended, HISTORY_LENGTH, before)
+        return self._encoded(("history", before, self._store.history_version), read)
 
     def standings(self) -> Raw:
+        if self._revivals != self._store.revivals:  # A match that was left out as abandoned may yet count.
+            self._standings, self._revivals = Standings(), self._store.revivals
         add_up = partial(self._standings.by_game, self._store.archive)
         return self._encoded(("standings", self._store.history_version), add_up)
 
@@ -45,7 +47,7 @@ class History:
         stored, steps = self._slow_work.result("answers", ("replay", number), partial(self._replay, number))
         return _step(stored, steps, step)
 
-    def _encoded(self, key: tuple[str, int], read: Callable[[], Any]) -> Raw:
+    def _encoded(self, key: Hashable, read: Callable[[], Any]) -> Raw:
         """Returns the result as JSON, so that answering again costs the table nothing."""
 
         def read_as_json() -> Raw:

@@ -69,7 +69,7 @@ interface Scene extends Link {
   keep(changes: Values): void;
   notice: string | false | null;
   /** How this phone's claim stands, or the one for its seat. */
-  claimNews: { seat: string; name: string; is_mine: boolean; status: string } | null;
+  claimNews: { id: number; seat: string | null; match: number | null; name: string; is_mine: boolean; status: string } | null;
   recent: Coded[];
   /** False just after the buttons have changed under the thumb. */
   steady: boolean;

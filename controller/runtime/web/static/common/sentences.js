@@ -5,7 +5,7 @@ import { gamePage } from "./games.js";
 import { capitalised, has, phrasesOf, plainWords, t } from "./i18n.js";
 import { SEATS, seatName } from "./seats.js";
 
-const PARTS = ["sensors", "lights", "storage", "broker"];
+const PARTS = ["sensors", "lights", "buttons", "storage", "broker"];
 const TABLE_EVENTS = [
   "match_started", "shelved", "resumed", "abandoned", "shelve_voted", "abandon_voted", "undone", "log_cut",
   "joined", "renamed", "seat_changed", "bot_failed", "masked", "unmasked",
@@ -20,11 +20,12 @@ export const actionWords = (action, link) => gameOf(link).actionWords(action.spl
 export const reasonSentence = (reason, link) => gameOf(link).reasonSentence(reason, link);
 export const errorSentence = (error) => (has(`error.${error.code}`) ? t(`error.${error.code}`) : error.message);
 
-export function claimSentence({ seat, name, is_automatic: isAutomatic }, link) {
-  const [holder, colour] = [link.state.seats[seat]?.name, t(`seat.${seat}`)];
-  if (name && name === holder && !isAutomatic) return t("claim.returns", { name, colour });
-  const values = { name: name || t("prompt.someone"), who: holder && holder !== name ? holder : colour };
-  return t(isAutomatic ? "prompt.automatic_claim" : "prompt.claim", values);
+/** A name is only what the phone says of itself, so the sentence never takes it for that person. */
+export const askerWords = ({ name }) => (name ? t("claim.named", { name }) : t("prompt.someone"));
+
+export function claimSentence(claim) {
+  const values = { asker: askerWords(claim), colour: claim.seat && t(`seat.${claim.seat}`), match: claim.match };
+  return `${t(claim.match ? "claim.match" : "claim.seat", values)} ${t(claim.needs_code ? "claim.by_code" : "claim.by_ok")}`;
 }
 
 /** Such as "Ada, then Expert bot". */
@@ -64,7 +65,7 @@ export function buttonHint(link) {
   if (menu && menu.cursor !== null) {
     return t("buttons.choosing", { word: optionWord(menu.options[menu.cursor], link) });
   }
-  if (["over", "countdown", "peek", "card"].includes(code)) return t(`buttons.${code}`);
+  if (["over", "countdown", "look", "peek", "card"].includes(code)) return t(`buttons.${code}`);
   if (usual === "done") return t("buttons.done");
   if (usual) return t("buttons.default", { word: menuWord(usual, [], link) });
   return menu?.options.length ? t("buttons.browse") : "";
@@ -123,7 +124,7 @@ export function eventSentence({ code, args, names }, present) {
   const who = SEATS.includes(args.seat) ? seatName(args.seat, link.state) : "";
   if (!TABLE_EVENTS.includes(code)) return gameOf(link).eventSentence(code, { ...args, who }, link);
   const colour = who && t(`seat.${args.seat}`);
-  const sentence = t(`event.${tableEventKey(code, args)}`, {
+  return t(`event.${tableEventKey(code, args)}`, {
     ...args,
     who,
     colour,
@@ -133,7 +134,6 @@ export function eventSentence({ code, args, names }, present) {
     level: args.level && levelName(args.level),
     action: args.action && actionWords(args.action, link),
   });
-  return args.needs_board ? `${sentence} ${t("vote.at_the_board")}` : sentence;
 }
 
 function tableEventKey(code, { holder, agree }) {

@@ -168,5 +168,5 @@ const seatOf = ({ state, view }) => (view?.seat in state.seats ? view.seat : nul
 /** The board has one code for a seat that is taken, a table too small for its phones, and a claim that must wait. */
 function whyNoSeat(op, fields) {
   if (op === "configure" && !fields.seats) return "too_few_seats";
-  return op === "join" && fields.ask !== false ? "claim_waiting" : "seat_taken";
+  return op === "resume" || (op === "join" && fields.ask !== false) ? "claim_waiting" : "seat_taken";
 }

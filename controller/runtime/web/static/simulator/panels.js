@@ -22,11 +22,13 @@ export const heading = ({ state }) => [
 export function seats(link) {
   const { state, prompt } = link;
   const playing = prompt?.seat ?? state?.turn;
-  return Object.entries(state?.seats ?? {}).map(([seat, { holder, level }]) =>
+  // While the menu is on a match to resume, the list shows who would sit where.
+  const shown = Object.keys(prompt?.seating ?? {}).length ? { seats: prompt.seating } : state;
+  return Object.entries(shown?.seats ?? {}).map(([seat, { holder, level }]) =>
     el(
       "li",
       { key: seat, "data-seat": seat, "aria-current": seat === playing },
-      seatTag(seat, state),
+      seatTag(seat, shown),
       el("small.muted", level ? words.levelName(level) : t(`sim.holder.${holder}`)),
       el("small.goods", (state.stage !== "lobby" && link.setup && gamePage(state.game).summary(link, seat)) || "\u00a0"),
     ),
@@ -38,7 +40,8 @@ export function sentence(link, notice) {
   const live = link.online && link.state && link.setup && prompt;
   const troubles = ["lights", "broker"].filter((part) => live && status?.[part]?.ok === false);
   const asides = [
-    live && prompt.claim && words.claimSentence(prompt.claim, link),
+    live && prompt.claim && words.claimSentence(prompt.claim),
+    live && status?.buttons?.ok === false && words.healthSentence("buttons", status),
     live && prompt.fixes?.length && !["carry", "fix"].includes(prompt.code) && words.fixSentence(prompt.fixes[0], link),
     ...troubles.map((part) => t(`sim.trouble.${part}`, { detail: status[part].detail ?? "" })),
     live && isSetAside(link.state.game) && t("plain.set_aside"),

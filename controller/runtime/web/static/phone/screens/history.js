@@ -1,28 +1,36 @@
-// Finished matches, and stepping through one of them.
+// Past matches, and stepping through a finished one.
 
 import { el } from "../../common/dom.js";
 import { language, t } from "../../common/i18n.js";
 import { nameTag, seatName } from "../../common/seats.js";
 import { gameName, holdersWords } from "../../common/sentences.js";
-import { eventList, section, stepButton, whenAnswered } from "../widgets.js";
+import { button, eventList, section, stepButton, whenAnswered } from "../widgets.js";
 import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
 import { allStandings, laurels } from "./result.js";
+import { resumableRow } from "./resuming.js";
+
+const PAGE_LENGTH = 50;
 
 /** @type {Intl.DateTimeFormatOptions} */
 const DATE_AND_TIME = { year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
 
 export function historyScreen(scene) {
-  const answer = scene.answer("history", {}, [scene.state.match, scene.state.stage]);
-  const list = (matches) =>
-    matches.length ? el("ol.matches", matches.map(matchRow)) : el("p.muted", t("history.empty"));
+  const before = scene.kept.historyBefore;
+  const answer = scene.answer("history", { before }, [scene.state.match, scene.state.stage]);
+  const turnTo = (words, historyBefore) => button("", () => scene.keep({ historyBefore }), { key: words }, t(`history.${words}`));
+  const list = (matches) => [
+    before && turnTo("newest", null),
+    matches.length ? el("ol.matches", matches.map((match) => matchRow(scene, match))) : !before && el("p.muted", t("history.empty")),
+    matches.length === PAGE_LENGTH && turnTo("older", matches[PAGE_LENGTH - 1].match),
+  ];
   return [allStandings(scene), section(t("history.title"), whenAnswered(answer, list))];
 }
 
 export const matchSummary = (game, facts, result, ...more) =>
   el("span.grow", el("strong", gameName(game)), el("small.muted", facts.join(" · ")), el("span.result", result), more);
 
-function matchRow({ match, game, started, names, status, winners, holders = {} }) {
+function matchRow(scene, { match, game, started, names, status, winners, holders = {} }) {
   const when = new Date(started).toLocaleString(language(), DATE_AND_TIME);
   const who = (seat) => (holders[seat] ? holdersWords(holders[seat]) : names[seat]);
   const tag = (seat) => nameTag(seat, who(seat));
@@ -31,10 +39,10 @@ function matchRow({ match, game, started, names, status, winners, holders = {} }
     status === "finished" && winners.length
       ? [icon("trophy"), el("span.visually-hidden", t("history.won_by")), winners.map(tag)]
       : t(status === "finished" ? "prompt.draw" : "history.abandoned");
-  const facts = [when, t("menu.player_count", { n: Object.keys(names).length })];
+  const facts = [t("menu.match", { n: match }), when, t("menu.player_count", { n: Object.keys(names).length })];
   const summary = matchSummary(game, facts, result, others.length > 0 && el("small.muted.others", others.map(tag)));
-  const row = status === "finished" ? el("a", { href: `#history/${match}` }, summary, icon("next")) : el("div", summary);
-  return el("li", { key: match }, row);
+  if (status !== "finished") return resumableRow(scene, match, summary);
+  return el("li", { key: match }, el("a", { href: `#history/${match}` }, summary, icon("next")));
 }
 
 /** The game, screen and dock of one past match. */

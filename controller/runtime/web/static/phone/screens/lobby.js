@@ -8,7 +8,8 @@ import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
 import { button, field, section, segments } from "../widgets.js";
 import { matchSummary } from "./history.js";
-import { firstSeatHeldBy, nameForm, seatList, seatNamed, sitButton, wayBack } from "./seats.js";
+import { lastMatchNote, resumableRow } from "./resuming.js";
+import { firstSeatHeldBy, nameForm, seatList, seatNamed, sitButton, toBotButton, wayBack } from "./seats.js";
 import { faults } from "./status.js";
 import { invitation } from "./table.js";
 
@@ -20,6 +21,7 @@ export function lobbyScreen(scene) {
   const options = [...gameOptions(scene, configure), ...tableOptions(scene, configure)].filter(Boolean);
   return [
     faults(scene),
+    lastMatchNote(scene),
     state.shelved.length > 0 && section(t("shelf.title"), el("ol.matches", state.shelved.map((match) => shelvedRow(scene, match)))),
     segments(t("menu.game"), Object.keys(setup.games).map(poster), state.game, configure((game) => ({ game })), ".posters"),
     needsPhonesNote(scene),
@@ -46,7 +48,7 @@ const poster = (game) => [
 function seatControl(scene, seat, info) {
   if (!scene.seat) return sitButton(scene, seat);
   if (seat === scene.seat) return button("", () => scene.ask("leave"), t("seats.stand"));
-  if (info.holder === "phone") return null;
+  if (info.holder === "phone") return toBotButton(scene, seat);
   const { needs_phones: needsPhones } = scene.setup.games[scene.state.game];
   const current = info.level ?? info.holder;
   const people = needsPhones && current !== "buttons" ? ["open"] : ["open", "buttons"];
@@ -104,8 +106,5 @@ export function lobbyDock(scene) {
 function shelvedRow(scene, { match, game, started, names }) {
   const day = new Date(started).toLocaleDateString(language(), { month: "short", day: "numeric" });
   const summary = matchSummary(game, [t("menu.match", { n: match }), day], Object.keys(names).map((seat) => nameTag(seat, names[seat])));
-  // The board also lets in a phone with no seat here, if it had one in that match.
-  const resume = scene.steady && (() => scene.ask("resume", { match }));
-  const label = { "aria-label": t("shelf.resume_match", { match }) };
-  return el("li", { key: match }, el("div", summary, button("", resume, label, t("shelf.resume"))));
+  return resumableRow(scene, match, summary);
 }

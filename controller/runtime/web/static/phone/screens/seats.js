@@ -2,8 +2,8 @@
 
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
-import { seatSymbol } from "../../common/seats.js";
-import { claimSentence, levelName } from "../../common/sentences.js";
+import { seatName, seatSymbol } from "../../common/seats.js";
+import { askerWords, claimSentence, levelName } from "../../common/sentences.js";
 import { store } from "../../common/storage.js";
 import { button, iconButton } from "../widgets.js";
 
@@ -14,10 +14,12 @@ const holderWords = ({ holder, level }) => (holder === "bot" ? levelName(level) 
 
 const isFree = (seat, { seats, stage }) => seats[seat].holder === "open" || (seats[seat].holder === "bot" && stage === "lobby");
 
-/** A seat that looked free is never asked for: whoever was quicker keeps it in peace. */
+const isAway = (seat, scene) => seat !== scene.seat && scene.prompt.away.includes(seat);
+
+/** A seat that looked free in the lobby is never asked for: whoever was quicker keeps it in peace. */
 function join(scene, seat) {
   const name = store("name", scene.kept.name.trim());
-  return scene.ask("join", { seat, name, ask: seat !== scene.seat && !isFree(seat, scene.state) });
+  return scene.ask("join", { seat, name, ask: scene.state.stage !== "lobby" || !isFree(seat, scene.state) });
 }
 
 export function seatNamed({ seats }, name) {
@@ -32,7 +34,7 @@ export function seatNamed({ seats }, name) {
 export function seatList(scene, control = () => null) {
   const row = ([seat, info]) => {
     const colour = t(`seat.${seat}`);
-    const holder = seat === scene.seat ? t("seats.you") : holderWords(info);
+    const holder = seat === scene.seat ? t("seats.you") : isAway(seat, scene) && info.holder === "phone" ? t("away.label") : holderWords(info);
     const action = control(seat, info);
     const detail = action?.tagName === "SELECT" ? null : info.name ? `${colour} · ${holder}` : holder;
     return el(
@@ -73,25 +75,50 @@ export const nameInput = (scene) =>
 
 export const firstSeatHeldBy = ({ seats }, holder) => Object.keys(seats).find((seat) => seats[seat].holder === holder);
 
-/** For a spectator during a match: the way in, while a seat is open. */
+/** For a spectator during a match: the way into a seat that is open, or that is played at the board. */
 export function joinDock(scene) {
-  const seat = firstSeatHeldBy(scene.state, "open");
-  return seat && nameForm(scene, seat, t("seats.join_as", { colour: t(`seat.${seat}`) }));
+  const seat = ["open", "buttons"].map((holder) => firstSeatHeldBy(scene.state, holder)).find(Boolean);
+  if (!seat || scene.claimNews?.status === "waiting") return null;
+  return nameForm(scene, seat, t(isFree(seat, scene.state) ? "seats.join_as" : "claim.ask_as", { colour: t(`seat.${seat}`) }));
+}
+
+/** For a seated phone, if that seat's player is away. */
+export function toBotButton(scene, seat, selector = "") {
+  const give = () => scene.ask("configure", { seats: { [seat]: "greedy" } });
+  const label = { "aria-label": `${t("away.to_bot")} (${t(`seat.${seat}`)})` };
+  return isAway(seat, scene) && scene.seat ? button(selector, give, label, t("away.to_bot")) : null;
+}
+
+/** Offers the way on when the table waits for someone who is away. */
+export function awayLine(scene) {
+  const { turn, stage } = scene.state;
+  const give = stage === "playing" && toBotButton(scene, turn, ".quiet");
+  return give && el("span.answerable", t("away.turn", { who: seatName(turn, scene.state) }), el("span.row", give));
 }
 
 /** The asker and the seat's holder are spoken to; everyone else reads what the table is asked. */
 export function claimLine(scene) {
   const { claim } = scene.prompt;
   const news = scene.claimNews;
-  if (!news || (claim && news.status !== "waiting")) return claim && claimSentence(claim, scene);
-  const isWaiting = news.status === "waiting";
-  const status = isWaiting && claim?.is_automatic ? "automatic" : news.status;
-  const isOwnName = !news.is_mine && news.name === scene.kept.name;
-  const values = { name: (!isOwnName && news.name) || t("claim.another_phone"), colour: t(`seat.${news.seat}`) };
-  const sentence = t(`claim.${news.is_mine ? "asker" : "holder"}.${status}`, values);
-  if (news.is_mine && status === "granted") return el("span.good-news", sentence);
-  if (!isWaiting || !news.is_mine) return sentence;
-  return el("span.row", el("span.grow", sentence), button(".quiet", () => scene.ask("withdraw"), t("claim.withdraw")));
+  if (!news || (claim && news.status !== "waiting")) return claim && claimSentence(claim);
+  const { seat, match, status, is_mine: isMine } = news;
+  const needsCode = isMine && claim?.needs_code;
+  const what = match ? t("claim.asker.match", { match }) : t(`seat.${seat}`);
+  const key = needsCode ? "code" : match && status === "granted" ? "resumed" : status;
+  const sentence = t(`claim.${isMine ? "asker" : "holder"}.${key}`, { asker: askerWords(news), what });
+  if (isMine && status === "granted") return el("span.good-news", sentence);
+  if (status !== "waiting") return sentence;
+  const op = isMine ? "withdraw" : "refuse";
+  return el("span.answerable", sentence, el("span.row", needsCode && codeForm(scene, news), button(".quiet", () => scene.ask(op), t(`claim.${op}`))));
+}
+
+function codeForm(scene, { id, seat, match }) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    scene.ask(match ? "resume" : "join", { seat, match, code: event.target.elements.code.value });
+  };
+  const input = el("input.grow", { name: "code", type: "text", inputmode: "numeric", autocomplete: "off", maxlength: 4, required: true, "aria-label": t("claim.code"), placeholder: t("claim.code") });
+  return el("form.row.grow", { key: `code ${id}`, onsubmit }, input, el("button.primary", { type: "submit" }, t("claim.send_code")));
 }
 
 /** For a browser with no seat at a match: it may be a player's, which has forgotten who it is. */

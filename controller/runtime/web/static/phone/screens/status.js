@@ -7,8 +7,9 @@ import { seatSymbol } from "../../common/seats.js";
 import { gamePage, isSetAside } from "../../common/games.js";
 import { icon } from "../icons.js";
 import { button } from "../widgets.js";
-import { claimLine } from "./seats.js";
-import { voteLines } from "./leaving.js";
+import { awayLine, claimLine } from "./seats.js";
+import { voteLine } from "./leaving.js";
+import { leftOutLine } from "./resuming.js";
 
 const FIXES_LISTED = 3;
 const FIXING = new Set(["carry", "fix"]);
@@ -20,12 +21,13 @@ export function turnBanner(scene) {
   const game = gamePage(state.game);
   const mine = actions.length > 0 && ["decide", "phone", "die", "card", ...Object.keys(TROUBLES)].includes(prompt.code);
   const told = prompt.code in TROUBLES ? { ...scene, prompt: { code: "decide", seat: state.turn } } : scene;
+  const addressed = ["look", "peek"].includes(prompt.code) ? prompt.seat : state.turn;
   const remark = game.remark(scene);
   const toFix = !remark && FIXING.has(prompt.code) ? prompt.fixes.length : 0;
   return el(
     "div.banner",
-    { key: "banner", class: toFix > 0 && "fixing", "data-seat": state.turn },
-    el("span.banner-mark", toFix ? icon(prompt.code === "fix" ? "warning" : "block") : state.turn && seatSymbol(state.turn)),
+    { key: "banner", class: toFix > 0 && "fixing", "data-seat": addressed },
+    el("span.banner-mark", toFix ? icon(prompt.code === "fix" ? "warning" : "block") : addressed && seatSymbol(addressed)),
     el(
       "p",
       { role: "status" },
@@ -38,7 +40,7 @@ export function turnBanner(scene) {
 }
 
 /** The board waits for a press that no phone can make. */
-const needsButtons = (prompt) => prompt.code === "question" || prompt.default === "done";
+const needsButtons = (prompt) => ["question", "look"].includes(prompt.code) || prompt.default === "done";
 
 export function alerts(scene) {
   const lines = scene.online ? alertSentences(scene).filter(Boolean) : [t("link.lost")];
@@ -50,7 +52,7 @@ export function alerts(scene) {
 }
 
 function alertSentences(scene) {
-  const { notice, prompt, state } = scene;
+  const { notice, prompt, state, status } = scene;
   const hasBanner = state.stage === "playing";
   const trouble = prompt.code in TROUBLES && t(`fault.${TROUBLES[prompt.code]}`);
   const inBanner = hasBanner && FIXING.has(prompt.code) && !gamePage(state.game).remark(scene);
@@ -58,9 +60,12 @@ function alertSentences(scene) {
   return [
     notice,
     trouble,
+    status?.buttons?.ok === false && hasBanner && healthSentence("buttons", status),
     hasBanner && lossNotice(scene),
     claimLine(scene),
-    ...voteLines(scene),
+    voteLine(scene),
+    awayLine(scene),
+    leftOutLine(scene),
     ...fixes.map((fix) => fixSentence(fix, scene)),
   ];
 }

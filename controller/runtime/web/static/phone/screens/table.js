@@ -9,7 +9,7 @@ import { awake } from "../awake.js";
 import { buzz } from "../buzz.js";
 import { icon } from "../icons.js";
 import { field, section } from "../widgets.js";
-import { nameForm, nameInput, seatList, sitButton } from "./seats.js";
+import { nameForm, nameInput, seatList, sitButton, toBotButton } from "./seats.js";
 import { faults } from "./status.js";
 import { leaving } from "./leaving.js";
 
@@ -19,7 +19,7 @@ export function tableScreen(scene) {
   const playing = scene.state.stage === "playing";
   return [
     faults(scene),
-    scene.state.stage !== "lobby" && section(t("seats.title"), scene.seat ? seatList(scene) : seatsToTake(scene)),
+    scene.state.stage !== "lobby" && section(t("seats.title"), scene.seat ? seatList(scene, (seat) => toBotButton(scene, seat)) : seatsToTake(scene)),
     thisPhone(scene),
     playing && scene.seat && leaving(scene),
     playing && el("a.button", { href: "#history" }, icon("history"), t("history.title")),

@@ -1,0 +1,53 @@
+"""Who sits where when a stored match goes on."""
+
+from msgspec.structs import replace
+
+from controller.model import seating
+from controller.model.names import name_key
+from controller.model.records import SeatRecord, StoredMatch, TableRecord
+from engine import game_type
+from engine.catalogue import options_of
+
+
+def stored_table(stored: StoredMatch) -> TableRecord:
+    """Returns the table as it was when the match left it. Format 1 kept only the names and the bots."""
+    if stored.table:
+        return stored.table
+    game = stored.summary.game
+    seats = {
+        seat: seating.held_by(player.bot)
+        if player.bot
+        else SeatRecord("phone", player.name)
+        if player.name or game_type(game).needs_phones
+        else SeatRecord(used=True)
+        for seat, player in stored.players.items()
+    }
+    return TableRecord(game, seats, options_of(stored.start().game, {}), match=stored.summary.match)
+
+
+def resumed_table(stored: TableRecord, lobby: TableRecord) -> TableRecord:
+    """Returns the table on which a stored match would go on.
+
+    Each seat goes back to its phone, unless the lobby shows that the phone has changed hands. That seat then
+    waits, with no phone, until the table grants it.
+    """
+
+    def checked(held: SeatRecord) -> SeatRecord:
+        return replace(held, client=None) if _has_changed_hands(held, lobby) else held
+
+    seats = {seat: checked(held) for seat, held in stored.seats.items()}
+    former = {seat: tuple(map(checked, phones)) for seat, phones in stored.former_phones.items()}
+    record = replace(stored, seats=seats, former_phones=former, errands=())
+    return seating.on_board_of(seating.without_votes(record), lobby)
+
+
+def _has_changed_hands(held: SeatRecord, lobby: TableRecord) -> bool:
+    """Returns whether the seat's player is now on another phone, or its phone has joined as someone else."""
+    name = name_key(held.name)
+    return bool(name) and any(
+        now.client != held.client
+        if name_key(now.name) == name
+        else now.client == held.client and now.since != held.since
+        for now in lobby.seats.values()
+        if now.client
+    )
