@@ -1,4 +1,4 @@
-"""Random phones, presses, silences and restarts at a bench: `python -m benchmarks.seats [--steps N] [--seed N]`.
+"""Random phones, presses, silences and restarts at a bench: `python -m benchmarks.seats`.
 
 A referee checks that no secret reaches the wrong phone or the lights, and that every match can be resumed. It
 judges by what was published and by what the people did, and shares no logic with the table.
@@ -18,6 +18,7 @@ from controller.inputs import Button
 from controller.simulator.bench import Bench
 from controller.simulator.players import LostError, Player
 from engine import new_game
+from engine.quartier import game_from_position
 from engine.squares import INDEX
 
 _STEPS_A_TABLE = 500
@@ -25,6 +26,7 @@ _SEATS = ("red", "green", "blue", "yellow")
 _PHONES = [letter * 20 for letter in "abcdef"]
 _NEWCOMER = "z" * 20
 _PAUSES_MS = (20, 700, 2100, 2100, 11_000, 31_000, 125_000)
+_BESIDE_MYSTERIES = {"pawns": {"red": "B5", "blue": "C4"}, "keys": {"red": "N8", "blue": "C9"}}
 _SECRET_FIELDS = ("key", "cards", "hand", "deck")
 
 
@@ -43,11 +45,9 @@ class Referee:
         self.granted: str | None = None
         """The phone whose request somebody is deliberately granting now."""
         self.is_by_buttons = False
-        self.joined_as: dict[str, str] = {}
-        """The person who last sat down with each phone."""
         self._bench, self._tally = bench, tally
         self._seen: dict[tuple[int, str], dict[str, str]] = {}
-        """By match and phone: the seats that it was shown, and the person who had it then."""
+        """By match and phone: the seats that it was shown, and under which name."""
         self._open: set[tuple[int, str]] = set()
         self._at_start: set[str] = set()
         self._strangers: set[tuple[int, str]] = set()
@@ -57,7 +57,9 @@ class Referee:
         messages = list(self._bench.messages)
         self._bench.messages.clear()
         for message in messages:
-            if not message.topic.startswith("client/") and any(each.encode() in message.payload for each in _PHONES):
+            if not message.topic.startswith("client/") and any(
+                each.encode() in message.payload for each in _PHONES
+            ):
                 raise FaultError(f"a phone's id is in the topic {message.topic}")
             if message.topic == "state":
                 self._read_state(json.loads(message.payload))
@@ -73,26 +75,28 @@ class Referee:
             self._tally["matches put aside"] += 1
         open_seats = {(match, seat) for seat, info in new["seats"].items() if info["holder"] == "open"}
         if match and match != old.get("match"):
-            seated = {client for client, view in self.views.items() if view["seat"]}
+            seated = {
+                each: old["seats"][view["seat"]]["name"] for each, view in self.views.items() if view["seat"]
+            }
             if match in self.unfinished:
                 self._check_resumed(match, seated)
             else:
-                self._at_start = seated
+                self._at_start = set(seated)
                 self._open |= open_seats
             if self.is_by_buttons:
                 self._open -= open_seats
         elif new["stage"] == "over":
             self._open |= open_seats
 
-    def _check_resumed(self, match: int, seated: set[str]) -> None:
+    def _check_resumed(self, match: int, seated: dict[str, str]) -> None:
+        """`seated` has the name of each phone in the lobby. Nobody is renamed, so a name is a person."""
         actions = self.unfinished.pop(match)
         if self._bench.match.actions()[: len(actions)] != actions:
             raise FaultError(f"match {match} came back changed")
         self._tally["matches resumed"] += 1
         self._at_start = set()
-        for client in seated:
-            people = set(self._seen.get((match, client), {}).values()) - {""}
-            if people and self.joined_as.get(client, "") not in people and len(people) == 1:
+        for client, name in seated.items():
+            if set(self._seen.get((match, client), {}).values()) - {"", name}:
                 self._strangers.add((match, client))
 
     def _read_view(self, client: str, view: dict) -> None:
@@ -122,7 +126,7 @@ class Referee:
         peek = self._bench.table.scene().peek
         if peek is None:
             return
-        self._tally["peeks"] += 1
+        self._tally["checks of a peek"] += 1
         if addressed is None or peek != self._bench.match.state.view(addressed).private:
             raise FaultError(f"the lights show other secrets than those of {addressed}, who was addressed")
         if self.state["seats"][addressed]["holder"] in ("phone", "bot") or not 2000 < held_ms < 30_000:
@@ -138,19 +142,33 @@ class Evening:
         self._has_buttons = rng.random() < 0.5
         config = Config()
         config = replace(config, buttons=replace(config.buttons, fitted=self._has_buttons))
-        game = rng.choice([None, new_game("quartier", rng.randint(2, 4)), new_game("caylus", rng.randint(2, 3))])
+        games = [new_game("quartier", rng.randint(2, 4)), new_game("caylus", rng.randint(2, 3))]
+        game = rng.choice([None, game_from_position(_BESIDE_MYSTERIES), *games])
         self._bench = Bench("none", game, config=config, seed=rng.getrandbits(32))
         self._referee = Referee(self._bench, tally)
         self._asker: tuple[str, ops.Op, int] | None = None
         self._next: tuple[str | None, int] = None, 0
+        """The seat that the board was addressing when Next last went down, and when that was."""
         self._is_next_down = False
         self._referee.read()
 
     def run(self, steps: int) -> None:
-        weights = {self._join: 5, self._act: 8, self._pause: 5, self._grant: 3, self._vote: 2, self._resume: 2}
+        weights = {
+            self._join: 5,
+            self._act: 8,
+            self._pause: 5,
+            self._grant: 3,
+            self._vote: 2,
+            self._resume: 2,
+        }
         weights |= {self._other_request: 5, self._restart: 0.3}
         if self._has_buttons:
-            weights |= {self._press: 4, self._play_at_the_board: 6, self._toggle_next: 4, self._use_menu: 0.7}
+            weights |= {
+                self._press: 4,
+                self._take_turns_at_the_board: 6,
+                self._toggle_next: 1,
+                self._use_menu: 0.7,
+            }
         for step in self._rng.choices(list(weights), list(weights.values()), k=steps):
             step()
             self._look()
@@ -163,18 +181,12 @@ class Evening:
 
     def _ask(self, client: str, op: ops.Op) -> bool:
         self._look()
-        was_seated = self._referee.views.get(client, {}).get("seat")
         had_claim = self._bench.table.prompt.claim
         answer = self._bench.ask(client, op)
         if answer.error and answer.error.code == "approval_needed" and not had_claim:
             self._asker = client, op, self._bench.now
         self._referee.read()
-        self._note_person(client, was_seated)
         return answer.ok
-
-    def _note_person(self, client: str, was_seated: str | None) -> None:
-        if not was_seated and (seat := self._referee.views.get(client, {}).get("seat")):
-            self._referee.joined_as[client] = self._referee.state["seats"][seat]["name"]
 
     def _anyone(self) -> str:
         seated = [client for client in _PHONES if self._referee.views.get(client, {}).get("seat")]
@@ -195,7 +207,9 @@ class Evening:
                 self._ask(client, ops.Act(view["seq"], self._rng.choice(view["actions"])))
 
     def _vote(self) -> None:
-        self._ask(self._anyone(), self._rng.choice([ops.Abandon, ops.Shelve])(agree=self._rng.random() < 0.85))
+        self._ask(
+            self._anyone(), self._rng.choice([ops.Abandon, ops.Shelve])(agree=self._rng.random() < 0.85)
+        )
 
     def _resume(self) -> None:
         number = self._rng.choice([1, *self._referee.unfinished])
@@ -205,7 +219,14 @@ class Evening:
         rng = self._rng
         seats = {rng.choice(_SEATS): rng.choice(["random", "random", "open", "buttons"])}
         table = ops.Configure(rng.choice(["quartier", "caylus"]), rng.randint(2, 4))
-        others = [ops.Leave("random"), ops.Sync(), ops.Withdraw(), ops.Refuse(), ops.Rematch(), ops.OpenLobby()]
+        others = [
+            ops.Leave("random"),
+            ops.Sync(),
+            ops.Withdraw(),
+            ops.Refuse(),
+            ops.Rematch(),
+            ops.OpenLobby(),
+        ]
         self._ask(self._anyone(), rng.choice([*others, ops.Start(), ops.Configure(seats=seats), table]))
 
     def _pause(self) -> None:
@@ -219,18 +240,15 @@ class Evening:
         self._bench.restart()
 
     def _grant(self) -> None:
-        """Holds OK, which is deliberate only if the request could be read. Or types the code on the lights."""
+        """Holds OK, which is deliberate only if the request could be read. Or types the code."""
         client, op, asked_at = self._asker or (_NEWCOMER, ops.Sync(), 0)
-        was_seated = self._referee.views.get(client, {}).get("seat")
         if self._bench.table.prompt.claim and (not self._has_buttons or self._bench.now >= asked_at + 2000):
             self._referee.granted = client
         if self._has_buttons:
             self._bench.hold("ok")
         elif self._bench.table.prompt.claim:
             self._bench.ask(client, replace(op, code=self._bench.table.scene().claim_code))
-        self._referee.read()
-        if self._referee.state["stage"] == "lobby":
-            self._note_person(client, was_seated)
+        self._look()
         if self._bench.table.prompt.code == "menu":
             self._bench.press("back")
 
@@ -258,11 +276,22 @@ class Evening:
         if prompt.code == "decide" and not self._is_next_down and not prompt.claim:
             # A mystery square gives a card to look at.
             game = self._bench.match.game
-            lucky = [o for o in offers if o.drop and game.name == "quartier" and _is_mystery(game, o.drop.spot)]
+            lucky = [
+                o for o in offers if o.drop and game.name == "quartier" and _is_mystery(game, o.drop.spot)
+            ]
             action = self._rng.choice(lucky or offers)
             while self._bench.table.prompt.menu and self._bench.table.prompt.menu.cursor is not None:
                 self._bench.press("back")
             self._choose(*action.path)
+
+    def _take_turns_at_the_board(self) -> None:
+        for _ in range(self._rng.randint(1, 12)):
+            self._play_at_the_board()
+            self._look()
+        if not self._is_next_down and self._rng.random() < 0.5:
+            self._toggle_next()
+            self._pause()
+            self._toggle_next()
 
     def _use_menu(self) -> None:
         if not (self._bench.table.prompt.claim or self._is_next_down):

@@ -31,14 +31,12 @@ def resumed_table(stored: TableRecord, lobby: TableRecord) -> TableRecord:
     Each seat goes back to its phone, unless the lobby shows that the phone has changed hands. That seat then
     waits, with no phone, until the table grants it.
     """
-
-    def checked(held: SeatRecord) -> SeatRecord:
-        return replace(held, client=None) if _has_changed_hands(held, lobby) else held
-
-    seats = {seat: checked(held) for seat, held in stored.seats.items()}
-    former = {seat: tuple(map(checked, phones)) for seat, phones in stored.former_phones.items()}
-    record = replace(stored, seats=seats, former_phones=former, errands=())
-    return seating.on_board_of(seating.without_votes(record), lobby)
+    phones = (*stored.seats.values(), *(held for each in stored.former_phones.values() for held in each))
+    gone = {held.client for held in phones if held.client and _has_changed_hands(held, lobby)}
+    record = seating.with_clients(stored, lambda client: None if client in gone else client)
+    # A phone that is forgotten has seen secrets, so no seat can stay open to it.
+    record = seating.closed(record, record.seats if gone else ())
+    return seating.on_board_of(seating.without_votes(replace(record, errands=())), lobby)
 
 
 def _has_changed_hands(held: SeatRecord, lobby: TableRecord) -> bool:

@@ -343,7 +343,7 @@ WAITS = [
         "stuck button",
         lambda k: then(city(k), lambda b: b.post(Button("back", True)), 20_000),
         "decide",
-        "free it",
+        "roll",
         ("no", *digits("back")),
     ),
     Wait("outage", lambda k: then(city(k), unplug), "outage", "plug in", ("outage", OK), kinds=("hall",)),

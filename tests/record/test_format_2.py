@@ -19,7 +19,7 @@ from controller.recognition.sensing import Calibration
 from controller.runtime.recording.playback import replay_readings
 from controller.simulator.bench import Bench
 from controller.storage import Store
-from tests.support.seats import ADA, ZOE, state, view
+from tests.support.seats import ADA, ZOE, grant, refusal, state, view
 
 STORED = Path(__file__).with_name("format-2")
 EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
@@ -57,6 +57,17 @@ def test_the_match_in_play_and_the_shelved_one_go_on(data_dir):
         for client, op in (ADA, ops.Shelve()), (ZOE, ops.Shelve()), (ADA, ops.Resume(4)):
             assert bench.ask(client, op).ok
         assert_table_is(bench, EXPECTED["shelved"])
+
+
+def test_the_abandoned_match_goes_on_once_the_table_grants_it(data_dir):
+    with closing(Store.open(data_dir)) as store:
+        bench = Bench("none", store=store)
+        for client in ADA, ZOE:
+            assert bench.ask(client, ops.Shelve()).ok
+        assert refusal(bench, ADA, ops.Resume(3)) == "approval_needed"
+        grant(bench)
+        assert (state(bench)["match"], bench.match.length, view(bench, ADA)["seat"]) == (3, 12, "red")
+        assert (view(bench, ZOE)["seat"], bench.table.prompt.away) == (None, ("blue",))
 
 
 def test_the_history_the_standings_and_the_exports_are_the_same(data_dir):

@@ -19,6 +19,7 @@ from controller.simulator.bench import Bench
 from controller.storage import Store
 from controller.storage.exports import read_export
 from engine import LumiboardError
+from tests.support.seats import ADA, ZOE, grant, play_on, refusal, state, take_over, view
 from tests.support.tables import published
 
 STORED = Path(__file__).with_name("format-1")
@@ -36,6 +37,23 @@ def test_the_database_resumes_with_its_roll_and_its_seat(data_dir):
         bench = Bench(store=store)
         bench.ask("a" * 20, ops.Sync())
     assert (bench.public.roll, published(bench, f"client/{'a' * 20}/view")[-1]["key"]) == (6, "H13")
+
+
+def test_a_match_that_was_abandoned_goes_on_once_the_table_grants_its_seats(tmp_path):
+    shutil.copy(STORED / "abandoned.db", tmp_path / "lumiboard.db")
+    with closing(Store.open(tmp_path)) as store:
+        bench = Bench("none", store=store)
+        assert refusal(bench, ADA, ops.Resume(1)) == "approval_needed"
+        grant(bench)
+        assert (bench.match.length, view(bench, ADA)["hand"]) == (27, ["large_quarry", "large_sawmill"])
+        assert (state(bench)["options"]["rules"], state(bench)["seats"]["green"]["level"]) == (
+            "advanced",
+            "greedy",
+        )
+        assert refusal(bench, ZOE, ops.Join(seat="blue", ask=False)) == "seat_taken"
+        take_over(bench, ZOE, "blue", "Zoé")
+        play_on(bench)
+        assert {each["name"] for each in bench.ask(ADA, ops.Standings()).result["caylus"]} == {"Ada", "Zoé"}
 
 
 def cut_off(data_dir, folder):

@@ -1,0 +1,56 @@
+"""A short run of `benchmarks.seats`, and proof that its referee notices each kind of fault."""
+
+import pytest
+
+from benchmarks.seats import FaultError, measure
+from controller.model import resuming, seating
+from controller.storage import store
+from controller.table import changes, games
+from controller.table.board import controls
+from controller.table.phones import claims
+
+_ADVANCE, _READ_MATCH, _UPDATED = claims.advance, games.read_match, store._updated
+
+
+def test_no_secret_goes_astray_and_every_match_can_be_resumed():
+    tally = measure(3000, seed=1)
+    assert (
+        min(tally[name] for name in ("views with secrets", "checks of a peek", "grants", "matches resumed"))
+        > 20
+    )
+
+
+def grant_at_expiry(situation):
+    claim = situation.open_claim
+    is_due = claim and claim.match is None and situation.now >= claim.ends(situation)
+    return [*([changes.sit(situation, claim.seat, claim.asker)] if is_due else []), *_ADVANCE(situation)]
+
+
+def peek_for_the_next_player(situation, _menus):
+    seat = situation.playing and situation.playing.seat
+    return seat if situation.plays_at_the_board(seat) else None
+
+
+def lose_an_action(row, table, actions, status):
+    return _UPDATED(row, table, actions[:-2] if status == "abandoned" else actions, status)
+
+
+FAULTS = {
+    "a phone's past is forgotten": (seating, "with_former_phones", lambda record, _: record, "a phone that"),
+    "OK leaves seats open": (seating, "closed", lambda record, _: record, "no grant"),
+    "OK grants unread": (controls, "_READING_MS", 0, "no grant"),
+    "waiting wins": (claims, "advance", grant_at_expiry, "no grant"),
+    "a phone changes hands": (resuming, "_has_changed_hands", lambda *_: False, "changed hands"),
+    "a peek follows the turn": (controls, "peeking_seat", peek_for_the_next_player, "who was addressed"),
+    "a peek never ends": (controls, "_STUCK_MS", 10**9, "after Next went down"),
+    "abandoning is final": (games, "read_match", lambda s, n, *_: _READ_MATCH(s, n, "shelved"), "be resumed"),
+    "abandoning loses moves": (store, "_updated", lose_an_action, "came back changed"),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_referee_finds_a_planted_fault(monkeypatch, fault):
+    owner, name, replacement, words = FAULTS[fault]
+    monkeypatch.setattr(owner, name, replacement)
+    with pytest.raises(FaultError, match=words):
+        measure(30_000, seed=1)
