@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from benchmarks.harness.play import wait_for
+from tests.lighting.reader import code_in
 
 DESK = {"width": 1280, "height": 800}
 
@@ -27,6 +28,13 @@ class Hands:
                 assert word in self.prompt["menu"]["options"], self.prompt
                 self.press("next")
             self.press("ok")
+
+    def read_code(self):
+        """Reads the four digits that the lights show."""
+        pixels = "[...leds.getContext('2d').getImageData(0, 0, 16, 16).data].filter((_, at) => at % 4 < 3)"
+        return wait_for(
+            lambda: code_in([max(0, level - 80) for level in self.page.evaluate(pixels)]), "the code"
+        )
 
     def square(self, name):
         return self.page.locator(f'#squares [data-square="{name}"]')
@@ -79,11 +87,13 @@ class Hands:
         return None if prompt["answers"] else prompt["default"]
 
 
-def awaited(watcher, *seats):
+def awaited(watcher, *seats, hand_over=None):
     """Waits until one of the seats is to decide, and gives the state. None once the match is over."""
 
     def settled():
         state, prompt = watcher.state, watcher.latest("prompt")
+        if hand_over and prompt["code"] == "look":
+            hand_over()
         is_due = state["ready"] and state["turn"] == prompt["seat"] and state["turn"] in seats
         return (state["winners"] or (is_due and prompt["code"] in ("decide", "phone"))) and state
 

@@ -1,11 +1,14 @@
 """The pages of a board with no sensors."""
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness.mqtt import Client
 from benchmarks.harness.play import Play, wait_for
+from benchmarks.harness.record import sensible_action, stored_match
+from controller.words import load_words
 from tests.browser.hands import DESK, Hands
-from tests.browser.phones import SMALL, Phone
+from tests.browser.phones import TINY, Phone
 
 
 def test_the_simulator_is_a_bare_panel_that_the_buttons_play(tmp_path, open_page, brisk, look):
@@ -23,21 +26,59 @@ def test_the_simulator_is_a_bare_panel_that_the_buttons_play(tmp_path, open_page
         look(page, "simulator-panel")
 
 
-def test_with_no_buttons_an_open_page_keeps_its_seat(tmp_path, open_page):
-    (tmp_path / "panel.toml").write_text('[sensors]\nkind = "none"\n[buttons]\nfitted = false')
-    with Play(tmp_path, "--config", tmp_path / "panel.toml") as play, Client(play) as rival:
-        phone = Phone(open_page("about:blank", viewport=SMALL), play.url)
-        phone.join("Ada")
-        rival.join("blue")
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_with_no_buttons_the_code_on_the_lights_grants_and_a_bot_fills_an_empty_seat(
+    tmp_path, open_page, look, language
+):
+    (tmp_path / "panel.toml").write_text(
+        '[sensors]\nkind = "none"\n[buttons]\nfitted = false\n[timing]\nclaim_ms = 120000'
+    )
+    say, options = load_words(language).say, ("--game", "caylus", "--players", 2, "--seed", 1)
+    with Play(tmp_path, "--config", tmp_path / "panel.toml", *options) as play, Client(play) as watcher:
+        ada, other = (Phone(open_page(viewport=TINY, locale=language), play.url) for _ in range(2))
+        board = Hands(open_page(play.url, viewport=DESK), watcher)
 
-        def is_refused():
-            # A page that hears nothing for a while asks for news, which would also keep its seat.
-            rival.ask("configure", coach=not rival.state["coach"])
-            phone.page.wait_for_timeout(300)
-            return (
-                any(prompt["claim"] for prompt in rival.all("prompt")) and not rival.latest("prompt")["claim"]
-            )
+        def send_code(code):
+            other.page.fill('.alerts [name="code"]', code)
+            other.press_button(say("claim.send_code"))
 
-        assert rival.ask("join", seat="red", name="Bob")["error"]["code"] == "approval_needed"
-        wait_for(is_refused, "the objection")
-        assert rival.state["seats"]["red"]["name"] == "Ada"
+        ada.join("Ada")
+        while watcher.state["turn"] == "red":
+            seq = watcher.state["seq"]
+            ada.send(op="act", seq=seq, action=sensible_action(stored_match(play.data_dir, 1)))
+            wait_for(lambda seq=seq: watcher.state["seq"] > seq)
+        expect(ada.page.locator(".alerts")).to_contain_text(say("away.to_bot"))
+        look(ada.page, f"panel-away-{language}")
+        ada.press_button(say("away.to_bot"))
+        wait_for(lambda: watcher.state["seats"]["blue"]["holder"] == "bot", "the bot")
+
+        other.press_button(say("claim.i_am", who="Ada"))
+        expect(ada.page.locator(".alerts button")).to_have_text(say("claim.refuse"))
+        look(ada.page, f"panel-asked-for-{language}")
+        ada.press_button(say("claim.refuse"))
+        expect(other.page.locator(".alerts")).to_contain_text(
+            say("claim.asker.refused", what=say("seat.red"))
+        )
+
+        ada.open("table")
+        ada.press_button(say("menu.abandon"))
+        expect(ada.page.locator("main")).to_contain_text(say("vote.at_once"))
+        look(ada.page, f"panel-abandoning-{language}")
+        ada.press_button(say("vote.abandon.cast"))
+        other.page.reload()
+        expect(other.page.locator("main")).to_contain_text(say("seating.abandoned", match=1))
+        look(other.page, f"panel-abandoned-{language}")
+
+        other.open("history")
+        other.press_button(say("shelf.resume_match", match=1))
+        expect(other.page.locator(".seating")).to_contain_text(say("seating.needs_grant"))
+        look(other.page, f"panel-seating-{language}")
+        other.press_button(say("seating.ask"))
+        code = board.read_code()
+        look(board.page, "panel-code-on-the-lights")
+        send_code(f"{(int(code) + 1) % 10_000:04}")
+        expect(other.page.locator(".alerts")).to_contain_text(say("error.wrong_code"))
+        look(other.page, f"panel-code-{language}")
+        send_code(code)
+        expect(other.page.locator(".phone")).to_have_attribute("data-stage", "playing")
+        expect(ada.page.locator("header")).to_contain_text("Ada")

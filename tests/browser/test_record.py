@@ -20,7 +20,11 @@ def test_a_phone_resumes_a_shelved_match_and_is_told_of_damage_in_its_language(
             phone.send(op="shelve")
             expect(phone.page.locator(".matches")).to_contain_text("Zoé")
             look(phone.page, "phone-shelf")
-            phone.press(f'.matches [aria-disabled="false"]:text("{words.say("shelf.resume")}")')
+            phone.press_button(words.say("shelf.resume_match", match=1))
+            expect(phone.page.locator(".seating .mine")).to_contain_text("Zoé")
+            look(phone.page, "phone-seating")
+            assert watcher.state["stage"] == "lobby"
+            phone.press_button(words.say("seating.go_on"))
             phone.shows(
                 wait_for(lambda: watcher.state["match"] == 1 and watcher.state["ready"] and watcher.state)
             )

@@ -30,6 +30,7 @@ def panel(tmp_path):
 def hold_ok(board, watcher):
     wait_for(lambda: watcher.latest("prompt")["claim"], "the claim")
     expect(board.locator("#prompt")).to_contain_text("hold OK")
+    board.wait_for_timeout(2200)  # It must have been on show for two seconds.
     board.keyboard.down("o")
     wait_for(lambda: not watcher.latest("prompt")["claim"], "the claim to be granted")
     board.keyboard.up("o")
@@ -85,17 +86,21 @@ def test_seats_change_hands_through_a_race(tmp_path, open_page, panel, look):
 
         bob.press_button("Abandon the match")
         bob.press_button("Vote to abandon")
-        expect(bob.page.locator(".vote")).to_contain_text(f"{ADA} has not agreed")
+        expect(bob.page.locator(".vote")).to_contain_text(f"once {ADA} agrees")
         look(bob.page, "seats-vote-cast")
         expect(ada.page.locator(".alerts")).to_contain_text("Robert wants to abandon")
         look(ada.page, "seats-vote-asked")
         ada.press_button("Play on")
-        expect(ada.page.locator(".alerts")).to_be_empty()
+        expect(bob.page.locator(".alerts")).to_contain_text(f"{ADA} wants to play on, so the vote is over.")
+        look(bob.page, "seats-vote-refused")
+        bob.press_button("Abandon the match")
+        bob.press_button("Vote to abandon")
+        expect(ada.page.locator(".alerts button")).to_have_text(["Agree", "Play on"])
         bob.press_button("Withdraw my vote")
 
         look(other.page, "seats-way-back")
         other.press_button(f"I am {ADA}")
-        expect(ada.page.locator(".alerts")).to_contain_text("Another phone asks for your seat")
+        expect(ada.page.locator(".alerts")).to_contain_text(f"A phone named {ADA} asks for your seat")
         look(other.page, "seats-asking")
         look(ada.page, "seats-asked-for")
         other.press_button("Withdraw")

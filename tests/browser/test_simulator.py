@@ -22,7 +22,13 @@ def test_a_race_from_set_up_to_the_win_by_pieces_and_buttons(tmp_path, open_page
         hands.choose("players", "2")
         hands.choose("seat", "blue", "random")
         hands.choose("start")
-        while state := awaited(watcher, "red"):
+
+        def hand_over():
+            expect(hands.page.locator("#prompt")).to_contain_text("Hold Next to look. OK hands over.")
+            look(hands.page, "simulator-look")
+            hands.press("ok")
+
+        while state := awaited(watcher, "red", hand_over=hand_over):
             look(hands.page, f"simulator-{state['phase']}")
             if state["ladder_moves"]:
                 expect(hands.page.locator("#prompt")).to_contain_text("Orange squares cost a ladder")

@@ -66,15 +66,17 @@ def _placements(glyph):
     return [(ink << top * SIZE + left, area << top * SIZE + left) for top in tops for left in lefts]
 
 
-def code_on_the_lights(bench):
-    """Reads four digits in a row, waiting for them if need be. None if there are none."""
+def code_in(frame):
+    """Reads four white digits in a row. None if there are none."""
     digits = {lettering(digit).rows: digit for digit in "0123456789"}
-    for _ in range(3):
-        frame = bench.frame()
-        lit = "".join("#" if min(frame[at : at + 3]) > 20 else "." for at in range(0, len(frame), 3))
-        for corner in (top * SIZE + left for top in range(SIZE - 4) for left in range(2)):
-            shapes = [tuple(lit[corner + 4 * n + y * SIZE :][:3] for y in range(5)) for n in range(4)]
-            if all(shape in digits for shape in shapes):
-                return "".join(digits[shape] for shape in shapes)
-        bench.wait(700)
+    lit = "".join("#" if min(frame[at : at + 3]) > 20 else "." for at in range(0, len(frame), 3))
+    for corner in (top * SIZE + left for top in range(SIZE - 4) for left in range(2)):
+        shapes = [tuple(lit[corner + 4 * n + y * SIZE :][:3] for y in range(5)) for n in range(4)]
+        if all(shape in digits for shape in shapes):
+            return "".join(digits[shape] for shape in shapes)
     return None
+
+
+def code_on_the_lights(bench):
+    bench.wait(2000, lambda: code_in(bench.frame()))
+    return code_in(bench.frame())

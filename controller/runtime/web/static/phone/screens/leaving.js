@@ -3,7 +3,7 @@
 import { el } from "../../common/dom.js";
 import { t } from "../../common/i18n.js";
 import { seatName } from "../../common/seats.js";
-import { levelName } from "../../common/sentences.js";
+import { eventSentence, levelName } from "../../common/sentences.js";
 import { button, section } from "../widgets.js";
 
 const MOTIONS = ["shelve", "abandon"];
@@ -11,10 +11,11 @@ const MOTIONS = ["shelve", "abandon"];
 const namesOf = (seats, { state }) => seats.map((seat) => seatName(seat, state));
 const whoIsAwaited = (seats, scene) => (seats.length ? t("vote.awaited", { who: namesOf(seats, scene) }) : t("vote.at_once"));
 
-/** The open vote, on every page: what it would do, when, and this phone's answers. */
+/** The open vote, on every page: what it would do, when, and this phone's answers. Or else how it has just ended. */
 export function voteLine(scene) {
   const [vote] = scene.prompt.votes;
-  if (!vote) return null;
+  const last = scene.log[scene.log.length - 1];
+  if (!vote) return last?.code.endsWith("_voted") && last.args.agree === false && el("span.good-news", eventSentence(last, scene));
   const { motion, agreed, awaited } = vote;
   const answer = (agree, words) => button(".quiet", scene.steady && (() => scene.ask(motion, { agree })), { key: words }, t(`vote.${words}`));
   const mustAnswer = scene.seat && !agreed.includes(scene.seat);

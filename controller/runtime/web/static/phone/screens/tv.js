@@ -10,6 +10,7 @@ import { caption, silenceNote, speakButton } from "../../common/voice.js";
 import { needsPhonesNote } from "./lobby.js";
 import { alerts, headline, turnBanner } from "./status.js";
 import { laurels, leaders } from "./result.js";
+import { lastMatchNote } from "./resuming.js";
 import { seatList } from "./seats.js";
 
 const LOG_LINES = 12;
@@ -41,7 +42,7 @@ export function tvFrame(scene) {
 const STAGES = {
   lobby: (scene, game) => [
     el("div.tv-poster", game.poster(scene.state.game), el("p", gameBlurb(scene.state.game))),
-    [seatList(scene), needsPhonesNote(scene), joinCorner()],
+    [lastMatchNote(scene), seatList(scene), needsPhonesNote(scene), joinCorner()],
   ],
   playing: (scene, game) => [
     game.board(scene),
