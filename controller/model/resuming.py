@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from controller.model import seating
+from controller.model import seat_rights, seating
 from controller.model.names import name_key
-from controller.model.records import SeatRecord, StoredMatch, TableRecord
+from controller.model.records import Player, SeatRecord, StoredMatch, TableRecord
 from engine import game_type
 from engine.catalogue import options_of
 
@@ -14,15 +14,15 @@ def stored_table(stored: StoredMatch) -> TableRecord:
     if stored.table:
         return stored.table
     game = stored.summary.game
-    seats = {
-        seat: seating.held_by(player.bot)
-        if player.bot
-        else SeatRecord("phone", player.name)
-        if player.name or game_type(game).needs_phones
-        else SeatRecord(used=True)
-        for seat, player in stored.players.items()
-    }
+    seats = {seat: _seat_for(player, game) for seat, player in stored.players.items()}
     return TableRecord(game, seats, options_of(stored.start().game, {}), match=stored.summary.match)
+
+
+def _seat_for(player: Player, game: str) -> SeatRecord:
+    if player.bot:
+        return seating.held_by(player.bot)
+    had_phone = player.name or game_type(game).needs_phones
+    return SeatRecord("phone", player.name) if had_phone else SeatRecord(used=True)
 
 
 def resumed_table(stored: TableRecord, lobby: TableRecord) -> TableRecord:
@@ -31,9 +31,9 @@ def resumed_table(stored: TableRecord, lobby: TableRecord) -> TableRecord:
     Each seat goes back to its phone, unless the lobby shows that the phone has changed hands. That seat then
     waits, with no phone, until the table grants it.
     """
-    phones = (*stored.seats.values(), *(held for each in stored.former_phones.values() for held in each))
-    gone = {held.client for held in phones if held.client and _has_changed_hands(held, lobby)}
-    record = seating.with_clients(stored, lambda client: None if client in gone else client)
+    phones = (held for seat in stored.seats for held in seat_rights.phones_of(stored, seat))
+    gone = {held.client for held in phones if _has_changed_hands(held, lobby)}
+    record = seat_rights.with_clients(stored, lambda client: None if client in gone else client)
     # A phone that is forgotten has seen secrets, so no seat can stay open to it.
     record = seating.closed(record, record.seats if gone else ())
     return seating.on_board_of(seating.without_votes(replace(record, errands=())), lobby)
@@ -41,11 +41,8 @@ def resumed_table(stored: TableRecord, lobby: TableRecord) -> TableRecord:
 
 def _has_changed_hands(held: SeatRecord, lobby: TableRecord) -> bool:
     """Returns whether the seat's player is now on another phone, or its phone has joined as someone else."""
-    name = name_key(held.name)
-    return bool(name) and any(
-        now.client != held.client
-        if name_key(now.name) == name
-        else now.client == held.client and now.since != held.since
-        for now in lobby.seats.values()
-        if now.client
-    )
+    name, namesake = name_key(held.name), seating.seat_named(lobby, held.name)
+    if namesake:
+        return lobby.seats[namesake].client != held.client
+    seat = seating.seat_of(lobby, held.client or "")
+    return bool(name and seat and lobby.seats[seat].since != held.since)

@@ -1,6 +1,6 @@
 """Who sits where, and what the lobby is set to. No function changes the record that it is given."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -17,8 +17,6 @@ from engine.errors import GameUnavailableError
 from engine.protocol import BOT_LEVELS, SEATING
 
 _NEW_SEAT = SeatRecord("bot", level="greedy")
-_FORMER_PHONES = 6
-"""For each seat. The record is written at every change, so it must stay small."""
 
 
 def first_lobby(settings: GameSettings) -> TableRecord:
@@ -95,55 +93,6 @@ def public_seats(record: TableRecord) -> dict[str, SeatInfo]:
 
 def seat_of(record: TableRecord, client: str) -> str | None:
     return next((seat for seat, held in record.seats.items() if held.client == client), None)
-
-
-def seats_seen_by(record: TableRecord, client: str) -> list[str]:
-    """Returns the seats that a phone holds, or has held in this match."""
-    return [seat for seat in record.seats if any(held.client == client for held in _phones(record, seat))]
-
-
-def last_phone(record: TableRecord, seat: str, client: str | None = None) -> SeatRecord | None:
-    """Returns the seat's present or last phone. With `client`, only that phone counts."""
-    return next((held for held in reversed(_phones(record, seat)) if client in (None, held.client)), None)
-
-
-def _phones(record: TableRecord, seat: str) -> list[SeatRecord]:
-    return [held for held in (*record.former_phones.get(seat, ()), record.seats[seat]) if held.client]
-
-
-def free_seats(record: TableRecord, client: str) -> list[str]:
-    """Returns the seats that a phone may take with no grant, the most fitting first.
-
-    Once secrets are dealt, that is a seat that it held before, or an open one if it has held none.
-    """
-    seen = seats_seen_by(record, client) if record.match else []
-    holders = ("open", "bot") if seen or record.match is None else ("open",)
-    return [
-        seat for kind in holders for seat in seen or record.seats if holder_of(record.seats[seat]) == kind
-    ]
-
-
-def with_former_phones(record: TableRecord, old_seats: Mapping[str, SeatRecord]) -> TableRecord:
-    """Notes each phone that has just left its seat."""
-    former = dict(record.former_phones)
-    for seat, old in old_seats.items():
-        if old.client not in (None, record.seats[seat].client):
-            former[seat] = (*(held for held in former.get(seat, ()) if held.client != old.client), old)
-        if len(former.get(seat, ())) > _FORMER_PHONES:
-            # The phone that is forgotten has seen secrets, so no seat can stay open to it.
-            former[seat], record = former[seat][1:], closed(record, record.seats)
-    return replace(record, former_phones=former)
-
-
-def with_clients(record: TableRecord, new_id: Callable[[str], str | None]) -> TableRecord:
-    """Replaces every phone's id, for a copy of the record that must not give them away."""
-
-    def hidden(held: SeatRecord) -> SeatRecord:
-        return replace(held, client=held.client and new_id(held.client))
-
-    seats = {seat: hidden(held) for seat, held in record.seats.items()}
-    former = {seat: tuple(map(hidden, phones)) for seat, phones in record.former_phones.items()}
-    return replace(record, seats=seats, former_phones=former)
 
 
 def is_same(one: TableRecord, other: TableRecord) -> bool:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from controller.model.records import MATCH_FORMAT, MatchStatus, TableRecord
 from controller.model.seat_history import players_of
-from controller.model.seating import with_clients
+from controller.model.seat_rights import with_clients
 from controller.payloads import MatchSummary
 from controller.storage import schema
 from controller.storage.archive import Archive, summary_of, with_latest_actions

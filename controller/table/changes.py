@@ -139,11 +139,13 @@ def give_seat(situation: Situation, seat: str, held: SeatRecord, record: TableRe
     seating.check_seat(record, seat)
     if held.holder == "open" and situation.playing:
         held = replace(held, used=True)  # Its secrets are dealt, so they are not for the quickest phone.
+    return change(situation, seating.with_seat(record, seat, held), [seat_event(seat, held)])
+
+
+def seat_event(seat: str, held: SeatRecord) -> Event:
     if held.holder == "phone":
-        event = Event("joined", {"seat": seat, "name": held.name})
-    else:
-        event = Event("seat_changed", {"seat": seat, "holder": seating.holder_of(held), "level": held.level})
-    return change(situation, seating.with_seat(record, seat, held), [event])
+        return Event("joined", {"seat": seat, "name": held.name})
+    return Event("seat_changed", {"seat": seat, "holder": seating.holder_of(held), "level": held.level})
 
 
 def sit(situation: Situation, seat: str, phone: SeatRecord) -> Update:
@@ -151,7 +153,7 @@ def sit(situation: Situation, seat: str, phone: SeatRecord) -> Update:
     record = situation.record
     if old := seating.seat_of(record, phone.client or ""):
         record = seating.with_seat(record, old, SeatRecord())
-    return give_seat(situation, seat, replace(phone, since=record.seq), record)
+    return give_seat(situation, seat, phone, record)
 
 
 def mask(situation: Situation, squares: Iterable[Square]) -> Update:

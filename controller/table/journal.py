@@ -14,6 +14,7 @@ from controller.model.records import Errand, SeatRecord, TableRecord
 from controller.model.refusal import RefusalError
 from controller.model.resuming import resumed_table
 from controller.model.seat_history import update_seat_history, with_default_seat_history
+from controller.model.seat_rights import with_former_phones
 from controller.recognition import LONG_AGO, Sight, Tracked, errands_after, errands_to_set_up
 from controller.storage import StorageError, Store
 from controller.table import changes
@@ -140,9 +141,8 @@ class Journal:
 
     def hear(self, phone: SeatRecord, now: int) -> None:
         if phone.client and (seat := seating.seat_of(self.record, phone.client)):
-            self.record = seating.with_seat(
-                self.record, seat, replace(self.record.seats[seat], via=phone.via)
-            )
+            held = replace(self.record.seats[seat], via=phone.via)
+            self.record = seating.with_seat(self.record, seat, held)
             self.heard_at = self.heard_at | {phone.client: now}
 
     def retry_save(self, situation: Situation) -> list[Command]:
@@ -159,11 +159,8 @@ class Journal:
             case Resume(number, granted, closes_seats):
                 then, match = self._games.to_resume(number)
                 record = resumed_table(then, self.record)
-                seats = record.seats | {
-                    seat: replace(held, since=self.record.seq) for seat, held in granted.items()
-                }
-                record = seating.with_former_phones(replace(record, seats=seats), record.seats)
-                record = seating.closed(record, seats if closes_seats else ())
+                record = with_former_phones(replace(record, seats={**record.seats, **granted}), record.seats)
+                record = seating.closed(record, record.seats if closes_seats else ())
                 resumed = Event("resumed", {"match": number, "game": record.game})
                 return Update(record, match, [resumed], sets_up=True, resumes=True)
         return change
@@ -177,7 +174,7 @@ class Journal:
             old_seats, steps = record.seats, []
         length = match.length if match else 0
         if match:
-            record = seating.with_former_phones(record, old_seats)
+            record = with_former_phones(record, old_seats)
             record = update_seat_history(record, old_seats, length, {step.last_actor for step in steps})
         return append_table_events(record, update.events, length - len(steps), seating.names_of(record))
 

@@ -15,7 +15,7 @@ from controller.present.speech import Narrator
 from controller.recognition import Tracked
 from controller.storage import Store
 from controller.table.board.controls import Controls
-from controller.table.board.prompts import code_for, prompt_for, with_phones_business
+from controller.table.board.prompts import code_for, prompt_for, with_claim_and_vote
 from controller.table.board.taps import may_tap
 from controller.table.commands import Effect, Reply
 from controller.table.journal import Saved
@@ -72,7 +72,7 @@ class Presenter:
             self._send_views(claim.phones, situation)
 
         prompt = controls.notice(now) or prompt_for(situation, controls.menus, controls.peeks.owner)
-        prompt = with_phones_business(prompt, situation)
+        prompt = with_claim_and_vote(prompt, situation)
         if prompt != self.prompt:
             self.prompt, self._prompt_at = prompt, now
         code = "record_unwritable" if situation.failure else self._store.notice_code

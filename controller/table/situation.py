@@ -12,6 +12,8 @@ from engine import Match, game_type
 
 AWAY_MS = 120_000
 """A phone is away once it has sent nothing for this long, and its player has made no move at the board."""
+_SHORTEST_CLAIM_MS = 5000
+"""Time enough to read a claim and hold OK, whatever the config says."""
 
 
 class SeatClaim(NamedTuple):
@@ -37,7 +39,7 @@ class SeatClaim(NamedTuple):
         return {phone.client: phone.via for phone in (self.holder, self.asker) if phone and phone.client}
 
     def ends(self, situation: "Situation") -> int:
-        return self.since + situation.config.timing.claim_ms
+        return self.since + max(situation.config.timing.claim_ms, _SHORTEST_CLAIM_MS)
 
 
 class Situation(NamedTuple):

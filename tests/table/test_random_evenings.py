@@ -5,7 +5,7 @@ import pytest
 from benchmarks.seats import FaultError, measure
 from controller.model import resuming, seating
 from controller.storage import store
-from controller.table import changes, games
+from controller.table import changes, games, journal
 from controller.table.board import controls
 from controller.table.phones import claims
 
@@ -36,7 +36,7 @@ def lose_an_action(row, table, actions, status):
 
 
 FAULTS = {
-    "a phone's past is forgotten": (seating, "with_former_phones", lambda record, _: record, "a phone that"),
+    "a phone's past is forgotten": (journal, "with_former_phones", lambda record, _: record, "a phone that"),
     "OK leaves seats open": (seating, "closed", lambda record, _: record, "no grant"),
     "OK grants unread": (controls, "_READING_MS", 0, "no grant"),
     "waiting wins": (claims, "advance", grant_at_expiry, "no grant"),

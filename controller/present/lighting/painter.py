@@ -86,6 +86,8 @@ def _paint(scene: Scene, lights: GameLights, now: int) -> bytes:
     else:
         _paint_prompt(canvas, scene, lights, now)
     if notice := prompts.notice_sign(scene, now):
+        if scene.public is None or scene.prompt.code == "over" or _lit_menu(scene):
+            canvas = Canvas(canvas.covered, canvas.game)  # One picture on another would spoil both.
         signs.show(canvas, notice)
     if scene.refused_at is not None and 0 <= now - scene.refused_at < _REFUSAL_MS:
         canvas.fill(EDGE, ALARM)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
 from controller.model import extras
-from controller.payloads import Fix, Menu, SeatInfo
+from controller.payloads import Claim, Fix, Menu, SeatInfo
 from controller.present.scene import PublicScene
 from controller.present.speech.phrasing import Line, Phrasing, headline, hint, sentence
 from controller.words.catalogue import plain_words
@@ -129,14 +129,8 @@ def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
     """
     scene, say = phrasing.scene, phrasing.say
     prompt, seat = scene.prompt, scene.prompt.seat or ""
-    if claim := prompt.claim:
-        asker = say("claim.named", name=claim.name) if claim.name else say("prompt.someone")
-        colour = say(f"seat.{claim.seat}") if claim.seat else ""
-        asked = say(
-            f"claim.{'match' if claim.match else 'seat'}", asker=asker, colour=colour, match=claim.match
-        )
-        how = say(f"claim.{'by_code' if claim.needs_code else 'by_ok'}")
-        yield Line(f"{asked} {how}", "little", "question", is_alert=True)
+    if prompt.claim:
+        yield Line(_claim(phrasing, prompt.claim), "little", "question", is_alert=True)
     for button in scene.stuck:
         yield Line(say(f"health.{button}_stuck"), "little", "wrong", is_alert=True)
     if scene.is_choosing:
@@ -181,6 +175,16 @@ def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
             yield Line(phrasing.first([f"prompt.{code}"], "", who=who, detail=""), "little", is_alert=True)
     if prompt.fixes and prompt.code not in ("countdown", "question", "menu", "peek"):
         yield from _fix(phrasing, prompt.fixes[0], is_announced)
+
+
+def _claim(phrasing: Phrasing, claim: Claim) -> str:
+    say = phrasing.say
+    asker = say("claim.named", name=claim.name) if claim.name else say("prompt.someone")
+    what = "_and_".join(part for part in ("match", "seat") if getattr(claim, part))
+    asked = say(
+        f"claim.{what}", asker=asker, colour=claim.seat and say(f"seat.{claim.seat}"), match=claim.match
+    )
+    return f"{asked} {say('claim.by_code' if claim.needs_code else 'claim.by_ok')}"
 
 
 def _why_wrong(phrasing: Phrasing) -> str:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from controller.config import Config
 from controller.inputs import Brightness, Button, Carried, Done, Health, Input, Request, Scan
-from controller.model.seating import with_clients
+from controller.model.seat_rights import with_clients
 from controller.recognition.sensing.calibration import Calibration
 from controller.requests import Join, Resume
 from controller.runtime.recording import entries

@@ -81,7 +81,7 @@ def prompt_for(situation: Situation, menus: Menus, peeker: str | None) -> Prompt
     )
 
 
-def with_phones_business(prompt: Prompt, situation: Situation) -> Prompt:
+def with_claim_and_vote(prompt: Prompt, situation: Situation) -> Prompt:
     """Adds what goes on beside any wait: a claim, a vote, and who is away."""
     asked, vote = situation.open_claim, open_vote(situation)
     claim = Claim(asked.seat, asked.asker.name, bool(asked.code), asked.match) if asked else None

@@ -6,7 +6,7 @@ Whoever grants it must see the board: they hold OK or, with no buttons, type the
 import secrets
 from functools import partial
 
-from controller.model import seating
+from controller.model import seat_rights, seating
 from controller.model.records import SeatRecord, TableRecord
 from controller.model.refusal import RefusalError
 from controller.payloads import ClaimNews, ClaimStatus
@@ -27,14 +27,13 @@ def ask(
     now, claim = situation.now, situation.open_claim
     wrong_at = tuple(at for at in situation.claim.wrong_at if now < at + 60_000) if situation.claim else ()
     if claim is None:
-        holder = seating.last_phone(stored or situation.record, seat) if seat else None
+        phones = seat_rights.phones_of(stored or situation.record, seat) if seat else []
+        holder = phones[-1] if phones else None
         new_code = "" if situation.has_buttons else f"{secrets.randbelow(10_000):04}"
         claim = SeatClaim(asker, seat, match, holder, new_code, now, situation.record, wrong_at)
     # The first stands until it is answered, so the one that is granted is the one that was read.
     elif (claim.asker.client, claim.match) != (asker.client, match) or (match is None and claim.seat != seat):
-        raise RefusalError(
-            "seat_taken", "The table is busy with another request: ask again once it has ended."
-        )
+        raise RefusalError("seat_taken", "The table is busy with another request: ask again after it.")
     elif code and claim.code:
         if len(wrong_at) >= _WRONG_CODES_A_MINUTE:
             raise RefusalError("too_many_codes", "Too many codes were wrong: try again in a minute.")
@@ -66,10 +65,9 @@ def advance(situation: Situation) -> list[Command]:
     claim, record = situation.open_claim, situation.record
     if claim is None or (situation.now < claim.ends(situation) and seating.is_same(record, claim.record)):
         return []
-    has_seat = seating.seat_of(record, claim.asker.client or "") == claim.seat
-    return [
-        claim._replace(status="granted" if has_seat and claim.match in (None, record.match) else "expired")
-    ]
+    seat = seating.seat_of(record, claim.asker.client or "")
+    is_granted = seat == claim.seat and claim.match in (None, record.match)
+    return [claim._replace(status="granted" if is_granted else "expired")]
 
 
 def news_for(client: str, situation: Situation) -> ClaimNews | None:

@@ -9,21 +9,19 @@ from msgspec.structs import replace
 from controller import requests as ops
 from controller.inputs import Request
 from controller.model import seating
-from controller.model.names import clean_name
-from controller.model.records import SeatRecord, TableRecord
+from controller.model.records import SeatRecord
 from controller.model.refusal import RefusalError, refused_if_failing
-from controller.model.resuming import resumed_table
-from controller.payloads import EventPayload, SeatingPlan
+from controller.payloads import EventPayload
 from controller.storage import Store
 from controller.table import changes
 from controller.table.commands import Attempt, Command, Heard, Reply, Update
 from controller.table.games import Games
-from controller.table.phones import claims, votes
+from controller.table.phones import claims, joining, votes
 from controller.table.phones.history import History
 from controller.table.situation import Situation
 from controller.table.slow_work import SlowWork
 from engine import LumiboardError
-from engine.protocol import Advice, Event
+from engine.protocol import Advice
 from engine.squares import parse_square
 
 
@@ -31,8 +29,8 @@ class Phones:
     """Says what each request asks for: a reply, or a change of the table."""
 
     def __init__(self, store: Store, slow_work: SlowWork, games: Games, log: Iterable[EventPayload]) -> None:
-        self._games = games
-        self._history, self._slow_work, self._log = History(store, slow_work), slow_work, log
+        self._history, self._slow_work = History(store, slow_work), slow_work
+        self._games, self._log = games, log
 
     def hear(self, request: Request, situation: Situation) -> list[Command]:
         """Notes that the phone is there, whatever it asks, and then has its request decided."""
@@ -48,7 +46,7 @@ class Phones:
             case ops.Sync():
                 return [Reply(sends_view=True)]
             case ops.Join():
-                return _join(situation, request, op)
+                return joining.join(situation, request, op)
             case ops.Withdraw():
                 return [*claims.end(situation, request.client, "withdrawn"), Reply()]
             case ops.Refuse():
@@ -66,17 +64,10 @@ class Phones:
             case ops.Review():
                 return [Reply(self._history.review(op.match))]
             case ops.Seating():
-                return [
-                    Reply(
-                        _plan(situation, self._games.table_of(op.match), _phone(situation, request, op.name))
-                    )
-                ]
+                return [Reply(joining.plan(situation, request, op, self._games.table_of(op.match)))]
             case ops.Resume():
                 _check_stage(position is None, "A match can be resumed only from the lobby.")
-                stored, phone = self._games.table_of(op.match), _phone(situation, request, op.name)
-                if (plan := _plan(situation, stored, phone)).needs_grant:
-                    return claims.ask(situation, phone, plan.seat, op.code, stored)
-                return [Attempt(lambda later: [changes.resume(later, op.match), Heard(phone)])]
+                return joining.resume(situation, request, op, self._games.table_of(op.match))
         if seat is None:
             raise RefusalError("not_seated", "You have no seat: join one first.")
         match op:
@@ -118,58 +109,6 @@ class Phones:
         return self._slow_work.result("answers", ("hint", match, seat), advise)
 
 
-def _phone(situation: Situation, request: Request, name: str) -> SeatRecord:
-    """Returns the asker as a seat's holder. With no name it keeps its own, and never takes another's."""
-    record, client = situation.record, request.client
-    had = (seating.last_phone(record, seat, client) for seat in record.seats)
-    name = clean_name(name) or next((held.name for held in had if held), "")
-    return SeatRecord("phone", name, client=client, via=request.via)
-
-
-def _join(situation: Situation, request: Request, op: ops.Join) -> list[Command]:
-    """Returns what a `join` comes to: a seat, a new name or a claim."""
-    record = situation.record
-    own, free = seating.seat_of(record, request.client), seating.free_seats(record, request.client)
-    seat = op.seat.strip().lower() if op.seat else own or next(iter(free), None)
-    if seat is None:
-        raise RefusalError("seat_taken", "No seat is open to you: name one, to ask the table for it.")
-    seating.check_seat(record, seat)
-    if own and seat != own and situation.position:
-        raise RefusalError("already_seated", f"You hold the {own} seat.")
-    if seat != own and seat not in free and not op.ask:
-        raise RefusalError("seat_taken", "That seat is taken.")
-
-    phone, held = _phone(situation, request, op.name), record.seats[seat]
-    if (seat == own and not clean_name(op.name)) or (seat, phone.name) == (own, held.name):
-        return [Reply(sends_view=True)]
-    if (other := seating.seat_named(record, phone.name)) not in (None, own, seat):
-        advice = "choose another, or ask for that seat"
-        raise RefusalError("name_taken", f"The {other} seat has that name: {advice}.")
-    if seat == own:
-        record = seating.with_seat(record, seat, replace(held, name=phone.name))
-        renamed = Event("renamed", {"seat": seat, "name": phone.name, "was": held.name})
-        return [changes.change(situation, record, [renamed])._replace(keeps_choices=True)]
-    return (
-        [changes.sit(situation, seat, phone)] if seat in free else claims.ask(situation, phone, seat, op.code)
-    )
-
-
-def _plan(situation: Situation, stored: TableRecord, phone: SeatRecord) -> SeatingPlan:
-    """Returns who would sit where if the phone resumed a match. A grant gives it the seat of its name."""
-    table = resumed_table(stored, situation.record)
-    needs_grant = not seating.seats_seen_by(table, phone.client or "")
-    if needs_grant and (named := seating.seat_named(table, phone.name)):
-        table = seating.with_seat(table, named, phone)
-    seated = {None, *(held.client for held in table.seats.values())}
-    return SeatingPlan(
-        seating.public_seats(table),
-        seating.seat_of(table, phone.client or ""),
-        needs_grant,
-        phoneless=[seat for seat, held in table.seats.items() if held.holder == "phone" and not held.client],
-        unseated=[seat for seat, held in situation.record.seats.items() if held.client not in seated],
-    )
-
-
 def _act(situation: Situation, seat: str, op: ops.Act) -> Update:
     seq = situation.record.seq
     if not situation.choices_seq <= op.seq <= seq:
@@ -189,37 +128,30 @@ def _why(situation: Situation, op: ops.Why) -> dict[str, Any]:
 
 
 def _configure(situation: Situation, op: ops.Configure) -> Update:
+    """Changes the lobby. In a match it can only give a bot the seat of a player who is away."""
+    record, events = situation.record, []
+    seats = {seat: seating.held_by(word) for seat, word in (op.seats or {}).items()}
     if situation.position:
-        return _give_to_bot(situation, op)
-    record = seating.with_game(situation.record, op.game or situation.record.game, op.options or {})
-    if op.players is not None:
-        record = seating.with_players(record, op.players, may_unseat=False)
-    for seat, word in (op.seats or {}).items():
+        is_only_seats = op == ops.Configure(id=op.id, seats=op.seats)
+        is_for_bots = {held.holder for held in seats.values()} == {"bot"}
+        _check_stage(is_only_seats and is_for_bots, "Outside the lobby, a seat can only be given to a bot.")
+        events = [changes.seat_event(seat, held) for seat, held in seats.items()]
+    else:
+        record = seating.with_game(record, op.game or record.game, op.options or {})
+        if op.players is not None:
+            record = seating.with_players(record, op.players, may_unseat=False)
+    away = [situation.record.seats[seat] for seat in situation.away]
+    for seat, held in seats.items():
         seating.check_seat(record, seat)
-        client = record.seats[seat].client
-        if client and seating.seat_of(situation.record, client) not in situation.away:
-            raise RefusalError("seat_taken", f"The phone of the {seat} seat is there: only it can leave.")
-        record = seating.with_seat(record, seat, seating.held_by(word))
+        if (situation.position or record.seats[seat].client) and record.seats[seat] not in away:
+            raise RefusalError(
+                "seat_taken", f"The player of the {seat} seat is there: only they can leave it."
+            )
+        record = seating.with_seat(record, seat, held)
     switches = {
         name: on for name, on in {"real_die": op.real_die, "coach": op.coach}.items() if on is not None
     }
-    return changes.change(situation, replace(record, **switches))
-
-
-def _give_to_bot(situation: Situation, op: ops.Configure) -> Update:
-    """Gives the seats of players who are away to bots, which is all that can be changed in a match."""
-    seats = {seat: seating.held_by(word) for seat, word in (op.seats or {}).items()}
-    is_for_bots = {held.holder for held in seats.values()} == {"bot"} and op == ops.Configure(
-        id=op.id, seats=op.seats
-    )
-    _check_stage(is_for_bots, "Outside the lobby, the only change is to give a seat to a bot.")
-    update = changes.change(situation)
-    for seat, bot in seats.items():
-        given = changes.give_seat(situation, seat, bot, update.record)
-        if seat not in situation.away:
-            raise RefusalError("seat_taken", f"The player of the {seat} seat is not away.")
-        update = given._replace(events=[*update.events, *given.events])
-    return update
+    return changes.change(situation, replace(record, **switches), events)
 
 
 def _check_turn(situation: Situation, seat: str) -> None:

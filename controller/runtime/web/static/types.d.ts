@@ -38,6 +38,7 @@ interface Offer {
 
 /** An event, or the reason why a square is refused. */
 interface Coded {
+  seq?: number;
   code: string;
   args: Values;
   /** The seats' names when the event happened. */

@@ -25,7 +25,8 @@ export const askerWords = ({ name }) => (name ? t("claim.named", { name }) : t("
 
 export function claimSentence(claim) {
   const values = { asker: askerWords(claim), colour: claim.seat && t(`seat.${claim.seat}`), match: claim.match };
-  return `${t(claim.match ? "claim.match" : "claim.seat", values)} ${t(claim.needs_code ? "claim.by_code" : "claim.by_ok")}`;
+  const what = [claim.match && "match", claim.seat && "seat"].filter(Boolean).join("_and_");
+  return `${t(`claim.${what}`, values)} ${t(claim.needs_code ? "claim.by_code" : "claim.by_ok")}`;
 }
 
 /** Such as "Ada, then Expert bot". */

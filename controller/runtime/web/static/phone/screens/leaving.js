@@ -11,17 +11,23 @@ const MOTIONS = ["shelve", "abandon"];
 const namesOf = (seats, { state }) => seats.map((seat) => seatName(seat, state));
 const whoIsAwaited = (seats, scene) => (seats.length ? t("vote.awaited", { who: namesOf(seats, scene) }) : t("vote.at_once"));
 
-/** The open vote, on every page: what it would do, when, and this phone's answers. Or else how it has just ended. */
+/** The open vote, on every page: what it would do, when, and this phone's answers. */
 export function voteLine(scene) {
   const [vote] = scene.prompt.votes;
-  const last = scene.log[scene.log.length - 1];
-  if (!vote) return last?.code.endsWith("_voted") && last.args.agree === false && el("span.good-news", eventSentence(last, scene));
+  if (!vote) return voteEnd(scene);
   const { motion, agreed, awaited } = vote;
   const answer = (agree, words) => button(".quiet", scene.steady && (() => scene.ask(motion, { agree })), { key: words }, t(`vote.${words}`));
   const mustAnswer = scene.seat && !agreed.includes(scene.seat);
   const wanted = t(`vote.${motion}.wanted`, { who: namesOf(agreed, scene) });
   const answers = mustAnswer ? [answer(true, "agree"), answer(false, "play_on")] : scene.seat && answer(false, "withdraw");
   return el("span.answerable.vote", `${wanted} ${mustAnswer ? t(`vote.${motion}.how`) : whoIsAwaited(awaited, scene)}`, answers && el("span.row", answers));
+}
+
+/** Says who ended the last vote, until the table has moved on. */
+function voteEnd(scene) {
+  const last = scene.log.filter(({ code }) => MOTIONS.some((motion) => code === `${motion}_voted`)).pop();
+  const isNews = last && !last.args.agree && (last.seq === scene.state.seq || scene.recent.includes(last));
+  return isNews && scene.state.stage === "playing" && el("span.good-news", eventSentence(last, scene));
 }
 
 /** The ways out of a match: handing the seat to a bot, and each vote. One at a time is unfolded. */

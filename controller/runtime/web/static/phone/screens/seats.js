@@ -109,7 +109,8 @@ export function claimLine(scene) {
   if (isMine && status === "granted") return el("span.good-news", sentence);
   if (status !== "waiting") return sentence;
   const op = isMine ? "withdraw" : "refuse";
-  return el("span.answerable", sentence, el("span.row", needsCode && codeForm(scene, news), button(".quiet", () => scene.ask(op), t(`claim.${op}`))));
+  const how = !isMine && claim && !claim.needs_code && ` ${t("claim.holder.agree")}`;
+  return el("span.answerable", `${sentence}${how || ""}`, el("span.row", needsCode && codeForm(scene, news), button(".quiet", () => scene.ask(op), t(`claim.${op}`))));
 }
 
 function codeForm(scene, { id, seat, match }) {

@@ -14,7 +14,6 @@ import { leftOutLine } from "./resuming.js";
 const FIXES_LISTED = 3;
 const FIXING = new Set(["carry", "fix"]);
 const TROUBLES = { outage: "sensors", storage: "storage" };
-const VOTE_ICONS = { abandon_voted: "flag", shelve_voted: "pause" };
 
 export function turnBanner(scene) {
   const { state, prompt, actions } = scene;
@@ -97,9 +96,7 @@ export function faults({ state, setup, status }) {
 /** The latest of the recent events that are worth announcing. */
 export function headline(scene) {
   const { game, stage } = scene.state;
-  // An open vote has a line of its own, and so has one whose end is the latest news.
-  const voteIcon = (event) => event.args.agree === false && event !== scene.log[scene.log.length - 1] && VOTE_ICONS[event.code];
-  const headlineIcon = (event) => stage === "playing" && (voteIcon(event) || gamePage(game).headlineIcon(event, scene));
+  const headlineIcon = (event) => stage === "playing" && gamePage(game).headlineIcon(event, scene);
   const event = scene.recent.filter(headlineIcon).pop();
   const sentence = event && eventSentence(event, scene);
   return el(
