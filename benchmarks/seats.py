@@ -50,7 +50,8 @@ class Referee:
         """By match and phone: the seats that it was shown, and under which name."""
         self._open: set[tuple[int, str]] = set()
         self._at_start: set[str] = set()
-        self._strangers: set[tuple[int, str]] = set()
+        self._strangers: set[tuple[int, str, str]] = set()
+        """The match, the phone and the seat, where the phone has since gone to another person."""
         self._actions: list[str] = []
 
     def read(self) -> None:
@@ -96,8 +97,8 @@ class Referee:
         self._tally["matches resumed"] += 1
         self._at_start = set()
         for client, name in seated.items():
-            if set(self._seen.get((match, client), {}).values()) - {"", name}:
-                self._strangers.add((match, client))
+            seen = self._seen.get((match, client), {})
+            self._strangers |= {(match, client, seat) for seat in seen if seen[seat] not in ("", name)}
 
     def _read_view(self, client: str, view: dict) -> None:
         self.views[client] = view
@@ -112,9 +113,9 @@ class Referee:
                 raise FaultError(f"the view of {seat} holds other secrets than its own")
         seen = self._seen.setdefault((match, client), {})
         if client == self.granted:
-            self._strangers.discard((match, client))
+            self._strangers.discard((match, client, seat))
             self._tally["grants"] += 1
-        elif (match, client) in self._strangers:
+        elif (match, client, seat) in self._strangers:
             raise FaultError(f"a phone that has changed hands was given {seat} again")
         elif not (seat in seen or (not seen and (client in self._at_start or (match, seat) in self._open))):
             raise FaultError(f"a phone that had seen {list(seen)} was shown {seat} with no grant")
