@@ -1,12 +1,14 @@
-// Plays a seat with MQTT.js over WebSocket, choosing at random: node play-seat.cjs [URL] [SEAT]
+// Plays a seat with MQTT.js, choosing at random: node play-seat.cjs [URL] [SEAT] [CERTIFICATE]
+// From another machine, give mqtts://HOST:8883 and the board's certificate.
 
 const { randomBytes } = require("node:crypto");
+const { readFileSync } = require("node:fs");
 const mqtt = require("mqtt");
 
-const [url = "ws://localhost:9001", seat = "red"] = process.argv.slice(2);
+const [url = "ws://localhost:9001", seat = "red", certificate] = process.argv.slice(2);
 const me = randomBytes(11).toString("hex"); // The client id is the seat's secret.
 const mine = `lumiboard/v1/table/client/${me}`;
-const client = mqtt.connect(url, { clientId: me });
+const client = mqtt.connect(url, { clientId: me, ca: certificate && readFileSync(certificate) });
 const ask = (op, fields) => client.publish(`${mine}/request`, JSON.stringify({ id: op, op, ...fields }), { qos: 1 });
 
 client.on("connect", () => {

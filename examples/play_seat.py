@@ -1,4 +1,7 @@
-"""Plays a seat with paho-mqtt alone, choosing at random: python play_seat.py [HOST] [PORT] [SEAT]"""
+"""Plays a seat with paho-mqtt alone, at random: python play_seat.py [HOST] [PORT] [SEAT] [CERTIFICATE]
+
+With the board's certificate, it connects over TLS, as it must from another machine.
+"""
 
 import json
 import random
@@ -9,7 +12,7 @@ import time
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
-host, port, seat = [*sys.argv[1:], *["localhost", "1883", "red"][len(sys.argv) - 1 :]]
+host, port, seat, certificate = [*sys.argv[1:], *["localhost", "1883", "red", ""][len(sys.argv) - 1 :]]
 me = secrets.token_hex(11)  # The client id is the seat's secret.
 mine = f"lumiboard/v1/table/client/{me}"
 
@@ -36,5 +39,7 @@ def on_message(_client, _data, message):
 
 client = Client(CallbackAPIVersion.VERSION2, me)
 client.on_connect, client.on_message = on_connect, on_message
+if certificate:
+    client.tls_set(certificate)
 client.connect(host, int(port))
 client.loop_forever()

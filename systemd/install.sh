@@ -34,12 +34,11 @@ install_all() {
   install_program
   install -D -m 644 "$here/lumiboard.service" "$root/etc/systemd/system/lumiboard.service"
   install -D -m 644 "$here/99-lumiboard.rules" "$root/etc/udev/rules.d/99-lumiboard.rules"
-  install -D -m 644 "$here/mosquitto/lumiboard.conf" "$root/etc/mosquitto/conf.d/lumiboard.conf"
-  install -D -m 600 "$here/mosquitto/lumiboard.acl" "$root/etc/mosquitto/lumiboard.acl"
   install -D -m 644 "$here/polkit/50-lumiboard.rules" "$root/etc/polkit-1/rules.d/50-lumiboard.rules"
   install -D -m 644 "$here/lumiboard.toml" "$root/etc/lumiboard/lumiboard.toml.example"
   [ -e "$root/etc/lumiboard/lumiboard.toml" ] || install -m 644 "$here/lumiboard.toml" "$root/etc/lumiboard/"
   install -d -m 700 "$root/var/lib/lumiboard"
+  configure_broker
   make_broker_account
   start_services
   if [ "$hotspot" = on ]; then install_hotspot; elif [ "$hotspot" = off ]; then remove_hotspot; fi
@@ -77,6 +76,36 @@ install_program() (
   ln -sf /opt/lumiboard/bin/lumiboard "$root/usr/local/bin/lumiboard"
 )
 
+configure_broker() {
+  local etc="$root/etc/mosquitto" answer board seats
+  remove_broker_settings
+  install -D -m 644 "$here/mosquitto/lumiboard.conf" "$etc/conf.d/lumiboard.conf"
+  # With the service's home, it finds the same data folder as the service does.
+  answer=$(HOME=/var/lib/lumiboard XDG_DATA_HOME='' "$root/opt/lumiboard/bin/python" -I \
+    -m controller.commands.broker_files "$root/etc/lumiboard/lumiboard.toml" "$etc/lumiboard.pem" "$root") ||
+    answer="table nowhere"
+  read -r board seats <<<"${answer##*$'\n'}"
+  install_acl "$board" lumiboard.acl lumiboard.acl
+  case "$seats" in
+  tls)
+    install -m 644 "$here/mosquitto/lumiboard_tls.conf" "$etc/conf.d/"
+    install_acl "$board" lumiboard_tls.acl lumiboard_seats.acl lumiboard.acl
+    ;;
+  plain) install_acl "$board" lumiboard.acl lumiboard_seats.acl lumiboard.acl ;;
+  *) echo "mosquitto has no port 8883, so MQTT clients can only watch. Mend the fault above, and run this again." >&2 ;;
+  esac
+}
+
+# Takes the board's id, the name of the file to write, and the shipped files that make it up.
+install_acl() {
+  install -m 600 /dev/null "$root/etc/mosquitto/$2"
+  (cd "$here/mosquitto" && sed "s|/v1/table/|/v1/$1/|" "${@:3}") >"$root/etc/mosquitto/$2"
+}
+
+remove_broker_settings() {
+  rm -f "$root"/etc/mosquitto/{conf.d/lumiboard{,_tls}.conf,lumiboard{,_tls}.acl,lumiboard.pem}
+}
+
 make_broker_account() (
   umask 077
   secret="$root/etc/lumiboard/mqtt-password"
@@ -94,9 +123,12 @@ make_broker_account() (
 )
 
 start_services() {
+  local file
   on_this_system chown -R lumiboard: /var/lib/lumiboard /etc/lumiboard/mqtt-password
-  # mosquitto wants both files to be its own, and closed to everyone else.
-  on_this_system chown mosquitto: /etc/mosquitto/lumiboard.passwd /etc/mosquitto/lumiboard.acl
+  # mosquitto wants these files to be its own, and closed to everyone else.
+  for file in /etc/mosquitto/lumiboard{.passwd,.pem,_tls.acl,.acl}; do
+    [ ! -e "$root$file" ] || on_this_system chown mosquitto: "$file"
+  done
   on_this_system udevadm control --reload
   on_this_system udevadm trigger
   on_this_system systemctl daemon-reload
@@ -139,9 +171,9 @@ uninstall() {
   if [ -e "$root/etc/systemd/system/lumiboard.service" ]; then on_this_system systemctl disable --now lumiboard; fi
   remove_hotspot
   rm -rf "$root/opt/lumiboard"
+  remove_broker_settings
   rm -f "$root/usr/local/bin/lumiboard" "$root/etc/systemd/system/lumiboard.service" \
-    "$root/etc/udev/rules.d/99-lumiboard.rules" "$root/etc/mosquitto/conf.d/lumiboard.conf" \
-    "$root/etc/mosquitto/lumiboard.acl" "$root/etc/mosquitto/lumiboard.passwd" \
+    "$root/etc/udev/rules.d/99-lumiboard.rules" "$root/etc/mosquitto/lumiboard.passwd" \
     "$root/etc/polkit-1/rules.d/50-lumiboard.rules"
   on_this_system systemctl daemon-reload
   on_this_system systemctl try-restart mosquitto || true

@@ -2,8 +2,10 @@
 
 import json
 import secrets
+import signal
 import socket
 import subprocess
+import sys
 from contextlib import suppress
 
 from paho.mqtt import client as paho
@@ -26,27 +28,52 @@ def is_listening(port):
     return False
 
 
-class Mosquitto:
-    """On loopback. After `stop`, `start` brings it back on the same ports, with no memory."""
+def run_install_script(root, *options):
+    """Installs under `root`, with this Python as the installed program's. Returns what the script printed."""
+    program("mosquitto_passwd")
+    (programs := root / "opt/lumiboard/bin").mkdir(parents=True, exist_ok=True)
+    for name, line in {"pip": "", "python": f'exec "{sys.executable}" "$@"'}.items():
+        (programs / name).write_text(f"#!/bin/sh\n{line}\n")
+        (programs / name).chmod(0o755)
+    command = [ROOT / "systemd/install.sh", "--root", root, "--package", "nothing", *options]
+    return subprocess.check_output(command, stderr=subprocess.STDOUT, text=True)
 
-    def __init__(self, folder, more_settings=""):
-        self.mqtt_port, self.mqtt_ws_port = free_port(), free_port()
-        self.password_file = folder / "mqtt-password"
-        self.password_file.write_text(password := secrets.token_hex(8))
-        accounts, self._settings = folder / "passwd", folder / "mosquitto.conf"
-        subprocess.run([program("mosquitto_passwd"), "-c", "-b", accounts, "lumiboard", password], check=True)
-        shipped = ROOT / "systemd" / "mosquitto"
-        text = (shipped / "lumiboard.conf").read_text()
-        for old, new in {
-            "1883 0.0.0.0": f"{self.mqtt_port} 127.0.0.1",
-            "9001 0.0.0.0": f"{self.mqtt_ws_port} 127.0.0.1",
-            "/etc/mosquitto/lumiboard.passwd": accounts,
-            "/etc/mosquitto/lumiboard.acl": shipped / "lumiboard.acl",
-        }.items():
-            assert old in text
-            text = text.replace(old, str(new))
-        # Started as root, it would change to a user that cannot read the test's folder.
-        self._settings.write_text(f"user root\n{text}\n{more_settings}")
+
+class Mosquitto:
+    """As the install script sets it up for a board with that `config`, but on free ports of `host`.
+
+    `config` follows the heading `[board]`. Without `tls`, seats are played on the plain port. After `stop`,
+    `start` brings it back.
+    """
+
+    def __init__(self, folder, more_settings="", *, config="", tls=False, host="127.0.0.1"):
+        root = folder / "installed"
+        self.mqtt_port, self.mqtt_tls_port = free_port(), free_port()
+        self.password_file = root / "etc/lumiboard/mqtt-password"
+        self.data_dir, self.log = root / "var/lib/lumiboard", folder / "mosquitto.log"
+        self.certificate = self.data_dir / "certificate.pem"
+        self.password_file.parent.mkdir(parents=True, exist_ok=True)
+        self.password_file.write_text(secrets.token_hex(8))
+        self._settings = folder / "mosquitto.conf"
+        config += "" if tls else "\n[web]\ntls = false"
+        (root / "etc/lumiboard/lumiboard.toml").write_text(
+            f'[board]\ndata_dir = "/var/lib/lumiboard"\n{config}'
+        )
+        run_install_script(root)
+        for path in (included := root / "etc/mosquitto/conf.d").iterdir():
+            text = path.read_text().replace("/etc/mosquitto", f"{root}/etc/mosquitto")
+            for shipped, port in ((1883, self.mqtt_port), (8883, self.mqtt_tls_port)):
+                text = text.replace(f"listener {shipped} 0.0.0.0", f"listener {port} {host}")
+            path.write_text(text)
+        if more_settings:
+            files = included.with_name("lumiboard")
+            rules = f"password_file {files}.passwd\nacl_file {files}.acl"
+            (included / "more.conf").write_text(f"{more_settings}\n{rules}\n")
+        # As in Debian's own file, but for the user: the usual one cannot read the test's folder.
+        self._settings.write_text(
+            f"user root\npersistence true\npersistence_location {folder}/\nlog_dest file {self.log}\n"
+            f"include_dir {included}\n"
+        )
 
     def __enter__(self):
         self.start()
@@ -61,8 +88,8 @@ class Mosquitto:
         )
         wait_for(lambda: is_listening(self.mqtt_port), "mosquitto")
 
-    def stop(self):
-        self._process.kill()
+    def stop(self, how=signal.SIGKILL):
+        self._process.send_signal(how)
         self._process.wait()
 
     def board_config(self, **changes):
@@ -74,9 +101,8 @@ class Mosquitto:
             "password_file": str(self.password_file),
         } | changes
         path = self._settings.with_name("board.toml")
-        path.write_text(
-            "\n".join(["[mqtt]", *(f"{key} = {json.dumps(value)}" for key, value in keys.items())])
-        )
+        lines = (f"{key} = {json.dumps(value)}" for key, value in keys.items())
+        path.write_text("\n".join(["[mqtt]", *lines]))
         return path
 
 
@@ -84,7 +110,16 @@ class Client:
     """Keeps all that it hears. `broker` is a `Play` or a `Mosquitto`."""
 
     def __init__(
-        self, broker, *, client_id=None, websocket=False, filters=("#",), will=None, persistent=False
+        self,
+        broker,
+        *,
+        client_id=None,
+        websocket=False,
+        filters=("#",),
+        will=None,
+        persistent=False,
+        tls=False,
+        host="127.0.0.1",
     ):
         self.id = client_id or secrets.token_hex(11)
         self.heard, self._latest, self._asked = [], {}, 0
@@ -97,7 +132,10 @@ class Client:
         self.paho.reconnect_delay_set(0.1, 0.2)
         if will:
             self.paho.will_set(*will, retain=True)
-        self.paho.connect("127.0.0.1", broker.mqtt_ws_port if websocket else broker.mqtt_port)
+        if tls:
+            self.paho.tls_set(str(broker.certificate))
+        port = broker.mqtt_tls_port if tls else broker.mqtt_ws_port if websocket else broker.mqtt_port
+        self.paho.connect(host, port)
         self.paho.loop_start()
         wait_for(lambda: subscribed, "the subscription")
 

@@ -38,6 +38,7 @@ class Play:
     def __init__(self, folder, *arguments, command=(LUMIBOARD,)):
         self.data_dir = folder / "data"
         self.http_port = self.mqtt_port = self.mqtt_ws_port = 0
+        self.https_port = self.mqtt_tls_port = 0
         self.process = None
         self._command, self._arguments = command, arguments
         self._stdout, self._stderr = folder / "play.out", folder / "play.err"
@@ -57,6 +58,10 @@ class Play:
         return f"http://127.0.0.1:{self.http_port}"
 
     @property
+    def certificate(self):
+        return self.data_dir / "certificate.pem"
+
+    @property
     def output(self):
         return self._stdout.read_text()
 
@@ -66,9 +71,13 @@ class Play:
 
     def launch(self):
         """Does not wait for it to be ready."""
+        # An earlier release, which a benchmark may run, has no TLS ports.
+        tls = ("--https-port", self.https_port, "--mqtt-tls-port", self.mqtt_tls_port)
         command = [
             *(*self._command, "play", "--data-dir", self.data_dir, "--http-port", self.http_port),
-            *("--mqtt-port", self.mqtt_port, "--mqtt-ws-port", self.mqtt_ws_port, *self._arguments),
+            *("--mqtt-port", self.mqtt_port, "--mqtt-ws-port", self.mqtt_ws_port),
+            *(tls if "--host" in self._arguments else ()),
+            *self._arguments,
         ]
         with self._stdout.open("w") as stdout, self._stderr.open("a") as stderr:
             self.process = subprocess.Popen(
@@ -86,6 +95,8 @@ class Play:
         self.http_port = int(re.search(r"Table +http://[\d.]+:(\d+)", self.output)[1])
         if ports := re.search(r"MQTT +\S+:(\d+), or ws://\S+:(\d+)", self.output):
             self.mqtt_port, self.mqtt_ws_port = map(int, ports.groups())
+        if ports := re.search(r"Seats +https://\S+:(\d+)/phone(?:, and mqtts://\S+:(\d+))?", self.output):
+            self.https_port, self.mqtt_tls_port = map(int, ports.groups(0))
 
     def wait(self, seconds=PATIENCE_SECONDS):
         """Its exit status."""

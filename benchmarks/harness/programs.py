@@ -15,6 +15,7 @@ _HOW_TO_INSTALL = {
     "cc": "apt-get install gcc libc6-dev",
     "chromium": "apt-get install chromium",
     "dbus-daemon": "apt-get install dbus-daemon",
+    "ip": "apt-get install iproute2",
     "micropython": "micromamba create -y -p .tools/micropython -c conda-forge micropython",
     "mosquitto": "apt-get install mosquitto",
     "mosquitto_passwd": "apt-get install mosquitto",

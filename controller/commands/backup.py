@@ -29,6 +29,8 @@ from engine.textfile import parse_toml, printable, read_text
 CONFIG = "lumiboard.toml"
 CALIBRATION = "calibration.json"
 PASSWORD_KEY = ("mqtt", "password_file")
+# A certificate's file may hold its key too.
+SECRET_KEYS = (PASSWORD_KEY, ("web", "cert_file"), ("web", "key_file"))
 
 
 class NamedFile(NamedTuple):
@@ -92,7 +94,7 @@ def read_settings(config_file: Path) -> dict[str, Any]:
 def named_files(settings: Mapping[str, Any]) -> Iterator[NamedFile]:
     keys: list[tuple[str, ...]] = [("game", key) for key in FILE_ALIASES]
     keys += [("game", "data_files", key) for key in settings.get("game", {}).get("data_files", {})]
-    for key in (*keys, ("mqtt", "ca_file"), PASSWORD_KEY):
+    for key in (*keys, ("mqtt", "ca_file"), *SECRET_KEYS):
         value: Any = settings
         for part in key:
             value = value.get(part, {})

@@ -41,8 +41,10 @@ def play(
     board: Annotated[str | None, flag("The board's name in MQTT topics. Default: table.", "ID")] = None,
     host: Annotated[str | None, flag("0.0.0.0 lets phones in. Default: 127.0.0.1.", "ADDRESS")] = None,
     http_port: Annotated[int | None, flag("Default: 8080. 0 picks a free port.", "PORT")] = None,
+    https_port: Annotated[int | None, flag("With --host. Default: 8443. 0 picks one.", "PORT")] = None,
     mqtt_port: Annotated[int | None, flag("Default: 1883. 0 picks a free port.", "PORT")] = None,
     mqtt_ws_port: Annotated[int | None, flag("Default: 9001. 0 picks a free port.", "PORT")] = None,
+    mqtt_tls_port: Annotated[int | None, flag("With --host. Default: 8883. 0 picks one.", "PORT")] = None,
     broker: Annotated[str | None, flag("Use this broker, and embed none.", "HOST:PORT")] = None,
     broker_has_acl: Annotated[
         bool, typer.Option("--broker-has-acl", help="That broker has the ACL, so seats can be played on it.")
@@ -75,8 +77,10 @@ def play(
         "--language": ("board", "language", language),
         "--host": ("web", "host", host),
         "--http-port": ("web", "port", http_port),
+        "--https-port": ("web", "https_port", https_port),
         "--mqtt-port": ("mqtt", "port", mqtt_port),
         "--mqtt-ws-port": ("mqtt", "ws_port", mqtt_ws_port),
+        "--mqtt-tls-port": ("mqtt", "tls_port", mqtt_tls_port),
         "--broker": ("mqtt", "broker", broker),
         "--broker-has-acl": ("mqtt", "has_acl", broker_has_acl or None),
     }

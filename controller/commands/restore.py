@@ -15,6 +15,7 @@ from controller.commands.backup import (
     CALIBRATION,
     CONFIG,
     PASSWORD_KEY,
+    SECRET_KEYS,
     named_files,
     read_settings,
     warn_of_bad_game_files,
@@ -138,7 +139,7 @@ def _settings_files(
         if home not in path.parents:
             moved[named.key] = f"{named.key[-1]}-{path.name}".replace("/", "-")
             path = home / moved[named.key]
-        files[path] = _File(backup.files[named.member].read_bytes(), named.key == PASSWORD_KEY)
+        files[path] = _File(backup.files[named.member].read_bytes(), named.key in SECRET_KEYS)
     # The restored config must lead to the restored matches, if it or the present one names a folder.
     written = settings.get("board", {}).get("data_dir")
     leads_to = home / Path(written).expanduser() if written else data_folder(None, None, saved)

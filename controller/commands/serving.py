@@ -68,6 +68,7 @@ def _welcome(controller: Controller, config: Config, simulated: bool, with_qr_co
     rows |= {
         "Phones": network.phone_url,
         "MQTT": _broker(network, config),
+        **_tls_rows(network),
         "Topics": f"{topics.root(config.board.id)}#",
         "Saved in": printable(str(config.board.folder)),
     }
@@ -96,6 +97,14 @@ def _broker(network: Network, config: Config) -> str:
         return printable(str(config.mqtt.address()))
     host = network.reachable_host
     return f"{host}:{network.mqtt_port}, or ws://{host}:{network.mqtt_ws_port} (MQTT 3.1.1 only)"
+
+
+def _tls_rows(network: Network) -> dict[str, str]:
+    if not network.https_port:
+        return {}
+    host = network.reachable_host
+    broker = f", and mqtts://{host}:{network.mqtt_tls_port}" if network.mqtt_tls_port else ""
+    return {"Seats": f"https://{host}:{network.https_port}/phone{broker}", "SHA-256": network.fingerprint}
 
 
 def _qr_code(url: str) -> str:

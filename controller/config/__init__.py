@@ -31,6 +31,7 @@ _PATH_KEYS = {
     "board": ("data_dir",),
     "game": tuple(FILE_ALIASES),
     "mqtt": ("password_file", "ca_file"),
+    "web": ("cert_file", "key_file"),
 }
 _UNQUOTED = (inspect.BoolType, inspect.IntType, inspect.FloatType)
 
@@ -86,6 +87,8 @@ def check_config(config: Config) -> None:
     if config.mqtt.broker:
         config.mqtt.address()
     config.web.public_url()
+    if config.web.key_file and not config.web.cert_file:
+        raise LumiboardError("[web] has a key_file but no cert_file: set both, or neither.")
     config.speech.command_words()
 
 

@@ -51,6 +51,8 @@ class MqttSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """The embedded broker's TCP port. 0 picks a free one."""
     ws_port: _Port = 9001
     """The embedded broker's WebSocket port. 0 picks a free one."""
+    tls_port: _Port = 8883
+    """The embedded broker's TLS port, while the board has TLS. 0 picks a free one."""
     has_acl: bool = False
     """The outside broker keeps clients out of each other's topics, so seats can be played through it."""
     user: _Text = ""
@@ -90,6 +92,14 @@ class WebSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """Where the pages and the embedded broker listen. 0.0.0.0 lets phones in."""
     port: _Port = 8080
     """0 picks a free one."""
+    tls: bool = True
+    """Beyond loopback, seats are played only over TLS."""
+    https_port: _Port = 8443
+    """0 picks a free one."""
+    cert_file: _Path = ""
+    """The owner's certificate. With none, the board makes its own."""
+    key_file: _Path = ""
+    """The certificate's key, unless that is in `cert_file` too."""
     names: Annotated[tuple[_Text, ...], Meta(max_length=16)] = ()
     """More host names that the pages answer to, besides addresses, localhost and the machine's own name."""
     url: _Text = ""

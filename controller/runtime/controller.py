@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from controller.config import Config
 from controller.inputs import Health, Input, StillOn
+from controller.model.seating import seat_of
 from controller.payloads import Message
 from controller.present.lighting import Output, paint
 from controller.recognition.sensing import Calibration
@@ -74,7 +75,7 @@ class Controller:
         self._output = Output(config.lights)
         self._notifier = Notifier()
         routes = simulation.routes(self.cut_power) if simulation else None
-        self.network = Network(config, self._inbox.post, simulator_routes=routes)
+        self.network = Network(config, self._inbox, self._has_seat, simulator_routes=routes)
         self._running, self._powered = ExitStack(), ExitStack()
         self._troubles: dict[str, Health] = {}
         self._speaker: Speaker | None = None
@@ -136,6 +137,10 @@ class Controller:
     def close(self) -> None:
         self._notifier.send(b"STOPPING=1")
         self._running.close()
+
+    def _has_seat(self, client: str) -> bool:
+        """Any thread may call this, since a record never changes."""
+        return bool(client and seat_of(self.table.record, client))
 
     def _open_store(self) -> None:
         self._store = Store.open(self._config.board.folder)

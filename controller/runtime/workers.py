@@ -3,13 +3,16 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 from controller.inputs import Done, Input, Request, Scan
+from controller.runtime.network.priority import SeatsFirst
 
-# Scans and requests give way first, so a flood of either never costs a button press.
-_ROOM: dict[type, int] = {Scan: 256, Request: 512}
-_ROOM_FOR_THE_REST = 1024
+# Each kind of input has its own room, so a flood of one never costs another.
+_ROOM: dict[type, int] = {Scan: 256}
+_ROOM_FOR_ANY_OTHER = 1024
+_ROOM_FOR_STRANGERS = 512
 
 Work = Callable[[], Input | None]
 
@@ -22,24 +25,46 @@ class Inbox:
     """The queue of inputs. Each keeps the time of its arrival, so a slow disk never lengthens a press."""
 
     def __init__(self) -> None:
-        self._queue: SimpleQueue[tuple[Input, int] | None] = SimpleQueue()
+        self._lock = threading.Lock()
+        self._waiting: SeatsFirst[tuple[Input, int]] = SeatsFirst()
+        self._bell: SimpleQueue[None] = SimpleQueue()
+        """Rung once for each input."""
 
     def post(self, given: Input) -> bool:
-        # The table itself limits how much slow work is in hand, and none of it may be lost.
-        if type(given) is not Done and self._queue.qsize() >= _ROOM.get(type(given), _ROOM_FOR_THE_REST):
-            return False
-        self._queue.put((given, now_ms()))
+        kind = type(given)
+        with self._lock:
+            alike = sum(type(each) is kind for each, _ in self._waiting.first)
+            # The table itself limits how much slow work is in hand, and none of it may be lost.
+            if kind is not Done and alike >= _ROOM.get(kind, _ROOM_FOR_ANY_OTHER):
+                return False
+            self._waiting.add((given, now_ms()), given.client if isinstance(given, Request) else "")
+        self.wake()
+        return True
+
+    def post_last(self, given: Input) -> bool:
+        """Posts what a client with no seat has sent. It waits behind all else."""
+        client = given.client if isinstance(given, Request) else ""
+        with self._lock:
+            if not self._waiting.add_last((given, now_ms()), client, _ROOM_FOR_STRANGERS):
+                return False
+        self.wake()
         return True
 
     def wake(self) -> None:
         """Ends the wait in `take`. It is safe in a signal handler."""
-        self._queue.put(None)
+        self._bell.put(None)
 
     def take(self, seconds: float) -> tuple[Input, int] | None:
-        try:
-            return self._queue.get(timeout=seconds)
-        except Empty:
-            return None
+        with suppress(Empty):
+            self._bell.get(timeout=seconds)
+        with self._lock:
+            if self._waiting.first:
+                return self._waiting.first.popleft()
+            if self._waiting.last:
+                # It may have waited long, and the table's clock must not wait with it.
+                _, (given, _) = self._waiting.last.popleft()
+                return given, now_ms()
+        return None
 
 
 def start_lane(name: str, inbox: Inbox) -> Callable[[Work | None], None]:

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from benchmarks.harness.mqtt import Client, Mosquitto
+from benchmarks.harness.mqtt import Client, Mosquitto, free_port
 from benchmarks.harness.play import Play, lumiboard, wait_for
 from benchmarks.harness.programs import program
 from controller.config.network import MqttSettings
@@ -55,11 +55,10 @@ def test_two_boards_that_take_an_id_at_once_settle_on_one():
 
 @pytest.mark.parametrize("scheme", ["mqtt", "ws"])
 def test_a_broker_given_as_a_url_is_used_and_its_password_never_shown(tmp_path, scheme):
-    with Mosquitto(tmp_path) as broker, Client(broker) as client:
-        password, port = (
-            broker.password_file.read_text(),
-            broker.mqtt_ws_port if scheme == "ws" else broker.mqtt_port,
-        )
+    port, protocol = free_port(), "websockets\nsocket_domain ipv4" if scheme == "ws" else "mqtt"
+    listener = f"listener {port} 127.0.0.1\nprotocol {protocol}"
+    with Mosquitto(tmp_path, listener) as broker, Client(broker) as client:
+        password = broker.password_file.read_text()
         with Play(
             tmp_path, "--broker", f"{scheme}://lumiboard:{password}@127.0.0.1:{port}", "--broker-has-acl"
         ) as play:

@@ -51,9 +51,12 @@ def test_mosquitto_sub_sees_a_game_to_its_end(start_board, tmp_path, game):
 def test_the_example_clients_play_a_game_against_each_other(start_board):
     board = start_board("--game", "caylus", "--players", 2)
     broker, examples = board.broker, ROOT / "examples"
+    url = (
+        f"mqtt://127.0.0.1:{broker.mqtt_port}" if board.mosquitto else f"ws://127.0.0.1:{broker.mqtt_ws_port}"
+    )
     commands = (
         [sys.executable, examples / "play_seat.py", "127.0.0.1", str(broker.mqtt_port), "red"],
-        [program("node"), examples / "play-seat.cjs", f"ws://127.0.0.1:{broker.mqtt_ws_port}", "blue"],
+        [program("node"), examples / "play-seat.cjs", url, "blue"],
     )
     environment = os.environ | {"NODE_PATH": str(node_package("mqtt").parent)}
     players = [subprocess.Popen(command, env=environment) for command in commands]

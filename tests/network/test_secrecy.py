@@ -19,7 +19,11 @@ def others_topics(client):
     )
 
 
-@pytest.mark.parametrize("websocket", [False, True], ids=["tcp", "websocket"])
+@pytest.mark.parametrize(
+    ("start_board", "websocket"),
+    [("embedded", False), ("embedded", True), ("mosquitto", False)],
+    indirect=["start_board"],
+)
 def test_a_rival_hears_nothing_private_however_it_subscribes(board, websocket):
     red = board.client(websocket=websocket).join("red")
     filters = ["#", "+/+/+/client/+/view", f"{TABLE}client/#", f"{TABLE}client/{red.id}/view", "$SYS/#"]
@@ -74,7 +78,7 @@ def test_bad_requests_get_a_coded_refusal(board):
     for number, (rest, code) in enumerate(
         (
             (f'"op": "sync", "x": "{"x" * limits.REQUEST_BYTES}"}}', "too_large"),
-            (f'"op": "sync", "x": "{"x" * 1_000_000}"}}', "too_large"),
+            (f'"op": "sync", "x": "{"x" * 500_000}"}}', "too_large"),
             (f'"op": "sync", "x": {"[" * 1000}{"]" * 1000}}}', "too_deep"),
             ('"op": "fly"}', "malformed"),
             ('"op": "act", "seq": "1", "action": 3}', "malformed"),

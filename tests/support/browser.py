@@ -5,6 +5,8 @@
 and a test calls `open_page(url, viewport=..., locale=...)` for each separate browser that it needs.
 """
 
+from contextlib import contextmanager
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -22,15 +24,21 @@ _FLAGS = [
 ]
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    """Playwright runs an event loop on this thread, so it must not outlive the module that uses it."""
+@contextmanager
+def running_chromium():
     path = program("chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
         yield browser
         browser.close()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """Playwright runs an event loop on this thread, so it must not outlive the module that uses it."""
+    with running_chromium() as browser:
+        yield browser
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import errno
 import os
 import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address
+from urllib.parse import urlsplit
 
 from engine.errors import LumiboardError
 
@@ -22,6 +23,30 @@ def parse_address(text: str) -> IPv4Address | IPv6Address | None:
 def is_loopback(text: str) -> bool:
     address = parse_address(text)
     return address is not None and address.is_loopback
+
+
+def host_name(text: str) -> str:
+    """Returns the host of a URL or of HOST:PORT, or an empty string if there is none."""
+    url = text.strip() if "://" in text else f"//{text.strip()}"
+    try:
+        return (urlsplit(url).hostname or "").removesuffix(".")
+    except ValueError:
+        return ""
+
+
+def own_hosts() -> list[str]:
+    """Returns this machine's names, and the addresses that it has now."""
+    import psutil
+
+    machine = socket.gethostname().lower()
+    short = machine.partition(".")[0]
+    addresses = [
+        entry.address.partition("%")[0]
+        for entries in psutil.net_if_addrs().values()
+        for entry in entries
+        if entry.family in (socket.AF_INET, socket.AF_INET6)
+    ]
+    return [f"{short}.local", short, machine, "localhost", LOOPBACK, *addresses]
 
 
 def listen(host: str, port: int, what: str, option: str) -> list[socket.socket]:

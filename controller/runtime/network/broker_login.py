@@ -9,6 +9,7 @@ from paho.mqtt.client import Client, MQTTv5, MQTTv311, WebsocketConnectionError
 from paho.mqtt.enums import CallbackAPIVersion
 
 from controller.config.network import BrokerAddress, MqttSettings
+from controller.runtime.network.addresses import is_loopback, own_hosts
 from engine.errors import LumiboardError
 from engine.textfile import read_text
 
@@ -43,6 +44,11 @@ class BrokerLogin:
             raise LumiboardError("[mqtt] has a ca_file but tls is off: set tls = true, or remove ca_file.")
         tls = _tls_context(settings.ca_file) if address.tls else None
         return cls(address, settings.has_acl, user=user, password=password, tls=tls)
+
+    @property
+    def crosses_a_network_in_the_clear(self) -> bool:
+        host = self.address.host.lower()
+        return not (self.tls or is_loopback(host) or host in own_hosts())
 
     def new_client(self, client_id: str, *, mqtt5: bool) -> Client:
         path = self.address.websocket_path

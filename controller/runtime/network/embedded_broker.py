@@ -25,8 +25,9 @@ from amqtt.mqtt.publish import PublishPacket
 from amqtt.session import Session
 
 from controller.runtime.network import limits, topics
-from controller.runtime.network.origins import Origins
-from controller.runtime.network.servers import Outlet
+from controller.runtime.network.addresses import is_loopback
+from controller.runtime.network.origins import Origins, is_private
+from controller.runtime.network.servers import Listeners, Outlet
 
 _KEPT_BYTES = 4 * limits.REQUEST_BYTES
 _CONNECT_SECONDS = 10.0
@@ -36,6 +37,7 @@ _REFUSED = 0x80
 _FILTER_LENGTH = 512
 _UNFINISHED_PUBLISHES = 256
 _CHUNK_BYTES = 2**16
+_STRANGERS_BACKLOG = limits.BACKLOG_BYTES // 4
 _PARTING_SECONDS = 1.0
 _log = logging.getLogger(__name__)
 
@@ -45,12 +47,17 @@ logging.getLogger("transitions").setLevel(logging.ERROR)
 
 
 class Access(NamedTuple):
-    """Decides which topics a client may use. systemd/mosquitto/lumiboard.acl says the same to mosquitto."""
+    """Decides which topics a client may use. The ACLs in systemd/mosquitto say the same to mosquitto."""
 
     root: str
     board_client: str
     """Random, and known only inside this process."""
     anyone_sets_brightness: bool
+    needs_tls: bool
+    has_seat: Callable[[str], bool]
+
+    def comes_first(self, client: str) -> bool:
+        return client == self.board_client or self.has_seat(client)
 
     def may_write(self, client: str, topic: str) -> bool:
         if client == self.board_client:
@@ -74,8 +81,11 @@ class Access(NamedTuple):
 class Connection(ReaderAdapter, WriterAdapter):  # type: ignore[misc]
     """Passes one client's packets to and from amqtt, within the limits of size and rate."""
 
-    def __init__(self, receive: Callable[[], Awaitable[bytes]], outlet: Outlet, address: str) -> None:
-        self.outlet = outlet
+    def __init__(
+        self, receive: Callable[[], Awaitable[bytes]], outlet: Outlet, address: str, is_plain: bool
+    ) -> None:
+        self.outlet, self.is_plain = outlet, is_plain
+        self.client = ""
         self.ended = asyncio.Event()
         self.trusted = False
         self.timeout_seconds: float | None = _CONNECT_SECONDS
@@ -194,7 +204,8 @@ class GuardedBroker(Broker):  # type: ignore[misc]
             )
             raise MQTTError("Not MQTT 3.1.1")
         handler, session = await BrokerProtocolHandler.init_from_connect(reader, writer, self.plugins_manager)
-        client = session.client_id
+        # Under another name, a plain connection cannot even push off the one that has a seat.
+        client = reader.client = session.client_id = topics.PLAIN * reader.is_plain + session.client_id
         while replaced := self._links.get(client):
             replaced.outlet.cut()
             await replaced.ended.wait()
@@ -247,24 +258,33 @@ class GuardedBroker(Broker):  # type: ignore[misc]
         if session in self._subscribers(wanted):
             for topic, kept in self._retained_messages.items():
                 if self._matches(topic, wanted):
-                    self._send({session.client_id}, topic, kept.data, retain=True)
+                    packet = PublishPacket.build(topic, kept.data, None, False, 0, True)
+                    self._send({session.client_id}, topic, packet)
 
     async def _route(self, sender: Session, topic: str, data: bytes, retain: bool) -> None:
-        if not self._access.may_write(sender.client_id, topic):
+        access, client = self._access, sender.client_id
+        if client.startswith(topics.PLAIN):
+            topic = topics.mark_plain(topic, access.root)
+        if not access.may_write(client, topic):
             return
-        keep = retain and self._access.may_retain(sender.client_id, topic)
+        # Like any other connection, the board's own is cut if it falls too far behind.
+        board = self._links.get(access.board_client)
+        if board and board.outlet.backlog > _STRANGERS_BACKLOG and not access.comes_first(client):
+            return
+        keep = retain and access.may_retain(client, topic)
         if keep:
             await self.retain_message(None, topic, data)
-        matching = [wanted for wanted in self._subscriptions if self._matches(topic, wanted)]
+        shown = topics.unmark(topic, access.root) if client == access.board_client else topic
+        matching = [wanted for wanted in self._subscriptions if self._matches(shown, wanted)]
         listeners = {session.client_id for wanted in matching for session in self._subscribers(wanted)}
         # A request keeps its retain flag, for the board to refuse it.
-        self._send(listeners, topic, data, retain=retain and not keep)
+        self._send(listeners, topic, PublishPacket.build(shown, data, None, False, 0, retain and not keep))
 
-    def _send(self, clients: set[str], topic: str, data: bytes, *, retain: bool) -> None:
-        packet = PublishPacket.build(topic, data, None, False, 0, retain).to_bytes()
+    def _send(self, clients: set[str], topic: str, packet: PublishPacket) -> None:
+        data = packet.to_bytes()
         for client in clients:
             if self._access.may_read(client, topic) and (link := self._links.get(client)):
-                link.write(packet)
+                link.write(data)
 
     def _subscribers(self, wanted: str) -> list[Session]:
         return [session for session, _ in self._subscriptions.get(wanted, [])]
@@ -286,16 +306,19 @@ class EmbeddedBroker:
 
     def __init__(self, access: Access, origins: Origins) -> None:
         self._broker = GuardedBroker(access)
-        self._origins = origins
-        self._connections = limits.ConnectionCounter()
+        self._access, self._origins = access, origins
+        self._connections = limits.Connections()
         self._servers: list[asyncio.Server] = []
         self._open: set[Connection] = set()
         self.websocket_app = web.Application()
         self.websocket_app.router.add_get("/{anywhere:.*}", self._serve_websocket)
 
-    async def start(self, sockets: list[socket.socket]) -> None:
+    async def start(self, listeners: Listeners) -> None:
         await self._broker.start()
-        self._servers = [await asyncio.start_server(self._serve_tcp, sock=bound) for bound in sockets]
+        self._servers = [
+            await asyncio.start_server(self._serve_tcp, sock=bound, ssl=tls)
+            for bound, tls in listeners.items()
+        ]
 
     async def close(self) -> None:
         for server in self._servers:
@@ -316,16 +339,18 @@ class EmbeddedBroker:
         transport = writer.transport
         assert isinstance(transport, asyncio.Transport)
         try:
-            if self._connections.has_room(address):
-                with self._connections.holding(address):
-                    await self._serve(lambda: reader.read(_CHUNK_BYTES), Outlet(send, transport), address)
+            if self._connections.make_room(address):
+                private = writer.get_extra_info("sslcontext") is not None or is_loopback(address)
+                await self._serve(
+                    lambda: reader.read(_CHUNK_BYTES), Outlet(send, transport), address, private
+                )
         finally:
             transport.abort()
 
     async def _serve_websocket(self, request: web.Request) -> web.StreamResponse:
         self._origins.check_mqtt(request)
         address, transport = request.remote or "", request.transport
-        if transport is None or not self._connections.has_room(address):
+        if transport is None or not self._connections.make_room(address):
             raise web.HTTPServiceUnavailable(text="The broker has too many connections.")
         websocket = web.WebSocketResponse(
             protocols=("mqtt", "mqttv3.1"), max_msg_size=limits.FRAME_BYTES, compress=False, timeout=1
@@ -337,15 +362,19 @@ class EmbeddedBroker:
                     return bytes(frame.data)
             return b""
 
-        with self._connections.holding(address):
-            await websocket.prepare(request)
-            await self._serve(receive, Outlet(websocket.send_bytes, transport), address)
+        await websocket.prepare(request)
+        await self._serve(receive, Outlet(websocket.send_bytes, transport), address, is_private(request))
         return websocket
 
-    async def _serve(self, receive: Callable[[], Awaitable[bytes]], outlet: Outlet, address: str) -> None:
-        self._open.add(link := Connection(receive, outlet, address))
+    async def _serve(
+        self, receive: Callable[[], Awaitable[bytes]], outlet: Outlet, address: str, private: bool
+    ) -> None:
+        self._open.add(link := Connection(receive, outlet, address, self._access.needs_tls and not private))
         try:
-            await self._broker.serve(link)
+            with self._connections.holding(
+                outlet.transport, address, lambda: self._access.comes_first(link.client)
+            ):
+                await self._broker.serve(link)
         finally:
             self._open.remove(link)
             await link.outlet.flush()

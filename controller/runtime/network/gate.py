@@ -3,18 +3,22 @@
 import codecs
 import re
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 
 import msgspec
 
+from controller import requests as ops
 from controller.inputs import Post, Request
 from controller.payloads import ErrorBody, ErrorCode, Message, Response, Via
 from controller.requests import Op, RequestId
 from controller.runtime.network import limits, topics
 from controller.runtime.network.limits import CLIENT_BURST, CLIENT_RATE, RateLimit
 
-CLIENT_ID = re.compile(r"[A-Za-z0-9]{20,128}")
+CLIENT_ID = re.compile(rf"{topics.PLAIN}?[A-Za-z0-9]{{20,128}}")
+_WATCHING = (ops.Sync, ops.Log, ops.Why, ops.History, ops.Standings, ops.Replay, ops.Review)
+"""All that a plain connection may ask."""
 _REMEMBERED_CLIENTS = 1024
 _STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
 _ID_FIELD = re.compile(rb'"id"\s*:\s*("(?:[^"\\]|\\.){0,64}"|-?[0-9]{1,18}(?![0-9.eE]))')
@@ -25,36 +29,35 @@ _decode_op = msgspec.json.Decoder(Op).decode
 class Gate:
     """Refuses requests that are malformed, too large or too frequent, and lets the rest reach the table."""
 
-    def __init__(self, post: Post) -> None:
-        self._post = post
+    def __init__(self, post: Post, post_last: Post, has_seat: Callable[[str], bool]) -> None:
+        """`post_last` takes what clients with no seat send. Any thread may call `has_seat`."""
+        self._post, self.post_last, self.has_seat = post, post_last, has_seat
+        self.way_to_tls: dict[Via, str] = {}
+        """Tells a client on a plain connection where to go."""
         self._lock = threading.Lock()
         self._rate_limit_of = lru_cache(_REMEMBERED_CLIENTS)(lambda _: RateLimit(CLIENT_RATE, CLIENT_BURST))
         self._unseated = RateLimit(limits.UNSEATED_RATE, limits.UNSEATED_RATE)
-        self._seats: dict[str, str] = {}
 
     def admit(self, client: str, via: Via, body: bytes) -> Message | RequestId:
         """Posts the request to the table and returns its id, or else returns the refusal to send."""
-        verdict = self._check_sender(client) or _read(body)
+        has_seat = self.has_seat(client)
+        verdict = self._check_sender(client, has_seat) or _read(body)
+        if client.startswith(topics.PLAIN) and not isinstance(verdict, (ErrorBody, *_WATCHING)):
+            way = self.way_to_tls.get(via, "")
+            verdict = ErrorBody("needs_tls", f"Seats are played only over TLS. {way}".strip())
         if not isinstance(verdict, ErrorBody):
-            if self._post(Request(client, via, verdict)):
+            if (self._post if has_seat else self.post_last)(Request(client, via, verdict)):
                 return verdict.id
             verdict = ErrorBody("busy", "The board is busy: ask again in a moment.")
         return refusal(client, via, body, verdict.code, verdict.message)
 
-    def observe(self, message: Message) -> None:
-        """Learns from the views who has a seat, so that no flood of strangers can crowd a player out."""
-        client, kind = topics.split_private(message.topic)
-        if kind == "view" and (seat := msgspec.json.decode(message.payload).get("seat")):
-            with self._lock:
-                self._seats[seat] = client
-
-    def _check_sender(self, client: str) -> ErrorBody | None:
+    def _check_sender(self, client: str, has_seat: bool) -> ErrorBody | None:
         if not CLIENT_ID.fullmatch(client):
             return ErrorBody("bad_client_id", "Use a random client id of 20 to 128 letters and digits.")
         with self._lock:
             if not self._rate_limit_of(client).take():
                 return ErrorBody("too_frequent", f"Send at most {CLIENT_RATE} requests a second.")
-            if client not in self._seats.values() and not self._unseated.take():
+            if not has_seat and not self._unseated.take():
                 return ErrorBody("busy", "Too many clients are asking at once: ask again in a moment.")
         return None
 

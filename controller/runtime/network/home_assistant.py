@@ -9,7 +9,7 @@ from controller.payloads import Message
 from controller.runtime.network import topics
 
 _PERCENT = re.compile(rb"\s*([0-9]{1,3}(?:\.[0-9]{0,20})?)\s*")
-_PARTS = "[value_json.get('sensors'), value_json.get('lights'), value_json.get('storage')]"
+_PARTS = ", ".join(f"value_json.get('{part}')" for part in ("sensors", "buttons", "lights", "storage"))
 _PERCENT_IF_NEVER_LIT = 50
 _EVENT_TYPES = (
     *("match_started", "joined", "seat_changed", "undone", "abandoned", "shelved", "resumed"),
@@ -49,7 +49,7 @@ def _entities(root: str) -> list[tuple[str, str, dict[str, Any]]]:
         "device_class": "problem",
         "entity_category": "diagnostic",
         "state_topic": root + topics.STATUS,
-        "value_template": "{{ 'ON' if " + _PARTS + " | select | rejectattr('ok') | list else 'OFF' }}",
+        "value_template": "{{ 'ON' if [" + _PARTS + "] | select | rejectattr('ok') | list else 'OFF' }}",
         "json_attributes_topic": root + topics.STATUS,
     }
     brightness = {

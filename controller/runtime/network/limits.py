@@ -1,9 +1,9 @@
 """Limits what one client may cost the table. docs/mqtt.md states these figures."""
 
+import asyncio
 import logging
 import time
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from controller.runtime.network.addresses import is_loopback
@@ -51,23 +51,35 @@ class RateLimit:
         self._filled_at = now
 
 
-class ConnectionCounter:
-    """Counts open connections, so that one device cannot take them all."""
+class Connections:
+    """Counts open connections, so that neither one device nor a crowd with no seats can take them all."""
 
     def __init__(self) -> None:
-        self._open: Counter[str] = Counter()
+        self._open: dict[asyncio.Transport, tuple[str, Callable[[], bool]]] = {}
+        """The address of each, and whether it has a seat. The oldest is first."""
 
-    def has_room(self, address: str) -> bool:
-        fair = self._open[address] < CONNECTIONS_PER_ADDRESS or is_loopback(address)
-        return fair and self._open.total() < CONNECTIONS
+    def make_room(self, address: str) -> bool:
+        """Returns whether one more may connect. If need be, it closes the oldest that has no seat."""
+        from_there = sum(other == address for other, _ in self._open.values())
+        if from_there >= CONNECTIONS_PER_ADDRESS and not is_loopback(address):
+            return False
+        if len(self._open) >= CONNECTIONS:
+            oldest = next((each for each, (_, has_seat) in self._open.items() if not has_seat()), None)
+            if oldest is None:
+                return False
+            del self._open[oldest]
+            oldest.abort()
+        return True
 
     @contextmanager
-    def holding(self, address: str) -> Iterator[None]:
-        self._open[address] += 1
+    def holding(
+        self, transport: asyncio.Transport, address: str, has_seat: Callable[[], bool]
+    ) -> Iterator[None]:
+        self._open[transport] = address, has_seat
         try:
             yield
         finally:
-            self._open -= Counter([address])
+            self._open.pop(transport, None)
 
 
 class RefusalLog:

@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 
-from controller.config.network import MqttSettings
+from controller.config import Config
 from controller.inputs import Brightness, Post
 from controller.payloads import Message
 from controller.runtime.network import home_assistant, topics
@@ -11,19 +11,26 @@ from controller.runtime.network.gate import Gate, refusal
 from controller.runtime.network.limits import CLIENT_BURST, CLIENT_RATE, RateLimit
 from controller.runtime.network.uplink import Uplink
 
+_ROOM_FOR_ANSWERS = 1000
+_ROOM_FOR_REFUSALS = 200
 _PRIVATE_OFF = (
     "Seats cannot be played through this broker until the board's config says [mqtt] has_acl = true."
     " Use the board's web page."
+)
+_PLAIN_BROKER = (
+    "The board reaches this broker without it: set [mqtt] tls = true, or use the board's web page."
 )
 
 
 class MqttSide:
     """Publishes the table's messages on one broker, and passes requests from there to the gate."""
 
-    def __init__(
-        self, board: str, settings: MqttSettings, login: BrokerLogin, client_id: str, gate: Gate, post: Post
-    ) -> None:
-        self._root, self._private, self._gate, self._post = topics.root(board), login.private, gate, post
+    def __init__(self, config: Config, login: BrokerLogin, client_id: str, gate: Gate, post: Post) -> None:
+        board, settings = config.board.id, config.mqtt
+        self._root, self._private, self._gate = topics.root(board), login.private, gate
+        self._is_plain = config.web.tls and login.crosses_a_network_in_the_clear
+        if self._is_plain:
+            gate.way_to_tls["mqtt"] = _PLAIN_BROKER
         self._dimming = RateLimit(CLIENT_RATE, CLIENT_BURST)
         self._dimmer = home_assistant.Dimmer()
         heard = [topics.REQUESTS, topics.STATUS] + [topics.SET_BRIGHTNESS] * settings.home_assistant
@@ -37,22 +44,33 @@ class MqttSide:
             self._dimmer.observe(message.payload)
         if message.topic in topics.SPOKEN and not self.uplink.is_connected:
             return  # It would be stale by the time the broker is back.
-        private = topics.is_private(message.topic)
-        if self._private or not private:
-            retain = message.retain and not private
-            self.uplink.send(Message(self._root + message.topic, message.payload, retain))
+        if not topics.is_private(message.topic):
+            self.uplink.send(Message(self._root + message.topic, message.payload, message.retain))
+        elif self._private:
+            self._send_private(message)
+
+    def _send_private(self, message: Message, *, is_refusal: bool = False) -> None:
+        client, _ = topics.split_private(message.topic)
+        if self._is_plain and not client.startswith(topics.PLAIN):
+            return
+        topic = topics.unmark(message.topic) if self._is_plain else message.topic
+        addressed = Message(self._root + topic, message.payload)
+        if self._gate.has_seat(client) and not is_refusal:
+            self.uplink.send(addressed, client)
+        else:
+            self.uplink.send_last(addressed, client, _ROOM_FOR_REFUSALS if is_refusal else _ROOM_FOR_ANSWERS)
 
     def _receive(self, topic: str, payload: bytes, retained: bool) -> None:
-        client, kind = topics.split_private(topic)
+        client, kind = topics.split_private(topics.mark_plain(topic) if self._is_plain else topic)
         if kind == "request":
             self._request(client, payload, retained)
         elif topic == topics.SET_BRIGHTNESS and not retained:
             percent = self._dimmer.percent_for(payload)
             if percent is not None and self._dimming.take():
-                self._post(Brightness(percent))
+                self._gate.post_last(Brightness(percent))
 
     def _request(self, client: str, body: bytes, retained: bool) -> None:
-        if retained and not body:
+        if not body:
             return  # Somebody is clearing a retained request.
         if not self._private:
             answer = refusal(client, "mqtt", body, "private_off", _PRIVATE_OFF)
@@ -62,4 +80,4 @@ class MqttSide:
             answer = verdict
         else:
             return
-        self.uplink.send(Message(self._root + answer.topic, answer.payload), expendable=True)
+        self._send_private(answer, is_refusal=True)

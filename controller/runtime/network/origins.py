@@ -2,17 +2,16 @@
 
 import re
 import socket
-from urllib.parse import urlsplit
 
 from aiohttp import web
 
 from controller.config.network import WebSettings
-from controller.runtime.network.addresses import is_loopback, parse_address
+from controller.runtime.network.addresses import host_name, is_loopback, parse_address
 from controller.runtime.network.limits import RefusalLog
 
 # No stranger can register a name under these, so none can be pointed at the board from outside.
 _HOME_DOMAINS = ("local", "lan", "home", "home.arpa", "internal", "localdomain", "fritz.box")
-_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP")
+_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
 
 
 class Origins:
@@ -23,7 +22,7 @@ class Origins:
         domains = "|".join(map(re.escape, _HOME_DOMAINS))
         # When two machines share a name, Avahi and most routers number the later ones.
         self._own_name = re.compile(rf"{re.escape(machine.partition('.')[0])}(-[0-9]+)?\.({domains})")
-        self._listed = {host for name in (*settings.names, settings.url) if (host := _host_name(name))}
+        self._listed = {host for name in (*settings.names, settings.url) if (host := host_name(name))}
         self._names = self._listed | {"localhost", settings.host.lower(), machine, machine.partition(".")[0]}
         self._log = RefusalLog()
 
@@ -33,7 +32,7 @@ class Origins:
         # Scripts are the same for everyone, and must load for a page to say why it is refused.
         if request.path.startswith("/static/") or _is_same_origin(request) or self._is_proxied(request):
             return
-        origin = _host_name(request.headers["Origin"])
+        origin = host_name(request.headers["Origin"])
         raise self._refuse(
             f"The board does not answer pages from other origins. If {_shown(origin)} is your own reverse "
             "proxy, add its host to [web] names, or have it pass on the Host header."
@@ -43,11 +42,11 @@ class Origins:
         """Lets in pages from any port of the same host, since the broker's port has no pages of its own."""
         host = self._check_host(request)
         origin = request.headers.get("Origin")
-        if origin is not None and (name := _host_name(origin)) not in {host, *self._listed}:
+        if origin is not None and (name := host_name(origin)) not in {host, *self._listed}:
             raise self._refuse(f"To let pages from {_shown(name)} use the broker, add it to [web] names.")
 
     def _check_host(self, request: web.Request) -> str:
-        host = _host_name(request.host)
+        host = host_name(request.host)
         if not (self._is_named(host) or parse_address(host)):
             raise self._refuse(
                 f"The board does not answer to {_shown(host)}. Use its address, or add that name to [web] "
@@ -58,7 +57,7 @@ class Origins:
     def _is_proxied(self, request: web.Request) -> bool:
         """Checks whether the page came through a proxy that changed Host, or took its port away."""
         authority = _authority(request.headers["Origin"])
-        origin, host = _host_name(authority), _host_name(request.host)
+        origin, host = host_name(authority), host_name(request.host)
         # A page cannot set this header on a request to another origin.
         if request.headers.get("X-Forwarded-Host", "").partition(",")[0].strip().lower() == authority:
             return self._is_named(origin) or parse_address(origin) is not None
@@ -75,8 +74,22 @@ class Origins:
 
 def is_local(request: web.Request) -> bool:
     """Checks that the request comes from this machine, and not through a proxy that runs on it."""
-    is_forwarded = any(name in request.headers for name in _PROXY_HEADERS) or not _is_same_origin(request)
-    return is_loopback(request.remote or "") and not is_forwarded
+    return is_loopback(request.remote or "") and not has_proxy_headers(request) and _is_same_origin(request)
+
+
+def is_private(request: web.Request) -> bool:
+    """Checks that no network carries the connection in the clear, on either side of any proxy."""
+    origin = request.headers.get("Origin", "")
+    host = host_name(origin or request.host)
+    is_direct = _is_same_origin(request) if request.secure else host == "localhost" or is_loopback(host)
+    outer_scheme = request.headers.get("X-Forwarded-Proto", origin).lower()
+    return (request.secure or is_loopback(request.remote or "")) and (
+        (is_direct and not has_proxy_headers(request)) or outer_scheme.startswith(("https", "wss"))
+    )
+
+
+def has_proxy_headers(request: web.Request) -> bool:
+    return any(name in request.headers for name in _PROXY_HEADERS)
 
 
 def _is_same_origin(request: web.Request) -> bool:
@@ -86,15 +99,6 @@ def _is_same_origin(request: web.Request) -> bool:
 
 def _authority(origin: str) -> str:
     return origin.lower().partition("://")[2] or "null"
-
-
-def _host_name(text: str) -> str:
-    """Returns the host of a URL or of HOST:PORT, or an empty string if there is none."""
-    url = text.strip() if "://" in text else f"//{text.strip()}"
-    try:
-        return (urlsplit(url).hostname or "").removesuffix(".")
-    except ValueError:
-        return ""
 
 
 def _shown(host: str) -> str:

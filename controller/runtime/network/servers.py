@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import socket
+import ssl
 import threading
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator, Mapping
 from contextlib import AsyncExitStack, contextmanager, suppress
 
 from aiohttp import web
@@ -15,12 +16,16 @@ from controller.runtime.network import limits
 _SHUTDOWN_SECONDS = 0.2
 _STOP_SECONDS = 6.0
 _FLUSH_SECONDS = 1.0
+_CLIENTS_FAULTS = HttpProcessingError, ConnectionError, ssl.SSLError
 _log = logging.getLogger(__name__)
+
+Listeners = Mapping[socket.socket, ssl.SSLContext | None]
+"""Bound sockets, each with its TLS if it has any."""
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
     """Filters out the errors of clients that send junk or vanish, so that they cannot fill the log."""
-    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | ConnectionError))
+    return not (record.exc_info and isinstance(record.exc_info[1], _CLIENTS_FAULTS))
 
 
 _log.addFilter(_is_our_fault)
@@ -48,14 +53,14 @@ def server_thread(open_servers: Callable[[AsyncExitStack], Coroutine[None, None,
         thread.join(_STOP_SECONDS)
 
 
-async def serve_app(stack: AsyncExitStack, app: web.Application, sockets: list[socket.socket]) -> None:
+async def serve_app(stack: AsyncExitStack, app: web.Application, listeners: Listeners) -> None:
     runner = web.AppRunner(
         app, access_log=None, logger=_log, shutdown_timeout=_SHUTDOWN_SECONDS, keepalive_timeout=30
     )
     await runner.setup()
     stack.push_async_callback(runner.cleanup)
-    for bound in sockets:
-        await web.SockSite(runner, bound).start()
+    for bound, tls in listeners.items():
+        await web.SockSite(runner, bound, ssl_context=tls).start()
 
 
 class Outlet:
@@ -64,21 +69,21 @@ class Outlet:
     def __init__(self, send: Callable[[bytes], Awaitable[None]], transport: asyncio.Transport) -> None:
         self._send, self.transport = send, transport
         self._waiting: asyncio.Queue[bytes | None] = asyncio.Queue()
-        self._bytes = 0
+        self.backlog = 0
         self._open = True
         self._task = asyncio.create_task(self._run())
 
     def put(self, data: bytes) -> None:
-        if self._bytes > limits.BACKLOG_BYTES:
+        if self.backlog > limits.BACKLOG_BYTES:
             self.cut()
         elif self._open:
             self._waiting.put_nowait(data)
-            self._bytes += len(data)
+            self.backlog += len(data)
 
     def cut(self) -> None:
         """Drops the connection at once. A client that comes back is given the present state."""
         self._open = False
-        self._bytes = 0
+        self.backlog = 0
         self._task.cancel()
         self.transport.abort()
 
@@ -93,5 +98,5 @@ class Outlet:
     async def _run(self) -> None:
         with suppress(OSError):
             while (data := await self._waiting.get()) is not None:
-                self._bytes -= len(data)
+                self.backlog -= len(data)
                 await self._send(data)

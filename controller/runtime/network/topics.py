@@ -8,6 +8,9 @@ SPOKEN = ("speech", "sound")
 PRESENCE = "presence"
 SET_BRIGHTNESS = "brightness/set"
 REQUESTS = "client/+/request"
+PLAIN = "~"
+"""Goes before the id of a client whose connection a network can read. No id has this sign, so to the table
+that is another client, which never has a seat."""
 
 _PRIVATE = re.compile(r"client/([^/+#\x00-\x1f\x7f-\x9f]{1,256})/(request|response|view)")
 
@@ -24,3 +27,17 @@ def split_private(topic: str) -> tuple[str, str]:
     """Returns a private topic's client and last level, or two empty strings for any other topic."""
     found = _PRIVATE.fullmatch(topic)
     return (found[1], found[2]) if found else ("", "")
+
+
+def mark_plain(topic: str, root: str = "") -> str:
+    """Returns a topic of a plain connection as the table knows it."""
+    return _with_start(topic, f"{root}client/", f"{root}client/{PLAIN}")
+
+
+def unmark(topic: str, root: str = "") -> str:
+    """Returns a topic as its client knows it."""
+    return _with_start(topic, f"{root}client/{PLAIN}", f"{root}client/")
+
+
+def _with_start(topic: str, old: str, new: str) -> str:
+    return new + topic.removeprefix(old) if topic.startswith(old) else topic

@@ -7,6 +7,7 @@ to the socket, and an exception here ends the process instead of leaving a dead 
 import select
 import socket
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -23,6 +24,7 @@ from controller.payloads import Message, Status
 from controller.runtime.network import topics
 from controller.runtime.network.broker_login import BrokerLogin
 from controller.runtime.network.presence import Presence
+from controller.runtime.network.priority import SeatsFirst
 
 _KEEPALIVE_SECONDS = 15
 _RETRY_SECONDS = (0.25, 0.5, 1.0, 2.0)
@@ -30,7 +32,8 @@ _TURN_SECONDS = 0.5
 _PARTING_SECONDS = 3.0
 _EMBEDDED_CONNECT_SECONDS = 10.0
 _UNCONFIRMED = 20
-_CROWDED = 200
+_SWEEP_SECONDS = 30.0
+_SWEEP_AGAIN_SECONDS = 1.0
 _MOST_WAITING = 4000
 _IF_ID_IS_SHARED = {
     "holding": "This board keeps the topics, and the other is off MQTT",
@@ -38,32 +41,32 @@ _IF_ID_IS_SHARED = {
 }
 
 
-class _Outbox:
+class _Outbox(SeatsFirst[Message]):
     """A bounded queue of messages, with their topics in full, which remembers the retained ones."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.retained: dict[str, Message] = {}
-        self.waiting: deque[Message] = deque()
         self.unconfirmed: dict[int, Message] = {}
         """Sent with QoS 1, by packet id."""
 
-    def add(self, message: Message) -> None:
-        if message.retain:
-            self.retained[message.topic] = message
-        self.waiting.append(message)
-        if len(self.waiting) > _MOST_WAITING:
+    def add(self, item: Message, client: str = "") -> None:
+        if item.retain:
+            self.retained[item.topic] = item
+        super().add(item, client)
+        if len(self.first) > _MOST_WAITING:
             self._shed()
 
     def start_over(self) -> None:
         """Queues, for a broker that may remember nothing, the events that it missed and then the present."""
-        self.waiting.extendleft(reversed(self.unconfirmed.values()))
+        self.first.extendleft(reversed(self.unconfirmed.values()))
         self.unconfirmed.clear()
         self._shed()
 
     def _shed(self) -> None:
         """Keeps the latest events and private messages, and the present value of each retained topic."""
-        passing = [message for message in self.waiting if not message.retain]
-        self.waiting = deque([*passing[-_MOST_WAITING // 2 :], *self.retained.values()])
+        passing = [message for message in self.first if not message.retain]
+        self.first = deque([*passing[-_MOST_WAITING // 2 :], *self.retained.values()])
 
 
 class Uplink:
@@ -99,17 +102,23 @@ class Uplink:
         """Empty for none, and None until it is known."""
         self._told_connections, self._told_trouble = 1, "unknown"
         self._refusal: str | None = None
+        self._sweep_at = 0.0
         self._stopping = threading.Event()
 
     @property
     def is_connected(self) -> bool:
         return self._trouble == ""
 
-    def send(self, message: Message, *, expendable: bool = False) -> None:
+    def send(self, message: Message, client: str = "") -> None:
         with self._lock:
-            if not expendable or len(self._outbox.waiting) < _CROWDED:
-                self._outbox.add(message)
-                self._flush()
+            self._outbox.add(message, client)
+            self._flush()
+
+    def send_last(self, message: Message, client: str, room: int) -> None:
+        """Sends a message when nothing else waits, or drops it if `room` of its kind are waiting."""
+        with self._lock:
+            self._outbox.add_last(message, client, room)
+            self._flush()
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -129,7 +138,7 @@ class Uplink:
 
     def _has_sent_all_it_can(self) -> bool:
         is_cut_off = (not self._client and self._trouble) or self._presence.stage == "yielding"
-        return bool(is_cut_off) or not (self._outbox.waiting or self._outbox.unconfirmed)
+        return bool(is_cut_off) or not (self._outbox.first or self._outbox.unconfirmed)
 
     def _run(self) -> None:
         failures = 0
@@ -178,7 +187,8 @@ class Uplink:
         readable = hasattr(channel, "pending") and channel.pending()
         if not readable:
             with suppress(OSError, ValueError):  # The other thread found it broken, and closed it.
-                writing = [channel] if client.want_write() else []
+                has_more = client.want_write() or (self._outbox.last and self._ready_client())
+                writing = [channel] if has_more else []
                 readable = select.select([channel], writing, [], _TURN_SECONDS)[0]
         with self._lock:
             try:
@@ -196,9 +206,12 @@ class Uplink:
                 self._receive(message.topic.removeprefix(self._root), bytes(message.payload), message.retain)
         if self._client and not self._login.is_embedded:
             self._follow_presence()
+            self._sweep()
         return not failed
 
     def _receive(self, topic: str, payload: bytes, retained: bool) -> None:
+        if retained and payload and topic != topics.STATUS and not self._login.is_embedded:
+            self._delete_retained(topic)
         if topic == topics.PRESENCE:
             self._presence.hear(payload)
         elif self._is_quiet:
@@ -212,6 +225,26 @@ class Uplink:
                 if (status := self._outbox.retained.get(self._will.topic, self._will)) != self._will:
                     self.send(status)
 
+    def _delete_retained(self, topic: str) -> None:
+        """Deletes what a client has left on the broker. No ACL can forbid it the retain flag."""
+        with self._lock:
+            if self._client:
+                self._client.publish(self._root + topic, retain=True)
+        # A broker drops what the board cannot read in time, so there may be more.
+        self._sweep_at = min(self._sweep_at, time.monotonic() + _SWEEP_AGAIN_SECONDS)
+
+    def _sweep(self) -> None:
+        """Subscribes again now and then, which brings any retained request that the board has missed."""
+        with self._lock:
+            if self._client and time.monotonic() >= self._sweep_at:
+                self._subscribe(self._client, [topics.REQUESTS])
+
+    def _subscribe(self, client: paho.Client, heard: Sequence[str]) -> None:
+        # Only MQTT 5 shows that a request was published as retained while the board was listening.
+        options = SubscribeOptions(qos=0, retainAsPublished=True, noLocal=True) if self._mqtt5 else 0
+        client.subscribe([(self._root + topic, options) for topic in heard])  # type: ignore[arg-type]
+        self._sweep_at = time.monotonic() + _SWEEP_SECONDS
+
     def _follow_presence(self) -> None:
         presence, outbox = self._presence, self._outbox
         with self._lock:
@@ -220,9 +253,10 @@ class Uplink:
             was_quiet, self._is_quiet = self._is_quiet, presence.stage != "holding"
             if presence.stage == "yielding":
                 outbox.unconfirmed.clear()
-                outbox.waiting = deque(outbox.retained.values())
+                outbox.last.clear()
+                outbox.first = deque(outbox.retained.values())
             elif presence.take_overwritten() and not was_quiet:
-                outbox.waiting.extend(outbox.retained.values())
+                outbox.first.extend(outbox.retained.values())
             self._flush()
             self._lock.notify_all()
 
@@ -232,9 +266,7 @@ class Uplink:
         elif reason.is_failure:
             self._refusal = self._login.refused(str(reason))
         else:
-            # Only MQTT 5 shows that a request was published as retained while the board was listening.
-            options = SubscribeOptions(qos=0, retainAsPublished=True, noLocal=True) if self._mqtt5 else 0
-            client.subscribe([(self._root + topic, options) for topic in self._heard])  # type: ignore[arg-type]
+            self._subscribe(client, self._heard)
             if not self._login.is_embedded:
                 client.subscribe(self._root + topics.PRESENCE)
                 self._presence.connected()
@@ -252,17 +284,22 @@ class Uplink:
             self._trouble = ""
 
     def _flush(self) -> None:
-        client, outbox = None if self._is_quiet else self._client, self._outbox
-        while (
-            client and outbox.waiting and len(outbox.unconfirmed) < _UNCONFIRMED and not client.want_write()
-        ):
-            if client.socket() is None:
-                return
-            message = outbox.waiting.popleft()
+        """Sends what the socket takes. Of the last line it sends one, since the table may be waiting."""
+        outbox = self._outbox
+        while outbox.first and (client := self._ready_client()):
+            message = outbox.first.popleft()
             qos = int(message.topic.removeprefix(self._root) in (topics.STATUS, topics.EVENT))
             sent = client.publish(message.topic, message.payload, qos, message.retain)
             if qos:
                 outbox.unconfirmed[sent.mid] = message
+        if outbox.last and (client := self._ready_client()):
+            _, message = outbox.last.popleft()
+            client.publish(message.topic, message.payload)
+
+    def _ready_client(self) -> paho.Client | None:
+        """Returns the client if it can take a message now."""
+        client = None if self._is_quiet or len(self._outbox.unconfirmed) >= _UNCONFIRMED else self._client
+        return client if client and client.socket() and not client.want_write() else None
 
     def _lose(self, trouble: str) -> None:
         with self._lock:

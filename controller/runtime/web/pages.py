@@ -11,6 +11,7 @@ from aiohttp.typedefs import Handler
 from controller.model import extras
 from controller.runtime.network.origins import Origins, is_local
 from controller.runtime.web.hub import Hub
+from controller.runtime.web.secure_page import SecurePage
 from controller.words import Words, languages, load_words
 
 STATIC = Path(__file__).parent / "static"
@@ -18,7 +19,7 @@ _SIMULATOR_FOLDER = "simulator"
 _HEADERS = {
     "Cache-Control": "no-cache",
     "Content-Security-Policy": (
-        "default-src 'self'; connect-src 'self' ws: wss:; img-src 'self' data: blob:;"
+        "default-src 'self'; connect-src 'self' ws: wss: https:; img-src 'self' data: blob:;"
         " style-src 'self' 'unsafe-inline'; base-uri 'none'; frame-ancestors 'self'"
     ),
     "Referrer-Policy": "same-origin",
@@ -33,6 +34,7 @@ def build_app(
     hub: Hub,
     origins: Origins,
     phone_url: Callable[[], str],
+    secure_page: SecurePage | None,
     simulator_routes: Iterable[web.AbstractRouteDef] | None,
 ) -> web.Application:
     local_only: set[web.AbstractResource | None] = set()
@@ -49,6 +51,7 @@ def build_app(
     async def page(request: web.Request) -> web.StreamResponse:
         simulated = request.path == "/" and simulator_routes is not None and is_local(request)
         html = (STATIC / (_SIMULATOR_FOLDER if simulated else "phone") / "index.html").read_text("utf-8")
+        html = html.replace("<!-- secure page -->", secure_page.tag(request) if secure_page else "")
         return web.Response(text=html.replace("<!-- notices -->", _notices()), content_type="text/html")
 
     async def address(request: web.Request) -> web.StreamResponse:
@@ -82,6 +85,8 @@ def build_app(
     app.add_routes(web.get(path, handler) for path, handler in routes.items())
     # A page whose WebSocket fails asks here whether its origin is the reason.
     app.router.add_post("/reach", nothing)
+    app.router.add_post("/stream", hub.serve_stream)
+    app.router.add_post("/stream/{name}", hub.hear_stream)
     for folder in filter(Path.is_dir, STATIC.iterdir()):
         if folder.name != _SIMULATOR_FOLDER:
             app.router.add_static(f"/static/{folder.name}", folder)

@@ -12,6 +12,7 @@
 import { redraw } from "./redraw.js";
 import { socketUrlOf, urlOf } from "./server.js";
 import { recall, store } from "./storage.js";
+import { Stream } from "./stream.js";
 import { voice } from "./voice.js";
 
 const RETAINED_TOPICS = new Set(["status", "setup", "state", "prompt"]);
@@ -41,10 +42,14 @@ export class Connection {
   recent = [];
   /** @type {"origin" | "websocket" | null} What has kept the socket from ever opening. Null if the board is simply away. */
   obstacle = null;
+  /** Called when the board refuses a request because this page is not the secure one. */
+  onNeedsTls = () => {};
 
   _client;
-  /** @type {WebSocket | null} */
+  /** @type {WebSocket | Stream | null} */
   _socket = null;
+  _attempts = 0;
+  _hasWebSocketOpened = false;
   _waiting = new Map();
   _lastRequest = 0;
   _failures = 0;
@@ -76,9 +81,14 @@ export class Connection {
 
   _open() {
     this._drop();
-    this._socket = new WebSocket(socketUrlOf("ws"));
+    // Until a WebSocket has worked, a secure page tries the two ways in turn.
+    const isStream = location.protocol === "https:" && !this._hasWebSocketOpened && this._attempts++ % 2 === 1;
+    this._socket = isStream ? new Stream() : new WebSocket(socketUrlOf("ws"));
     this._giveUpAt = Date.now() + ANSWER_MS;
-    this._socket.onopen = () => this._catchUp();
+    this._socket.onopen = () => {
+      if (!isStream) this._hasWebSocketOpened = true;
+      this._catchUp();
+    };
     this._socket.onmessage = ({ data }) => this._receive(JSON.parse(data));
     this._socket.onclose = () => {
       this._drop();
@@ -124,11 +134,17 @@ export class Connection {
     if (RETAINED_TOPICS.has(topic)) this[topic] = payload;
     else if (topic === "event") this._record(payload);
     else if (topic === "speech" || topic === "sound") voice.hear(topic, payload);
-    else if (topic.endsWith("/view")) this.view = payload;
+    else if (topic.endsWith("/view")) this._see(payload);
     else if (topic.endsWith("/response")) this._answer(payload);
-    // A board with no buttons gives a claimed seat away, unless it hears from the phone that holds it.
-    if (topic === "prompt" && payload.claim?.is_automatic && payload.claim.seat === this.view?.seat) this._probe(ANSWER_MS);
     if (!wasOnline || !topic.endsWith("/response")) redraw();
+  }
+
+  _see(view) {
+    const isNewSeat = view.seat && view.seat !== this.view?.seat;
+    this.view = view;
+    if (!isNewSeat) return;
+    store("has_sat", "yes");
+    this._probe(ANSWER_MS);
   }
 
   _record(event) {
@@ -143,6 +159,7 @@ export class Connection {
     this._waiting.delete(id);
     if (ok) waiter?.resolve(result);
     else waiter?.reject(error);
+    if (error?.code === "needs_tls") this.onNeedsTls();
   }
 
   // Timers stop while a phone sleeps, so a gap between ticks is a waking that no event announced.
@@ -155,9 +172,9 @@ export class Connection {
     else if (this._giveUpAt === Infinity && (now >= this._probeAt || this._mustShowPresence(now))) this._probe(ANSWER_MS);
   }
 
-  // A vote does not wait for a phone that the board no longer hears from.
+  // The table counts a seat's phone as there while it hears from it.
   _mustShowPresence(now) {
-    return this.prompt?.votes.length > 0 && now - this._sentAt > PRESENCE_MS;
+    return Boolean(this.view?.seat) && !document.hidden && now - this._sentAt > PRESENCE_MS;
   }
 
   _wake() {

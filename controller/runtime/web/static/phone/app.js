@@ -1,5 +1,6 @@
 // Starts the companion page: a phone's, or at /tv a spectator's.
 
+import { goOnIfAccepted, goToSecurePage, isPlain } from "./secure.js";
 import { Connection } from "../common/connection.js";
 import { byId, el, patch } from "../common/dom.js";
 import { expectGames, isLoading, loadGames, useStylesOf } from "../common/games.js";
@@ -22,13 +23,17 @@ const root = document.documentElement;
 const app = byId("app");
 let revealed = null;
 
-const link = new Connection({ remember: !isTv });
+const link = new Connection({ remember: !isTv && !isPlain });
 const session = new Session(link);
 
 root.dataset.started = "";
 // One change reaches the page as several messages. A timer, unlike an animation frame, also runs
 // while the page is hidden, which is when the buzz matters.
 loadGames({ defaults: DEFAULT_PAGE, styleSheet: "page.css" }).then(() => startDrawing(draw, setTimeout));
+if (isPlain && !isTv) {
+  link.onNeedsTls = goToSecurePage;
+  goOnIfAccepted();
+}
 ignoreSecondTaps();
 learnAddress();
 root.classList.toggle("tv", isTv);

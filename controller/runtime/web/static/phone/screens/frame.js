@@ -7,6 +7,8 @@ import { gameName } from "../../common/sentences.js";
 import { gamePage } from "../../common/games.js";
 import { caption } from "../../common/voice.js";
 import { icon } from "../icons.js";
+import { isPlain } from "../secure.js";
+import { secureDock } from "./secure.js";
 import { joinDock, wayBack } from "./seats.js";
 import { historyScreen, replayPage } from "./history.js";
 import { lobbyDock, lobbyScreen } from "./lobby.js";
@@ -93,6 +95,7 @@ function backToMatch({ state, seat, actions }) {
 }
 
 function dock(scene) {
+  if (isPlain) return [scene.state.stage === "playing" && turnBanner(scene), secureDock()];
   if (scene.state.stage === "lobby") return lobbyDock(scene);
   if (scene.state.stage === "over") return [resultDock(scene), !scene.seat && wayBack(scene)];
   return [turnBanner(scene), scene.seat ? gamePage(scene.state.game).controls(scene) : [wayBack(scene), joinDock(scene)]];
