@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks import engines, hold, mqtt, process, record, table
+from benchmarks import engines, flood, hold, mqtt, process, record, table
 from benchmarks.versions import THIS, Version, install
 
 
@@ -48,6 +48,14 @@ def _hold(folder: Path, version: Version) -> Iterator[str]:
     yield f"longest hold of the table's thread: {', '.join(f'{name} {ms:,.0f} ms' for name, ms in holds)}"
 
 
+def _flood(folder: Path, version: Version) -> Iterator[str]:
+    for crowd, (delay, asked, refused, answered) in flood.measure(folder, version):
+        yield (
+            f"flood, {crowd}: scans up to {delay:,.0f} ms late, {refused} of the players' {asked} requests "
+            f"refused, {answered:,} of the crowd's served"
+        )
+
+
 def _rest(folder: Path, version: Version) -> Iterator[str]:
     for sensors in ("reed", "hall"):
         percent, megabytes = process.at_rest(folder / sensors, version, sensors)
@@ -79,7 +87,9 @@ def _crowd(folder: Path) -> Iterator[str]:
 
 
 _OF_THIS_CHECKOUT = {part.__name__[1:]: part for part in (_memory, _engines, _frame, _save, _crowd)}
-_OF_ANY_VERSION = {part.__name__[1:]: part for part in (_lines, _request, _hold, _rest, _launch, _restore)}
+_OF_ANY_VERSION = {
+    part.__name__[1:]: part for part in (_lines, _request, _hold, _flood, _rest, _launch, _restore)
+}
 
 
 def _scratch() -> TemporaryDirectory[str]:

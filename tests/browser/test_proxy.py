@@ -21,16 +21,16 @@ LOCATIONS = {
 
 
 @contextmanager
-def nginx(folder, board_port):
+def nginx(folder, board_port, locations=LOCATIONS, more_settings=""):
     port = free_port()
     locations = [
         text.replace("/board/", f"/{name}/").replace("8080", str(board_port))
-        for name, text in LOCATIONS.items()
+        for name, text in locations.items()
     ]
     scratch = [f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")]
     (settings := folder / "nginx.conf").write_text(
         f"daemon off; master_process off; pid {folder}/nginx.pid; events {{}} http {{ access_log off;"
-        f" {' '.join(scratch)} server {{ listen 127.0.0.1:{port}; {' '.join(locations)} }} }}"
+        f" {' '.join(scratch)} server {{ listen 127.0.0.1:{port}; {more_settings} {' '.join(locations)} }} }}"
     )
     with subprocess.Popen([program("nginx"), "-e", folder / "nginx.log", "-c", settings]) as process:
         try:

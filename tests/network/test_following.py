@@ -11,6 +11,7 @@ import pytest
 from benchmarks.harness.mqtt import TABLE, Client, Mosquitto, free_port
 from benchmarks.harness.play import Play, lumiboard, wait_for
 from benchmarks.harness.programs import ROOT, node_package, program
+from tests.support.certificates import make_certificate
 
 
 @pytest.mark.parametrize("game", ["quartier", "caylus"])
@@ -102,10 +103,7 @@ def test_seats_stay_off_on_an_outside_broker_until_the_config_vouches_for_its_ac
 
 
 def test_tls_and_a_password_are_checked(tmp_path):
-    key, certificate, port = tmp_path / "key.pem", tmp_path / "certificate.pem", free_port()
-    make = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=test -days 1"
-    files = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
-    subprocess.run([program("openssl"), *make.split(), *files], check=True, capture_output=True)
+    (certificate, key), port = make_certificate(tmp_path), free_port()
     with Mosquitto(tmp_path, f"listener {port} 127.0.0.1\ncertfile {certificate}\nkeyfile {key}\n") as broker:
         secure = {"broker": f"127.0.0.1:{port}", "tls": True, "ca_file": str(certificate)}
         with Play(tmp_path, "--config", broker.board_config(**secure)), Client(broker) as client:

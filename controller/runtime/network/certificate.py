@@ -119,7 +119,7 @@ def _read(cert_file: Path, key_file: Path) -> Certificate:
     key_name = certificate_name if key_file == cert_file else f"[web] key_file {printable(str(key_file))}"
     try:
         chain = x509.load_pem_x509_certificates(_read_pem(cert_file, "[web] cert_file"))
-        public_keys = [each.public_key() for each in chain]
+        public_keys: list[object] = [each.public_key() for each in chain]
     except (ValueError, UnsupportedAlgorithm, x509.InvalidVersion):
         raise LumiboardError(
             f"The {certificate_name} holds no certificate that can be read. "

@@ -33,7 +33,7 @@ export function goToSecurePage() {
 /** Skips the plain page for a browser that has been on, and still accepts the certificate. */
 export function goOnIfAccepted() {
   if (!recall("went_secure")) return;
-  fetch(new URL("favicon.ico", address).href, { mode: "no-cors", cache: "no-store" }).then(
+  fetch(new URL("address", address).href, { mode: "no-cors", cache: "no-store" }).then(
     () => location.replace(secureLink()),
     () => {},
   );
