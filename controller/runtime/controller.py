@@ -1,5 +1,6 @@
 """A running controller: one table, with the drivers, the network and the clock around it."""
 
+import gc
 import signal
 import sys
 import threading
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from controller.config import Config
-from controller.inputs import Health, Input, StillOn
+from controller.inputs import Health, Input, Request, StillOn
 from controller.model.seating import seat_of
 from controller.payloads import Message
 from controller.present.lighting import Output, paint
@@ -23,7 +24,7 @@ from controller.runtime.devices.speaker import Speaker
 from controller.runtime.notify import Notifier
 from controller.runtime.recording.recorder import Recorder
 from controller.runtime.serving import Network
-from controller.runtime.workers import Inbox, now_ms, start_lane
+from controller.runtime.workers import Inbox, Lane, now_ms
 from controller.storage import Store
 from controller.table import Carry, Job, SwitchOff, Table
 from engine import LumiboardError, plugins
@@ -92,9 +93,9 @@ class Controller:
         self._open_store()
         # A port that is in use must be found out before a match is started.
         self.network.reserve_ports()
-        self._lanes = {name: start_lane(name, self._inbox) for name in ("bots", "games", "answers", "power")}
+        self._lanes = {name: Lane(name, self._inbox) for name in ("bots", "games", "answers", "power")}
         for lane in self._lanes.values():
-            running.callback(lane, None)
+            running.callback(lane.add, None)
         speech = self._config.speech
         # A simulator speaks through its page, unless its config names something else.
         if not self._simulation or speech.command or speech.device:
@@ -109,6 +110,8 @@ class Controller:
         self._start_devices()
         self.network.start()
         self._dispatch()
+        # Searching all that has been loaded for garbage would stop every thread for several scans.
+        gc.freeze()
         self._notifier.send(b"READY=1")
 
     def run(self, *, until_over: bool = False) -> None:
@@ -199,7 +202,7 @@ class Controller:
         else:
             self._now = now_ms()
             (self.recorder or self.table).tick(self._now)
-        self._dispatch()
+        self._dispatch(arrival[0] if arrival else None)
         if self._simulation and (word := self._simulation.act(self.table, self._now)):
             self._handle(word)
             self._dispatch()
@@ -210,7 +213,8 @@ class Controller:
             self._report_health(given)
         (self.recorder or self.table).handle(given, self._now)
 
-    def _dispatch(self) -> None:
+    def _dispatch(self, cause: Input | None = None) -> None:
+        is_for_stranger = isinstance(cause, Request) and not self._has_seat(cause.client)
         if self._storage_trouble != (trouble := self.table.storage_trouble):
             self._storage_trouble = trouble
             self._report(trouble or "The record can be written again.")
@@ -223,11 +227,12 @@ class Controller:
             if isinstance(effect, Message):
                 self._publish(effect)
             elif isinstance(effect, Job):
-                self._lanes[effect.lane](effect.work)
+                lane = self._lanes[effect.lane]
+                (lane.add_last if is_for_stranger and effect.lane == "answers" else lane.add)(effect.work)
             elif isinstance(effect, SwitchOff) and self._simulation:
                 self.stop()  # The computer is not a simulated board's to switch off.
             elif isinstance(effect, SwitchOff):
-                self._lanes["power"](self._ask_to_power_off)
+                self._lanes["power"].add(self._ask_to_power_off)
             elif self._simulation:
                 self._simulation.carry(effect, self.table, self._now)
         # Last, because painting a frame would hold up the messages far longer than they hold up the frame.

@@ -2,17 +2,22 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 
 from controller.inputs import Done, Input, Request, Scan
+from controller.runtime.network.limits import RateLimit
 from controller.runtime.network.priority import SeatsFirst
 
 # Each kind of input has its own room, so a flood of one never costs another.
 _ROOM: dict[type, int] = {Scan: 256}
 _ROOM_FOR_ANY_OTHER = 1024
 _ROOM_FOR_STRANGERS = 512
+_STRANGERS_SHARE = 0.1
+_STRANGERS_BURST_SECONDS = 0.25
 
 Work = Callable[[], Input | None]
 
@@ -67,14 +72,48 @@ class Inbox:
         return None
 
 
-def start_lane(name: str, inbox: Inbox) -> Callable[[Work | None], None]:
-    """Starts a thread that does work in order and posts each result. Returns what feeds it; None ends it."""
-    queue: SimpleQueue[Work | None] = SimpleQueue()
+class Lane:
+    """A thread that does work in order and posts each result.
 
-    def run() -> None:
-        while work := queue.get():
+    Work for clients with no seat comes last, and gets only a share of the time: while any thread
+    computes, all the others run at a fraction of their speed.
+    """
+
+    def __init__(self, name: str, inbox: Inbox) -> None:
+        self._inbox = inbox
+        self._changed = threading.Condition()
+        self._first: deque[Work | None] = deque()
+        self._last: deque[Work] = deque()
+        self._share = RateLimit(_STRANGERS_SHARE, _STRANGERS_BURST_SECONDS)
+        threading.Thread(target=self._run, name=name, daemon=True).start()
+
+    def add(self, work: Work | None) -> None:
+        """None ends the thread."""
+        with self._changed:
+            self._first.append(work)
+            self._changed.notify()
+
+    def add_last(self, work: Work) -> None:
+        with self._changed:
+            self._last.append(work)
+            self._changed.notify()
+
+    def _run(self) -> None:
+        while work := self._next():
             if (result := work()) is not None:
-                inbox.post(result)
+                self._inbox.post(result)
 
-    threading.Thread(target=run, name=name, daemon=True).start()
-    return queue.put
+    def _next(self) -> Work | None:
+        with self._changed:
+            while not self._first:
+                rest = self._share.borrow(0)
+                if self._last and not rest:
+                    return partial(self._charged, self._last.popleft())
+                self._changed.wait(rest or None)
+            return self._first.popleft()
+
+    def _charged(self, work: Work) -> Input | None:
+        started = time.monotonic()
+        result = work()
+        self._share.borrow(time.monotonic() - started)
+        return result

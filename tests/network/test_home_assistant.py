@@ -70,3 +70,9 @@ def test_the_light_dims_switches_off_and_comes_back_as_bright(client):
         )
     templates = ("availability_template", "state_template", "brightness_template")
     assert [render(light[key], value_json=WILL) for key in templates] == ["offline", "off", "0"]
+
+
+@pytest.mark.parametrize(("buttons", "problem"), [({"buttons": {"ok": False}}, "ON"), ({}, "OFF")])
+def test_a_faulty_button_is_a_problem(client, buttons, problem):
+    template = entity(client, "binary_sensor/health")["value_template"]
+    assert render(template, value_json={"sensors": {"ok": True}, **buttons}) == problem

@@ -16,6 +16,7 @@ from controller.simulator.bench import Bench
 from controller.storage import Store, backups
 from controller.storage.backups import open_backup
 from engine import LumiboardError
+from tests.support.certificates import make_certificate
 from tests.support.tables import SETTLED, rolled
 
 STORED = Path(__file__).with_name("format-1")
@@ -285,3 +286,15 @@ def test_a_killed_or_failed_command_leaves_nothing_under_its_name(tmp_path, comm
     assert (lumiboard(*arguments, **no_file_over(4000)).returncode, files_in(out)) == (1, {})
     assert (is_killed_at(1, out, *arguments), (out / "file").exists()) == (True, False)
     assert (lumiboard(*arguments).returncode, list(files_in(out))) == (0, [out / "file"])
+
+
+def test_the_owners_certificate_comes_back_with_its_key_private(tmp_path):
+    (old := tmp_path / "old").mkdir()
+    certificate, key = make_certificate(old)
+    (old / "board.toml").write_text('[web]\ncert_file = "own.crt"\nkey_file = "own.key"')
+    options = "--data-dir", old / "data", "--config", old / "board.toml"
+    assert lumiboard("backup", tmp_path / "board.zip", *options).returncode == 0
+    assert lumiboard("restore", tmp_path / "board.zip", "--data-dir", tmp_path / "new").returncode == 0
+    restored = [tmp_path / "new/settings" / path.name for path in (certificate, key)]
+    assert [path.read_text() for path in restored] == [certificate.read_text(), key.read_text()]
+    assert restored[1].stat().st_mode & 0o777 == 0o600

@@ -7,8 +7,10 @@ import zipfile
 
 import pytest
 
+from benchmarks.harness.mqtt import run_install_script
 from benchmarks.harness.programs import ROOT, program
 from controller.config import load_config
+from tests.support.certificates import make_certificate
 
 SYSTEMD = ROOT / "systemd"
 
@@ -64,6 +66,35 @@ def test_the_acl_becomes_mosquittos_alone_even_over_an_older_installation(tmp_pa
     acl.touch(0o644)
     assert re.search(r"(?s)chown mosquitto: [^\n]*lumiboard\.acl\n.*restart mosquitto", install())
     assert acl.stat().st_mode & 0o777 == 0o600
+
+
+def test_mosquitto_gets_the_certificate_and_the_id_that_the_config_asks_for(tmp_path):
+    etc, config = tmp_path / "etc/mosquitto", tmp_path / "etc/lumiboard/lumiboard.toml"
+    assert "chown mosquitto: /etc/mosquitto/lumiboard.pem" in run_install_script(tmp_path)
+    pem, own = etc / "lumiboard.pem", (tmp_path / "var/lib/lumiboard/certificate.pem").read_text()
+    assert (pem.read_text().startswith(own), pem.stat().st_mode & 0o777) == (True, 0o600)
+
+    certificate, _ = make_certificate(config.parent)
+    config.write_text(
+        '[board]\nid = "attic"\ndata_dir = "data"\n[web]\ncert_file = "own.crt"\nkey_file = "own.key"'
+    )
+    run_install_script(tmp_path)
+    rules = (etc / "lumiboard_tls.acl").read_text()
+    assert pem.read_text().startswith(certificate.read_text())
+    assert "attic/client/%c/request" in rules and "/table/" not in rules + (etc / "lumiboard.acl").read_text()
+
+    run_install_script(tmp_path, "--uninstall")
+    assert [path.name for path in etc.rglob("*")] == ["conf.d"]
+
+
+def test_with_a_config_that_cannot_be_read_mosquitto_carries_no_seat(tmp_path):
+    run_install_script(tmp_path)
+    (tmp_path / "etc/lumiboard/lumiboard.toml").write_text("[web]\ntls = maybe")
+    printed = run_install_script(tmp_path)
+    assert "line 2" in printed and "no port 8883" in printed and "Traceback" not in printed
+    files = {path.name: path.read_text() for path in (tmp_path / "etc/mosquitto").rglob("lumiboard*")}
+    assert set(files) == {"lumiboard.conf", "lumiboard.acl", "lumiboard.passwd"}
+    assert "client/" not in files["lumiboard.acl"]
 
 
 def test_the_hotspot_is_an_option_that_keeps_its_password_until_it_is_removed(tmp_path, install):

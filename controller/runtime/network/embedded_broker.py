@@ -195,7 +195,9 @@ class GuardedBroker(Broker):  # type: ignore[misc]
     async def _initialize_client_session(
         self, reader: Connection, writer: Connection, remote_address: str, remote_port: int
     ) -> tuple[BrokerProtocolHandler, Session]:
-        if _MQTT_3_1_1 not in (await reader.peek())[:12]:
+        if not (greeting := await reader.peek()):
+            raise MQTTError("No packet came")  # As from a client that only wanted the certificate.
+        if _MQTT_3_1_1 not in greeting[:12]:
             # Told so, a client of another version can fall back to this one.
             writer.write(ConnackPacket.build(0, UNACCEPTABLE_PROTOCOL_VERSION).to_bytes())
             self._refusals.tell(
@@ -275,8 +277,14 @@ class GuardedBroker(Broker):  # type: ignore[misc]
         if keep:
             await self.retain_message(None, topic, data)
         shown = topics.unmark(topic, access.root) if client == access.board_client else topic
-        matching = [wanted for wanted in self._subscriptions if self._matches(shown, wanted)]
-        listeners = {session.client_id for wanted in matching for session in self._subscribers(wanted)}
+        # A private message has one reader, and a crowd's filters are not worth matching against it.
+        owner, kind = topics.split_private(topic.removeprefix(access.root))
+        reader = access.board_client if kind == "request" else owner
+        listeners: set[str] = set()
+        for wanted, entries in self._subscriptions.items():
+            readers = [session.client_id for session, _ in entries if reader in ("", session.client_id)]
+            if readers and self._matches(shown, wanted):
+                listeners.update(readers)
         # A request keeps its retain flag, for the board to refuse it.
         self._send(listeners, topic, PublishPacket.build(shown, data, None, False, 0, retain and not keep))
 

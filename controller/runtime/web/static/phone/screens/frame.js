@@ -95,7 +95,7 @@ function backToMatch({ state, seat, actions }) {
 }
 
 function dock(scene) {
-  if (isPlain) return [scene.state.stage === "playing" && turnBanner(scene), secureDock()];
+  if (isPlain) return [scene.state.stage === "playing" && turnBanner(scene), secureDock(scene)];
   if (scene.state.stage === "lobby") return lobbyDock(scene);
   if (scene.state.stage === "over") return [resultDock(scene), !scene.seat && wayBack(scene)];
   return [turnBanner(scene), scene.seat ? gamePage(scene.state.game).controls(scene) : [wayBack(scene), joinDock(scene)]];
