@@ -151,7 +151,7 @@ class Controller:
 
     def _open_table(self, *, fresh: bool = False, at_once: bool = False) -> None:
         self._now = now_ms()
-        self.table = Table(
+        table = Table(
             self._config,
             self._store,
             self._calibration,
@@ -159,7 +159,9 @@ class Controller:
             wall_clock=lambda _: datetime.now().astimezone(),
             phone_url=lambda: self.network.phone_url,
         )
-        self.table.begin(self._now, fresh=fresh, start=at_once)
+        table.begin(self._now, fresh=fresh, start=at_once)
+        # Only now has it a record, which the network's threads read.
+        self.table = table
         # After `begin`, whose state must wait in the outbox until the network has started.
         self.table.send_at_once(self._publish)
         if self.recorder:
