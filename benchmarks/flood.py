@@ -1,6 +1,7 @@
 """What clients with no seat cost the scans and the players, at the documented limits."""
 
 import json
+import os
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -78,6 +79,7 @@ def measure(folder: Path, version: Version, seconds: int = 15) -> Iterator[tuple
     players = [held.client for held in table.seats.values()]
     for number, (name, crowd) in enumerate(CROWDS.items()):
         copytree(folder / "data", folder / str(number) / "data")
+        os.sync()  # Or the board's first saves would wait for that copy.
         yield name, _cost(folder / str(number), version, crowd, players, seconds)
 
 

@@ -44,7 +44,9 @@ def round_trips_ms(folder: Path, version: Version, requests: int = 300) -> tuple
     board, echo, rng = [], [], Random(0)
     arrivals: queue.Queue[float] = queue.Queue()
     with ExitStack() as stack:
-        broker = stack.enter_context(Mosquitto(folder))
+        broker = Mosquitto(folder)
+        broker.acl.write_text(f"pattern write {_ECHO}client/%c/request\n{broker.acl.read_text()}")
+        stack.enter_context(broker)
         echoing = get_context("spawn").Process(
             target=_echo, args=(broker.mqtt_port, broker.password_file.read_text())
         )

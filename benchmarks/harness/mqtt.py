@@ -49,25 +49,25 @@ class Mosquitto:
     def __init__(self, folder, more_settings="", *, config="", tls=False, host="127.0.0.1"):
         root = folder / "installed"
         self.mqtt_port, self.mqtt_tls_port = free_port(), free_port()
-        self.password_file = root / "etc/lumiboard/mqtt-password"
+        self.password_file = folder / "mqtt-password"
+        self.acl = root / "etc/mosquitto/lumiboard.acl"
         self.data_dir, self.log = root / "var/lib/lumiboard", folder / "mosquitto.log"
         self.certificate = self.data_dir / "certificate.pem"
-        self.password_file.parent.mkdir(parents=True, exist_ok=True)
-        self.password_file.write_text(secrets.token_hex(8))
+        (root / "etc/lumiboard").mkdir(parents=True, exist_ok=True)
         self._settings = folder / "mosquitto.conf"
         config += "" if tls else "\n[web]\ntls = false"
         (root / "etc/lumiboard/lumiboard.toml").write_text(
             f'[board]\ndata_dir = "/var/lib/lumiboard"\n{config}'
         )
         run_install_script(root)
+        self.password_file.write_text((root / "etc/lumiboard/mqtt-password").read_text().strip())
         for path in (included := root / "etc/mosquitto/conf.d").iterdir():
             text = path.read_text().replace("/etc/mosquitto", f"{root}/etc/mosquitto")
             for shipped, port in ((1883, self.mqtt_port), (8883, self.mqtt_tls_port)):
                 text = text.replace(f"listener {shipped} 0.0.0.0", f"listener {port} {host}")
             path.write_text(text)
         if more_settings:
-            files = included.with_name("lumiboard")
-            rules = f"password_file {files}.passwd\nacl_file {files}.acl"
+            rules = f"password_file {self.acl.with_suffix('.passwd')}\nacl_file {self.acl}"
             (included / "more.conf").write_text(f"{more_settings}\n{rules}\n")
         # As in Debian's own file, but for the user: the usual one cannot read the test's folder.
         self._settings.write_text(
