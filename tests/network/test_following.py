@@ -11,6 +11,7 @@ import pytest
 from benchmarks.harness.mqtt import TABLE, Client, Mosquitto, free_port
 from benchmarks.harness.play import Play, lumiboard, wait_for
 from benchmarks.harness.programs import ROOT, node_package, program
+from tests.support.certificates import make_certificate
 
 
 @pytest.mark.parametrize("game", ["quartier", "caylus"])
@@ -51,9 +52,12 @@ def test_mosquitto_sub_sees_a_game_to_its_end(start_board, tmp_path, game):
 def test_the_example_clients_play_a_game_against_each_other(start_board):
     board = start_board("--game", "caylus", "--players", 2)
     broker, examples = board.broker, ROOT / "examples"
+    url = (
+        f"mqtt://127.0.0.1:{broker.mqtt_port}" if board.mosquitto else f"ws://127.0.0.1:{broker.mqtt_ws_port}"
+    )
     commands = (
         [sys.executable, examples / "play_seat.py", "127.0.0.1", str(broker.mqtt_port), "red"],
-        [program("node"), examples / "play-seat.cjs", f"ws://127.0.0.1:{broker.mqtt_ws_port}", "blue"],
+        [program("node"), examples / "play-seat.cjs", url, "blue"],
     )
     environment = os.environ | {"NODE_PATH": str(node_package("mqtt").parent)}
     players = [subprocess.Popen(command, env=environment) for command in commands]
@@ -99,10 +103,7 @@ def test_seats_stay_off_on_an_outside_broker_until_the_config_vouches_for_its_ac
 
 
 def test_tls_and_a_password_are_checked(tmp_path):
-    key, certificate, port = tmp_path / "key.pem", tmp_path / "certificate.pem", free_port()
-    make = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=test -days 1"
-    files = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
-    subprocess.run([program("openssl"), *make.split(), *files], check=True, capture_output=True)
+    (certificate, key), port = make_certificate(tmp_path), free_port()
     with Mosquitto(tmp_path, f"listener {port} 127.0.0.1\ncertfile {certificate}\nkeyfile {key}\n") as broker:
         secure = {"broker": f"127.0.0.1:{port}", "tls": True, "ca_file": str(certificate)}
         with Play(tmp_path, "--config", broker.board_config(**secure)), Client(broker) as client:
