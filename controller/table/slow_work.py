@@ -112,7 +112,9 @@ class SlowWork:
         is_full = new.client not in seated and sum(client not in seated for client in clients) >= most
         if new.client and (is_full or clients.count(new.client) >= most_each):
             raise RefusalError("busy", "The board is still working on earlier requests: ask again shortly.")
-        is_under_way = any(each.work.key == work.key for each in self._waiting)
+        # The job of a client with no seat is done last, so a player does not wait for that one.
+        earlier = [each for each in self._waiting if each.client in seated or new.client not in seated]
+        is_under_way = any(each.work.key == work.key for each in earlier)
         self._waiting.append(new)
         return [] if is_under_way else [Job(work.lane, partial(self._compute, work))]
 

@@ -46,6 +46,24 @@ def play_on(play, watcher, phones, decisions=10_000):
         wait_for(lambda state=state: watcher.state["seq"] > state["seq"], action)
 
 
+def test_a_seated_page_on_the_screen_keeps_telling_the_board_that_it_is_there(tmp_path, open_page):
+    with Play(tmp_path) as play, Client(play) as rival:
+        page, sent = open_page(viewport=TINY), []
+        page.on("websocket", lambda socket: socket.on("framesent", lambda _: sent.append(True)))
+        Phone(page, play.url).join("Ada")
+        rival.join("blue")
+        page.wait_for_timeout(1500)
+        sent.clear()
+
+        def has_spoken():
+            # A page that hears nothing asks for news anyway, so the board is kept talking.
+            rival.ask("configure", coach=not rival.state["coach"])
+            page.wait_for_timeout(500)
+            return sent
+
+        wait_for(has_spoken, "a sign of life")
+
+
 @pytest.mark.timeout(400)
 def test_seats_change_hands_through_a_race(tmp_path, open_page, panel, look):
     with Play(tmp_path, *panel, "--seed", 3) as play, Client(play) as watcher:

@@ -138,6 +138,15 @@ def test_a_phone_keeps_its_seat_across_the_upgrade_and_never_sends_its_id_in_the
     assert stored(page, "client") == OLD_ID
 
 
+def test_a_link_from_a_rival_cannot_choose_a_new_browsers_id(start, open_page):
+    board = start()
+    page = open_page(board.url + "/phone", viewport=TINY, ignore_https_errors=True)
+    expect(page.locator(LINK)).to_be_visible()
+    page.goto(f"{board.secure_url}/phone#carried?client={OLD_ID}&proof=")
+    expect(page.locator(".dock input")).to_be_visible()
+    assert stored(page, "client") not in (None, OLD_ID)
+
+
 def test_a_browser_that_turned_back_at_the_warning_stays_on_the_plain_page(start, open_page):
     board = start()
     phone = Phone(open_page(viewport=TINY), board.url)

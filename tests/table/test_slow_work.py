@@ -181,6 +181,16 @@ def test_a_client_with_many_slow_requests_is_told_to_wait_and_can_still_play():
     assert (len(bench.jobs), bench.ask(ADA, ops.Start()).ok) == (1, True)
 
 
+def test_clients_with_no_seat_neither_use_up_a_players_room_nor_keep_it_waiting():
+    bench = with_a_finished_and_a_shelved_match()
+    for number in range(17):
+        bench.send(f"{number:020}", ops.History(id=1))
+    assert (bench.answers(f"{16:020}"), len(bench.jobs)) == ([(1, "busy")], 1)
+    bench.send(ADA, ops.History(id=1))
+    bench.post(bench.jobs.pop().work())
+    assert (bench.answers(ADA), len(bench.jobs)) == ([(1, None)], 1)
+
+
 def test_the_history_is_read_again_only_when_a_match_has_finished():
     bench = with_a_finished_and_a_shelved_match()
     bench.send(EVE, ops.History())

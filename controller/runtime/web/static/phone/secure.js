@@ -21,7 +21,7 @@ export const isPlain = Boolean(tag) && location.protocol === "http:" && !isOnThi
 /** Whether a browser is likely to warn about the secure page's certificate. */
 export const willWarn = Boolean(tag?.hasAttribute("data-warns"));
 
-export const secureLink = () => `${address}${FRAGMENT}${new URLSearchParams(recallAll())}`;
+export const secureLink = () => `${address}${FRAGMENT}${new URLSearchParams([...recallAll(), ["proof", proof()]])}`;
 
 export const noteLinkTapped = () => store("went_secure", "yes");
 
@@ -39,6 +39,13 @@ export function goOnIfAccepted() {
   );
 }
 
+/** A number that both pages can read, since they share cookies. A link made by somebody else lacks it. */
+function proof() {
+  const read = () => /(?:^|; )lumiboard-link=(\w+)/.exec(document.cookie)?.[1] ?? "";
+  if (isPlain && !read()) document.cookie = `lumiboard-link=${crypto.getRandomValues(new Uint32Array(3)).join("")}; samesite=lax; path=/`;
+  return read();
+}
+
 /** Returns each name that this browser keeps, with its value. */
 function recallAll() {
   try {
@@ -53,6 +60,9 @@ function takeInCarried() {
   const carried = new URLSearchParams(location.hash.slice(FRAGMENT.length));
   history.replaceState(null, "", location.pathname);
   if (recall("has_sat")) return;
+  // Whoever chose this browser's id could read its hand.
+  if (!proof() || carried.get("proof") !== proof()) carried.delete("client");
+  carried.delete("proof");
   carried.forEach((value, name) => {
     if (name === "client" || recall(name) === null) store(name, value);
   });
