@@ -56,7 +56,7 @@ CROWDS = {
     "10 on the embedded broker": Crowd(0, 10, UNSEATED_RATE),
     "10 on mosquitto": Crowd(0, 10, UNSEATED_RATE, with_mosquitto=True),
     "250 pages and 250 on mosquitto": Crowd(250, 250, UNSEATED_RATE, with_mosquitto=True),
-    "250 pages and 250 on the embedded broker": Crowd(250, 250, UNSEATED_RATE),
+    "250 pages and 58 on the embedded broker": Crowd(250, 58, UNSEATED_RATE),
 }
 
 

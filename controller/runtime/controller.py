@@ -32,8 +32,8 @@ from engine import LumiboardError, plugins
 if TYPE_CHECKING:
     from aiohttp.web import AbstractRouteDef
 
-# Python's 5 ms would let a thinking bot hold up a frame or an answer for that long, several times over.
-_SWITCH_SECONDS = 0.0005
+# Python's 5 ms would let any busy thread hold up a scan or an answer for that long, many times over.
+_SWITCH_SECONDS = 0.0001
 _DARK_SECONDS = 1.0
 
 

@@ -315,7 +315,7 @@ class EmbeddedBroker:
     def __init__(self, access: Access, origins: Origins) -> None:
         self._broker = GuardedBroker(access)
         self._access, self._origins = access, origins
-        self._connections = limits.Connections()
+        self._connections = limits.Connections(limits.BROKER_CONNECTIONS)
         self._servers: list[asyncio.Server] = []
         self._open: set[Connection] = set()
         self.websocket_app = web.Application()

@@ -19,6 +19,8 @@ BACKLOG_BYTES = 4 * 2**20
 PACKET_RATE = 1000
 """A connection that sends more packets or frames a second is read no faster."""
 CONNECTIONS = 256
+BROKER_CONNECTIONS = 64
+"""Each is many objects in amqtt, and every thread stops while the garbage collector goes through them."""
 CONNECTIONS_PER_ADDRESS = 32
 SUBSCRIPTIONS = 128
 _LOGGED_REFUSALS = 32
@@ -54,7 +56,8 @@ class RateLimit:
 class Connections:
     """Counts open connections, so that neither one device nor a crowd with no seats can take them all."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int) -> None:
+        self._most = most
         self._open: dict[asyncio.Transport, tuple[str, Callable[[], bool]]] = {}
         """The address of each, and whether it has a seat. The oldest is first."""
 
@@ -63,7 +66,7 @@ class Connections:
         from_there = sum(other == address for other, _ in self._open.values())
         if from_there >= CONNECTIONS_PER_ADDRESS and not is_loopback(address):
             return False
-        if len(self._open) >= CONNECTIONS:
+        if len(self._open) >= self._most:
             oldest = next((each for each, (_, has_seat) in self._open.items() if not has_seat()), None)
             if oldest is None:
                 return False

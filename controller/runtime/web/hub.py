@@ -59,7 +59,7 @@ class Hub:
 
     def __init__(self, gate: Gate, *, needs_tls: bool) -> None:
         self._gate, self._needs_tls = gate, needs_tls
-        self._connections = limits.Connections()
+        self._connections = limits.Connections(limits.CONNECTIONS)
         self._lock = threading.Lock()
         self._retained: dict[str, Message] = {}
         self._pages: tuple[_Page, ...] = ()
