@@ -98,7 +98,9 @@ class Referee:
         self._at_start = set()
         for client, name in seated.items():
             seen = self._seen.get((match, client), {})
-            self._strangers |= {(match, client, seat) for seat in seen if seen[seat] not in ("", name)}
+            self._strangers |= {
+                (match, client, seat) for seat in seen if name and seen[seat] not in ("", name)
+            }
 
     def _read_view(self, client: str, view: dict) -> None:
         self.views[client] = view

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from controller.model import seat_rights, seating
-from controller.model.names import name_key
 from controller.model.records import Player, SeatRecord, StoredMatch, TableRecord
 from engine import game_type
 from engine.catalogue import options_of
@@ -41,8 +40,7 @@ def resumed_table(stored: TableRecord, lobby: TableRecord) -> TableRecord:
 
 def _has_changed_hands(held: SeatRecord, lobby: TableRecord) -> bool:
     """Returns whether the seat's player is now on another phone, or its phone has joined as someone else."""
-    name, namesake = name_key(held.name), seating.seat_named(lobby, held.name)
-    if namesake:
+    if namesake := seating.seat_named(lobby, held.name):
         return lobby.seats[namesake].client != held.client
-    seat = seating.seat_of(lobby, held.client or "")
-    return bool(name and seat and lobby.seats[seat].since != held.since)
+    now = next((each for each in lobby.seats.values() if each.client == held.client), held)
+    return bool(held.name and now.name) and now.since != held.since

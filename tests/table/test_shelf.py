@@ -172,6 +172,13 @@ def test_a_phone_that_has_changed_hands_does_not_get_its_old_seat(is_ada_there, 
     assert view(bench, ZOE)["key"] == "N8"
 
 
+def test_a_phone_that_sits_down_again_with_no_name_is_still_its_player():
+    bench = put_aside(seated(race("none")))
+    for op in ops.Leave(), ops.Join(), ops.Resume(1):
+        assert bench.ask(ADA, op).ok
+    assert view(bench, ADA)["key"] == "N8"
+
+
 def test_a_new_name_costs_no_seat_and_one_grant_gives_a_new_browser_its_own():
     bench = put_aside(seated(race("none")))
     assert bench.ask(BOB, ops.Join(name="Robert")).ok
