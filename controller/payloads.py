@@ -445,6 +445,8 @@ class SeatView(Struct, frozen=True):
     """Those of `actions` that pieces or buttons can make. It is left out when there are none."""
     seat_claim: ClaimNews | None = None
     """The table's latest claim, for five minutes, if it is this client's or for its seat. Else left out."""
+    former_seats: dict[str, str] = {}
+    """For a client with no seat, those that it has held in this match, with its name there. Else left out."""
 
 
 class SeatingPlan(Struct, frozen=True):

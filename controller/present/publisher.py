@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 from controller.model.log import Log
 from controller.model.position import Position
 from controller.model.records import TableRecord
+from controller.model.seat_rights import seats_held
 from controller.model.seating import names_of, public_seats, seat_of
 from controller.payloads import (
     ClaimNews,
@@ -120,11 +121,12 @@ class Publisher:
             if table.is_ready and seat == position.seat:
                 actions = [face.action for face in position.offers] if position.is_chance else seen.actions
         offers = offers_of(position, set(actions)) if position else []
-        payload = _merged(SeatView(table.record.seq, seat, list(actions), offers, news), private)
-        if not offers:
-            del payload["offers"]
-        if news is None:
-            del payload["seat_claim"]
+        former = {} if seat else {each: held.name for each, held in seats_held(table.record, client).items()}
+        view = SeatView(table.record.seq, seat, list(actions), offers, news, former)
+        payload = _merged(view, private)
+        for optional in "offers", "seat_claim", "former_seats":
+            if not getattr(view, optional):
+                del payload[optional]
         return private_message(client, via, "view", payload)
 
     def _setup(self, game: Game) -> Iterator[Message]:

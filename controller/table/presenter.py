@@ -8,6 +8,7 @@ from controller.model import seating
 from controller.model.log import Log
 from controller.model.records import TableRecord
 from controller.model.refusal import RefusalError
+from controller.model.seat_rights import phones_of
 from controller.payloads import ErrorBody, Message, PartHealth, Prompt, Response, Via
 from controller.present.publisher import PublicTable, Publisher, WallClock, private_message
 from controller.present.scene import Scene, SecretMenu, public_scene_of
@@ -60,8 +61,14 @@ class Presenter:
             publisher.happenings.clear()
             publisher.log.clear()
         self.emit(publisher.events(saved.events, table.record, saved.old_record, situation.now))
-        # A phone that has just lost its seat is told so.
-        seated = (*saved.old_record.seats.values(), *table.record.seats.values())
+        # A phone that has just lost its seat is told so, and so is one whose former seat comes or goes.
+        records = saved.old_record, table.record
+        seated = [held for record in records for held in record.seats.values()]
+        if table.record.match != saved.old_record.match:
+            seated = [
+                *(held for each in records for seat in each.seats for held in phones_of(each, seat)),
+                *seated,
+            ]
         self._send_views({held.client: held.via for held in seated if held.client}, situation)
 
     def show(self, situation: Situation, game: Game, controls: Controls, standing: Sequence[Tracked]) -> None:

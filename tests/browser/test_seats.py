@@ -109,7 +109,7 @@ def test_seats_change_hands_through_a_race(tmp_path, open_page, panel, look):
         expect(ada.page.locator(".alerts")).to_contain_text("Robert wants to abandon")
         look(ada.page, "seats-vote-asked")
         ada.press_button("Play on")
-        expect(bob.page.locator(".alerts")).to_contain_text(f"{ADA} wants to play on, so the vote is over.")
+        expect(bob.page.locator(".alerts")).to_contain_text(f"{ADA} plays on, so the vote is over.")
         look(bob.page, "seats-vote-refused")
         bob.press_button("Abandon the match")
         bob.press_button("Vote to abandon")
@@ -133,6 +133,8 @@ def test_seats_change_hands_through_a_race(tmp_path, open_page, panel, look):
 
         bob.send(op="leave", bot="random")
         wait_for(lambda: watcher.state["seats"]["blue"]["holder"] == "bot", "the bot")
+        expect(bob.page.locator(".dock .choices button")).to_have_text(["Robert"])
+        look(bob.page, "seats-left-to-a-bot")
         bob.page.close()
         play_on(play, watcher, {"red": other})
         expect(other.page.locator(".laurels h2")).to_have_text("You win!")

@@ -112,12 +112,20 @@ def test_abandoning_takes_every_seated_phone(bench):
 def test_a_phone_that_has_seen_one_seats_secrets_gets_only_that_seat_freely(game, secret):
     bench = Bench("none", new_game(game, 3))
     assert bench.ask(RED, ops.Join(seat="red", name="Ada")).ok and bench.ask(RED, ops.Leave()).ok
+    assert view(bench, RED)["former_seats"] == {"red": "Ada"}
     bench.restart()
     assert refusal(bench, RED, ops.Join(seat="blue", ask=False)) == "seat_taken"
     assert refusal(bench, STRANGER, ops.Join(seat="red", ask=False)) == "seat_taken"
     assert bench.ask(RED, ops.Join()).ok
     assert {each["seat"] for each in published(bench, f"client/{RED}/view") if each.get(secret)} == {"red"}
     assert published(bench, "state")[-1]["seats"]["red"]["name"] == "Ada"
+
+
+def test_a_phone_is_told_when_its_former_seat_leaves_the_table_and_comes_back(bench):
+    for client, op in (RED, ops.Leave()), (BLUE, ops.Shelve()):
+        assert bench.ask(client, op).ok
+    assert "former_seats" not in view(bench, RED)
+    assert bench.ask(BLUE, ops.Resume(1)).ok and view(bench, RED)["former_seats"] == {"red": "red"}
 
 
 def test_a_phone_does_not_take_its_old_seat_back_from_whoever_the_table_gave_it_to(bench):

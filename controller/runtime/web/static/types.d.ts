@@ -60,6 +60,8 @@ interface Scene extends Link {
   /** Null on a TV, in a replay and for a spectator. */
   seat: string | null;
   view: any;
+  /** For a phone with no seat, those that it has held in this match, each with its name there. */
+  formerSeats: Record<string, string>;
   /** What this seat may do now. */
   actions: string[];
   /** A choice not yet confirmed. It is forgotten whenever the match moves on. */

@@ -58,6 +58,7 @@ export class Session {
     return {
       ...{ state, setup, prompt, status, log, recent, online, seat },
       view: seat ? view : null,
+      formerSeats: (!seat && view?.former_seats) || {},
       actions: current ? view.actions : [],
       // The news of the claim says all that there is to say about a seat asked for.
       notice: refusal && refusal.code !== "approval_needed" && errorSentence(refusal),

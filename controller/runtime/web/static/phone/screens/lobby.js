@@ -87,6 +87,7 @@ function tableOptions({ state, setup }, configure) {
 export function lobbyDock(scene) {
   const { state, setup } = scene;
   if (!scene.seat) {
+    if (scene.claimNews?.status === "waiting") return null;
     const own = seatNamed(state, scene.kept.name);
     if (own) return [el("p.hint", t("claim.name_is_seated")), nameForm(scene, own, t("claim.ask_as", { colour: t(`seat.${own}`) }))];
     const seat = ["open", "bot", "buttons"].map((holder) => firstSeatHeldBy(state, holder)).find(Boolean);

@@ -12,14 +12,19 @@ const MAX_TYPED = 120;
 
 const holderWords = ({ holder, level }) => (holder === "bot" ? levelName(level) : t(`holder.${holder}`));
 
-const isFree = (seat, { seats, stage }) => seats[seat].holder === "open" || (seats[seat].holder === "bot" && stage === "lobby");
+/** Whether the board gives this phone the seat with no grant. */
+function isFree(seat, { state, formerSeats }) {
+  const { holder } = state.seats[seat];
+  if (state.stage === "lobby" || seat in formerSeats) return holder === "open" || holder === "bot";
+  return holder === "open" && !Object.keys(formerSeats).length;
+}
 
 const isAway = (seat, scene) => seat !== scene.seat && scene.prompt.away.includes(seat);
 
 /** A seat that looked free in the lobby is never asked for: whoever was quicker keeps it in peace. */
 function join(scene, seat) {
   const name = store("name", scene.kept.name.trim());
-  return scene.ask("join", { seat, name, ask: scene.state.stage !== "lobby" || !isFree(seat, scene.state) });
+  return scene.ask("join", { seat, name, ask: scene.state.stage !== "lobby" || !isFree(seat, scene) });
 }
 
 export function seatNamed({ seats }, name) {
@@ -34,7 +39,7 @@ export function seatNamed({ seats }, name) {
 export function seatList(scene, control = () => null) {
   const row = ([seat, info]) => {
     const colour = t(`seat.${seat}`);
-    const holder = seat === scene.seat ? t("seats.you") : isAway(seat, scene) && info.holder === "phone" ? t("away.label") : holderWords(info);
+    const holder = seat === scene.seat ? t("seats.you") : isAway(seat, scene) && info.holder !== "open" ? t("away.label") : holderWords(info);
     const action = control(seat, info);
     const detail = action?.tagName === "SELECT" ? null : info.name ? `${colour} · ${holder}` : holder;
     return el(
@@ -49,7 +54,7 @@ export function seatList(scene, control = () => null) {
 }
 
 export function sitButton(scene, seat) {
-  const words = t(isFree(seat, scene.state) ? "seats.sit" : "seats.ask");
+  const words = t(isFree(seat, scene) ? "seats.sit" : "seats.ask");
   return button("", () => join(scene, seat), { "aria-label": `${words} (${t(`seat.${seat}`)})` }, words);
 }
 
@@ -78,8 +83,8 @@ export const firstSeatHeldBy = ({ seats }, holder) => Object.keys(seats).find((s
 /** For a spectator during a match: the way into a seat that is open, or that is played at the board. */
 export function joinDock(scene) {
   const seat = ["open", "buttons"].map((holder) => firstSeatHeldBy(scene.state, holder)).find(Boolean);
-  if (!seat || scene.claimNews?.status === "waiting") return null;
-  return nameForm(scene, seat, t(isFree(seat, scene.state) ? "seats.join_as" : "claim.ask_as", { colour: t(`seat.${seat}`) }));
+  if (!seat || Object.keys(scene.formerSeats).length || scene.claimNews?.status === "waiting") return null;
+  return nameForm(scene, seat, t(isFree(seat, scene) ? "seats.join_as" : "claim.ask_as", { colour: t(`seat.${seat}`) }));
 }
 
 /** For a seated phone, if that seat's player is away. */
@@ -104,7 +109,7 @@ export function claimLine(scene) {
   const { seat, match, status, is_mine: isMine } = news;
   const needsCode = isMine && claim?.needs_code;
   const what = match ? t("claim.asker.match", { match }) : t(`seat.${seat}`);
-  const key = needsCode ? "code" : match && status === "granted" ? "resumed" : status;
+  const key = needsCode ? "code" : isMine && match && status === "granted" ? "resumed" : status;
   const sentence = t(`claim.${isMine ? "asker" : "holder"}.${key}`, { asker: askerWords(news), what });
   if (isMine && status === "granted") return el("span.good-news", sentence);
   if (status !== "waiting") return sentence;
@@ -124,10 +129,11 @@ function codeForm(scene, { id, seat, match }) {
 
 /** For a browser with no seat at a match: it may be a player's, which has forgotten who it is. */
 export function wayBack(scene) {
-  const seats = Object.keys(scene.state.seats).filter((seat) => ownerOf(seat, scene.state) !== null);
+  const own = Object.keys(scene.formerSeats);
+  const seats = own.length ? own : Object.keys(scene.state.seats).filter((seat) => ownerOf(seat, scene.state) !== null);
   if (!seats.length || scene.kept.isOnlyWatching || scene.claimNews?.status === "waiting") return null;
   const choice = (seat) => {
-    const name = ownerOf(seat, scene.state);
+    const name = scene.formerSeats[seat] ?? ownerOf(seat, scene.state);
     const who = name || t(`seat.${seat}`);
     const ask = () => scene.ask("join", { seat, name: name || scene.kept.name });
     return button("", ask, { key: seat, "aria-label": t("claim.i_am", { who }) }, seatSymbol(seat), el("bdi", who));
