@@ -175,9 +175,8 @@ class Store:
             raise
         self._record, self._saved, self._unplayable = Record(snapshot, self._record.read_match), match, None
         has_finished = any(row.status == "finished" for row in rows)
-        is_revived = table.match not in (old.match, *old.tally.shelved) and old.tally.has_match(
-            table.match or 0
-        )
+        was_stored = old.tally.has_match(table.match or 0)
+        is_revived = was_stored and table.match != old.match and table.match not in old.tally.shelved
         self.revivals += is_revived
         self.history_version += is_revived or any(row.status in ("finished", "abandoned") for row in rows)
         if tally.shelved != old.tally.shelved:

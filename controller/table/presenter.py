@@ -8,7 +8,6 @@ from controller.model import seating
 from controller.model.log import Log
 from controller.model.records import TableRecord
 from controller.model.refusal import RefusalError
-from controller.model.seat_rights import phones_of
 from controller.payloads import ErrorBody, Message, PartHealth, Prompt, Response, Via
 from controller.present.publisher import PublicTable, Publisher, WallClock, private_message
 from controller.present.scene import Scene, SecretMenu, public_scene_of
@@ -63,13 +62,11 @@ class Presenter:
         self.emit(publisher.events(saved.events, table.record, saved.old_record, situation.now))
         # A phone that has just lost its seat is told so, and so is one whose former seat comes or goes.
         records = saved.old_record, table.record
-        seated = [held for record in records for held in record.seats.values()]
-        if table.record.match != saved.old_record.match:
-            seated = [
-                *(held for each in records for seat in each.seats for held in phones_of(each, seat)),
-                *seated,
-            ]
-        self._send_views({held.client: held.via for held in seated if held.client}, situation)
+        is_other_match = table.record.match != saved.old_record.match
+        former = [held for each in records for phones in each.former_phones.values() for held in phones]
+        seated = [held for each in records for held in each.seats.values()]
+        told = [*former, *seated] if is_other_match else seated
+        self._send_views({held.client: held.via for held in told if held.client}, situation)
 
     def show(self, situation: Situation, game: Game, controls: Controls, standing: Sequence[Tracked]) -> None:
         """Presents what changes without a new `seq`: the prompt, the status, the scene and the speech."""

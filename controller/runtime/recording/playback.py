@@ -175,7 +175,7 @@ class _Playback:
             raise LumiboardError("the table has not started yet")
         else:
             before, number = table.match, table.record.match
-            if (given := self._input(entry)) is None:
+            if (given := self._input(entry, table)) is None:
                 table.tick(entry.ms)
             else:
                 table.handle(given, entry.ms)
@@ -213,7 +213,7 @@ class _Playback:
         table.begin(boot.ms)
         return table
 
-    def _input(self, entry: entries.Entry) -> Input | None:
+    def _input(self, entry: entries.Entry, table: Table) -> Input | None:
         match entry:
             case entries.Scanned():
                 return Scan(self._raw(entry.flips))
@@ -221,12 +221,10 @@ class _Playback:
                 return Button(entry.name, entry.down)
             case entries.Outage():
                 return Health("sensors", False, entry.detail)
-            case entries.Asked(op=Join(code=entries.RIGHT_CODE) | Resume(code=entries.RIGHT_CODE)) if (
-                self.table
-            ):
-                return Request(entry.client, entry.via, replace(entry.op, code=self.table.scene().claim_code))
-            case entries.Asked():
-                return Request(entry.client, entry.via, entry.op)
+            case entries.Asked(op=op):
+                if isinstance(op, Join | Resume) and op.code == entries.RIGHT_CODE:
+                    op = replace(op, code=table.scene().claim_code)
+                return Request(entry.client, entry.via, op)
             case entries.Dimmed():
                 return Brightness(entry.percent)
             case entries.HandCarried():

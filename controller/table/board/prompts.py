@@ -136,8 +136,8 @@ def _seat(situation: Situation) -> str | None:
 
 def _seating(situation: Situation, cursor: Cursor) -> dict[str, SeatInfo]:
     """Returns who would sit where, if OK would resume a match."""
-    number = cursor.lit.resumes if cursor.lit else None
-    stored = situation.shelved_tables.get(number or 0)
+    entry = cursor.lit if situation.shelved else None
+    stored = situation.shelved_tables.get(entry.resumes) if entry and entry.resumes else None
     return public_seats(resumed_table(stored, situation.record)) if stored else {}
 
 
