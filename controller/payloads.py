@@ -40,12 +40,12 @@ class Status(Struct, frozen=True, omit_defaults=True):
     version: str
     sensors: PartHealth | None = None
     lights: PartHealth | None = None
-    buttons: PartHealth | None = None
     storage: PartHealth | None = None
     broker: PartHealth | None = None
     masked: list[str] | None = None
     brightness: int | None = None
     """Percent."""
+    buttons: PartHealth | None = None
 
 
 class SeatHolder(Struct, frozen=True):
