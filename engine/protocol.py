@@ -1,7 +1,7 @@
 """What every game offers. Nothing outside a game's own package needs more than this."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import Any, Final, Generic, Protocol, TypeVar
@@ -28,6 +28,7 @@ RESERVED_PUBLIC: Final = frozenset(
         "options",
         "seats",
         "real_die",
+        "bot_pieces",
         "coach",
         "ready",
         "tabletop",
@@ -182,3 +183,7 @@ class GameType:
     """The pieces that the game needs, with its own data files."""
     uses_die: bool = True
     """Whether the lobby offers to use a real die."""
+    quick_options: Mapping[str, str] = field(default_factory=dict)
+    """The options of the quick match that the lobby offers, if it should offer one."""
+    keep_board: Callable[[Any, Any], Game] | None = None
+    """From a game and its last public view, makes a rematch that leaves what was built where it stands."""

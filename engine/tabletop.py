@@ -126,3 +126,7 @@ class TabletopHooks(NamedTuple):
     """Returns the cards that a pending draw could give, if the players draw from a printed deck."""
     dealing_events: Collection[str] = ()
     """The codes of events that deal a secret to their `seat`, which is then invited to peek."""
+    light_pieces: Callable[[Any], Sequence[Piece]] = lambda _: ()
+    """Returns those of `pieces` that are only ever drawn in light, whoever plays."""
+    finishing_order: Callable[[Any], Sequence[str]] = lambda _: ()
+    """Returns the seats of a finished match, the best first, in a game that has no scores to order them."""
