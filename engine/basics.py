@@ -55,10 +55,14 @@ class BasicState(ABC):
         return None
 
     def apply(self, action: Action) -> tuple[Self, Sequence[Event]]:
-        if action not in self.actions():
+        if action not in self.actions() and not self._also_accepts(action):
             remedy = "choose one of the listed actions" if self.actor else "the game is over"
             raise IllegalActionError(f"{action!r:.70} is not allowed now: {remedy}.")
         return self.play(action)
+
+    def _also_accepts(self, action: Action) -> bool:
+        """Returns whether a stored match may hold this outcome of chance, though it is not listed."""
+        return False
 
     def view(self, seat: Seat | None = None) -> View[Any, Any]:
         if seat is None:

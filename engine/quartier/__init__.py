@@ -1,13 +1,13 @@
 """Quartier Central: fetch your secret key, then race to the central district."""
 
 from engine.protocol import GameType
-from engine.quartier.game import Race, create, game_from_position, restore
+from engine.quartier.game import OPTIONS, Race, create, game_from_position, keep_board, restore
 from engine.quartier.views import Private, Public
 from engine.tabletop import Supply
 
 GAME_TYPE = GameType(
     name=Race.name,
-    options={"draws": ("board", "printed")},
+    options=OPTIONS,
     files=("map", "missions", "deck", "box"),
     needs_phones=False,
     create=create,
@@ -20,6 +20,8 @@ GAME_TYPE = GameType(
         # One of each height for each of four seats, and two spares.
         *(Supply("block", 6, str(height)) for height in range(2, 7)),
     ),
+    quick_options={"setup": "quick"},
+    keep_board=keep_board,
 )
 
 __all__ = ["GAME_TYPE", "Race", "game_from_position"]

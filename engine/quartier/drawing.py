@@ -2,6 +2,7 @@
 
 from engine.protocol import Seat
 from engine.quartier.rules.city import City
+from engine.quartier.rules.terrain import DOOR_FACE
 from engine.quartier.views import PlayerView, Public
 from engine.squares import COLUMNS, INDEX, NAMES, SIZE, Square
 
@@ -40,6 +41,7 @@ def _headline(public: Public) -> str:
     source = "card" if public.tailwind else "die"
     doing = {
         "first": "the first player is drawn",
+        "spread": "the blocks are spread",
         "mission": f"{seat} draws a mission",
         "roll": f"{seat} is to roll",
         "die": f"{seat} rolls",
@@ -57,6 +59,7 @@ def _player(seat: Seat, square: Square, player: PlayerView) -> str:
         "zipline in hand": player.zipline == "held",
         "slowed": player.slowed,
         "misses a turn": player.misses_turn,
+        f"enters on {player.door} or more": player.door < DOOR_FACE,
     }
     facts += [condition for condition, holds in conditions.items() if holds]
     return f"[{seat}]{seat:<6}[/] {square:<3}  {', '.join(facts)}"

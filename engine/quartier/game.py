@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from copy import deepcopy
 from pathlib import Path
 from random import Random
-from typing import Any, Final, Literal
+from typing import Any, Final
 
 import msgspec
 
 from engine.basics import json_values, read_setup
 from engine.bots import RandomBot, parse_level
+from engine.catalogue import complete_options
 from engine.errors import LumiboardError
 from engine.protocol import SEATS, Action, Bot, Coach, Seat
 from engine.quartier import drawing
@@ -18,7 +19,7 @@ from engine.quartier.analysis.missions import balanced_missions
 from engine.quartier.bots.expert import ExpertBot
 from engine.quartier.bots.greedy import GreedyBot
 from engine.quartier.files import check_deck, default_components, missions_of_positions, read_components
-from engine.quartier.files.scenario import described_position, seats_in
+from engine.quartier.files.scenario import KeptCity, described_position, kept_opening, seats_in
 from engine.quartier.files.tables import check_box, check_missions
 from engine.quartier.rules import actions
 from engine.quartier.rules.city import City
@@ -28,6 +29,7 @@ from engine.quartier.rules.state import State
 from engine.quartier.tabletop import RaceTabletop
 from engine.quartier.views import Public
 
+OPTIONS: Final = {"draws": ("board", "printed"), "setup": ("placed", "quick"), "door": ("six", "easing")}
 _BOTS: Mapping[str, type[GreedyBot | ExpertBot]] = {"greedy": GreedyBot, "expert": ExpertBot}
 
 
@@ -42,15 +44,18 @@ class Race:
         components: Components,
         position: Mapping[str, Any] | None = None,
         *,
-        real_cards: bool = False,
+        options: Mapping[str, str] | None = None,
+        kept: KeptCity | None = None,
     ) -> None:
         self.seats: Final = seats
         self.components: Final = components
         self.city: Final = components.city
         self.missions: Final = components.missions
-        self.tabletop: Final = RaceTabletop(components, real_cards)
-        self._rules = Rules.of(seats, components, real_cards)
+        self.options: Final = {option: values[0] for option, values in OPTIONS.items()} | dict(options or {})
+        self._rules = Rules.of(seats, components, self.options)
+        self.tabletop: Final = RaceTabletop(components, self._rules.real_cards)
         self._position = deepcopy(position)
+        self._kept = kept
 
     @property
     def coach(self) -> Coach:
@@ -65,12 +70,15 @@ class Race:
             "deck": deck,
             "cards": {word: cards[word].as_table() for word in deck},
             "box": box._asdict(),
+            "options": self.options,
+            "position": self._position,
+            "kept": self._kept,
         }
-        if self._rules.real_cards:
-            setup["options"] = {"draws": "printed"}
-        return json_values(setup if self._position is None else {**setup, "position": self._position})
+        return json_values({key: value for key, value in setup.items() if value is not None})
 
     def start(self) -> State:
+        if self._kept is not None:
+            return State(kept_opening(self._rules, self._kept))
         if self._position is None:
             return State(opening(self._rules))
         return State(described_position(self._rules, self._position))
@@ -96,8 +104,9 @@ class _Setup(msgspec.Struct):
     box: dict[str, Any]
     cards: dict[str, dict[str, Any]] = {}
     """Empty in a match from before decks could define cards: all of its cards are built in."""
-    options: dict[Literal["draws"], Literal["board", "printed"]] = {}
+    options: dict[str, str] = {}
     position: dict[str, Any] | None = None
+    kept: KeptCity | None = None
 
 
 def load_components(files: Mapping[str, Path]) -> Components:
@@ -109,7 +118,13 @@ def load_components(files: Mapping[str, Path]) -> Components:
 
 
 def create(seats: tuple[Seat, ...], options: Mapping[str, str], files: Mapping[str, Path]) -> Race:
-    return Race(seats, load_components(files), real_cards=options.get("draws") == "printed")
+    return Race(seats, load_components(files), options=options)
+
+
+def keep_board(game: Race, public: Public) -> Race:
+    """Returns a rematch in which every block stays where it stands, and all else starts afresh."""
+    kept = KeptCity(dict(public.blocks), public.spread, public.box)
+    return Race(game.seats, game.components, options=game.options, kept=kept)
 
 
 def restore(setup: Mapping[str, Any]) -> Race:
@@ -122,30 +137,35 @@ def restore(setup: Mapping[str, Any]) -> Race:
     components = Components(
         City(saved.map), check_missions(saved.missions), deck, check_box(saved.box), cards
     )
-    real_cards = saved.options.get("draws") == "printed"
-    if saved.position is None:
-        return Race(saved.seats, components, real_cards=real_cards)
-    return _from_position(saved.position, components, real_cards)
+    options = complete_options(Race.name, saved.options)
+    if saved.position is not None:
+        return _from_position(saved.position, components, options)
+    game = Race(saved.seats, components, options=options, kept=saved.kept)
+    game.start()  # This checks the kept city.
+    return game
 
 
 def game_from_position(
-    position: Mapping[str, Any], components: Components | None = None, *, real_cards: bool = False
+    position: Mapping[str, Any],
+    components: Components | None = None,
+    *,
+    options: Mapping[str, str] | None = None,
+    real_cards: bool = False,
 ) -> Race:
     """Returns a game that starts at the turn described, before its roll.
 
-    Raises `LumiboardError` if none could.
+    `real_cards` is short for the option `draws=printed`. Raises `LumiboardError` if no game could start so.
     """
     components = components or default_components()
     if components.missions == default_components().missions:
         components = components._replace(missions=missions_of_positions())
-    return _from_position(position, components, real_cards)
+    printed = {"draws": "printed"} if real_cards else {}
+    return _from_position(position, components, complete_options(Race.name, {**printed, **(options or {})}))
 
 
-def _from_position(position: Mapping[str, Any], components: Components, real_cards: bool) -> Race:
+def _from_position(position: Mapping[str, Any], components: Components, options: Mapping[str, str]) -> Race:
     seats = seats_in(position)
-    players = described_position(Rules.of(seats, components), position).players
+    players = described_position(Rules.of(seats, components, options), position).players
     # A hand may hold a built-in card that the deck leaves out. The menus and the pages must know it too.
     lacking = {word: 1 for player in players for word in player.cards if not components.deck.get(word)}
-    return Race(
-        seats, components._replace(deck={**components.deck, **lacking}), position, real_cards=real_cards
-    )
+    return Race(seats, components._replace(deck={**components.deck, **lacking}), position, options=options)

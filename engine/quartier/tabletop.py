@@ -10,7 +10,7 @@ from engine.quartier.rules.city import CENTRE, DOORS
 from engine.quartier.rules.components import Card, Components
 from engine.quartier.rules.paths import POINTS, distance
 from engine.quartier.rules.terrain import FACES, Terrain, terrain_of
-from engine.quartier.views import Public
+from engine.quartier.views import Public, next_door
 from engine.squares import INDEX, NAMES, Square, by_column, mask_of
 from engine.tabletop import Offer, Piece, Price, Reason
 
@@ -35,6 +35,12 @@ class RaceTabletop(BasicTabletop):
         blocks = [Piece("block", str(height), square) for square, height in public.blocks.items()]
         return blocks + [Piece("pawn", seat, square) for seat, square in public.pawns.items()]
 
+    def light_pieces(self, public: Public) -> Sequence[Piece]:
+        return [Piece("block", str(public.blocks[square]), square) for square in public.spread]
+
+    def finishing_order(self, public: Public) -> Sequence[Seat]:
+        return public.order
+
     def offers(self, public: Public) -> Sequence[Offer]:
         seat = public.turn
         if seat is None:
@@ -51,7 +57,7 @@ class RaceTabletop(BasicTabletop):
             return ()
         offers = list(self._moves(public, seat, terrain))
         if public.may_stay:
-            offers.append(Offer(STAY, (STAY,), (public.pawns[seat],)))
+            offers.append(Offer(STAY, (STAY,), (public.pawns[seat],), default=public.door_shut))
         if not public.tailwind:
             offers += self._cards_and_ziplines(public, seat, terrain)
         return offers
@@ -172,7 +178,9 @@ def _for_pawn(terrain: Terrain, public: Public, seat: Seat, square: Square) -> _
             return "needs_key", {}
         if public.tailwind and DOORS.get(start) == INDEX[square]:
             return "needs_die", {}
-        return ("needs_six", {"die": die}) if DOORS.get(start) == INDEX[square] else ("needs_door", {})
+        if DOORS.get(start) == INDEX[square]:
+            return "needs_six", {"die": die, "needs": public.players[seat].door}
+        return "needs_door", {"needs": next_door(public, seat)}
     if rival := public.seat_on(square):
         return "occupied", {"seat": rival}
 

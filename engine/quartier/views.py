@@ -1,17 +1,19 @@
 """What spectators and players see of a race.
 
 Actions of a seat: `roll`, `move D1`, `stay`, `block 4 B2`, `zipline C2 E2`, `play CARD` and
-`play CARD blue`. Of chance: `first red`, `mission N8`, `die 3` and `draw CARD`. A card goes by its heading
-in the deck file, and the game's setup defines each under `cards`.
+`play CARD blue`. Of chance: `first red`, `spread 4 B2 O15`, `mission N8`, `die 3` and `draw CARD`. A card
+goes by its heading in the deck file, and the game's setup defines each under `cards`.
 
 | Event            | Arguments              | Meaning                                                     |
 |------------------|------------------------|-------------------------------------------------------------|
 | `first_player`   | seat                   | The seat that begins                                        |
+| `blocks_spread`  |                        | Chance has placed all the blocks of a quick set-up          |
 | `mission_drawn`  | seat                   | It has its secret mission                                   |
 | `block_placed`   | seat, square, height   | In the set-up, or in answer to a key                        |
 | `block_skipped`  | seat                   | The box is empty, or no white building is free              |
 | `race_started`   | seat                   | The set-up is over, and this seat rolls first               |
 | `rolled`         | seat, die, points      | The points are fewer than the die for a slowed player       |
+| `door_shut`      | seat, die, needs       | The roll failed at the door. Its next must be `needs` or up |
 | `moved`          | seat, from, to, ladder | `ladder` is true if the move spent one                      |
 | `stayed`         | seat, square           |                                                             |
 | `key_found`      | seat, square           | It gains its zipline                                        |
@@ -36,8 +38,8 @@ in the deck file, and the game's setup defines each under `cards`.
 | `needs_even`   | die            | lies up from the street, and the die is odd                       |
 | `needs_odd`    | die            | lies down from a building, and the die is even                    |
 | `needs_key`    |                | is the centre, and the player has no key                          |
-| `needs_door`   |                | is the centre, and the pawn is not next to that square            |
-| `needs_six`    | die            | is the centre, and the die is not 6                               |
+| `needs_door`   | needs          | is the centre, and the pawn is not next to that square            |
+| `needs_six`    | die, needs     | is the centre, and the die is below the player's number, `needs`  |
 | `needs_die`    |                | is the centre, and the move comes from a card                     |
 | `roll_first`   |                | cannot be judged before the roll                                  |
 | `free`         |                | can take a block                                                  |
@@ -57,6 +59,7 @@ from engine.squares import Square
 
 Phase = Literal[
     "first",  # chance picks who begins
+    "spread",  # chance places the blocks of a quick set-up
     "mission",  # chance deals `turn` its mission
     "setup",  # `turn` places one of its own blocks
     "roll",  # `turn` is to roll, and may first play a card or place its zipline
@@ -90,6 +93,8 @@ class PlayerView(Struct, frozen=True):
     slowing: int = 0
     """The points that its next roll loses."""
     turns_to_miss: int = 0
+    door: int = 6
+    """The least die that lets it into the centre: on the roll being played, or else on its next."""
 
 
 class Public(protocol.Public, frozen=True, kw_only=True):
@@ -122,9 +127,22 @@ class Public(protocol.Public, frozen=True, kw_only=True):
     """The card whose rival is being chosen."""
     bonus: int = 0
     """The points that a card has promised to the coming roll."""
+    spread: tuple[Square, ...] = ()
+    """The blocks that chance placed, which are only ever drawn in light."""
+    door_eases: bool = False
+    """Each roll that a player fails at the door lowers their number by one."""
+    door_shut: bool = False
+    """The roll being played has just failed at the door."""
+    order: tuple[Seat, ...] = ()
+    """The order of finishing, the winner first. It is empty until the end."""
 
     def seat_on(self, square: Square) -> Seat | None:
         return next((seat for seat, pawn in self.pawns.items() if pawn == square), None)
+
+
+def next_door(public: Public, seat: Seat) -> int:
+    """Returns the least die that will let a seat in on its next roll."""
+    return public.players[seat].door - (public.door_eases and public.door_shut and seat == public.turn)
 
 
 class Private(Struct, frozen=True):

@@ -49,7 +49,7 @@ def test_it_is_played_to_a_win_from_a_phone(tmp_path, open_page, brisk, look, dr
         phone.join("Ada")
         if draws == "printed":
             phone.press_button("Imprimées")
-            wait_for(lambda: watcher.state["options"] == {"draws": "printed"}, "the option")
+            wait_for(lambda: watcher.state["options"]["draws"] == "printed", "the option")
         phone.open("rules")
         expect(phone.page.locator("main")).to_contain_text("Fusée × 3" if locale == "fr-FR" else "Rocket × 3")
         phone.open("lobby")

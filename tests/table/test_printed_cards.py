@@ -44,7 +44,7 @@ def test_each_person_enters_their_mission_and_a_bot_draws_its_own():
     assert (bench.table.prompt.code, bench.table.prompt.seat) == ("card", "blue")
     enter_secretly(bench, game.missions["blue"][4])
     assert bench.match.state.view("blue").private.key == game.missions["blue"][4]
-    assert (bench.table.record.options, bench.public.phase) == ({"draws": "printed"}, "setup")
+    assert (bench.table.record.options["draws"], bench.public.phase) == ("printed", "setup")
 
 
 def test_the_board_waits_for_the_card_even_through_a_restart():

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 
 from engine.protocol import Action, Advice, Event, Seat
 from engine.quartier.bots.expert import Forecast
-from engine.quartier.bots.solver import Turns, turns_to_go
+from engine.quartier.bots.solver import Turns, turns_at_door, turns_to_go
 from engine.quartier.rules.actions import BLOCK, ROLL, zipline_action
 from engine.quartier.rules.city import CENTRE, DOORSTEPS
 from engine.quartier.rules.components import Components
-from engine.quartier.rules.position import Position, destinations, may_stay, points_for
+from engine.quartier.rules.position import Position, destinations, may_stay, with_roll
 from engine.quartier.rules.state import State
 from engine.quartier.rules.terrain import FACES
 from engine.quartier.views import Journey, Review, View
@@ -154,11 +154,7 @@ def _distance(position: Position, index: int) -> float:
 
 
 def _after_any_roll(position: Position) -> float:
-    slowing = position.players[position.mover].slowing
-    return fmean(
-        _after_best_move(replace(position, die=die, points=points_for(die, slowing, position.bonus)))
-        for die in FACES
-    )
+    return fmean(_after_best_move(with_roll(position, die)) for die in FACES)
 
 
 def _after_best_move(position: Position) -> float:
@@ -178,4 +174,8 @@ def _after_best_move(position: Position) -> float:
 def _turns(position: Position, index: int, ladders: int) -> Turns:
     player = position.players[index]
     holders = sum(1 << other.square for other in position.players if other.has_key and other is not player)
-    return turns_to_go(position.terrain, holders & DOORSTEPS, None if player.has_key else player.key, ladders)
+    key, at_door = (
+        None if player.has_key else player.key,
+        turns_at_door(player.door, position.rules.door_eases),
+    )
+    return turns_to_go(position.terrain, holders & DOORSTEPS, key, ladders, at_door)

@@ -210,7 +210,7 @@ def arrivals(components: Components, number: int, seed: str) -> dict[Mission, in
     Races numbered in a row deal every mission equally often.
     """
     rng = Random(f"{seed} {number}")
-    bot, state = GreedyBot(components, rng), State(opening(Rules.of(SEATS, components)))
+    bot, state = GreedyBot(components, rng), State(opening(Rules.of(SEATS, components, {})))
     keys = []
     for seat in SEATS:
         deck = components.missions[seat]

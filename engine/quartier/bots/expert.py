@@ -8,14 +8,14 @@ from random import Random
 
 from engine.protocol import Action, Advice, Seat
 from engine.quartier.bots.knowledge import POINTS_A_TURN, Knowledge, stretches, worth
-from engine.quartier.bots.solver import DOOR_TURNS, Turns, turns_to_go
+from engine.quartier.bots.solver import Turns, turns_at_door, turns_to_go
 from engine.quartier.rules.actions import BLOCK, MOVE, ROLL, STAY, plays_of, zipline_action
 from engine.quartier.rules.city import CENTRE, CORNERS, DOORSTEPS, Zipline
 from engine.quartier.rules.components import Components
 from engine.quartier.rules.paths import UNREACHABLE, cheapest_ways, distance, distances
 from engine.quartier.rules.position import points_for
 from engine.quartier.rules.terrain import FACES, Terrain
-from engine.quartier.views import View
+from engine.quartier.views import View, next_door
 from engine.squares import INDEX, indices_in
 
 _ZIPLINES_SOLVED = 3
@@ -46,13 +46,19 @@ class Forecast(Knowledge):
         return turns if turns > self.public.players[rival].turns_to_miss else 0
 
     def turns(self, ladders: int, terrain: Terrain | None = None) -> Turns:
-        return turns_to_go(terrain or self.terrain, self.taken, self.key, ladders)
+        return turns_to_go(terrain or self.terrain, self.taken, self.key, ladders, self._at_door)
+
+    @cached_property
+    def _at_door(self) -> float:
+        return turns_at_door(next_door(self.public, self.seat), self.public.door_eases)
 
     def turns_from(self, square: int, ladders: int) -> float:
         """Returns the expected turns from a square before a roll, with the best use of a held zipline."""
         return min(self.turns(ladders, terrain)[square] for terrain in self._futures)
 
     def after_any_roll(self) -> float:
+        if self.waits_at_door:
+            return self._at_door - 1
         slowing, bonus = self.me.slowing, self.public.bonus
         return sum(self.best(die, points_for(die, slowing, bonus)) for die in FACES) / len(FACES)
 
@@ -85,11 +91,10 @@ class Forecast(Knowledge):
         for card in self.playable():
             if card.effect == "points":
                 turns = self.best(die, points + card.amount)
-                chances_left = min(1.0, max(0.0, turns - DOOR_TURNS) / _POINTS_HORIZON)
+                chances_left = min(1.0, max(0.0, turns - self._at_door) / _POINTS_HORIZON)
                 choices.append(Advice(f"play {card.id}", turns + worth(card) * chances_left))
             elif card.effect == "reroll":
-                at_door = self.turns_from(self.square, self.me.ladders) == DOOR_TURNS
-                turns = self.after_any_roll() + (0 if at_door else worth(card))
+                turns = self.after_any_roll() + (0 if self.waits_at_door else worth(card))
                 choices.append(Advice(f"play {card.id}", turns))
             else:
                 others += plays_of(card, self.rivals)

@@ -86,7 +86,7 @@ class Knowledge(ABC):
         return sum(self.me.tally) <= _ROLLS_SEEKING_CARDS
 
     @property
-    def waits_for_six(self) -> bool:
+    def waits_at_door(self) -> bool:
         return self.key is None and bool(self.doorsteps >> self.square & 1)
 
     def playable(self) -> list[Card]:
@@ -109,9 +109,9 @@ class Knowledge(ABC):
         return self.me.blocks if self.public.phase == "setup" else self.public.box
 
     def destinations(self, die: int, points: int, terrain: Terrain | None = None) -> tuple[int, int]:
-        may_enter = self.key is None and not self.public.tailwind
+        enters = self.key is None and die >= self.me.door and not self.public.tailwind
         return (terrain or self.terrain).destinations(
-            self.square, die, points, pawns=self.pawns, ladder=self.me.ladders > 0, key=may_enter
+            self.square, die, points, pawns=self.pawns, ladder=self.me.ladders > 0, enters=enters
         )
 
     def card_to_play(self) -> Action | None:
@@ -138,7 +138,7 @@ class Knowledge(ABC):
 
     def stay_or_give_way(self, rng: Random) -> Action:
         """Returns `stay`, or now and then a side step if no roll would help: pawns can block each other."""
-        if self.waits_for_six or not self.public.moves or any(map(self._leads_on, FACES)):
+        if self.waits_at_door or not self.public.moves or any(map(self._leads_on, FACES)):
             return STAY
         return MOVE[INDEX[rng.choice(self.public.moves)]] if rng.random() < _CHANCE_TO_GIVE_WAY else STAY
 
@@ -158,7 +158,7 @@ class Knowledge(ABC):
     def _would_help(self, card: Card) -> bool:
         if card.effect == "extra_turn":
             return True
-        if self.waits_for_six:
+        if self.waits_at_door:
             return False
         if card.effect == "move":
             return self._leads_on(card.amount)

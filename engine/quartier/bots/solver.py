@@ -11,7 +11,7 @@ from math import inf
 from typing import Final
 
 from engine.quartier.rules.city import BOARD, CENTRE, CENTRE_SQUARES, DOORS
-from engine.quartier.rules.terrain import FACES, Terrain
+from engine.quartier.rules.terrain import DOOR_FACE, FACES, Terrain
 from engine.squares import NAMES
 
 MAX_LADDERS: Final = 4
@@ -24,6 +24,13 @@ Turns = Sequence[float]
 _SQUARES = len(NAMES)
 _BYTES = _SQUARES // 8
 _EACH_SQUARE_ON_ITS_OWN_BOARD = sum(1 << square * (_SQUARES + 1) for square in range(_SQUARES))
+
+
+def turns_at_door(number: int, eases: bool) -> float:
+    """Returns the expected rolls to enter for a player who needs `number` or more on the first."""
+    if not eases:
+        return DOOR_TURNS
+    return 1 + (number - 1) / DOOR_FACE * turns_at_door(number - 1, eases) if number > 1 else 1.0
 
 
 class Solver:
@@ -107,8 +114,13 @@ _shared_solver = lru_cache(maxsize=16)(Solver)
 """Lets the bots and the coach solve a position only once."""
 
 
-def turns_to_go(terrain: Terrain, taken: int, key: int | None, ladders: int) -> Turns:
+@lru_cache(maxsize=64)
+def turns_to_go(
+    terrain: Terrain, taken: int, key: int | None, ladders: int, at_door: float = DOOR_TURNS
+) -> Turns:
     """Returns the expected turns from each square. It ignores `taken` if those squares would bar the way."""
     turns = _shared_solver(terrain, taken).turns(key, ladders)
-    bars_the_way = turns.count(inf) > len(CENTRE_SQUARES)
-    return _shared_solver(terrain, 0).turns(key, ladders) if bars_the_way else turns
+    if turns.count(inf) > len(CENTRE_SQUARES):
+        turns = _shared_solver(terrain, 0).turns(key, ladders)
+    # Every way ends with the same wait at the door, so a shorter wait changes no choice.
+    return turns if at_door == DOOR_TURNS else [value - DOOR_TURNS + at_door for value in turns]

@@ -1,9 +1,10 @@
-"""Reads the turn that a scenario describes, for a match that starts there."""
+"""Reads where a match starts, if not in an empty city: a scenario's turn, or the city of the last match."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any, Final, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.errors import LumiboardError, prefixed
@@ -11,17 +12,42 @@ from engine.protocol import SEATS, Seat
 from engine.quartier.files.tables import MAX_LADDERS, entries, key_square, whole
 from engine.quartier.rules.city import CENTRE_SQUARES, HEIGHTS, City, Zipline
 from engine.quartier.rules.position import Player, Position, Rules, opening
-from engine.quartier.rules.terrain import Block, Terrain, zipline_between
-from engine.squares import INDEX, parse_square
+from engine.quartier.rules.terrain import DOOR_FACE, Block, Terrain, zipline_between
+from engine.squares import INDEX, Square, mask_of, parse_square
 
 _FIELDS: Final = (
     *("turn", "pawns", "keys", "ladders", "cards", "blocks", "ziplines"),
-    *("found", "zipline_held", "slowed", "misses_turn"),
+    *("found", "zipline_held", "slowed", "misses_turn", "door"),
 )
 _SLOWING: Final = 2
 """The points that a seat listed in `slowed` loses."""
 
 T = TypeVar("T")
+
+
+class KeptCity(Struct, frozen=True):
+    """What a rematch takes over from the match before."""
+
+    blocks: dict[Square, int]
+    spread: tuple[Square, ...]
+    box: tuple[int, ...]
+    """The heights of the spares that are not in the city."""
+
+
+def kept_opening(rules: Rules, kept: KeptCity) -> Position:
+    """Returns the start of a match in a kept city, where nobody has blocks to place."""
+    start, city = opening(rules), rules.components.city
+    with prefixed("The kept city is damaged."):
+        blocks = check_blocks(city, kept.blocks)
+        if not {*kept.spread} <= kept.blocks.keys() & INDEX.keys() or Counter(kept.box) - Counter(start.box):
+            raise LumiboardError("It names blocks that the game does not have: use an unedited copy.")
+    return replace(
+        start,
+        terrain=Terrain(city, blocks),
+        players=tuple(replace(player, blocks=()) for player in start.players),
+        box=kept.box,
+        spread=mask_of(kept.spread),
+    )
 
 
 def seats_in(description: object) -> tuple[Seat, ...]:
@@ -49,6 +75,9 @@ def described_position(rules: Rules, description: object) -> Position:
         raise LumiboardError("The position's pawns are wrong. Give each its own square, outside the centre.")
     keys = by_seat("keys", key_square)
     ladders = by_seat("ladders", lambda seat, count: whole(count, seat, 0, MAX_LADDERS))
+    doors = by_seat("door", lambda seat, number: whole(number, seat, 1, DOOR_FACE))
+    if not rules.door_eases and set(doors.values()) - {DOOR_FACE}:
+        raise LumiboardError("The position has a `door` below 6, which needs the option door=easing.")
     kept = tuple(word for word, card in rules.components.cards.items() if card.keep)
     cards = by_seat("cards", lambda _, names: _among(names, kept))
     found, held, slowed, missing = map(some_seats, ("found", "zipline_held", "slowed", "misses_turn"))
@@ -62,6 +91,7 @@ def described_position(rules: Rules, description: object) -> Position:
             zipline="held" if seat in held else "placed" if seat in found else "none",
             slowing=_SLOWING * (seat in slowed),
             turns_to_miss=int(seat in missing),
+            door=doors.get(seat, DOOR_FACE),
         )
         for seat in seats
     )

@@ -40,6 +40,9 @@ def parse(text: str, cards: Cards) -> Action:
     if card and " ".join(words) in (f"draw {card.id}", *plays_of(card, SEATS)):
         return " ".join(words)
     ends = [word.upper() for word in words[1:]]
+    is_spread = words[:1] == ["spread"] and 2 <= len(ends[1:]) == len(INDEX.keys() & ends[1:]) <= len(SEATS)
+    if is_spread and ends[0] in map(str, HEIGHTS):
+        return spread_action(int(ends[0]), [INDEX[name] for name in ends[1:]])
     if words[:1] == ["zipline"] and len(ends) == 2 and all(end in INDEX for end in ends):
         return zipline_action(zipline_between(*ends))
     raise MalformedActionError(
@@ -58,6 +61,10 @@ def plays_of(card: Card, rivals: Iterable[Seat]) -> list[Action]:
 @lru_cache(maxsize=1024)
 def zipline_action(zipline: Zipline) -> Action:
     return f"zipline {NAMES[zipline[0]]} {NAMES[zipline[1]]}"
+
+
+def spread_action(height: int, squares: Iterable[int]) -> Action:
+    return f"spread {height} {' '.join(NAMES[square] for square in sorted(squares))}"
 
 
 def in_column_order(squares: int) -> list[int]:

@@ -15,11 +15,12 @@ from engine.quartier.rules.position import (
     block_heights,
     block_sites,
     destinations,
-    points_for,
     rivals_of,
+    with_roll,
 )
+from engine.quartier.rules.spreading import can_spread
 from engine.quartier.rules.terrain import zipline_between
-from engine.squares import INDEX, NAMES
+from engine.squares import INDEX, NAMES, mask_of
 
 Events = list[Event]
 T = TypeVar("T")
@@ -27,7 +28,27 @@ T = TypeVar("T")
 
 def _first(position: Position, seat: str, events: Events) -> Position:
     events.append(Event("first_player", {"seat": seat}))
-    return replace(position, first=position.rules.seats.index(seat), phase="mission")
+    position = replace(position, first=position.rules.seats.index(seat), phase="mission")
+    return _next_spread(position, events) if position.rules.spreads_blocks else position
+
+
+def _spread(position: Position, height_and_squares: str, events: Events) -> Position:
+    digit, *squares = height_and_squares.split()
+    height, terrain = int(digit), position.terrain
+    for square in squares:
+        terrain = terrain.with_block(INDEX[square], height)
+    players = tuple(replace(player, blocks=_without(player.blocks, height)) for player in position.players)
+    spread = position.spread | mask_of(squares)
+    return _next_spread(replace(position, terrain=terrain, players=players, spread=spread), events)
+
+
+def _next_spread(position: Position, events: Events) -> Position:
+    if can_spread(position):
+        return replace(position, phase="spread")
+    if position.phase == "spread":
+        events.append(Event("blocks_spread", {}))
+    players = tuple(replace(player, blocks=()) for player in position.players)
+    return replace(position, players=players, phase="mission")
 
 
 def _mission(position: Position, square: str, events: Events) -> Position:
@@ -36,7 +57,7 @@ def _mission(position: Position, square: str, events: Events) -> Position:
     if position.mover + 1 < len(position.players):
         return replace(position, mover=position.mover + 1)
     order = _clockwise_from(position, position.first)
-    blocks = position.rules.components.box.blocks
+    blocks = position.players[0].blocks
     batches = blocks[:FIRST_BATCH], blocks[FIRST_BATCH:]
     placers = tuple(placer for batch in batches for placer in order for _ in batch)
     return _next_placer(replace(position, phase="setup", mover=position.first, placers=placers), events)
@@ -76,13 +97,13 @@ def _roll(position: Position, _: str, events: Events) -> Position:
 
 
 def _die(position: Position, face: str, events: Events) -> Position:
-    die, player = int(face), position.players[position.mover]
-    points = points_for(die, player.slowing, position.bonus)
-    events.append(Event("rolled", {"seat": _seat(position), "die": die, "points": points}))
-    tally = list(player.tally)
-    tally[die - 1] += 1
-    players = _swapped(position, position.mover, replace(player, tally=tuple(tally)))
-    return replace(position, players=players, phase="move", die=die, points=points, bonus=0)
+    die, seat = int(face), _seat(position)
+    position = with_roll(position, die)
+    events.append(Event("rolled", {"seat": seat, "die": die, "points": position.points}))
+    if position.door_shut:
+        needs = position.players[position.mover].door
+        events.append(Event("door_shut", {"seat": seat, "die": die, "needs": needs}))
+    return position
 
 
 def _stay(position: Position, _: str, events: Events) -> Position:
@@ -100,7 +121,7 @@ def _move(position: Position, name: str, events: Events) -> Position:
     events.append(Event("moved", {"seat": seat, "from": NAMES[player.square], "to": name, "ladder": ladder}))
     slowing = player.slowing if position.card_move else 0
     player = replace(player, square=square, ladders=player.ladders - ladder, slowing=slowing)
-    position = replace(position, players=_swapped(position, mover, player))
+    position = replace(position, players=_swapped(position, mover, player), door_shut=False)
     if CENTRE >> square & 1:
         events.append(Event("won", {"seat": seat}))
         return replace(position, phase="over")
@@ -237,6 +258,7 @@ def _without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
 
 EFFECTS: Final[dict[str, Callable[[Position, str, Events], Position]]] = {
     "first": _first,
+    "spread": _spread,
     "mission": _mission,
     "block": _block,
     "roll": _roll,

@@ -1,16 +1,19 @@
 """One moment of a race, as plain data, and what it allows."""
 
+from collections.abc import Mapping
 from itertools import filterfalse
 from operator import itemgetter
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.protocol import Action, Seat
 from engine.quartier.rules.actions import BLOCK, DICE, ROLL, STAY, moves_to, plays_of, zipline_action
-from engine.quartier.rules.city import CORNERS
+from engine.quartier.rules.city import CORNERS, DOORS, DOORSTEPS
 from engine.quartier.rules.components import Components, Timing
-from engine.quartier.rules.terrain import FACES, Terrain
+from engine.quartier.rules.paths import POINTS, distance
+from engine.quartier.rules.terrain import DOOR_FACE, FACES, Terrain
 from engine.quartier.views import Phase, ZiplineCard
 from engine.squares import INDEX, mask_of
 
@@ -27,12 +30,24 @@ class Rules(Struct, frozen=True):
     mission_squares: frozenset[int]
     real_cards: bool
     """The players draw from printed decks, so any card of the deck may come up at any draw."""
+    spreads_blocks: bool
+    """Chance places the blocks of the set-up."""
+    door_eases: bool
+    """Each roll that a player fails at the door lowers their number by one."""
 
     @classmethod
-    def of(cls, seats: tuple[Seat, ...], components: Components, real_cards: bool = False) -> "Rules":
+    def of(cls, seats: tuple[Seat, ...], components: Components, options: Mapping[str, str]) -> "Rules":
         decks = [components.missions[seat] for seat in seats]
         squares = frozenset(INDEX[square] for deck in decks for square in deck)
-        return cls(seats, components, tuple(map(mask_of, decks)), squares, real_cards)
+        return cls(
+            seats,
+            components,
+            tuple(map(mask_of, decks)),
+            squares,
+            real_cards=options.get("draws") == "printed",
+            spreads_blocks=options.get("setup") == "quick",
+            door_eases=options.get("door") == "easing",
+        )
 
 
 class Player(Struct, frozen=True):
@@ -50,6 +65,8 @@ class Player(Struct, frozen=True):
     """The points that its next roll loses."""
     turns_to_miss: int = 0
     tally: tuple[int, ...] = (0,) * len(FACES)
+    door: int = DOOR_FACE
+    """The least die that lets it in on its next roll."""
 
 
 class Position(Struct, frozen=True):
@@ -81,6 +98,12 @@ class Position(Struct, frozen=True):
     extra_turns: int = 0
     paused: "Position | None" = None
     """Where the turn goes on, with its phase and its roll, once the move of a kept card has been made."""
+    spread: int = 0
+    """The mask of the blocks that chance placed."""
+    door: int = DOOR_FACE
+    """The least die that lets the mover in on the roll being played."""
+    door_shut: bool = False
+    """That roll failed at the door, and the pawn has not moved since."""
 
 
 def legal_actions(position: Position) -> tuple[Action, ...]:
@@ -113,6 +136,44 @@ def points_for(die: int, slowing: int, bonus: int = 0) -> int:
     return max(1, die - slowing) + bonus
 
 
+def with_roll(position: Position, die: int) -> Position:
+    """Returns the position once the mover has rolled that die."""
+    players = list(position.players)
+    player = players[position.mover]
+    is_shut = player.has_key and die < player.door and player.square in DOORS
+    tally = list(player.tally)
+    tally[die - 1] += 1
+    next_door = player.door - (is_shut and position.rules.door_eases)
+    players[position.mover] = replace(player, tally=tuple(tally), door=next_door)
+    return replace(
+        position,
+        players=tuple(players),
+        phase="move",
+        die=die,
+        points=points_for(die, player.slowing, position.bonus),
+        bonus=0,
+        door=player.door,
+        door_shut=is_shut,
+    )
+
+
+def finishing_order(position: Position) -> tuple[Seat, ...]:
+    """Returns the winner, then the key holders, then the others, each by the points of the way left.
+
+    A tie goes to the lower door number, and then to whoever would have played sooner.
+    """
+    grid, count = position.terrain.grid, len(position.players)
+
+    def lag(index: int) -> tuple[bool, int, int]:
+        player = position.players[index]
+        key = player.square if player.has_key or player.key is None else player.key
+        way = distance(grid, player.square, 1 << key, POINTS) + distance(grid, key, DOORSTEPS, POINTS)
+        return not player.has_key, way, player.door
+
+    others = sorted(((position.mover + step) % count for step in range(1, count)), key=lag)
+    return tuple(position.rules.seats[index] for index in (position.mover, *others))
+
+
 def rivals_of(position: Position) -> tuple[Seat, ...]:
     seats = position.rules.seats
     return seats[: position.mover] + seats[position.mover + 1 :]
@@ -134,7 +195,7 @@ def destinations(position: Position) -> tuple[int, int]:
         position.points,
         pawns=pawn_mask(position),
         ladder=player.ladders > 0,
-        key=player.has_key and not position.card_move,
+        enters=player.has_key and position.die >= position.door and not position.card_move,
     )
 
 

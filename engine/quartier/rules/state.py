@@ -3,15 +3,25 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from engine.basics import BasicState
 from engine.protocol import CHANCE, Action, Event, Seat
 from engine.quartier.rules.actions import names_in
 from engine.quartier.rules.effects import EFFECTS
-from engine.quartier.rules.position import Player, Position, destinations, legal_actions, may_stay
+from engine.quartier.rules.position import (
+    Player,
+    Position,
+    destinations,
+    finishing_order,
+    legal_actions,
+    may_stay,
+)
+from engine.quartier.rules.spreading import even_spreads, is_possible_spread
 from engine.quartier.views import PlayerView, Private, Public, View
 from engine.squares import NAMES
 
-_CHANCE_PHASES = frozenset({"first", "mission", "die", "draw"})
+_CHANCE_PHASES = frozenset({"first", "spread", "mission", "die", "draw"})
 
 
 class State(BasicState):
@@ -29,14 +39,18 @@ class State(BasicState):
     def turn(self) -> Seat | None:
         """Who decides, or whom the pending roll or draw concerns."""
         position = self.position
-        if position.phase in ("first", "over"):
+        if position.phase in ("first", "spread", "over"):
             return None
         return position.rules.seats[position.placers[0] if position.placers else position.mover]
 
     def actions(self) -> Sequence[Action]:
         if self._actions is None:
-            self._actions = legal_actions(self.position)
+            position = self.position
+            self._actions = even_spreads(position) if position.phase == "spread" else legal_actions(position)
         return self._actions
+
+    def _also_accepts(self, action: Action) -> bool:
+        return self.position.phase == "spread" and is_possible_spread(self.position, action)
 
     def play(self, action: Action) -> tuple["State", Sequence[Event]]:
         verb, _, rest = action.partition(" ")
@@ -55,6 +69,10 @@ class State(BasicState):
         seats, terrain = position.rules.seats, position.terrain
         moving = position.phase == "move"
         walks, climbs = destinations(position) if moving else (0, 0)
+        players = dict(zip(seats, map(_player_view, position.players), strict=True))
+        on_die = moving and not position.card_move
+        if on_die and position.rules.door_eases:
+            players[seats[position.mover]] = replace(players[seats[position.mover]], door=position.door)
         return Public(
             turn=self.turn,
             round=position.round,
@@ -64,7 +82,7 @@ class State(BasicState):
             pawns={seat: NAMES[player.square] for seat, player in zip(seats, position.players, strict=True)},
             blocks={NAMES[square]: height for square, height in terrain.blocks},
             ziplines=tuple([(NAMES[end], NAMES[other]) for end, other in terrain.ziplines]),
-            players=dict(zip(seats, map(_player_view, position.players), strict=True)),
+            players=players,
             roll=position.die if moving else None,
             points=position.points if moving else None,
             tailwind=moving and position.card_move,
@@ -77,6 +95,10 @@ class State(BasicState):
             discards=position.discards,
             aiming=position.aiming,
             bonus=position.bonus,
+            spread=names_in(position.spread),
+            door_eases=position.rules.door_eases,
+            door_shut=on_die and position.door_shut,
+            order=finishing_order(position) if position.phase == "over" else (),
         )
 
 
@@ -94,4 +116,5 @@ def _player_view(player: Player) -> PlayerView:
         tally=player.tally,
         slowing=player.slowing,
         turns_to_miss=player.turns_to_miss,
+        door=player.door,
     )

@@ -178,15 +178,18 @@ class Terrain:
         return [site for site in self.city.zipline_sites if site not in self.ziplines]
 
     def destinations(
-        self, start: int, die: int, points: int, *, pawns: int = 0, ladder: bool = False, key: bool = False
+        self, start: int, die: int, points: int, *, pawns: int = 0, ladder: bool = False, enters: bool = False
     ) -> tuple[int, int]:
-        """Returns where a move may end with no ladder, and where else with one. `pawns` is a mask."""
+        """Returns where a move may end with no ladder, and where else with one.
+
+        `pawns` is a mask. `enters` says that the player has the key, and that this roll opens the door.
+        """
         question = (start, die % 2 == 0, points, ladder)
         reach = self._reach.get(question)
         if reach is None:
             reach = self._reach[question] = self._explore(*question)
         walks, climbs = reach
-        if key and die == DOOR_FACE and start in DOORS:
+        if enters and start in DOORS:
             walks |= 1 << DOORS[start]
         return walks & ~pawns, climbs & ~pawns
 

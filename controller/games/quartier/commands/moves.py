@@ -16,7 +16,7 @@ from engine.quartier.files.city import read_rows
 from engine.quartier.files.scenario import check_blocks, check_ziplines
 from engine.quartier.rules.actions import names_in
 from engine.quartier.rules.city import CENTRE_SQUARES, City
-from engine.quartier.rules.terrain import Terrain
+from engine.quartier.rules.terrain import DOOR_FACE, Terrain
 from engine.squares import INDEX, Square, mask_of, parse_square
 
 MAX_LINE_BYTES = 64 * 1024
@@ -110,7 +110,7 @@ def _destinations(city: City, question: _Question) -> tuple[Square, ...]:
         int(question.roll if question.points is None else question.points),
         pawns=mask_of(map(_standing_place, question.pawns or ())),
         ladder=bool(question.ladder),
-        key=bool(question.key),
+        enters=bool(question.key) and question.roll == DOOR_FACE,
     )
     return names_in(walks | climbs)
 
