@@ -25,6 +25,14 @@ class Button(NamedTuple):
     down: bool
 
 
+class Pick(NamedTuple):
+    """The simulator's page names an entry of the buttons' menu, in place of the presses that lead to it."""
+
+    path: tuple[str, ...]
+    only_points: bool = False
+    """The cursor goes there, and OK must follow."""
+
+
 class Health(NamedTuple):
     """Whether a part works. An outage of the sensors lasts until the next `Scan`."""
 
@@ -72,6 +80,6 @@ class Done(NamedTuple):
     finish: Callable[[], None]
 
 
-Input = Scan | Button | Health | Request | Reconnected | Brightness | Carried | StillOn | Done
+Input = Scan | Button | Pick | Health | Request | Reconnected | Brightness | Carried | StillOn | Done
 Post = Callable[[Input], bool]
 """Never blocks. False means that the queue is full and the input was dropped."""

@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
-from controller.requests import RequestId
+from controller.requests import BotPieces, RequestId
 
 Via = Literal["mqtt", "web"]
 Holder = Literal["open", "buttons", "phone", "bot"]
@@ -73,6 +73,8 @@ class SeatInfo(Struct, frozen=True):
     """Who has decided for it in this match, in order. The last one is credited with its result."""
     is_newcomer: bool = False
     """It has been played, but only by others than its present holder."""
+    wins: int = 0
+    """How many matches its player has won this evening, with one that has just ended."""
 
 
 class PieceInfo(Struct, frozen=True):
@@ -89,6 +91,10 @@ class TabletopInfo(Struct, frozen=True):
 
     pieces: list[PieceInfo]
     scores: dict[str, int] | None
+    order: tuple[str, ...] = ()
+    """Once the match is over, the seats in the order of finishing, if the game has one."""
+    light: list[PieceInfo] = []
+    """Those of `pieces` that are only drawn in light. It is empty in a replay."""
 
 
 class ChangeInfo(Struct, frozen=True):
@@ -156,6 +162,8 @@ class TableState(Struct, frozen=True):
     shelved: tuple[MatchSummary, ...] = ()
     """In the lobby, the matches that can be resumed, the newest first."""
     tabletop: TabletopInfo | None = None
+    bot_pieces: BotPieces = "carried"
+    """Whether the bots' pieces are drawn in light, or real ones that people carry."""
 
 
 class GameInfo(Struct, frozen=True):
@@ -168,6 +176,10 @@ class GameInfo(Struct, frozen=True):
     """The counts of players that it takes."""
     uses_die: bool = True
     has_guide: bool = False
+    has_quick: bool = False
+    """`start` takes `quick`."""
+    keeps_board: bool = False
+    """`rematch` takes `keep_board`."""
 
 
 class BoxEntry(Struct, frozen=True):
@@ -344,6 +356,15 @@ class Vote(Struct, frozen=True):
     """The other seats whose phones are there."""
 
 
+class Refusal(Struct, frozen=True):
+    """Why the board has not taken a press or a piece."""
+
+    code: str
+    """`refused.` and the reason for a press; `wrong.place`, `wrong.turn` or `wrong.several` for a piece; or
+    `reason.` and a code that the request `why` gives."""
+    args: dict[str, Any] = {}
+
+
 PromptCode = Literal[
     "lobby",  # OK starts the match; Next changes the table
     "decide",  # `seat` is to play: `menu.options` says what it can do
@@ -360,7 +381,7 @@ PromptCode = Literal[
     "peek",  # `seat` is looking at its secrets: look away
     "outage",  # the sensors are not answering: see `detail`
     "storage",  # the record cannot be written: see `detail`
-    "over",  # OK starts a rematch; Back opens the lobby
+    "over",  # OK starts a rematch; Next may offer to keep the board; Back opens the lobby
     "address",  # the lights show where phones join: see `detail`
     "off",  # the board is switching off
     "still_on",  # it could not: see `detail`
@@ -389,6 +410,8 @@ class Prompt(Struct, frozen=True):
     """The people's seats that nobody is there to play. Any seated phone can give them to a bot."""
     seating: dict[str, SeatInfo] = {}
     """While the menu is on a match to resume, who would sit where."""
+    refusal: Refusal | None = None
+    """It stays until the rest of the prompt changes."""
 
 
 ErrorCode = Literal[

@@ -9,6 +9,7 @@ _Name = Annotated[str, Meta(max_length=200)]
 RequestId = Word | int | None
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 BotLevel = Literal["random", "greedy", "expert"]
+BotPieces = Literal["light", "carried"]
 
 
 class _Op(Struct, tag_field="op", frozen=True, kw_only=True):
@@ -73,6 +74,7 @@ class Configure(_Op, tag="configure", frozen=True):
     seats: dict[Word, Literal["open", "buttons", "random", "greedy", "expert"]] | None = None
     real_die: bool | None = None
     coach: bool | None = None
+    bot_pieces: BotPieces | None = None
 
 
 class Start(_Op, tag="start", frozen=True):
@@ -80,10 +82,15 @@ class Start(_Op, tag="start", frozen=True):
 
     guided: bool = False
     """The board teaches the rules as they come up. The game's `has_guide` must be true."""
+    quick: bool = False
+    """This match takes the game's quick options. The game's `has_quick` must be true."""
 
 
 class Rematch(_Op, tag="rematch", frozen=True):
     """After a match, play again with the same table."""
+
+    keep_board: bool = False
+    """What was built stays where it stands. The game's `keeps_board` must be true."""
 
 
 class OpenLobby(_Op, tag="lobby", frozen=True):

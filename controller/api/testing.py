@@ -28,10 +28,10 @@ def play_by_hand(bench: Bench, action: str) -> None:
     if offer is None:
         raise AssertionError(f"`{action}` is not among {[offer.action for offer in offers(bench)]}.")
     before, player = bench.match.length, Player(bench)
-    if offer.drop is None:
-        player.choose(*offer.path)
+    if by_hand := next((each for each in bench.table.scene().hand_offers if each.action == action), None):
+        _carry_all(bench, by_hand)
     else:
-        _carry_all(bench, offer)
+        player.choose(*offer.path)
     bench.wait(_LONGEST_WAIT_MS, lambda: bench.match.length > before)
     # A reed cannot see a pawn on a block, so the board may have to be told.
     if bench.match.length == before and any(answer.word == action for answer in bench.table.prompt.answers):

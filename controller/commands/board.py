@@ -107,7 +107,15 @@ def play(
         config = rig.configure(config)
         hand = Hand(rig, config.timing.pace_ms)
         serve(
-            Controller(config, rig.calibration, report, seed=seed, simulation=hand, record=record),
+            Controller(
+                config,
+                rig.calibration,
+                report,
+                seed=seed,
+                simulation=hand,
+                record=record,
+                resets_language=bool(language),
+            ),
             config,
             simulated=True,
             with_qr_code=host is not None or config.web.host != Config().web.host,

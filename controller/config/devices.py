@@ -142,6 +142,8 @@ class LightSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """A board that nobody has used for this long dims. 0 is never."""
     sleep_after_s: Annotated[int, Meta(ge=0, le=86_400)] = 900
     """After this long it sleeps. 0 is never."""
+    facing: Literal["bottom", "player"] = "bottom"
+    """Whether signs are read from the board's bottom edge, or turn towards the seat that they address."""
     gamma: Annotated[float, Meta(ge=1.0, le=3.0)] = 2.2
     max_current_ma: Annotated[int, Meta(ge=600, le=20_000)] = 3000
     """No frame draws more than this. Keep it under what the LEDs' supply and fuse allow."""

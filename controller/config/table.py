@@ -7,6 +7,7 @@ import platformdirs
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from controller.requests import BotPieces
 from controller.words import languages
 from engine import LumiboardError, game_type
 from engine.catalogue import is_available, nearest_player_count
@@ -37,7 +38,7 @@ class BoardSettings(Struct, frozen=True, forbid_unknown_fields=True):
     data_dir: _Path = ""
     """Where matches and the calibration are kept. Empty is a folder for this board in the user's data."""
     language: _Language = "en"
-    """Of the words that the lights show and the board says. Each page has its own."""
+    """Of the words that the lights show and the board says, until it is changed at the table."""
 
     @property
     def folder(self) -> Path:
@@ -59,6 +60,8 @@ class GameSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """The last seats."""
     bot_level: Annotated[str, Meta(min_length=1, max_length=200)] = "greedy"
     """A level, or an outside bot's `module:Name`."""
+    bot_pieces: BotPieces = "light"
+    """Whether the bots' pieces are drawn in light, or real ones that people carry."""
     options: dict[str, str] = {}
     real_die: bool = False
     coach: bool = True
@@ -107,7 +110,7 @@ class TimingSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """Before a piece out of place is pointed out."""
     hold_ms: Annotated[int, Meta(ge=300, le=5000)] = 800
     """A press this long is a long press."""
-    pace_ms: Annotated[int, Meta(ge=0, le=3_600_000)] = 1200
+    pace_ms: Annotated[int, Meta(ge=0, le=3_600_000)] = 1000
     """Before each action of a bot."""
     claim_ms: Annotated[int, Meta(ge=1000, le=300_000)] = 30_000
     """How long a phone's claim to a seat waits for a long press of OK."""

@@ -42,6 +42,19 @@ class Position:
     def spent_pieces(self) -> Sequence[Piece]:
         return self._hooks.spent_pieces(self.public)
 
+    @cached_property
+    def light_pieces(self) -> Sequence[Piece]:
+        return self._hooks.light_pieces(self.public)
+
+    @cached_property
+    def order(self) -> tuple[str, ...]:
+        """The seats of a finished match, the best first. It is empty if the game only names its winners."""
+        if not self.is_over:
+            return ()
+        scores, winners = self.scores or {}, self.public.winners or ()
+        by_score = sorted(scores, key=lambda seat: (seat not in winners, -scores[seat]))
+        return tuple(self._hooks.finishing_order(self.public) or by_score)
+
     @property
     def scores(self) -> dict[str, int] | None:
         """The points to publish. Until the end, a state's own may count a secret, so the view's are used."""
@@ -74,6 +87,14 @@ class Position:
     @cached_property
     def _hooks(self) -> TabletopHooks:
         return plugins.hooks_of(self.tabletop, TabletopHooks())
+
+    def put_down_by(self, later: "Position") -> list[Piece]:
+        """Returns the pieces that were put down by the first action on the way to a later position."""
+        played = [step.action for step in later.match.since(self.match)[:1]]
+        made = [offer for offer in self.offers if offer.action in played]
+        return [
+            piece for offer in made for piece in (offer.drop, *(each.drop for each in offer.also)) if piece
+        ]
 
     def after_reversible(self, action: str) -> "Position | None":
         """Returns where an action and any forced ones lead. A roll, a secret or the end gives None."""

@@ -5,8 +5,9 @@ from typing import Any, Literal
 from msgspec import UNSET, Struct, UnsetType
 
 from controller.payloads import Holder, MatchSummary, SeatHolder, Via
+from controller.requests import BotPieces
 from engine import Match, game_type
-from engine.tabletop import PieceKind, Spot
+from engine.tabletop import Piece, PieceKind, Spot
 
 MATCH_FORMAT = 1
 MatchStatus = Literal["playing", "finished", "abandoned", "shelved"]
@@ -83,7 +84,7 @@ class TableRecord(Struct, frozen=True):
     brightness: int | None = None
     """Percent, once it has been changed at the table."""
     volume: int | None = None
-    talk: Literal["little", "normal", "all"] | None = None
+    talk: Literal["off", "little", "normal", "all"] | None = None
     """Like `volume`, None until it has been changed at the table."""
     guided: bool = False
     """The board teaches the rules during this match."""
@@ -96,6 +97,18 @@ class TableRecord(Struct, frozen=True):
     """By seat, the phones that have held it in this match and left it, the latest last."""
     final_steps: int | None = None
     """How many of the match's first actions can never be taken back, whatever they are."""
+    language: str | None = None
+    """Like `volume`."""
+    bot_pieces: BotPieces | None = None
+    """None in a match of a release that carried every piece."""
+    light_pieces: tuple[Piece, ...] = ()
+    """The pieces of no seat that are made of light."""
+    lobby_options: dict[str, str] | None = None
+    """During a quick match, the options that the lobby had before it."""
+    wins: dict[str, int] = {}
+    """By seat, the matches that its player has won this evening, besides the one on the table."""
+    played_at: int = 0
+    """When the last move was made, in seconds since 1970 by the board's clock."""
 
 
 class Player(Struct, frozen=True):

@@ -43,7 +43,7 @@ def resumed_table(stored: TableRecord, lobby: TableRecord) -> TableRecord:
     record = replace(record, seats={seat: replace(held, played_as="") for seat, held in record.seats.items()})
     # A phone that is forgotten has seen secrets, so no seat can stay open to it.
     record = seating.closed(record, record.seats if gone else ())
-    return seating.on_board_of(seating.without_votes(replace(record, errands=())), lobby)
+    return seating.on_board_of(seating.without_votes(replace(record, errands=(), wins={})), lobby)
 
 
 def new_names(old: TableRecord, new: TableRecord) -> dict[tuple[str, str], str]:

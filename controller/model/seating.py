@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from controller.config.table import GameSettings
+from controller.model import evening
 from controller.model.names import name_key
+from controller.model.position import Position
 from controller.model.records import SeatRecord, TableRecord
 from controller.model.refusal import RefusalError
 from controller.model.seat_history import holders_of, is_newcomer
@@ -25,7 +27,8 @@ def first_lobby(settings: GameSettings) -> TableRecord:
     people = max(0, len(names) - settings.bots)
     seats = {seat: held_by("open" if n < people else settings.bot_level) for n, seat in enumerate(names)}
     options = complete_options(settings.name, settings.options)
-    return TableRecord(settings.name, seats, options, settings.real_die, settings.coach)
+    record = TableRecord(settings.name, seats, options, settings.real_die, settings.coach)
+    return replace(record, bot_pieces=settings.bot_pieces)
 
 
 def new_lobby(stored: TableRecord, lobby: TableRecord, *, keeps_phones: bool) -> TableRecord:
@@ -37,10 +40,17 @@ def new_lobby(stored: TableRecord, lobby: TableRecord, *, keeps_phones: bool) ->
 
 def playable_lobby(record: TableRecord) -> TableRecord:
     """Returns a lobby with the same people. Its game may have been set aside, uninstalled or changed."""
+    record = as_lobby(record)
     game = record.game if is_available(record.game) else game_names()[0]
     allowed = game_type(game).options if game == record.game else {}
     options = {option: value for option, value in record.options.items() if value in allowed.get(option, ())}
-    return with_game(replace(refreshed(record), match=None, options={}), game, options, may_unseat=True)
+    return with_game(replace(record, options={}), game, options, may_unseat=True)
+
+
+def as_lobby(record: TableRecord) -> TableRecord:
+    """Returns the table once its match has left it."""
+    options = record.options if record.lobby_options is None else record.lobby_options
+    return replace(refreshed(record), match=None, options=options, lobby_options=None)
 
 
 def awaits_phones(record: TableRecord) -> bool:
@@ -51,9 +61,8 @@ def awaits_phones(record: TableRecord) -> bool:
 
 def on_board_of(record: TableRecord, today: TableRecord) -> TableRecord:
     """Returns the record with today's settings of the board itself, which belong to no match."""
-    return replace(
-        record, masked=today.masked, brightness=today.brightness, volume=today.volume, talk=today.talk
-    )
+    names = ("masked", "brightness", "volume", "talk", "language")
+    return replace(record, **{name: getattr(today, name) for name in names})
 
 
 def fitted_to(record: TableRecord, seats: Sequence[str]) -> TableRecord:
@@ -76,7 +85,8 @@ def holder_of(seat: SeatRecord) -> Holder:
     return "buttons" if seat.holder == "open" and seat.used else seat.holder
 
 
-def public_seats(record: TableRecord) -> dict[str, SeatInfo]:
+def public_seats(record: TableRecord, position: Position | None = None) -> dict[str, SeatInfo]:
+    wins = evening.score(record, position.public.winners) if position else record.wins
     return {
         seat: SeatInfo(
             holder_of(held),
@@ -86,6 +96,7 @@ def public_seats(record: TableRecord) -> dict[str, SeatInfo]:
             held.shelves,
             tuple(holders_of(record.tenures, seat)),
             is_newcomer(record.tenures, seat),
+            wins.get(seat, 0),
         )
         for seat, held in record.seats.items()
     }

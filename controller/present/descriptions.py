@@ -35,8 +35,10 @@ def tiles_of(game: Game) -> dict[str, tuple[str, ...]]:
     return {spot: tuple(squares) for spot, squares in game.tabletop.spots.items() if len(squares) > 1}
 
 
-def tabletop_of(position: Position) -> TabletopInfo:
-    return TabletopInfo([PieceInfo(*piece) for piece in position.pieces], position.scores)
+def tabletop_of(position: Position, light: Collection[Piece] = ()) -> TabletopInfo:
+    pieces = [PieceInfo(*piece) for piece in position.pieces]
+    of_light = [PieceInfo(*piece) for piece in position.pieces if piece in light]
+    return TabletopInfo(pieces, position.scores, position.order, of_light)
 
 
 def offers_of(position: Position, legal: Collection[str]) -> list[OfferInfo]:
@@ -82,4 +84,6 @@ def _game_info(name: str) -> GameInfo:
         players=list(counts),
         uses_die=kind.uses_die,
         has_guide=has_guide(name),
+        has_quick=bool(kind.quick_options),
+        keeps_board=kind.keep_board is not None,
     )

@@ -33,6 +33,7 @@ from controller.present.scene import Happening
 from engine import plugins
 from engine.catalogue import is_available
 from engine.protocol import Game
+from engine.tabletop import Piece
 
 _HAPPENINGS = 64
 WallClock = Callable[[int], datetime]
@@ -52,6 +53,7 @@ class PublicTable(NamedTuple):
     is_ready: bool
     last_decision: PastAction | None
     """What can be taken back."""
+    light: frozenset[Piece]
 
 
 class Publisher:
@@ -67,7 +69,7 @@ class Publisher:
         self._version = version("lumiboard")
 
     def state(self, table: PublicTable, game: Game, shelved: tuple[MatchSummary, ...]) -> Iterator[Message]:
-        record, position, is_ready, _ = table
+        record, position, is_ready, _, light = table
         yield from self._setup(game)
         state = TableState(
             seq=record.seq,
@@ -75,7 +77,7 @@ class Publisher:
             game=record.game,
             match=record.match,
             options=record.options,
-            seats=public_seats(record),
+            seats=public_seats(record, position),
             real_die=record.real_die,
             coach=record.coach,
             ready=is_ready,
@@ -83,7 +85,8 @@ class Publisher:
             winners=position.public.winners if position else None,
             guided=record.guided and position is not None,
             shelved=shelved,
-            tabletop=tabletop_of(position) if position else None,
+            tabletop=tabletop_of(position, light) if position else None,
+            bot_pieces=record.bot_pieces or "carried",
         )
         yield from self._retain("state", _merged(state, position.public if position else None))
 
@@ -115,7 +118,7 @@ class Publisher:
         return [Message(topic, payload, retain=True) for topic, payload in self._retained.items()]
 
     def view(self, client: str, via: Via | None, table: PublicTable, news: ClaimNews | None) -> Message:
-        record, position, is_ready, last = table
+        record, position, is_ready, last, _ = table
         turn, seats = position.seat if position else None, seats_of(record, client)
         seat, private = seat_of(record, client, turn), None
         actions: Sequence[str] = ()

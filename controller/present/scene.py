@@ -9,7 +9,7 @@ from controller.model.records import TableRecord
 from controller.payloads import Menu, Prompt, PromptCode, SeatInfo
 from engine.protocol import Event, Game
 from engine.squares import NAMES, SIZE, Square
-from engine.tabletop import Offer, Piece
+from engine.tabletop import Offer, Piece, Spot
 
 Wakefulness = Literal["awake", "dim", "asleep"]
 
@@ -32,6 +32,17 @@ class Happening(NamedTuple):
     """Milliseconds, on the clock that is passed to the table. Events of one change share it."""
 
 
+class Glide(NamedTuple):
+    """A piece of light that has moved, or come from the box."""
+
+    piece: Piece
+    """As it stands afterwards."""
+    source: Spot | None
+    seat: str | None
+    """Whose turn it was."""
+    at: int
+
+
 class SecretMenu(NamedTuple):
     """A menu that the prompt must not carry."""
 
@@ -51,6 +62,13 @@ class _Shared:
     seats: Mapping[str, SeatInfo]
     prompt: Prompt
     offers: Sequence[Offer]
+    hand_offers: Sequence[Offer]
+    """Those that a hand can make with a real piece."""
+    light_pieces: frozenset[Piece]
+    """The pieces that are only drawn. On a board with no sensors, that is all of them."""
+    order: Sequence[str]
+    """The seats of a finished match in the order of finishing, if the game has one."""
+    language: str
     happenings: Sequence[Happening]
     """The latest events, the oldest first."""
     refused_at: int | None
@@ -79,7 +97,7 @@ class Scene(_Shared):
     prompt_at: int
     """When the prompt last changed."""
     pieces: Sequence[Piece]
-    """What should stand on the board, and so covers LEDs."""
+    """All that the record has on the board. Those that are not `light_pieces` cover their LEDs."""
     countdown_from: int | None
     peek: Any
     """The private view of `prompt.seat`, only while its player holds Next."""
@@ -93,7 +111,12 @@ class Scene(_Shared):
     address: str
     """Where phones join, when the lobby should show it."""
     rest: Wakefulness
-    language: str
+    glides: Sequence[Glide]
+    """The latest, the oldest first."""
+    practice: Mapping[str, int]
+    """How often the prompt's seat has played each kind of action since the lobby, by its first word."""
+    faces_player: bool
+    """Signs turn towards the seat that they address."""
     peeker: str | None
     """The seat whose secrets are on show, or will be if Next stays down."""
     claim_shown_at: int | None

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from controller.model.light_pieces import journeys
 from controller.model.records import Errand
-from controller.recognition.layout import Tracked, is_same_sort
+from controller.recognition.layout import Tracked
 from controller.recognition.sight import Sight
 from engine.squares import by_column
 from engine.tabletop import Change, Piece
@@ -53,18 +54,10 @@ def errands_to_set_up(standing: Sequence[Tracked], pieces: Sequence[Piece], sigh
 def _between(
     before: Sequence[Piece], after: Sequence[Piece], is_unseen: Callable[[Piece], bool]
 ) -> list[Errand]:
-    gone, arrived = list(before), []
-    for piece in after:
-        if piece in gone:
-            gone.remove(piece)
-        else:
-            arrived.append(piece)
-    errands = []
-    for piece in arrived:
-        source = next((old for old in gone if is_same_sort(old, piece)), None)
-        if source:
-            gone.remove(source)
-        origin = source.spot if source else None
-        errands.append(Errand(piece.kind, piece.label, origin, piece.spot, is_unseen(piece)))
-    gone.sort(key=lambda piece: piece.kind != "pawn")
-    return [Errand(piece.kind, piece.label, piece.spot, None) for piece in gone] + errands
+    changes = list(journeys(before, after))
+    gone = sorted((lift for lift, drop in changes if lift and not drop), key=lambda p: p.kind != "pawn")
+    return [Errand(piece.kind, piece.label, piece.spot, None) for piece in gone] + [
+        Errand(drop.kind, drop.label, lift.spot if lift else None, drop.spot, is_unseen(drop))
+        for lift, drop in changes
+        if drop
+    ]

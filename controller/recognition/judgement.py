@@ -126,6 +126,7 @@ class Judgement:
             answers += hidden
             if not hidden and self.has_passed(asks_at):
                 answers += unseen_landings(piece, self.best, self._expectation, anywhere=True)
+        answers.sort(key=lambda answer: bool(answer.offer and answer.offer.price))
         is_plain = len(answers) == 1 and not answers[0].amends and asks_at < since + PATIENCE_MS
         return tuple(answers), answers[0] if is_plain else None, asks_at
 

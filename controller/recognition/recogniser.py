@@ -40,6 +40,7 @@ class Recogniser:
         self.verdict = Verdict()
         """What the last `advance` worked out."""
         self._touched_at = self._hurried_at = self._carried_at = self._paused_until = LONG_AGO
+        self._woken_at = LONG_AGO
         self._ok_pressed_at: int | None = None
         """When OK was pressed for the present landing."""
 
@@ -113,6 +114,10 @@ class Recogniser:
         """Notes that a simulated hand has placed every piece, which is believed once the sensors agree."""
         self._carried_at = now
 
+    def note_woken(self, now: int) -> None:
+        """Notes that this touch has woken the board. Its piece plays nothing, until it has been put back."""
+        self._woken_at = now
+
     def hurry(self, now: int) -> None:
         """Shows what is wrong without the usual pause, because someone has tried to play on."""
         self._hurried_at = now
@@ -128,6 +133,7 @@ class Recogniser:
             if now - self._carried_at <= _SIMULATED_HAND_MS and tracker.is_as_recorded():
                 self._carried_at = LONG_AGO
                 tracker.believe_record(now)
+            self._deny_waking_piece(tracker, now)
             self.verdict = self._verdict_from(tracker, self._point_out_mistakes(tracker, now), now)
 
     def standing(self) -> list[Tracked]:
@@ -141,6 +147,16 @@ class Recogniser:
         fixes = tuple(Fix(e.kind, e.label, sight.squares(e.source), sight.squares(e.target)) for e in errands)
         state = TRANSITIONS[self.verdict.state, Conclusion.NO_READING]
         return Verdict(state, fixes=fixes, errands=errands, needs_ok=bool(errands), takes_ok=bool(errands))
+
+    def _deny_waking_piece(self, tracker: Tracker, now: int) -> None:
+        squares = {
+            mover.square
+            for mover in (explanation.mover for explanation in tracker.plausible)
+            if mover and mover.left_at - _TOGETHER_MS <= self._woken_at <= mover.moved_at
+        }
+        if squares - {None}:
+            tracker.drop_unlikely()
+            tracker.mark(lambda p: p.doubted(Doubt.DENIED) if p.square and p.square in squares else p, now)
 
     def _point_out_mistakes(self, tracker: Tracker, now: int) -> Judgement:
         """Marks the pieces that the lights now show as wrong, and returns the judgement after that.

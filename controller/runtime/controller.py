@@ -66,11 +66,15 @@ class Controller:
         seed: int | None = None,
         simulation: Simulation | None = None,
         record: Path | None = None,
+        resets_language: bool = False,
     ) -> None:
-        """`report` is told of trouble that does not stop play. `record` names a file for raw readings."""
+        """`report` is told of trouble that does not stop play. `record` names a file for raw readings.
+
+        With `resets_language`, the board starts in the config's language, whichever the table had chosen.
+        """
         self._config, self._calibration, self._report = config, calibration, report
         self._seed, self._simulation = seed, simulation
-        self._record = record
+        self._record, self._resets_language = record, resets_language
         self.recorder: Recorder | None = None
         self._inbox = Inbox()
         self._output = Output(config.lights)
@@ -159,7 +163,8 @@ class Controller:
             wall_clock=lambda _: datetime.now().astimezone(),
             phone_url=lambda: self.network.phone_url,
         )
-        table.begin(self._now, fresh=fresh, start=at_once)
+        table.begin(self._now, fresh=fresh, start=at_once, resets_language=self._resets_language)
+        self._resets_language = False
         # Only now has it a record, which the network's threads read.
         self.table = table
         # After `begin`, whose state must wait in the outbox until the network has started.

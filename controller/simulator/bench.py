@@ -10,12 +10,14 @@ from msgspec.structs import replace
 
 from controller.config import Config
 from controller.inputs import Button, ButtonName, Carried, Health, Input, Request, Scan, SensorKind
+from controller.model.light_pieces import Step, light_after
+from controller.model.position import Position
 from controller.model.records import TableRecord
 from controller.model.seating import held_by
 from controller.payloads import Message, Response
 from controller.present.lighting import Output, paint
 from controller.recognition.sensing import scan_rate
-from controller.requests import Op
+from controller.requests import BotPieces, Op
 from controller.runtime.recording.recorder import Recorder
 from controller.simulator.calibrated import calibrated
 from controller.simulator.hand import on_squares
@@ -58,9 +60,11 @@ class Bench:
         store: Store | None = None,
         carries: bool = False,
         record: Path | None = None,
+        bot_pieces: BotPieces = "carried",
     ) -> None:
-        """A `game` starts with its pieces in place and `bots` (seat to level) seated. With none, the
-        store's match resumes or the lobby opens. `faults` are there from boot. `carries` moves the pieces
+        """A `game` starts with its pieces in place and `bots` (seat to level) seated, with `bot_pieces`.
+        With none, the store's match resumes or the config's lobby opens.
+        `faults` are there from boot. `carries` moves the pieces
         for bots and phones. `record` names a file of readings, which `close` ends.
         The clock reads 0 once the table has seen the board.
         """
@@ -90,7 +94,10 @@ class Bench:
             options = options_of(game, config.game.options if game.name == config.game.name else {})
             number = self.store.next_match_number()
             table = TableRecord(game.name, seats, options, config.game.real_die, match=number)
-            self.store.save(table, Match.start(game))
+            match = Match.start(game)
+            table = replace(table, bot_pieces=bot_pieces)
+            light = light_after(table, Step((), Position(match).pieces, False, ()))
+            self.store.save(replace(table, light_pieces=light), match)
         self.power_on()
         self.place_pieces()
         for fault in faults:
@@ -185,7 +192,7 @@ class Bench:
     def place_pieces(self) -> None:
         """Puts on the board just what the record says, at once."""
         scene = self.table.scene()
-        pieces = () if scene.draws_pieces else scene.pieces
+        pieces = [piece for piece in scene.pieces if piece not in scene.light_pieces]
         self.world.arrange(on_squares(pieces, scene.game.tabletop.spots, self.world.pieces()))
 
     def power_off(self) -> None:

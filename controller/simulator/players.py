@@ -35,7 +35,7 @@ class Player:
         self.hand_over()
         offers = bench.table.scene().offers
         offer = next(offer for offer in offers if offer.action == action)
-        if offer.drop is None:
+        if action not in (each.action for each in bench.table.scene().hand_offers):
             self.choose(*offer.path)
             return
         before = bench.match.length

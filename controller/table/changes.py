@@ -31,6 +31,10 @@ def set_fields(situation: Situation, **fields: Any) -> Update:
     return change(situation, replace(situation.record, **fields))
 
 
+def set_brightness(situation: Situation, percent: int) -> Update:
+    return set_fields(situation, brightness=percent)._replace(keeps_choices=True)
+
+
 def playing(situation: Situation) -> Position:
     """Returns the position, and refuses when no match is being played."""
     if situation.playing is None:
@@ -97,20 +101,33 @@ def close_seat(situation: Situation, seat: str) -> list[Command]:
     return [] if record is situation.record else [change(situation, record)]
 
 
-def start(situation: Situation, *, guided: bool = False) -> Start:
-    record = replace(seating.refreshed(situation.record), guided=guided)
+def start(
+    situation: Situation, *, guided: bool = False, quick: bool = False, keep_board: bool = False
+) -> Start:
+    record, kind = (
+        replace(seating.refreshed(situation.record), guided=guided),
+        game_type(situation.record.game),
+    )
     if guided and not has_guide(record.game):
         raise RefusalError("bad_setting", "This game has no guided match.")
-    needs_phones = game_type(record.game).needs_phones or not situation.has_buttons
+    if quick and not kind.quick_options:
+        raise RefusalError("bad_setting", "This game has no quick match.")
+    if keep_board and not kind.keep_board:
+        raise RefusalError("bad_setting", "This game cannot keep its board for a rematch.")
+    if quick:
+        record = replace(
+            record, options={**record.options, **kind.quick_options}, lobby_options=record.options
+        )
+    needs_phones = kind.needs_phones or not situation.has_buttons
     if needs_phones and any(held.holder == "buttons" for held in record.seats.values()):
         raise RefusalError(
             "needs_phones", "This game needs a phone for each person: no seat can use the buttons."
         )
-    return Start(record)
+    return Start(record, keep_board)
 
 
 def open_lobby(situation: Situation, events: Sequence[Event] = ()) -> Update:
-    return Update(replace(seating.refreshed(situation.record), match=None), None, events)
+    return Update(seating.as_lobby(situation.record), None, events)
 
 
 def abandon(situation: Situation) -> Update:

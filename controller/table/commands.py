@@ -39,17 +39,20 @@ class Update(NamedTuple):
     resumes: bool = False
     """This match comes from the record, so its actions are not news."""
     keeps_choices: bool = False
-    """It is only a new name or a vote, so an action that was chosen before it still stands."""
+    """It is only a name, a vote or a brightness, so an action that was chosen before it still stands."""
     goes_back_to: int | None = None
     """How many of the old match's actions are left, if it takes some back."""
     person: str | None = None
     """The seat whose player has decided, or has taken a decision back."""
+    keeps_board: bool = False
+    """This match begins with what the last one built."""
 
 
 class Start(NamedTuple):
     """Starts a new match at this table."""
 
     record: TableRecord
+    keeps_board: bool = False
 
 
 class Resume(NamedTuple):
@@ -86,6 +89,7 @@ class Remark(Enum):
     DENY = auto()
     VOUCH = auto()
     HURRY = auto()
+    WOKEN = auto()
     ALL_CARRIED = auto()
 
 

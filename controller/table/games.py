@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from controller.config.table import GameSettings
+from controller.model.position import Position
 from controller.model.records import StoredMatch, TableRecord
 from controller.model.refusal import RefusalError, game_failed, refused_if_failing
 from controller.model.resuming import stored_table
 from controller.storage import StorageError, Store
 from controller.table.slow_work import SlowWork
-from engine import LumiboardError, Match, new_game
+from engine import LumiboardError, Match, game_type, new_game
 from engine.protocol import Game
 
 
@@ -35,6 +36,13 @@ class Games:
                 return self.to_play(lobby)
             self._stand_ins[_key(lobby)] = self._make(lobby, {})
         return self._stand_ins[_key(lobby)]
+
+    def to_play_again(self, finished: Position) -> Game:
+        """Returns the game of a rematch that keeps the board of a finished match."""
+        game = finished.match.game
+        keep_board = game_type(game.name).keep_board
+        assert keep_board
+        return keep_board(game, finished.public)
 
     def table_of(self, number: int) -> TableRecord:
         """Returns the table of a shelved or abandoned match, as it was then."""

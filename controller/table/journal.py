@@ -7,7 +7,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from controller.config import Config
-from controller.model import seating, take_back
+from controller.model import evening, seating, take_back
+from controller.model.light_pieces import RealPieces, Step, light_after
 from controller.model.log import StepEvent, append_table_events
 from controller.model.position import MOST_UNCHOSEN_ACTIONS, PastAction, Position
 from controller.model.records import Errand, SeatRecord, TableRecord
@@ -15,6 +16,7 @@ from controller.model.refusal import RefusalError
 from controller.model.resuming import resumed_table
 from controller.model.seat_history import update_seat_history, with_default_seat_history
 from controller.model.seat_rights import with_former_phones
+from controller.present.publisher import WallClock
 from controller.recognition import LONG_AGO, Sight, Tracked, errands_after, errands_to_set_up
 from controller.storage import StorageError, Store
 from controller.table import changes
@@ -33,6 +35,8 @@ class Saved(NamedTuple):
     update: Update
     old_record: TableRecord
     old_position: Position | None
+    has_changed_board: bool = False
+    """The position is another, or some of its pieces have turned to light or back."""
     events: Sequence[StepEvent] = ()
     has_new_errands: bool = False
 
@@ -62,8 +66,11 @@ class Journal:
     """In the lobby, the game that would start."""
     sight: Sight
 
-    def __init__(self, store: Store, config: Config, chance: Chance, games: Games) -> None:
+    def __init__(
+        self, store: Store, config: Config, chance: Chance, games: Games, wall_clock: WallClock
+    ) -> None:
         self.position: Position | None = None
+        self.real: RealPieces | None = None
         self.last_decision: PastAction | take_back.Obstacle = "nothing"
         self.hand_move: PastAction | None = None
         self.choices_seq = 0
@@ -73,7 +80,7 @@ class Journal:
         self.retry_at: int | None = None
         self._must_shelve = False
         self._store, self._chance, self._kind = store, chance, config.sensors.kind
-        self._games = games
+        self._games, self._wall_clock, self._bot_pieces = games, wall_clock, config.game.bot_pieces
 
     def take_up(self, record: TableRecord, match: Match | None) -> None:
         """Starts from what was stored, without saving."""
@@ -89,6 +96,7 @@ class Journal:
             # Its match could not go on, and has been left out.
             record = _without_past(record)
         self.record, self.choices_seq, self.last_decision = record, record.seq, "nothing"
+        self.real = self._real_pieces(record, self.position)
 
     def drop_match(self) -> None:
         """Has the next save that succeeds shelve the match. It leaves the table even on a full disk."""
@@ -108,10 +116,15 @@ class Journal:
         if match:
             position = old if old and old.match is match else Position(match)
             position = self._play_unchosen(record, position, update.by)
-        errands = self._errands(update, position, standing, sight)
+        record = self._with_light_pieces(record, update, position)
+        real = self._real_pieces(record, position)
+        errands = self._errands(update, real, standing, sight)
         is_playing = position is not None and not position.is_over
         record = replace(record, seq=old_record.seq + 1, errands=tuple(errands) if is_playing else ())
         record = self._with_history(record, update)
+        seconds, is_move = int(self._wall_clock(now).timestamp()), position not in (None, old)
+        winners = old.public.winners if old else None
+        record = evening.with_score(record, old_record, winners, seconds, is_move=is_move)
         if position:
             # A stored match has had its own seats all along.
             was = record if record.match != old_record.match else old_record
@@ -120,6 +133,8 @@ class Journal:
         self._write(record, position, now, shelve=update.shelves)
 
         self.record, self.position, self.game, self.sight = record, position, game, sight
+        has_changed_board = position is not old or bool(real and self.real and real.light != self.real.light)
+        self.real = real
         if not update.keeps_choices:
             self.choices_seq = record.seq
         self.last_decision, by_hand = last_decision, update.hand_move or self.hand_move
@@ -140,7 +155,7 @@ class Journal:
         events = [(0, event) for event in update.events]
         events += [(step.length, event) for step in steps for event in step.events]
         has_new_errands = any(errand not in old_record.errands for errand in errands)
-        return Saved(update, old_record, old, events, has_new_errands)
+        return Saved(update, old_record, old, has_changed_board, events, has_new_errands)
 
     def save_errands(self, errands: tuple[Errand, ...], now: int) -> None:
         record = replace(self.record, errands=errands)
@@ -161,10 +176,12 @@ class Journal:
 
     def _as_update(self, change: Change) -> Update:
         match change:
-            case Start(record):
+            case Start(record, keeps_board):
+                finished = self.position if keeps_board else None
+                game = self._games.to_play_again(finished) if finished else self._games.to_play(record)
                 record = replace(record, match=self._store.next_match_number())
                 started = Event("match_started", {"game": record.game})
-                return Update(record, Match.start(self._games.to_play(record)), [started], sets_up=True)
+                return Update(record, Match.start(game), [started], sets_up=True, keeps_board=keeps_board)
             case Resume(number, granted, closes_seats):
                 then, match = self._games.to_resume(number)
                 record = resumed_table(then, self.record)
@@ -187,6 +204,23 @@ class Journal:
             record = update_seat_history(record, old_seats, length, {step.last_actor for step in steps})
         return append_table_events(record, update.events, length - len(steps), seating.names_of(record))
 
+    def _with_light_pieces(
+        self, record: TableRecord, update: Update, position: Position | None
+    ) -> TableRecord:
+        """Notes which pieces of no seat are made of light. A stored match goes on as it began."""
+        old, is_same_match = self.position, record.match == self.record.match
+        if (position is old and position) or update.resumes:
+            return record
+        if position is None or not is_same_match:
+            record = replace(record, bot_pieces=record.bot_pieces or self._bot_pieces)
+        before = old.pieces if old and (is_same_match or update.keeps_board) else ()
+        put_down = old.put_down_by(position) if position and old and update.person else ()
+        step = Step(before, position.pieces if position else (), update.by == "bot", put_down)
+        return replace(record, light_pieces=light_after(record, step))
+
+    def _real_pieces(self, record: TableRecord, position: Position | None) -> RealPieces | None:
+        return RealPieces(record, position, has_sensors=self._kind != "none") if position else None
+
     def _play_unchosen(self, record: TableRecord, position: Position, by: Actor) -> Position:
         """Plays what nobody has to choose, so that a roll is stored with the action that asked for it."""
         for _ in range(MOST_UNCHOSEN_ACTIONS):
@@ -206,25 +240,21 @@ class Journal:
     def _errands(
         self,
         update: Update,
-        position: Position | None,
+        real: RealPieces | None,
         standing: Callable[[], Sequence[Tracked]],
         sight: Sight,
     ) -> Sequence[Errand]:
         """Returns the pieces that people must move for the board to agree with the new position."""
-        old = self.position
-        if self._kind == "none":
+        old = self.real
+        if self._kind == "none" or real is None:
             return ()
-        if position and update.sets_up:
-            return errands_to_set_up(standing(), position.pieces, sight)
-        if position is None or old is None or update.record.match != self.record.match:
+        if update.sets_up:
+            return errands_to_set_up(standing(), real.pieces, sight)
+        if old is None or update.record.match != self.record.match:
             return ()
-        if position is old:
-            return update.record.errands
         done = update.proposal.done if update.proposal else ()
         needs_ok = update.by not in ("hand", "buttons")
-        return errands_after(
-            update.record.errands, old.pieces, done, position.pieces, sight, needs_ok=needs_ok
-        )
+        return errands_after(update.record.errands, old.pieces, done, real.pieces, sight, needs_ok=needs_ok)
 
     def _write(
         self, record: TableRecord, position: Position | None, now: int, *, shelve: bool = False

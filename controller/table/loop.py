@@ -24,6 +24,7 @@ from controller.inputs import (
     Done,
     Health,
     Input,
+    Pick,
     Reconnected,
     Request,
     Scan,
@@ -70,6 +71,7 @@ from controller.table.pieces import Pieces, count_move
 from controller.table.presenter import Presenter
 from controller.table.situation import AWAY_MS, SeatClaim, Situation
 from controller.table.slow_work import NotReadyError, SlowWork
+from controller.words import languages
 from engine import LumiboardError, Match, plugins
 from engine.catalogue import is_available
 from engine.protocol import Event
@@ -100,7 +102,7 @@ class Table:
         self._deadline: int | None = None
         self._slow_work = SlowWork()
         games = Games(config.game, store, self._slow_work)
-        self._journal = Journal(store, config, chance or Chance(seed), games)
+        self._journal = Journal(store, config, chance or Chance(seed), games, wall_clock)
         self._pieces = Pieces(config, calibration)
         self._controls = Controls(config)
         self._bots = Bots(config.timing, seed)
@@ -127,11 +129,17 @@ class Table:
             self._controls.update_menu,  # It offers what is left to choose.
         ]
         for _ in range(_MOST_ROUNDS):
-            if not any(map(self._step, due)):
+            if not any(map(self._step, due)) and not self._present():
                 break
-        situation = self._situation
-        self._presenter.show(situation, self._journal.game, self._controls, self._pieces.standing())
-        self._deadline = self._next_deadline(situation)
+        else:
+            self._present()
+        self._deadline = self._next_deadline(self._situation)
+
+    def _present(self) -> bool:
+        """Shows the table as it is. Returns whether that began or ended a lesson, which bots wait for."""
+        was_teaching = self._presenter.is_teaching
+        self._presenter.show(self._situation, self._journal.game, self._controls, self._pieces.standing())
+        return self._presenter.is_teaching != was_teaching
 
     def _step(self, handler: Handler, asker: Asker = None) -> bool:
         """Asks a handler what should happen, and commits it. Returns whether anything did."""
@@ -157,12 +165,12 @@ class Table:
                 return [partial(self._controls.touch, *self._pieces.see(self._now))]
             case Button():
                 return [partial(self._controls.button, given)]
+            case Pick():
+                return [partial(self._controls.pick, given)]
             case Request():
                 return [partial(self._phones.hear, given)]
             case Brightness(percent):
-                return [
-                    lambda situation: [changes.set_fields(situation, brightness=max(0, min(100, percent)))]
-                ]
+                return [partial(_set_brightness, max(0, min(100, percent)))]
             case Carried():
                 return [lambda _: [Remark.ALL_CARRIED]]
             case Done(finish):
@@ -219,8 +227,9 @@ class Table:
             and saved.has_new_errands
             and (situation.verdict.errands or not is_at_the_board)
         ):
-            self._presenter.emit([Carry(situation.position.pieces, situation.sight.spots)])
-        self._controls.idle.note_use(self._now)
+            self._presenter.emit([Carry(situation.real_pieces, situation.sight.spots)])
+        if saved.update.record.brightness == saved.old_record.brightness:  # That may be an automation.
+            self._controls.idle.note_use(self._now)
 
     def _refuse(self, asker: Asker, refusal: RefusalError) -> None:
         if isinstance(asker, Request):
@@ -231,7 +240,8 @@ class Table:
             self._pieces.tell(Remark.HURRY, self._now)
 
     def _let_bots_play(self, situation: Situation) -> list[Command]:
-        return self._bots.advance(situation, is_paused=self._controls.pauses_bots(situation))
+        is_paused = self._controls.pauses_bots(situation) or self._presenter.is_teaching
+        return self._bots.advance(situation, is_paused=is_paused)
 
     def _next_deadline(self, situation: Situation) -> int | None:
         times = [
@@ -252,6 +262,7 @@ class Table:
             config=self._config,
             record=journal.record,
             position=journal.position,
+            real=journal.real,
             shelved=() if journal.position else self._store.shelved,
             shelved_tables=self._store.shelved_tables,
             choices_seq=journal.choices_seq,
@@ -274,10 +285,13 @@ class Table:
 
     # What drives the loop
 
-    def begin(self, now: int, *, fresh: bool = False, start: bool = False) -> None:
+    def begin(
+        self, now: int, *, fresh: bool = False, start: bool = False, resets_language: bool = False
+    ) -> None:
         """Takes up the stored table. An unfinished match resumes, whatever else is asked.
 
         Otherwise `start` starts the config's table at once, and `fresh` opens the config's lobby.
+        `resets_language` goes back to the config's language, whichever was chosen at the table.
         """
         self._now, journal = now, self._journal
         lobby = seating.first_lobby(self._config.game)
@@ -285,6 +299,8 @@ class Table:
         self.has_resumed = match is not None and match.state.actor is not None
         if not self.has_resumed and (start or fresh):
             record, match = seating.new_lobby(record, lobby, keeps_phones=not start), None
+        if resets_language or record.language not in languages():
+            record = replace(record, language=None)
         refusal = None
         with self._slow_work.done_at_once(), self._surviving_the_game():
             try:
@@ -316,12 +332,10 @@ class Table:
 
     def tick(self, now: int) -> None:
         """Tells the table the time."""
-        if self._deadline is not None and now >= self._deadline:
+        if (self._deadline is not None and now >= self._deadline) or self._presenter.speak(now):
             self._now = now
             with self._surviving_the_game():
                 self._run()
-        else:
-            self._presenter.speak(now)
 
     def next_deadline(self) -> int | None:
         """Returns when `tick` next has something to do."""
@@ -393,3 +407,7 @@ class Table:
     @property
     def bot_trouble(self) -> str:
         return self._bots.failure
+
+
+def _set_brightness(percent: int, situation: Situation) -> list[Command]:
+    return [] if percent == situation.brightness else [changes.set_brightness(situation, percent)]

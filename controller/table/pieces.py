@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from controller.config import Config
+from controller.model.light_pieces import RealPieces
 from controller.model.position import PastAction, Position
 from controller.model.records import TableRecord
 from controller.model.refusal import RefusalError
@@ -60,13 +61,15 @@ class Pieces:
                 self._recogniser.vouch(now)
             case Remark.HURRY:
                 self._recogniser.hurry(now)
+            case Remark.WOKEN:
+                self._recogniser.note_woken(now)
             case Remark.ALL_CARRIED:
                 self._recogniser.note_all_carried(now)
 
     def expect(self, situation: Situation, saved: Saved | None = None) -> None:
         """Tells the recogniser what the record now has on the board, and what hands may do to it."""
         cause = None
-        if saved and situation.position is not saved.old_position:
+        if saved and saved.has_changed_board:
             cause = Cause("table" if saved.update.sets_up else saved.update.by, saved.update.proposal)
         expectation = _expectation(situation.record, situation.position, situation.hand_move, situation.sight)
         self._recogniser.expect(expectation, cause, situation.now)
@@ -100,25 +103,24 @@ def _expectation(
 ) -> Expectation:
     if position is None or position.is_over:
         return Expectation(sight)
+    real = RealPieces(record, position)
+    decision = Decision(position.public.turn, lambda: real.offers, partial(_offers_after, record, position))
     return Expectation(
         sight,
         is_playing=True,
-        pieces=position.pieces,
+        pieces=real.pieces,
         errands=record.errands,
         spent=position.spent_pieces,
         seats=record.seats.keys(),
-        decision=_decision(record, position) if board_may_decide(record, position) else None,
+        decision=decision if board_may_decide(record, position) else None,
         last_move=_last_move(record, position, hand_move) if hand_move else None,
     )
 
 
-def _decision(record: TableRecord, position: Position) -> Decision:
-    return Decision(position.public.turn, lambda: position.offers, partial(_offers_after, record, position))
-
-
 def _last_move(record: TableRecord, position: Position, hand_move: PastAction) -> LastMove | None:
     before, action = hand_move
-    made = next((offer for offer in before.offers if offer.action == action), None)
+    by_hand = RealPieces(record, before).offers
+    made = next((offer for offer in by_hand if offer.action == action), None)
     if not (made and made.drop and board_may_decide(record, before)) or made.drop in position.spent_pieces:
         return None
     # In a new round, whoever touches a piece of no seat is not going on with the last round's move.
@@ -127,7 +129,7 @@ def _last_move(record: TableRecord, position: Position, hand_move: PastAction) -
     taken = {piece.spot for piece in position.pieces if piece != made.drop and piece not in before.pieces}
 
     def offers() -> list[Offer]:
-        return [offer for offer in before.offers if not (offer.drop and offer.drop.spot in taken)]
+        return [offer for offer in by_hand if not (offer.drop and offer.drop.spot in taken)]
 
     return LastMove(made, Decision(before.public.turn, offers)) if is_amendable else None
 
@@ -138,4 +140,4 @@ def _offers_after(record: TableRecord, position: Position, action: str) -> Seque
         after = position.after_reversible(action)
     except LumiboardError:
         return ()
-    return after.offers if after and board_may_decide(record, after) else ()
+    return RealPieces(record, after).offers if after and board_may_decide(record, after) else ()

@@ -1,22 +1,27 @@
 """Turns the table into what people get: messages for clients, a scene for the lights, and speech."""
 
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from controller.config import Config
 from controller.inputs import Health, Request
 from controller.model import seating
+from controller.model.light_pieces import journeys
 from controller.model.log import Log
 from controller.model.position import PastAction
 from controller.model.records import TableRecord
 from controller.model.refusal import RefusalError
-from controller.payloads import ErrorBody, Message, PartHealth, Prompt, Response, Via
+from controller.payloads import ErrorBody, Message, PartHealth, Prompt, Refusal, Response, Via
 from controller.present.publisher import PublicTable, Publisher, WallClock, private_message
-from controller.present.scene import Scene, SecretMenu, public_scene_of
+from controller.present.scene import Glide, Scene, SecretMenu, public_scene_of
 from controller.present.speech import Narrator
 from controller.recognition import Tracked
 from controller.storage import Store
 from controller.table.board.controls import Controls
 from controller.table.board.prompts import code_for, prompt_for, with_claim_and_vote
+from controller.table.board.refusals import why_misplaced
 from controller.table.board.taps import may_tap
 from controller.table.commands import Effect, Reply
 from controller.table.journal import Saved
@@ -24,6 +29,8 @@ from controller.table.phones import claims
 from controller.table.situation import SeatClaim, Situation
 from engine import Match
 from engine.protocol import Game
+
+_MOST_GLIDES = 32
 
 
 class Presenter:
@@ -44,6 +51,8 @@ class Presenter:
         self._narrator = Narrator(config.speech, config.board.language)
         self._health = {"sensors": PartHealth(True), "lights": PartHealth(True)}
         self._prompt_at = 0
+        self._glides: deque[Glide] = deque(maxlen=_MOST_GLIDES)
+        self._practice: dict[str | None, Counter[str]] = {}
         self._claim_told: SeatClaim | None = None
         self._effects: list[Effect] = []
         self._holds_messages = False
@@ -62,6 +71,7 @@ class Presenter:
             publisher.log.clear()
         if update.goes_back_to is not None:
             publisher.log.go_back_to(update.goes_back_to)
+        self._note_play(situation, saved)
         self.emit(publisher.events(saved.events, table.record, saved.old_record, situation.now))
         # A phone that has just lost its seat is told so, and so is one whose former seat comes or goes.
         records = saved.old_record, table.record
@@ -80,12 +90,15 @@ class Presenter:
 
         prompt = controls.notice(now) or prompt_for(situation, controls.menus, controls.peeks.owner)
         prompt = with_claim_and_vote(prompt, situation)
-        if prompt != self.prompt:
-            self.prompt, self._prompt_at = prompt, now
+        if prompt != replace(self.prompt, refusal=None):
+            self._prompt_at = now
+        is_refused = controls.refused_at is not None and controls.refused_at >= self._prompt_at
+        refusal = Refusal(f"refused.{controls.refusal}") if is_refused else why_misplaced(prompt, situation)
+        self.prompt = replace(prompt, refusal=refusal)
         code = "record_unwritable" if situation.failure else self._store.notice_code
         storage = PartHealth(not situation.failure, situation.failure or self._store.notice, code)
         health = self._health | {"storage": storage, "buttons": _buttons_health(controls.stuck(now))}
-        self.emit(self._publisher.prompt_and_status(prompt, health, record.masked, situation.brightness))
+        self.emit(self._publisher.prompt_and_status(self.prompt, health, record.masked, situation.brightness))
         self.scene = self._build_scene(situation, game, controls, standing)
         self.emit(self._narrator.follow(public_scene_of(self.scene, record), now))
 
@@ -130,10 +143,17 @@ class Presenter:
     def answered_at(self) -> int | None:
         return self._narrator.answered_at
 
-    def speak(self, now: int) -> None:
-        """Lets out the next sentence, if its time has come."""
-        if (due := self._narrator.due) is not None and now >= due:
-            self.emit(self._narrator.tick(now))
+    @property
+    def is_teaching(self) -> bool:
+        return self._narrator.is_teaching
+
+    def speak(self, now: int) -> bool:
+        """Lets out the next sentence, if its time has come. Returns whether that began or ended a lesson."""
+        if (due := self._narrator.due) is None or now < due:
+            return False
+        was_teaching = self.is_teaching
+        self.emit(self._narrator.tick(now))
+        return self.is_teaching != was_teaching
 
     def emit(self, effects: Iterable[Effect]) -> None:
         for effect in effects:
@@ -147,9 +167,24 @@ class Presenter:
         effects, self._effects, self._holds_messages = self._effects, [], False
         return effects
 
+    def _note_play(self, situation: Situation, saved: Saved) -> None:
+        """Sets the pieces of light that have moved gliding, and counts what each person has learnt to do."""
+        old, new, real, person = saved.old_position, situation.position, situation.real, saved.update.person
+        if not (old and new and real) or situation.record.match != saved.old_record.match:
+            self._glides.clear()
+            self._practice = self._practice if new else {}
+        elif new is not old:
+            moved = (each for each in journeys(old.pieces, new.pieces) if each.drop in real.light)
+            self._glides += (
+                Glide(drop, lift and lift.spot, old.seat, situation.now) for lift, drop in moved if drop
+            )
+            played = new.match.since(old.match)[:1] if person else ()
+            self._practice.setdefault(person, Counter()).update(step.action.split()[0] for step in played)
+
     def _public(self, situation: Situation) -> PublicTable:
         last = situation.last_decision if isinstance(situation.last_decision, PastAction) else None
-        return PublicTable(situation.record, situation.position, self.was_ready, last)
+        light = situation.real.light if situation.real else frozenset()
+        return PublicTable(situation.record, situation.position, self.was_ready, last, light)
 
     def _send_views(self, clients: Mapping[str, Via | None], situation: Situation) -> None:
         for client, via in clients.items():
@@ -165,11 +200,17 @@ class Presenter:
         return Scene(
             game=game,
             public=position.public if position else None,
-            seats=seating.public_seats(situation.record),
+            seats=seating.public_seats(situation.record, position),
             prompt=self.prompt,
             prompt_at=self._prompt_at,
             offers=position.offers if position else (),
             pieces=position.pieces if position else (),
+            hand_offers=situation.hand_offers,
+            light_pieces=situation.real.light if situation.real else frozenset(),
+            glides=tuple(self._glides),
+            order=position.order if position else (),
+            practice=Counter(self._practice.get(self.prompt.seat, ())),
+            faces_player=situation.config.lights.facing == "player",
             happenings=tuple(self._publisher.happenings),
             countdown_from=countdown.since if countdown else None,
             refused_at=controls.refused_at,
@@ -180,7 +221,7 @@ class Presenter:
             masked=frozenset(situation.record.masked),
             brightness=controls.idle.brightness(situation.now),
             rest=controls.idle.state(situation.now),
-            language=situation.config.board.language,
+            language=situation.language,
             waiting=code_for(situation._replace(outage=None, failure=""), menus),
             present=menus.cursor.present_word(situation) if self.prompt.menu else None,
             peeker=peeks.named(situation.now),

@@ -1,15 +1,17 @@
 """All that a handler may read of the table. It never changes: the loop makes a new one for each handler."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from controller.config import Config
+from controller.model.light_pieces import RealPieces
 from controller.model.position import PastAction, Position
 from controller.model.records import SeatRecord, TableRecord
 from controller.model.take_back import Obstacle
 from controller.payloads import ClaimStatus, MatchSummary, Via
 from controller.recognition import LONG_AGO, STOPS_PLAY, HandState, Sight, Verdict
 from engine import Match, game_type
+from engine.tabletop import Offer, Piece
 
 AWAY_MS = 120_000
 """A phone is away once it has sent nothing for this long, and its player has made no move at the board."""
@@ -53,6 +55,8 @@ class Situation(NamedTuple):
     record: TableRecord
     position: Position | None
     """None in the lobby."""
+    real: RealPieces | None
+    """The same, without its pieces of light."""
     shelved: tuple[MatchSummary, ...]
     """The matches on the shelf. Empty outside the lobby."""
     shelved_tables: Mapping[int, TableRecord]
@@ -116,6 +120,20 @@ class Situation(NamedTuple):
     def volume(self) -> int:
         """The percentage chosen at the table, or else the config's."""
         return self.config.speech.volume if self.record.volume is None else self.record.volume
+
+    @property
+    def language(self) -> str:
+        """The language chosen at the table, or else the config's."""
+        return self.record.language or self.config.board.language
+
+    @property
+    def real_pieces(self) -> Sequence[Piece]:
+        return self.real.pieces if self.real else ()
+
+    @property
+    def hand_offers(self) -> Sequence[Offer]:
+        """The offers that a hand can make with a real piece."""
+        return self.real.offers if self.real else ()
 
     @property
     def board_may_decide(self) -> bool:

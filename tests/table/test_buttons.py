@@ -29,7 +29,7 @@ def test_the_lobby_chooses_players_and_starts(kind):
     player.choose("seat", "blue", "expert")
     player.choose("start")
     assert holders(bench) == {"red": "buttons", "blue": "expert"}
-    assert (bench.table.prompt.code, bench.table.wrong) == ("carry", ["A1", "P16"])
+    assert (bench.table.prompt.code, bench.table.wrong) == ("carry", ["A1"])
 
 
 def test_a_block_is_put_down_and_then_given_its_height(kind):

@@ -37,8 +37,14 @@ class Narrator:
     def answered_at(self) -> int | None:
         return self._script.answered_at
 
+    @property
+    def is_teaching(self) -> bool:
+        """Whether a lesson is being given, which bots wait for."""
+        return self._script.is_teaching
+
     def follow(self, scene: PublicScene, now: int) -> list[Message]:
         before, self._last = self._last, scene
+        self._script.language = self._language = scene.language
         self._script.talk = scene.talk or self._settings.talk
         if scene.is_asleep:
             self._script.cue((), now)

@@ -63,7 +63,7 @@ class Script:
         self.talk = settings.talk
         self.due: int | None = None
         """When `advance` may next have something to say."""
-        self._settings, self._language = settings, language
+        self._settings, self.language = settings, language
         self._answers: deque[Line] = deque()
         self._news: list[_Item] = []
         self._news_at = 0
@@ -85,6 +85,10 @@ class Script:
     def answered_at(self) -> int | None:
         """When the answer that is being said will end."""
         return self._free_at if self._saying and self._saying.source == "answer" else None
+
+    @property
+    def is_teaching(self) -> bool:
+        return self._saying is not None and self._saying.source == "lesson"
 
     def allows(self, line: Line) -> bool:
         return bool(line.text) and _TALKS.index(line.talk) <= _TALKS.index(self.talk)
@@ -211,7 +215,7 @@ class Script:
             yield _sound(line.sound)
         if self.allows(line):
             ms += speaking_ms(line.text, self._settings.words_per_minute) + _BREATH_MS
-            yield Message("speech", encode(Speech(line.text, self._language)))
+            yield Message("speech", encode(Speech(line.text, self.language)))
         if ms:
             self._saying, self._free_at = item, now + ms
 

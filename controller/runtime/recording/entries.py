@@ -66,6 +66,13 @@ class Pressed(_Entry, frozen=True, tag="button"):
     down: bool
 
 
+class Picked(_Entry, frozen=True, tag="pick"):
+    """The simulator's page named an entry of the menu."""
+
+    path: tuple[str, ...]
+    only_points: bool
+
+
 class Outage(_Entry, frozen=True, tag="outage"):
     """The sensors stopped answering."""
 
@@ -114,7 +121,20 @@ class Played(_Entry, frozen=True, tag="played"):
     """Each new one's actor and action."""
 
 
-Entry = Boot | Scanned | Pressed | Outage | Asked | Dimmed | Chosen | HandCarried | Loaded | Ticked | Played
+Entry = (
+    Boot
+    | Scanned
+    | Pressed
+    | Picked
+    | Outage
+    | Asked
+    | Dimmed
+    | Chosen
+    | HandCarried
+    | Loaded
+    | Ticked
+    | Played
+)
 
 
 def played(before: Match | None, after: Match | None, ms: int) -> Played | None:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from controller.config import Config
 from controller.config.devices import ButtonSettings, SensorSettings
-from controller.inputs import Brightness, Button, Carried, Done, Health, Input, Request, Scan
+from controller.inputs import Brightness, Button, Carried, Done, Health, Input, Pick, Request, Scan
 from controller.model.position import Position
 from controller.recognition.sensing.calibration import COUNT
 from controller.requests import Join, Resume
@@ -146,8 +146,9 @@ class _Playback:
             path.write_bytes(header.files[key])
         aliased = {key: str(paths.get(key, "")) for key in FILE_ALIASES}
         own = {key.partition("/")[2]: str(path) for key, path in paths.items() if "/" in key}
+        game = replace(header.game, bot_pieces="carried") if self._is_before_format_3 else header.game
         self._config = Config(
-            game=replace(header.game, data_files=own, bot_level="random", **aliased),
+            game=replace(game, data_files=own, bot_level="random", **aliased),
             timing=replace(header.timing, amend_ms=0, pace_ms=0)
             if self._is_before_format_3
             else header.timing,
@@ -231,6 +232,8 @@ class _Playback:
                 return Scan(self._raw(entry.flips))
             case entries.Pressed():
                 return Button(entry.name, entry.down)
+            case entries.Picked():
+                return Pick(entry.path, entry.only_points)
             case entries.Outage():
                 return Health("sensors", False, entry.detail)
             case entries.Asked(op=op):

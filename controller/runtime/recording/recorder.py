@@ -13,7 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from controller.config import Config
-from controller.inputs import Brightness, Button, Carried, Done, Health, Input, Request, Scan
+from controller.inputs import Brightness, Button, Carried, Done, Health, Input, Pick, Request, Scan
 from controller.model.seat_rights import with_clients
 from controller.recognition.sensing.calibration import Calibration
 from controller.requests import Join, Resume
@@ -95,6 +95,8 @@ class Recorder:
                 return entries.Scanned(ms, f"{flips:x}")
             case Button(name, down):
                 return entries.Pressed(ms, name, down)
+            case Pick(path, only_points):
+                return entries.Picked(ms, path, only_points)
             case Health("sensors", False, detail):
                 return entries.Outage(ms, detail)
             case Request(client, via, op):

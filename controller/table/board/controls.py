@@ -7,7 +7,7 @@ player's secrets, and take a move back.
 from functools import partial
 
 from controller.config import Config
-from controller.inputs import Button, ButtonName
+from controller.inputs import Button, ButtonName, Pick
 from controller.model import seating
 from controller.model.refusal import RefusalError
 from controller.payloads import Prompt
@@ -81,12 +81,24 @@ class Controls:
             self.peeks.end()
         return self._press(edge.name, situation, is_long=False) if edge.name in self._down else []
 
+    def pick(self, pick: Pick, situation: Situation) -> list[Command]:
+        """Does what Next and OK would do on their way to an entry of the menu, if it is there now."""
+        self.idle.wake(situation.now)
+        self._notice_ends = LONG_AGO
+        self.menus.close()
+        self.menus.advance(situation)
+        self.menus.cursor.go_to(pick.path)
+        entry = None if situation.is_loading or pick.only_points else self.menus.cursor.lit
+        if entry:
+            self.menus.close()
+        return self._light_up(situation) + (_by_buttons(partial(self._choose, entry)) if entry else [])
+
     def touch(self, before: Reading | None, after: Reading | None, situation: Situation) -> list[Command]:
         """Decides what a piece does besides moving: wake the board, point at a choice or take a seat."""
         if before is None or after is None or before == after:
             return []
         if self.idle.wake(situation.now):
-            return self._light_up(situation)
+            return [Remark.WOKEN, *self._light_up(situation)]
         if self._taps.see(before, after, situation, self.menus.cursor):
             # The taps are explained, so they must not cast doubt on where the other pieces stand.
             return [Remark.ALL_CARRIED]
@@ -95,8 +107,6 @@ class Controls:
     def advance(self, situation: Situation) -> list[Command]:
         """Keeps up with the time and the match, and decides a press that has become a long one."""
         now, playing = situation.now, situation.playing
-        if situation.verdict.countdown and self.idle.has_just_woken(now):
-            return [Remark.DENY]
         if self.menus.closes_when_idle and now >= self.touched_at + _MENU_IDLE_MS:
             self.menus.close()
         for name, since in list(self._down.items()):
@@ -236,6 +246,8 @@ class Controls:
             is_asked = verdict.state is HandState.ASKING and pressed_at >= verdict.answerable_from
             if verdict.likely and not is_asked:
                 return []
+            if self._taps.is_under_way(situation):
+                raise _nothing_to_choose("lift_first")
         chosen = cursor.enter()
         if isinstance(chosen, Entry):
             self.menus.close()
@@ -250,7 +262,7 @@ class Controls:
         if isinstance(command, Start):
             if seating.awaits_phones(command.record):
                 raise RefusalError("needs_phones", "Each person must join with a phone before this game.")
-            command = Start(seating.closed(command.record, command.record.seats))
+            command = command._replace(record=seating.closed(command.record, command.record.seats))
         elif isinstance(command, Resume):
             command = command._replace(closes_seats=True)
         self._chose_at = situation.now
@@ -280,7 +292,7 @@ class Controls:
     def _light_up(self, situation: Situation) -> list[Command]:
         if situation.brightness:
             return []
-        return [changes.set_fields(situation, brightness=self.idle.waking_brightness)]
+        return [changes.set_brightness(situation, self.idle.waking_brightness)]
 
 
 def _by_buttons(handler: Handler) -> list[Command]:
@@ -294,7 +306,7 @@ def _instead_of_ok(situation: Situation, cursor: Cursor) -> str:
         return "choose_first"
     if situation.playing is None or cursor.shown is None:
         return "nothing_to_choose"
-    by_hand = [offer for offer in situation.playing.offers if offer.drop]
+    by_hand = situation.hand_offers
     if situation.verdict.answers or not by_hand:
         return "choose_first"
     return "move_first" if by_hand[0].lift else "place_first"

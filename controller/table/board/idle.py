@@ -3,10 +3,7 @@
 from controller.config.devices import LightSettings
 from controller.inputs import Button, ButtonName
 from controller.present.scene import Wakefulness
-from controller.recognition import LONG_AGO
 
-_WAKING_MS = 1000
-"""A piece that lands this soon after waking the board was moved by someone who could not see the lights."""
 _FULL_PERCENT = 100
 _DIMMER = 5
 
@@ -21,7 +18,6 @@ class IdleTimer:
         self._chosen: int | None = None
         self._is_off = False
         self._used_at = 0
-        self._woke_at = LONG_AGO
         self._waking_buttons: set[ButtonName] = set()
 
     def set_brightness(self, brightness: int) -> None:
@@ -38,8 +34,6 @@ class IdleTimer:
         """Notes that a hand has touched the board. Returns whether it was asleep until then."""
         was_asleep = self.state(now) == "asleep"
         self._used_at, self._is_off = now, False
-        if was_asleep:
-            self._woke_at = now
         return was_asleep
 
     def consumes_wake_press(self, button: Button, now: int) -> bool:
@@ -51,9 +45,6 @@ class IdleTimer:
         if self.wake(now):
             self._waking_buttons.add(button.name)
         return button.name in self._waking_buttons
-
-    def has_just_woken(self, now: int) -> bool:
-        return now < self._woke_at + _WAKING_MS
 
     def state(self, now: int) -> Wakefulness:
         idle = now - self._used_at

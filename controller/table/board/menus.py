@@ -6,21 +6,27 @@ An entry's words are said and shown by the phrases `menu.<heading>` and `menu.<h
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
+from controller.config.devices import Talk
 from controller.model import seating
 from controller.payloads import Answer, MenuPhrase, Price
 from controller.present.speech import has_guide
 from controller.recognition import Proposal
+from controller.requests import BotPieces
 from controller.table import changes
 from controller.table.board.cursor import Entry
 from controller.table.commands import Remark, ShowAddress, SwitchOff, Update
 from controller.table.situation import Situation
+from controller.words import languages
 from engine import game_names, game_type
 from engine.catalogue import player_counts
 from engine.protocol import BOT_LEVELS
 
-_LOBBY_WORDS = ("start", "guide", "resume", "players", "seat", "game", "die", "coach", "options")
+_LOBBY_WORDS = (
+    *("start", "guide", "quick", "resume", "players", "seat", "game", "options"),
+    *("bot_pieces", "die", "coach", "language", "talk"),
+)
 """A game's option with one of these names goes under `options`."""
 
 
@@ -29,6 +35,8 @@ def lobby_entries(situation: Situation) -> Iterator[Entry]:
     yield Entry(("start",), changes.start)
     if has_guide(record.game):
         yield Entry(("guide",), partial(changes.start, guided=True))
+    if game_type(record.game).quick_options:
+        yield Entry(("quick",), partial(changes.start, quick=True))
     for number in (summary.match for summary in situation.shelved):
         resume = partial(changes.resume, number=number)
         yield Entry(("resume", str(number)), resume, phrase=MenuPhrase("menu.match", number), resumes=number)
@@ -58,7 +66,16 @@ def lobby_entries(situation: Situation) -> Iterator[Entry]:
                 phrase=MenuPhrase(f"menu.{option}.{value}"),
                 present=partial(_option_value, option),
             )
+    for word in get_args(BotPieces) if situation.has_sensors else ():
+        yield _setting(("bot_pieces", word), lambda table: table.record.bot_pieces, bot_pieces=word)
     yield from _switches()
+    yield from _voice(situation)
+
+
+def rematch_entries(situation: Situation) -> Iterator[Entry]:
+    yield Entry(("rematch",), changes.start)
+    if game_type(situation.record.game).keep_board:
+        yield Entry(("keep_board",), partial(changes.start, keep_board=True))
 
 
 def table_entries(situation: Situation) -> Iterator[Entry]:
@@ -71,8 +88,7 @@ def table_entries(situation: Situation) -> Iterator[Entry]:
     yield from _switches()
     yield from _percentages("brightness", (25, 50, 75, 100), lambda table: table.brightness)
     yield from _percentages("volume", (0, 25, 50, 75, 100), lambda table: table.volume)
-    for talk in "little", "normal", "all":
-        yield _setting(("talk", talk), lambda table: table.record.talk or table.config.speech.talk, talk=talk)
+    yield from _voice(situation)
     if situation.playing:
         yield Entry(("shelve",), changes.shelve)
         yield Entry(("abandon", "no"), lambda _: None)
@@ -94,8 +110,8 @@ def offer_entries(situation: Situation) -> Iterator[Entry]:
     if position is None or not situation.board_may_decide:
         return
     # Moves that the sensors could never see come first, as there is no other way to make them.
-    for offer in position.offers if situation.has_sensors else ():
-        if offer.lift and offer.drop and sight.hides(offer.drop, [*position.pieces, offer.drop]):
+    for offer in sorted(situation.hand_offers, key=lambda offer: bool(offer.price)):
+        if offer.lift and offer.drop and sight.hides(offer.drop, [*situation.real_pieces, offer.drop]):
             play = partial(changes.play_unseen, action=offer.action)
             yield Entry((offer.action,), play, sight.squares(offer.drop.spot))
     # Trying a phone's cards with the buttons would tell anyone what its hand holds.
@@ -151,6 +167,15 @@ def _switches() -> Iterator[Entry]:
         )
     for word, is_on in ("on", True), ("off", False):
         yield _setting(("coach", word), lambda table: "on" if table.record.coach else "off", coach=is_on)
+
+
+def _voice(situation: Situation) -> Iterator[Entry]:
+    for talk in get_args(Talk):
+        yield _setting(("talk", talk), lambda table: table.record.talk or table.config.speech.talk, talk=talk)
+    for code in languages():
+        # The config's own language is not stored, so that a change to the config still has its effect.
+        chosen = None if code == situation.config.board.language else code
+        yield _setting(("language", code), lambda table: table.language, language=chosen)
 
 
 def _percentages(field: str, values: Iterable[int], present: Callable[[Situation], int]) -> Iterator[Entry]:

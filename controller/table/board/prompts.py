@@ -6,7 +6,6 @@ from controller.model.resuming import resumed_table
 from controller.model.seating import awaits_phones, public_seats
 from controller.payloads import Claim, Countdown, Menu, Prompt, PromptCode, SeatInfo
 from controller.recognition import HandState
-from controller.table import changes
 from controller.table.board.cursor import Cursor, Entry, SecretCursor
 from controller.table.board.menus import (
     answer_entries,
@@ -14,6 +13,7 @@ from controller.table.board.menus import (
     bot_entries,
     lobby_entries,
     offer_entries,
+    rematch_entries,
     table_entries,
     word_for,
 )
@@ -176,7 +176,7 @@ def _new_cursor(situation: Situation) -> Cursor:
     if position is None:
         return Cursor(list(lobby_entries(situation)), "start")
     if position.is_over:
-        return Cursor([Entry(("rematch",), changes.start)], "rematch")
+        return Cursor(list(rematch_entries(situation)), "rematch")
     if situation.drawer and not (_is_choosing_closed(situation) or _offers_answers(situation)):
         return Cursor([Entry(("hand_over",), lambda _: HandOver())], "hand_over")
     seat = position.public.turn

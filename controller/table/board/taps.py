@@ -61,12 +61,21 @@ class Taps:
             and _pointed_at(position, self._tapped, self._path)
         )
 
+    def is_under_way(self, situation: Situation) -> bool:
+        """Returns whether a piece still stands where its tap would point at a choice."""
+        position, standing = situation.playing, self._down.keys() - {p.spot for p in situation.real_pieces}
+        if position is None or position is not self._position or not may_tap(situation):
+            return False
+        return any(
+            standing.intersection(offer.spots) for offer in filter(_is_picked_by_taps, position.offers)
+        )
+
     def point(self, cursor: Cursor, situation: Situation) -> None:
         """Moves the cursor to what was tapped, once the tapping piece is back in its place."""
         position, verdict = situation.playing, situation.verdict
         if position is None or position is not self._position:
             return
-        is_moving = verdict.state not in _NO_MOVE and any(offer.drop for offer in position.offers)
+        is_moving = verdict.state not in _NO_MOVE and bool(situation.hand_offers)
         if is_moving or verdict.countdown:
             self._down, self._tapped = {}, []
         self._is_new &= situation.now - self._tapped_at <= _REMEMBERED_MS
@@ -127,8 +136,8 @@ def _takes_taps(situation: Situation) -> bool:
         return len(position.offers) == len(DIE_FIELDS) and not position.printed_cards
     if not any(map(_is_picked_by_taps, position.offers)):
         return False
-    movers = {offer.lift for offer in position.offers if offer.drop}
-    return not any(piece is None or situation.sight.hides(piece, position.pieces) for piece in movers)
+    movers = {offer.lift for offer in situation.hand_offers}
+    return not any(piece is None or situation.sight.hides(piece, situation.real_pieces) for piece in movers)
 
 
 def _is_picked_by_taps(offer: Offer) -> bool:

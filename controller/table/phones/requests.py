@@ -94,10 +94,10 @@ class Phones:
                 return [_configure(situation, op)]
             case ops.Start():
                 _check_stage(position is None, "A match can be started only from the lobby.")
-                return [_start(situation, guided=op.guided)]
+                return [_start(situation, guided=op.guided, quick=op.quick)]
             case ops.Rematch():
                 _check_stage(is_over, "No match has just ended.")
-                return [_start(situation)]
+                return [_start(situation, keep_board=op.keep_board)]
             case ops.OpenLobby():
                 _check_stage(is_over, "No match has just ended.")
                 return [changes.open_lobby(situation)]
@@ -117,8 +117,8 @@ class Phones:
         return self._slow_work.result("answers", ("hint", match, seat), advise)
 
 
-def _start(situation: Situation, *, guided: bool = False) -> Start:
-    start = changes.start(situation, guided=guided)
+def _start(situation: Situation, **how: bool) -> Start:
+    start = changes.start(situation, **how)
     if not situation.has_buttons and any(held.holder == "open" for held in start.record.seats.values()):
         raise RefusalError("needs_phones", "This board has no buttons: give each open seat a phone or a bot.")
     return start
@@ -155,10 +155,9 @@ def _configure(situation: Situation, op: ops.Configure) -> Update:
                 "seat_taken", f"The player of the {seat} seat is there: only they can leave it."
             )
         record = seating.with_seat(record, seat, held)
-    switches = {
-        name: on for name, on in {"real_die": op.real_die, "coach": op.coach}.items() if on is not None
-    }
-    return changes.change(situation, replace(record, **switches), events)
+    asked = {"real_die": op.real_die, "coach": op.coach, "bot_pieces": op.bot_pieces}
+    settings = {name: value for name, value in asked.items() if value is not None}
+    return changes.change(situation, replace(record, **settings), events)
 
 
 def _check_seq(situation: Situation, seq: int) -> None:
