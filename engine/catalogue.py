@@ -14,6 +14,7 @@ from engine.defaults import DEFAULT_GAME
 from engine.errors import GameUnavailableError, LumiboardError
 from engine.protocol import CHANCE, RESERVED_PRIVATE, RESERVED_PUBLIC, SEATING, Game, GameType, Public
 from engine.squares import NAMES
+from engine.tabletop import TabletopHooks
 
 _LONGEST_WORD = 64
 
@@ -133,6 +134,11 @@ def _check_declaration(kind: object, name: str) -> GameType:
     for option, values in kind.options.items():
         if isinstance(values, str) or not values or not all(map(_is_word, (option, *values))):
             raise LumiboardError(f"its option {option!r:.40} must have a tuple of short texts as its values")
+    quick = kind.quick_options
+    if not isinstance(quick, Mapping) or any(quick[key] not in kind.options.get(key, ()) for key in quick):
+        raise LumiboardError(f"its quick_options are {quick!r:.60}, and must give values of its own options")
+    if not (kind.keep_board is None or callable(kind.keep_board)):
+        raise LumiboardError("its keep_board must be a function of a game and its last public view")
     if kind.players is not None and not (kind.players and set(kind.players) <= set(SEATING)):
         raise LumiboardError(f"its players are {kind.players!r:.40}, and must be some of 2, 3 and 4")
     if not issubclass(kind.public_type, Public):
@@ -173,6 +179,8 @@ def check_opening(kind: GameType, players: int) -> None:
     _check_fields(public, RESERVED_PUBLIC, "public")
     _check_fields(view.private, RESERVED_PRIVATE, "private")
     pieces = list(game.tabletop.pieces(public))
+    if not set(plugins.hooks_of(game.tabletop, TabletopHooks()).light_pieces(public)) <= set(pieces):
+        raise LumiboardError("its tabletop's light_pieces must all be among its pieces")
     if state.actor not in (None, CHANCE):
         pieces += [piece for offer in game.tabletop.offers(public) if (piece := offer.drop)]
     for piece in pieces:

@@ -14,32 +14,51 @@ from engine.bots import make_bot
 from engine.catalogue import game_type, new_game, player_counts
 from engine.errors import IllegalActionError, MalformedActionError
 from engine.match import Match
+from engine.plugins import hooks_of
 from engine.protocol import BOT_LEVELS, CHANCE, RESERVED_EVENTS, Game, State
 from engine.squares import NAMES
-from engine.tabletop import Change
+from engine.tabletop import Change, TabletopHooks
 
 _MOST_ACTIONS = 20_000
 _SECRET_FOLLOWED_FOR = 60
 
 
 def check_game(name: str, seeds: int = 1) -> None:
-    """Checks every property on `seeds` matches at each count of players, and with each option's values."""
+    """Checks every property on `seeds` matches at each count of players, and with each option's values.
+
+    If the game can keep its board, the rematch of each table's first match is checked too.
+    """
+    keep_board = game_type(name).keep_board
     for players, options in tables(name):
         for seed in range(seeds):
+            place = f"sample_match(new_game({name!r}, {players}, {options}), {seed})"
             try:
-                match = sample_match(new_game(name, players, options), seed)
-                for check in PROPERTIES:
-                    check(match)
+                match = _checked_match(new_game(name, players, options), seed)
+                if keep_board and not seed:
+                    place = f"the rematch that `keep_board` makes of {place}"
+                    rematch = keep_board(match.game, match.state.view().public)
+                    is_alike = (rematch.name, rematch.seats) == (name, match.game.seats)
+                    _require(is_alike, "`keep_board` must make the same game, with the same seats")
+                    _checked_match(rematch, seed)
             except Exception as error:
-                error.add_note(f"In sample_match(new_game({name!r}, {players}, {options}), {seed}).")
+                error.add_note(f"In {place}.")
                 raise
 
 
+def _checked_match(game: Game, seed: int) -> Match:
+    match = sample_match(game, seed)
+    for check in PROPERTIES:
+        check(match)
+    return match
+
+
 def tables(name: str) -> Iterator[tuple[int, Mapping[str, str]]]:
-    counts = player_counts(name)
+    kind, counts = game_type(name), player_counts(name)
     yield from ((players, {}) for players in counts)
-    for option, values in game_type(name).options.items():
+    for option, values in kind.options.items():
         yield from ((counts[0], {option: value}) for value in values[1:])
+    if kind.quick_options:
+        yield counts[-1], kind.quick_options
 
 
 def sample_match(game: Game, seed: int | str = 0) -> Match:
@@ -66,6 +85,14 @@ def it_has_winners_at_the_end_and_not_before(match: Match) -> None:
     _require(match.state.actor is None, "This check needs a match that has been played to its end")
     _require(not match.state.actions(), "A finished game must have no actions")
     _require(winners is not None and set(winners) <= set(match.game.seats), "`winners` must end as seats")
+
+
+def a_finishing_order_has_every_seat_and_the_winners_first(match: Match) -> None:
+    public = match.state.view().public
+    order = list(hooks_of(match.game.tabletop, TabletopHooks()).finishing_order(public))
+    winners = set(public.winners or ())
+    is_sound = sorted(order) == sorted(match.game.seats) and set(order[: len(winners)]) == winners
+    _require(is_sound or not order, f"`finishing_order` gives {order}, not each seat once, winners first")
 
 
 def listed_actions_apply_and_leave_the_old_state_alone(match: Match) -> None:
@@ -189,7 +216,10 @@ def pieces_come_from_the_box_and_offers_lift_only_what_stands(match: Match) -> N
     for state in [match.state, *_states(match, 3)]:
         public = state.view().public
         standing = Counter(tabletop.pieces(public))
-        lacking = Counter((str(piece.kind), piece.label) for piece in standing.elements()) - box
+        light = Counter(hooks_of(tabletop, TabletopHooks()).light_pieces(public))
+        strays = list(light - standing)
+        _require(not strays, f"`light_pieces` gives {strays[:3]}, which must be among `pieces` too")
+        lacking = Counter((str(piece.kind), piece.label) for piece in (standing - light).elements()) - box
         _require(not box or not lacking, f"The box has too few of {sorted(lacking)}")
         pawns = Counter(piece.spot for piece in standing.elements() if piece.kind == "pawn")
         placed = list(standing)
@@ -214,6 +244,7 @@ def a_fresh_bot_chooses_legally_at_any_point(match: Match) -> None:
 
 PROPERTIES: tuple[Callable[[Match], object], ...] = (
     it_has_winners_at_the_end_and_not_before,
+    a_finishing_order_has_every_seat_and_the_winners_first,
     listed_actions_apply_and_leave_the_old_state_alone,
     nothing_unlisted_applies,
     actions_parse_however_they_are_typed_and_nonsense_does_not,

@@ -36,7 +36,8 @@ def _cell(city: City, public: Public, square: Square) -> str:
 
 def _headline(public: Public) -> str:
     if public.winners:
-        return f"[bold {public.winners[0]}]{public.winners[0]} wins in round {public.round}.[/]"
+        winner, *others = public.order
+        return f"[bold {winner}]{winner} wins in round {public.round}.[/] Then: {', '.join(others)}."
     seat = f"[{public.turn}]{public.turn}[/]"
     source = "card" if public.tailwind else "die"
     doing = {

@@ -6,9 +6,9 @@ from typing import Final
 from engine.basics import BasicTabletop
 from engine.protocol import Seat
 from engine.quartier.rules.actions import BLOCK, DICE, MOVE, ROLL, STAY, names_in, plays_of, zipline_action
-from engine.quartier.rules.city import CENTRE, DOORS
+from engine.quartier.rules.city import CENTRE, DOORS, DOORSTEPS, Zipline
 from engine.quartier.rules.components import Card, Components
-from engine.quartier.rules.paths import POINTS, distance
+from engine.quartier.rules.paths import POINTS, distance, distances
 from engine.quartier.rules.terrain import FACES, Terrain, terrain_of
 from engine.quartier.views import Public, next_door
 from engine.squares import INDEX, NAMES, Square, by_column, mask_of
@@ -97,7 +97,7 @@ class RaceTabletop(BasicTabletop):
                 if card.keep == ("after_roll" if public.phase == "move" else "before_roll"):
                     yield from _plays(card, public, seat)
         if public.players[seat].zipline == "held":
-            for site in terrain.free_zipline_sites():
+            for site in _likeliest_ziplines(terrain, INDEX[public.pawns[seat]]):
                 end, other = NAMES[site[0]], NAMES[site[1]]
                 yield Offer(zipline_action(site), ("zipline", end[0], f"{end}-{other}"), (end, other))
 
@@ -125,6 +125,17 @@ class RaceTabletop(BasicTabletop):
                 quick_if_carried=bool(hops >> index & 1),
                 price=_LADDER if square in public.ladder_moves else None,
             )
+
+
+def _likeliest_ziplines(terrain: Terrain, pawn: int) -> list[Zipline]:
+    """Returns the free sites by the way that each would give the pawn to the door, and then by nearness."""
+    there = distances(terrain.grid, 1 << pawn, POINTS, inwards=False)
+    onwards = distances(terrain.grid, DOORSTEPS, POINTS, inwards=True)
+
+    def rank(site: Zipline) -> tuple[int, int]:
+        return min((there[near] + onwards[far], there[near]) for near, far in (site, site[::-1]))
+
+    return sorted(terrain.free_zipline_sites(), key=rank)
 
 
 def _last_possible_stops(public: Public, seat: Seat, terrain: Terrain) -> int:

@@ -12,6 +12,8 @@ from engine.catalogue import player_counts
 from engine.properties import check_game
 
 BUILT_IN = ("quartier", "caylus")
+FORCED = "def forced("
+ONE_SEAT = "type('Alone', (Game,), {'seats': ('red',)})(6, 'wide')"
 
 
 def test_a_game_type_as_first_released_is_enough(install):
@@ -34,6 +36,11 @@ def test_a_game_type_as_first_released_is_enough(install):
         ('GameType("walk"', 'GameType("run"', "is called 'run'"),
         ('("now", "later")', '"now"', "option 'start'"),
         ("Seen, Secret)", "Seen, Secret, players=(5,))", "some of 2, 3 and 4"),
+        ("Seen, Secret)", 'Seen, Secret, quick_options={"start": "soon"})', "its quick_options are"),
+        ("Seen, Secret)", 'Seen, Secret, quick_options={"pace": "now"})', "its quick_options are"),
+        ("Seen, Secret)", 'Seen, Secret, quick_options=("start",))', "its quick_options are"),
+        ("Seen, Secret)", "Seen, Secret, keep_board=True)", "keep_board must be a function"),
+        (FORCED, f"light_pieces = lambda self, _: [self.pawn('red', 5)]\n    {FORCED}", "among its pieces"),
         ("len(seats) != 2", "1 / 0", "ZeroDivisionError"),
         ("return State(self.goal)", "return State()", "rules.py, line"),
         ('"spots": self.spots}', '"spots": object()}', "TypeError"),
@@ -73,6 +80,9 @@ def test_an_outside_game_cannot_take_a_built_in_name(install):
         ("here = self.pawn(seat, walked)", "here = self.pawn(seat, 7)", "not among the pieces"),
         ('"stepped"', '"undone"', "the table's own"),
         ('{"goal": self.goal', '{"goal": 7', "replays differently"),
+        (FORCED, f"light_pieces = lambda self, _: [self.pawn('red', 0)]\n    {FORCED}", "among `pieces`"),
+        (FORCED, f"finishing_order = lambda _, public: public.winners\n    {FORCED}", "each seat once"),
+        ("Seen, Secret)", f"Seen, Secret, keep_board=lambda *_: {ONE_SEAT})", "the same seats"),
     ],
 )
 def test_the_property_suite_finds_a_planted_fault(install, old, new, rule):

@@ -38,6 +38,7 @@ _RULES = {
     ),
     "key": ("lesson.key", "lesson.answer", "lesson.zipline", "how.board.zipline", "lesson.riding"),
     "door": ("lesson.door", "lesson.doorstep"),
+    "house": ("house.setup", "house.door", "house.rematch", "house.order"),
 }
 _LIGHT_INKS = {
     "turn": "#3e7bfa",

@@ -14,7 +14,8 @@ from hw_sim import Piece, SimulatorError
 
 def run_scenario(scenario: Scenario) -> dict[str, Any]:
     """Returns what `lumiboard scenario` prints. Raises `LumiboardError` for a step that cannot be done."""
-    game = game_from_position(scenario.position)
+    options = {"door": "easing"} if "door" in scenario.position else {}
+    game = game_from_position(scenario.position, options=options)
     if strangers := [seat for seat in scenario.bots if seat not in game.seats]:
         raise LumiboardError(
             f"`bots` names {strangers[0]!r:.40}, which has no pawn: choose among {', '.join(game.seats)}."

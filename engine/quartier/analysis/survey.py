@@ -54,8 +54,8 @@ class Survey:
             verb, *words = action.split()
             if verb == "move":
                 self.landings[words[0]] += 1
-            elif verb == "block":
-                self.blocks[words[1]] += 1
+            elif verb in ("block", "spread"):
+                self.blocks.update(words[1:])
             elif verb == "draw":
                 self.cards_drawn[words[0]] += 1
                 self.cards_won[words[0]] += seat == winner

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.table import Table
 
 from controller.commands.batches import MAX_GAMES, MAX_JOBS, all_cores, play_batches, progress
-from controller.commands.flags import BoxFile, DeckFile, MissionsFile, given
+from controller.commands.flags import BoxFile, DeckFile, GameOptions, MissionsFile, given, given_options
 from controller.games.quartier.report import page
 from controller.games.quartier.report.figures import Figures, figures_of, verdict
 from engine.bots import parse_level
@@ -91,6 +91,7 @@ def report(
     missions: MissionsFile = None,
     deck: DeckFile = None,
     box: BoxFile = None,
+    option: GameOptions = None,
     seed: Annotated[int, typer.Option(help="The same seed plays the same games.")] = 1,
     jobs: Annotated[
         int | None, typer.Option(min=1, max=MAX_JOBS, help="How many processes play. Default: one a core.")
@@ -99,7 +100,8 @@ def report(
 ) -> None:
     """Play thousands of games in a city, and write one page of pictures."""
     bots = parse_level(bots)
-    game = new_game("quartier", players, files=given(map=file, missions=missions, deck=deck, box=box))
+    files = given(map=file, missions=missions, deck=deck, box=box)
+    game = new_game("quartier", players, given_options(option), files)
     assert isinstance(game, Race)
     _check_destination(out)
 

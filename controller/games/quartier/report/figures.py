@@ -73,6 +73,7 @@ class Figures(Struct, frozen=True):
     finished: int
     bots: str
     seed: int
+    options: dict[str, str]
     corners: dict[Seat, Rate]
     uneven: list[Seat]
     """The seats that win more, or less, than luck can explain."""
@@ -100,6 +101,7 @@ def figures_of(game: Race, survey: Survey, bots: str, seed: int) -> Figures:
         finished=finished,
         bots=bots,
         seed=seed,
+        options=game.options,
         corners={seat: Rate.of(survey.wins[seat], finished) for seat in seats},
         uneven=[seat for seat, rate in strict.items() if not rate.low <= 1 / len(seats) <= rate.high],
         turn_order=[Rate.of(survey.wins_by_order[place], finished) for place in range(len(seats))],

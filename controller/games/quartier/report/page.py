@@ -43,6 +43,7 @@ def render(name: str, city: City, figures: Figures, warnings: Sequence[str]) -> 
         players=len(figures.corners),
         bots=escape(figures.bots),
         seed=figures.seed,
+        options=", ".join(f"{option}={value}" for option, value in figures.options.items()),
         verdict=escape(verdict(figures)),
         verdict_kind="warning" if figures.uneven else "good",
         warnings="".join(f'<p class="warning">{escape(warning)}</p>' for warning in warnings),
