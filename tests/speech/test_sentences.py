@@ -279,7 +279,7 @@ def test_a_failure_of_speech_never_stops_play(monkeypatch, caplog):
 def test_the_ziplines_menu_explains_itself_and_answers_a_block_left_standing():
     bench = race(zipline_held=["red"])
     Player(bench).choose("zipline")
-    assert re.search("Column B. A zipline lets .* Choose its column .* Or tap its two roofs", bench.listen())
+    assert re.search("Column D. A zipline lets .* Choose its column .* Or tap its two roofs", bench.listen())
     for roof in ("C2", "E2"):
         bench.world.drop(roof, Piece("block", "2"))
         assert f"Now take it off {roof} again." in bench.listen()
