@@ -22,6 +22,11 @@ REWIRINGS: Mapping[str, Callable[[int, int], tuple[int, int]]] = {
 class SimulatorError(ValueError):
     """Something that cannot be done to the simulated board. The message says why."""
 
+    def __init__(self, message: str, code: str = "", square: str = "") -> None:
+        """`code` and `square` let the simulator's page say it in its own language."""
+        super().__init__(message)
+        self.code, self.square = code, square
+
 
 def index_of(square: str) -> int:
     index = _INDEX.get(square.strip().upper())

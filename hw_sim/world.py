@@ -113,7 +113,9 @@ class World:
         index = index_of(square)
         with self._lock:
             if index not in self._stacks:
-                raise SimulatorError(f"There is no piece on {NAMES[index]} to lift.")
+                raise SimulatorError(
+                    f"There is no piece on {NAMES[index]} to lift.", "no_piece", NAMES[index]
+                )
             if self._blocks_cling and [piece.kind for piece in self.at(square)] == ["block", "pawn"]:
                 return self._lift_with_block(index, ms)
             return self._lift(index, ms)
@@ -289,13 +291,15 @@ class World:
 
     def _weaken(self, square: int, ms: int) -> None:
         if square not in self._stacks:
-            raise SimulatorError(f"There is no piece on {NAMES[square]}: choose a square that has one.")
+            message = f"There is no piece on {NAMES[square]}: choose a square that has one."
+            raise SimulatorError(message, "no_piece", NAMES[square])
         self._weak[square] = self._clock() + ms
         self._touch(square, 0)
 
     def _cling(self, square: str) -> None:
         if [piece.kind for piece in self.at(square)] != ["block", "pawn"]:
-            raise SimulatorError(f"No pawn stands on a block on {square}: choose a square where one does.")
+            message = f"No pawn stands on a block on {square}: choose a square where one does."
+            raise SimulatorError(message, "no_pawn_on_block", square)
         self._lift_with_block(index_of(square), _LIFT_MS)
 
     def _sweep(self, centre: int) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from controller.config import Config
-from controller.inputs import Health, Input, Request, StillOn
+from controller.inputs import Health, Input, Post, Request, StillOn
 from controller.model.seating import seat_of
 from controller.payloads import Message
 from controller.present.lighting import Output, paint
@@ -43,7 +43,7 @@ class Simulation(Protocol):
     @property
     def pin_factory(self) -> PinFactory: ...
 
-    def routes(self, cut_power: Callable[[], None]) -> "Iterable[AbstractRouteDef]": ...
+    def routes(self, cut_power: Callable[[], None], post: Post) -> "Iterable[AbstractRouteDef]": ...
 
     def lay_out(self, table: Table) -> None:
         """Puts a new process's pieces where the record has them."""
@@ -79,7 +79,7 @@ class Controller:
         self._inbox = Inbox()
         self._output = Output(config.lights)
         self._notifier = Notifier()
-        routes = simulation.routes(self.cut_power) if simulation else None
+        routes = simulation.routes(self.cut_power, self._inbox.post) if simulation else None
         self.network = Network(config, self._inbox, self._has_seat, simulator_routes=routes)
         self._running, self._powered = ExitStack(), ExitStack()
         self._troubles: dict[str, Health] = {}

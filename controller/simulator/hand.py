@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import hw_sim
-from controller.inputs import Carried
+from controller.inputs import Carried, Pick, Post
+from controller.present.scene import Scene
 from controller.simulator.rig import Rig
 from controller.table import Carry, Table
 from engine.squares import Square
@@ -28,12 +29,15 @@ class Hand:
         self._pending: tuple[Carry, int] | None = None
         self._has_carried = False
         self._confirmed_at = 0
+        self._scene: Scene | None = None
+        self._match: int | None = None
+        self._pointed_at: str | None = None
 
-    def routes(self, cut_power: Callable[[], None]) -> "Iterable[AbstractRouteDef]":
+    def routes(self, cut_power: Callable[[], None], post: Post) -> "Iterable[AbstractRouteDef]":
         """Yields the simulator page's routes, lazily, so that aiohttp loads after the first frame."""
         from controller.simulator.routes import routes
 
-        yield from routes(self._rig, cut_power)
+        yield from routes(self._rig, cut_power, post)
 
     def lay_out(self, table: Table) -> None:
         scene = table.scene()
@@ -49,7 +53,12 @@ class Hand:
             # The winning move, or a swap that no sensor can see.
             self._arrange(carry)
 
-    def act(self, table: Table, now: int) -> Carried | None:
+    def act(self, table: Table, now: int) -> Carried | Pick | None:
+        if (scene := table.scene()) is not self._scene:
+            self._rig.hints = self._rig.hints.following(scene, is_new_match=table.record.match != self._match)
+            self._scene, self._match = scene, table.record.match
+        if pick := self._point_at_answer(table):
+            return pick
         if not table.verdict.errands:
             self._pending, self._has_carried = None, False
         elif self._pending and self._rig.helper_enabled and now >= self._pending[1]:
@@ -59,6 +68,22 @@ class Hand:
             # It moves every piece in one instant, so no sensor sees it exchange two or turn one over.
             self._confirmed_at = now
             return Carried()
+        return None
+
+    def _point_at_answer(self, table: Table) -> Pick | None:
+        """Points the board's question at what the pieces show, such as the height on a block.
+
+        It does so before the table hears the next press, so however quick an OK is, it gives that answer.
+        """
+        prompt, world, word = table.prompt, self._rig.world, None
+        for proposal, answer in zip(table.verdict.answers, prompt.answers, strict=False):
+            if proposal.offer and (drop := proposal.offer.drop) and not proposal.amends:
+                piece = hw_sim.Piece(drop.kind, drop.label)
+                word = answer.word if any(piece in world.at(square) for square in answer.squares) else word
+        is_new, self._pointed_at = word != self._pointed_at, word
+        # Whoever has pressed Next since then has chosen otherwise.
+        if word and prompt.menu and word in prompt.menu.options and (is_new or prompt.menu.cursor is None):
+            return Pick((word,), only_points=True)
         return None
 
     def _arrange(self, carry: Carry) -> None:

@@ -11,6 +11,7 @@ from controller.config.devices import ButtonSettings, SensorSettings, StripSetti
 from controller.inputs import ButtonName, SensorKind
 from controller.runtime.devices.buttons import NAMES
 from controller.simulator.calibrated import calibrated
+from controller.simulator.hints import Hints
 from firmware_bridge.link import SIMULATED_PORTS
 from hw_sim import World
 from hw_sim.circuit import MatrixCircuit, PushButton, WiredFactory
@@ -35,6 +36,7 @@ class Rig:
         self._serial_device = f"simulated-{id(self):x}"
         self.helper_enabled = True
         """Whether the simulator's own hand carries the pieces for bots and phones."""
+        self.hints = Hints()
 
     def press(self, name: ButtonName, down: bool) -> None:
         self._buttons[name].press(down)

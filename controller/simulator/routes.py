@@ -1,7 +1,7 @@
 """The simulator page's link to the simulated table: the line `/sim/ws`.
 
-It sends the LEDs' frames, the pieces and the faults. It takes what a person could do at a real table, so
-nothing that arrives here reaches the game but through the sensors and the buttons.
+It sends the LEDs' frames, the pieces, the faults and the hints. It takes what a person could do at a real
+table, so nothing that arrives here reaches the game but through the sensors, the buttons and their menu.
 """
 
 import asyncio
@@ -13,7 +13,7 @@ from typing import Annotated
 import msgspec
 from aiohttp import web
 
-from controller.inputs import ButtonName
+from controller.inputs import ButtonName, Pick, Post
 from controller.runtime.web.lines import Line, Lines
 from controller.simulator.rig import Rig
 from hw_sim import FAULTS, Piece, SimulatorError
@@ -22,26 +22,30 @@ _MAX_MESSAGE_BYTES = 1024
 _FRAME_SECONDS = 1 / 30
 # A click can be over in a millisecond. A finger is slower, and the debounce counts on it.
 _SHORTEST_PRESS_SECONDS = 0.09
-_Gesture = dict[str, Annotated[str, msgspec.Meta(max_length=64)] | bool]
+_Word = Annotated[str, msgspec.Meta(max_length=64)]
+_Gesture = dict[str, _Word | bool | list[_Word]]
 
 
 class _Page:
     """One open simulator page, with the buttons that it presses and the pieces that it holds."""
 
-    def __init__(self, rig: Rig, cut_power: Callable[[], None], line: Line) -> None:
-        self._rig, self._world, self._cut_power, self._line = rig, rig.world, cut_power, line
+    def __init__(self, rig: Rig, cut_power: Callable[[], None], post: Post, line: Line) -> None:
+        self._rig, self._world, self._line = rig, rig.world, line
+        self._cut_power, self._post = cut_power, post
         self._held: list[Piece] = []
         self._pressed: set[ButtonName] = set()
         self._gestures = 0
 
     async def watch(self) -> None:
         """Sends the page each change. A slow page gets fewer frames, so nothing queues up for it."""
-        frame, seen = b"", None
+        frame, seen, hints = b"", None, None
         with suppress(ConnectionError):
             await self._send(board=self._board())
             while True:
                 if seen != (seen := (self._world.changes, self._rig.helper_enabled, self._gestures)):
                     await self._send(table=self._table())
+                if hints != (hints := self._rig.hints):
+                    await self._send(hints=hints)
                 if frame != (frame := self._rig.strip.frame):
                     await self._send(leds=frame)
                 await asyncio.sleep(_FRAME_SECONDS)
@@ -53,7 +57,7 @@ class _Page:
             except msgspec.DecodeError as error:
                 await self._send(error=f"That is no gesture ({error}): reload the page.")
             except SimulatorError as error:
-                await self._send(error=str(error))
+                await self._send(error=str(error), code=error.code, square=error.square)
             self._gestures += 1
 
     def leave(self) -> None:
@@ -72,11 +76,13 @@ class _Page:
                 (self._pressed.add if down else self._pressed.discard)(name)
                 self._rig.press(name, down)
                 await asyncio.sleep(_SHORTEST_PRESS_SECONDS)
+            case {"op": "pick", "path": list(path)}:
+                self._post(Pick(tuple(path)))
             case {"op": "lift", "square": str(square)}:
                 self._held.append(world.lift(square))
             case {"op": "drop", "square": str(square)}:
                 if any(piece.kind == "pawn" for piece in world.pieces().get(square, ())):
-                    raise SimulatorError(f"Nothing can stand on the pawn on {square}: choose a free square.")
+                    raise SimulatorError(f"Nothing can stand on the pawn on {square}.", "on_a_pawn", square)
                 world.drop(square, self._top_piece())
                 self._held.pop()
             case {"op": "take", "kind": "pawn" | "block" as kind, "label": str(label)}:
@@ -103,7 +109,7 @@ class _Page:
 
     def _top_piece(self) -> Piece:
         if not self._holding():
-            raise SimulatorError("You hold no piece: pick one up first.")
+            raise SimulatorError("You hold no piece: pick one up first.", "empty_hand")
         return self._held[-1]
 
     def _put_away(self) -> None:
@@ -127,11 +133,11 @@ class _Page:
         }
 
 
-def routes(rig: Rig, cut_power: Callable[[], None]) -> list[web.RouteDef]:
+def routes(rig: Rig, cut_power: Callable[[], None], post: Post) -> list[web.RouteDef]:
     """Returns the simulator's routes, to which the web server admits only its own page on loopback."""
 
     async def visit(line: Line) -> None:
-        page = _Page(rig, cut_power, line)
+        page = _Page(rig, cut_power, post, line)
         watching = asyncio.create_task(page.watch())
         try:
             with suppress(ConnectionError):

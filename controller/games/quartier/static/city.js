@@ -90,7 +90,8 @@ function targets(scene) {
   if (draft.zipline) return [veil([]), offered.map((action) => zipline(action.split(" ").slice(1), "site"))];
   const placing = offered[0]?.startsWith("block");
   const squares = placing ? offered.map((action) => squaresOf(action, scene)[0]) : [...state.moves, ...state.ladder_moves];
-  if (!squares.length || state.ready === false) return null;
+  // At a door that has stayed shut, every lit square would lead away from it.
+  if (!squares.length || state.ready === false || (state.door_shut && !draft.square)) return null;
   return [offered.length > 0 && veil(squares), squares.map((square) => target(square, state.ladder_moves.includes(square)))];
 }
 

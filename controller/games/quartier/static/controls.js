@@ -4,7 +4,7 @@ import { button, choice, confirmButton, el, has, icon, seatTag, stepRow, svg, t,
 import { blockHeight, blockHeights, candidates, choose, tap, withVerb } from "./choices.js";
 import { advice, coachRemark } from "./coach.js";
 import { drawChoices } from "./cards.js";
-import { taskOf, taskValues } from "./wording.js";
+import { nextDoor, taskOf, taskValues } from "./wording.js";
 
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 
@@ -23,13 +23,14 @@ export const bannerExtra = ({ state }) => state.phase === "move" && dieFace(stat
 
 export function myTurn(scene) {
   if (scene.state.phase === "setup" && blockHeights(scene).length === 1) return t("mine.last_height");
-  const key = `mine.${taskOf(scene.state)}`;
+  const task = taskOf(scene.state, scene.setup.data);
+  const key = `mine.${task === "roll" && scene.state.players[scene.seat].found ? "roll_with_key" : task}`;
   return has(key) ? t(key, taskValues(scene)) : "";
 }
 
 export function remark(scene) {
   const { draft, view, state, seat } = scene;
-  if (scene.secretsShown && view?.key) return t(state.players[seat].found ? "key_held" : "key_is", { square: view.key });
+  if (scene.secretsShown && view?.key) return t(state.players[seat].found ? "key_held" : "key_is", { square: view.key, needs: nextDoor(state, seat) });
   if (draft.zipline && !(draft.coach && draft.action)) return t("mine.zipline");
   if (draft.square && !draft.action) return whySentence(scene, draft.square);
   return coachRemark(scene) ?? (draft.square && whySentence(scene, draft.square));
@@ -79,7 +80,7 @@ const onCity = (change) => (action) => {
 };
 
 function mainRow(scene) {
-  const { actions, draft } = scene;
+  const { actions, draft, state } = scene;
   const faces = withVerb(actions, "die");
   if (faces.length) {
     const face = (action) =>
@@ -89,6 +90,7 @@ function mainRow(scene) {
   const ranked = advice(scene).map(({ action }) => action);
   const offered = ranked.length && !draft.zipline ? ranked : candidates(scene);
   const waiting = !actions.length ? "wait" : candidates(scene).length ? "square" : "other";
-  const confirm = confirmButton(scene, t(`pick.${waiting}`), draft.action ?? (draft.zipline ? null : "roll"));
+  const usual = state.door_shut && !draft.square ? "stay" : "roll";
+  const confirm = confirmButton(scene, t(`pick.${waiting}`), draft.action ?? (draft.zipline ? null : usual));
   return stepRow(offered, offered.indexOf(draft.action), onCity((action) => choose(scene, action)), confirm);
 }

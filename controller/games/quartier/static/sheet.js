@@ -1,6 +1,7 @@
 // What the simulator shows of a race: the printed city, through which the LEDs shine, and the notes beside it.
 
 import { SHAPES, SQUARES, baffle, positionOf, rounded, svg, t } from "./lumiboard.js";
+import { nextDoor } from "./wording.js";
 
 const STARTS = { red: "A1", green: "P1", blue: "P16", yellow: "A16" };
 
@@ -69,8 +70,14 @@ function zipline(ends) {
 
 /** @type {GamePage["summary"]} */
 export function summary({ state }, seat) {
-  const { ladders, cards, found } = state.players[seat];
-  const parts = [t("sim.goods.ladders", { n: ladders }), cards && t("sim.goods.cards", { n: cards }), found && t("sim.goods.key")];
+  const { ladders, cards, found, zipline, blocks } = state.players[seat];
+  const parts = [
+    t("sim.goods.ladders", { n: ladders }),
+    blocks.length > 0 && state.phase === "setup" && t("sim.goods.blocks", { n: blocks.length }),
+    cards && t("sim.goods.cards", { n: cards }),
+    found && t("sim.goods.key"),
+    zipline === "held" && t("sim.goods.zipline"),
+  ];
   return parts.filter(Boolean).join(" · ");
 }
 
@@ -78,10 +85,18 @@ export function summary({ state }, seat) {
  * What a newcomer cannot guess from the lights.
  * @type {GamePage["tip"]}
  */
-export function tip({ state, setup, prompt }) {
-  if (prompt.code !== "decide" || state.stage !== "playing") return null;
-  if (state.ladder_moves.length) return t("sim.tip.ladder");
-  if (state.phase !== "roll") return null;
-  if (state.players[state.turn].found) return t("sim.tip.door");
-  return state.seats[state.turn].holder === "phone" || !setup.has_buttons ? null : t("sim.tip.peek");
+export function tip({ state, setup, prompt, hints }) {
+  if (prompt.code !== "decide" || state.stage !== "playing" || state.door_shut) return null;
+  const { found, zipline, cards, blocks } = state.players[state.turn];
+  const hasButtons = state.seats[state.turn].holder !== "phone" && setup.has_buttons;
+  const isRolling = state.phase === "roll";
+  return [
+    hasButtons && !found && !hints?.looked.includes(state.turn) && t("sim.tip.peek"),
+    state.phase === "setup" && t("sim.tip.blocks", { heights: blocks }),
+    state.ladder_moves.length > 0 && t("sim.tip.ladder"),
+    isRolling && !found && hints?.looked.includes(state.turn) && t("sim.tip.key"),
+    isRolling && found && t("sim.tip.door", { needs: nextDoor(state, state.turn) }),
+    isRolling && hasButtons && zipline === "held" && t("sim.tip.zipline"),
+    isRolling && hasButtons && cards > 0 && t("sim.tip.cards"),
+  ].filter(Boolean);
 }

@@ -1,6 +1,6 @@
 // Quartier Central in words.
 
-import { SEATS, has, seatName, t } from "./lumiboard.js";
+import { SEATS, has, positionOf, seatName, t } from "./lumiboard.js";
 import { cardEffect, cardName, cardOf } from "./cards.js";
 
 export function actionWords([verb, first, second], link) {
@@ -16,20 +16,27 @@ export function actionWords([verb, first, second], link) {
 }
 
 /** The key of the phrases for what the seat to decide is doing. */
-export function taskOf({ phase, moves, ladder_moves: ladderMoves, tailwind }) {
+export function taskOf({ phase, moves, ladder_moves: ladderMoves, tailwind, door_shut: isDoorShut }, { map }) {
   if (phase !== "move") return phase;
+  if (isDoorShut) return "door_shut";
+  if (moves.map(positionOf).some(({ x, y }) => map[y][x] === "C")) return "door_open";
   if (!moves.length) return ladderMoves.length ? "ladder_only" : "stuck";
   return tailwind ? "card_move" : "move";
 }
 
+/** The least die that will open the door to a seat on its next roll. */
+export const nextDoor = ({ players, turn, door_eases: eases, door_shut: isShut }, seat) => players[seat].door - Number(eases && isShut && seat === turn);
+
 export const taskValues = (link) => ({
+  die: link.state.roll,
+  needs: link.state.turn && nextDoor(link.state, link.state.turn),
   points: link.state.points,
   card: link.state.aiming ? cardName(cardOf(link.state.aiming, link)) : "",
 });
 
 export function decisionSentence(who, link) {
-  const key = `decide.${taskOf(link.state)}`;
-  return t(has(key) ? key : "decide.other", { who, ...taskValues(link) });
+  const task = taskOf(link.state, link.setup.data);
+  return t([`waiting.${task}`, `decide.${task}`].find(has) ?? "decide.other", { who, ...taskValues(link) });
 }
 
 export function menuWord(word, path, link) {

@@ -55,6 +55,8 @@ interface Link {
   online: boolean;
   /** The action to put into words was played earlier, and only the plain fields of `state` are of that time. */
   isPast?: boolean;
+  /** In the simulator, what controller/simulator/hints.py describes. */
+  hints?: Values;
 }
 
 /** All that a screen is drawn from: the topics, and what this page remembers. */
@@ -118,7 +120,7 @@ interface GamePage {
   outcome(scene: Scene): Content;
   rules(scene: Scene): Content;
   poster(game: string): Content;
-  tip(link: Link): string | null;
+  tip(link: Link): string | string[] | null;
   describeSquare(link: Link, square: string): string[];
   pieceShape(label: string): { outline: string; badgeTop: number } | null;
   actionWords(words: string[], link: Link): string;

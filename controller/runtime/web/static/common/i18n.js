@@ -120,11 +120,17 @@ export const plainWords = (code) => code.replace(/_/g, " ");
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** A button that goes on to the next language. */
-export function languageSwitch() {
+/**
+ * A button that goes on to the next language.
+ * @param {(code: string) => void} [onChoice]
+ */
+export function languageSwitch(onChoice) {
   const codes = Object.keys(catalogue.languages);
   const next = codes[(codes.indexOf(language()) + 1) % codes.length];
-  const onclick = () => chooseLanguage(store("language", next));
+  const onclick = () => {
+    chooseLanguage(store("language", next));
+    onChoice?.(next);
+  };
   return el("button.language", { type: "button", lang: next, onclick }, catalogue.languages[next]);
 }
 

@@ -27,6 +27,13 @@ export function errorSentence({ code, reason, message }) {
   return has(key) ? t(key) : message;
 }
 
+/** Why the board has not taken a press or a piece, in the voice's words. */
+export function refusalSentence({ code, args }, link, hasPieces = true) {
+  if (code.startsWith("reason.")) return reasonSentence({ code: code.slice("reason.".length), args }, link);
+  const keys = [`speech.no_pieces.${code}`, `speech.${code}`, code.replace(/^refused/, "error")].slice(hasPieces ? 1 : 0);
+  return phrasesOf(link.state.game).first(keys, t("speech.refused.nothing"), { who: args.seat && seatName(args.seat, link.state) });
+}
+
 /** A name is only what the phone says of itself, so the sentence never takes it for that person. */
 export const askerWords = ({ name }) => (name ? t("claim.named", { name }) : t("prompt.someone"));
 
@@ -89,7 +96,7 @@ export function fixSentence({ kind, label, source, target }, link) {
   return to ? t("fix.put", { piece, to }) : t("fix.take", { piece, from });
 }
 
-function pieceWords(kind, label, link) {
+export function pieceWords(kind, label, link) {
   if (!kind) return t("piece.stray");
   const values = { label, colour: SEATS.includes(label) ? t(`colour.${label}`) : label };
   const isColourless = kind === "pawn" && !SEATS.includes(label);

@@ -3,7 +3,7 @@
 import { el } from "./dom.js";
 import { t } from "./i18n.js";
 import { redraw } from "./redraw.js";
-import { Switch } from "./storage.js";
+import { Switch, recall } from "./storage.js";
 
 const KEPT_SENTENCES = 40;
 const MOST_UNSPOKEN = 3;
@@ -49,6 +49,11 @@ class Voice extends Switch {
     super.turn(on);
     this._hush();
     if (on && this.said.length) this._speak(this.said[this.said.length - 1]);
+  }
+
+  /** Turns itself on, unless this browser's user has turned it off. Call it from a click, which allows sound. */
+  turnOnUnlessRefused() {
+    if (recall("speak") !== "off") super.turn(true);
   }
 
   /**

@@ -10,7 +10,7 @@ import { board } from "./board.js";
 import * as dock from "./controls.js";
 import * as wording from "./wording.js";
 
-const TABLE_FIELDS = new Set("seq stage game match options seats real_die coach ready turn round winners guided shelved tabletop".split(" "));
+const TABLE_FIELDS = new Set("seq stage game match options seats real_die coach ready turn round winners guided shelved tabletop bot_pieces".split(" "));
 const SEAT_FIELDS = new Set("seq seat seats actions offers seat_claim former_seats take_back".split(" "));
 const LONGEST_FACT = 60;
 

@@ -40,6 +40,26 @@ export function segments(label, options, chosen, choose, selector = ".segments")
 /** `segments` beside their label. */
 export const field = (label, options, chosen, choose) => el("div.field", el("span.label", label), segments(label, options, chosen, choose));
 
+/** One of `settings`. `choose` gets the word that was tapped. */
+export const settingField = ({ label, words, chosen, note }, choose) =>
+  el("div.setting", field(label, words, chosen, choose), note && el("small.muted", note));
+
+/** The players of a finished match from first to last, each with their wins this evening. */
+export function finishingOrder({ seats, winners, tabletop }) {
+  const { order, scores } = tabletop;
+  const merit = (seat) => (winners.includes(seat) ? Number.MAX_SAFE_INTEGER : order.length ? -order.indexOf(seat) : scores?.[seat] ?? 0);
+  const ranked = Object.keys(seats).sort((one, other) => merit(other) - merit(one));
+  const row = (seat) =>
+    el(
+      "li",
+      { "data-seat": seat },
+      el("strong", t(`result.place.${ranked.findIndex((each) => merit(each) === merit(seat)) + 1}`)),
+      seatTag(seat, { seats, winners }),
+      el("small.muted", t("result.wins", { n: seats[seat].wins })),
+    );
+  return el("ol.finishers", { "aria-label": t("result.order") }, ranked.map(row));
+}
+
 /** A row for each player, with `holdings(player, seat)` after the name. */
 export function playerList(selector, state, holdings) {
   const row = (seat) =>

@@ -14,17 +14,20 @@ addEventListener("keydown", (event) => onKey(event, true));
 addEventListener("keyup", (event) => onKey(event, false));
 addEventListener("blur", () => [...pressed].forEach((name) => press(name, false)));
 
-export const buttons = ({ setup }) => setup?.has_buttons && Object.entries(BUTTONS).map(pushButton);
+export const buttons = ({ setup }, wanted) => setup?.has_buttons && Object.entries(BUTTONS).map(([name, word]) => pushButton(name, word, name === wanted));
 
-function pushButton([name, word]) {
+/** A short press. */
+export const tap = (name) => [true, false].forEach((down) => press(name, down));
+
+function pushButton(name, word, isWanted) {
   const props = {
     type: "button",
-    class: pressed.has(name) && "down",
+    class: [pressed.has(name) && "down", isWanted && "invites"],
     "data-button": name,
     "aria-keyshortcuts": word[0],
     onpointerdown: (event) => onPointer(event, name),
     onlostpointercapture: () => press(name, false),
-    onclick: (event) => event.detail === 0 && [true, false].forEach((down) => press(name, down)),
+    onclick: (event) => event.detail === 0 && tap(name),
     oncontextmenu: (event) => event.preventDefault(),
   };
   return el("div.push", el("button", props, word), el("small.muted", el("kbd", word[0]), t(`sim.hold.${name}`)));

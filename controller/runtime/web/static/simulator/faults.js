@@ -1,7 +1,7 @@
 // Buttons that break the simulated board. The simulator says which faults its sensors can have.
 
 import { el } from "../common/dom.js";
-import { has, t } from "../common/i18n.js";
+import { has, language, t } from "../common/i18n.js";
 import { redraw } from "../common/redraw.js";
 import { hasPieces, rig, send } from "./rig.js";
 
@@ -56,7 +56,7 @@ function faultButton({ name, text, choices, summary, toggles }) {
   const key = ["sim.fault", name, ...choices].join(".");
   const props = {
     type: "button",
-    title: summary,
+    title: language() === "en" && summary,
     "data-fault": [name, ...choices].join(" "),
     "aria-pressed": toggles ? on : needsSquare ? armed === text : null,
     onclick: () => (needsSquare ? arm(armed === text ? null : text) : send("fault", { fault })),

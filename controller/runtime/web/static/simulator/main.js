@@ -8,15 +8,18 @@ import { t } from "../common/i18n.js";
 import { redraw, startDrawing } from "../common/redraw.js";
 import { silenceNote, transcript } from "../common/voice.js";
 import { DEFAULT_PAGE } from "../default/page.js";
+import { advice, wantedButton, wantedPieces } from "./advice.js";
 import { buttons } from "./buttons.js";
 import { faultDrawer, faultsOn, isArmed } from "./faults.js";
 import { isHolding, watchFingers } from "./fingers.js";
+import { offers, settingsDrawer } from "./offers.js";
 import * as panels from "./panels.js";
-import { figure, pieceName, piecesOnBoard } from "./pieces.js";
+import { figure, lightLabel, lightPieces, pieceName, piecesOnBoard } from "./pieces.js";
 import { connect, hasPieces, rig } from "./rig.js";
 
 const link = new Connection();
-let drawer = "log";
+/** The drawer that was opened or shut by hand, and during which stage of the table. */
+let chosenDrawer = { name: "", stage: "" };
 
 function render() {
   const { state, setup } = link;
@@ -26,41 +29,59 @@ function render() {
     if (setup.game !== state.game || isLoading(state.game)) return;
     renderBoard(state.game);
   }
+  const { toPlace, toMove } = wantedPieces(link);
+  Object.assign(document.body.dataset, { stage: state?.stage ?? "", open: openDrawer() });
+  document.body.classList.toggle("browsing", state?.stage === "lobby" && openDrawer() !== "");
   document.body.classList.toggle("holding", isHolding());
   document.body.classList.toggle("aiming", isArmed());
-  patch(byId("pieces"), piecesOnBoard(table, state));
+  patch(byId("pieces"), piecesOnBoard(table, state, toMove));
   patch(byId("held"), table.held.map((piece) => figure(piece, state?.game)));
   patch(byId("heading"), panels.heading(link));
+  patch(byId("offers"), state && setup && link.prompt && offers(link));
   patch(byId("seats"), panels.seats(link));
-  patch(byId("prompt"), panels.sentence(link, isArmed() ? t("sim.faults.aim") : rig.refusal.value));
-  patch(byId("buttons"), buttons(link));
-  patch(byId("box"), panels.box(link));
+  patch(byId("prompt"), advice(link));
+  // Only during a match can it scroll, which a keyboard must be able to do.
+  byId("prompt").tabIndex = state?.stage === "playing" ? 0 : -1;
+  patch(byId("buttons"), buttons(link, wantedButton(link)));
+  patch(byId("box"), panels.box(link, toPlace));
   patch(byId("drawers"), drawers());
 }
 
 function renderBoard(game) {
   useStylesOf(game);
   patch(byId("print"), (hasPieces() && gamePage(game).sheet(link)) || svg("path.baffle", { d: baffle(0.4, 1.3) }));
+  const light = hasPieces() ? lightPieces(link) : [];
+  patch(byId("light"), light.map(lightLabel));
   byId("squares").setAttribute("aria-label", t("sim.board"));
-  patch(byId("squares"), SQUARES.map((square) => squareButton(square, game)));
+  patch(byId("squares"), SQUARES.map((square) => squareButton(square, game, light)));
 }
 
-function squareButton(square, game) {
+function squareButton(square, game, light) {
   const [pile, faults] = [rig.table.pieces[square] ?? [], faultsOn(square)];
-  const things = [square, gamePage(game).describeSquare(link, square), pile.map((piece) => pieceName(piece, game)), faults];
+  const drawn = light.filter(({ spot }) => spot === square).map(({ kind, label }) => t("sim.piece.of_light", { piece: pieceName([kind, label], game) }));
+  const things = [square, gamePage(game).describeSquare(link, square), drawn, pile.map((piece) => pieceName(piece, game)), faults];
   const classes = [pile.length > 0 && "occupied", faults.length > 0 && "broken"];
   return el("button", { type: "button", "data-square": square, title: things.flat().join(", "), tabindex: square === "A1" ? 0 : -1, class: classes });
 }
 
+/** The log is open during a match, unless the guide's lessons need its room. */
+function openDrawer() {
+  const { stage, guided } = link.state ?? {};
+  if (chosenDrawer.stage === stage) return chosenDrawer.name;
+  return stage === "over" || (stage === "playing" && !guided) ? "log" : "";
+}
+
 function drawers() {
-  const voice = () => [silenceNote(), transcript()];
-  const contents = { log: () => panels.log(link), voice, phones: panels.phones, faults: faultDrawer };
+  const { state, setup, prompt } = link;
+  const first = state?.stage === "lobby" && setup && prompt ? { settings: () => settingsDrawer(link) } : { log: () => panels.log(link) };
+  const contents = { ...first, voice: () => [silenceNote(), transcript()], phones: () => [panels.phones(), panels.helperSwitch()], faults: faultDrawer };
+  const open = openDrawer();
   const tab = (name) => {
-    const onclick = () => ((drawer = name), redraw());
-    return el("button", { type: "button", "data-drawer": name, "aria-pressed": name === drawer, onclick }, t(`sim.${name}`));
+    const onclick = () => ((chosenDrawer = { name: name === open ? "" : name, stage: state?.stage }), redraw());
+    return el("button", { type: "button", "data-drawer": name, "aria-expanded": name === open, onclick }, t(`sim.${name}`));
   };
-  const props = { key: drawer, tabindex: 0, role: "region", "aria-label": t(`sim.${drawer}`) };
-  return [el("div.tabs", Object.keys(contents).map(tab)), el("div.drawer", props, contents[drawer]())];
+  const drawer = open in contents && el("div.drawer", { key: open, tabindex: 0, role: "region", "aria-label": t(`sim.${open}`) }, contents[open]());
+  return [el("div.tabs", Object.keys(contents).map(tab)), drawer];
 }
 
 const ruler = (side, names) => el("div", { class: side }, names.map((name) => el("span", name)));

@@ -5,6 +5,7 @@ import { gamePage } from "../common/games.js";
 import { phrasesOf, t } from "../common/i18n.js";
 import { SHAPES } from "../common/seats.js";
 import { positionOf } from "../common/grid.js";
+import { isAmong } from "./rig.js";
 
 const PAWN = "M20 3a7 7 0 0 1 4.4 12.4c.6 6 3 10 7.1 14.6v3c0 2-5 3.6-11.5 3.6S8.5 35 8.5 33v-3c4.1-4.6 6.5-8.6 7.1-14.6A7 7 0 0 1 20 3z";
 
@@ -39,7 +40,7 @@ export function figure([kind, label], game) {
 }
 
 /** Follows each piece from square to square, so that one which the simulator carries is seen to travel. */
-export function piecesOnBoard({ pieces, carried }, state) {
+export function piecesOnBoard({ pieces, carried }, state, movable) {
   const standing = Object.entries(pieces).flatMap(([square, pile]) =>
     pile.map((piece, level) => ({ piece, square, level })),
   );
@@ -55,10 +56,21 @@ export function piecesOnBoard({ pieces, carried }, state) {
   }
   tokens = fresh.filter(({ square }) => square);
   for (const token of tokens) token.key = token.key ?? ++lastKey;
-  return tokens.sort((one, other) => one.key - other.key).map((token) => place(token, state));
+  return tokens.sort((one, other) => one.key - other.key).map((token) => place(token, state, isAmong(token.piece, movable)));
 }
 
-function place({ key, piece: [kind, label], square, level = 0, lifted }, state) {
+/** The pieces of light that have a square to themselves. */
+export const lightPieces = ({ state, setup }) => (state?.tabletop?.light ?? []).filter(({ spot }) => !(spot in setup.spots));
+
+/** Writes on a piece of light what its LED cannot: a block's height, or a pawn's shape. */
+export function lightLabel({ kind, label, spot }) {
+  const { x, y } = positionOf(spot);
+  const mark = kind === "block" ? [svg("rect", { x: 4, y: 4, width: 32, height: 32, rx: 5 }), svg("text", { x: 20, y: 27.5 }, label)] : SHAPES[label] && svg("path", { d: SHAPES[label], transform: "translate(9.200 9.200) scale(.9)" });
+  const props = { key: `${kind} ${label} ${spot}`, "data-light": `${kind} ${label}`, "data-on": spot, viewBox: "0 0 40 40", style: { "--x": x, "--y": y } };
+  return svg("svg.of-light", props, mark);
+}
+
+function place({ key, piece: [kind, label], square, level = 0, lifted }, state, isMovable) {
   const { x, y } = positionOf(square);
   // No sensor reads a height, so a block is as high as the players have told the board.
   const told = kind === "block" && state?.tabletop?.pieces.find((piece) => piece.kind === kind && piece.spot === square);
@@ -67,7 +79,7 @@ function place({ key, piece: [kind, label], square, level = 0, lifted }, state) 
     "div.piece",
     {
       key,
-      class: lifted && "lifted",
+      class: [lifted && "lifted", isMovable && "invites"],
       "data-piece": `${kind} ${shown}`,
       "data-on": lifted ? null : square,
       style: { "--x": x, "--y": y, "--level": level },

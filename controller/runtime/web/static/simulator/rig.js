@@ -14,6 +14,9 @@ export const rig = {
   board: null,
   /** Where the pieces are, as of the number of `gestures` that the simulator has dealt with. */
   table: { pieces: {}, held: [], carried: [], faults: /** @type {string[]} */ ([]), helper: true, gestures: 0 },
+  /** What controller/simulator/hints.py describes. */
+  hints: { language: "en", is_asleep: false, is_peek_open: false, looked: [], to_place: [], to_move: [], light_to_move: [] },
+  /** The `code` and the `square` of a gesture that could not be made. */
   refusal: new Fleeting(REFUSAL_MS),
 };
 
@@ -33,6 +36,15 @@ export async function send(op, fields = {}) {
   await new Promise((resolve) => waiting.push(resolve));
 }
 
+/**
+ * Chooses an entry of the buttons' menu.
+ * @param {string[]} path
+ */
+export const pick = (path) => send("pick", { path });
+
+/** Whether a piece is in one of the hints' lists. */
+export const isAmong = (piece, pieces) => pieces.some((other) => `${other}` === `${piece}`);
+
 export const connect = () => line.open();
 
 function goDark() {
@@ -41,10 +53,12 @@ function goDark() {
   paintSoon();
 }
 
-function receive({ board, table, leds, error }) {
+function receive({ board, table, hints, leds, error, code, square }) {
   if (leds) frame = Uint8Array.from(atob(leds), (byte) => byte.charCodeAt(0));
-  if (error) rig.refusal.set(error);
+  if (error) rig.refusal.set({ code, square });
   if (board) rig.board = board;
+  if (hints) rig.hints = hints;
+  if (hints) redraw();
   if (table) showTable(table, table.gestures - rig.table.gestures);
   paintSoon();
 }

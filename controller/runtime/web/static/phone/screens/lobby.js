@@ -2,11 +2,12 @@
 
 import { el } from "../../common/dom.js";
 import { language, t } from "../../common/i18n.js";
-import { nameTag, seatName } from "../../common/seats.js";
-import { gameBlurb, gameName, levelName, menuWord } from "../../common/sentences.js";
+import { nameTag } from "../../common/seats.js";
+import { gameBlurb, gameName, levelName } from "../../common/sentences.js";
+import { awaitedNames, needsPhones, settings, starts } from "../../common/starts.js";
 import { gamePage } from "../../common/games.js";
 import { icon } from "../icons.js";
-import { button, field, section, segments } from "../widgets.js";
+import { button, field, section, segments, settingField } from "../widgets.js";
 import { matchSummary } from "./history.js";
 import { lastMatchNote, resumableRow } from "./resuming.js";
 import { firstSeatHeldBy, nameForm, seatList, seatNamed, sitButton, toBotButton, wayBack } from "./seats.js";
@@ -19,7 +20,7 @@ export function lobbyScreen(scene) {
   const configure = (change) => scene.seats.length > 0 && ((value) => scene.ask("configure", change(value)));
   const counts = setup.games[state.game].players.map((count) => [count, String(count)]);
   const players = Object.keys(state.seats).length;
-  const options = [...gameOptions(scene, configure), ...tableOptions(scene, configure)].filter(Boolean);
+  const options = settings(scene).map((setting) => settingField(setting, configure(setting.fieldsOf)));
   return [
     faults(scene),
     lastMatchNote(scene),
@@ -39,8 +40,6 @@ export function lobbyScreen(scene) {
 
 export const needsPhonesNote = ({ state, setup }) =>
   setup.games[state.game].needs_phones && el("p.note", icon("phone"), t("lobby.needs_phones"));
-
-const needsPhones = ({ state, setup }) => setup.games[state.game].needs_phones || !setup.has_buttons;
 
 const poster = (game) => [
   game,
@@ -67,26 +66,6 @@ function seatControl(scene, seat, info) {
   );
 }
 
-function gameOptions(scene, configure) {
-  return Object.entries(scene.setup.games[scene.state.game].options).map(([option, values]) => {
-    const options = values.map((value) => [value, menuWord(value, [option], scene)]);
-    const choose = configure((value) => ({ options: { [option]: value } }));
-    // A table that an earlier version stored may lack a newer option.
-    return field(menuWord(option, [], scene), options, scene.state.options[option] ?? values[0], choose);
-  });
-}
-
-function tableOptions({ state, setup }, configure) {
-  const toggle = (setting, name, words) => {
-    const options = words.map((word, isOn) => [Boolean(isOn), t(`menu.${name}.${word}`)]);
-    return field(t(`menu.${name}`), options, state[setting], configure((value) => ({ [setting]: value })));
-  };
-  return [
-    setup.games[state.game].uses_die && toggle("real_die", "die", ["board", "real"]),
-    setup.games[state.game].has_coach && toggle("coach", "coach", ["off", "on"]),
-  ];
-}
-
 export function lobbyDock(scene) {
   const { state, setup } = scene;
   if (!scene.seats.length) {
@@ -97,12 +76,13 @@ export function lobbyDock(scene) {
     if (!seat) return [el("p.hint", t("lobby.full")), wayBack(scene)];
     return [el("p.hint", t("lobby.join_hint")), nameForm(scene, seat, t("seats.join_as", { colour: t(`seat.${seat}`) }))];
   }
-  const phoneless = Object.keys(state.seats).filter((seat) => ["open", "buttons"].includes(state.seats[seat].holder));
-  const awaited = needsPhones(scene) ? phoneless.map((seat) => seatName(seat, state)) : [];
+  const awaited = awaitedNames(scene);
   const start = (fields) => scene.steady && (setup.has_buttons || !awaited.length) && (() => scene.ask("start", fields));
+  const shortcuts = starts(scene).slice(0, -1);
+  const shortcut = ({ word, icon: picture, fields, title }) => button(`.grow.${word}`, start(fields), { key: word }, icon(picture), title);
   return [
     awaited.length > 0 && el("p.hint", t("lobby.awaited", { who: awaited })),
-    setup.games[state.game].has_guide && button(".guide", start({ guided: true }), { key: "guide" }, t("voice.guide")),
+    shortcuts.length > 0 && el("div.row.shortcuts", { key: "shortcuts" }, shortcuts.map(shortcut)),
     button(".primary.confirm", start({}), { key: "start" }, t("lobby.start")),
   ];
 }

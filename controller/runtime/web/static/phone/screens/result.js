@@ -5,8 +5,9 @@ import { t } from "../../common/i18n.js";
 import { seatSymbol } from "../../common/seats.js";
 import { gameName, holdersWords, resultSentence } from "../../common/sentences.js";
 import { gamePage } from "../../common/games.js";
+import { rematches } from "../../common/starts.js";
 import { icon } from "../icons.js";
-import { button, dataTable, section } from "../widgets.js";
+import { button, dataTable, finishingOrder, section } from "../widgets.js";
 
 export function resultScreen(scene) {
   const { state } = scene;
@@ -15,6 +16,7 @@ export function resultScreen(scene) {
   const losers = Object.keys(state.seats).filter((seat) => !state.winners.includes(seat));
   return [
     laurels(scene),
+    finishingOrder(state),
     gamePage(state.game).outcome(scene),
     handovers(losers, state, "p.small-print"),
     el("a.button", { href: `#history/${state.match}` }, icon("history"), t("result.step_through")),
@@ -46,13 +48,12 @@ function handovers(seats, state, selector) {
 
 export function resultDock(scene) {
   if (!scene.seats.length) return el("p.hint", t(scene.setup.has_buttons ? "result.wait" : "result.wait_for_phone"));
-  const ask = (op) => scene.steady && (() => scene.ask(op));
-  return el(
-    "div.row",
-    { key: "result" },
-    button(".grow", ask("lobby"), t("result.lobby")),
-    button(".primary.grow", ask("rematch"), t("menu.rematch")),
-  );
+  const ask = (op, fields) => scene.steady && (() => scene.ask(op, fields));
+  const [plain, ...others] = rematches(scene);
+  return [
+    others.map(({ word, fields, title }) => button("", ask("rematch", fields), { key: word }, title)),
+    el("div.row", { key: "result" }, button(".grow", ask("lobby"), t("result.lobby")), button(".primary.grow", ask("rematch"), plain.title)),
+  ];
 }
 
 /** What the history and the standings change with: a match that ends or goes on, and a new name on its result. */

@@ -1,0 +1,40 @@
+"""What the simulator's page tells a player that no topic says. None of it is secret."""
+
+from typing import Self
+
+from msgspec import Struct
+
+from controller.present.scene import Scene
+
+
+class Hints(Struct, frozen=True):
+    """What someone who sits at a real board sees for themselves."""
+
+    language: str = "en"
+    """That of the lights and the voice."""
+    is_asleep: bool = False
+    is_peek_open: bool = False
+    """The warning is over, and the lights show the secrets."""
+    looked: frozenset[str] = frozenset()
+    """The seats that have peeked in this match."""
+    to_place: frozenset[tuple[str, str]] = frozenset()
+    """The kind and the label of each piece that may now be played from the box."""
+    to_move: frozenset[tuple[str, str]] = frozenset()
+    """The same for the pieces on the board."""
+    light_to_move: frozenset[tuple[str, str]] = frozenset()
+    """The same for those of light, which no hand can lift."""
+
+    def following(self, scene: Scene, *, is_new_match: bool) -> Self:
+        """Returns the hints for a later scene."""
+        peeker = {scene.prompt.seat} if scene.prompt.seat and scene.peek is not None else set()
+        lifted = {offer.lift for offer in scene.offers if offer.lift}
+        by_hand = scene.hand_offers
+        return type(self)(
+            language=scene.language,
+            is_asleep=scene.rest == "asleep",
+            is_peek_open=bool(peeker),
+            looked=frozenset(peeker if is_new_match else self.looked | peeker),
+            to_place=frozenset(offer.drop[:2] for offer in by_hand if offer.drop and not offer.lift),
+            to_move=frozenset(offer.lift[:2] for offer in by_hand if offer.lift),
+            light_to_move=frozenset(piece[:2] for piece in lifted & scene.light_pieces),
+        )
