@@ -59,7 +59,7 @@ def test_a_wrong_move_is_put_into_words_and_every_fault_is_a_click_away(tmp_path
 
         hands.put("block", "2", "B2")
         expect(page.locator("#prompt")).to_contain_text("How high is the block on B2?")
-        expect(page.locator("#prompt .hint")).to_contain_text(re.compile("OK: (Red|Blue): block 6 on B2"))
+        expect(page.locator("#prompt .hint")).to_contain_text(re.compile("OK: (Red|Blue): block 2 on B2"))
         hands.square("B2").drag_to(page.locator("#box"))
         expect(page.locator('#prompt [data-code="decide"]')).to_be_visible()
 

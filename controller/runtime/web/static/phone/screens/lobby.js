@@ -79,7 +79,7 @@ export function lobbyDock(scene) {
   const awaited = awaitedNames(scene);
   const start = (fields) => scene.steady && (setup.has_buttons || !awaited.length) && (() => scene.ask("start", fields));
   const shortcuts = starts(scene).slice(0, -1);
-  const shortcut = ({ word, icon: picture, fields, title }) => button(`.grow.${word}`, start(fields), { key: word }, icon(picture), title);
+  const shortcut = ({ word, fields, title }) => button(`.grow.${word}`, start(fields), { key: word }, word === "guide" ? t("lobby.first_time", { title }) : title);
   return [
     awaited.length > 0 && el("p.hint", t("lobby.awaited", { who: awaited })),
     shortcuts.length > 0 && el("div.row.shortcuts", { key: "shortcuts" }, shortcuts.map(shortcut)),
