@@ -142,7 +142,7 @@ def _rules(paper: Paper, words: Words, components: Components) -> None:
         y = _heading(paper, y + 5, words.say(f"rule_sheet.{chapter}"))
         for key in keys:
             rule = words.say(key, ladders=components.box.ladders, blocks=components.box.blocks)
-            y = paper.wrapped(_LEFT, y, 182, " ".join(rule.splitlines()), 3.5) + 1.4
+            y = paper.wrapped(_LEFT, y, 182, " ".join(rule.splitlines()), 3.3) + 1.1
 
 
 def _controls(paper: Paper, words: Words) -> float:
