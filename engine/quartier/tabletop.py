@@ -57,7 +57,9 @@ class RaceTabletop(BasicTabletop):
             return ()
         offers = list(self._moves(public, seat, terrain))
         if public.may_stay:
-            offers.append(Offer(STAY, (STAY,), (public.pawns[seat],), default=public.door_shut))
+            # A kept card may have moved the pawn since the roll.
+            is_waiting = public.door_shut and INDEX[public.pawns[seat]] in DOORS
+            offers.append(Offer(STAY, (STAY,), (public.pawns[seat],), default=is_waiting))
         if not public.tailwind:
             offers += self._cards_and_ziplines(public, seat, terrain)
         return offers

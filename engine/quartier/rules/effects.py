@@ -121,7 +121,7 @@ def _move(position: Position, name: str, events: Events) -> Position:
     events.append(Event("moved", {"seat": seat, "from": NAMES[player.square], "to": name, "ladder": ladder}))
     slowing = player.slowing if position.card_move else 0
     player = replace(player, square=square, ladders=player.ladders - ladder, slowing=slowing)
-    position = replace(position, players=_swapped(position, mover, player), door_shut=False)
+    position = replace(position, players=_swapped(position, mover, player))
     if CENTRE >> square & 1:
         events.append(Event("won", {"seat": seat}))
         return replace(position, phase="over")

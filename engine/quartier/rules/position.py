@@ -103,7 +103,7 @@ class Position(Struct, frozen=True):
     door: int = DOOR_FACE
     """The least die that lets the mover in on the roll being played."""
     door_shut: bool = False
-    """That roll failed at the door, and the pawn has not moved since."""
+    """That roll failed at the door."""
 
 
 def legal_actions(position: Position) -> tuple[Action, ...]:

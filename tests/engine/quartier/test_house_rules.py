@@ -14,7 +14,7 @@ from engine.catalogue import options_of
 from engine.properties import PROPERTIES, sample_match
 from engine.protocol import SEATING
 from engine.quartier import GAME_TYPE, Race, game_from_position
-from engine.quartier.files import default_components
+from engine.quartier.files import check_deck, default_components
 from engine.quartier.rules.city import CENTRE_SQUARES, City
 from engine.squares import INDEX, NAMES
 
@@ -191,6 +191,18 @@ def test_a_cards_move_neither_enters_nor_counts(number):
     match = Match.replay(game, ["roll", "die 1", "move G8", "draw tailwind4"])
     assert "move H8" not in match.state.actions() and not defaults(match)
     assert "door_shut" not in codes(match) and public(match.play("stay")).players["red"].door == number
+
+
+@pytest.mark.parametrize(("square", "default"), [("G9", ["stay"]), ("F8", [])])
+def test_a_failed_roll_stays_failed_when_a_kept_card_moves_the_pawn(square, default):
+    deck, cards = check_deck(
+        {"tram": {"count": 1, "name": "Tram", "keep": "after_roll", "effect": "move", "amount": 6}}
+    )
+    position = {"pawns": {"red": "G8", "blue": "P16"}, "found": ["red"], "cards": {"red": ["tram"]}}
+    game = game_from_position(position, DEFAULT._replace(deck=deck, cards=cards), options=EASING)
+    match = Match.replay(game, ["roll", "die 5", "play tram", f"move {square}"])
+    assert "move H9" not in match.state.actions() and defaults(match) == default
+    assert game.tabletop.explain(public(match), "I9").args["needs"] == 5
 
 
 @pytest.mark.parametrize("door", [{"red": 0}, {"red": 7}, {"green": 3}])
