@@ -4,7 +4,8 @@ set -euo pipefail
 # sudo keeps a stricter mask, which would hide the program from the service's user.
 umask 022
 
-usage="Usage: sudo $0 [--hotspot | --no-hotspot] [--uninstall] [--root DIR] [--package WHAT]
+usage="Usage: sudo $0 [--voice] [--hotspot | --no-hotspot] [--uninstall] [--root DIR] [--package WHAT]
+  --voice         Add Piper, a natural voice for a Pi with 1 GB of memory or more. Later upgrades keep it.
   --hotspot       Make the Pi its own hotspot whenever it finds no known Wi-Fi.
   --no-hotspot    Remove that hotspot. With neither option, it stays as it is.
   --root DIR      Put the files under DIR, and only list the commands that would change this system.
@@ -12,6 +13,7 @@ usage="Usage: sudo $0 [--hotspot | --no-hotspot] [--uninstall] [--root DIR] [--p
 here=$(cd "$(dirname "$0")" && pwd)
 root=""
 package=""
+extras=pi
 action=install_all
 hotspot=as_before
 hotspot_profile=/etc/NetworkManager/system-connections/lumiboard-hotspot.nmconnection
@@ -65,7 +67,9 @@ install_program() (
     copy=$(mktemp -d)
     trap 'rm -rf "$copy"' EXIT
     tar -C "$here/.." --exclude='./.*' --exclude=./build --exclude='./*.egg-info' -cf - . | tar -C "$copy" -xf -
-    package="${copy}[pi]"
+    # Found by its files, since an old environment may no longer run.
+    if compgen -G "$root/opt/lumiboard/lib/*/site-packages/piper" >/dev/null; then extras=pi,voice; fi
+    package="${copy}[$extras]"
   fi
   echo "Installing the program. On a Pi this takes some minutes."
   pip=("$root/opt/lumiboard/bin/pip" install --quiet --disable-pip-version-check)
@@ -182,6 +186,7 @@ uninstall() {
 
 while [ $# -gt 0 ]; do
   case "$1" in
+  --voice) extras=pi,voice ;;
   --hotspot) hotspot=on ;;
   --no-hotspot) hotspot=off ;;
   --uninstall) action=uninstall ;;
@@ -192,5 +197,6 @@ while [ $# -gt 0 ]; do
   esac
   shift
 done
+[ -z "$package" ] || [ "$extras" = pi ] || fail "With --package, leave out --voice and name the extra: WHAT[pi,voice]."
 [ -n "$root" ] || [ "$(id -u)" = 0 ] || fail "This changes the system: run it with sudo."
 if [ "$action" = uninstall ]; then uninstall; else install_all; fi

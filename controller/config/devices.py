@@ -1,11 +1,13 @@
 """The config's sections for the sensors, buttons, lights and speaker. Pins are BCM (GPIO) numbers."""
 
+import re
 import shlex
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from controller.inputs import SensorKind
+from controller.words import languages
 from engine.errors import LumiboardError
 
 # GPIO0 and GPIO1 belong to the HAT EEPROM.
@@ -165,7 +167,25 @@ class SpeechSettings(Struct, frozen=True, forbid_unknown_fields=True):
     device: Annotated[str, Meta(max_length=4096)] = ""
     """An ALSA device, as `aplay -L` lists it. Empty is the system's default."""
     command: Annotated[str, Meta(max_length=4096)] = ""
-    """Speaks in place of espeak-ng. It gets each sentence on its standard input, and no shell runs it."""
+    """Speaks in place of any voice. It gets each sentence on its standard input, and no shell runs it."""
+    voice: dict[str, Annotated[str, Meta(max_length=4096)]] = {}
+    """For each language, a Piper voice's name, the path of its file or folder, or `espeak-ng`."""
+
+    def __post_init__(self) -> None:
+        for language, voice in self.voice.items():
+            if language not in languages() or not voice.strip() or not voice.isprintable():
+                raise LumiboardError(
+                    f"[speech] voice cannot have {language!r:.40} = {voice!r:.60}. Give a name or a path for "
+                    f'{" or ".join(languages())}, as in {{ en = "en_US-ljspeech-medium" }}.'
+                )
+        if self.voice and self.command:
+            raise LumiboardError("[speech] has both a voice and a command: keep one of them.")
+
+    @staticmethod
+    def hub_file(voice: str) -> str:
+        """Returns where Piper's repository keeps the voice of this name, or "" if it is a path."""
+        name = re.fullmatch(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)", voice)
+        return name.expand(r"\2/\1/\3/\4/\g<0>.onnx") if name else ""
 
     def command_words(self) -> list[str]:
         try:

@@ -102,7 +102,7 @@ class Controller:
             running.callback(lane.add, None)
         speech = self._config.speech
         # A simulator speaks through its page, unless its config names something else.
-        if not self._simulation or speech.command or speech.device:
+        if not self._simulation or speech.command or speech.device or speech.voice:
             self._speaker = Speaker(speech, self._report)
             running.callback(self._speaker.close)
         if self._record:

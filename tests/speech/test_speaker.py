@@ -1,6 +1,5 @@
-"""The real espeak-ng and aplay, with ALSA writing to a file in place of a sound card."""
+"""The real espeak-ng and aplay, with a stand-in for the sound card."""
 
-import array
 import shlex
 import subprocess
 import sys
@@ -8,44 +7,30 @@ import sys
 import pytest
 from msgspec.json import encode
 
+from benchmarks.harness.loudspeaker import Loudspeaker, is_idle, sound, speech
 from benchmarks.harness.play import Play, wait_for
 from benchmarks.harness.programs import program
+from benchmarks.harness.sound_card import RATE
 from controller.config import load_config
 from controller.config.devices import SpeechSettings
-from controller.payloads import HUSH, Message, Sound, Speech
-from controller.present.speech.script import NOTES, speaking_ms
+from controller.payloads import HUSH
+from controller.present.speech.script import speaking_ms
+from controller.runtime.devices import playback
+from controller.runtime.devices.pronunciation import parts_of, respelt
 from controller.runtime.devices.speaker import Speaker
 from engine.errors import LumiboardError
 
-RATE = 22_050
 SENTENCES = {
     "en": "Climbing from the street needs an even die, and this is a 3.",
     "fr": "Pour monter depuis la rue, il faut un chiffre pair, et vous avez un 3.",
 }
 
 
-def speech(text, language="en"):
-    return Message("speech", encode(Speech(text, language)))
-
-
-def sound(name):
-    return Message("sound", encode(Sound(name, NOTES[name])))
-
-
-def is_idle(speaker):
-    """It waits for work only when it has none."""
-    return not speaker._waiting and bool(speaker._changed._waiters)
-
-
 def samples_of(folder, message, volume=75):
-    program("espeak-ng"), program("aplay")
-    file, reports = folder / "card.raw", []
-    speaker = Speaker(SpeechSettings(device=f"file:'{file}',raw"), reports.append)
-    speaker.hear(message, volume)
-    wait_for(lambda: is_idle(speaker), "the speaker to finish")
-    speaker.close()
-    assert not reports
-    return array.array("h", file.read_bytes())
+    with Loudspeaker(folder) as board:
+        samples = board.play(message, volume)
+    assert not board.reports
+    return samples
 
 
 def script(folder, source):
@@ -59,10 +44,14 @@ def test_espeak_makes_sound_in_each_language_for_about_as_long_as_the_board_allo
     samples = samples_of(tmp_path, speech(text, language))
     assert sum(abs(sample) > 1000 for sample in samples) > RATE / 2
     assert 0.7 < len(samples) / RATE * 1000 / speaking_ms(text, 160) < 1.2
-    assert samples != samples_of(tmp_path, speech(text, "fr" if language == "en" else "en"))
 
 
-@pytest.mark.parametrize("message", [speech("Red rolls a 3."), sound("win")])
+def test_espeak_speaks_the_language_of_each_message(tmp_path):
+    with Loudspeaker(tmp_path) as board:
+        assert board.play(speech("3")) == board.play(speech("3")) != board.play(speech("3", "fr"))
+
+
+@pytest.mark.parametrize("message", [speech("Red."), sound("done")])
 def test_volume_is_obeyed(tmp_path, message):
     quiet, loud = (max(samples_of(tmp_path, message, volume)) for volume in (25, 100))
     assert 1000 < quiet < loud / 2
@@ -70,6 +59,72 @@ def test_volume_is_obeyed(tmp_path, message):
 
 def test_a_name_cannot_command_espeak(tmp_path):
     assert samples_of(tmp_path, speech("[[h@l'oU]] you")) == samples_of(tmp_path, speech("h@l'oU you"))
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "sounds"),
+    [
+        ("en", "2 deniers.", "dɛnˈiəz"),
+        ("fr", "Un tour de plus.", "plˈys"),
+        ("fr", "2 points de plus pour ce lancer.", "plˈys "),
+        ("fr", "Vous ne ferez plus d’action.", "ply d"),
+        ("fr", "Rien de plus simple.", "ply s"),
+    ],
+)
+def test_words_that_espeak_misreads_are_respelt(language, text, sounds):
+    command = [program("espeak-ng"), "-q", "--ipa", "-v", language, respelt(text, language)]
+    assert sounds in subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def test_a_long_sentence_is_split_at_its_pauses_and_loses_nothing():
+    text = "Go! Your goal: fetch your magnetic key, which is hidden in the city, then go to the centre."
+    assert [part.split()[-1] for part in parts_of(text)] == ["Go!", "city,", "centre."]
+    for text in ("word " * 60 + "end.", "x" * 200, "At 192.168.1.20, port 8080."):
+        assert " ".join(parts_of(text)) == text
+
+
+@pytest.mark.parametrize("message", [speech("Start."), sound("done")])
+def test_a_sleeping_device_loses_nothing_and_is_closed_after_a_silence(tmp_path, monkeypatch, message):
+    whole = samples_of(tmp_path, message)
+    monkeypatch.setattr(playback, "_KEPT_OPEN_SECONDS", 2.0)
+    with Loudspeaker(tmp_path, wakes_in=0.5) as board:
+        assert [board.play(message), board.play(message)] == [whole, whole]
+        assert board.card.openings == 1
+        wait_for(lambda: not board.card.is_open and not board.programs(), "aplay to end")
+        assert (board.play(message), board.card.openings) == (whole, 2)
+
+
+def test_hush_is_quick_even_if_the_card_is_slower_than_the_clock(tmp_path):
+    with Loudspeaker(tmp_path, pace=0.6) as board:
+        board.speaker.hear(speech(SENTENCES["en"] * 2), 75)
+        board.speaker.hear(sound("win"), 75)
+        wait_for(lambda: len(board.card.heard_times()) > 100, "a second of sound")
+        board.speaker.hear(sound(HUSH), 75)
+        board.card.take()
+        board.wait_for_silence()
+        # A third of this is the stand-in's own pipe.
+        assert len(board.card.take()) / RATE < 0.4
+        assert board.card.openings == 1
+
+
+def test_a_device_that_was_pulled_out_is_reported_and_opened_again(tmp_path, monkeypatch):
+    monkeypatch.setattr("controller.runtime.devices.speaker._RETRY_SECONDS", 0)
+    with Loudspeaker(tmp_path) as board:
+        whole = board.play(sound("done"))
+        board.programs()[0].kill()
+        wait_for(lambda: board.reports and not board.card.is_open, "a report")
+        assert "aplay failed" in board.reports[0]
+        assert board.play(sound("done")) == whole
+
+
+def test_an_owners_command_has_the_device_to_itself(tmp_path):
+    seen = tmp_path / "seen"
+    others = "[each.name() for each in psutil.Process().parent().children() if each.name() == 'aplay']"
+    command = script(tmp_path, f"import psutil; print({others}, file=open({str(seen)!r}, 'w'))")
+    with Loudspeaker(tmp_path, command=command) as board:
+        board.speaker.hear(sound("done"), 75)
+        board.play(speech("Red."))
+    assert seen.read_text() == "[]\n"
 
 
 def test_an_owners_command_gets_the_sentence_as_text(tmp_path):
@@ -112,7 +167,7 @@ def test_a_missing_device_or_program_is_reported_once(settings, cause):
     speaker = Speaker(SpeechSettings(**settings), reports.append)
     for _ in range(3):
         speaker.hear(speech("Red, your turn."), 75)
-    wait_for(lambda: is_idle(speaker), "the speaker to give up")
+    wait_for(lambda: reports and is_idle(speaker), "the speaker to give up")
     speaker.close()
     assert len(reports) == 1
     assert cause in reports[0]
@@ -124,6 +179,9 @@ def test_a_missing_device_or_program_is_reported_once(settings, cause):
         ('command = "piper | aplay"', "in a script"),
         ('command = "say {text}"', "standard input"),
         ('command = "say \'x"', "not closed"),
+        ('voice = { english = "en_US-john-medium" }', "a name or a path for en or fr"),
+        ('voice = { en = "" }', "a name or a path"),
+        ('command = "say"\nvoice.en = "en_US-john-medium"', "keep one"),
         ("volume = 150", "from 0 to 100"),
         ('talk = "lots"', '"little"'),
     ],

@@ -15,7 +15,7 @@ from rich.console import Console
 from rich.live import Live
 
 from controller.commands.bringup.findings import CheckResult, check_data_dir, failed, ok, skipped, warning
-from controller.commands.bringup.host import check_pi
+from controller.commands.bringup.host import check_pi, check_voices
 from controller.commands.bringup.panel import check_panel
 from controller.commands.bringup.placements import Person, Placements
 from controller.commands.bringup.probe import Probe
@@ -55,6 +55,7 @@ def examine(
         if folder.result == "ok":
             finding, calibration = check_calibration(config, config.board.calibration_file, rows)
         yield finding
+        yield from check_voices(config)
         maker = Person(screen) if seconds is None and sys.stdin.isatty() else None
     yield _check_broker(config.mqtt)
     probe = Probe(config, calibration, rig.pin_factory if rig else None, rows)

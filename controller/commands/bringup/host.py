@@ -12,6 +12,7 @@ from controller.config.devices import SPI_DATA_PIN, pins_in_use
 from controller.runtime.devices.gpio import INSTALL_PI_EXTRA, chip_labels, header_chip
 from controller.runtime.devices.pi import Pi, boot_file, core_clock_remedy, find_pi
 from controller.runtime.devices.strip import UNSTEADY_CLOCK, uses_spi
+from controller.runtime.devices.voice_files import chosen_voices, model_on_disk
 from engine.errors import LumiboardError
 
 _PWM_PINS = (12, 13, 18, 19)
@@ -34,6 +35,19 @@ def check_pi(config: Config) -> Iterator[CheckResult]:
     yield from _check_led_output(config, pi)
     yield from _check_shared_pins(config, pi)
     yield from _check_permissions(config, pi)
+
+
+def check_voices(config: Config) -> Iterator[CheckResult]:
+    """Looks for the files of each Piper voice that the board would use."""
+    for language, voice in chosen_voices(config.speech).items():
+        check = f"Voice ({language})"
+        try:
+            model = model_on_disk(voice, language)
+        except LumiboardError as error:
+            yield failed(check, str(error))
+        else:
+            later = f"{voice} is downloaded when the board first speaks that language"
+            yield ok(check, str(model)) if model else skipped(check, later)
 
 
 def _check_chip(config: Config) -> CheckResult:

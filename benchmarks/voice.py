@@ -1,0 +1,164 @@
+"""How well the voices are understood, and how soon they speak: python -m benchmarks.voice [VOICE ...]
+
+It needs `pip install '.[dev,voice]' torch transformers jiwer scipy`. Simulated people walk the menus and play
+both games, and a seeded sample is drawn from the different English sentences that the board said. Each goes
+through the board's own speaker and the real aplay to a stand-in sound card, and whisper-base transcribes what
+the card played.
+
+Both texts go through Whisper's English normaliser, which drops case and punctuation and writes numbers as
+digits. A square is then split into its letter and its number, since "H13" and "H 13" sound the same. The
+share misheard is the word error rate: words changed, lost or added, over the words said.
+"""
+
+import argparse
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks.harness.loudspeaker import Loudspeaker, speech
+from benchmarks.harness.sound_card import RATE
+from controller import requests as ops
+from controller.config.devices import SpeechSettings
+from controller.present.speech.script import speaking_ms
+from controller.runtime.devices.voice_files import DEFAULT_VOICES
+from engine.bots import make_bot
+from tests.support.listener import Listener, config_of, join_all, play
+
+MOST_MISHEARD, LATEST_SOUND_SECONDS = 0.05, 0.5
+_MENU_WORDS = 10
+
+
+class Utterance(NamedTuple):
+    text: str
+    samples: Sequence[int]
+    delay: float
+    """Seconds from the message to the first audible sample."""
+
+
+def sentences(seed, language="en"):
+    """The different sentences of the menus and of one match, by game."""
+    said = {}
+    for game in ("quartier", "caylus"):
+        bench = Listener("none", config=config_of(language, name=game, players=3, bots=1), seed=seed)
+        _walk_menu(bench)
+        bench.hold("ok")
+        _walk_menu(bench)
+        said.setdefault("menus", set()).update(bench.said)
+        bench = Listener("none", config=config_of(language, name=game, players=3, bots=1), seed=seed)
+        phones, rng = join_all(bench), Random(seed)
+        assert bench.ask(phones["red"], ops.Start(guided=game == "quartier")).ok
+        bot = make_bot(bench.match.game, "greedy", rng)
+        play(
+            bench,
+            lambda bench, seat, _, bot=bot: bot.choose(bench.match.state.view(seat)),
+            phones=phones,
+            think_ms=4000,
+        )
+        said[game] = set(bench.said)
+    return {source: sorted(texts) for source, texts in said.items()}
+
+
+def _walk_menu(bench):
+    bench.wait(1000)
+    for _ in range(_MENU_WORDS):
+        bench.press("next")
+
+
+def sample(seed, count):
+    """A fifth from the menus, and two fifths from each game."""
+    said, rng = sentences(seed), Random(seed)
+    shares = {"menus": count // 5, "quartier": 2 * count // 5, "caylus": 2 * count // 5}
+    return [
+        text
+        for source, share in shares.items()
+        for text in rng.sample(said[source], min(share, len(said[source])))
+    ]
+
+
+def _processor_seconds():
+    """Of the programs that the speaker has run, whether or not they have ended."""
+    me = psutil.Process()
+    return sum(me.cpu_times()[2:4]) + sum(sum(child.cpu_times()[:2]) for child in me.children())
+
+
+def record(voice, texts):
+    """Returns the utterances, the processor seconds that they took, and the most memory in use."""
+    with TemporaryDirectory() as folder, Loudspeaker(Path(folder), voice={"en": voice}) as board:
+        board.play(speech("Ready."))
+        if voice != "espeak-ng":
+            board.wait_for_piper()
+        before, memory, utterances = _processor_seconds(), 0, []
+        for text in texts:
+            if board.reports:
+                sys.exit(board.reports[0])
+            utterances.append(Utterance(text, board.play(speech(text)), board.delay))
+            memory = max(memory, sum(program.memory_info().rss for program in board.programs()))
+        return utterances, _processor_seconds() - before, memory
+
+
+class Transcriber:
+    """whisper-base, told only that the language is English."""
+
+    def __init__(self):
+        from transformers import WhisperForConditionalGeneration, WhisperProcessor, logging
+
+        logging.set_verbosity_error()
+        self._processor = WhisperProcessor.from_pretrained("openai/whisper-base")
+        self._model = WhisperForConditionalGeneration.from_pretrained("openai/whisper-base")
+
+    def transcribe(self, samples):
+        import numpy
+        from scipy.signal import resample_poly
+
+        sound = resample_poly(numpy.pad(numpy.array(samples) / 32768, RATE // 4), 16_000, RATE)
+        features = self._processor(sound, sampling_rate=16_000, return_tensors="pt").input_features
+        tokens = self._model.generate(features, language="en", task="transcribe", max_new_tokens=80)
+        return self._processor.batch_decode(tokens, skip_special_tokens=True)[0].strip()
+
+    def normalised(self, text):
+        plain = self._processor.tokenizer.normalize(text.replace("’", "'"))
+        return re.sub(r"\b([a-p])(\d+)\b", r"\1 \2", plain)
+
+
+def main():
+    import jiwer
+
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("voices", nargs="*", default=[DEFAULT_VOICES["en"], "espeak-ng"])
+    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--sentences", type=int, default=100)
+    parser.add_argument("--errors", action="store_true", help="list the sentences that were misheard")
+    options = parser.parse_args()
+    texts = sample(options.seed, options.sentences)
+    # All the timing is done before Whisper takes the processor.
+    recordings = {voice: record(voice, texts) for voice in options.voices}
+    transcriber, is_met = Transcriber(), True
+    said = [transcriber.normalised(text) for text in texts]
+    print(f"Seed {options.seed}: {len(texts)} sentences, {len(' '.join(said).split())} words")
+    for voice, (utterances, processor_seconds, memory) in recordings.items():
+        heard = [transcriber.normalised(transcriber.transcribe(each.samples)) for each in utterances]
+        misheard, delays = jiwer.wer(said, heard), [each.delay for each in utterances]
+        seconds = sum(len(each.samples) for each in utterances) / RATE
+        allowed = sum(speaking_ms(text, SpeechSettings().words_per_minute) for text in texts) / 1000
+        print(
+            f"{voice}: {misheard:.1%} of words misheard; first sound after {median(delays):.2f} s (median), "
+            f"{max(delays):.2f} s (worst); {processor_seconds / seconds:.2f} processor seconds for a second "
+            f"of sound; {memory / 2**20:.0f} MB stay in use; {seconds / allowed:.0%} of the time allowed"
+        )
+        for text, transcript in zip(said, heard, strict=True):
+            if options.errors and text != transcript:
+                print(f"    {text}  ->  {transcript}")
+        if voice != "espeak-ng":
+            is_met &= misheard <= MOST_MISHEARD and max(delays) <= LATEST_SOUND_SECONDS
+    return 0 if is_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
