@@ -40,7 +40,7 @@ class Recogniser:
         self.verdict = Verdict()
         """What the last `advance` worked out."""
         self._touched_at = self._hurried_at = self._carried_at = self._paused_until = LONG_AGO
-        self._woken_at = LONG_AGO
+        self._woken_at: int | None = None
         self._ok_pressed_at: int | None = None
         """When OK was pressed for the present landing."""
 
@@ -133,7 +133,8 @@ class Recogniser:
             if now - self._carried_at <= _SIMULATED_HAND_MS and tracker.is_as_recorded():
                 self._carried_at = LONG_AGO
                 tracker.believe_record(now)
-            self._deny_waking_piece(tracker, now)
+            if self._woken_at is not None:
+                self._deny_waking_piece(tracker, self._woken_at, now)
             self.verdict = self._verdict_from(tracker, self._point_out_mistakes(tracker, now), now)
 
     def standing(self) -> list[Tracked]:
@@ -148,11 +149,11 @@ class Recogniser:
         state = TRANSITIONS[self.verdict.state, Conclusion.NO_READING]
         return Verdict(state, fixes=fixes, errands=errands, needs_ok=bool(errands), takes_ok=bool(errands))
 
-    def _deny_waking_piece(self, tracker: Tracker, now: int) -> None:
+    def _deny_waking_piece(self, tracker: Tracker, woken_at: int, now: int) -> None:
         squares = {
             mover.square
             for mover in (explanation.mover for explanation in tracker.plausible)
-            if mover and mover.left_at - _TOGETHER_MS <= self._woken_at <= mover.moved_at
+            if mover and abs(mover.left_at - woken_at) <= _TOGETHER_MS
         }
         if squares - {None}:
             tracker.drop_unlikely()

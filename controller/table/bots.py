@@ -18,6 +18,8 @@ from engine.protocol import Event
 
 _PATIENCE_MS = 6000
 """How long a bot waits after a piece was put where it does not belong."""
+_QUICKER_IN_SET_UP = 4
+"""Before the first round there are many pieces to place, and no turn to follow."""
 
 
 @dataclass(frozen=True)
@@ -86,8 +88,9 @@ class Bots:
         must_wait = isinstance(situation.last_decision, PastAction) and (
             self._is_final or situation.hand_move
         )
+        is_set_up = situation.playing is not None and situation.playing.public.round == 0
         return max(
-            self._free_since + timing.pace_ms,
+            self._free_since + timing.pace_ms // (_QUICKER_IN_SET_UP if is_set_up else 1),
             situation.decided_at + timing.amend_ms if must_wait else LONG_AGO,
             verdict.hands_busy_until,
             verdict.touched_at + _PATIENCE_MS if verdict.has_mistakes else LONG_AGO,

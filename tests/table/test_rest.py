@@ -7,6 +7,8 @@ from controller.config import Config
 from controller.config.devices import LightSettings
 from controller.inputs import Brightness
 from controller.simulator.bench import Bench
+from engine import new_game
+from hw_sim import Piece
 from tests.support.tables import SETTLED, published, race, record, rolled
 
 SOON = Config(lights=LightSettings(dim_after_s=10, sleep_after_s=20))
@@ -68,3 +70,70 @@ def test_a_phone_wakes_an_idle_board_but_not_one_whose_brightness_is_0():
     bench.post(Brightness(0))
     bench.ask("b" * 20, ops.Join())
     assert 0 < light(bench) < 200
+
+
+@pytest.mark.parametrize("in_the_air", [200, 1500, 9000, 19_000])
+@pytest.mark.parametrize("way", [["D1"], ["B1", "C1", "D1"]])
+def test_the_lift_and_landing_that_wake_it_play_nothing_however_slow(kind, in_the_air, way):
+    bench = rolled(kind, bench={"config": SOON})
+    bench.wait(21_000)
+    for source, target in zip(["A1", *way], way, strict=False):
+        bench.move(source, target, in_the_air)
+        bench.wait(400)
+    bench.wait(SETTLED)
+    assert (record(bench), bench.table.wrong) == (["roll"], ["A1", "D1"])
+
+
+def test_a_pawn_that_wakes_it_and_is_put_back_can_move_at_once(kind):
+    bench = rolled(kind, bench={"config": SOON})
+    bench.wait(21_000)
+    bench.move("A1", "A1")
+    bench.wait(300)
+    bench.move("A1", "D1")
+    bench.wait(SETTLED)
+    assert record(bench) == ["roll", "move D1"]
+
+
+def test_a_piece_that_wakes_it_does_not_change_the_last_move(kind):
+    bench = rolled(kind, bench={"config": SOON})
+    bench.move("A1", "D1")
+    bench.wait(25_000)
+    bench.move("D1", "C1", 2500)
+    bench.wait(SETTLED)
+    assert (record(bench), bench.table.wrong) == (["roll", "move D1"], ["C1", "D1"])
+
+
+def test_a_block_that_wakes_it_is_asked_back(kind):
+    bench = Bench(kind, new_game("quartier", 2), config=SOON)
+    bench.wait(21_000)
+    bench.world.drop("B2", Piece("block", "4"))
+    bench.wait(SETTLED)
+    assert (bench.table.prompt.answers, bench.table.wrong) == ((), ["B2"])
+
+
+def test_a_pawn_that_wakes_the_lobby_takes_no_seat(kind):
+    bench = Bench(kind, config=SOON)
+    bench.world.drop("C5", Piece("pawn", "blue"))
+    bench.wait(21_000)
+    for source, target, holder in ("C5", "P16", "bot"), ("P16", "P16", "open"):
+        bench.move(source, target, 2500)
+        bench.wait(1000)
+        assert bench.table.record.seats["blue"].holder == holder
+
+
+@pytest.mark.parametrize("percents", [(60,), (60, 40), (0, 60)])
+def test_an_automations_brightness_does_not_keep_it_awake(percents):
+    bench = race("none", bench={"config": SOON})
+    for percent in percents * 6:
+        bench.post(Brightness(percent))
+        bench.wait(4000)
+    assert bench.table.scene().rest == "asleep"
+
+
+def test_an_automations_brightness_leaves_a_phones_action_good():
+    bench = race("none")
+    bench.ask("a" * 20, ops.Join(seat="red"))
+    seq = bench.table.record.seq
+    for percent in 60, 60, 40:
+        bench.post(Brightness(percent))
+    assert bench.ask("a" * 20, ops.Act(seq=seq, action="roll")).ok

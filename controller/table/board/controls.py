@@ -46,6 +46,7 @@ class Controls:
         self.refused_at: int | None = None
         self.refusal = ""
         self._taps, self._corners = Taps(), Corners()
+        self._is_waking_pawn_up = False
         self._timing = config.timing
         self._down: dict[ButtonName, int] = {}
         """The buttons that are down, since when, until their press has been used."""
@@ -71,7 +72,7 @@ class Controls:
             self._held.pop(edge.name, None)
         if self.idle.consumes_wake_press(edge, now):
             return self._light_up(situation)
-        self.touched_at = now
+        self.touched_at, self._is_waking_pawn_up = now, False
         if edge.down:
             self._down.setdefault(edge.name, now)
             if edge.name == "next":
@@ -97,8 +98,13 @@ class Controls:
         """Decides what a piece does besides moving: wake the board, point at a choice or take a seat."""
         if before is None or after is None or before == after:
             return []
+        has_landed = bool(after.pawns & ~before.pawns)
         if self.idle.wake(situation.now):
+            self._is_waking_pawn_up = bool(before.pawns & ~after.pawns)
             return [Remark.WOKEN, *self._light_up(situation)]
+        if self._is_waking_pawn_up and has_landed:
+            self._is_waking_pawn_up = False
+            return []
         if self._taps.see(before, after, situation, self.menus.cursor):
             # The taps are explained, so they must not cast doubt on where the other pieces stand.
             return [Remark.ALL_CARRIED]

@@ -19,10 +19,9 @@ from engine.protocol import SEATING
 from engine.squares import INDEX, NAMES, Square, indices_in
 from engine.tabletop import Offer
 
-_LONGEST_TAP_MS = 3000
+_LONGEST_TAP_MS = 60_000
+"""A newcomer leaves the piece standing until the board asks for it back. Two taps may be this far apart."""
 _REMEMBERED_MS = 6000
-_ASKED_FOR_MS = 60_000
-"""In place of both, where the lights have asked for a tap: a newcomer leaves the piece standing."""
 _NO_MOVE = (HandState.RESTING, HandState.DISTURBED, HandState.REPAIRING)
 _CORNERS = {"red": "A1", "green": "P1", "blue": "P16", "yellow": "A16"}
 
@@ -44,11 +43,9 @@ class Taps:
         now, has_tapped = situation.now, False
         if situation.position is not self._position:
             self._position, self._down, self._tapped, self._path = situation.position, {}, [], ()
-        is_asked_for = bool(self._path or (self._position and self._position.is_chance))
-        longest, remembered = (_ASKED_FOR_MS,) * 2 if is_asked_for else (_LONGEST_TAP_MS, _REMEMBERED_MS)
         for square in _left(before, after):
-            if now - self._down.pop(square, LONG_AGO) <= longest:
-                earlier = self._tapped[-1:] if now - self._tapped_at <= remembered else []
+            if now - self._down.pop(square, LONG_AGO) <= _LONGEST_TAP_MS:
+                earlier = self._tapped[-1:] if now - self._tapped_at <= _LONGEST_TAP_MS else []
                 self._tapped, self._tapped_at, self._is_new = [*earlier, square], now, True
                 has_tapped = True
         for square in _left(after, before):
@@ -63,7 +60,10 @@ class Taps:
 
     def is_under_way(self, situation: Situation) -> bool:
         """Returns whether a piece still stands where its tap would point at a choice."""
-        position, standing = situation.playing, self._down.keys() - {p.spot for p in situation.real_pieces}
+        position, own = situation.playing, {piece.spot for piece in situation.real_pieces}
+        standing = {
+            square for square, at in self._down.items() if situation.now - at <= _LONGEST_TAP_MS
+        } - own
         if position is None or position is not self._position or not may_tap(situation):
             return False
         return any(
