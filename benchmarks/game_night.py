@@ -150,10 +150,7 @@ def main() -> int:
     kinds: tuple[SensorKind, ...] = ("hall", "reed")
     for kind in kinds:
         for people, word, target in (1, "start", 60), (1, "quick", 20), (4, "quick", 45), (4, "start", None):
-            times = [
-                each.seconds_to_first_roll()
-                for each in _evenings(kind, people, word, seeds)
-            ]
+            times = [each.seconds_to_first_roll() for each in _evenings(kind, people, word, seeds)]
             print(
                 f"{kind}, {people} of 4 are people, {word}: a person's first roll after {mean(times):.1f} s",
                 f"(at most {max(times):.1f}; target {target})",

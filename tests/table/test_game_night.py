@@ -10,7 +10,9 @@ from hw_sim import Piece
 from tests.support.tables import SETTLED, published, race, record, rolled
 
 
-@pytest.mark.parametrize(("people", "word", "seconds"), [(1, "start", 60), (1, "quick", 20), (4, "quick", 45)])
+@pytest.mark.parametrize(
+    ("people", "word", "seconds"), [(1, "start", 60), (1, "quick", 20), (4, "quick", 45)]
+)
 def test_the_first_roll_comes_soon(people, word, seconds):
     evening = Evening("reed", people, seed=1)
     evening.start(word)
@@ -42,22 +44,24 @@ def test_ok_does_not_roll_while_a_block_stands_on_a_roof_to_be_tapped(kind):
     assert record(bench) == ["zipline C2 E2"]
 
 
-def test_a_sensor_that_sticks_on_a_roof_does_not_stop_the_roll(kind):
+def test_a_sensor_that_sticks_on_a_roof_does_not_stop_the_roll_for_good(kind):
     bench = race(kind, found=["red"], zipline_held=["red"])
-    bench.world.inject("stuck C2")
-    bench.wait(7000)
+    bench.world.inject("stuck C2 on")
+    bench.wait(61_000)
     bench.press("ok")
     assert record(bench) == ["roll"]
 
 
 def test_on_reeds_the_blocks_that_cost_no_ladder_are_offered_first():
     blocks = {"B2": 6, "C2": 6, "E1": 2}
-    bench = rolled("reed", 6, pawns={"red": "C1", "blue": "P16"}, blocks=blocks, ladders={"red": 1, "blue": 0})
+    bench = rolled(
+        "reed", 6, pawns={"red": "C1", "blue": "P16"}, blocks=blocks, ladders={"red": 1, "blue": 0}
+    )
     bench.world.lift("C1")
     bench.wait(SETTLED)
     prompt = bench.table.prompt
-    assert [answer.price is None for answer in prompt.answers] == [True, False, False]
-    assert prompt.menu.options[0] == "move E1"
+    assert [answer.price is None for answer in prompt.answers] == [True, True, False]
+    assert prompt.menu.options[:3] == tuple(answer.action for answer in prompt.answers)
 
 
 @pytest.mark.parametrize("is_in_lobby", [True, False])

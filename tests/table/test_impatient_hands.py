@@ -134,6 +134,7 @@ def test_workers_that_are_paying_out_may_be_taken_back_early(kind):
 def test_an_advanced_game_on_an_empty_board_first_asks_for_the_provost(kind):
     bench = Bench(kind, config=Config(game=GameSettings("caylus", 2, 1, options={"rules": "advanced"})))
     bench.ask("r" * 20, ops.Join())
+    bench.ask("r" * 20, ops.Configure(bot_pieces="carried"))
     bench.ask("r" * 20, ops.Start())
     assert [(fix.label, fix.target) for fix in bench.table.prompt.fixes] == [("provost", ROAD[1].squares)]
 

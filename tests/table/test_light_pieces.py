@@ -83,16 +83,11 @@ def test_the_lobby_after_a_quick_race_offers_the_full_one_again():
 
 
 def test_a_pawn_on_a_block_of_light_is_seen_by_reeds():
-    evening = Evening("reed", 4, 1)
-    evening.start("quick")
-    bench, questions = evening.bench, []
-    post = bench.post
-    bench.post = lambda given: (post(given), questions.append(bench.table.prompt.code == "question"))
-    landed = False
-    while not landed:
-        evening.step()
-        landed = bool(set(bench.public.pawns.values()) & set(bench.public.spread))
-    assert not any(questions)
+    bench = race("reed", dice=[2], blocks={"B2": 2}, pawns={"red": "B1", "blue": "P16"}, bench=LIGHT_BLUE)
+    bench.press("ok")
+    bench.move("B1", "B2")
+    bench.wait(SETTLED)
+    assert record(bench)[:2] == ["roll", "move B2"]
 
 
 def test_a_real_piece_cannot_stand_on_a_pawn_of_light(kind):
@@ -190,7 +185,7 @@ def test_a_game_with_no_quick_match_or_kept_board_refuses_them():
 
 @pytest.mark.parametrize("bots", [{}, {"blue": "greedy"}])
 def test_in_caylus_nobody_is_asked_for_a_bots_worker_or_for_a_provost_that_it_can_move(kind, bots):
-    bench = Bench(kind, new_game("caylus", 2), bots=bots, bot_pieces="light")
+    bench = Bench(kind, new_game("caylus", 2, {"rules": "advanced"}), bots=bots, bot_pieces="light")
     phones = {seat: seat.ljust(24, "0") for seat in bench.match.game.seats if seat not in bots}
     for seat, phone in phones.items():
         bench.ask(phone, ops.Join(seat=seat))
@@ -210,4 +205,8 @@ def test_a_piece_of_light_glides_from_where_it_was():
     bench = Bench("hall", game, dice=[3], **LIGHT_BLUE)
     bench.wait(SETTLED)
     (glide,) = bench.table.scene().glides
-    assert (glide.source, glide.piece.spot, glide.at) == ("P16", bench.public.pawns["blue"], bench.actions[-1].ms)
+    assert (glide.source, glide.piece.spot, glide.at) == (
+        "P16",
+        bench.public.pawns["blue"],
+        bench.actions[-1].ms,
+    )

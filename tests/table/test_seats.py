@@ -96,7 +96,7 @@ def test_a_claim_needs_a_long_press_expires_and_never_blocks_play(bench):
 
 def test_a_leaver_hands_the_seat_to_a_bot(bench):
     bench.ask(RED, ops.Leave(bot="expert"))
-    bench.wait(2000)
+    bench.wait(1500)
     assert record(bench) == ["roll"]
 
 
