@@ -21,18 +21,24 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import psutil
+from msgspec.json import decode
 
 from benchmarks.harness.loudspeaker import Loudspeaker, speech
 from benchmarks.harness.sound_card import RATE
 from controller import requests as ops
+from controller.config import Config
 from controller.config.devices import SpeechSettings
+from controller.config.table import BoardSettings, GameSettings
+from controller.payloads import Speech
 from controller.present.speech.script import speaking_ms
 from controller.runtime.devices.voice_files import DEFAULT_VOICES
+from controller.simulator.bench import Bench
+from controller.simulator.players import Player
 from engine.bots import make_bot
-from tests.support.listener import Listener, config_of, join_all, play
 
 MOST_MISHEARD, LATEST_SOUND_SECONDS = 0.05, 0.5
-_MENU_WORDS = 10
+_MENU_WORDS = 12
+_THINKING_MS = 4000
 
 
 class Utterance(NamedTuple):
@@ -43,32 +49,49 @@ class Utterance(NamedTuple):
 
 
 def sentences(seed, language="en"):
-    """The different sentences of the menus and of one match, by game."""
-    said = {}
+    """Returns the different sentences of the menus, and of one match of each game."""
+    said = {"menus": set()}
     for game in ("quartier", "caylus"):
-        bench = Listener("none", config=config_of(language, name=game, players=3, bots=1), seed=seed)
-        _walk_menu(bench)
-        bench.hold("ok")
-        _walk_menu(bench)
-        said.setdefault("menus", set()).update(bench.said)
-        bench = Listener("none", config=config_of(language, name=game, players=3, bots=1), seed=seed)
-        phones, rng = join_all(bench), Random(seed)
-        assert bench.ask(phones["red"], ops.Start(guided=game == "quartier")).ok
-        bot = make_bot(bench.match.game, "greedy", rng)
-        play(
-            bench,
-            lambda bench, seat, _, bot=bot: bot.choose(bench.match.state.view(seat)),
-            phones=phones,
-            think_ms=4000,
+        config = Config(
+            board=BoardSettings(language=language), game=GameSettings(name=game, players=3, bots=1)
         )
-        said[game] = set(bench.said)
+        said["menus"] |= _menu_words(Bench("none", config=config, seed=seed))
+        said[game] = _match(Bench("none", config=config, seed=seed), Random(seed), guided=game == "quartier")
     return {source: sorted(texts) for source, texts in said.items()}
 
 
-def _walk_menu(bench):
-    bench.wait(1000)
-    for _ in range(_MENU_WORDS):
-        bench.press("next")
+def _drain(bench):
+    said = {decode(each.payload, type=Speech).text for each in bench.messages if each.topic == "speech"}
+    bench.messages.clear()
+    return said
+
+
+def _menu_words(bench):
+    """Steps through the lobby's menu and then the table's."""
+    for _ in range(2):
+        bench.wait(1000)
+        for _ in range(_MENU_WORDS):
+            bench.press("next")
+        bench.hold("ok")
+    return _drain(bench)
+
+
+def _match(bench, rng, *, guided):
+    """People play from their phones, as the greedy bot would, and carry what the lights ask for."""
+    phones = {seat: seat.ljust(32, "0") for seat, held in bench.table.record.seats.items() if not held.level}
+    for seat, phone in phones.items():
+        assert bench.ask(phone, ops.Join(seat=seat)).ok
+    assert bench.ask(phones["red"], ops.Start(guided=guided)).ok
+    player, bot, said = Player(bench), make_bot(bench.match.game, "greedy", rng), set()
+    while bench.match.state.actor:
+        bench.wait(_THINKING_MS)
+        player.follow_lights()
+        said |= _drain(bench)
+        if bench.table.prompt.code in ("decide", "phone"):
+            seat = bench.table.prompt.seat
+            action = bot.choose(bench.match.state.view(seat))
+            assert bench.ask(phones[seat], ops.Act(seq=bench.table.record.seq, action=action)).ok
+    return said
 
 
 def sample(seed, count):
