@@ -1,10 +1,10 @@
 """For a game's `lights.py`."""
 
 from controller.present.lighting import default
-from controller.present.lighting.canvas import Canvas, indices, rectangle
+from controller.present.lighting.canvas import Canvas, Dot, indices, rectangle
 from controller.present.lighting.glyphs import Glyph, Label, picture
 from controller.present.lighting.marks import echo, halo, ripple
-from controller.present.lighting.palette import GOLD, WHITE, Colour, blink, breathe, colour_of, dim
+from controller.present.lighting.palette import GOLD, WHITE, Colour, blink, breathe, colour_of, dim, mixed
 from controller.present.lighting.screens import SEAT_CORNERS, show_labels
 from controller.present.lighting.shows import Playing, Show
 from controller.present.lighting.signs import show_die, show_word
@@ -16,6 +16,7 @@ __all__ = [
     "WHITE",
     "Canvas",
     "Colour",
+    "Dot",
     "Glyph",
     "Label",
     "Playing",
@@ -29,6 +30,7 @@ __all__ = [
     "echo",
     "halo",
     "indices",
+    "mixed",
     "picture",
     "rectangle",
     "ripple",

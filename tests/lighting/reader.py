@@ -1,13 +1,14 @@
 """Reads frames as a person would: it knows what the signs look like, and cannot see through a piece."""
 
-from functools import cache
+from functools import cache, reduce
+from operator import and_
 
-from controller.present.lighting.glyphs import lettering, picture
+from controller.present.lighting.glyphs import lettering, picture, small
 from engine.squares import INDEX, SIZE
 
 FILM_MS, FRAME_MS = 9600, 230
 NEXT = "next"
-OK = lettering("ok")
+OK = "ok"
 
 
 class Film:
@@ -33,12 +34,18 @@ class Film:
         return {frame[INDEX[square]] for frame in self.frames}
 
     def shows(self, sign):
-        """Whether some frame has the picture, with a fifth of it under pieces at most."""
-        glyph = (picture(sign, self.game) if isinstance(sign, str) else sign).trimmed()
-        hidden = sum(1 << at for at in self.covered)
+        """Whether some frame has the picture or its small form, with a fifth of it hidden at most.
+
+        Pieces hide it, and so do squares that stay bright all along.
+        """
+        glyph = picture(sign, self.game) if isinstance(sign, str) else sign
+        pieces = sum(1 << at for at in self.covered)
+        bright = reduce(and_, (levels[1] for levels in self._lit))
         return any(
-            lit & area == ink & ~hidden and 5 * (ink & hidden).bit_count() <= ink.bit_count()
-            for ink, area in _placements(glyph)
+            lit & area & ~hidden == ink & ~hidden and 5 * (ink & hidden).bit_count() <= ink.bit_count()
+            for form in {glyph.trimmed(), small(glyph, self.game).trimmed()}
+            for ink, area in _placements(form)
+            for hidden in {pieces, pieces | bright}
             for levels in self._lit
             for lit in levels
         )

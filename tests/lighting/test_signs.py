@@ -45,10 +45,10 @@ def test_the_die_and_the_legal_squares_stay_while_the_pawn_is_in_the_air():
     assert all(min(map(sum, lifted.colours(square))) > 150 for square in ("A1", "C1", "D1"))
 
 
-def test_a_slowed_roll_has_only_as_many_white_pips_as_points():
-    frame = Film(moving("hall", 5, slowed=["red"], blocks={}), 500).frames[-1]
+def test_a_slowed_roll_takes_turns_with_its_points_and_has_only_as_many_white_pips():
+    film = Film(moving("hall", 5, slowed=["red"], blocks={}), 2000)
     digit = "".join(lettering("3").rows).count("#")
-    assert count(frame, is_white) == 3 + digit
+    assert {count(frame, is_white) for frame in film.frames} == {3, digit} and film.shows(lettering("3"))
 
 
 def test_a_rival_is_drawn_in_its_own_colour():

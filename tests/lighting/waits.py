@@ -186,7 +186,8 @@ THREE = {"pawns": {"red": "A1", "green": "P1", "blue": "P16"}, "keys": {}, "ladd
 ZIPLINE = {"zipline_held": ["red"]}
 
 WAITS = [
-    Wait("lobby", Bench, "lobby", "start", ("person", "greedy", "quartier", OK, "next")),
+    Wait("lobby", Bench, "lobby", "start", (OK, "start", NEXT, "guide", *digits("2"), "quick")),
+    Wait("who sits where", lambda k: then(Bench(k), 12_000), "lobby", "start", ("person", "bot"), ms=6000),
     Wait("players", lambda k: then(Bench(k), browse("players")), "lobby", "open players", ("players",)),
     Wait("two players", lambda k: then(Bench(k), choose("players")), "lobby", "take 2", digits("2")),
     Wait(
@@ -197,7 +198,7 @@ WAITS = [
         ("phone", "caylus"),
     ),
     Wait("put a pawn on", lambda k: then(Bench(k), "ok", 500), "carry", "put red", ("pawn", "red"), ("A1",)),
-    Wait("place a block", setting_up, "decide", "place", ("eye", NEXT, "block")),
+    Wait("place a block", setting_up, "decide", "place", ("eye", NEXT), ("B2",)),
     Wait(
         "height",
         lambda k: then(setting_up(k), drop("B2", "block", "2"), 800),
@@ -285,7 +286,7 @@ WAITS = [
     Wait("real die", real_die, "die", "type", (*digits("123456"), NEXT, "tap")),
     Wait("real die, a 2", lambda k: then(real_die(k), "next", "next"), "die", "take 2", (*digits("2"), OK)),
     Wait("printed mission", printed, "card", "name the mission", ("eye", NEXT)),
-    Wait("bot", slow_bot, "bot", "nothing", ("bot",)),
+    Wait("bot", slow_bot, "bot", "wait", marks=("A1",)),
     Wait(
         "rival",
         lambda k: then(city(k, **THREE, cards={"red": ["jammer"]}), choose("play", "jammer")),
@@ -372,7 +373,7 @@ WAITS = [
         ("power", "no"),
         ms=5400,
     ),
-    Wait("won", won, "over", "rematch", ("crown", "red", "rematch", OK)),
+    Wait("won", won, "over", "rematch", ("crown", "red", "rematch", OK, "keep_board", NEXT), ms=16_000),
     Wait("no phone yet", lambda k: caylus(k, joined=False), "phone", "join", ("phone", "bot", NEXT)),
     Wait("first hand", lambda k: caylus(k, "mulligan"), "decide", "browse", ("next",)),
     Wait("worker", lambda k: caylus(k, "actions"), "decide", "place a worker", ("pawn", NEXT)),

@@ -9,6 +9,7 @@ from controller.api.lights import (
     WHITE,
     Canvas,
     Colour,
+    Dot,
     Label,
     Playing,
     Scene,
@@ -29,6 +30,7 @@ from engine.caylus.layout import CASTLE, PASSING_ORDER, ROAD, TILE_AT, TOKEN_ROW
 from engine.caylus.views import Building, CaylusPublic
 from engine.protocol import SEATS
 from engine.squares import INDEX
+from engine.tabletop import Piece
 
 _TILES = [indices(tile.squares) for tile in ROAD]
 _CASTLE = indices(CASTLE)
@@ -83,7 +85,14 @@ def board(canvas: Canvas, scene: Scene, now: int) -> None:
     for squares, building in zip(_TILES, public.road, strict=False):
         _tile(canvas, squares, building, _AT_REST)
         canvas.wanted.update(squares)
-    _figures(canvas, public, 1.0)
+    for piece in scene.pieces:
+        square, colour = dot(scene, piece)
+        canvas.fill((square,), colour)
+
+
+def dot(scene: Scene, piece: Piece) -> Dot:
+    tile = TILE_AT[piece.spot]
+    return Dot(INDEX[tile.provost if piece.label == "provost" else tile.worker], colour_of(piece.label))
 
 
 def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
@@ -101,27 +110,12 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
         if offer.drop is None:
             continue
         tile = TILE_AT[offer.drop.spot]
-        squares = _TILES[tile.number - 1]
-        canvas.needed.update(squares)
         if offer.drop.label == "provost":
             canvas.blend((INDEX[tile.provost],), WHITE, breathe(now, 1200, 0.2) * 0.8)
         else:
-            _tile(canvas, squares, public.road[tile.number - 1], breathe(now, 1440, 0.75))
+            _tile(canvas, _TILES[tile.number - 1], public.road[tile.number - 1], breathe(now, 1440, 0.75))
             if public.provost == tile.number:
                 canvas.fill((INDEX[tile.provost],), WHITE)
-
-
-def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
-    """Draws the workers, which blink since they may stand on their own colour, and the provost."""
-    _figures(canvas, scene.public, 1.0 if blink(now, 1600, 0.8) else 0.0)
-
-
-def _figures(canvas: Canvas, public: CaylusPublic, worker_level: float) -> None:
-    for tile, building in zip(ROAD, public.road, strict=False):
-        if building.worker:
-            canvas.fill((INDEX[tile.worker],), dim(colour_of(building.worker), worker_level))
-    if public.provost:
-        canvas.fill((INDEX[ROAD[public.provost - 1].provost],), WHITE)
 
 
 def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:

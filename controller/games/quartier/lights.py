@@ -1,7 +1,7 @@
 """The lights of Quartier Central."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, cast
 
 from controller.api.lights import (
@@ -10,6 +10,7 @@ from controller.api.lights import (
     WHITE,
     Canvas,
     Colour,
+    Dot,
     Glyph,
     Label,
     Playing,
@@ -23,6 +24,7 @@ from controller.api.lights import (
     echo,
     halo,
     indices,
+    mixed,
     picture,
     rectangle,
     ripple,
@@ -33,14 +35,14 @@ from controller.api.lights import (
 from controller.games.quartier.cards import card_label
 from engine.quartier.game import Race
 from engine.quartier.rules.city import CENTRE_SQUARES, DOORS, City
-from engine.quartier.views import Private, Public
+from engine.quartier.views import Private, Public, next_door
 from engine.squares import INDEX, SIZE
+from engine.tabletop import Piece
 
-_TUMBLE_MS = 560
-_TUMBLE_FACES = (3, 6, 2, 5, 1, 4)
+_ROLL_MS, _TUMBLE_MS = 1200, 376
+_TUMBLE_FACES = (3, 6, 2, 5)
 _GOAL_MS = 3600
-_CARD_BACK_MS = 400
-_CARD_MS = 2400
+_CARD_MS = 2000
 _CENTRE = indices(CENTRE_SQUARES)
 _WHITE_BUILDING: Colour = (74, 78, 92)
 _LOWEST: Colour = (30, 40, 88)
@@ -51,11 +53,9 @@ _LADDER: Colour = (255, 135, 0)
 _ZIPLINE: Colour = (0, 235, 255)
 _CARD: Colour = (165, 95, 255)
 _MISSED_TURN: Colour = (255, 30, 0)
-_BLOCK: Colour = (130, 100, 50)
-_TALLEST_BLOCK: Colour = (220, 190, 150)
-# In the seat's colour, it would look like more squares to go to.
-_DIE_AT_REST: Colour = (170, 215, 215)
-_CARD_BACK = Glyph(("vvvvvvv", "v.v.v.v", "vv.v.vv", "v.vwv.v", "vv.v.vv", "v.v.v.v", "vvvvvvv"))
+_LOWEST_BLOCK: Colour = (104, 60, 20)
+_TALLEST_BLOCK: Colour = (195, 168, 128)
+_NEAR_CENTRE = frozenset(rectangle(4, 4, 8, 8))
 
 Args = Mapping[str, Any]
 
@@ -93,27 +93,50 @@ def _card_labels(game: Race) -> Mapping[tuple[str, ...], Label]:
 
 def board(canvas: Canvas, scene: Scene, now: int) -> None:
     public: Public = scene.public
-    canvas.load(_city_frame(cast(Race, scene.game).city))
-    canvas.fill(indices(public.blocks), _BLOCK)
-    # Where the light is the block, it is paler the taller it is.
-    for square, height in public.blocks.items() if scene.draws_pieces else ():
-        canvas.blend((INDEX[square],), _TALLEST_BLOCK, min(1, max(0, height - 2) / 4))
+    canvas.load(_city_with_pieces(scene))
     for first, last in map(indices, public.ziplines):
         middle = (first + last) // 2
         canvas.fill((first, middle, last), dim(_ZIPLINE, 0.5))
         canvas.fill(((first, middle, last, middle)[now // 360 % 4],), dim(_ZIPLINE, 0.8))
         canvas.wanted.update((first, middle, last))
-    for seat, square in public.pawns.items():
-        canvas.fill((INDEX[square],), dim(colour_of(seat), 0.7))
+    for piece in scene.pieces:
+        if piece.kind == "pawn":
+            canvas.fill((INDEX[piece.spot],), dim(colour_of(piece.label), 0.7))
     canvas.wanted.update(_CENTRE, indices(public.pawns.values()))
+
+
+@lru_cache(maxsize=2)
+def _city_with_pieces(scene: Scene) -> bytes:
+    canvas = Canvas()
+    canvas.load(_city_frame(cast(Race, scene.game).city))
+    for square, colour in (dot(scene, piece) for piece in scene.pieces):
+        canvas.fill((square,), colour)
+    return canvas.frame()
+
+
+def dot(scene: Scene, piece: Piece) -> Dot:
+    return Dot(
+        INDEX[piece.spot], _block_colour(piece.label) if piece.kind == "block" else colour_of(piece.label)
+    )
+
+
+@cache
+def _block_colour(height: str) -> Colour:
+    """Returns a brown that is paler the taller the block is."""
+    return mixed(_LOWEST_BLOCK, _TALLEST_BLOCK, min(1, max(0, int(height) - 2) / 4))
 
 
 def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
     public: Public = scene.public
     if public.turn is None:
         return
-    colour, pawn = colour_of(public.turn), (INDEX[public.pawns[public.turn]],)
-    if public.phase == "move":
+    pawn = (INDEX[public.pawns[public.turn]],)
+    if scene.prompt.code == "bot":
+        # A bot has no use for lit squares, which would only flicker by.
+        canvas.needed.update(pawn)
+        if public.phase != "move":
+            _whose_turn(canvas, scene, now)
+    elif public.phase == "move":
         _destinations(canvas, scene, pawn, now, show)
     elif public.phase in ("setup", "answer"):
         _building_sites(canvas, scene, pawn, now)
@@ -122,53 +145,85 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
             if seat != public.turn:
                 halo(canvas, (INDEX[square],), colour_of(seat), breathe(now) * 0.85)
     else:
+        _whose_turn(canvas, scene, now)
         if public.players[public.turn].found:
-            canvas.fill(DOORS, dim(GOLD, 0.45))
-            canvas.fill(_CENTRE, dim(GOLD, breathe(now, 1200, 0.6)))
-        halo(canvas, pawn, colour, breathe(now) * (0.45 if scene.draws_pieces else 0.85))
+            canvas.fill(set(DOORS) - canvas.needed, dim(GOLD, 0.45))
+            _door(canvas, public, public.turn, now, show)
+    if public.phase == "move":
+        _die(canvas, scene, now, show)
+        if public.door_shut and scene.prompt.code != "bot":
+            _door(canvas, public, public.turn, now, show)
 
 
-def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
-    """Draws the pawns. `board` has drawn the blocks already."""
+def _whose_turn(canvas: Canvas, scene: Scene, now: int) -> None:
+    """Puts a halo on the pawn, once it has landed. A pawn of light must outshine its own."""
+    for piece in scene.pieces:
+        if piece.label == scene.public.turn:
+            level = 0.5 if piece in scene.light_pieces else 0.85
+            halo(canvas, (INDEX[piece.spot],), colour_of(piece.label), breathe(now) * level)
+
+
+def _door(canvas: Canvas, public: Public, seat: str, now: int, show: Playing | None) -> None:
+    """Makes the centre swell, and once the pawn is near says which number opens it."""
+    canvas.fill(_CENTRE, dim(GOLD, breathe(now, 1200, 0.6)))
+    canvas.needed.update(indices(public.pawns.values()))
+    if INDEX[public.pawns[seat]] in _NEAR_CENTRE and not (show and show.code in ("rolled", "door_shut")):
+        _door_needs(canvas, {"needs": next_door(public, seat)}, 0)
+
+
+def _door_needs(canvas: Canvas, args: Args, elapsed: int) -> None:
+    canvas.needed.update(_CENTRE)
+    show_word(canvas, str(args["needs"]), GOLD, near=_CENTRE[0])
+
+
+def _die(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
+    """Leaves the die in view, small, where it hides no pawn and no square that could hold the key."""
     public: Public = scene.public
-    for seat, square in public.pawns.items():
-        default.draw_piece(canvas, INDEX[square], colour_of(seat), now)
+    assert public.turn
+    if scene.prompt.code != "bot" and not public.players[public.turn].found:
+        canvas.needed.update(indices(cast(Race, scene.game).missions[public.turn]))
+    menu = scene.prompt.menu
+    if public.roll and not (menu and menu.cursor is not None) and not (show and show.code == "rolled"):
+        canvas.needed.update(indices(public.pawns.values()))
+        show_die(canvas, public.roll, colour_of(public.turn), points=public.points, resting_ms=now)
 
 
 def _destinations(
     canvas: Canvas, scene: Scene, pawn: tuple[int, ...], now: int, show: Playing | None
 ) -> None:
     public: Public = scene.public
+    assert public.turn
     colour = colour_of(public.turn)
     free, by_ladder = indices(public.moves), indices(public.ladder_moves)
-    canvas.needed.update(pawn, free, by_ladder)
-    if show is not None and show.code == "rolled" and show.elapsed < _TUMBLE_MS:
+    canvas.needed.update(pawn)
+    canvas.reserved.update([_LADDER] if by_ladder else ())
+    if show and show.code == "rolled" and show.elapsed < _TUMBLE_MS:
         canvas.fill(pawn, WHITE)
-        return
-    prompt = scene.prompt
-    choosing = prompt.menu is not None and prompt.menu.cursor is not None
-    if public.roll and not choosing and not (show and show.show.is_sign):
-        show_die(canvas, public.roll, _DIE_AT_REST, points=public.points)
-    canvas.fill(free, colour)
-    canvas.fill(by_ladder, dim(_LADDER, 0.75 if blink(now, 960, 0.65) else 0.35))
-    if not blink(now, 1440, 0.7):
-        cells = cast(Race, scene.game).city.cells
-        canvas.fill((square for square in free + by_ladder if cells[square].endswith("?")), _MYSTERY_IN_REACH)
-    canvas.fill(pawn, WHITE)
-    echo(canvas, by_ladder, _LADDER, now)
-    echo(canvas, free, colour, now)
-    canvas.fill(set(free).intersection(_CENTRE), WHITE if blink(now, 480) else GOLD)
+    elif public.door_shut:
+        # Walking away is allowed, but hardly ever wise.
+        canvas.blend(free, colour, 0.22)
+        canvas.blend(by_ladder, _LADDER, 0.22)
+        canvas.fill(pawn, WHITE)
+    else:
+        canvas.fill(free, colour)
+        canvas.fill(by_ladder, dim(_LADDER, 0.75 if blink(now, 960, 0.65) else 0.35))
+        if not blink(now, 1440, 0.7):
+            cells = cast(Race, scene.game).city.cells
+            canvas.fill((each for each in free + by_ladder if cells[each].endswith("?")), _MYSTERY_IN_REACH)
+        canvas.fill(pawn, WHITE)
+        echo(canvas, by_ladder, _LADDER, now)
+        echo(canvas, free, colour, now)
+        canvas.fill(set(free).intersection(_CENTRE), WHITE if blink(now, 480) else GOLD)
 
 
 def _building_sites(canvas: Canvas, scene: Scene, pawn: tuple[int, ...], now: int) -> None:
-    colour = colour_of(scene.public.turn)
-    is_placing = scene.prompt.code not in ("bot", "question")
-    if is_placing and not scene.draws_pieces:
+    colour, is_placing = colour_of(scene.public.turn), scene.prompt.code != "question"
+    if is_placing:
         # Blue sites would be lost among the blue buildings.
         canvas.fade(0.7)
-    halo(canvas, pawn, colour, 0.35)
-    if is_placing:
         canvas.fill(default.targets(scene), dim(colour, breathe(now, 2400, 0.75)))
+    else:
+        halo(canvas, pawn, colour, 0.35)
 
 
 def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
@@ -214,46 +269,44 @@ def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
 
 
 def _rolled(canvas: Canvas, args: Args, elapsed: int) -> None:
-    face = _TUMBLE_FACES[elapsed // 94] if elapsed < _TUMBLE_MS else None
-    colour = colour_of(args["seat"]) if face else _DIE_AT_REST
-    show_die(canvas, args["die"], colour, tumbling=face, points=args["points"])
+    face = _TUMBLE_FACES[elapsed * len(_TUMBLE_FACES) // _TUMBLE_MS] if elapsed < _TUMBLE_MS else None
+    show_die(canvas, args["die"], colour_of(args["seat"]), tumbling=face, points=args["points"])
 
 
-def _card(canvas: Canvas, face: Glyph, edge: Colour) -> None:
-    rows = (f"#.{row}.#" for row in face.padded(7, 9).rows)
-    show_word(canvas, Glyph((".#########.", *rows, ".#########.")), edge)
+def _card(canvas: Canvas, face: Glyph, colour: Colour) -> None:
+    """Shows a card's picture over a bar of its player's colour, or alone if there is no room for more."""
+    face = face.padded(7, 7)
+    if not show_word(canvas, Glyph((*face.rows, "." * face.width, "#" * face.width)), colour):
+        show_word(canvas, face, colour)
 
 
 def _card_shown(canvas: Canvas, args: Args, elapsed: int) -> None:
     label, target = canvas.labels["play", args["card"]], args.get("target")
-    if elapsed < _CARD_BACK_MS:
-        _card_kept(canvas, args, elapsed)
-        return
     faces = [(face, args["seat"]) for face in label.faces]
     if target:
         faces.append((picture(target), target))
-    face, seat = faces[(elapsed - _CARD_BACK_MS) * len(faces) // (_CARD_MS - _CARD_BACK_MS)]
+    face, seat = faces[elapsed * len(faces) // _CARD_MS]
     level = 0.4 if label.is_bad_news and not blink(elapsed, 480) else 1.0
     _card(canvas, face, dim(colour_of(seat), level))
 
 
 def _card_kept(canvas: Canvas, args: Args, elapsed: int) -> None:
-    _card(canvas, _CARD_BACK, colour_of(args["seat"]))
+    show_word(canvas, "card", colour_of(args["seat"]), near=canvas.focus)
 
 
 def _key_found(canvas: Canvas, args: Args, elapsed: int) -> None:
     square = (INDEX[args["square"]],)
     ripple(canvas, square, GOLD, elapsed % 900, reach=8)
     halo(canvas, square, GOLD, 0.9)
-    show_word(canvas, "key", GOLD)
+    show_word(canvas, "key", GOLD, near=square[0])
 
 
 def _turn_missed(canvas: Canvas, args: Args, elapsed: int) -> None:
-    show_word(canvas, "pass", colour_of(args["seat"]))
+    show_word(canvas, "pass", colour_of(args["seat"]), near=canvas.focus)
 
 
 def _first_player(canvas: Canvas, args: Args, elapsed: int) -> None:
-    show_word(canvas, args["seat"], colour_of(args["seat"]))
+    ripple(canvas, (canvas.focus or 0,), colour_of(args["seat"]), elapsed, reach=7)
 
 
 def _landed(canvas: Canvas, args: Args, elapsed: int) -> None:
@@ -266,9 +319,10 @@ def _zipline_placed(canvas: Canvas, args: Args, elapsed: int) -> None:
 
 
 SHOWS = {
-    "race_started": Show(900, _first_player, is_sign=True),
+    "race_started": Show(770, _first_player),
     "block_placed": Show(220, _landed),
-    "rolled": Show(1400, _rolled, is_sign=True, interrupts=True),
+    "rolled": Show(_ROLL_MS, _rolled, is_sign=True, interrupts=True),
+    "door_shut": Show(900, _door_needs),
     "moved": Show(220, _landed),
     "key_found": Show(1800, _key_found, is_sign=True),
     "zipline_placed": Show(440, _zipline_placed),

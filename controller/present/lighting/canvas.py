@@ -1,12 +1,14 @@
 """A frame being painted. Squares are indices here: A1 is 0, B1 is 1, A2 is 16."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import lru_cache
 from struct import Struct
+from typing import NamedTuple
 
 from controller.present.lighting.glyphs import INKS, Glyph, Label
 from controller.present.lighting.palette import Colour, dim
 from engine.squares import INDEX, SIZE
+from engine.tabletop import Piece
 
 Squares = tuple[int, ...]
 
@@ -15,10 +17,19 @@ _PIXELS = Struct("3s" * len(EVERY_SQUARE))
 _DARK = dict.fromkeys(EVERY_SQUARE, bytes(3))
 
 
+class Dot(NamedTuple):
+    """The one LED that stands for a piece."""
+
+    square: int
+    colour: Colour
+
+
 class Canvas:
     """The colours of the 256 squares while they are painted, and which squares must stay in view."""
 
-    def __init__(self, covered: frozenset[int] = frozenset(), game: str = "") -> None:
+    def __init__(self, covered: frozenset[int] = frozenset(), game: str = "", facing: int = 0) -> None:
+        self.facing = facing
+        """How many quarter turns clockwise make a picture upright for its reader."""
         self.game = game
         """Whose icons a word is drawn with."""
         self.labels: Mapping[tuple[str, ...], Label] = {}
@@ -29,6 +40,18 @@ class Canvas:
         """The squares that a sign should leave in view if it can."""
         self.needed: set[int] = set()
         """The squares that a sign must leave in view."""
+        self.offered: Set[int] = frozenset()
+        """The single squares that a player may choose now, or move a piece from."""
+        self.reserved: set[Colour] = set()
+        """The colours of the squares that a player is choosing among, which no sign may take."""
+        self.dots: Sequence[tuple[Piece, Dot]] = ()
+        """The pieces of light that have landed."""
+        self.shining: set[int] = set()
+        """The squares that show those pieces. They lie over signs, as real pieces do."""
+        self.focus: int | None = None
+        """The square of the player whom the next sign is about."""
+        self.is_for_bot = False
+        """That player is a bot, whose signs are small."""
         self.signed: set[int] = set()
         """The squares that signs have taken."""
         self._pixels = _DARK.copy()
@@ -55,8 +78,18 @@ class Canvas:
 
     def stamp(self, glyph: Glyph, left: int, top: int, colour: Colour, level: float = 1.0) -> None:
         """Paints a picture from its top left corner, leaving out what falls off the board."""
-        for ink, squares in _squares_by_ink(glyph, left, top).items():
+        for ink, squares in squares_by_ink(glyph, left, top).items():
             self.fill(squares, dim(INKS.get(ink, colour), level))
+
+    def write(self, glyph: Glyph, left: int, top: int, colour: Colour) -> None:
+        """Stamps a picture upright for its reader, who counts `left` and `top` from where they sit."""
+        for ink, squares in squares_by_ink(glyph, left, top).items():
+            self.fill(turned(squares, self.facing), INKS.get(ink, colour))
+
+    @property
+    def covered_as_read(self) -> frozenset[int]:
+        """`covered`, as the reader counts squares."""
+        return frozenset(turned(self.covered, -self.facing))
 
     def fade(self, level: float) -> None:
         """Dims all that has been painted so far."""
@@ -64,7 +97,7 @@ class Canvas:
 
 
 @lru_cache(maxsize=256)
-def _squares_by_ink(glyph: Glyph, left: int, top: int) -> dict[str, Squares]:
+def squares_by_ink(glyph: Glyph, left: int, top: int) -> dict[str, Squares]:
     dots = glyph.dots()
     inks = {ink for _, _, ink in dots}
     return {ink: _on_board((left + x, top + y) for x, y, its in dots if its == ink) for ink in inks}
@@ -87,6 +120,13 @@ def indices(names: Iterable[str]) -> Squares:
 def position(square: int) -> tuple[int, int]:
     """Returns a square's column and row, counted from 0."""
     return square % SIZE, square // SIZE
+
+
+def turned(squares: Iterable[int], quarters: int) -> Iterable[int]:
+    """Returns where the squares go when the board turns clockwise about its centre."""
+    for _ in range(quarters % 4):
+        squares = [square % SIZE * SIZE + SIZE - 1 - square // SIZE for square in squares]
+    return squares
 
 
 def _on_board(points: Iterable[tuple[int, int]]) -> Squares:
@@ -138,3 +178,6 @@ def between(start: int, end: int) -> Squares:
 
 
 EDGE: Squares = ring(rectangle(1, 1, SIZE - 2, SIZE - 2))
+_DISTANCES = [round(abs(complex(*position(square)) - 7.5 - 7.5j)) for square in EVERY_SQUARE]
+CIRCLES = [[square for square in EVERY_SQUARE if _DISTANCES[square] == radius] for radius in range(12)]
+"""The squares at each distance from the centre."""

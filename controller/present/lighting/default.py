@@ -3,20 +3,21 @@
 A game's own `lights.py` replaces these functions one by one, and may call them.
 """
 
-from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
 from controller.present.lighting import marks, signs
-from controller.present.lighting.canvas import Canvas, Squares, indices, rectangle, sides
-from controller.present.lighting.glyphs import Label, lettering
-from controller.present.lighting.palette import WHITE, Colour, blink, breathe, colour_of, dim
-from controller.present.lighting.screens import SEAT_CORNERS
-from controller.present.lighting.shows import Playing, Show
+from controller.present.lighting.canvas import Canvas, Dot, Squares, indices, sides
+from controller.present.lighting.glyphs import Glyph, Label, lettering, stacked
+from controller.present.lighting.palette import WHITE, blink, breathe, colour_of, dim
+from controller.present.lighting.pieces import draw as draw_piece
+from controller.present.lighting.pieces import draw_pawn
+from controller.present.lighting.screens import in_corner
+from controller.present.lighting.shows import Playing, Show, seat_in
 from controller.present.scene import Scene
 from engine.protocol import scores_in
-from engine.tabletop import Spot
+from engine.tabletop import Piece, Spot
 
 _FEW_TARGETS = 24
 """More lit squares than this would dazzle and hide the pieces, so they are dimmed."""
@@ -27,12 +28,12 @@ def board(canvas: Canvas, scene: Scene, now: int) -> None:
     """Makes each piece glow in its colour."""
     for piece in scene.pieces:
         squares = _squares(scene, piece.spot)
-        # Where the lights are the pieces, the rest of a large spot must not look like more of them.
-        canvas.fill(squares, dim(colour_of(piece.label), 0.3 if scene.draws_pieces else 0.9))
+        # Around a piece of light, the rest of a large spot must not look like more of them.
+        canvas.fill(squares, dim(colour_of(piece.label), 0.3 if piece in scene.light_pieces else 0.9))
         canvas.wanted.update(squares)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def targets(scene: Scene) -> Squares:
     """Returns the squares on which the seat to decide may put a piece down."""
     spots = {offer.drop.spot for offer in scene.offers if offer.drop}
@@ -40,7 +41,7 @@ def targets(scene: Scene) -> Squares:
 
 
 def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
-    """Puts a halo on each piece that can move, and lights where pieces may go in the seat's colour."""
+    """Puts a halo on each piece that can move, and lights where a person's may go in the seat's colour."""
     colour = colour_of(scene.public.turn)
     sources = {offer.lift.spot for offer in scene.offers if offer.lift}
     lit = targets(scene)
@@ -48,34 +49,28 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
         around = set(sides(_squares(scene, spot))) - canvas.covered
         canvas.blend(around, WHITE, breathe(now) * 0.35)
         canvas.blend(_squares(scene, spot), WHITE, breathe(now) * 0.45)
-        canvas.needed.update(_squares(scene, spot))
-    if len(lit) > _FEW_TARGETS:
+    if len(lit) > _FEW_TARGETS or scene.prompt.code == "bot":
         canvas.fill(set(lit) - canvas.covered, dim(colour, 0.3 * breathe(now, 2400, 0.7)))
     else:
         # A piece that can be captured keeps its own colour half of the time.
-        taken = {square for piece in scene.pieces for square in _squares(scene, piece.spot)}
-        shown = lit if scene.draws_pieces or blink(now) else set(lit) - taken
-        canvas.fill(shown, dim(colour, 0.45 if scene.prompt.code == "bot" else 1.0))
-        canvas.needed.update(lit)
+        canvas.fill(lit if blink(now) else set(lit) - canvas.covered, colour)
         marks.echo(canvas, lit, colour, now)
 
 
+def dot(scene: Scene, piece: Piece) -> Dot:
+    """Returns the square and the colour that stand for a piece of light."""
+    squares, colour = _squares(scene, piece.spot), colour_of(piece.label)
+    return Dot(squares[0], colour) if piece.kind == "pawn" else Dot(squares[-1], dim(colour, 0.7))
+
+
 def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
-    """Lights one LED for each piece. Pawns hide blocks, and share out the squares of a spot."""
-    pawns_seen: Counter[Spot] = Counter()
-    for piece in sorted(scene.pieces, key=lambda piece: piece.kind == "pawn"):
-        squares = _squares(scene, piece.spot)
+    """Lights the `dot` of each piece of light. Pawns hide blocks."""
+    labels, spots = [piece.label for piece in scene.pieces], scene.game.tabletop.spots
+    for piece, its_dot in canvas.dots:
         if piece.kind == "pawn":
-            draw_piece(canvas, squares[pawns_seen[piece.spot] % len(squares)], colour_of(piece.label), now)
-            pawns_seen[piece.spot] += 1
+            draw_pawn(canvas, its_dot, now, is_alone=labels.count(piece.label) == len(spots[piece.spot]) == 1)
         else:
-            draw_piece(canvas, squares[-1], dim(colour_of(piece.label), 0.7), now)
-
-
-def draw_piece(canvas: Canvas, square: int, colour: Colour, now: int) -> None:
-    """Lights a piece. Where `turn` has marked its square as needed, the piece and that mark take turns."""
-    if square not in canvas.needed or blink(now, 800):
-        canvas.fill((square,), colour)
+            draw_piece(canvas, *its_dot, now)
 
 
 def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
@@ -87,13 +82,13 @@ def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
 
 def draw_score(canvas: Canvas, seat: str, score: int, now: int) -> None:
     """Draws a number in a seat's corner, under a bar of its colour that has a white dot for each hundred."""
-    left, top = SEAT_CORNERS[seat]
     hundreds, rest = divmod(abs(score), 100)
-    canvas.fill(rectangle(left, top, 7, 1), colour_of(seat))
-    canvas.fill(rectangle(left, top, min(7, hundreds), 1), WHITE)
-    digits = lettering(f"{rest:02}" if hundreds else str(rest)).padded(7, 5)
+    bar = Glyph((("w" * hundreds).ljust(7, "#")[:7],))
     # There is no room for a minus sign, so a negative number blinks.
-    canvas.stamp(digits, left, top + 2, WHITE, 1.0 if score >= 0 or blink(now) else 0.3)
+    digits = lettering(f"{rest:02}" if hundreds else str(rest)).inked(
+        "w" if score >= 0 or blink(now) else "-"
+    )
+    in_corner(canvas, seat, stacked(bar, digits))
 
 
 def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
@@ -112,9 +107,9 @@ def _squares(scene: Scene, spot: Spot) -> Squares:
 
 
 def _rolled(canvas: Canvas, args: Mapping[str, Any], elapsed: int) -> None:
-    die, seat = args.get("die"), args.get("seat")
+    die = args.get("die")
     if isinstance(die, int) and 1 <= die <= 6:
-        signs.show_die(canvas, die, colour_of(seat if isinstance(seat, str) else None))
+        signs.show_die(canvas, die, colour_of(seat_in(args)))
 
 
-SHOWS = {"rolled": Show(_DIE_MS, _rolled, is_sign=True)}
+SHOWS = {"rolled": Show(_DIE_MS, _rolled, is_sign=True, interrupts=True)}

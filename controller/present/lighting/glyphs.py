@@ -32,9 +32,9 @@ INKS: dict[str, Colour] = {
     "n": palette.GO,
     **{seat[0].upper(): colour for seat, colour in palette.SEAT_COLOURS.items()},
 }
-_SAME_ICON = {"on": "yes", "off": "no", "keep": "yes", "play": "card", "printed": "card"}
+_SAME_ICON = {"on": "yes", "off": "no", "keep": "yes", "play": "card", "printed": "card", "bot_pieces": "bot"}
 _SPELLINGS = str.maketrans({"œ": "oe", "æ": "ae", "ß": "ss", "’": "'", "–": "-"})
-_CORNER_PIPS = ((1, 1), (5, 5), (5, 1), (1, 5), (1, 3), (5, 3))
+_OUTER_PIPS = ((0, 0), (2, 2), (2, 0), (0, 2), (0, 1), (2, 1))
 
 
 class Glyph(NamedTuple):
@@ -60,12 +60,20 @@ class Glyph(NamedTuple):
         rows = ("",) * above + self.rows + ("",) * (height - self.height - above)
         return Glyph(tuple(row.center(max(width, self.width), ".") for row in rows))
 
+    @lru_cache(maxsize=256)  # noqa: B019 - a glyph is a small value
     def trimmed(self) -> "Glyph":
         """Returns it without the clear rows and columns at its edges."""
         if not (dots := self.dots()):
             return self
         columns, rows, _ = zip(*dots, strict=True)
         return Glyph(tuple(row[min(columns) : max(columns) + 1] for row in self.rows[rows[0] : rows[-1] + 1]))
+
+    def turned(self, quarters: int) -> "Glyph":
+        """Returns it turned clockwise."""
+        rows = self.rows
+        for _ in range(quarters):
+            rows = tuple(map("".join, zip(*reversed(rows), strict=True)))
+        return Glyph(rows)
 
     def inked(self, ink: str) -> "Glyph":
         """Returns it all in one of the fixed colours."""
@@ -124,6 +132,20 @@ def icon(word: str, game: str = "") -> Glyph | None:
     return _icons_of(game).get(word) or shared.get(_SAME_ICON.get(word, word)) or _icons_of(word).get(word)
 
 
+def small(glyph: Glyph, game: str = "") -> Glyph:
+    """Returns the icon `WORD.small` for the picture of `WORD`, and any other picture as it is."""
+    return _small_icons(game).get(glyph.trimmed(), glyph)
+
+
+@plugins.cached
+def _small_icons(game: str) -> dict[Glyph, Glyph]:
+    return {
+        large.trimmed(): glyph.trimmed()
+        for word, glyph in (_sheet(_ICONS) | _icons_of(game)).items()
+        if word.endswith(".small") and (large := icon(word.removesuffix(".small"), game))
+    }
+
+
 @lru_cache(maxsize=128)
 def lettering(text: str) -> Glyph:
     """Returns a text as a picture, five squares high."""
@@ -140,8 +162,11 @@ def picture(word: str, game: str = "") -> Glyph:
 
 
 @cache
-def pips(value: int, points: int) -> Glyph:
-    """Returns a die's face, with the pips beyond `points` in red."""
-    spots = [*_CORNER_PIPS[: value // 2 * 2], *[(3, 3)] * (value % 2)]
-    inks = {spot: "#" if number < points else "r" for number, spot in enumerate(spots)}
-    return Glyph(tuple("".join(inks.get((x, y), ".") for x in range(7)) for y in range(7)))
+def pips(value: int, points: int, side: int) -> Glyph:
+    """Returns a die's face of 3, 5 or 7 squares a side: white pips on `#`, and those beyond `points` red."""
+    spots = [*_OUTER_PIPS[: value // 2 * 2], *[(1, 1)] * (value % 2)]
+    pitch, edge = 1 + side // 7, side > 3
+    inks = {
+        (edge + x * pitch, edge + y * pitch): "wr"[number >= points] for number, (x, y) in enumerate(spots)
+    }
+    return Glyph(tuple("".join(inks.get((x, y), "#") for x in range(side)) for y in range(side)))

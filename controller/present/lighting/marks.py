@@ -55,10 +55,11 @@ def countdown(canvas: Canvas, squares: Squares, colour: Colour, share_left: floa
 
 
 def ripple(canvas: Canvas, squares: Squares, colour: Colour, elapsed: int, reach: int = 4) -> None:
-    """Draws a ring that spreads from the squares."""
+    """Draws a ring that spreads from the squares, and passes under pieces of light and squares on offer."""
     distance = 1 + elapsed // _RIPPLE_STEP_MS
     if distance <= reach:
-        canvas.blend(ring(squares, distance), colour, 1 - (distance - 1) / (reach + 1))
+        free = set(ring(squares, distance)) - canvas.offered - canvas.shining
+        canvas.blend(free, colour, 1 - (distance - 1) / (reach + 1))
 
 
 def guide(canvas: Canvas, fixes: Sequence[Fix], now: int, *, mistake: bool) -> None:

@@ -1,6 +1,6 @@
 """Paints one frame from a scene and a time. No frame depends on an earlier one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from types import ModuleType
@@ -10,9 +10,9 @@ from msgspec.structs import replace as changed
 
 from controller.model import extras
 from controller.payloads import Menu
-from controller.present.lighting import default, marks, prompts, screens, signs
+from controller.present.lighting import default, lobby, marks, pieces, prompts, result, screens, shows, signs
 from controller.present.lighting.canvas import EDGE, Canvas, indices
-from controller.present.lighting.glyphs import Label, picture
+from controller.present.lighting.glyphs import Label
 from controller.present.lighting.palette import (
     ALARM,
     ORANGE,
@@ -23,13 +23,14 @@ from controller.present.lighting.palette import (
     dim,
     take_turns,
 )
-from controller.present.lighting.shows import Playing, Show, playing, signs_end
-from controller.present.scene import CELEBRATION_MS, DIE_FIELDS, Scene
+from controller.present.lighting.shows import Booked, Playing, Show
+from controller.present.scene import DIE_FIELDS, Scene
 from engine import plugins
 
 _REFUSAL_MS = 350
-_REMATCH_MS, _SCORES_MS = 2500, 4000
 _AT_PLAY = ("decide", "bot", "phone", "die", "question")
+_FACING = {"blue": 0, "yellow": 1, "red": 2, "green": 3}
+"""Each seat reads from the edge that runs clockwise from its corner, so red reads from the top."""
 
 
 class GameLights(NamedTuple):
@@ -38,8 +39,9 @@ class GameLights(NamedTuple):
     SHOWS: Mapping[str, Show]
     board: Callable[[Canvas, Scene, int], None]
     turn: Callable[[Canvas, Scene, int, Playing | None], None]
+    dot: pieces.DotOf
     pieces: Callable[[Canvas, Scene, int], None]
-    """On a board with no sensors, it comes after `board` and `turn`."""
+    """It comes after `board` and `turn`, if there are pieces of light."""
     scoreboard: Callable[[Canvas, Scene, int], None]
     peek: Callable[[Canvas, Scene, int], None]
     """The only painter that reads `scene.peek`."""
@@ -71,12 +73,44 @@ def paint(scene: Scene, now_ms: int) -> bytes:
 @lru_cache(maxsize=1)
 def _covered(scene: Scene) -> frozenset[int]:
     spots = scene.game.tabletop.spots
-    recorded = (square for each in scene.pieces for square in spots[each.spot])
-    return frozenset(indices((*recorded, *scene.standing)))
+    real = (square for each in scene.pieces if each not in scene.light_pieces for square in spots[each.spot])
+    return frozenset(indices((*real, *scene.standing)))
+
+
+@lru_cache(maxsize=1)
+def _facing(scene: Scene) -> int:
+    """Returns the turn towards the seat addressed. What a bot does is shown to the next person to play."""
+    if not scene.faces_player or scene.public is None:
+        return 0
+    seats, addressed = list(scene.seats), scene.peeker or scene.prompt.seat or next(iter(scene.order), None)
+    first = seats.index(addressed) if addressed in seats else 0
+    return next((_FACING[seat] for seat in seats[first:] + seats[:first] if not shows.is_bot(scene, seat)), 0)
+
+
+def _booked(scene: Scene, lights: GameLights) -> Sequence[Booked]:
+    return _schedule(scene, tuple(lights.SHOWS.items()), lights.dot)
+
+
+@lru_cache(maxsize=1)
+def _schedule(scene: Scene, by_event: tuple[tuple[str, Show], ...], dot: pieces.DotOf) -> Sequence[Booked]:
+    return shows.schedule(scene, dict(by_event), pieces.flights(scene, dot))
+
+
+@lru_cache(maxsize=1)
+def _choices(scene: Scene) -> tuple[frozenset[int], frozenset[int]]:
+    """Returns the squares that a person is choosing among or moving from, and those that are whole spots."""
+    prompt, spots = scene.prompt, scene.game.tabletop.spots
+    # Once a piece from the box is down, the question is about that piece alone.
+    is_placed = prompt.code == "question" and not any(offer.lift for offer in scene.offers)
+    if prompt.code not in _AT_PLAY or is_placed or shows.is_bot(scene, scene.public.turn):
+        return frozenset(), frozenset()
+    chosen = {spots[piece.spot] for offer in scene.offers for piece in (offer.lift, offer.drop) if piece}
+    every, single = (s for each in chosen for s in each), (each[0] for each in chosen if len(each) == 1)
+    return frozenset(indices(every)), frozenset(indices(single))
 
 
 def _paint(scene: Scene, lights: GameLights, now: int) -> bytes:
-    canvas = Canvas(_covered(scene), scene.game.name)
+    canvas = Canvas(_covered(scene), scene.game.name, _facing(scene))
     if scene.rest == "asleep":
         screens.asleep(canvas, now)
         return canvas.frame()
@@ -86,9 +120,11 @@ def _paint(scene: Scene, lights: GameLights, now: int) -> bytes:
     else:
         _paint_prompt(canvas, scene, lights, now)
     if notice := prompts.notice_sign(scene, now):
-        if scene.public is None or scene.prompt.code == "over" or _lit_menu(scene):
-            canvas = Canvas(canvas.covered, canvas.game)  # One picture on another would spoil both.
-        signs.show(canvas, notice)
+        # One picture on another would spoil both. With no room on the game, it takes the whole board too.
+        is_on_game = scene.public is not None and scene.prompt.code != "over" and not _lit_menu(scene)
+        if not (is_on_game and signs.show(canvas, notice, now)):
+            canvas = Canvas(canvas.covered, canvas.game, canvas.facing)
+            signs.show(canvas, notice, now)
     if scene.refused_at is not None and 0 <= now - scene.refused_at < _REFUSAL_MS:
         canvas.fill(EDGE, ALARM)
     return canvas.frame()
@@ -104,7 +140,7 @@ def _paint_trouble(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -
     prompt = scene.prompt
     is_in_use = bool(_lit_menu(scene) or scene.scoreboard or scene.peeker)
     is_games_turn = prompt.code == "outage" and not blink(now - scene.prompt_at, 9600, 0.125)
-    is_rolling = playing(scene.happenings, lights.SHOWS, now) is not None
+    is_rolling = bool(shows.playing(_booked(scene, lights), now))
     if is_in_use or is_games_turn or is_rolling:
         _paint_prompt(canvas, replace(scene, prompt=changed(prompt, code=scene.waiting)), lights, now)
         edge = [square for square in EDGE[::2] if square not in canvas.needed | canvas.signed]
@@ -135,12 +171,10 @@ def _paint_prompt(canvas: Canvas, scene: Scene, lights: GameLights, now: int) ->
     elif menu := _lit_menu(scene):
         _paint_menu(canvas, scene, lights, menu, now)
     elif scene.public is None:
-        # A change of seats is shown at once.
-        screens.lobby(
-            canvas, scene, max(0, now - max([scene.prompt_at, *(at for _, at in scene.happenings)]))
-        )
+        lights.board(canvas, lobby.opening(scene), now)
+        lobby.paint(canvas, scene, now)
     elif prompt.code == "over":
-        _paint_result(canvas, scene, lights, elapsed)
+        _paint_result(canvas, scene, lights, now)
     else:
         _paint_play(canvas, scene, lights, now)
 
@@ -155,54 +189,71 @@ def _paint_menu(canvas: Canvas, scene: Scene, lights: GameLights, menu: Menu, no
     if not (is_answer or prompts.fits_on_the_game(canvas, menu, word)):
         return screens.menu_word(canvas, scene, menu, cursor, elapsed)
     if scene.public is not None:
-        lights.board(canvas, scene, now)
-        if scene.prompt.code in ("decide", "question"):
-            lights.turn(canvas, scene, now, None)
-        if scene.draws_pieces:
-            lights.pieces(canvas, scene, now)
+        _paint_game(canvas, scene, lights, now, None)
     return prompts.show_choice(canvas, scene, menu, word, elapsed)
 
 
-def _paint_play(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> None:
-    prompt = scene.prompt
-    show = playing(scene.happenings, lights.SHOWS, now)
-    lights.board(canvas, scene, now)
+def _paint_game(canvas: Canvas, scene: Scene, lights: GameLights, now: int, show: Playing | None) -> None:
+    """Paints the game's board, whose turn it is, and the pieces of light that have landed."""
+    flying, code = pieces.in_the_air(scene, lights.dot, now), scene.prompt.code
+    landed = pieces.without(scene, flying)
+    chosen_among, canvas.offered = _choices(scene)
+    canvas.needed.update(chosen_among)
+    canvas.reserved.update([colour_of(scene.public.turn)] if chosen_among else ())
+    canvas.dots = pieces.dots(landed, lights.dot)
+    canvas.shining.update(dot.square for _, dot in canvas.dots)
+    lights.board(canvas, landed, now)
+    pieces.clear_landing_places(canvas, flying)
     if scene.masked and blink(now, 3000, 0.12):
         canvas.fill(indices(scene.masked), dim(ORANGE, 0.6))
-    if prompt.code in _AT_PLAY:
-        lights.turn(canvas, scene, now, show)
-    elif prompt.code == "fix":
+    if code in _AT_PLAY:
+        _focus_on(canvas, scene, scene.public.turn, flying)
+        lights.turn(canvas, landed, now, show)
+    elif code == "fix":
         canvas.fade(0.5)
-    if scene.draws_pieces:
-        lights.pieces(canvas, scene, now)
+    if canvas.dots:
+        lights.pieces(canvas, pieces.light_only(landed), now)
+
+
+def _focus_on(canvas: Canvas, scene: Scene, seat: str | None, flying: Sequence[pieces.Flight]) -> None:
+    canvas.focus, canvas.is_for_bot = pieces.square_of(scene, seat, flying), shows.is_bot(scene, seat)
+
+
+def _paint_play(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> None:
+    prompt, booked, flying = scene.prompt, _booked(scene, lights), pieces.in_the_air(scene, lights.dot, now)
+    # A mistake or a question cannot wait for an animation to end.
+    running = [] if prompt.code in ("fix", "question") else shows.playing(booked, now)
+    _paint_game(canvas, scene, lights, now, running[-1] if running else None)
     if prompt.fixes:
         marks.guide(canvas, prompt.fixes, now, mistake=prompt.code != "carry")
-    # A mistake or a question cannot wait for an animation to end.
-    if prompt.code in ("fix", "question"):
-        show = None
     if prompt.countdown is not None and prompt.countdown.squares:
         since = now - (scene.prompt_at if scene.countdown_from is None else scene.countdown_from)
         left = 1 - since / max(1, prompt.countdown.ms)
         marks.countdown(canvas, indices(prompt.countdown.squares), colour_of(prompt.seat), left)
-    elif show is not None:
-        show.show.draw(canvas, show.args, show.elapsed)
-    if (show is None or not show.show.is_sign or prompt.answers) and not prompts.notice_sign(scene, now):
-        since = scene.prompt_at
-        if not prompt.answers and prompt.code != "fix":
-            since = signs_end(scene.happenings, lights.SHOWS, since, now)
-        prompts.show_wait(canvas, scene, max(0, now - since))
-
-
-def _paint_result(canvas: Canvas, scene: Scene, lights: GameLights, elapsed: int) -> None:
-    winners = scene.public.winners or ()
-    colours = [colour_of(seat) for seat in winners] or [WHITE]
-    rounds, into = divmod(elapsed, CELEBRATION_MS + _REMATCH_MS + _SCORES_MS)
-    if into < CELEBRATION_MS:
-        screens.waves(canvas, colours, elapsed)
-        words = [(word, seat) for seat in winners for word in ("crown", seat)] or [("crown", "")]
-        word, seat = words[take_turns(into, len(words), CELEBRATION_MS // len(words))]
-        signs.show_word(canvas, picture(word), colour_of(seat))
-    elif into < CELEBRATION_MS + _REMATCH_MS and scene.has_buttons:
-        screens.two_pictures(canvas, picture("rematch"), signs.OK, colours[rounds % len(colours)], elapsed)
     else:
-        lights.scoreboard(canvas, scene, elapsed)
+        for each in running:
+            _focus_on(canvas, scene, shows.seat_in(each.args), flying)
+            each.show.draw(canvas, each.args, each.elapsed)
+    canvas.is_for_bot = False
+    since = scene.prompt_at
+    if not prompt.answers and prompt.code != "fix":
+        # The prompt's own signs begin once the news has been seen.
+        landings = (flight.start + pieces.GLIDE_MS for flight in pieces.flights(scene, lights.dot))
+        since = max([since, *landings, *(each.end for each in booked if each.show.is_sign)])
+    if now >= since and not prompts.notice_sign(scene, now):
+        prompts.show_wait(canvas, scene, now - since)
+    pieces.draw_flights(canvas, flying, now)
+
+
+def _paint_result(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> None:
+    """Lets the winning piece land, and then shows the pages of the result."""
+    landings = (flight.start + pieces.GLIDE_MS for flight in pieces.flights(scene, lights.dot))
+    elapsed = now - max([scene.prompt_at, *landings])
+    page, into = result.page_at(scene, max(0, elapsed))
+    if elapsed < 0 or page in result.ON_THE_GAME:
+        _paint_game(canvas, scene, lights, now, None)
+        pieces.draw_flights(canvas, pieces.in_the_air(scene, lights.dot, now), now)
+    if page == "scores":
+        lights.scoreboard(canvas, scene, now)
+    elif elapsed >= 0:
+        result.paint(canvas, scene, page, into)

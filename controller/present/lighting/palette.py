@@ -4,6 +4,9 @@ Each kind of mark has its own rhythm, so that hue is never the only clue. Nothin
 times a second.
 """
 
+from collections.abc import Sequence
+from colorsys import rgb_to_hsv
+from functools import lru_cache
 from math import cos, tau
 
 Colour = tuple[int, int, int]
@@ -38,6 +41,19 @@ def dim(colour: Colour, level: float) -> Colour:
     return int(colour[0] * level), int(colour[1] * level), int(colour[2] * level)
 
 
+def mixed(colour: Colour, other: Colour, share: float) -> Colour:
+    """Returns the colour with a share of the other, from 0 to 1."""
+    red, green, blue = (int(old + (new - old) * share) for old, new in zip(colour, other, strict=True))
+    return red, green, blue
+
+
+@lru_cache(maxsize=256)
+def looks_like(colour: Colour, other: Colour) -> bool:
+    """Checks whether two colours have much the same hue, however bright each is."""
+    (hue, depth, _), (other_hue, other_depth, _) = rgb_to_hsv(*colour), rgb_to_hsv(*other)
+    return min(depth, other_depth) > 0.4 and abs((hue - other_hue + 0.5) % 1 - 0.5) < 1 / 16
+
+
 def breathe(now: int, period: int = 1800, low: float = 0.45) -> float:
     """Returns a level that swells from `low` to 1 and back."""
     share = now // _STEP_MS * _STEP_MS % period / period
@@ -51,3 +67,13 @@ def blink(now: int, period: int = 720, duty: float = 0.5) -> bool:
 def take_turns(now: int, count: int, each: int) -> int:
     """Returns which of `count` things is on show, if they are shown for `each` milliseconds in turn."""
     return now // each % count
+
+
+def page_at(pages: Sequence[tuple[str, int]], elapsed: int) -> tuple[str, int]:
+    """Returns which of the pages is on show and for how long it has been, if each has its milliseconds."""
+    into = elapsed % sum(ms for _, ms in pages)
+    for page, ms in pages[:-1]:
+        if into < ms:
+            return page, into
+        into -= ms
+    return pages[-1][0], into

@@ -1,4 +1,4 @@
-"""Pictures that take the whole board: the lobby, a menu, the address, a die's faces, a win and sleep."""
+"""Pictures that take the whole board: a menu, the address, a die's faces, the seats and sleep."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -7,8 +7,16 @@ from urllib.parse import urlsplit
 from controller.model import extras
 from controller.payloads import Menu, SeatInfo
 from controller.present.lighting import signs
-from controller.present.lighting.canvas import EDGE, EVERY_SQUARE, Canvas, indices, position, rectangle
-from controller.present.lighting.glyphs import Glyph, Label, beside, icon, lettering, picture
+from controller.present.lighting.canvas import (
+    EDGE,
+    EVERY_SQUARE,
+    Canvas,
+    indices,
+    position,
+    rectangle,
+    turned,
+)
+from controller.present.lighting.glyphs import Glyph, Label, beside, icon, lettering, picture, small, stacked
 from controller.present.lighting.palette import (
     BLACK,
     CYAN,
@@ -18,27 +26,19 @@ from controller.present.lighting.palette import (
     WHITE,
     Colour,
     blink,
-    breathe,
     colour_of,
     dim,
     take_turns,
 )
-from controller.present.lighting.signs import OK, Sign, hidden_dots
+from controller.present.lighting.signs import NEXT, OK, Sign, hidden_dots, hint_delay
 from controller.present.scene import DIE_FIELDS, Scene
-from engine import game_type
-from engine.bots import is_outside
+from engine.protocol import BOT_LEVELS
 from engine.squares import SIZE
 
 SEAT_CORNERS = {"red": (0, 0), "green": (9, 0), "blue": (9, 9), "yellow": (0, 9)}
 """The top left square of each seat's 7 × 7 corner."""
 
-_SEATS_MS, _START_MS, _SETTINGS_MS = 3000, 1800, 1200
-_LOBBY_MS = _SEATS_MS + _START_MS + _SETTINGS_MS
-_CORNER_SQUARES = indices(("A1", "P1", "P16", "A16"))
 _CENTRE = rectangle(7, 7, 2, 2)
-_WAVE_STEP_MS = 120
-_DISTANCES = [round(abs(complex(*position(square)) - 7.5 - 7.5j)) for square in EVERY_SQUARE]
-_CIRCLES = [[square for square in EVERY_SQUARE if _DISTANCES[square] == radius] for radius in range(12)]
 _FIELDS = [indices(field) for field in DIE_FIELDS]
 _PILOT: Colour = (70, 70, 120)
 # Slower than a menu's word, because this is to be typed as it goes by.
@@ -51,30 +51,15 @@ _LAYOUTS = ((1, 9), (0, 9), (0, 8), (8, 1), (8, 0), (7, 0))
 _NAME_ALONE = tuple((0, top) for top in (5, 4, 6, 3, 7, 2, 8, 1, 9, 0))
 
 
-def lobby(canvas: Canvas, scene: Scene, elapsed: int) -> None:
-    """Shows in turn who sits in each corner, what OK would start, that Next changes it, and any address."""
-    elapsed %= _LOBBY_MS + (_address_ms(scene.address) if scene.address else 0)
-    needs_phones = game_type(scene.game.name).needs_phones
-    is_phone_missing = needs_phones and any(info.holder == "open" for info in scene.seats.values())
-    if elapsed >= _LOBBY_MS:
-        address(canvas, scene.address, elapsed - _LOBBY_MS)
-    elif elapsed < _SEATS_MS:
-        _lobby_seats(canvas, scene, elapsed, needs_phones=needs_phones)
-    elif elapsed >= _SEATS_MS + _START_MS and scene.has_buttons:
-        two_pictures(canvas, picture("settings"), picture("next").trimmed(), CYAN, elapsed)
-    elif is_phone_missing or not scene.has_buttons:
-        two_pictures(canvas, picture(scene.game.name), signs.joining(), WHITE, elapsed)
-    else:
-        two_pictures(canvas, picture(scene.game.name), OK.inked("n"), WHITE, elapsed)
-
-
 def die_faces(canvas: Canvas, scene: Scene, elapsed: int) -> None:
     """Shows the numbers of a real die, each where a tap picks it. Pips would look like a roll."""
     colour, menu = colour_of(scene.prompt.seat), scene.prompt.menu
     chosen = menu.cursor if menu else None
-    if chosen is None and (turn := take_turns(elapsed, 5, signs.SIGN_MS)) >= 3:
-        hint = signs.tapping(elapsed) if turn == 4 and scene.may_tap else signs.with_next(lettering("1-6"))
-        return signs.show(canvas, Sign(hint, colour))
+    turn = take_turns(elapsed, 5, signs.SIGN_MS)
+    if chosen is None and turn >= 3 and elapsed >= hint_delay(scene, ("roll",)):
+        hint = (signs.tapping(elapsed),) if turn == 4 and scene.may_tap else (lettering("1-6"), NEXT)
+        signs.show(canvas, Sign(hint, colour))
+        return
     for face, field in enumerate(_FIELDS):
         if chosen is None:
             _number(canvas, face, colour)
@@ -84,25 +69,18 @@ def die_faces(canvas: Canvas, scene: Scene, elapsed: int) -> None:
         elif face // 3 == chosen // 3:
             _number(canvas, face, dim(colour, 0.4))
     if chosen is not None:
-        _centred(canvas, OK, 10 if chosen < 3 else 1, WHITE, elapsed)
-    return None
+        canvas.needed.update(rectangle(0, chosen // 3 * 8, SIZE, 8))
+        signs.show(canvas, Sign((OK,)))
 
 
 def peek_warning(canvas: Canvas, scene: Scene, seat: str, now: int) -> None:
     """Shows whose secrets are coming: by colour, by symbol and by name."""
     colour = colour_of(seat)
     canvas.fill(EDGE, dim(colour, 0.6))
-    canvas.stamp(beside(picture(seat).padded(7, 7), picture("eye"), gap=0), 1, 1, colour)
+    canvas.write(beside(picture(seat).padded(7, 7), picture("eye"), gap=0), 1, 1, colour)
     name = extras.words(canvas.game, scene.language).say(f"seat.{seat}")
-    canvas.fill(rectangle(0, 9, 16, 5), BLACK)
+    canvas.fill(turned(rectangle(0, 9, SIZE, 5), canvas.facing), BLACK)
     _caption(canvas, lettering(name), 9, WHITE, now)
-
-
-def waves(canvas: Canvas, colours: Sequence[Colour], now: int) -> None:
-    """Draws rings that spread from the centre, in each colour by turns."""
-    for radius, circle in enumerate(_CIRCLES):
-        wave, behind = divmod(now // _WAVE_STEP_MS - radius, 5)
-        canvas.fill(circle, dim(colours[wave % len(colours)], (1.0, 0.7, 0.45, 0.25, 0.15)[behind]))
 
 
 def asleep(canvas: Canvas, now: int) -> None:
@@ -111,43 +89,40 @@ def asleep(canvas: Canvas, now: int) -> None:
         canvas.fill(_CENTRE, _PILOT)
 
 
-def seats(
-    canvas: Canvas, holders: Mapping[str, SeatInfo], elapsed: int = 0, *, needs_phones: bool = False
-) -> None:
-    """Shows who sits in each corner."""
+def seats(canvas: Canvas, holders: Mapping[str, SeatInfo], *, needs_phones: bool = False) -> None:
+    """Shows who sits in each corner. A bot has a dot for each level, and a missing phone is grey."""
     for seat, info in holders.items():
         is_missing = needs_phones and info.holder == "open"
-        word = info.level or ("phone" if info.holder == "phone" or is_missing else "person")
-        glyph = lettering("?").padded(7, 7) if is_missing and not blink(elapsed, 1500) else None
-        canvas.stamp(
-            glyph or picture("bot" if is_outside(word) else word), *SEAT_CORNERS[seat], colour_of(seat)
-        )
+        word = "bot" if info.level else "phone" if info.holder == "phone" or is_missing else "person"
+        figure = small(picture(word))
+        if info.level in BOT_LEVELS:
+            level = ".".join("w" * (1 + BOT_LEVELS.index(info.level)))
+            figure = stacked(figure, Glyph((level,)))
+        if is_missing:
+            figure = beside(figure, lettering("?").inked("w"))
+        in_corner(canvas, seat, figure)
 
 
-def _lobby_seats(canvas: Canvas, scene: Scene, elapsed: int, *, needs_phones: bool) -> None:
-    seats(canvas, scene.seats, elapsed, needs_phones=needs_phones)
-    for seat, corner in zip(SEAT_CORNERS, _CORNER_SQUARES, strict=True):
-        is_free = seat not in scene.seats or scene.seats[seat].holder == "bot"
-        if is_free and not needs_phones and not scene.draws_pieces:
-            canvas.fill((corner,), dim(WHITE, breathe(elapsed, 1500, 0.3)))
-
-
-def two_pictures(canvas: Canvas, above: Glyph, below: Glyph, colour: Colour, elapsed: int) -> None:
-    _centred(canvas, above, 1, colour, elapsed)
-    _centred(canvas, below, 10 if below.height <= 5 else 9, colour, elapsed)
+def in_corner(canvas: Canvas, seat: str, glyph: Glyph) -> None:
+    """Shows a picture in the middle of a seat's corner, in its colour."""
+    canvas.stamp(glyph.padded(7, 7).turned(canvas.facing), *SEAT_CORNERS[seat], colour_of(seat))
 
 
 def _number(canvas: Canvas, face: int, colour: Colour) -> None:
-    glyph, (left, top) = lettering(str(face + 1)), position(_FIELDS[face][0])
+    glyph, (left, top) = lettering(str(face + 1)).turned(canvas.facing), position(_FIELDS[face][0])
     right = position(_FIELDS[face][-1])[0]
-    # A free column on each side keeps neighbours apart.
-    lefts = range(left + (left > 0), right - 1 - (right < 15))
-    places = [(x, top + down) for down in (1, 2, 0) for x in reversed(lefts)]
+    if glyph.width > glyph.height:
+        # Lying on their sides they are as wide as their fields, so the middle one stands apart.
+        places = [(left, top + down) for down in ((4, 5) if face % 3 == 1 else (0, 1))]
+    else:
+        # A free column on each side keeps neighbours apart.
+        lefts = range(left + (left > 0), right - 1 - (right < 15))
+        places = [(x, top + down) for down in (1, 2, 0) for x in reversed(lefts)]
     left, top = min(places, key=lambda at: hidden_dots(glyph, at[0], at[1], canvas.covered))
     canvas.stamp(glyph, left, top, colour)
 
 
-def _address_ms(url: str) -> int:
+def address_ms(url: str) -> int:
     """Returns how long the address takes to go by once."""
     return (_address_letters(url).width + SIZE) * _ADDRESS_STEP_MS
 
@@ -155,8 +130,12 @@ def _address_ms(url: str) -> int:
 def address(canvas: Canvas, url: str, elapsed: int) -> None:
     """Scrolls the phones' address across the board."""
     phone = picture("phone")
-    canvas.stamp(phone, (SIZE - phone.width) // 2, 1, CYAN)
-    canvas.stamp(_address_letters(url), SIZE - 1 - elapsed % _address_ms(url) // _ADDRESS_STEP_MS, 10, WHITE)
+    canvas.write(phone, (SIZE - phone.width) // 2, 1, CYAN)
+    address_line(canvas, url, elapsed)
+
+
+def address_line(canvas: Canvas, url: str, elapsed: int) -> None:
+    canvas.write(_address_letters(url), SIZE - 1 - elapsed % address_ms(url) // _ADDRESS_STEP_MS, 10, WHITE)
 
 
 def _address_letters(url: str) -> Glyph:
@@ -176,12 +155,12 @@ def menu_word(canvas: Canvas, scene: Scene, menu: Menu, cursor: int, elapsed: in
     is_present = word == scene.present
 
     canvas.fill(EVERY_SQUARE, BLACK)
-    picture_top, name_top = _clearest_layout(_LAYOUTS if heading else _NAME_ALONE, canvas.covered)
+    picture_top, name_top = _clearest_layout(_LAYOUTS if heading else _NAME_ALONE, canvas.covered_as_read)
     if heading:
-        _centred(canvas, heading, picture_top + (7 - heading.height) // 2, colour, elapsed)
+        centred(canvas, heading, picture_top + (7 - heading.height) // 2, colour, elapsed)
     _caption(canvas, letters, name_top, GO if is_present else WHITE, elapsed)
     if is_present:
-        canvas.fill(rectangle(0, name_top + 5, SIZE, 1), dim(GO, 0.55))
+        canvas.fill(turned(rectangle(0, name_top + 5, SIZE, 1), canvas.facing), dim(GO, 0.55))
     present = menu.options.index(scene.present) if scene.present in menu.options else None
     _dots(canvas, len(menu.options), cursor, present)
 
@@ -201,20 +180,20 @@ def _name_of(canvas: Canvas, scene: Scene, path: tuple[str, ...]) -> str:
     return extras.words(canvas.game, scene.language).first(phrases, word)
 
 
-def _centred(canvas: Canvas, glyph: Glyph, top: int, colour: Colour, elapsed: int) -> None:
+def centred(canvas: Canvas, glyph: Glyph, top: int, colour: Colour, elapsed: int) -> None:
     """Shows a picture as near the middle as pieces allow. If they still hide some of it, it sways."""
-    lefts = _clearest_lefts(glyph, top, canvas.covered)
-    canvas.stamp(glyph, lefts[take_turns(elapsed, len(lefts), _SWAY_MS)], top, colour)
+    lefts = _clearest_lefts(glyph, top, canvas.covered_as_read)
+    canvas.write(glyph, lefts[take_turns(elapsed, len(lefts), _SWAY_MS)], top, colour)
 
 
 def _caption(canvas: Canvas, letters: Glyph, top: int, colour: Colour, elapsed: int) -> None:
     """Shows a line of letters. A long one always scrolls, or its start would be read as a word."""
     if letters.width <= SIZE:
-        return _centred(canvas, letters, top, colour, elapsed)
+        return centred(canvas, letters, top, colour, elapsed)
     length = letters.width + _SCROLL_GAP
     left = 3 - elapsed // _SCROLL_STEP_MS % length
-    canvas.stamp(letters, left, top, colour)
-    return canvas.stamp(letters, left + length, top, colour)
+    canvas.write(letters, left, top, colour)
+    return canvas.write(letters, left + length, top, colour)
 
 
 def show_labels(canvas: Canvas, labels: Sequence[Label], language: str, elapsed: int, pause_ms: int) -> bool:
@@ -227,7 +206,7 @@ def show_labels(canvas: Canvas, labels: Sequence[Label], language: str, elapsed:
     into = elapsed % (pause_ms + sum(times)) - pause_ms
     for label, name, ms in zip(labels, names, times, strict=True):
         if 0 <= into < ms:
-            _centred(canvas, label.face(into), 1, WHITE, into)
+            centred(canvas, label.face(into), 1, WHITE, into)
             _caption(canvas, name, 9, WHITE, into)
             return True
         into -= ms
@@ -239,7 +218,7 @@ def _picture(canvas: Canvas, path: tuple[str, ...], elapsed: int) -> Glyph | Non
         return label.face(elapsed) if label.faces else None
     if path == ("off",):
         return icon("power")
-    return next(filter(None, (icon(word, canvas.game) for word in reversed(path))), None)
+    return next(filter(None, (icon(word, canvas.game) for word in (".".join(path), *reversed(path)))), None)
 
 
 @lru_cache(maxsize=4)
@@ -264,7 +243,7 @@ def _dots(canvas: Canvas, count: int, cursor: int, present: int | None) -> None:
     shown = min(count, SIZE - 2)
     pitch = 2 if shown < SIZE // 2 else 1
     width = (shown - 1) * pitch + 1
-    dots = rectangle((SIZE - width) // 2, SIZE - 1, width, 1)[::pitch]
+    dots = tuple(turned(rectangle((SIZE - width) // 2, SIZE - 1, width, 1)[::pitch], canvas.facing))
     canvas.fill(dots, dim(GREY, 0.8))
     if present is not None:
         canvas.fill((dots[present * shown // count],), dim(GO, 0.7))

@@ -1,0 +1,145 @@
+"""Pieces of light, the same in every game: each is one LED, and glides to wherever it goes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from controller.present.lighting.canvas import Canvas, Dot, between, corners, indices, position, sides
+from controller.present.lighting.palette import SEAT_COLOURS, WHITE, Colour, blink, breathe, mixed
+from controller.present.scene import Glide, Scene
+from engine.tabletop import Piece
+
+DotOf = Callable[[Scene, Piece], Dot]
+
+HOME_SQUARES = dict(zip(SEAT_COLOURS, indices(("A1", "P1", "P16", "A16")), strict=True))
+"""The square in each seat's corner."""
+GLIDE_MS = 600
+_DEAL_MS, _LONGEST_DEAL_MS = 80, 1600
+"""Pieces that come from the box together set out one after another."""
+_LANDING_PLACE: Colour = (74, 78, 92)
+_TAIL = (0.55, 0.25)
+
+
+class Flight(NamedTuple):
+    """A glide as it is drawn."""
+
+    piece: Piece
+    source: int
+    target: Dot
+    start: int
+    changed_at: int
+    """When the record moved the piece."""
+
+
+@lru_cache(maxsize=1)
+def flights(scene: Scene, dot_of: DotOf) -> Sequence[Flight]:
+    """Returns the latest glides. A match begins by dealing the pieces of light that it starts with."""
+    glides = list(scene.glides)
+    if scene.happenings and scene.happenings[0].event.code == "match_started":
+        dealt = scene.light_pieces.difference(glide.piece for glide in glides)
+        glides[:0] = (
+            Glide(each, None, None, scene.happenings[0].at) for each in scene.pieces if each in dealt
+        )
+    found = []
+    for at, together in groupby(glides, key=lambda glide: glide.at):
+        change = list(together)
+        gap = min(_DEAL_MS, _LONGEST_DEAL_MS // len(change))
+        for number, (piece, spot, seat, _) in enumerate(change):
+            target = dot_of(scene, piece)
+            if spot:
+                found.append(Flight(piece, dot_of(scene, piece._replace(spot=spot)).square, target, at, at))
+            else:
+                owner = piece.label if piece.label in HOME_SQUARES else seat if len(change) == 1 else None
+                found.append(Flight(piece, _home(owner, target.square), target, at + number * gap, at))
+    return found
+
+
+def in_the_air(scene: Scene, dot_of: DotOf, now: int) -> tuple[Flight, ...]:
+    latest = flights(scene, dot_of)
+    return tuple(each for each in latest if now < each.start + GLIDE_MS and each.piece in scene.light_pieces)
+
+
+@lru_cache(maxsize=2)
+def without(scene: Scene, flying: tuple[Flight, ...]) -> Scene:
+    """Returns the scene with only the pieces that have landed."""
+    landed = list(scene.pieces)
+    for flight in flying:
+        if flight.piece in landed:
+            landed.remove(flight.piece)
+    return replace(scene, pieces=landed) if flying else scene
+
+
+@lru_cache(maxsize=2)
+def light_only(scene: Scene) -> Scene:
+    return replace(scene, pieces=[piece for piece in scene.pieces if piece in scene.light_pieces])
+
+
+@lru_cache(maxsize=2)
+def dots(scene: Scene, dot_of: DotOf) -> Sequence[tuple[Piece, Dot]]:
+    """Returns the LED of each piece of light, blocks first. Pawns share out the squares of a spot."""
+    found: list[tuple[Piece, Dot]] = []
+    pawn_squares: set[int] = set()
+    for piece in sorted(light_only(scene).pieces, key=lambda piece: piece.kind == "pawn"):
+        dot = dot_of(scene, piece)
+        if piece.kind == "pawn":
+            choices = (dot.square, *indices(scene.game.tabletop.spots[piece.spot]))
+            dot = dot._replace(
+                square=next((each for each in choices if each not in pawn_squares), dot.square)
+            )
+            pawn_squares.add(dot.square)
+        found.append((piece, dot))
+    return found
+
+
+def draw(canvas: Canvas, square: int, colour: Colour, now: int) -> None:
+    """Lights a piece. On a square that is on offer, the piece and the offer take turns."""
+    if square not in canvas.offered or blink(now, 1200, 0.4):
+        canvas.fill((square,), colour)
+
+
+def draw_pawn(canvas: Canvas, dot: Dot, now: int, *, is_alone: bool) -> None:
+    """Lights a pawn, which shimmers as no square does.
+
+    On a real piece it shines out at the sides. A seat's only pawn does so faintly anywhere, to be found.
+    """
+    swell = breathe(now, 1440, 0)
+    draw(canvas, dot.square, mixed(dot.colour, WHITE, swell * 0.45), now)
+    if dot.square in canvas.covered:
+        taken = canvas.covered | canvas.offered | canvas.shining
+        around = set(sides((dot.square,))) - taken or set(corners((dot.square,))) - taken
+        canvas.blend(around, dot.colour, 0.5 + swell * 0.3)
+        canvas.shining.update(around)
+    elif is_alone and dot.colour not in canvas.reserved:
+        canvas.blend(set(sides((dot.square,))) - canvas.needed - canvas.shining, dot.colour, swell * 0.3)
+
+
+def clear_landing_places(canvas: Canvas, flying: Sequence[Flight]) -> None:
+    """Greys the squares that pieces are flying to, where a game's own `board` may have drawn them already."""
+    canvas.fill((flight.target.square for flight in flying), _LANDING_PLACE)
+
+
+def draw_flights(canvas: Canvas, flying: Sequence[Flight], now: int) -> None:
+    """Draws each piece on its way, with a tail that fades."""
+    for _, source, (target, colour), start, _ in flying:
+        if now >= start:
+            path = (source, *between(source, target))
+            reached = (now - start) * len(path) // GLIDE_MS
+            for square, share in zip(reversed(path[:reached]), _TAIL, strict=False):
+                canvas.blend((square,), colour, share)
+            canvas.fill((path[reached],), mixed(colour, WHITE, 0.25))
+
+
+def square_of(scene: Scene, seat: str | None, flying: Sequence[Flight]) -> int | None:
+    """Returns where a seat's first pawn stands, or has just set out from."""
+    left = (flight.source for flight in flying if flight.piece.label == seat)
+    stands = (indices((piece.spot,))[0] for piece in scene.pieces if piece.label == seat)
+    return next(left, next(stands, HOME_SQUARES.get(seat or "")))
+
+
+def _home(seat: str | None, target: int) -> int:
+    """Returns a seat's corner, or with no seat the corner that is nearest to the target."""
+    goal = complex(*position(target))
+    nearest = min(HOME_SQUARES.values(), key=lambda home: abs(complex(*position(home)) - goal))
+    return HOME_SQUARES.get(seat or "", nearest)
