@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from controller import requests as ops
+from controller.model import extras
 from controller.simulator.bench import PRESS_MS
 from controller.simulator.players import Player
 from controller.table.journal import Chance
@@ -66,10 +67,11 @@ def test_a_guided_race_sounds_the_same_whatever_the_keys_and_kept_cards(monkeypa
         Player(bench).choose("guide")
         play(bench, race_without_reveals, actions=56)
     one, other = benches
+    key_lesson = extras.words("quartier", language).say("speech.lesson.key")
     for ours, theirs in zip(secrets_of(one), secrets_of(other), strict=True):
         assert ours.key != theirs.key
     assert {private.cards for private in secrets_of(one)} != {private.cards for private in secrets_of(other)}
-    assert any("exact" in text for text in one.said), "a key must have been in reach"
+    assert key_lesson in one.said, "a key must have been in reach"
     assert one.heard == other.heard
 
 

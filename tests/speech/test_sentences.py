@@ -104,9 +104,9 @@ def test_a_question_names_the_player_and_the_price():
 )
 def test_every_wait_is_put_into_words(wait):
     bench = wait.reach(wait.kinds[0])
+    since = max(at for at, message in enumerate(bench.messages) if message.topic == "prompt")
     bench.wait(min(wait.ms, 8000))
-    topics = [message.topic for message in bench.messages]
-    assert "speech" in topics[len(topics) - topics[::-1].index("prompt") :]
+    assert "speech" in [message.topic for message in bench.messages][since:]
     if wait.name == "that worker":
         assert {"text": "Red, worker on card 2, Peddler, for 1 denier.", "language": "en"} in published(
             bench, "speech"
@@ -138,7 +138,7 @@ def words_of_menu(bench, depth=0):
         menu = bench.table.prompt.menu
         word = menu.options[menu.cursor]
         said.append(bench.said[-1])
-        if not depth and word not in ("start", "guide", "address", "shelve", "unmask"):
+        if not depth and word not in ("start", "guide", "quick", "address", "shelve", "unmask"):
             bench.press("ok")
             said += words_of_menu(bench, 1)
             bench.press("back")

@@ -4,7 +4,7 @@ import pytest
 
 from controller import requests as ops
 from controller.inputs import Button
-from controller.present.speech.script import speaking_ms
+from controller.present.speech.pace import speaking_ms
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from engine import new_game
@@ -46,7 +46,7 @@ def test_the_warning_is_shown_and_said_to_its_end_before_any_secret(language, jo
     if joins:
         assert bench.ask(ADA, ops.Join(name="Ada", seat="red" if seat == "blue" else "blue")).ok
     assert bench.wait(4000, lambda: bench.table.scene().peek)
-    assert "ecrets" in said.what and bench.now >= said.ms + speaking_ms(said.what, 160)
+    assert "ecrets" in said.what and bench.now >= said.ms + speaking_ms(said.what, 160, language)
     assert all(each.what != "hush" for each in bench.heard if each.ms > said.ms)
 
 

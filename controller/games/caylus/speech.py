@@ -3,7 +3,10 @@
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from controller.api.speech import Line, Phrasing, headline, hint
+from msgspec.structs import asdict
+
+from controller.api.speech import Lesson, Line, Phrasing, headline, hint
+from controller.games.caylus.guide import rules_due
 from engine.caylus.cards import Effect
 from engine.caylus.game import CaylusGame
 from engine.caylus.layout import TILE_AT
@@ -22,8 +25,9 @@ _DETAILS = {
 
 
 class CaylusPhrasing(Phrasing):
-    """Names cards and goods, and road cards by their numbers."""
+    """Names cards and goods, and road cards by their numbers. It teaches the rules in a guided match."""
 
+    has_guide = True
     game: CaylusGame
     public: CaylusPublic
 
@@ -31,7 +35,7 @@ class CaylusPhrasing(Phrasing):
         code, args = event.code, event.args
         if code not in EVENTS:
             return super().event(event)
-        if code in _UNSAID or (code == "workers_home" and not args["numbers"]):
+        if code in _UNSAID or (code == "workers_home" and not self._has_workers_to_lift()):
             return []
         is_free = code in ("passed", "hand_replaced") and not args["deniers"]
         text = self.say(f"event.{code}{'_free' if is_free else ''}", **self._values(args))
@@ -41,7 +45,7 @@ class CaylusPhrasing(Phrasing):
             return [Line(text, "little")]
         if code == "built":
             effect = self.game.rules.cards[args["card"]].primary
-            told = [Line(self.say("worker_gets", effect=self._effect(effect)), keeps=True)] if effect else []
+            told = [Line(self.say("worker_gets", effect=self._effect(effect)), "all")] if effect else []
             return [headline(text, "card"), *told]
         sound = "done" if code in ("worker_placed", "provost_moved") else ""
         return [Line(text, "all" if code in _DETAILS else "normal", sound)]
@@ -63,7 +67,7 @@ class CaylusPhrasing(Phrasing):
             yield Line(self.first([f"decide.{public.phase}"], self.say("turn", who=who), who=who), "little")
         if not self.scene.has_phone(seat):
             yield hint(self.say("hint.join"))
-        elif any(offer.drop for offer in offers):
+        elif any(offer.drop and offer.lift not in self.scene.light_pieces for offer in offers):
             yield hint(self.say(f"hint.{public.phase}"))
         else:
             yield hint(self.say("hint.phone"))
@@ -99,9 +103,20 @@ class CaylusPhrasing(Phrasing):
         ranked = sorted(self.public.scores.items(), key=lambda item: -item[1].total)
         return (self.say("score", who=self.who(seat), n=score.total) for seat, score in ranked)
 
-    def result(self) -> Iterator[Line]:
-        yield from super().result()
-        yield from (Line(text, keeps=True) for text in self.standings())
+    def runners_up(self) -> Iterator[Line]:
+        return map(headline, self.standings())
+
+    def story(self) -> Sequence[str]:
+        return [self.say("lesson.story")]
+
+    def lessons(self) -> Iterator[Lesson]:
+        turn = self.public.turn or ""
+        seats = [turn] * self.scene.is_person(turn) + self.learners()
+        due = ((name, seat) for seat in seats for name in rules_due(self.game.rules, self.public, seat))
+        return (self.lesson(name, seat, **asdict(AMOUNTS)) for name, seat in due)
+
+    def _has_workers_to_lift(self) -> bool:
+        return any(fix.label in self.scene.seats and not fix.target for fix in self.scene.prompt.fixes)
 
     def _values(self, args: Mapping[str, Any]) -> dict[str, Any]:
         road, number = self.public.road, args.get("number") or 0

@@ -3,18 +3,19 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from controller.api.speech import Lesson, Line, Phrasing, headline, hint
+from controller.config.devices import Talk
 from controller.games.quartier.cards import card_effect, card_name
+from controller.games.quartier.guide import rules_ahead, rules_now
 from controller.payloads import Answer
 from engine.protocol import Event, Seat
 from engine.quartier import Race
-from engine.quartier.rules.city import DOORSTEPS
-from engine.quartier.rules.terrain import bare_grid
-from engine.quartier.views import Public
-from engine.squares import mask_of
+from engine.quartier.rules.city import CENTRE, DOORSTEPS
+from engine.quartier.rules.position import FIRST_BATCH
+from engine.quartier.rules.terrain import DOOR_FACE
+from engine.quartier.views import Public, next_door
+from engine.squares import Square, mask_of
 
 _AFTER_A_WORD_MS = 600
-_STAYING_BY_ROUND = 3
-"""A player who has not yet needed to stay put should still know that they may."""
 
 
 class RacePhrasing(Phrasing):
@@ -26,47 +27,83 @@ class RacePhrasing(Phrasing):
 
     def event(self, event: Event) -> Iterable[Line]:
         code, args, values = event.code, event.args, self.values(event.args)
-        is_person = self.scene.is_person(args.get("seat", ""))
+        seat = args.get("seat", "")
+        is_person = self.scene.is_person(seat)
+        # A pawn of light is easier to watch than to hear about.
+        is_light = not is_person and any(piece.label == seat for piece in self.scene.light_pieces)
+        talk: Talk = "all" if is_light else "normal"
         match code:
             case "won":
                 return []
             case "mission_drawn" | "race_started" | "deck_rebuilt" | "first_player":
                 return [Line(self.say(f"event.{code}", **values), "all")]
+            case "blocks_spread":
+                means = {self.means(each) for each in self.public.players if self.scene.is_person(each)}
+                is_told = means and not self.scene.is_guided
+                return [headline(self.say(f"find_key.{min(means)}"))] if is_told else []
             case "rolled":
                 key = "rolled" if args["points"] == args["die"] else "rolled_points"
-                return [Line(self.say(f"event.{key}", **values), "little" if is_person else "normal", "roll")]
+                return [Line(self.say(f"event.{key}", **values), "little" if is_person else talk, "roll")]
+            case "door_shut" if is_person:
+                key = "eased" if self.public.door_eases else "shut"
+                return [Line(self.say(f"door.{key}", number=self._door_number(args["needs"])), "little")]
+            case "door_shut":
+                return [Line(self.say("door.shut_for", **values))]
             case "moved":
                 text = self.say(f"event.{'climbed' if args['ladder'] else 'moved'}", **values)
-                return [Line(text, sound="done")]
+                if self._is_at_door(seat, args["to"]) and not self._is_at_door(seat, args["from"]):
+                    number = self._door_number(next_door(self.public, seat))
+                    door = self.say(f"door.{'reached' if is_person else 'near'}", **values, number=number)
+                    return [Line(text, talk, "done"), headline(door)]
+                return [Line(text, talk, "done")]
+            case "stayed":
+                return [Line(self.say("event.stayed", **values), talk)]
+            case "zipline_placed" if is_light:
+                return [Line(self.say("zipline.strung", **values), sound="done")]
             case "block_placed" | "zipline_placed":
-                return [Line(self.say(f"event.{code}", **values), sound="done")]
+                return [Line(self.say(f"event.{code}", **values), talk, "done")]
             case "key_found":
-                return [headline(self.say("event.key_found", **values), "prize")]
+                door = self.say("door.ahead", number=self._door_number(next_door(self.public, seat)))
+                return [
+                    headline(self.say("event.key_found", **values), "prize"),
+                    *[headline(door)] * is_person,
+                ]
+            case "card_kept" if is_light:
+                return [headline(self.say("card_in_brief.kept", **values), "card")]
             case "card_kept":
                 return [headline(self.say("event.card_kept", **values), "card")]
             case "card_drawn" | "card_played":
-                return self._card_news(event)
+                return self._card_news(event, is_light)
             case "turn_missed":
                 return [headline(self.say("event.turn_missed", **values))]
         return super().event(event)
 
     def decision(self, seat: str) -> Iterator[Line]:
         public, who = self.public, self.who(seat)
+        player, is_at_door = public.players[seat], self._is_at_door(seat, public.pawns[seat])
         if public.phase in ("setup", "answer"):
-            own = public.players[seat].blocks
+            own = player.blocks
             heights = sorted(set(own if public.phase == "setup" else public.box))
-            yield Line(self.say(f"decide.{public.phase}", who=who), "little")
+            yield Line(self._blocks_to_place(seat), "little")
             yield hint(self.say("hint.block", heights=self.words.join(heights, "or")))
             if public.phase == "setup" and 0 < len(own) < len(self.game.components.box.blocks):
                 yield hint(self.say("hint.undo"))
         elif public.phase == "roll":
-            yield Line(self.say("turn", who=who), "little")
-            yield hint(self.say("hint.roll"))
-            if public.players[seat].zipline == "held":
+            number = self._door_number(player.door)
+            yield Line(self.say("door.turn" if is_at_door else "turn", who=who, number=number), "little")
+            is_first_roll = self.scene.is_guided and public.round == 1
+            yield Line(self.say("hint.roll")) if is_first_roll else hint(self.say("hint.roll"))
+            if self.scene.look == seat and not self.look(seat):
+                yield hint(self.say("look_at_mission", who=who))
+            if player.zipline == "held":
                 yield hint(self.say("hint.zipline_tap" if self.scene.may_tap else "hint.zipline"))
         elif public.phase == "aim":
             yield Line(self.say("decide.aim", who=who), "little")
             yield hint(self.say("hint.browse"))
+        elif mask_of(public.moves) & CENTRE:
+            yield Line(self.say("door.open"), "little")
+        elif is_at_door and public.may_stay:
+            yield Line(self.say("door.ok_stays" if public.door_shut else "door.menu_stays"), "little")
         elif not public.moves:
             yield Line(self.say(f"decide.{'ladder_only' if public.ladder_moves else 'stuck'}"), "little")
         elif public.may_stay:
@@ -79,6 +116,10 @@ class RacePhrasing(Phrasing):
     def phone_decision(self, seat: str) -> Iterator[Line]:
         if self.public.phase != "move":
             yield from super().phone_decision(seat)
+        elif mask_of(self.public.moves) & CENTRE:
+            yield Line(self.say("door.open"), "little")
+        elif self.public.door_shut and self.public.may_stay:
+            yield Line(self.say("door.phone_stays"), "little")
 
     def action(self, action: str) -> str:
         verb, *words = action.split()
@@ -132,7 +173,10 @@ class RacePhrasing(Phrasing):
         return self.say(f"question.{key}", who=who, square=likely.squares[0]), self.say("question.yes")
 
     def look(self, seat: str) -> str:
-        return self.say("look_at_cards" if self.public.round else "look_at_mission", who=self.who(seat))
+        if self.public.players[seat].cards:
+            return self.say("look_at_cards", who=self.who(seat))
+        is_told = self.scene.is_guided or self.game.options["setup"] == "quick"
+        return "" if is_told else self.say("look_at_mission", who=self.who(seat))
 
     def standings(self) -> Iterator[str]:
         yield self.say("scoreboard")
@@ -148,35 +192,43 @@ class RacePhrasing(Phrasing):
         yield headline(self.say("event.won", who=self.winners()), "win")
 
     def story(self) -> Sequence[str]:
-        return [*self.say("lesson.story").splitlines(), self.say("how.story")]
+        return [self.say("lesson.story")]
 
     def lessons(self) -> Iterator[Lesson]:
-        scene, public, seat = self.scene, self.public, self.public.turn
-        if seat is None:
-            return
-        is_building = public.phase == "setup" and (scene.waiting == "bot" or public.blocks)
-        if scene.waiting in ("decide", "phone"):
-            names = [*_rules_that_matter(self.game, public, seat)]
-        elif is_building and not scene.is_person(seat) and scene.has_pieces:
-            # People put a bot's blocks down for it, and should first know why.
-            names = ["blocks", "bots"]
-        else:
-            return
-        # What to press differs between a phone and the board's buttons.
-        means = "board" if scene.has_buttons and not scene.has_phone(seat) else "phone"
-        blocks = public.players[seat].blocks
-        for name in names:
-            rule = self.first([f"lesson.{name}"], "")
-            how = self.first([f"how.{means}.{name}", f"how.{name}"], "", blocks=blocks, n=len(blocks))
-            yield Lesson(name, [*rule.splitlines(), *how.splitlines()])
+        public, turn = self.public, self.public.turn or ""
+        if self.scene.is_person(turn):
+            yield from (self.lesson(name, turn) for name in rules_now(self.game, public, turn))
+        # A roll comes too soon for a sentence.
+        if not (self.scene.is_person(turn) and public.phase == "roll"):
+            people = [seat for seat in public.players if self.scene.is_person(seat)]
+            for seat in self.learners():
+                yield from (self.lesson(name, seat) for name in rules_ahead(self.game, public, seat, people))
 
-    def _card_news(self, event: Event) -> Iterator[Line]:
+    def _blocks_to_place(self, seat: Seat) -> str:
+        if self.public.phase == "answer":
+            return self.say("decide.answer", who=self.who(seat))
+        left = len(self.public.players[seat].blocks)
+        placed = len(self.game.components.box.blocks) - left
+        count = min(left, FIRST_BATCH - placed) if placed < FIRST_BATCH else left
+        key = "setup" if placed in (0, FIRST_BATCH) else "setup_more"
+        return self.say(f"decide.{key}", who=self.who(seat), n=count)
+
+    def _is_at_door(self, seat: Seat, square: Square) -> bool:
+        return bool(self.public.players[seat].found and mask_of([square]) & DOORSTEPS)
+
+    def _door_number(self, least: int) -> str:
+        return self.say("door.exactly" if least == DOOR_FACE else "door.at_least", n=least)
+
+    def _card_news(self, event: Event, is_light: bool) -> Iterator[Line]:
         card, target = self.game.components.cards[event.args["card"]], event.args.get("target")
         values = self.values(event.args) | {"card": card_name(card, self.words)}
         is_aimed = card.target == "rival" and target
         if event.code == "card_played" and card.keep is None:
             # Its name and effect were said as it was drawn.
             yield headline(self.say("event.card_aimed", **values))
+            return
+        if is_light and not (is_aimed and self.scene.is_person(is_aimed)):
+            yield headline(self.say(f"card_in_brief.{event.code}", **values), "card")
             return
         yield headline(self.say(f"event.{event.code}{'_on' if is_aimed else ''}", **values), "card")
         effect = "lose_ladders" if card.amount < 0 else card.effect
@@ -192,53 +244,3 @@ class RacePhrasing(Phrasing):
 
 
 PHRASING = RacePhrasing
-
-
-def _rules_that_matter(race: Race, public: Public, seat: Seat) -> Iterator[str]:
-    """Yields the rules to teach the seat to decide, in order. Only the public view is read."""
-    player = public.players[seat]
-    if public.phase == "answer":
-        yield "answer"
-    if not player.found and (public.phase == "setup" or public.round):
-        yield "mission"
-    if public.phase == "setup":
-        yield from ("blocks", "own_blocks", "placing")
-    elif public.phase == "roll":
-        yield "roll"
-        if player.found:
-            yield "door"
-        if player.zipline == "held":
-            yield "zipline"
-        if player.cards:
-            yield "kept_card"
-    elif public.phase == "move":
-        yield from _rules_of_moving(race, public, seat)
-
-
-def _rules_of_moving(race: Race, public: Public, seat: Seat) -> Iterator[str]:
-    city, player, here = race.city, public.players[seat], public.pawns[seat]
-    in_reach = {*public.moves, *public.ladder_moves}
-    yield "moving"
-    if public.ladder_moves:
-        yield "orange"
-    yield from ("points", "parity")
-    # That is enough for a first move, unless the pawn is stuck.
-    has_room = public.round > 1 or not public.moves
-    tall = mask_of(public.blocks) | sum(city.printed.values())
-    if has_room and tall & bare_grid(city).around(mask_of((here, *public.moves))):
-        yield "heights"
-    if has_room and public.ladder_moves:
-        yield "ladders"
-    if not public.may_stay:
-        yield "must_leave"
-    elif not public.moves or public.round >= _STAYING_BY_ROUND:
-        yield "staying"
-    # Every square that could hide the key counts, so that nobody can guess which one does.
-    if not player.found and in_reach & set(race.missions[seat]):
-        yield "key"
-    if city.mysteries & mask_of(in_reach):
-        yield "mystery"
-    if any(end in in_reach or end == here for ends in public.ziplines for end in ends):
-        yield "riding"
-    if player.found and DOORSTEPS & mask_of((here, *in_reach)):
-        yield "doorstep"

@@ -8,24 +8,27 @@ from controller.config.devices import SpeechSettings
 from controller.model import extras
 from controller.payloads import Message
 from controller.present.scene import PublicScene
-from controller.present.speech.phrasing import Lesson, Line, Phrasing, phrasing_of
+from controller.present.speech.phrasing import STORY, Lesson, Line, Phrasing, phrasing_of
 from controller.present.speech.script import Script
-from controller.present.speech.sentences import answer_lines, cue_lines, news_lines
+from controller.present.speech.sentences import answer_lines, cue_lines, ending_lines, news_lines
 from engine import plugins
 from engine.protocol import Event
 
 _log = logging.getLogger(__name__)
 _TELLS_WHAT_TO_DO = ("move_first", "place_first", "choose_first", "needs_phones")
+_BOTS_TURN_MS = 2000
 
 
 class Narrator:
     """Turns scenes and the time into messages for `speech` and `sound`. It changes nothing at the table."""
 
     def __init__(self, settings: SpeechSettings, language: str) -> None:
-        self._settings, self._language = settings, language
+        self._settings = settings
         self._script = Script(settings, language)
         self._last: PublicScene | None = None
         self._is_announced = False
+        self._is_opening = False
+        """The match has begun, and no person has acted in it."""
         self._has_failed = False
 
     @property
@@ -39,20 +42,24 @@ class Narrator:
 
     @property
     def is_teaching(self) -> bool:
-        """Whether a lesson is being given, which bots wait for."""
+        """Whether a lesson is being said or is about to be, which bots wait for."""
         return self._script.is_teaching
 
     def follow(self, scene: PublicScene, now: int) -> list[Message]:
-        before, self._last = self._last, scene
-        self._script.language = self._language = scene.language
-        self._script.talk = scene.talk or self._settings.talk
-        if scene.is_asleep:
-            self._script.cue((), now)
-        elif scene != before and self._script.talk != "off":
+        before, self._last, script = self._last, scene, self._script
+        script.talk = scene.talk or self._settings.talk
+        if before and before.match != scene.match:
+            script.forget_match(now)
+            self._is_opening = False
+        is_silent = scene.is_asleep or script.talk == "off"
+        if is_silent or scene.language != script.language:
+            script.fall_silent(now)
+        script.language = scene.language
+        if scene != before and not is_silent:
             game = scene.game.name
             # A missing sentence must not stop a match at every restart, even in a built-in game.
             with plugins.catching(self._log_once), plugins.guarded(game, "speech"):
-                self._compare(before, phrasing_of(game)(scene, extras.words(game, self._language)), now)
+                self._compare(before, phrasing_of(game)(scene, extras.words(game, scene.language)), now)
         return self.tick(now)
 
     def tick(self, now: int) -> list[Message]:
@@ -64,19 +71,20 @@ class Narrator:
         self._has_failed = True
 
     def _compare(self, before: PublicScene | None, phrasing: Phrasing, now: int) -> None:
-        script, scene = self._script, phrasing.scene
-        if before and before.match != scene.match:
-            script.forget_match(now)
+        script, scene, prompt = self._script, phrasing.scene, phrasing.scene.prompt
         if before is None or before.public is not scene.public:
             script.renew_cue(now)
             self._is_announced = False
+        if before and _has_acted(before, scene):
+            script.note_act(now)
+            self._is_opening = False
         self._tell_news(before, phrasing, now)
 
         cue = _respelt(phrasing, cue_lines(phrasing, is_announced=self._is_announced))
-        prompt = scene.prompt
         is_aside = scene.is_choosing or prompt.code in ("countdown", "peek") or bool(prompt.answers)
         script.cue(cue, now, is_aside=is_aside and prompt.code != "question")
-        script.offer(_lessons(phrasing), is_paused=scene.is_choosing)
+        may_act = scene.waiting != "bot" or not any(map(scene.is_person, scene.seats))
+        script.offer(self._lessons(phrasing), now, is_paused=scene.is_choosing, person_may_act=may_act)
         if before and (answer := _respelt(phrasing, answer_lines(before, phrasing))):
             script.answer(answer, now)
         if before and _seems_lost(before, scene):
@@ -86,21 +94,58 @@ class Narrator:
         script, scene = self._script, phrasing.scene
         events = _new_events(before, scene)
         codes = {event.code for event in events}
-        lines = [line for event in events for line in news_lines(phrasing, event)]
+        news = [(line, _is_of_bot(event, scene)) for event in events for line in news_lines(phrasing, event)]
+        is_play = False
         if "undone" in codes:
             script.forget_news()
         if "match_started" in codes:
-            script.teach(map(phrasing.respelt, phrasing.story() if scene.is_guided else ()))
+            self._is_opening = True
         elif scene.public is None:
             pass
         elif scene.public.winners is not None:
-            lines += phrasing.result() if before and before.public is not scene.public else ()
+            if before and before.public is not scene.public:
+                script.forget_news()
+                news = [(line, False) for line in ending_lines(phrasing)]
         elif before is None or before.match != scene.match:
-            lines.append(Line(phrasing.say("resumed")))
+            news.append((Line(phrasing.say("resumed")), False))
         else:
-            self._is_announced |= any(map(script.allows, lines))
-        if lines:
-            script.tell(_respelt(phrasing, lines), now)
+            is_play = True
+        if news:
+            script.overtake_news(now)
+        has_headline = any(line.keeps for line, _ in news)
+        for told, is_of_bot in news:
+            line = told._replace(text=phrasing.respelt(told.text))
+            # Bots do not wait for news, so the voice would fall behind.
+            is_too_long = is_of_bot and script.speaking_ms(line.text) > _BOTS_TURN_MS
+            if is_play and (has_headline or is_too_long) and line.talk == "normal" and not line.keeps:
+                line = line._replace(talk="all")
+            self._is_announced |= is_play and script.allows(line)
+            script.tell(line, now, is_of_bot=is_of_bot)
+
+    def _lessons(self, phrasing: Phrasing) -> Sequence[Lesson]:
+        scene, lessons = phrasing.scene, []
+        if not scene.is_guided or scene.prompt.code == "peek":
+            return ()
+        if self._is_opening:
+            lessons.append(Lesson(STORY, phrasing.story()))
+        if scene.waiting in ("decide", "phone", "bot") and not scene.prompt.answers:
+            lessons += phrasing.lessons()
+        return [Lesson(name, [*map(phrasing.respelt, filter(None, said))]) for name, said in lessons]
+
+
+def _has_acted(before: PublicScene, scene: PublicScene) -> bool:
+    """Returns whether a person has just played, or put down a piece that the board asks about."""
+    if before.public is None or before.match != scene.match:
+        return False
+    if before.public is not scene.public:
+        is_undone = any(event.code == "undone" for event in _new_events(before, scene))
+        return is_undone or before.is_person(before.public.turn or "")
+    return scene.prompt.code == "question" != before.prompt.code
+
+
+def _is_of_bot(event: Event, scene: PublicScene) -> bool:
+    seat = event.args.get("seat")
+    return isinstance(seat, str) and seat in scene.seats and not scene.is_person(seat)
 
 
 def _new_events(before: PublicScene | None, scene: PublicScene) -> list[Event]:
@@ -112,12 +157,6 @@ def _new_events(before: PublicScene | None, scene: PublicScene) -> list[Event]:
 def _seems_lost(before: PublicScene, scene: PublicScene) -> bool:
     is_refused = scene.refused_at != before.refused_at and scene.refusal not in _TELLS_WHAT_TO_DO
     return is_refused or (scene.scoreboard and not before.scoreboard)
-
-
-def _lessons(phrasing: Phrasing) -> Sequence[Lesson]:
-    if not phrasing.scene.is_guided or phrasing.scene.waiting not in ("decide", "phone", "bot", "carry"):
-        return ()
-    return [Lesson(name, [*map(phrasing.respelt, sentences)]) for name, sentences in phrasing.lessons()]
 
 
 def _respelt(phrasing: Phrasing, lines: Iterable[Line]) -> list[Line]:

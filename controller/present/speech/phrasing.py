@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from controller.config.devices import Talk
 from controller.model import extras
@@ -16,6 +16,8 @@ from engine.squares import Square
 from engine.tabletop import Reason
 
 HINT_AFTER_MS = 3000
+STORY = "story"
+"""The name under which `Phrasing.story` is taught."""
 
 
 class Line(NamedTuple):
@@ -43,7 +45,7 @@ class Line(NamedTuple):
 
 
 class Lesson(NamedTuple):
-    """One rule of a guided match. It is taught once, whole, at a moment when it matters."""
+    """One rule of a guided match. Each sentence is said once, and should make sense after a pause."""
 
     name: str
     sentences: Sequence[str]
@@ -89,7 +91,7 @@ class Phrasing:
     def decision(self, seat: str) -> Iterable[Line]:
         """Says what a person is to do now, at the board."""
         yield Line(self.say("turn", who=self.who(seat)), "little")
-        if any(offer.drop for offer in self.scene.offers):
+        if self.scene.hand_offers:
             yield hint(self.say("hint.piece"))
         elif word := self.scene.prompt.default:
             yield hint(self.say("hint.default", word=self.menu_word(word, ())))
@@ -157,13 +159,34 @@ class Phrasing:
         winners = self.winners()
         yield headline(self.say("prompt.over", who=winners) if winners else self.say("draw_game"), "win")
 
+    def runners_up(self) -> Iterable[Line]:
+        """Names those who have not won, in the order of finishing."""
+        if others := [self.who(seat) for seat in self.scene.order if seat not in self.public.winners]:
+            yield headline(self.say("runners_up", who=others))
+
     def story(self) -> Sequence[str]:
         """Returns the sentences that open a guided match."""
         return ()
 
     def lessons(self) -> Iterable[Lesson]:
-        """Returns the rules that matter at this moment of a guided match. Each is taught only once."""
+        """Returns the rules that are due in a guided match, the most pressing first. Each is taught once."""
         return ()
+
+    def learners(self) -> list[str]:
+        """Returns the people to prepare for their next turn: in a bot's turn, or in any if no bot plays."""
+        seats, turn = list(self.scene.seats), self.public.turn
+        at = seats.index(turn)
+        people = [seat for seat in seats[at + 1 :] + seats[:at] if self.scene.is_person(seat)]
+        return people if not self.scene.is_person(turn) or len(people) == len(seats) - 1 else []
+
+    def lesson(self, name: str, seat: str, /, **values: object) -> Lesson:
+        """Returns the lines of the phrase `lesson.<name>`, and then any on what the seat presses for it."""
+        rule = self.first([f"lesson.{name}"], "", **values)
+        how = self.first([f"how.{self.means(seat)}.{name}"], "", **values)
+        return Lesson(name, [*rule.splitlines(), *how.splitlines()])
+
+    def means(self, seat: str) -> Literal["board", "phone"]:
+        return "board" if self.scene.has_buttons and not self.scene.has_phone(seat) else "phone"
 
     def say(self, key: str, /, **values: object) -> str:
         """Returns the phrase `speech.<key>`, which is written for the ear, or else the pages' `<key>`."""

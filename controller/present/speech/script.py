@@ -12,7 +12,9 @@ from msgspec.json import encode
 
 from controller.config.devices import SpeechSettings, Talk
 from controller.payloads import HUSH, Message, Sound, Speech
-from controller.present.speech.phrasing import HINT_AFTER_MS, Lesson, Line
+from controller.present.speech.pace import MOST_WORDS, Stretch, speaking_ms, word_count
+from controller.present.speech.phrasing import HINT_AFTER_MS, STORY, Lesson, Line
+from controller.present.speech.progress import Progress
 
 Note = tuple[int, int]
 """Its pitch in hertz, and its length in milliseconds."""
@@ -30,52 +32,48 @@ NOTES: Mapping[str, tuple[Note, ...]] = {
 """The `sound` topic carries the notes, so every speaker plays the same."""
 
 _TALKS = get_args(Talk)
-_LETTERS_A_WORD = 7
-_LETTERS_A_DIGIT = 5
-_LETTERS_A_PAUSE = 5
 _BREATH_MS = 150
-_KEPT_NEWS_MS, _LATEST_NEWS_MS, _OVERTAKEN_NEWS_MS = 20_000, 8000, 2500
+_KEPT_NEWS_MS, _NEWS_MS = 20_000, 8000
+_LATE_MS = 2500
+"""How far a headline may lag behind a bot's play, and how long news may hold up a person's cue."""
 _HINT_REPEATS = 3
 _KNOWN_HINT_AFTER_MS = 30_000
+_WORD_LIMITS = {"lesson": MOST_WORDS - 10, "news": MOST_WORDS - 6, "cue": MOST_WORDS}
+"""Lessons and news leave room for the cue that follows them."""
 
 
 class _Item(NamedTuple):
-    """A line, and when it was asked for."""
+    """A line, and why it is said, which decides what may cut it short."""
 
     source: Literal["answer", "news", "cue", "lesson"]
-    """Why it is said, which decides what may cut it short."""
     line: Line
-    at: int
+    expires: int = 0
+    """For news, the last moment at which it may begin."""
+    is_of_bot: bool = False
 
-
-def speaking_ms(text: str, words_per_minute: int) -> int:
-    """Estimates how long a voice takes to say the text."""
-    letters = sum(
-        _LETTERS_A_DIGIT if char.isdigit() else _LETTERS_A_PAUSE if char in ".,:;!?" else 1 for char in text
-    )
-    return letters * 60_000 // (words_per_minute * _LETTERS_A_WORD)
+    @property
+    def is_small_news(self) -> bool:
+        return self.source == "news" and self.line.talk != "little" and not self.line.keeps
 
 
 class Script:
-    """All that waits to be said: answers to a press, news, the cue for what to do now, and lessons."""
+    """All that waits to be said. In order: answers, trouble, people's news, the cue, lessons, bots' news."""
 
     def __init__(self, settings: SpeechSettings, language: str) -> None:
-        self.talk = settings.talk
+        self.talk, self.language = settings.talk, language
         self.due: int | None = None
         """When `advance` may next have something to say."""
-        self._settings, self.language = settings, language
+        self._settings = settings
         self._answers: deque[Line] = deque()
         self._news: list[_Item] = []
-        self._news_at = 0
         self._cue: Sequence[Line] = ()
         self._cue_at = 0
         self._cued: dict[object, Line] = {}
         """The cue's lines that have been said, by subject."""
         self._hints: Counter[str] = Counter()
         self._lessons: Sequence[Lesson] = ()
-        self._lesson: deque[str] = deque()
-        """What is left of the one that has begun."""
-        self._taught: set[str] = set()
+        self._progress = Progress()
+        self._stretch = Stretch()
         self._is_paused = False
         self._saying: _Item | None = None
         self._free_at: int | None = None
@@ -88,26 +86,46 @@ class Script:
 
     @property
     def is_teaching(self) -> bool:
-        return self._saying is not None and self._saying.source == "lesson"
+        """Whether a lesson is being said, or will be as soon as the voice is free."""
+        if self._saying is None:
+            return False
+        return self._saying.source == "lesson" or self._lesson_that_fits() is not None
 
     def allows(self, line: Line) -> bool:
         return bool(line.text) and _TALKS.index(line.talk) <= _TALKS.index(self.talk)
 
+    def speaking_ms(self, text: str) -> int:
+        return speaking_ms(text, self._settings.words_per_minute, self.language)
+
+    def note_act(self, now: int) -> None:
+        """Stops the talk that a person has skipped by acting."""
+        self._stretch.words = 0
+        if self._saying and (self._saying.source == "lesson" or self._saying.is_small_news):
+            self._cut(now)
+
     def answer(self, lines: Iterable[Line], now: int) -> None:
-        """Says the lines at once. A lesson or kept news that they cut short is said again afterwards."""
-        if cut := self._cut(now):
-            if cut.source == "lesson":
-                self._lesson.appendleft(cut.line.text)
-            elif cut.source == "news" and cut.line.keeps:
-                self._news.insert(0, cut)
+        """Says the lines at once. Kept news that they cut short is said again afterwards."""
+        self.note_act(now)
+        if (cut := self._cut(now)) and cut.source == "news" and cut.line.keeps:
+            self._news.insert(0, cut)
         self._answers = deque(lines)
 
-    def tell(self, lines: Iterable[Line], now: int) -> None:
+    def overtake_news(self, now: int) -> None:
+        """Drops or hurries the news that waits, since there is newer. People's headlines stay."""
         self._answers.clear()
         if self._saying and self._saying.source == "answer" and not self._saying.line.keeps:
             self._cut(now)
-        self._news += (_Item("news", line, now) for line in lines)
-        self._news_at = now
+        self._news = [
+            item._replace(expires=min(item.expires, now + _LATE_MS))
+            if item.is_of_bot or not item.line.keeps
+            else item
+            for item in self._news
+            if not item.is_small_news
+        ]
+
+    def tell(self, line: Line, now: int, *, is_of_bot: bool = False) -> None:
+        lifetime = _KEPT_NEWS_MS if line.keeps or line.talk == "little" else _NEWS_MS
+        self._news.append(_Item("news", line, now + lifetime, is_of_bot))
 
     def cue(self, lines: Sequence[Line], now: int, *, is_aside: bool = False) -> None:
         """Sets what the board waits for. Each line is said once while it stays in the cue.
@@ -136,77 +154,130 @@ class Script:
             for line in self._cue
         ]
 
-    def offer(self, lessons: Sequence[Lesson], *, is_paused: bool) -> None:
-        """Sets the rules that matter now. While paused, no news is told and no rule taught."""
-        self._lessons, self._is_paused = lessons, is_paused
-
-    def teach(self, sentences: Iterable[str]) -> None:
-        self._lesson = deque(sentences)
+    def offer(self, lessons: Sequence[Lesson], now: int, *, is_paused: bool, person_may_act: bool) -> None:
+        """Sets the rules that are due, the most pressing first. While paused, only the cue is said."""
+        self._lessons, self._is_paused = () if is_paused else lessons, is_paused
+        self._stretch.follow(now, person_may_act=person_may_act)
 
     def forget_news(self) -> None:
         self._news.clear()
 
-    def forget_match(self, now: int) -> None:
+    def fall_silent(self, now: int) -> None:
+        """Stops the voice, and drops all that waits to be said."""
         self._cut(now)
-        for memory in (self._answers, self._news, self._cued, self._hints, self._lesson, self._taught):
-            memory.clear()
+        self._cue = self._lessons = ()
+        for waiting in (self._answers, self._news, self._cued):
+            waiting.clear()
+
+    def forget_match(self, now: int) -> None:
+        self.fall_silent(now)
+        self._hints.clear()
+        self._progress, self._stretch = Progress(), Stretch()
 
     def advance(self, now: int) -> Iterator[Message]:
         if self._must_hush:
             self._must_hush = False
             yield _sound(HUSH)
-        self._news = [item for item in self._news if now - item.at <= self._lifetime(item)]
+        self._news = [item for item in self._news if now <= item.expires]
         while self._free_at is None or now >= self._free_at:
-            self._saying, self.due = None, None
+            self._finish()
+            self.due = None
             if (item := self._take(now)) is None:
                 return
             yield from self._say(item, now)
         self.due = self._free_at
 
-    def _lifetime(self, item: _Item) -> int:
-        is_latest = item.at == self._news_at
-        if item.line.keeps or (is_latest and item.line.talk == "little"):
-            return _KEPT_NEWS_MS
-        return _LATEST_NEWS_MS if is_latest else _OVERTAKEN_NEWS_MS
-
     def _take(self, now: int) -> _Item | None:
         """Returns the most pressing line. If that must wait for silence, `due` says until when."""
+        if (break_at := self._break_at) is not None and now >= break_at:
+            self._stretch.words = 0
         if self._answers:
-            return _Item("answer", self._answers.popleft(), now)
+            return _Item("answer", self._answers.popleft())
         cue = [line for line in self._cue if line.subject not in self._cued and self.allows(line)]
         if self._is_paused:
             return self._from_cue(cue, now)
-        # Small news must not chop a lesson up.
-        news = (item for item in self._news if not self._lesson or item.line.talk == "little")
-        if item := next(news, None):
-            self._news.remove(item)
-            return item
-        if item := self._from_cue([line for line in cue if line.is_alert], now):
-            return item
-        if not self._lesson and (not cue or cue[0].after_ms):
-            self._begin_lesson()
-        if self._lesson:
-            return _Item("lesson", Line(self._lesson.popleft(), "little"), now)
+        if alert := self._from_cue([line for line in cue if line.is_alert], now):
+            return alert
+        lesson = self._from_lessons(now)
+        is_cue_ready = bool(cue) and not cue[0].after_ms
+        news_ends_by = now if lesson else self._cue_at + _LATE_MS if is_cue_ready else None
+        if news := self._next_news(now, news_ends_by):
+            return self._from_news(news, now, news_ends_by)
+        if lesson and (not is_cue_ready or lesson.line.about == STORY):
+            return lesson
         return self._from_cue(cue, now)
+
+    def _next_news(self, now: int, ends_by: int | None) -> _Item | None:
+        """Returns the oldest news, except a bot's headline that must let something else go first."""
+        for item in self._news:
+            if item.is_small_news or not item.is_of_bot or self._has_time_for(item, now, ends_by):
+                return item
+        self._wake_at(self._break_at if self._news and ends_by is None else None)
+        return None
+
+    def _from_news(self, item: _Item, now: int, ends_by: int | None) -> _Item | None:
+        """Takes the news. Of small news for which there is no time, only the sound is left."""
+        if not item.is_small_news and self._needs_break(item):
+            return None
+        self._news.remove(item)
+        is_said = not item.is_small_news or self._has_time_for(item, now, ends_by)
+        return item if is_said else item._replace(line=item.line._replace(text=""))
 
     def _from_cue(self, lines: Sequence[Line], now: int) -> _Item | None:
         if not lines:
             return None
         line = lines[0]
+        item = _Item("cue", line)
         is_known = line.is_hint and self.talk != "all" and self._hints[line.text] >= _HINT_REPEATS
-        silent_since = self._cue_at if self._free_at is None else max(self._cue_at, self._free_at)
-        if now < (due := silent_since + (_KNOWN_HINT_AFTER_MS if is_known else line.after_ms)):
-            self.due = due if self.due is None else min(due, self.due)
+        if self._needs_silence(_KNOWN_HINT_AFTER_MS if is_known else line.after_ms, now):
+            return None
+        if not line.is_alert and self._needs_break(item):
             return None
         self._cued[line.subject] = line
         if line.is_hint:
             self._hints[line.text] += 1
-        return _Item("cue", line, now)
+        return item
 
-    def _begin_lesson(self) -> None:
-        if lesson := next((each for each in self._lessons if each.name not in self._taught), None):
-            self._taught.add(lesson.name)
-            self.teach(lesson.sentences)
+    def _from_lessons(self, now: int) -> _Item | None:
+        if (lesson := self._lesson_that_fits()) is None:
+            self._wake_at(self._break_at if self._progress.next_of(self._lessons) else None)
+            return None
+        if self._stretch.person_may_act and self._needs_silence(
+            self._progress.hesitation_ms(lesson.name), now
+        ):
+            return None
+        return _Item("lesson", Line(lesson.sentences[0], "little", about=lesson.name))
+
+    def _lesson_that_fits(self) -> Lesson | None:
+        lesson = self._progress.next_of(self._lessons)
+        return lesson if lesson and self._fits("lesson", " ".join(lesson.sentences)) else None
+
+    def _fits(self, source: str, text: str) -> bool:
+        """Returns whether the text can be said before the next break. After one, anything can."""
+        return not self._stretch.words or self._stretch.words + word_count(text) <= _WORD_LIMITS[source]
+
+    def _has_time_for(self, item: _Item, now: int, ends_by: int | None) -> bool:
+        is_short = ends_by is None or now + self.speaking_ms(item.line.text) <= ends_by
+        return is_short and self._fits(item.source, item.line.text)
+
+    def _needs_break(self, item: _Item) -> bool:
+        if self._break_at is None or self._fits(item.source, item.line.text):
+            return False
+        self._wake_at(self._break_at)
+        return True
+
+    def _needs_silence(self, ms: int, now: int) -> bool:
+        due = ms + (self._cue_at if self._free_at is None else max(self._cue_at, self._free_at))
+        self._wake_at(due if now < due else None)
+        return now < due
+
+    @property
+    def _break_at(self) -> int | None:
+        return None if self._free_at is None else self._stretch.break_at(self._free_at)
+
+    def _wake_at(self, time: int | None) -> None:
+        if time is not None:
+            self.due = time if self.due is None else min(time, self.due)
 
     def _say(self, item: _Item, now: int) -> Iterator[Message]:
         line, ms = item.line, 0
@@ -214,17 +285,29 @@ class Script:
             ms += sum(length for _, length in NOTES[line.sound])
             yield _sound(line.sound)
         if self.allows(line):
-            ms += speaking_ms(line.text, self._settings.words_per_minute) + _BREATH_MS
+            ms += self.speaking_ms(line.text) + _BREATH_MS
+            self._stretch.words += word_count(line.text)
             yield Message("speech", encode(Speech(line.text, self.language)))
         if ms:
             self._saying, self._free_at = item, now + ms
 
+    def _finish(self) -> None:
+        if self._saying and self._saying.source == "lesson":
+            self._progress.note_said(str(self._saying.line.about))
+        self._saying = None
+
     def _cut(self, now: int) -> _Item | None:
-        """Stops the line that is being said, and returns it."""
+        """Stops the line that is being said, and returns it, unless only its breath was left."""
         cut = self._saying
         if cut is None or self._free_at is None or now >= self._free_at:
             return None
-        self._saying, self._free_at, self._must_hush = None, now, True
+        is_said, self._free_at = now >= self._free_at - _BREATH_MS, now
+        if is_said:
+            self._finish()
+            return None
+        if cut.source == "lesson":
+            self._progress.note_skipped(str(cut.line.about))
+        self._saying, self._must_hush = None, True
         return cut
 
 

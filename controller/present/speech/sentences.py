@@ -5,18 +5,20 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
 from controller.model import extras
-from controller.payloads import Claim, Fix, Menu, SeatInfo
+from controller.payloads import Claim, Fix, Menu, Refusal, SeatInfo
 from controller.present.scene import PublicScene
 from controller.present.speech.phrasing import Line, Phrasing, headline, hint, sentence
 from controller.words.catalogue import plain_words
 from engine import game_type
 from engine.protocol import RESERVED_EVENTS, SEATS, Event
+from engine.tabletop import Reason
 
 _GLANCE_MS = 500
 """What lasts less than this is not worth a word, such as a pawn that is counted along its way."""
 _TIME_TO_CARRY_MS = 2500
 _OK_FALLBACK_MS = 6000
 _SENSOR_DOUBT_MS = 15_000
+_MOST_NAMED_PIECES = 2
 
 
 def news_lines(phrasing: Phrasing, event: Event) -> Iterable[Line]:
@@ -26,6 +28,8 @@ def news_lines(phrasing: Phrasing, event: Event) -> Iterable[Line]:
     say, args = phrasing.say, event.args
     values = phrasing.values(args)
     match event.code:
+        case "match_started" if phrasing.scene.is_guided and phrasing.story():
+            return []
         case "match_started":
             return [headline(say("event.match_started", game=_game_name(phrasing, args["game"])))]
         case "joined":
@@ -45,6 +49,17 @@ def news_lines(phrasing: Phrasing, event: Event) -> Iterable[Line]:
         case "resumed" | "renamed":
             return []
     return [Line(phrasing.first([f"event.{event.code}"], "", **values))]
+
+
+def ending_lines(phrasing: Phrasing) -> Iterator[Line]:
+    """Yields the result, the order of finishing and, after an earlier win, the evening's score."""
+    yield from phrasing.result()
+    yield from phrasing.runners_up()
+    wins = {seat: held.wins for seat, held in phrasing.scene.seats.items() if held.wins}
+    if sum(wins.values()) > len(phrasing.public.winners):
+        ranked = sorted(wins, key=lambda seat: -wins[seat])
+        scores = [phrasing.say("evening.wins", who=phrasing.who(seat), n=wins[seat]) for seat in ranked]
+        yield headline(phrasing.say("evening.score", scores=scores))
 
 
 def answer_lines(before: PublicScene, phrasing: Phrasing) -> Iterable[Line]:
@@ -73,8 +88,8 @@ def answer_lines(before: PublicScene, phrasing: Phrasing) -> Iterable[Line]:
             yield Line(say("menu_closed"))
     elif scene.scoreboard and not before.scoreboard:
         yield from (Line(text, "little") for text in phrasing.standings())
-    elif _has_new_mistake(before, scene):
-        yield Line(_why_wrong(phrasing), "little", "wrong")
+    elif prompt.refusal and _has_new_mistake(before, scene):
+        yield Line(_refusal(phrasing, prompt.refusal), "little", "wrong")
 
 
 def _menu_word(phrasing: Phrasing, menu: Menu, word: str) -> str:
@@ -112,16 +127,19 @@ def _game_name(phrasing: Phrasing, game: str) -> str:
 
 
 def _has_new_mistake(before: PublicScene, scene: PublicScene) -> bool:
-    def is_wrong(at: PublicScene) -> bool:
-        return at.prompt.code == "fix" or (bool(at.prompt.fixes) and not at.has_pieces_to_carry)
-
-    is_tap = scene.may_tap and not any(fix.target for fix in scene.prompt.fixes)
-    if is_tap or not (scene.public and scene.prompt.fixes and is_wrong(scene)):
+    """Returns whether a piece has just been misplaced, or has gone from one wrong square to another."""
+    fixes, refusal = scene.prompt.fixes, scene.prompt.refusal
+    if not fixes or refusal is None or refusal.code.startswith("refused."):
         return False
-    # A piece that goes from one wrong square to another has a new reason to be refused.
-    was_there = scene.prompt.fixes[0].source in [fix.source for fix in before.prompt.fixes]
-    is_elsewhere = len(scene.prompt.fixes) == 1 and bool(scene.prompt.fixes[0].source) and not was_there
-    return not is_wrong(before) or is_elsewhere
+    was_there = fixes[0].source in [fix.source for fix in before.prompt.fixes]
+    return not (before.prompt.fixes and before.prompt.refusal) or (len(fixes) == 1 and not was_there)
+
+
+def _refusal(phrasing: Phrasing, refusal: Refusal) -> str:
+    kind, _, code = refusal.code.partition(".")
+    if kind == "reason":
+        return phrasing.refusal(Reason(code, refusal.args)) or phrasing.say("wrong.place")
+    return phrasing.say(refusal.code, **phrasing.values(refusal.args))
 
 
 def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
@@ -162,7 +180,7 @@ def cue_lines(phrasing: Phrasing, *, is_announced: bool) -> Iterator[Line]:
         case "question":
             yield from _question(phrasing)
         case "over":
-            yield hint(say("hint.over"))
+            yield Line(say("over.keep" if game_type(scene.game.name).keep_board else "over.plain"), "little")
         case "storage":
             yield Line(say("storage"), "little", "wrong", is_alert=True)
         case "address":
@@ -189,26 +207,6 @@ def _claim(phrasing: Phrasing, claim: Claim) -> str:
     return f"{asked} {say('claim.by_code' if claim.needs_code else 'claim.by_ok')}"
 
 
-def _why_wrong(phrasing: Phrasing) -> str:
-    """Returns why a piece cannot be where it is, or nothing if nobody can have meant it as a move."""
-    scene, say = phrasing.scene, phrasing.say
-    fix, turn = scene.prompt.fixes[0], phrasing.public.turn
-    if scene.has_pieces_to_carry:
-        return say("wrong.place") if fix.source and fix.target else ""
-    if len(scene.prompt.fixes) > 2:
-        return say("wrong.several")
-    if not fix.source or turn is None:
-        return ""
-    if fix.label in SEATS and fix.label != turn:
-        return say("wrong.turn", who=phrasing.who(turn))
-    drops = [offer.drop for offer in scene.offers if offer.drop]
-    is_legal_place = any(fix.source[0] in scene.game.tabletop.spots[drop.spot] for drop in drops)
-    is_other_sort = fix.label != turn and not any(fix.kind in (None, drop.kind) for drop in drops)
-    if is_legal_place or is_other_sort:
-        return ""
-    return phrasing.refusal(scene.game.tabletop.explain(phrasing.public, fix.source[0])) or say("wrong.place")
-
-
 def _lobby(phrasing: Phrasing) -> Iterator[Line]:
     scene, say = phrasing.scene, phrasing.say
     yield Line(say("lobby.game", game=_game_name(phrasing, scene.game.name)), "little")
@@ -217,10 +215,13 @@ def _lobby(phrasing: Phrasing) -> Iterator[Line]:
     key = "mixed" if people and bots else "people" if people else "bots"
     yield Line(say(f"lobby.{key}", people=people, bots=bots), "little")
     is_open = any(held.holder == "open" for held in scene.seats.values())
-    key = "phones" if is_open and game_type(scene.game.name).needs_phones else "start"
+    kind = game_type(scene.game.name)
+    key = "phones" if is_open and kind.needs_phones else "start"
     yield Line(say(f"lobby.{key}"), "little", about=(key, scene.seq))
-    if phrasing.has_guide:
+    if phrasing.has_guide and key == "start":
         yield Line(say("lobby.guide"))
+    if kind.quick_options and scene.has_buttons and key == "start":
+        yield Line(say("lobby.quick", n=1 + phrasing.has_guide))
     if scene.has_pieces and bots and key == "start":
         yield hint(say("lobby.corners"))
 
@@ -265,14 +266,20 @@ def _fix(phrasing: Phrasing, fix: Fix, is_announced: bool) -> Iterator[Line]:
     elif scene.may_tap and verb == "take":
         text = say("fix.end_tap", square=source)
     wait = 0 if not is_carrying else _TIME_TO_CARRY_MS if is_announced and not needs_ok else _GLANCE_MS
+    if scene.has_pieces_to_carry and sum(not each.target for each in prompt.fixes) > _MOST_NAMED_PIECES:
+        yield Line(say("fix.clear"), "little")
+        wait = _OK_FALLBACK_MS
     # Lifting the piece changes the words, but not what is asked.
     about = (fix.kind, fix.label, fix.target or fix.source, needs_ok)
     yield Line(text, "little", after_ms=wait, is_alert=not is_carrying, about=about)
     if takes_ok and not needs_ok:
         wait = _OK_FALLBACK_MS if is_carrying else _GLANCE_MS
         yield Line(say("fix.or_ok"), "little", after_ms=wait, is_alert=not is_carrying, about=(about, "ok"))
-    if not needs_ok:
-        yield Line(say("hint.sensor"), after_ms=_SENSOR_DOUBT_MS, is_hint=True, is_alert=True)
+    # People clear or set up a board in their own time. A press shows that they think it done.
+    has_tried = prompt.refusal is not None and prompt.refusal.code.startswith("refused.")
+    if not needs_ok and (has_tried or not scene.has_pieces_to_carry):
+        doubt = Line(say("hint.sensor"), after_ms=_SENSOR_DOUBT_MS, is_hint=True, is_alert=True)
+        yield doubt._replace(about=prompt.fixes)
 
 
 def _address(phrasing: Phrasing) -> str:
