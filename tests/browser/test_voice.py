@@ -41,7 +41,7 @@ def test_only_the_page_that_is_asked_speaks_and_every_page_shows_the_lessons(tmp
             expect(page.locator(".caption")).to_have_attribute("lang", "fr")
             look(page, f"voice-{name}")
         desk.get_by_role("button", name="Voice").click()
-        expect(desk.locator(".drawer")).to_contain_text("Bienvenue dans une ville du futur")
+        expect(desk.locator(".drawer")).to_contain_text("Bienvenue ! Trouvez votre clé")
         look(desk, "voice-transcript")
         assert tv.evaluate("heard") == handset.evaluate("heard") == []
 

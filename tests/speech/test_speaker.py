@@ -195,7 +195,9 @@ def test_a_wrong_setting_names_its_remedy(tmp_path, line, remedy):
 def test_a_running_board_speaks_through_its_command_and_on_mqtt(tmp_path):
     said = tmp_path / "said"
     command = script(tmp_path, f"print(input(), file=open({str(said)!r}, 'a'))")
-    (tmp_path / "voice.toml").write_text(f"[speech]\nsounds = false\ncommand = {encode(command).decode()}")
+    (tmp_path / "voice.toml").write_text(
+        f"[speech]\ntalk = 'all'\nsounds = false\ncommand = {encode(command).decode()}"
+    )
     with Play(
         tmp_path, "--config", tmp_path / "voice.toml", "--language", "fr", "--players", 2, "--bots", 2
     ) as play:
