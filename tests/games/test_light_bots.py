@@ -62,3 +62,16 @@ def test_through_moves_take_backs_restarts_and_changes_of_seat(examples, kind, n
             case _ if bench.table.prompt.code == "decide":
                 play_by_hand(bench, rng.choice(offers(bench)).action)
     assert bench.match.length > 10
+
+
+def test_a_pawn_of_light_is_captured_by_landing_on_it(examples):
+    bench = Bench("reed", new_game("ludo", 2), bots={"blue": "random"}, bot_pieces="light", seed=2)
+    capture = None
+    while capture is None:
+        bench.wait(60_000, lambda: bench.table.prompt.code != "bot")
+        do_errands(bench)
+        capture = next((offer for offer in offers(bench) if offer.also), None)
+        play_by_hand(bench, (capture or offers(bench)[0]).action)
+    (victim,) = capture.also
+    assert victim.lift not in bench.table.scene().pieces and not bench.table.wrong
+    assert (victim.drop, victim.lift.spot) in [glide[:2] for glide in bench.table.scene().glides]
