@@ -11,6 +11,10 @@ NEXT = "next"
 OK = "ok"
 
 
+def led(frame, at):
+    return tuple(frame[3 * at :][:3])
+
+
 class Film:
     """What the LEDs show for a while."""
 
@@ -49,6 +53,11 @@ class Film:
             for levels in self._lit
             for lit in levels
         )
+
+    def reads(self, text):
+        """Whether some frame has the text in white, with not one dot of it hidden."""
+        white = (sum(1 << at for at, led in enumerate(frame) if min(led) > 60) for frame in set(self.frames))
+        return any(lit & area == ink for lit in white for ink, area in _placements(lettering(text)))
 
     def marks(self, square):
         """Whether the square changes or, if a piece hides it, one of its sides."""

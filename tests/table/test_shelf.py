@@ -196,7 +196,7 @@ def test_the_buttons_show_and_say_who_will_sit_where_and_leave_no_seat_open():
     assert bench.ask(ADA, ops.Configure(players=2)).ok
     Player(bench).choose("resume")
     film = Film(bench, 4000)
-    assert film.shows("phone") and film.shows("expert") and film.shows("person")
+    assert film.shows("phone") and film.shows("bot") and film.shows("person")
     assert published(bench, "speech")[-1]["text"] == "Match 1. Red: Ada. Green: a bot. Blue: a person."
     bench.press("ok")
     assert [seat["holder"] for seat in state(bench)["seats"].values()] == ["phone", "bot", "buttons"]

@@ -75,14 +75,27 @@ def _city_frame(city: City) -> bytes:
     return canvas.frame()
 
 
+@lru_cache(maxsize=1)
 def labels(scene: Scene) -> Mapping[tuple[str, ...], Label]:
-    """Labels each card, and each answer that gives a block's height."""
-    heights: dict[tuple[str, ...], Label] = {
+    """Labels each card, each answer that gives a block's height, and the number that opens the door."""
+    own: dict[tuple[str, ...], Label] = {
         ("answer", answer.action): Label((picture(answer.action.split()[1]), picture("block")), {})
         for answer in scene.prompt.answers
         if answer.action.startswith("block ")
     }
-    return {**_card_labels(cast(Race, scene.game)), **heights}
+    public: Public | None = scene.public
+    seat = public and public.turn
+    if public and seat and public.players[seat].found and INDEX[public.pawns[seat]] in _NEAR_CENTRE:
+        door = Label((_door_sign(next_door(public, seat)),), {})
+        own["default", "stay" if public.door_shut else "roll"] = door
+    return {**_card_labels(cast(Race, scene.game)), **own}
+
+
+@cache
+def _door_sign(needs: int) -> Glyph:
+    """Returns a door with the least die that opens it."""
+    door, number = picture("door.small", "quartier").trimmed(), picture(str(needs)).inked("w")
+    return Glyph(tuple(map(".".join, zip(door.rows, number.rows, strict=True))))
 
 
 @lru_cache(maxsize=4)
@@ -130,14 +143,17 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
     public: Public = scene.public
     if public.turn is None:
         return
-    pawn = (INDEX[public.pawns[public.turn]],)
+    colour, pawn = colour_of(public.turn), (INDEX[public.pawns[public.turn]],)
     if scene.prompt.code == "bot":
-        # A bot has no use for lit squares, which would only flicker by.
-        canvas.needed.update(pawn)
-        if public.phase != "move":
-            _whose_turn(canvas, scene, now)
+        _bots_turn(canvas, scene, now, show)
     elif public.phase == "move":
         _destinations(canvas, scene, pawn, now, show)
+        # The whole deck stays in view, so that where a sign lies tells nothing.
+        deck = () if public.players[public.turn].found else cast(Race, scene.game).missions[public.turn]
+        canvas.needed.update(indices((*deck, *public.pawns.values())))
+        menu = scene.prompt.menu
+        if not (menu and menu.cursor is not None) and not (show and show.code == "rolled"):
+            _die_at_rest(canvas, public, now)
     elif public.phase in ("setup", "answer"):
         _building_sites(canvas, scene, pawn, now)
     elif public.aiming:
@@ -145,57 +161,40 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
             if seat != public.turn:
                 halo(canvas, (INDEX[square],), colour_of(seat), breathe(now) * 0.85)
     else:
-        _whose_turn(canvas, scene, now)
         if public.players[public.turn].found:
-            canvas.fill(set(DOORS) - canvas.needed, dim(GOLD, 0.45))
-            _door(canvas, public, public.turn, now, show)
-    if public.phase == "move":
-        _die(canvas, scene, now, show)
-        if public.door_shut and scene.prompt.code != "bot":
-            _door(canvas, public, public.turn, now, show)
+            canvas.fill(DOORS, dim(GOLD, 0.45))
+            _swelling_centre(canvas, now)
+        halo(canvas, pawn, colour, breathe(now) * (0.85 if pawn[0] in canvas.covered else 0.5))
 
 
-def _whose_turn(canvas: Canvas, scene: Scene, now: int) -> None:
-    """Puts a halo on the pawn, once it has landed. A pawn of light must outshine its own."""
-    for piece in scene.pieces:
-        if piece.label == scene.public.turn:
-            level = 0.5 if piece in scene.light_pieces else 0.85
-            halo(canvas, (INDEX[piece.spot],), colour_of(piece.label), breathe(now) * level)
-
-
-def _door(canvas: Canvas, public: Public, seat: str, now: int, show: Playing | None) -> None:
-    """Makes the centre swell, and once the pawn is near says which number opens it."""
-    canvas.fill(_CENTRE, dim(GOLD, breathe(now, 1200, 0.6)))
-    canvas.needed.update(indices(public.pawns.values()))
-    if INDEX[public.pawns[seat]] in _NEAR_CENTRE and not (show and show.code in ("rolled", "door_shut")):
-        _door_needs(canvas, {"needs": next_door(public, seat)}, 0)
-
-
-def _door_needs(canvas: Canvas, args: Args, elapsed: int) -> None:
-    canvas.needed.update(_CENTRE)
-    show_word(canvas, str(args["needs"]), GOLD, near=_CENTRE[0])
-
-
-def _die(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
-    """Leaves the die in view, small, where it hides no pawn and no square that could hold the key."""
+def _bots_turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
+    """Shows only whose turn it is. Lit squares would flicker by, and chase the last bot's card about."""
     public: Public = scene.public
-    assert public.turn
-    if scene.prompt.code != "bot" and not public.players[public.turn].found:
-        canvas.needed.update(indices(cast(Race, scene.game).missions[public.turn]))
-    menu = scene.prompt.menu
-    if public.roll and not (menu and menu.cursor is not None) and not (show and show.code == "rolled"):
-        canvas.needed.update(indices(public.pawns.values()))
+    if public.phase == "move":
+        if not (show and show.show.is_sign):
+            _die_at_rest(canvas, public, now)
+        return
+    for row, column in (divmod(INDEX[each.spot], SIZE) for each in scene.pieces if each.label == public.turn):
+        cross = rectangle(column - 1, row, 3, 1) + rectangle(column, row - 1, 1, 3)
+        canvas.blend(cross, colour_of(public.turn), breathe(now) * 0.7)
+
+
+def _die_at_rest(canvas: Canvas, public: Public, now: int) -> None:
+    if public.roll:
         show_die(canvas, public.roll, colour_of(public.turn), points=public.points, resting_ms=now)
+
+
+def _swelling_centre(canvas: Canvas, now: int) -> None:
+    canvas.fill(_CENTRE, dim(GOLD, breathe(now, 1200, 0.6)))
+    canvas.needed.update(_CENTRE)
 
 
 def _destinations(
     canvas: Canvas, scene: Scene, pawn: tuple[int, ...], now: int, show: Playing | None
 ) -> None:
     public: Public = scene.public
-    assert public.turn
     colour = colour_of(public.turn)
     free, by_ladder = indices(public.moves), indices(public.ladder_moves)
-    canvas.needed.update(pawn)
     canvas.reserved.update([_LADDER] if by_ladder else ())
     if show and show.code == "rolled" and show.elapsed < _TUMBLE_MS:
         canvas.fill(pawn, WHITE)
@@ -203,6 +202,7 @@ def _destinations(
         # Walking away is allowed, but hardly ever wise.
         canvas.blend(free, colour, 0.22)
         canvas.blend(by_ladder, _LADDER, 0.22)
+        _swelling_centre(canvas, now)
         canvas.fill(pawn, WHITE)
     else:
         canvas.fill(free, colour)
@@ -294,6 +294,14 @@ def _card_kept(canvas: Canvas, args: Args, elapsed: int) -> None:
     show_word(canvas, "card", colour_of(args["seat"]), near=canvas.focus)
 
 
+def _door_shut(canvas: Canvas, args: Args, elapsed: int) -> None:
+    """Darkens the centre. Someone who had to stay has no prompt that would name the number, so this does."""
+    canvas.fill(_CENTRE, dim(GOLD, 0.15 if blink(elapsed, 600) else 0.6))
+    canvas.needed.update(_CENTRE)
+    if not canvas.is_for_bot and ("default", "stay") not in canvas.labels:
+        show_word(canvas, _door_sign(args["needs"]), GOLD)
+
+
 def _key_found(canvas: Canvas, args: Args, elapsed: int) -> None:
     square = (INDEX[args["square"]],)
     ripple(canvas, square, GOLD, elapsed % 900, reach=8)
@@ -322,7 +330,7 @@ SHOWS = {
     "race_started": Show(770, _first_player),
     "block_placed": Show(220, _landed),
     "rolled": Show(_ROLL_MS, _rolled, is_sign=True, interrupts=True),
-    "door_shut": Show(900, _door_needs),
+    "door_shut": Show(1200, _door_shut),
     "moved": Show(220, _landed),
     "key_found": Show(1800, _key_found, is_sign=True),
     "zipline_placed": Show(440, _zipline_placed),

@@ -47,7 +47,7 @@ class GameLights(NamedTuple):
     """The only painter that reads `scene.peek`."""
     labels: Callable[[Scene], Mapping[tuple[str, ...], Label]]
     """The key `("answer", action)` labels an answer to a question: its first face is what OK takes, and its
-    last is what Next changes."""
+    last is what Next changes. The key `("default", word)` says what to know before OK plays the word."""
 
 
 _DEFAULT_LIGHTS = GameLights._make(vars(default)[name] for name in GameLights._fields)

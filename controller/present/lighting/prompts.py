@@ -38,7 +38,9 @@ def show_wait(canvas: Canvas, scene: Scene, elapsed: int) -> None:
     if prompt.answers and not prompt.countdown and prompt.code in ("decide", "question", "phone", "bot"):
         _show_question(canvas, scene, elapsed)
     else:
-        signs.show_in_turn(canvas, _turns(scene), elapsed)
+        label = canvas.labels.get(("default", prompt.default or "")) if prompt.code == "decide" else None
+        before = [Sign(label.faces)] * 2 if label else []
+        signs.show_in_turn(canvas, [*before, *_turns(scene)], elapsed)
 
 
 def notice_sign(scene: Scene, now: int) -> Sign | None:
@@ -102,7 +104,7 @@ def _deciding(scene: Scene) -> Turns:
         others.append(Sign((NEXT,)))
     if prompt.default and any(offer.drop for offer in scene.offers):
         # With squares on offer too, OK is no habit, so the sign always says what it would do.
-        return [*[Sign((small(picture(prompt.default, game), game), OK), colour)] * 4, *others]
+        return [*[Sign((small(picture(prompt.default, game), game), OK), colour)] * 3, *others]
     if prompt.default:
         return _hint(scene, (prompt.default,), [*[Sign((OK,), colour)] * 3, *others])
     if not by_hand:

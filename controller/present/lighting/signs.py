@@ -72,7 +72,9 @@ def show_word(
     """Shows a word's picture, or a picture that is given. Returns False if there is no room for it."""
     glyph = picture(word, canvas.game) if isinstance(word, str) else word
     forms, colour = (glyph, small(glyph, canvas.game))[canvas.is_for_bot :], dim(colour, level)
-    return _lay(canvas, forms, colour, near) or _lay(canvas, forms[-1:], colour, near, squeezed=True)
+    return _lay(canvas, forms, colour, near, by_outline=True) or _lay(
+        canvas, forms[-1:], colour, near, squeezed=True
+    )
 
 
 def show_die(
@@ -103,8 +105,8 @@ def show_die(
     plate = _NEUTRAL_PLATE if _is_reserved(canvas, colour) else dim(colour, _PLATE_LEVEL)
     for form, face in zip(forms[first:], faces[first:], strict=True):
         is_last = form is forms[-1]
-        near = canvas.focus if is_last else None
-        if place := _place(_pips_only(form, is_last).turned(canvas.facing), _room(canvas, near), is_last):
+        room = _room(canvas, canvas.focus if is_last else None)
+        if place := _place(_pips_only(form, is_last).turned(canvas.facing), room, is_last):
             return _draw(canvas, face.turned(canvas.facing), place, plate, stand_in=GREY)
     return None
 
@@ -152,12 +154,19 @@ def _joined(parts: tuple[Glyph, ...]) -> list[Glyph]:
 
 
 def _lay(
-    canvas: Canvas, forms: Sequence[Glyph], colour: Colour, near: int | None = None, *, squeezed: bool = False
+    canvas: Canvas,
+    forms: Sequence[Glyph],
+    colour: Colour,
+    near: int | None = None,
+    *,
+    squeezed: bool = False,
+    by_outline: bool = False,
 ) -> bool:
-    """Draws the first form that has room."""
+    """Draws the first form that has room. Pictures of one size that go `by_outline` all take one place."""
     room = _room(canvas, near)
     for glyph in (form.turned(canvas.facing) for form in forms):
-        if place := _place(glyph, room, squeezed):
+        shape = Glyph(("#" * glyph.width,) * glyph.height) if by_outline else glyph
+        if place := _place(shape, room, squeezed):
             _draw(canvas, glyph, place, colour, stand_in=CYAN)
             return True
     return False
@@ -182,7 +191,7 @@ def _is_reserved(canvas: Canvas, colour: Colour) -> bool:
 
 
 def _room(canvas: Canvas, near: int | None) -> _Room:
-    needed = frozenset(canvas.needed | canvas.signed)
+    needed = frozenset(canvas.needed | canvas.signed).union(() if near is None else (near,))
     return _Room(needed, frozenset(canvas.wanted), canvas.covered, frozenset(canvas.shining), near)
 
 
@@ -225,8 +234,10 @@ def _place(glyph: Glyph, room: _Room, squeezed: bool) -> tuple[int, int] | None:
 
     A `squeezed` one makes do with a place where pieces and a few needed squares show through it.
     """
-    ink = _ink(glyph)
+    # What is white must be read dot by dot: with one hidden, a 6 is a 5.
+    ink, lettered = _ink(glyph), _mask(y * SIZE + x for x, y, its in glyph.dots() if its == "w")
     needed, wanted, covered, shining = map(_mask, room[:4])
+    hiding = covered | shining | needed
     tolerated = ink.bit_count() // 6
     best, least = None, float("inf")
     for distance, first, area, surround in _places(glyph.width, glyph.height, room.near):
@@ -234,10 +245,11 @@ def _place(glyph: Glyph, room: _Room, squeezed: bool) -> tuple[int, int] | None:
             break
         if area & needed and not (squeezed and (ink << first & needed).bit_count() <= tolerated):
             continue
-        hidden = (ink << first & (covered | shining | needed)).bit_count()
+        hidden = (ink << first & hiding).bit_count()
         cost = (
             300 * (area & needed).bit_count()
             + 200 * hidden
+            + 400 * (lettered << first & hiding).bit_count()
             + 40 * (surround & needed | area & shining).bit_count()
             + 12 * (area & wanted).bit_count()
             + 3 * (area & covered).bit_count()

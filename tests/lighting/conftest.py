@@ -1,0 +1,3 @@
+from tests.games.conftest import examples, install
+
+__all__ = ["examples", "install"]
