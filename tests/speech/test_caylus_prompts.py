@@ -13,10 +13,11 @@ from tests.engine.caylus.test_rules import public, resolving, table
 from tests.support.listener import join_all
 
 
-def spoken(match, language="en"):
+def spoken(match, language="en", light=()):
     bench = Bench("hall", match.game)
     join_all(bench)
-    scene = replace(public_scene_of(bench.table.scene(), bench.table.record), public=public(match))
+    scene = public_scene_of(bench.table.scene(), bench.table.record)
+    scene = replace(scene, public=public(match), light_pieces=frozenset(light))
     words = load_words(language, Path(speech.__file__).with_name("words"))
     return " ".join(line.text for line in speech.PHRASING(scene, words).decision(match.state.actor))
 

@@ -2,11 +2,15 @@
 
 import json
 import re
+import subprocess
 
 import pytest
 
+from benchmarks.harness.programs import program
 from controller import requests as ops
+from controller.model import extras
 from controller.present.speech import narrator
+from controller.present.speech.pace import speaking_ms
 from controller.simulator.players import Player
 from engine import new_game
 from engine.bots import make_bot
@@ -209,6 +213,16 @@ def test_speech_neither_delays_fast_bots_nor_falls_behind_them():
     assert ends["off"] == ends["all"]
     assert bench.wait(8000, lambda: "wins the race" in bench.said[-1])
     assert len(bench.said) < len(bench.actions)
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_the_length_of_a_sentence_is_known_in_each_language(language):
+    phrases = extras.words("quartier", language).phrases
+    texts = [text for key, text in phrases.items() if key.startswith("speech.hint.") and "{" not in text]
+    espeak = [program("espeak-ng"), "--stdout", "-z", "-v", language, "-s", "160"]
+    sounds = [subprocess.check_output([*espeak, text]) for text in texts[:8]]
+    real_ms = sum(map(len, sounds)) / 44.1
+    assert 0.92 < sum(speaking_ms(text, 160, language) for text in texts[:8]) / real_ms < 1.08
 
 
 def test_a_hint_waits_for_hesitation_and_wears_out():

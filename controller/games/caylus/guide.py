@@ -19,13 +19,11 @@ def rules_due(rules: Rules, public: CaylusPublic, seat: Seat) -> Iterator[str]:
     if public.round <= _FIRST_ROUNDS:
         # The choice of the first hand needs no rule.
         if public.round or public.turn != seat:
-            yield from ("turn", "worker", "build", "cards", "pass")
+            yield from ("turn", "worker", "build", "cards", "pass", "owner")
         if has_worker_out or has_passed or public.round > 1:
             yield "payout"
             yield from ["provost"] if rules.advanced else []
             yield from ("castle", "income")
-    if any(building.owner for building in public.road) and public.round <= _FIRST_ROUNDS + 1:
-        yield "owner"
     if player.gold or (public.round <= _FIRST_ROUNDS and (has_passed or public.round > 1)):
         yield from ("gold", "prestige_advanced" if rules.advanced else "prestige")
     effects = (rules.cards[building.card].primary for building in public.road if building.kind == "building")

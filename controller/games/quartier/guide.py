@@ -41,13 +41,13 @@ def rules_ahead(race: Race, public: Public, seat: Seat, people: Container[Seat])
     yield from _of_moving(race, public, seat, _reach(race, public, seat))
     if not public.round:
         return
+    if public.round <= _FIRST_ROUNDS and sum(player.tally) and not here & DOORSTEPS:
+        yield "staying"
     seekers = [each for each, other in public.players.items() if not other.found]
     if any(here & mask_of(race.missions[rival]) for rival in seekers if rival != seat):
         yield "must_leave"
     if public.phase == "answer" or any(_may_find_key(race, public, each, each in people) for each in seekers):
         yield from ["answer", "blocks"] if public.spread else ["answer"]
-    if 1 < public.round <= _FIRST_ROUNDS and not here & DOORSTEPS:
-        yield "staying"
 
 
 def _before_moving(public: Public, seat: Seat) -> Iterator[str]:

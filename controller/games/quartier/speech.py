@@ -60,8 +60,10 @@ class RacePhrasing(Phrasing):
                 return [Line(self.say("event.stayed", **values), talk)]
             case "zipline_placed" if is_light:
                 return [Line(self.say("zipline.strung", **values), sound="done")]
-            case "block_placed" | "zipline_placed":
-                return [Line(self.say(f"event.{code}", **values), talk, "done")]
+            case "zipline_placed":
+                return [headline(self.say("event.zipline_placed", **values), "done")]
+            case "block_placed":
+                return [Line(self.say("event.block_placed", **values), talk, "done")]
             case "key_found":
                 door = self.say("door.ahead", number=self._door_number(next_door(self.public, seat)))
                 return [
@@ -85,7 +87,7 @@ class RacePhrasing(Phrasing):
             own = player.blocks
             heights = sorted(set(own if public.phase == "setup" else public.box))
             yield Line(self._blocks_to_place(seat), "little")
-            yield hint(self.say("hint.block", heights=self.words.join(heights, "or")))
+            yield hint(self.say("hint.block", heights=self.words.join(heights, "or")))._replace(about="block")
             if public.phase == "setup" and 0 < len(own) < len(self.game.components.box.blocks):
                 yield hint(self.say("hint.undo"))
         elif public.phase == "roll":

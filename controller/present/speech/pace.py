@@ -5,19 +5,19 @@ from controller.words import load_words
 MOST_WORDS = 60
 BREAK_MS = 2000
 
-_LETTERS_A_DIGIT = 3
 _LETTERS_A_PAUSE = 8
 _LETTERS_AN_END = 4
 
 
 def speaking_ms(text: str, words_per_minute: int, language: str = "en") -> int:
     """Estimates how long a voice takes to say the text. The language's catalogue has its pace."""
+    phrases = load_words(language).phrases
+    a_word, a_digit = (float(phrases[f"speech.pace.letters_a_{unit}"]) for unit in ("word", "digit"))
     letters = _LETTERS_AN_END + sum(
-        _LETTERS_A_DIGIT if char.isdigit() else _LETTERS_A_PAUSE if char in ".,:;!?" else 1
+        a_digit if char.isdigit() else _LETTERS_A_PAUSE if char in ".,:;!?" else 1
         for char in text.rstrip(".!? ")
     )
-    letters_a_word = float(load_words(language).say("speech.letters_a_word"))
-    return round(letters * 60_000 / (words_per_minute * letters_a_word))
+    return round(letters * 60_000 / (words_per_minute * a_word))
 
 
 def word_count(text: str) -> int:

@@ -70,7 +70,7 @@ class Script:
         self._cue_at = 0
         self._cued: dict[object, Line] = {}
         """The cue's lines that have been said, by subject."""
-        self._hints: Counter[str] = Counter()
+        self._hints: Counter[object] = Counter()
         self._lessons: Sequence[Lesson] = ()
         self._progress = Progress()
         self._stretch = Stretch()
@@ -157,6 +157,7 @@ class Script:
     def offer(self, lessons: Sequence[Lesson], now: int, *, is_paused: bool, person_may_act: bool) -> None:
         """Sets the rules that are due, the most pressing first. While paused, only the cue is said."""
         self._lessons, self._is_paused = () if is_paused else lessons, is_paused
+        self._note_break(now)
         self._stretch.follow(now, person_may_act=person_may_act)
 
     def forget_news(self) -> None:
@@ -189,8 +190,7 @@ class Script:
 
     def _take(self, now: int) -> _Item | None:
         """Returns the most pressing line. If that must wait for silence, `due` says until when."""
-        if (break_at := self._break_at) is not None and now >= break_at:
-            self._stretch.words = 0
+        self._note_break(now)
         if self._answers:
             return _Item("answer", self._answers.popleft())
         cue = [line for line in self._cue if line.subject not in self._cued and self.allows(line)]
@@ -228,14 +228,14 @@ class Script:
             return None
         line = lines[0]
         item = _Item("cue", line)
-        is_known = line.is_hint and self.talk != "all" and self._hints[line.text] >= _HINT_REPEATS
+        is_known = line.is_hint and self.talk != "all" and self._hints[line.subject] >= _HINT_REPEATS
         if self._needs_silence(_KNOWN_HINT_AFTER_MS if is_known else line.after_ms, now):
             return None
         if not line.is_alert and self._needs_break(item):
             return None
         self._cued[line.subject] = line
         if line.is_hint:
-            self._hints[line.text] += 1
+            self._hints[line.subject] += 1
         return item
 
     def _from_lessons(self, now: int) -> _Item | None:
@@ -274,6 +274,10 @@ class Script:
     @property
     def _break_at(self) -> int | None:
         return None if self._free_at is None else self._stretch.break_at(self._free_at)
+
+    def _note_break(self, now: int) -> None:
+        if self._break_at is not None and now >= self._break_at:
+            self._stretch.words = 0
 
     def _wake_at(self, time: int | None) -> None:
         if time is not None:

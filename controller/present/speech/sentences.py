@@ -88,8 +88,8 @@ def answer_lines(before: PublicScene, phrasing: Phrasing) -> Iterable[Line]:
             yield Line(say("menu_closed"))
     elif scene.scoreboard and not before.scoreboard:
         yield from (Line(text, "little") for text in phrasing.standings())
-    elif prompt.refusal and _has_new_mistake(before, scene):
-        yield Line(_refusal(phrasing, prompt.refusal), "little", "wrong")
+    elif _has_new_mistake(before, scene):
+        yield Line(_refusal(phrasing, prompt.refusal) if prompt.refusal else "", "little", "wrong")
 
 
 def _menu_word(phrasing: Phrasing, menu: Menu, word: str) -> str:
@@ -128,11 +128,16 @@ def _game_name(phrasing: Phrasing, game: str) -> str:
 
 def _has_new_mistake(before: PublicScene, scene: PublicScene) -> bool:
     """Returns whether a piece has just been misplaced, or has gone from one wrong square to another."""
-    fixes, refusal = scene.prompt.fixes, scene.prompt.refusal
-    if not fixes or refusal is None or refusal.code.startswith("refused."):
+
+    def is_wrong(at: PublicScene) -> bool:
+        return at.prompt.code == "fix" or (bool(at.prompt.fixes) and not at.has_pieces_to_carry)
+
+    fixes = scene.prompt.fixes
+    is_tap = scene.may_tap and not any(fix.target for fix in fixes)
+    if is_tap or not (scene.public and fixes and is_wrong(scene)):
         return False
     was_there = fixes[0].source in [fix.source for fix in before.prompt.fixes]
-    return not (before.prompt.fixes and before.prompt.refusal) or (len(fixes) == 1 and not was_there)
+    return not is_wrong(before) or (len(fixes) == 1 and bool(fixes[0].source) and not was_there)
 
 
 def _refusal(phrasing: Phrasing, refusal: Refusal) -> str:
