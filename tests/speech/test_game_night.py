@@ -84,11 +84,10 @@ def test_a_failed_roll_says_so_and_is_never_told_to_walk_away(door, failure, num
     assert f"Red, you need {number}." in bench.listen()
 
 
-def test_the_end_names_the_order_and_from_the_second_match_the_evenings_score():
+def test_the_end_names_the_order_of_finishing_and_offers_both_rematches():
     bench = won(kind="none", pawns={"red": "G8", "green": "P1", "blue": "J9"}, found=["red", "blue"])
-    assert bench.listen().endswith(
-        "wins the race! Next come Blue and Green. Press OK for a rematch. To keep this city, press Next first."
-    )
+    rematch = "Press OK for a rematch. To keep this city, press Next first."
+    assert bench.listen().endswith(f"wins the race! Next come Blue and Green. {rematch}")
 
 
 def test_the_evenings_score_is_told_in_any_game(tmp_path):

@@ -12,7 +12,7 @@ from controller.games.quartier.printables import player_aid
 from controller.games.quartier.speech import RacePhrasing
 from controller.model import extras
 from controller.present.kit.paper import document
-from controller.present.speech.phrasing import Lesson
+from controller.present.speech.phrasing import Lesson, headline
 from controller.simulator.players import Player
 from engine import new_game
 from tests.support.listener import Listener, config_of, join_all
@@ -55,11 +55,20 @@ def test_hurried_people_hear_each_rule_once_and_in_time(table, kind, language, s
     assert max(whole[line] for line in lines_of("speech.lesson.", TABLES[table].game, language)) == 1
 
 
-def test_bots_wait_for_a_lesson_and_their_news_comes_after_it():
+def test_bots_wait_for_a_lesson():
     bench = guided()
     bench.wait(60_000, lambda: bench.actions)
     assert bench.said[-4:] == [*lines_of("speech.lesson.")[:3], *lines_of("speech.how.phone.mission")]
     assert "hush" not in [heard.what for heard in bench.heard if heard.ms > 0]
+
+
+def test_a_bots_news_never_goes_ahead_of_a_lesson(monkeypatch):
+    monkeypatch.setattr(RacePhrasing, "event", lambda _, event: [headline(f"News of {event.code}.")])
+    rule = Lesson("block", ["That was a block."])
+    monkeypatch.setattr(RacePhrasing, "lessons", lambda self: [rule] if self.public.blocks else [])
+    bench = guided()
+    assert bench.wait(60_000, lambda: "News of block_placed." in bench.said)
+    assert "That was a block." in bench.said
 
 
 @pytest.mark.parametrize("how", ["config", "menu"])

@@ -17,9 +17,7 @@ def rules_due(rules: Rules, public: CaylusPublic, seat: Seat) -> Iterator[str]:
     has_worker_out = any(building.worker == seat for building in public.road)
     has_passed = seat in public.passed or is_late_in_round
     if public.round <= _FIRST_ROUNDS:
-        # The choice of the first hand needs no rule.
-        if public.round or public.turn != seat:
-            yield from ("turn", "worker", "build", "cards", "pass", "owner")
+        yield from ("turn", "worker", "build", "cards", "pass", "owner")
         if has_worker_out or has_passed or public.round > 1:
             yield "payout"
             yield from ["provost"] if rules.advanced else []

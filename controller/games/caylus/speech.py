@@ -46,7 +46,8 @@ class CaylusPhrasing(Phrasing):
         if code == "built":
             effect = self.game.rules.cards[args["card"]].primary
             told = [Line(self.say("worker_gets", effect=self._effect(effect)), "all")] if effect else []
-            return [headline(text, "card"), *told]
+            is_person = self.scene.is_person(args["seat"])
+            return [headline(text, "card") if is_person else Line(text, sound="card"), *told]
         sound = "done" if code in ("worker_placed", "provost_moved") else ""
         return [Line(text, "all" if code in _DETAILS else "normal", sound)]
 
@@ -111,7 +112,9 @@ class CaylusPhrasing(Phrasing):
 
     def lessons(self) -> Iterator[Lesson]:
         turn = self.public.turn or ""
-        seats = [turn] * self.scene.is_person(turn) + self.learners()
+        is_person = self.scene.is_person(turn)
+        # The cue for the first hand is its whole rule, and leaves no time for another.
+        seats = [] if is_person and not self.public.round else [turn] * is_person + self.learners()
         due = ((name, seat) for seat in seats for name in rules_due(self.game.rules, self.public, seat))
         return (self.lesson(name, seat, **asdict(AMOUNTS)) for name, seat in due)
 

@@ -1,6 +1,6 @@
 """Which rules of the race are due for a player. Only the public view is read."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 
 from engine.protocol import Seat
 from engine.quartier import Race
@@ -12,6 +12,8 @@ from engine.squares import mask_of
 
 _FIRST_ROUNDS = 4
 """After these, the first rules have been met in play. So a restart does not bring them back."""
+_BLOCKS_TO_TEACH_IN = 10
+"""People place this many in the time that the rules of the first move take."""
 
 
 def rules_now(race: Race, public: Public, seat: Seat) -> Iterator[str]:
@@ -29,13 +31,14 @@ def rules_now(race: Race, public: Public, seat: Seat) -> Iterator[str]:
         yield from _before_moving(public, seat)
 
 
-def rules_ahead(race: Race, public: Public, seat: Seat, people: Container[Seat]) -> Iterator[str]:
+def rules_ahead(race: Race, public: Public, seat: Seat, people: Collection[Seat]) -> Iterator[str]:
     """Yields the rules that may matter by the end of the seat's next turn, whatever is rolled."""
     player, here = public.players[seat], mask_of([public.pawns[seat]])
     if player.blocks:
         yield from ("blocks", "story", "mission")
     # The first move has more rules than fit between two turns, so they begin a turn sooner.
-    if len(player.blocks) > max(0, len(race.components.box.blocks) - FIRST_BATCH):
+    is_in_first_batch = len(player.blocks) > max(0, len(race.components.box.blocks) - FIRST_BATCH)
+    if is_in_first_batch or sum(len(public.players[each].blocks) for each in people) > _BLOCKS_TO_TEACH_IN:
         return
     yield from _before_moving(public, seat)
     yield from _of_moving(race, public, seat, _reach(race, public, seat))

@@ -272,7 +272,7 @@ def _fix(phrasing: Phrasing, fix: Fix, is_announced: bool) -> Iterator[Line]:
         text = say("fix.end_tap", square=source)
     wait = 0 if not is_carrying else _TIME_TO_CARRY_MS if is_announced and not needs_ok else _GLANCE_MS
     if scene.has_pieces_to_carry and sum(not each.target for each in prompt.fixes) > _MOST_NAMED_PIECES:
-        yield Line(say("fix.clear"), "little")
+        yield Line(say("fix.clear"), "little", after_ms=_TIME_TO_CARRY_MS if is_announced else 0)
         wait = _OK_FALLBACK_MS
     # Lifting the piece changes the words, but not what is asked.
     about = (fix.kind, fix.label, fix.target or fix.source, needs_ok)
