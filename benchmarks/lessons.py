@@ -207,7 +207,7 @@ def _told_at(phrase: str, said: Sequence[Said]) -> int:
 def stretches(evening: Evening) -> Iterator[int]:
     """Yields the number of words in each stretch."""
     words, last = 0, evening.said[0]
-    for said in evening.said:
+    for said in (each for each in evening.said if each.end > each.start):
         free_from = max([last.end, *(end for start, end in evening.bots_turns if start < said.start)])
         if said.start - free_from >= _BREAK_MS or any(last.start < act <= said.start for act in evening.acts):
             yield words

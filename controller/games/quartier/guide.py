@@ -44,7 +44,7 @@ def rules_ahead(race: Race, public: Public, seat: Seat, people: Collection[Seat]
     yield from _of_moving(race, public, seat, _reach(race, public, seat))
     if not public.round:
         return
-    if public.round <= _FIRST_ROUNDS and sum(player.tally) and not here & DOORSTEPS:
+    if public.round <= _FIRST_ROUNDS and any(player.tally) and not here & DOORSTEPS:
         yield "staying"
     seekers = [each for each, other in public.players.items() if not other.found]
     if any(here & mask_of(race.missions[rival]) for rival in seekers if rival != seat):

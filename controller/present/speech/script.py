@@ -208,9 +208,12 @@ class Script:
         return self._from_cue(cue, now)
 
     def _next_news(self, now: int, ends_by: int | None) -> _Item | None:
-        """Returns the oldest news, except a bot's headline that must let something else go first."""
+        """Returns the oldest news, except a headline that must let something else go first."""
         for item in self._news:
-            if item.is_small_news or not item.is_of_bot or self._has_time_for(item, now, ends_by):
+            goes_first = not item.is_of_bot and (
+                self._stretch.person_may_act or self._fits("news", item.line.text)
+            )
+            if item.is_small_news or goes_first or self._has_time_for(item, now, ends_by):
                 return item
         self._wake_at(self._break_at if self._news and ends_by is None else None)
         return None
