@@ -53,6 +53,7 @@ def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, br
         assert "Start the match" in red.has_seen(INERT)
         red.confirm()
 
+        has_stayed = False
         while state := awaited(watcher, *phones):
             phone, match = phones[state["turn"]], stored_match(play.data_dir, state["match"])
             if phone.is_asleep:
@@ -72,9 +73,16 @@ def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, br
                 phone.shows(state)
             if phone is red and state["round"] in (2, 9) and state["phase"] == "move":
                 green.sleep()
-            make(phone, sensible_action(match))
+            if state["door_shut"] and sensible_action(match) == "stay":
+                expect(phone.page.locator(".banner")).to_contain_text(re.compile("roll a 6|faites un 6"))
+                look(phone.page, "phone-door")
+                phone.confirm()
+                has_stayed = True
+            else:
+                make(phone, sensible_action(match))
             wait_for(lambda: watcher.state["seq"] > state["seq"], "the action")
 
+        assert has_stayed
         green.wake()
         expect(red.page.locator(".laurels")).to_be_visible()
         assert "Rematch" in red.has_seen(INERT)
@@ -91,8 +99,14 @@ def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, br
         expect(television.locator(".chart")).to_be_visible()
         expect(television.locator(".small-print")).to_be_in_viewport(ratio=1)
         look(television, "tv-over")
-        green.press(".dock .primary")
+        order, city = watcher.state["tabletop"]["order"], watcher.state["blocks"]
+        for page in (television, red.page, green.page):
+            page.evaluate("location.hash = ''")
+            expect(page.locator(".finishers li")).to_have_count(3)
+            assert page.locator(".finishers li").evaluate_all("all => all.map(e => e.dataset.seat)") == order
+        green.press_button("dans la même ville")
         wait_for(lambda: watcher.state["match"] == 2, "the rematch")
+        assert watcher.state["blocks"] == city
         expect(television.locator('[data-stage="playing"]')).to_be_visible()
         expect(television.locator(".address")).to_have_text(f"127.0.0.1:{play.http_port}/phone")
         look(television, "tv-race")

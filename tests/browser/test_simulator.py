@@ -30,7 +30,11 @@ def test_a_race_from_set_up_to_the_win_by_pieces_and_buttons(tmp_path, open_page
 
         while state := awaited(watcher, "red", hand_over=hand_over):
             look(hands.page, f"simulator-{state['phase']}")
-            if state["ladder_moves"]:
+            if state["door_shut"]:
+                expect(hands.page.locator("#prompt")).to_contain_text(re.compile("needs a 6.*OK: Stay put"))
+                expect(hands.page.locator("#prompt")).not_to_contain_text("lit square")
+                look(hands.page, "simulator-door")
+            elif state["ladder_moves"]:
                 expect(hands.page.locator("#prompt")).to_contain_text("Orange squares cost a ladder")
             match = stored_match(play.data_dir, state["match"])
             action, tabletop = sensible_action(match, "expert"), match.game.tabletop
@@ -40,7 +44,15 @@ def test_a_race_from_set_up_to_the_win_by_pieces_and_buttons(tmp_path, open_page
             assert stored_match(play.data_dir, state["match"]).actions()[match.length] == action
         expect(hands.page.locator("#prompt")).to_contain_text("Red wins")
         expect(hands.page.locator(".log")).to_contain_text("key")
+        expect(hands.page.locator(".finishers li")).to_have_text(
+            ["1stRed1 win tonight", "2ndBlue0 wins tonight"]
+        )
         look(hands.page, "simulator-won")
+        assert any(event["code"] == "door_shut" for event in watcher.all("event"))
+        city = watcher.state["blocks"]
+        hands.page.click('[data-pick="keep_board"]')
+        wait_for(lambda: watcher.state["match"] == 2, "the rematch")
+        assert watcher.state["blocks"] == city
 
 
 def test_a_wrong_move_is_put_into_words_and_every_fault_is_a_click_away(tmp_path, open_page, look):

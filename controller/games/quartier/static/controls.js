@@ -4,7 +4,7 @@ import { button, choice, confirmButton, el, has, icon, seatTag, stepRow, svg, t,
 import { blockHeight, blockHeights, candidates, choose, tap, withVerb } from "./choices.js";
 import { advice, coachRemark } from "./coach.js";
 import { drawChoices } from "./cards.js";
-import { nextDoor, taskOf, taskValues } from "./wording.js";
+import { doorWords, taskOf, taskValues } from "./wording.js";
 
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 
@@ -30,7 +30,7 @@ export function myTurn(scene) {
 
 export function remark(scene) {
   const { draft, view, state, seat } = scene;
-  if (scene.secretsShown && view?.key) return t(state.players[seat].found ? "key_held" : "key_is", { square: view.key, needs: nextDoor(state, seat) });
+  if (scene.secretsShown && view?.key) return t(state.players[seat].found ? "key_held" : "key_is", { square: view.key, needs: doorWords(state, seat) });
   if (draft.zipline && !(draft.coach && draft.action)) return t("mine.zipline");
   if (draft.square && !draft.action) return whySentence(scene, draft.square);
   return coachRemark(scene) ?? (draft.square && whySentence(scene, draft.square));

@@ -1,7 +1,7 @@
 // What the simulator shows of a race: the printed city, through which the LEDs shine, and the notes beside it.
 
 import { SHAPES, SQUARES, baffle, positionOf, rounded, svg, t } from "./lumiboard.js";
-import { nextDoor } from "./wording.js";
+import { doorWords } from "./wording.js";
 
 const STARTS = { red: "A1", green: "P1", blue: "P16", yellow: "A16" };
 
@@ -95,7 +95,7 @@ export function tip({ state, setup, prompt, hints }) {
     state.phase === "setup" && t("sim.tip.blocks", { heights: blocks }),
     state.ladder_moves.length > 0 && t("sim.tip.ladder"),
     isRolling && !found && hints?.looked.includes(state.turn) && t("sim.tip.key"),
-    isRolling && found && t("sim.tip.door", { needs: nextDoor(state, state.turn) }),
+    isRolling && found && t("sim.tip.door", { needs: doorWords(state, state.turn) }),
     isRolling && hasButtons && zipline === "held" && t("sim.tip.zipline"),
     isRolling && hasButtons && cards > 0 && t("sim.tip.cards"),
   ].filter(Boolean);

@@ -24,12 +24,15 @@ export function taskOf({ phase, moves, ladder_moves: ladderMoves, tailwind, door
   return tailwind ? "card_move" : "move";
 }
 
-/** The least die that will open the door to a seat on its next roll. */
-export const nextDoor = ({ players, turn, door_eases: eases, door_shut: isShut }, seat) => players[seat].door - Number(eases && isShut && seat === turn);
+/** What a seat's next roll must be to open the door, such as "a 5 or more". */
+export function doorWords({ players, turn, door_eases: eases, door_shut: isShut }, seat) {
+  const n = players[seat].door - Number(eases && isShut && seat === turn);
+  return t(n === 6 ? "door_needs.six" : "door_needs.less", { n });
+}
 
 export const taskValues = (link) => ({
   die: link.state.roll,
-  needs: link.state.turn && nextDoor(link.state, link.state.turn),
+  needs: link.state.turn && doorWords(link.state, link.state.turn),
   points: link.state.points,
   card: link.state.aiming ? cardName(cardOf(link.state.aiming, link)) : "",
 });
@@ -48,10 +51,11 @@ export function menuWord(word, path, link) {
 }
 
 // No sensor reads a height, so this question follows every block and is no sign of trouble.
-export function questionSentence(answers) {
+export function questionSentence(answers, { prompt }) {
   const squares = new Set(answers.map((answer) => answer.match(/^block \d (\w+)$/)?.[1]));
   const [square] = squares;
-  return square && squares.size === 1 ? t("prompt.height", { square }) : t("prompt.question");
+  if (!square || squares.size > 1) return t("prompt.question");
+  return t(prompt.menu.cursor === null ? "prompt.height" : "waiting.height", { square });
 }
 
 export function reasonSentence({ code, args }, { state }) {

@@ -25,7 +25,7 @@ export function starts({ state, setup }) {
  * @param {Link} link
  */
 export function rematches({ state, setup }) {
-  const rematch = (word, fields) => ({ word, fields, path: [word], title: phrasesOf(state.game).t(`menu.${word}`) });
+  const rematch = (word, fields) => ({ word, fields, path: [word], title: phrasesOf(state.game).first([`rematch.${word}`, `menu.${word}`], word) });
   return [rematch("rematch", {}), ...(setup.games[state.game].keeps_board ? [rematch("keep_board", { keep_board: true })] : [])];
 }
 

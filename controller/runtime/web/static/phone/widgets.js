@@ -74,7 +74,7 @@ export function choice(scene, action, ...content) {
   return button(".choice", () => scene.setDraft({ action: chosen ? null : action, square: null }), props, content);
 }
 
-/** Every action but a roll takes a choice and then this button, so that a slip of the thumb plays nothing. */
+/** Every action but the usual one takes a choice and then this button, so that a slip of the thumb plays nothing. */
 export function confirmButton(scene, waiting, action = scene.draft.action) {
   const legal = scene.actions.includes(action);
   const words = legal ? capitalised(actionWords(action, scene)) : waiting;

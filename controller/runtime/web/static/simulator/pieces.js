@@ -65,9 +65,10 @@ export const lightPieces = ({ state, setup }) => (state?.tabletop?.light ?? []).
 /** Writes on a piece of light what its LED cannot: a block's height, or a pawn's shape. */
 export function lightLabel({ kind, label, spot }) {
   const { x, y } = positionOf(spot);
-  const mark = kind === "block" ? [svg("rect", { x: 4, y: 4, width: 32, height: 32, rx: 5 }), svg("text", { x: 20, y: 27.5 }, label)] : SHAPES[label] && svg("path", { d: SHAPES[label], transform: "translate(9.200 9.200) scale(.9)" });
+  const height = () => [svg("rect", { x: 4, y: 4, width: 32, height: 32, rx: 5 }), svg("text", { x: 20, y: 27.5 }, label)];
+  const shape = () => SHAPES[label] && svg("path", { d: SHAPES[label], "data-seat": label, transform: "translate(8 8)" });
   const props = { key: `${kind} ${label} ${spot}`, "data-light": `${kind} ${label}`, "data-on": spot, viewBox: "0 0 40 40", style: { "--x": x, "--y": y } };
-  return svg("svg.of-light", props, mark);
+  return svg("svg.of-light", props, kind === "block" ? height() : shape());
 }
 
 function place({ key, piece: [kind, label], square, level = 0, lifted }, state, isMovable) {
