@@ -8,7 +8,7 @@ from tests.browser.hands import Hands, awaited
 
 LAPTOP = {"width": 1280, "height": 720}
 _FITS = """() => document.documentElement.scrollHeight <= innerHeight
-  && [...document.querySelectorAll(".side > *")].every((e) => e.getBoundingClientRect().bottom <= innerHeight)"""
+  && drawers.getBoundingClientRect().bottom <= innerHeight"""
 
 
 def test_in_french_one_key_starts_the_guide_and_the_page_explains_itself(tmp_path, open_page, brisk, look):
