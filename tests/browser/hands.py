@@ -53,7 +53,10 @@ class Hands:
         if offer.drop is None:
             return self.choose(*offer.path)
         spots = tabletop.spots
-        self._see(tabletop.pieces(match.state.view().public), spots)
+        light = [tuple(piece.values()) for piece in self._watcher.state["tabletop"]["light"]]
+        self._see(
+            [piece for piece in tabletop.pieces(match.state.view().public) if piece not in light], spots
+        )
         free = next((s for s in spots[offer.drop.spot] if not self._pawns_on(s)), offer.drop.spot)
         if offer.lift:
             self.drag(next(s for s in spots[offer.lift.spot] if self._pawns_on(s, offer.lift.label)), free)

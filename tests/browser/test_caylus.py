@@ -47,7 +47,7 @@ def test_an_advanced_game_with_real_workers_survives_a_kill(tmp_path, open_page,
         hands = Hands(open_page(play.url, viewport=DESK), watcher)
         phone = Phone(open_page(viewport=SMALL, locale="fr"), play.url)
         phone.join("Zoé")
-        by_hand, was_killed = [], False
+        by_hand, of_light, was_killed = [], [], False
         while state := awaited(watcher, "red"):
             match = stored_match(play.data_dir, state["match"])
             if state["round"] == 4 and state["players"]["red"]["workers"] < 4 and not was_killed:
@@ -74,7 +74,12 @@ def test_an_advanced_game_with_real_workers_survives_a_kill(tmp_path, open_page,
             phone.shows(state)
             if state["phase"] == "mulligan":
                 expect(phone.page.locator("main .verdict")).to_have_count(3)
-            if offer.drop:
+            if offer.lift and offer.lift._asdict() in state["tabletop"]["light"]:
+                expect(hands.page.locator("#prompt")).to_contain_text("The provost is made of light")
+                choose_by_phone(phone, action)
+                phone.confirm()
+                of_light.append(action.split()[0])
+            elif offer.drop:
                 hands.make(offer, match)
                 by_hand.append(action.split()[0])
             else:
@@ -84,7 +89,7 @@ def test_an_advanced_game_with_real_workers_survives_a_kill(tmp_path, open_page,
             wait_for(lambda state=state: watcher.state["seq"] > state["seq"], action)
             assert stored_match(play.data_dir, state["match"]).actions()[match.length] == action
 
-        assert was_killed and set(by_hand) == {"worker", "provost"}
+        assert was_killed and (set(by_hand), set(of_light)) == ({"worker"}, {"provost"})
         totals = [str(score["total"]) for score in watcher.state["scores"].values()]
         expect(phone.page.locator(".score tbody tr:last-child td")).to_have_text(totals)
         look(phone.page, "phone-caylus-score")

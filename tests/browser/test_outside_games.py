@@ -23,7 +23,7 @@ def test_gomoku_with_rules_alone_is_played_to_its_end(tmp_path, open_page, brisk
         phone.join("Ada")
         phone.press_button("Gomoku")
         expect(phone.page.locator(".seat-row")).to_have_count(2)
-        expect(phone.page.locator(".field .label")).to_have_text(["Size"])
+        expect(phone.page.locator(".field .label")).to_have_text(["Size", "The bots’ pieces"])
         phone.press(phone.page.get_by_role("button", name="9", exact=True))
         phone.page.select_option('[data-seat="blue"] select', "random")
         look(phone.page, "phone-gomoku-lobby")
@@ -54,6 +54,7 @@ def test_gomoku_with_rules_alone_is_played_to_its_end(tmp_path, open_page, brisk
             wait_for(lambda square=square: square in watcher.state["stones"], square)
 
         expect(phone.page.locator(".laurels")).to_contain_text("You win!")
+        expect(phone.page.locator(".finishers li").first).to_have_text("1stAda1 win tonight")
         phone.open("log")
         expect(phone.page.locator("main .log")).to_contain_text(f"Ada: placed ({square}).")
         stones = watcher.state["stones"]

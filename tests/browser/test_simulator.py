@@ -44,7 +44,7 @@ def test_a_race_from_set_up_to_the_win_by_pieces_and_buttons(tmp_path, open_page
             assert stored_match(play.data_dir, state["match"]).actions()[match.length] == action
         expect(hands.page.locator("#prompt")).to_contain_text("Red wins")
         expect(hands.page.locator(".log")).to_contain_text("key")
-        expect(hands.page.locator(".finishers li")).to_have_text(
+        expect(hands.page.locator(".finishers li")).to_contain_text(
             ["1stRed1 win tonight", "2ndBlue0 wins tonight"]
         )
         look(hands.page, "simulator-won")

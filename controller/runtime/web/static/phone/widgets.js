@@ -44,8 +44,8 @@ export const field = (label, options, chosen, choose) => el("div.field", el("spa
 export const settingField = ({ label, words, chosen, note }, choose) =>
   el("div.setting", field(label, words, chosen, choose), note && el("small.muted", note));
 
-/** The players of a finished match from first to last, each with their wins this evening. */
-export function finishingOrder({ seats, winners, tabletop }) {
+/** The players of a finished match from first to last, each with their wins this evening and `more(seat)`. */
+export function finishingOrder({ seats, winners, tabletop }, more = (_seat) => null) {
   const { order, scores } = tabletop;
   const merit = (seat) => (winners.includes(seat) ? Number.MAX_SAFE_INTEGER : order.length ? -order.indexOf(seat) : scores?.[seat] ?? 0);
   const ranked = Object.keys(seats).sort((one, other) => merit(other) - merit(one));
@@ -56,6 +56,7 @@ export function finishingOrder({ seats, winners, tabletop }) {
       el("strong", t(`result.place.${ranked.findIndex((each) => merit(each) === merit(seat)) + 1}`)),
       seatTag(seat, { seats, winners }),
       el("small.muted", t("result.wins", { n: seats[seat].wins })),
+      more(seat),
     );
   return el("ol.finishers", { "aria-label": t("result.order") }, ranked.map(row));
 }

@@ -3,12 +3,12 @@
 import { el } from "../common/dom.js";
 import { gamePage } from "../common/games.js";
 import { language, t } from "../common/i18n.js";
-import { gameBlurb, gameName, levelName, resultSentence } from "../common/sentences.js";
+import { gameBlurb, gameName, levelName } from "../common/sentences.js";
 import { urlOf } from "../common/server.js";
 import { awaitedNames, rematches, settings, starts } from "../common/starts.js";
 import { voice } from "../common/voice.js";
 import { icon } from "../phone/icons.js";
-import { button, field, finishingOrder, settingField } from "../phone/widgets.js";
+import { button, field, settingField } from "../phone/widgets.js";
 import { tap } from "./buttons.js";
 import { pick, rig } from "./rig.js";
 
@@ -17,7 +17,7 @@ const PHONE_WINDOW = "width=400,height=740";
 
 export function offers(link) {
   if (!link.online || link.state.stage === "playing") return null;
-  return link.state.stage === "lobby" ? invitation(link) : result(link);
+  return link.state.stage === "lobby" ? invitation(link) : waysOn(link);
 }
 
 function invitation(link) {
@@ -52,16 +52,11 @@ export function phoneLink(selector, content) {
   return el(selector, { key: "phone", href: urlOf("phone"), target: "_blank", onclick }, content);
 }
 
-function result(link) {
-  const { state, setup } = link;
+function waysOn(link) {
   const rematch = ({ word, path, title }, order) => button(order ? "" : ".primary", () => pick(path), { key: word, "data-pick": word }, title);
   // The empty path puts the menu's cursor at rest, where Back opens the lobby.
   const toLobby = () => pick([]).then(() => tap("back"));
-  return [
-    el("h2.winner", { "data-seat": state.winners?.[0] }, icon("trophy"), resultSentence(state)),
-    state.winners && finishingOrder(state),
-    el("div.ways-on", rematches(link).map(rematch), setup.has_buttons && button("", toLobby, { "data-pick": "lobby" }, t("sim.to_lobby"))),
-  ];
+  return el("div.ways-on", rematches(link).map(rematch), link.setup.has_buttons && button("", toLobby, { "data-pick": "lobby" }, t("sim.to_lobby")));
 }
 
 /** Chooses who plays a seat that no phone holds. */

@@ -4,10 +4,11 @@ import { el } from "../common/dom.js";
 import { gamePage } from "../common/games.js";
 import { languageSwitch, t } from "../common/i18n.js";
 import { seatTag } from "../common/seats.js";
-import { gameName, levelName } from "../common/sentences.js";
+import { gameName, levelName, resultSentence } from "../common/sentences.js";
 import { urlOf } from "../common/server.js";
 import { speakButton } from "../common/voice.js";
-import { eventList } from "../phone/widgets.js";
+import { icon } from "../phone/icons.js";
+import { eventList, finishingOrder } from "../phone/widgets.js";
 import { holderSelect, phoneLink } from "./offers.js";
 import { figure, pieceName } from "./pieces.js";
 import { hasPieces, isAmong, pick, rig, send } from "./rig.js";
@@ -25,12 +26,14 @@ export const heading = ({ state }) => [
 
 export function seats(link) {
   const { state, prompt } = link;
-  if (!state || !link.setup || state.winners) return null;
+  if (!state || !link.setup) return null;
+  const goods = (seat) => el("small.goods", gamePage(state.game).summary(link, seat));
+  if (state.winners) return [el("h2.winner", { "data-seat": state.winners[0] }, icon("trophy"), resultSentence(state)), finishingOrder(state, goods)];
   const playing = prompt?.seat ?? state.turn;
   // While the menu is on a match to resume, the list shows who would sit where.
   const shown = Object.keys(prompt?.seating ?? {}).length ? { seats: prompt.seating } : state;
   const isLobby = state.stage === "lobby";
-  return Object.entries(shown.seats).map(([seat, { holder, level }]) =>
+  const card = ([seat, { holder, level }]) =>
     el(
       "li",
       { key: seat, "data-seat": seat, "aria-current": seat === playing },
@@ -38,9 +41,9 @@ export function seats(link) {
       isLobby && shown === state && holder !== "phone"
         ? holderSelect(link, seat, level)
         : el("small.muted", holder === "phone" ? t("holder.phone") : levelName(level ?? "person")),
-      !isLobby && el("small.goods", gamePage(state.game).summary(link, seat)),
-    ),
-  );
+      !isLobby && goods(seat),
+    );
+  return el("ul.seats", Object.entries(shown.seats).map(card));
 }
 
 export function box({ state, setup }, toPlace) {

@@ -21,13 +21,13 @@ const LEADERS = 4;
 export function tvFrame(scene) {
   const { state, prompt } = scene;
   const [stage, side] = STAGES[state.stage](scene, gamePage(state.game));
-  const strips = [state.winners && finishingOrder(state), state.stage !== "playing" && leaders(scene, LEADERS)].filter(Boolean);
+  const standings = state.stage !== "playing" && leaders(scene, LEADERS);
   const round = state.stage === "playing" && state.round > 0 && t("turn.round", { n: state.round });
   const tools = el("div.tv-tools", languageSwitch(), speakButton());
   const content = el(
     "main.television",
     { key: "tv", "data-seq": state.seq, "data-stage": state.stage },
-    el("div.tv-main", { style: { "--strips": `${strips.length}` } }, el("div.tv-stage", stage), strips),
+    el("div.tv-main", { class: standings && "with-leaders" }, el("div.tv-stage", stage), standings),
     el(
       "div.tv-side",
       el("header.top", el("div.titles", el("h1", gameName(state.game)), round && el("p.muted", round)), tools),
@@ -50,7 +50,10 @@ const STAGES = {
     game.board(scene),
     [turnBanner(scene), game.players(scene), latest(scene), joinCorner()],
   ],
-  over: (scene, game) => [game.board(scene), [laurels(scene), waysOn(scene), (scene.state.winners && game.outcome(scene)) || latest(scene)]],
+  over: (scene, game) => [
+    game.board(scene),
+    [laurels(scene), scene.state.winners && finishingOrder(scene.state), (scene.state.winners && game.outcome(scene)) || latest(scene), waysOn(scene)],
+  ],
 };
 
 function waysToStart(scene) {
