@@ -39,6 +39,10 @@ def test_in_french_one_key_starts_the_guide_and_the_page_explains_itself(tmp_pat
         expect(page.locator('#box [data-label="2"]')).to_be_disabled()
         page.keyboard.press("o")
         expect(page.locator("#prompt .aside").first).to_contain_text("Posez d’abord")
+        # The voice says so too, but only a lesson takes a lesson's place.
+        wait_for(lambda: any("Posez d’abord" in said["text"] for said in watcher.all("speech")), "the voice")
+        expect(page.locator(".lesson")).to_contain_text("Bienvenue")
+        expect(page.locator(".lesson")).not_to_contain_text("Posez d’abord")
 
 
 def test_a_quick_race_is_one_click_away_and_caylus_leads_to_a_phone(tmp_path, open_page, look):

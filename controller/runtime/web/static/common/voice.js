@@ -1,13 +1,14 @@
 // Lets any page be the board's speaker. The board sets the pace and drops what is stale, so this only plays.
 
 import { el } from "./dom.js";
-import { t } from "./i18n.js";
+import { fixedLines, t } from "./i18n.js";
 import { redraw } from "./redraw.js";
 import { Switch, recall } from "./storage.js";
 
 const KEPT_SENTENCES = 40;
 const MOST_UNSPOKEN = 3;
 const LOUDNESS = 0.25;
+const LESSON_KEYS = /(^|\.)(lesson|how)\./;
 
 /** @type {AudioContext | null} */
 let audio = null;
@@ -131,11 +132,17 @@ export const speakButton = () =>
 export const silenceNote = () =>
   voice.isOn && (voice.isSilent || voice.needsTap) && el("p.muted", voice.isSilent ? t("voice.silent") : t("voice.needs_tap"));
 
-/** The latest sentence, so that a guided match also teaches a table that has no sound. */
-export function caption({ guided, stage }) {
-  const last = voice.said[voice.said.length - 1];
-  return guided && stage === "playing" && last && el("p.caption", { key: "caption", lang: last.language }, last.text);
+/** The latest lessons of a guided match, the oldest first. Until there is one, the latest sentence stands in. */
+export function lessons({ guided, stage, game }) {
+  const last = voice.said.slice(-1);
+  if (!guided || stage !== "playing" || !last.length) return [];
+  const lines = fixedLines(game, last[0].language, LESSON_KEYS);
+  const taught = voice.said.filter(({ text }) => lines.some((line) => text.includes(line)));
+  return taught.length ? taught : last;
 }
+
+/** The latest lesson, so that a guided match also teaches a table that has no sound. */
+export const caption = (state) => lessons(state).slice(-1).map(({ text, language }) => el("p.caption", { key: "caption", lang: language }, text));
 
 export function transcript() {
   const lines = voice.said.map(({ text, language }) => el("li", { lang: language }, el("i"), text)).reverse();

@@ -4,13 +4,13 @@ import { el } from "../common/dom.js";
 import { gamePage, isSetAside } from "../common/games.js";
 import { capitalised, has, t } from "../common/i18n.js";
 import * as words from "../common/sentences.js";
-import { voice } from "../common/voice.js";
+import { caption, lessons } from "../common/voice.js";
 import { isArmed } from "./faults.js";
 import { phoneLink } from "./offers.js";
 import { hasPieces, rig } from "./rig.js";
 
 const OPTIONS_AROUND = 3;
-const SENTENCES_SHOWN = 2;
+const LESSONS_SHOWN = 3;
 
 const isLive = (link) => Boolean(link.online && link.state && link.setup && link.prompt);
 const isChoosing = ({ menu }) => Boolean(menu) && menu.cursor !== null;
@@ -46,10 +46,9 @@ export function wantedPieces(link) {
   return isWanted ? { toPlace: rig.hints.to_place, toMove: rig.hints.to_move } : { toPlace: [], toMove: [] };
 }
 
-/** The voice's latest sentences, so that the guide also teaches with no sound. */
-function lesson({ guided, stage }) {
-  const line = ({ text, language }, order, { length }) => el(order < length - 1 ? "p.muted" : "p.caption", { lang: language }, text);
-  return guided && stage === "playing" && el("div.lesson", { key: "lesson" }, voice.said.slice(-SENTENCES_SHOWN).map(line));
+function lesson(state) {
+  const earlier = lessons(state).slice(-LESSONS_SHOWN, -1).map(({ text, language }) => el("p.muted", { lang: language }, text));
+  return state.guided && state.stage === "playing" && el("div.lesson", { key: "lesson" }, earlier, caption(state));
 }
 
 function headline({ state, setup, prompt }) {
