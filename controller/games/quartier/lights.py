@@ -61,8 +61,13 @@ Args = Mapping[str, Any]
 
 
 @lru_cache(maxsize=4)
-def _city_frame(city: City) -> bytes:
+def _city_frame(city: City, blocks: tuple[Piece, ...]) -> bytes:
     canvas = Canvas()
+    if blocks:
+        canvas.load(_city_frame(city, ()))
+        for block in blocks:
+            canvas.fill((INDEX[block.spot],), _block_colour(block.label))
+        return canvas.frame()
     for square, cell in enumerate(city.cells):
         if cell.endswith("?"):
             canvas.fill((square,), _MYSTERY)
@@ -106,25 +111,27 @@ def _card_labels(game: Race) -> Mapping[tuple[str, ...], Label]:
 
 def board(canvas: Canvas, scene: Scene, now: int) -> None:
     public: Public = scene.public
-    canvas.load(_city_with_pieces(scene))
+    city, pawns = _standing(scene)
+    canvas.load(city)
     for first, last in map(indices, public.ziplines):
         middle = (first + last) // 2
         canvas.fill((first, middle, last), dim(_ZIPLINE, 0.5))
         canvas.fill(((first, middle, last, middle)[now // 360 % 4],), dim(_ZIPLINE, 0.8))
         canvas.wanted.update((first, middle, last))
-    for piece in scene.pieces:
-        if piece.kind == "pawn":
-            canvas.fill((INDEX[piece.spot],), dim(colour_of(piece.label), 0.7))
-    canvas.wanted.update(_CENTRE, indices(public.pawns.values()))
+    for square, colour in pawns:
+        canvas.fill((square,), colour)
+        canvas.wanted.add(square)
+    canvas.wanted.update(_CENTRE)
 
 
 @lru_cache(maxsize=2)
-def _city_with_pieces(scene: Scene) -> bytes:
-    canvas = Canvas()
-    canvas.load(_city_frame(cast(Race, scene.game).city))
-    for square, colour in (dot(scene, piece) for piece in scene.pieces):
-        canvas.fill((square,), colour)
-    return canvas.frame()
+def _standing(scene: Scene) -> tuple[bytes, list[Dot]]:
+    """Returns the city with its blocks, and the glow of each pawn."""
+    blocks = tuple(piece for piece in scene.pieces if piece.kind == "block")
+    pawns = (dot(scene, piece) for piece in scene.pieces if piece.kind == "pawn")
+    return _city_frame(cast(Race, scene.game).city, blocks), [
+        Dot(at, dim(colour, 0.7)) for at, colour in pawns
+    ]
 
 
 def dot(scene: Scene, piece: Piece) -> Dot:

@@ -72,9 +72,11 @@ class Canvas:
 
     def blend(self, squares: Iterable[int], colour: Colour, share: float) -> None:
         """Mixes a share of the colour, from 0 to 1, into what is painted there."""
+        red, green, blue = colour
         for square in squares:
-            pairs = zip(self._pixels[square], colour, strict=True)
-            self._pixels[square] = bytes([int(old + (new - old) * share) for old, new in pairs])
+            r, g, b = self._pixels[square]
+            mix = int(r + (red - r) * share), int(g + (green - g) * share), int(b + (blue - b) * share)
+            self._pixels[square] = bytes(mix)
 
     def stamp(self, glyph: Glyph, left: int, top: int, colour: Colour, level: float = 1.0) -> None:
         """Paints a picture from its top left corner, leaving out what falls off the board."""

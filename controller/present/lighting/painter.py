@@ -23,7 +23,7 @@ from controller.present.lighting.palette import (
     dim,
     take_turns,
 )
-from controller.present.lighting.shows import Booked, Playing, Show
+from controller.present.lighting.shows import Playing, Show, Timeline
 from controller.present.scene import DIE_FIELDS, Scene
 from engine import plugins
 
@@ -87,13 +87,13 @@ def _facing(scene: Scene) -> int:
     return next((_FACING[seat] for seat in seats[first:] + seats[:first] if not shows.is_bot(scene, seat)), 0)
 
 
-def _booked(scene: Scene, lights: GameLights) -> Sequence[Booked]:
-    return _schedule(scene, tuple(lights.SHOWS.items()), lights.dot)
+def _timeline(scene: Scene, lights: GameLights) -> Timeline:
+    return _plan(scene, tuple(lights.SHOWS.items()), lights.dot)
 
 
 @lru_cache(maxsize=1)
-def _schedule(scene: Scene, by_event: tuple[tuple[str, Show], ...], dot: pieces.DotOf) -> Sequence[Booked]:
-    return shows.schedule(scene, dict(by_event), pieces.flights(scene, dot))
+def _plan(scene: Scene, by_event: tuple[tuple[str, Show], ...], dot: pieces.DotOf) -> Timeline:
+    return shows.timeline(scene, dict(by_event), pieces.flights(scene, dot))
 
 
 @lru_cache(maxsize=1)
@@ -140,7 +140,7 @@ def _paint_trouble(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -
     prompt = scene.prompt
     is_in_use = bool(_lit_menu(scene) or scene.scoreboard or scene.peeker)
     is_games_turn = prompt.code == "outage" and not blink(now - scene.prompt_at, 9600, 0.125)
-    is_rolling = bool(shows.playing(_booked(scene, lights), now))
+    is_rolling = bool(_timeline(scene, lights).playing(now))
     if is_in_use or is_games_turn or is_rolling:
         _paint_prompt(canvas, replace(scene, prompt=changed(prompt, code=scene.waiting)), lights, now)
         edge = [square for square in EDGE[::2] if square not in canvas.needed | canvas.signed]
@@ -159,6 +159,7 @@ def _paint_prompt(canvas: Canvas, scene: Scene, lights: GameLights, now: int) ->
         is_crossed_out = prompt.code == "still_on" and not blink(elapsed, 1500)
         signs.show_word(canvas, "no" if is_crossed_out else "power", WHITE)
     elif scene.peek is not None:
+        canvas.shining.update(dot.square for _, dot in pieces.dots(scene, lights.dot))
         lights.peek(canvas, scene, elapsed)
     elif scene.peeker:
         screens.peek_warning(canvas, scene, scene.peeker, elapsed if prompt.code == "peek" else 0)
@@ -189,18 +190,24 @@ def _paint_menu(canvas: Canvas, scene: Scene, lights: GameLights, menu: Menu, no
     if not (is_answer or prompts.fits_on_the_game(canvas, menu, word)):
         return screens.menu_word(canvas, scene, menu, cursor, elapsed)
     if scene.public is not None:
-        _paint_game(canvas, scene, lights, now, None)
+        _paint_game(canvas, scene, lights, now)
     return prompts.show_choice(canvas, scene, menu, word, elapsed)
 
 
-def _paint_game(canvas: Canvas, scene: Scene, lights: GameLights, now: int, show: Playing | None) -> None:
+def _paint_game(
+    canvas: Canvas,
+    scene: Scene,
+    lights: GameLights,
+    now: int,
+    flying: tuple[pieces.Flight, ...] = (),
+    show: Playing | None = None,
+) -> None:
     """Paints the game's board, whose turn it is, and the pieces of light that have landed."""
-    flying, code = pieces.in_the_air(scene, lights.dot, now), scene.prompt.code
-    landed = pieces.without(scene, flying)
+    landed, code = pieces.without(scene, flying), scene.prompt.code
     chosen_among, canvas.offered = _choices(scene)
     canvas.needed.update(chosen_among)
     canvas.reserved.update([colour_of(scene.public.turn)] if chosen_among else ())
-    canvas.dots = pieces.dots(landed, lights.dot)
+    canvas.dots = pieces.dots(landed, lights.dot) if scene.light_pieces else ()
     canvas.shining.update(dot.square for _, dot in canvas.dots)
     lights.board(canvas, landed, now)
     pieces.clear_landing_places(canvas, flying)
@@ -220,10 +227,11 @@ def _focus_on(canvas: Canvas, scene: Scene, seat: str | None, flying: Sequence[p
 
 
 def _paint_play(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> None:
-    prompt, booked, flying = scene.prompt, _booked(scene, lights), pieces.in_the_air(scene, lights.dot, now)
+    prompt, timeline = scene.prompt, _timeline(scene, lights)
+    flying = timeline.flying(scene, now)
     # A mistake or a question cannot wait for an animation to end.
-    running = [] if prompt.code in ("fix", "question") else shows.playing(booked, now)
-    _paint_game(canvas, scene, lights, now, running[-1] if running else None)
+    running = [] if prompt.code in ("fix", "question") else timeline.playing(now)
+    _paint_game(canvas, scene, lights, now, flying, running[-1] if running else None)
     if prompt.fixes:
         marks.guide(canvas, prompt.fixes, now, mistake=prompt.code != "carry")
     if prompt.countdown is not None and prompt.countdown.squares:
@@ -235,11 +243,8 @@ def _paint_play(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> N
             _focus_on(canvas, scene, shows.seat_in(each.args), flying)
             each.show.draw(canvas, each.args, each.elapsed)
     canvas.is_for_bot = False
-    since = scene.prompt_at
-    if not prompt.answers and prompt.code != "fix":
-        # The prompt's own signs begin once the news has been seen.
-        landings = (flight.start + pieces.GLIDE_MS for flight in pieces.flights(scene, lights.dot))
-        since = max([since, *landings, *(each.end for each in booked if each.show.is_sign)])
+    # The prompt's own signs begin once the news has been seen.
+    since = scene.prompt_at if prompt.answers or prompt.code == "fix" else timeline.signs_end
     if now >= since and not prompts.notice_sign(scene, now):
         prompts.show_wait(canvas, scene, now - since)
     pieces.draw_flights(canvas, flying, now)
@@ -247,12 +252,12 @@ def _paint_play(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> N
 
 def _paint_result(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> None:
     """Lets the winning piece land, and then shows the pages of the result."""
-    landings = (flight.start + pieces.GLIDE_MS for flight in pieces.flights(scene, lights.dot))
-    elapsed = now - max([scene.prompt_at, *landings])
+    timeline = _timeline(scene, lights)
+    elapsed, flying = now - timeline.landed_at, timeline.flying(scene, now)
     page, into = result.page_at(scene, max(0, elapsed))
     if elapsed < 0 or page in result.ON_THE_GAME:
-        _paint_game(canvas, scene, lights, now, None)
-        pieces.draw_flights(canvas, pieces.in_the_air(scene, lights.dot, now), now)
+        _paint_game(canvas, scene, lights, now, flying)
+        pieces.draw_flights(canvas, flying, now)
     if page == "scores":
         lights.scoreboard(canvas, scene, now)
     elif elapsed >= 0:

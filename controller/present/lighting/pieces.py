@@ -9,6 +9,7 @@ from typing import NamedTuple
 from controller.present.lighting.canvas import Canvas, Dot, between, corners, indices, position, sides
 from controller.present.lighting.palette import SEAT_COLOURS, WHITE, Colour, blink, breathe, mixed
 from controller.present.scene import Glide, Scene
+from engine.squares import INDEX
 from engine.tabletop import Piece
 
 DotOf = Callable[[Scene, Piece], Dot]
@@ -33,7 +34,6 @@ class Flight(NamedTuple):
     """When the record moved the piece."""
 
 
-@lru_cache(maxsize=1)
 def flights(scene: Scene, dot_of: DotOf) -> Sequence[Flight]:
     """Returns the latest glides. A match begins by dealing the pieces of light that it starts with."""
     glides = list(scene.glides)
@@ -56,19 +56,16 @@ def flights(scene: Scene, dot_of: DotOf) -> Sequence[Flight]:
     return found
 
 
-def in_the_air(scene: Scene, dot_of: DotOf, now: int) -> tuple[Flight, ...]:
-    latest = flights(scene, dot_of)
-    return tuple(each for each in latest if now < each.start + GLIDE_MS and each.piece in scene.light_pieces)
-
-
 @lru_cache(maxsize=2)
 def without(scene: Scene, flying: tuple[Flight, ...]) -> Scene:
     """Returns the scene with only the pieces that have landed."""
+    if not flying:
+        return scene
     landed = list(scene.pieces)
     for flight in flying:
         if flight.piece in landed:
             landed.remove(flight.piece)
-    return replace(scene, pieces=landed) if flying else scene
+    return replace(scene, pieces=landed)
 
 
 @lru_cache(maxsize=2)
@@ -134,7 +131,7 @@ def draw_flights(canvas: Canvas, flying: Sequence[Flight], now: int) -> None:
 def square_of(scene: Scene, seat: str | None, flying: Sequence[Flight]) -> int | None:
     """Returns where a seat's first pawn stands, or has just set out from."""
     left = (flight.source for flight in flying if flight.piece.label == seat)
-    stands = (indices((piece.spot,))[0] for piece in scene.pieces if piece.label == seat)
+    stands = (INDEX[piece.spot] for piece in scene.pieces if piece.label == seat)
     return next(left, next(stands, HOME_SQUARES.get(seat or "")))
 
 

@@ -30,7 +30,8 @@ from controller.present.lighting.palette import (
     dim,
     take_turns,
 )
-from controller.present.lighting.signs import NEXT, OK, Sign, hidden_dots, hint_delay
+from controller.present.lighting.placing import hidden_dots
+from controller.present.lighting.signs import NEXT, OK, Sign, hint_delay
 from controller.present.scene import DIE_FIELDS, Scene
 from engine.protocol import BOT_LEVELS
 from engine.squares import SIZE

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from controller.present.lighting.canvas import Canvas
 from controller.present.lighting.pieces import GLIDE_MS, Flight
-from controller.present.scene import Scene
+from controller.present.scene import Happening, Scene
 from engine.protocol import Event
 
 _STALE_MS = 1500
@@ -43,33 +43,60 @@ class Booked(NamedTuple):
     show: Show
 
 
-def schedule(scene: Scene, shows: Mapping[str, Show], flights: Sequence[Flight]) -> Sequence[Booked]:
-    """Returns the shows since the last interruption. Those of one change play in turn, once it has landed."""
-    landed_at = {flight.changed_at: flight.start + GLIDE_MS for flight in flights}
-    changes = list(dict.fromkeys(at for _, at in scene.happenings))
-    moved_on_at = dict(pairwise(changes))
+class Timeline(NamedTuple):
+    """When the glides and shows of a scene play."""
+
+    flights: Sequence[Flight]
+    booked: Sequence[Booked]
+    landed_at: int
+    """When the last piece lands, or the prompt began if that is later."""
+    signs_end: int
+    """The same, but also after the last show with a sign."""
+
+    def flying(self, scene: Scene, now: int) -> tuple[Flight, ...]:
+        """Returns the pieces that have yet to land, and have not been moved again since."""
+        flights = self.flights if now < self.landed_at else ()
+        return tuple(
+            each for each in flights if now < each.start + GLIDE_MS and each.piece in scene.light_pieces
+        )
+
+    def playing(self, now: int) -> list[Playing]:
+        """Returns the shows that are running, the oldest first."""
+        running = (each for each in self.booked if each.start <= now < each.end)
+        return [Playing(event.code, event.args, now - start, show) for start, _, event, show in running]
+
+
+def timeline(scene: Scene, shows: Mapping[str, Show], flights: Sequence[Flight]) -> Timeline:
+    """Plans the shows. Those of one change play one after another, once its pieces have landed."""
+    happenings = _since_interruption(scene, shows)
+    moved_on_at = dict(pairwise(dict.fromkeys(at for _, at in happenings)))
+    landings = {flight.changed_at: flight.start + GLIDE_MS for flight in flights}
     booked: list[Booked] = []
-    free_at, signs_end = dict[int, int](), 0
-    for event, at in scene.happenings:
-        show = shows.get(event.code)
-        if event.code == "undone" or (show and show.interrupts and not is_bot(scene, seat_in(event.args))):
-            booked, free_at, signs_end = [], {}, 0
-        if show is None:
+    free_at, last_sign_ends = dict(landings), happenings[0].at if happenings else 0
+    for event, at in happenings:
+        if (show := shows.get(event.code)) is None:
             continue
-        start = landed_at.get(at, at)
-        if not show.interrupts:
-            start = max(start, free_at.get(at, at), signs_end if show.is_sign else at)
+        if show.interrupts:
+            start = landings.get(at, at)
+        else:
+            start = max(free_at.get(at, at), last_sign_ends if show.is_sign else at)
         if start - moved_on_at.get(at, start) <= _STALE_MS:
             booked.append(Booked(start, start + show.ms, event, show))
             free_at[at] = start + show.ms
-            signs_end = max(signs_end, start + show.ms) if show.is_sign and not show.interrupts else signs_end
-    return booked
+            last_sign_ends = start + show.ms if show.is_sign and not show.interrupts else last_sign_ends
+    landed_at = max([scene.prompt_at, *landings.values()])
+    return Timeline(
+        flights, booked, landed_at, max([landed_at, *(each.end for each in booked if each.show.is_sign)])
+    )
 
 
-def playing(booked: Sequence[Booked], now: int) -> list[Playing]:
-    """Returns the shows that are running, the oldest first."""
-    running = (each for each in booked if each.start <= now < each.end)
-    return [Playing(event.code, event.args, now - start, show) for start, _, event, show in running]
+def _since_interruption(scene: Scene, shows: Mapping[str, Show]) -> Sequence[Happening]:
+    for number in reversed(range(len(scene.happenings))):
+        event = scene.happenings[number].event
+        show = shows.get(event.code)
+        if event.code == "undone" or (show and show.interrupts and not is_bot(scene, seat_in(event.args))):
+            return scene.happenings[number:]
+    return scene.happenings
 
 
 def seat_in(args: Mapping[str, Any]) -> str | None:
