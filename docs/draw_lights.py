@@ -62,9 +62,12 @@ def signs() -> Iterator[Image.Image]:
         bench.wait(ms)
         return _picture(bench, _SIGN_SIZE, caption)
 
-    yield after(Bench(), 0, "One person and three bots")
-    bench = Bench("hall", new_game("quartier", 2))
-    yield after(bench, 0, "Hold Next to see your mission")
+    yield after(Bench(), 3000, "OK starts the game")
+    bench = Bench()
+    Player(bench).choose("quick")
+    Player(bench).follow_lights()
+    bench.wait(20_000, lambda: bench.table.scene().look)
+    yield after(bench, 4230, "Hold Next to see your mission")
     bench.post(Button("next", True))
     yield after(bench, 400, "Whose secrets are coming")
     bench = Bench("hall", new_game("quartier", 2))
@@ -72,11 +75,15 @@ def signs() -> Iterator[Image.Image]:
     yield after(bench, 600, "OK takes a height of 6")
     bench = _race()
     bench.press("ok")
+    yield after(bench, 1500, "A 4, and the squares in reach")
     bench.press("next")
     yield after(bench, 0, "OK stays put")
     bench = _race()
     bench.move("D5", "J1")
     yield after(bench, 1300, "Put the red pawn back")
+    at_the_door = {**_POSITION, "pawns": {"red": "H7", "green": "D11", "blue": "M10"}, "found": ["red"]}
+    winner = Bench("hall", game_from_position(at_the_door), dice=[6])
+    yield after(winner, 0, "The door needs a 6")
     bench = _race(Config(game=GameSettings(real_die=True)))
     bench.press("ok")
     yield after(bench, 0, "Enter what your die shows")
@@ -85,6 +92,10 @@ def signs() -> Iterator[Image.Image]:
     bench.press("next")
     bench.press("next")
     yield after(bench, 0, "A menu, on its present value")
+    for action in ("roll", "move H8"):
+        Player(winner).play(action)
+    yield after(winner, 5500, "The order of finishing")
+    yield after(winner, 3000, "The evening's score")
 
 
 def main(folder: Path) -> None:

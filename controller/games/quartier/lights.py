@@ -53,7 +53,7 @@ _LADDER: Colour = (255, 135, 0)
 _ZIPLINE: Colour = (0, 235, 255)
 _CARD: Colour = (165, 95, 255)
 _MISSED_TURN: Colour = (255, 30, 0)
-_LOWEST_BLOCK: Colour = (104, 60, 20)
+_LOWEST_BLOCK: Colour = (100, 68, 34)
 _TALLEST_BLOCK: Colour = (195, 168, 128)
 _NEAR_CENTRE = frozenset(rectangle(4, 4, 8, 8))
 

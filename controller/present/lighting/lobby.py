@@ -17,7 +17,7 @@ from engine.protocol import Game
 from engine.squares import SIZE
 
 _BOARD_MS, _OFFER_MS, _SEATS_MS = 3600, 1800, 2400
-_GLEAM_STEP_MS = 120
+_GLEAM_STEP_MS, _GLEAM_STEPS = 120, 16
 _SHOWCASE_LEVEL = 1.6
 """In a match the board is dim, so that marks stand out. Here nothing has to."""
 _FEW_LIT = SIZE * SIZE // 4
@@ -46,9 +46,9 @@ def paint(canvas: Canvas, scene: Scene, now: int) -> None:
     """Finishes the picture of the lobby, on a canvas that has the game's board."""
     needs_phones = game_type(scene.game.name).needs_phones
     offers = _offers(scene, needs_phones=needs_phones)
-    pages = [("board", _BOARD_MS), *((word, _OFFER_MS) for word in offers), ("board", 2 * _BOARD_MS)]
+    pages = [("board", _BOARD_MS), *((word, _OFFER_MS) for word in offers)]
     pages += [("address", screens.address_ms(scene.address))] if scene.address else []
-    pages.append(("seats", _SEATS_MS))
+    pages += [("board", 2 * _BOARD_MS), ("seats", _SEATS_MS)]
     elapsed = now - scene.prompt_at
     if scene.happenings and scene.happenings[-1].at >= scene.prompt_at:
         # A change of seats is shown at once.
@@ -56,13 +56,15 @@ def paint(canvas: Canvas, scene: Scene, now: int) -> None:
         elapsed = now - scene.happenings[-1].at - _SEATS_MS * is_seat
     page, into = page_at(pages, elapsed)
 
+    board = canvas.frame()
     if page == "seats":
         canvas.fade(0.7)
         screens.seats(canvas, scene.seats, needs_phones=needs_phones)
+    elif _is_bare(board):
+        canvas.fade(1 if page == "board" else 0)
+        screens.centred(canvas, picture(scene.game.name), 5 if page == "board" else 1, WHITE, into)
     else:
-        canvas.load(_showcase(canvas.frame(), min(into // _GLEAM_STEP_MS, 16) if page == "board" else 16))
-        if _is_bare(canvas.frame()):
-            screens.centred(canvas, picture(scene.game.name), 5 if page == "board" else 2, WHITE, into)
+        canvas.load(_showcase(board, min(into // _GLEAM_STEP_MS, _GLEAM_STEPS) if page == "board" else 0))
     if page == "address":
         _clear_from(canvas, _LINE_TOP - 1)
         screens.address_line(canvas, scene.address, into)
