@@ -220,14 +220,15 @@ def _pass_turn(position: Position, events: Events) -> Position:
     mover, round_number = position.mover, position.round
     if position.players[mover].has_key and position.players[mover].zipline == "none":
         position = _with_player(position, mover, zipline="held")
-    position = replace(position, phase="roll", card_move=False, card_played=False)
-    if position.extra_turns:
-        return replace(position, extra_turns=position.extra_turns - 1)
+    if extra := position.extra_turns:
+        return replace(position, phase="roll", card_move=False, card_played=False, extra_turns=extra - 1)
     while True:
         mover = (mover + 1) % len(position.players)
         round_number += mover == position.first
         if not (to_miss := position.players[mover].turns_to_miss):
-            return replace(position, mover=mover, round=round_number)
+            return replace(
+                position, phase="roll", card_move=False, card_played=False, mover=mover, round=round_number
+            )
         events.append(Event("turn_missed", {"seat": position.rules.seats[mover]}))
         position = _with_player(position, mover, turns_to_miss=to_miss - 1)
 
