@@ -6,14 +6,17 @@ through the board's own speaker and the real aplay to a stand-in sound card, and
 the card played.
 
 Both texts go through Whisper's English normaliser, which drops case and punctuation and writes numbers as
-digits. A square is then split into its letter and its number, since "H13" and "H 13" sound the same. The
-share misheard is the word error rate: words changed, lost or added, over the words said.
+digits. Words in brackets are kept, and a square is split into its letter and its number, since "H13" and
+"H 13" sound the same. The share misheard is the word error rate: words changed, lost or added, over the words
+said. A second share forgives a word that espeak-ng pronounces like the right one: "cells" for "sells".
 """
 
 import argparse
 import re
+import subprocess
 import sys
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -146,8 +149,17 @@ class Transcriber:
         return self._processor.batch_decode(tokens, skip_special_tokens=True)[0].strip()
 
     def normalised(self, text):
-        plain = self._processor.tokenizer.normalize(text.replace("’", "'"))
+        plain = self._processor.tokenizer.normalize(re.sub("[()]", "", text).replace("’", "'"))
         return re.sub(r"\b([a-p])(\d+)\b", r"\1 \2", plain)
+
+
+@cache
+def _phonemes(word):
+    return "".join(subprocess.check_output(["espeak-ng", "-q", "-x"], input=word, text=True).split()) or word
+
+
+def _as_sounds(texts):
+    return [" ".join(map(_phonemes, text.split())) for text in texts]
 
 
 def main():
@@ -170,11 +182,12 @@ def main():
         misheard, delays = jiwer.wer(said, heard), [each.delay for each in utterances]
         seconds = sum(len(each.samples) for each in utterances) / RATE
         allowed = sum(speaking_ms(text, SpeechSettings().words_per_minute) for text in texts) / 1000
-        print(
-            f"{voice}: {misheard:.1%} of words misheard; first sound after {median(delays):.2f} s (median), "
-            f"{max(delays):.2f} s (worst); {processor_seconds / seconds:.2f} processor seconds for a second "
-            f"of sound; {memory / 2**20:.0f} MB stay in use; {seconds / allowed:.0%} of the time allowed"
-        )
+        by_sound = jiwer.wer(_as_sounds(said), _as_sounds(heard))
+        print(f"{voice}\n  Words misheard: {misheard:.1%}, or {by_sound:.1%} by their sound")
+        print(f"  First sound: median {median(delays):.2f} s, worst {max(delays):.2f} s")
+        print(f"  Processor: {processor_seconds / seconds:.2f} s for a second of sound")
+        print(f"  Memory of the programs that stay running: {memory / 2**20:.0f} MB")
+        print(f"  Length: {seconds / allowed:.0%} of what the board allows", flush=True)
         for text, transcript in zip(said, heard, strict=True):
             if options.errors and text != transcript:
                 print(f"    {text}  ->  {transcript}")

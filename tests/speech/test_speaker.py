@@ -65,6 +65,8 @@ def test_a_name_cannot_command_espeak(tmp_path):
     ("language", "text", "sounds"),
     [
         ("en", "2 deniers.", "dɛnˈiəz"),
+        ("en", "Go to A3.", "ˈeɪ"),
+        ("fr", "Un bot.", "bˈɔt"),
         ("fr", "Un tour de plus.", "plˈys"),
         ("fr", "2 points de plus pour ce lancer.", "plˈys "),
         ("fr", "Vous ne ferez plus d’action.", "ply d"),
@@ -76,9 +78,14 @@ def test_words_that_espeak_misreads_are_respelt(language, text, sounds):
     assert sounds in subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
+def test_the_speaker_says_the_respelt_text(tmp_path):
+    with Loudspeaker(tmp_path) as board:
+        assert board.play(speech("Denier.")) == board.play(speech("Deneer."))
+
+
 def test_a_long_sentence_is_split_at_its_pauses_and_loses_nothing():
     text = "Go! Your goal: fetch your magnetic key, which is hidden in the city, then go to the centre."
-    assert [part.split()[-1] for part in parts_of(text)] == ["Go!", "city,", "centre."]
+    assert [part.split()[-1] for part in parts_of(text)] == ["Go!", "key,", "city,", "centre."]
     for text in ("word " * 60 + "end.", "x" * 200, "At 192.168.1.20, port 8080."):
         assert " ".join(parts_of(text)) == text
 

@@ -16,8 +16,10 @@ from controller.runtime.devices.programs import Program, kill, start_program
 from controller.runtime.devices.voice_files import download, model_on_disk
 from engine.errors import LumiboardError
 
-_OWN_WORDS_PER_MINUTE = 160
+_OWN_WORDS_PER_MINUTE = 150
 """The setting at which a voice that keeps its own pace takes as long as the board allows."""
+# With less chance in its sound and rhythm than a voice has by default, fewer words are slurred.
+_STEADY = ("--noise-scale=0.3", "--noise-w-scale=0.1")
 _LOADING_SECONDS, _SAYING_SECONDS = 60.0, 15.0
 _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 20.0, 600.0
 
@@ -81,7 +83,7 @@ class Piper:
             except OSError as error:
                 raise LumiboardError(f"it has no temporary folder ({error.strerror}).") from error
             options = [f"--model={model}", f"--length-scale={self._length_scale}", f"--output-dir={folder}"]
-            program = start_program([sys.executable, "-P", "-X", "utf8", "-m", "piper", *options])
+            program = start_program([sys.executable, "-P", "-X", "utf8", "-m", "piper", *_STEADY, *options])
             self._running.enter_context(program)
             self._running.callback(kill, program)
             assert isinstance(program.stderr, io.RawIOBase)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-_SHORTEST_PART, _LONGEST_PART = 15, 70
+_SHORTEST_PART, _LONG_SENTENCE, _LONGEST_PART = 12, 45, 70
 
 
 def plain_line(text: str) -> str:
@@ -24,19 +24,22 @@ def respelt(text: str, language: str) -> str:
 def parts_of(text: str) -> Iterator[str]:
     """Splits the text at its pauses, so that a slow voice can begin before it has worked out the rest."""
     for rest in re.split(r"(?<=[.!?]) +", text):
-        while len(rest) > _LONGEST_PART and (cut := _best_cut(rest)):
+        while cut := _best_cut(rest):
             yield rest[:cut]
             rest = rest[cut + 1 :]
         yield rest
 
 
 def _best_cut(sentence: str) -> int | None:
-    """Returns the place of a space that ends a clause or, in a sentence with none, of any space."""
-    for pause in (r"(?<=[,:;]) ", " "):
-        places = [space.start() for space in re.finditer(pause, sentence[:_LONGEST_PART])]
-        if fitting := [place for place in places if _SHORTEST_PART <= place < len(sentence) - _SHORTEST_PART]:
-            return fitting[-1]
-    return None
+    """Finds the space after a long sentence's first clause, or else any space in a very long one."""
+
+    def places(space: str) -> list[int]:
+        found = (match.start() for match in re.finditer(space, sentence[:_LONGEST_PART]))
+        return [place for place in found if _SHORTEST_PART <= place < len(sentence) - _SHORTEST_PART]
+
+    if len(sentence) > _LONG_SENTENCE and (clauses := places(r"(?<=[,:;]) ")):
+        return clauses[0]
+    return max(places(" "), default=None) if len(sentence) > _LONGEST_PART else None
 
 
 @cache
