@@ -33,7 +33,7 @@ from controller.config import Config
 from controller.config.devices import SpeechSettings
 from controller.config.table import BoardSettings, GameSettings
 from controller.payloads import Speech
-from controller.present.speech.script import speaking_ms
+from controller.present.speech.pace import speaking_ms
 from controller.runtime.devices.voice_files import DEFAULT_VOICES
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player

@@ -11,6 +11,7 @@ from benchmarks.harness.sound_card import SoundCard
 from controller.config.devices import SpeechSettings
 from controller.payloads import Message, Sound, Speech
 from controller.present.speech.script import NOTES
+from controller.runtime.devices import playback
 from controller.runtime.devices.speaker import Speaker
 
 _SILENCE_SECONDS = 0.5
@@ -32,7 +33,9 @@ def is_idle(speaker):
 class Loudspeaker:
     """`with Loudspeaker(folder, **settings) as board:` speaks with espeak-ng unless a voice is named."""
 
-    def __init__(self, folder, *, wakes_in=0.0, pace=1.0, **settings):
+    def __init__(self, folder, *, wakes_in=0.0, pace=None, **settings):
+        """The card keeps the pace at which it is fed, unless it is given its own."""
+        pace = pace or round(playback._FASTEST_PACE)
         program("espeak-ng"), program("aplay")
         if not settings.get("command"):
             settings.setdefault("voice", {"en": "espeak-ng"})

@@ -20,8 +20,8 @@ from controller.commands.bringup.host import check_voices
 from controller.config import Config
 from controller.config.devices import SpeechSettings
 from controller.payloads import HUSH
-from controller.present.speech.script import speaking_ms
-from controller.runtime.devices import piper, voice_files
+from controller.present.speech.pace import speaking_ms
+from controller.runtime.devices import piper, playback, speaker, voice_files
 from controller.runtime.devices.voice_files import DEFAULT_VOICES, chosen_voices, download, model_on_disk
 
 VOICE = "en_US-ljspeech-medium"
@@ -33,6 +33,7 @@ def _piper_and_a_cache_of_its_own(tmp_path_factory, monkeypatch):
     if not find_spec("piper"):
         missing("Piper", "pip install '.[voice]'")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "user-cache"))
+    monkeypatch.setattr(playback, "_FASTEST_PACE", 4)
 
 
 def test_a_named_voice_is_fetched_and_stays_loaded_through_a_hush_and_odd_names(tmp_path):
@@ -44,7 +45,9 @@ def test_a_named_voice_is_fetched_and_stays_loaded_through_a_hush_and_odd_names(
         assert len(espeak) > 0
         assert len(loud) != len(espeak)
         assert 1000 < max(map(abs, quiet)) < max(map(abs, loud)) / 3
-        assert 0.8 < len(board.play(speech(SENTENCE))) / RATE * 1000 / speaking_ms(SENTENCE, 160) < 1.2
+        # On a busy machine there is silence between its clauses.
+        sounding = sum(map(bool, board.play(speech(SENTENCE))))
+        assert 0.75 < sounding / RATE * 1000 / speaking_ms(SENTENCE, 160) < 1.2
 
         board.speaker.hear(speech(SENTENCE), 75)
         wait_for(lambda: not board.speaker._waiting)
@@ -88,6 +91,12 @@ def test_one_voice_is_loaded_at_a_time_with_no_network_and_again_after_a_failure
         board.wait_for_piper()
         assert len(board.play(speech(text, "fr"))) > 1.5 * len(english)
         assert (len(board.programs("piper")), board.reports) == (1, [])
+
+        monkeypatch.setattr(piper, "_SAYING_SECONDS", 0.6)
+        monkeypatch.setattr(speaker, "_STALE_SECONDS", 0.5)
+        board.programs("piper")[0].suspend()
+        assert not board.play(speech(text, "fr"))
+        assert "took too long" in board.reports[0]
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from benchmarks.harness.sound_card import RATE
 from controller.config import load_config
 from controller.config.devices import SpeechSettings
 from controller.payloads import HUSH
-from controller.present.speech.script import speaking_ms
+from controller.present.speech.pace import speaking_ms
 from controller.runtime.devices import playback
 from controller.runtime.devices.pronunciation import parts_of, respelt
 from controller.runtime.devices.speaker import Speaker
@@ -24,6 +24,11 @@ SENTENCES = {
     "en": "Climbing from the street needs an even die, and this is a 3.",
     "fr": "Pour monter depuis la rue, il faut un chiffre pair, et vous avez un 3.",
 }
+
+
+@pytest.fixture(autouse=True)
+def _sound_plays_quickly(monkeypatch):
+    monkeypatch.setattr(playback, "_FASTEST_PACE", 4)
 
 
 def samples_of(folder, message, volume=75):
@@ -43,7 +48,7 @@ def test_espeak_makes_sound_in_each_language_for_about_as_long_as_the_board_allo
     text = SENTENCES[language]
     samples = samples_of(tmp_path, speech(text, language))
     assert sum(abs(sample) > 1000 for sample in samples) > RATE / 2
-    assert 0.7 < len(samples) / RATE * 1000 / speaking_ms(text, 160) < 1.2
+    assert 0.7 < len(samples) / RATE * 1000 / speaking_ms(text, 160, language) < 1.2
 
 
 def test_espeak_speaks_the_language_of_each_message(tmp_path):

@@ -90,7 +90,7 @@ class Speaker:
                     return
                 heard, volume, asked_at = self._waiting.popleft()
                 self._is_hushed = False
-            if time.monotonic() - asked_at > _STALE_SECONDS:
+            if time.monotonic() > (stale_at := asked_at + _STALE_SECONDS):
                 continue
             if isinstance(heard, Speech) and self._settings.command:
                 self._run_command(heard, volume)
@@ -100,7 +100,7 @@ class Speaker:
                 self._play(samples_of_notes(heard.notes, volume))
             # A board with no speaker never loads a voice.
             elif self._playback.open():
-                self._say(heard, volume)
+                self._say(heard, volume, stale_at)
 
     def _find_voices(self) -> None:
         """Tells of a wrong path at once, and not on the evening when its language is first chosen."""
@@ -111,7 +111,7 @@ class Speaker:
             except LumiboardError as error:
                 self._note_voice_failure(voice, error)
 
-    def _say(self, speech: Speech, volume: int) -> None:
+    def _say(self, speech: Speech, volume: int, stale_at: float) -> None:
         piper, pace = self._piper_for(speech.language), self._settings.words_per_minute
         espeak = ["espeak-ng", "--stdout", "-b", "1", "-z", "-v", speech.language, "-s", str(pace)]
         text = respelt(plain_line(speech.text), speech.language)
@@ -120,6 +120,8 @@ class Speaker:
                 return
             if piper and (made := piper.wave_of(part)):
                 self._play(samples_of_wave(made, volume / 100))
+            elif time.monotonic() > stale_at:  # Piper hung before it failed.
+                return
             elif made := self._run([*espeak, "-a", str(volume * 3 // 2)], part):
                 self._play(samples_of_wave(made))
 
