@@ -77,6 +77,7 @@ def test_a_pawn_of_light_on_a_real_block_shines_out_at_the_sides():
     for now in range(0, 3000, 300):
         frame = paint(on_real, now)
         assert all(led(frame, INDEX[side])[2] > 120 for side in ("M8", "O8", "N7", "N9"))
+        assert led(paint(scene, now), INDEX["N7"])[2] < 100
 
 
 def test_each_height_of_block_has_a_brightness_of_its_own():

@@ -120,7 +120,7 @@ def board(canvas: Canvas, scene: Scene, now: int) -> None:
         canvas.wanted.update((first, middle, last))
     for square, colour in pawns:
         canvas.fill((square,), colour)
-        canvas.wanted.add(square)
+    canvas.needed.update(indices(public.pawns.values()))
     canvas.wanted.update(_CENTRE)
 
 
@@ -157,7 +157,7 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
         _destinations(canvas, scene, pawn, now, show)
         # The whole deck stays in view, so that where a sign lies tells nothing.
         deck = () if public.players[public.turn].found else cast(Race, scene.game).missions[public.turn]
-        canvas.needed.update(indices((*deck, *public.pawns.values())))
+        canvas.needed.update(indices(deck))
         menu = scene.prompt.menu
         if not (menu and menu.cursor is not None) and not (show and show.code == "rolled"):
             _die_at_rest(canvas, public, now)

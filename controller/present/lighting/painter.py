@@ -135,6 +135,11 @@ def _lit_menu(scene: Scene) -> Menu | None:
     return menu if menu and menu.cursor is not None else None
 
 
+@lru_cache(maxsize=1)
+def _untroubled(scene: Scene) -> Scene:
+    return replace(scene, prompt=changed(scene.prompt, code=scene.waiting))
+
+
 def _paint_trouble(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> None:
     """Shows an outage or a failure to save. The buttons work in an outage, so the game takes its turns."""
     prompt = scene.prompt
@@ -142,7 +147,7 @@ def _paint_trouble(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -
     is_games_turn = prompt.code == "outage" and not blink(now - scene.prompt_at, 9600, 0.125)
     is_rolling = bool(_timeline(scene, lights).playing(now))
     if is_in_use or is_games_turn or is_rolling:
-        _paint_prompt(canvas, replace(scene, prompt=changed(prompt, code=scene.waiting)), lights, now)
+        _paint_prompt(canvas, _untroubled(scene), lights, now)
         edge = [square for square in EDGE[::2] if square not in canvas.needed | canvas.signed]
         canvas.fill(() if is_in_use else edge, dim(ORANGE, 0.5))
     else:

@@ -114,7 +114,9 @@ def draw_pawn(canvas: Canvas, dot: Dot, now: int, *, is_alone: bool) -> None:
 
 def clear_landing_places(canvas: Canvas, flying: Sequence[Flight]) -> None:
     """Greys the squares that pieces are flying to, where a game's own `board` may have drawn them already."""
-    canvas.fill((flight.target.square for flight in flying), _LANDING_PLACE)
+    squares = [flight.target.square for flight in flying]
+    canvas.fill(squares, _LANDING_PLACE)
+    canvas.shining.update(squares)
 
 
 def draw_flights(canvas: Canvas, flying: Sequence[Flight], now: int) -> None:

@@ -23,7 +23,7 @@ def page_at(scene: Scene, elapsed: int) -> tuple[str, int]:
         return "celebration", elapsed
     pages = [("places", _PAGE_MS)] if scene.order else []
     # A game that gives its own order has no scores to add.
-    pages += [] if hasattr(scene.game.tabletop, "finishing_order") else [("scores", _PAGE_MS)]
+    pages += [] if scene.order and hasattr(scene.game.tabletop, "finishing_order") else [("scores", _PAGE_MS)]
     pages += [("evening", _PAGE_MS)] if any(info.wins for info in scene.seats.values()) else []
     words = scene.prompt.menu.options if scene.prompt.menu and scene.has_buttons else ()
     return in_turn([*pages, *((word, _OFFER_MS) for word in words)], elapsed - CELEBRATION_MS)
