@@ -253,6 +253,12 @@ def test_a_name_is_said_as_it_is_written():
     assert "{who} $(Zoé), your turn." in bench.listen()
 
 
+def test_a_phone_that_joins_is_named_even_while_the_lobby_is_talking():
+    bench = Listener(config=config_of())
+    assert bench.ask(PHONE, ops.Join(seat="red", name="Marie-Antoinette")).ok
+    assert "Marie-Antoinette plays red." in bench.listen()
+
+
 def test_an_outage_is_told_once():
     bench = race()
     bench.listen()

@@ -12,7 +12,7 @@ from controller.present.speech.phrasing import STORY, Lesson, Line, Phrasing, ph
 from controller.present.speech.script import Script
 from controller.present.speech.sentences import answer_lines, cue_lines, ending_lines, news_lines
 from engine import plugins
-from engine.protocol import Event
+from engine.protocol import RESERVED_EVENTS, Event
 
 _log = logging.getLogger(__name__)
 _TELLS_WHAT_TO_DO = ("move_first", "place_first", "choose_first", "needs_phones")
@@ -107,7 +107,7 @@ class Narrator:
                 script.forget_news()
                 news = [(line, False) for line in ending_lines(phrasing)]
         elif before is None or before.match != scene.match:
-            news.append((Line(phrasing.say("resumed")), False))
+            news.append((Line(phrasing.say("resumed"), keeps=True), False))
         else:
             is_play = True
         if news:
@@ -145,7 +145,8 @@ def _has_acted(before: PublicScene, scene: PublicScene) -> bool:
 
 def _is_of_bot(event: Event, scene: PublicScene) -> bool:
     seat = event.args.get("seat")
-    return isinstance(seat, str) and seat in scene.seats and not scene.is_person(seat)
+    is_play = event.code not in RESERVED_EVENTS
+    return is_play and isinstance(seat, str) and seat in scene.seats and not scene.is_person(seat)
 
 
 def _new_events(before: PublicScene | None, scene: PublicScene) -> list[Event]:

@@ -25,6 +25,11 @@ def news_lines(phrasing: Phrasing, event: Event) -> Iterable[Line]:
     """Returns what to say of an event. The table's own are worded here, and the rest by the game."""
     if event.code not in RESERVED_EVENTS and phrasing.public is not None:
         return phrasing.event(event)
+    # The table's news is rare, and no piece shows it.
+    return [line._replace(keeps=True) for line in _table_news(phrasing, event)]
+
+
+def _table_news(phrasing: Phrasing, event: Event) -> list[Line]:
     say, args = phrasing.say, event.args
     values = phrasing.values(args)
     match event.code:
