@@ -71,6 +71,7 @@ function zipline(ends) {
 /** @type {GamePage["summary"]} */
 export function summary({ state }, seat) {
   const { ladders, cards, found, zipline, blocks } = state.players[seat];
+  if (state.winners) return found ? t("sim.goods.key") : "";
   const parts = [
     t("sim.goods.ladders", { n: ladders }),
     blocks.length > 0 && state.phase === "setup" && t("sim.goods.blocks", { n: blocks.length }),
@@ -78,7 +79,7 @@ export function summary({ state }, seat) {
     found && t("sim.goods.key"),
     zipline === "held" && t("sim.goods.zipline"),
   ];
-  return parts.filter(Boolean).join(" · ");
+  return parts.filter(Boolean).map((part) => part.replace(" ", "\u00a0")).join(" · ");
 }
 
 /**

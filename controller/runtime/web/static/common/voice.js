@@ -137,7 +137,9 @@ export function lessons({ guided, stage, game }) {
   const last = voice.said.slice(-1);
   if (!guided || stage !== "playing" || !last.length) return [];
   const lines = fixedLines(game, last[0].language, LESSON_KEYS);
-  const taught = voice.said.filter(({ text }) => lines.some((line) => text.includes(line)));
+  const said = voice.said.filter(({ text }) => lines.some((line) => text.includes(line)));
+  // A lesson that was cut short is said again.
+  const taught = said.filter(({ text }, order) => text !== said[order + 1]?.text);
   return taught.length ? taught : last;
 }
 

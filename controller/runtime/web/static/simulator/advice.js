@@ -37,7 +37,8 @@ export function advice(link) {
 /** The button that most likely comes next. */
 export function wantedButton(link) {
   if (!isLive(link) || link.state.stage !== "playing") return null;
-  return link.prompt.default || link.prompt.answers.length ? "ok" : null;
+  if (link.prompt.default || isChoosing(link.prompt)) return "ok";
+  return link.prompt.code === "question" ? "next" : null;
 }
 
 /** The pieces that a hand should now take from the box, and those that it should move. */
