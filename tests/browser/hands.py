@@ -66,8 +66,9 @@ class Hands:
         def is_taken():
             return self._watcher.state["seq"] > seq
 
-        wait_for(lambda: is_taken() or offer.action in (self.prompt["menu"] or {"options": ()})["options"])
-        return None if is_taken() else self.choose(offer.action)
+        # The simulator points the board's question at the true answer.
+        wait_for(lambda: is_taken() or self._selected() == offer.action, offer.action)
+        return None if is_taken() else self.press("ok")
 
     def _see(self, pieces, spots):
         """The page may be a frame behind the record, and show a taken square as free."""

@@ -46,7 +46,8 @@ def test_in_french_one_key_starts_the_guide_and_the_page_explains_itself(tmp_pat
 
 
 def test_a_quick_race_is_one_click_away_and_caylus_leads_to_a_phone(tmp_path, open_page, look):
-    with Play(tmp_path, "--seed", 3) as play, Client(play) as watcher:
+    (config := tmp_path / "board.toml").write_text("[mqtt]\nhome_assistant = true\n[strip]\nfps = 10")
+    with Play(tmp_path, "--seed", 3, "--config", config) as play, Client(play) as watcher:
         page = open_page(play.url, viewport=LAPTOP)
         page.click('[data-pick="caylus"]')
         expect(page.locator('[data-pick="start"]')).to_have_attribute("aria-disabled", "true")
