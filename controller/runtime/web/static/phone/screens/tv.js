@@ -43,8 +43,8 @@ export function tvFrame(scene) {
 
 const STAGES = {
   lobby: (scene, game) => [
-    el("div.tv-poster", game.poster(scene.state.game), el("p", gameBlurb(scene.state.game)), waysToStart(scene)),
-    [lastMatchNote(scene), seatList(scene), chosenSettings(scene), needsPhonesNote(scene), joinCorner()],
+    el("div.tv-poster", game.poster(scene.state.game), el("p", gameBlurb(scene.state.game)), waysToStart(scene), chosenSettings(scene)),
+    [lastMatchNote(scene), seatList(scene), needsPhonesNote(scene), joinCorner()],
   ],
   playing: (scene, game) => [
     game.board(scene),
