@@ -255,6 +255,7 @@ def test_a_name_is_said_as_it_is_written():
 
 def test_a_phone_that_joins_is_named_even_while_the_lobby_is_talking():
     bench = Listener(config=config_of())
+    assert bench.wait(20_000, lambda: "quick race" in bench.said[-1])
     assert bench.ask(PHONE, ops.Join(seat="red", name="Marie-Antoinette")).ok
     assert "Marie-Antoinette plays red." in bench.listen()
 
