@@ -61,9 +61,9 @@ function instruction(link) {
   const { prompt, setup } = link;
   const { toPlace, toMove } = wantedPieces(link);
   const named = (pieces) => words.pieceWords(pieces[0][0], pieces.length > 1 ? "" : pieces[0][1], link);
-  if (rig.table.held.length && !["fix", "carry"].includes(prompt.code)) return t("sim.do.drop");
   if (prompt.code === "peek") return rig.hints.is_peek_open ? `${words.buttonHint(link)} ${t("sim.do.let_go")}` : t("sim.do.keep_holding");
   if (isChoosing(prompt)) return words.buttonHint(link);
+  if (rig.table.held.length && !["fix", "carry"].includes(prompt.code)) return t("sim.do.drop");
   if (prompt.code === "lobby") return setup.has_buttons && el("span.about-buttons", t("sim.do.lobby"));
   if (prompt.code === "carry" && rig.table.helper) return t("sim.do.carried");
   if (["carry", "fix"].includes(prompt.code) && prompt.default !== "done") return t(`sim.do.${fixKind(prompt.fixes[0])}`);

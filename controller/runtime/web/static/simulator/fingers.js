@@ -51,7 +51,14 @@ function release({ clientX, clientY }) {
   lastGrip = null;
   if (!grip || Math.hypot(clientX - grip.x, clientY - grip.y) < DRAG_PIXELS) return;
   const square = document.elementFromPoint(clientX, clientY)?.getAttribute("data-square");
-  inTurn(() => grip.picked && letGo(square));
+  inTurn(() => grip.picked && endDrag(square));
+}
+
+/** A piece that cannot land goes back, so that nobody is left holding it unawares. */
+async function endDrag(square) {
+  const before = rig.table.held.length;
+  await letGo(square);
+  if (rig.table.held.length === before) await letGo(origin);
 }
 
 function activate(target) {
