@@ -100,7 +100,8 @@ class Presenter:
         health = self._health | {"storage": storage, "buttons": _buttons_health(controls.stuck(now))}
         self.emit(self._publisher.prompt_and_status(self.prompt, health, record.masked, situation.brightness))
         self.scene = self._build_scene(situation, game, controls, standing)
-        self.emit(self._narrator.follow(public_scene_of(self.scene, record), now))
+        if not situation.is_loading:  # The menu has closed, but its choice has yet to be made.
+            self.emit(self._narrator.follow(public_scene_of(self.scene, record), now))
 
     def reply(self, request: Request, reply: Reply, situation: Situation) -> None:
         """Answers a request, with a refusal if that is the reply's result."""

@@ -87,7 +87,8 @@ def test_a_failed_roll_says_so_and_is_never_told_to_walk_away(door, failure, num
 def test_the_end_names_the_order_of_finishing_and_offers_both_rematches():
     bench = won(kind="none", pawns={"red": "G8", "green": "P1", "blue": "J9"}, found=["red", "blue"])
     rematch = "Press OK for a rematch. To keep this city, press Next first."
-    assert bench.listen().endswith(f"wins the race! Next come Blue and Green. {rematch}")
+    score = "So far this evening, Red has 1 win."
+    assert bench.listen().endswith(f"wins the race! Next come Blue and Green. {score} {rematch}")
 
 
 def test_the_evenings_score_is_told_in_any_game(tmp_path):
@@ -101,7 +102,7 @@ def test_the_evenings_score_is_told_in_any_game(tmp_path):
                 bench.wait(200)
                 assert bench.ask(phones[seat], ops.Act(seq=bench.table.record.seq, action=action)).ok
             endings.append(bench.listen())
-    assert "evening" not in endings[0]
+    assert "has 1 win." in endings[0]
     assert re.search(
         r"wins!.* So far this evening, \w+ has \d wins?.*\. Press OK for a rematch, or", endings[1]
     )

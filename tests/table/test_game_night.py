@@ -104,3 +104,9 @@ def test_the_simulators_page_picks_only_what_the_menu_offers():
     bench.post(Pick(("players", "2")))
     bench.post(Pick(("quick",)))
     assert len(bench.public.spread) == 10
+
+
+def test_a_choice_that_takes_a_while_to_load_is_not_called_a_closed_menu():
+    bench = Bench("hall")
+    Player(bench).choose("quick")
+    assert "Menu closed." not in [each["text"] for each in published(bench, "speech")]

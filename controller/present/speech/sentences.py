@@ -57,11 +57,11 @@ def _table_news(phrasing: Phrasing, event: Event) -> list[Line]:
 
 
 def ending_lines(phrasing: Phrasing) -> Iterator[Line]:
-    """Yields the result, the order of finishing and, after an earlier win, the evening's score."""
+    """Yields the result, the order of finishing and the evening's score."""
     yield from phrasing.result()
     yield from phrasing.runners_up()
     wins = {seat: held.wins for seat, held in phrasing.scene.seats.items() if held.wins}
-    if sum(wins.values()) > len(phrasing.public.winners):
+    if wins:
         ranked = sorted(wins, key=lambda seat: -wins[seat])
         scores = [phrasing.say("evening.wins", who=phrasing.who(seat), n=wins[seat]) for seat in ranked]
         yield headline(phrasing.say("evening.score", scores=scores))
