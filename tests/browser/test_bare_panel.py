@@ -15,6 +15,9 @@ def test_the_simulator_is_a_bare_panel_that_the_buttons_play(tmp_path, open_page
     with Play(tmp_path, "--sensors", "none", "--seed", 5, *brisk) as play, Client(play) as watcher:
         page = open_page(play.url, viewport=DESK)
         expect(page.locator("#box")).to_contain_text("the lights are the pieces")
+        page.click('[data-drawer="settings"]')
+        expect(page.locator(".drawer")).to_contain_text("Door")
+        expect(page.locator(".drawer")).not_to_contain_text("bots’ pieces")
         hands = Hands(page, watcher)
         hands.choose("start")
         wait_for(lambda: watcher.state["turn"] == "red" and watcher.latest("prompt")["code"] == "decide")

@@ -1,6 +1,6 @@
 // What the simulator draws: the overlay with the castle and the numbered road, the pieces, and the points.
 
-import { baffle, positionOf, rounded, svg, t } from "./lumiboard.js";
+import { SHAPES, baffle, positionOf, rounded, svg, t } from "./lumiboard.js";
 import { cardName } from "./wording.js";
 
 const NAME_WIDTH = 16.6;
@@ -18,6 +18,7 @@ export function sheet(link) {
     svg("path.hedge", { d: hedges(layout.road) }),
     layout.road.map((tile) => printTile(tile, link.state.road?.[tile.number - 1], link)),
     layout.road.slice(1).map((tile, before) => arrow(layout.road[before], tile)),
+    link.state.tabletop?.light.map((piece) => lightMark(piece, layout.road)),
   ];
 }
 
@@ -28,6 +29,14 @@ export function describeSquare({ setup }, square) {
 
 /** @type {(square: string) => [number, number]} */
 const cornerOf = (square) => [positionOf(square).x * 10, positionOf(square).y * 10];
+
+/** A shape on the LED of a worker or a provost of light, to tell it from the colours of its card. */
+function lightMark({ label, spot }, road) {
+  const isProvost = label === "provost";
+  const [left, top] = cornerOf(road.find((tile) => tile.spot === spot)[isProvost ? "provost" : "worker"]);
+  const transform = isProvost ? `translate(${left + 1.6} ${top + 1.2}) scale(.17)` : `translate(${left + 2.4} ${top + 3.2}) scale(.22)`;
+  return svg("path.light-mark", { key: `${label} ${spot}`, d: isProvost ? PROVOST : SHAPES[label], "data-seat": label, transform });
+}
 
 function hedges(road) {
   const around = ([left, top]) => `M${left} ${top}h20v20h-20z${rounded(left + 0.8, top + 0.8, 18.4, 18.4, 2)}`;

@@ -67,8 +67,9 @@ function instruction(link) {
   if (prompt.code === "lobby") return setup.has_buttons && el("span.about-buttons", t("sim.do.lobby"));
   if (prompt.code === "carry" && rig.table.helper) return t("sim.do.carried");
   if (["carry", "fix"].includes(prompt.code) && prompt.default !== "done") return t(`sim.do.${fixKind(prompt.fixes[0])}`);
-  if (toMove.length) return t("sim.do.move", { piece: named(toMove) });
-  if (toPlace.length) return t("sim.do.place");
+  const orPhone = link.state.seats[prompt.seat]?.holder === "phone" && [" ", t("sim.do.or_phone")];
+  if (toMove.length) return [t("sim.do.move", { piece: named(toMove) }), orPhone];
+  if (toPlace.length) return [t("sim.do.place"), orPhone];
   if (["decide", "phone"].includes(prompt.code) && hasPieces() && rig.hints.light_to_move.length) {
     return capitalised(t(prompt.code === "phone" ? "sim.do.light_by_phone" : "sim.do.light", { piece: named(rig.hints.light_to_move) }));
   }
