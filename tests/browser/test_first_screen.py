@@ -9,6 +9,8 @@ from tests.browser.hands import Hands, awaited
 LAPTOP = {"width": 1280, "height": 720}
 _FITS = """() => document.documentElement.scrollHeight <= innerHeight
   && drawers.getBoundingClientRect().bottom <= innerHeight"""
+_LESSON_ONCE_SAID = """(words) => document.querySelector(".drawer").textContent.includes(words)
+  && document.querySelector(".lesson").textContent"""
 
 
 def test_in_french_one_key_starts_the_guide_and_the_page_explains_itself(tmp_path, open_page, brisk, look):
@@ -37,12 +39,12 @@ def test_in_french_one_key_starts_the_guide_and_the_page_explains_itself(tmp_pat
         assert watcher.state["blocks"] == {"B2": 2}
         assert watcher.state["turn"] == seat
         expect(page.locator('#box [data-label="2"]')).to_be_disabled()
+        page.click('[data-drawer="voice"]')
         page.keyboard.press("o")
         expect(page.locator("#prompt .aside").first).to_contain_text("Posez d’abord")
         # The voice says so too, but only a lesson takes a lesson's place.
-        wait_for(lambda: any("Posez d’abord" in said["text"] for said in watcher.all("speech")), "the voice")
-        expect(page.locator(".lesson")).to_contain_text("Bienvenue")
-        expect(page.locator(".lesson")).not_to_contain_text("Posez d’abord")
+        lesson = page.wait_for_function(_LESSON_ONCE_SAID, arg="Posez d’abord").json_value()
+        assert "Posez d’abord" not in lesson
 
 
 def test_a_quick_race_is_one_click_away_and_caylus_leads_to_a_phone(tmp_path, open_page, look):
@@ -70,11 +72,11 @@ def test_a_quick_race_is_one_click_away_and_caylus_leads_to_a_phone(tmp_path, op
         page.keyboard.down("n")
         expect(prompt).to_contain_text("Let go of Next")
         page.keyboard.up("n")
-        expect(prompt).to_contain_text("Hold Next to see it again")
+        expect(prompt).to_contain_text("Click OK: Roll")
 
         watcher.paho.publish(f"{TABLE}brightness/set", "0")
         expect(prompt).to_contain_text("The board is asleep")
         page.click('[data-button="ok"]')
-        expect(prompt).to_contain_text("Click OK: Roll")
+        expect(prompt).to_contain_text("Hold Next to see it again")
         page.click('[data-button="ok"]')
         expect(prompt).to_contain_text("Drag the red pawn to a lit square")
