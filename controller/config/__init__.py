@@ -129,8 +129,15 @@ def _with_section(config: Config, section: str, values: Any, folder: Path) -> Co
                 file: _path(path, folder, f"[game] data_files.{file:.40}") if isinstance(path, str) else path
                 for file, path in value.items()
             }
+        elif key == "voice" and isinstance(value, dict):
+            value = {language: _voice(voice, folder) for language, voice in value.items()}
         config = with_value(config, section, key, value, f"[{section}] {key}")
     return _with_game_spelt(config, values) if section == "game" else config
+
+
+def _voice(value: Any, folder: Path) -> Any:
+    is_path = isinstance(value, str) and value not in ("", "espeak-ng") and not SpeechSettings.hub_file(value)
+    return _path(value, folder, "[speech] voice") if is_path else value
 
 
 def _path(value: str, folder: Path, name: str) -> str:

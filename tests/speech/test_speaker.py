@@ -228,3 +228,9 @@ def test_a_running_board_speaks_through_its_command_and_on_mqtt(tmp_path):
         )
         assert b'"language":"fr"' in heard.stdout
         wait_for(lambda: said.exists() and "pose un" in said.read_text(), "a sentence")
+
+
+def test_a_voices_path_is_relative_to_the_config(tmp_path):
+    (tmp_path / "config.toml").write_text('[speech]\nvoice = { en = "en_US-john-medium", fr = "voices" }')
+    voices = load_config(tmp_path / "config.toml").speech.voice
+    assert voices == {"en": "en_US-john-medium", "fr": str(tmp_path / "voices")}
