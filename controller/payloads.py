@@ -212,6 +212,8 @@ class Setup(Struct, frozen=True):
     set_aside: list[SetAside] = []
     has_buttons: bool = True
     """The board has its three buttons. Without them, every person plays on a phone."""
+    has_sensors: bool = True
+    """Without them, every piece is made of light."""
 
 
 class EventPayload(Struct, frozen=True):
@@ -238,11 +240,13 @@ class EventPayload(Struct, frozen=True):
     """The seats' names when it happened. A seat that is left out had none."""
 
 
-class Speech(Struct, frozen=True):
+class Speech(Struct, frozen=True, omit_defaults=True):
     """Topic `speech`, not retained: what the board says now, whether or not it has a speaker."""
 
     text: str
     language: str
+    is_lesson: bool = False
+    """It teaches a rule of a guided match. Otherwise it is left out."""
 
 
 HUSH = "hush"

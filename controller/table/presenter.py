@@ -47,7 +47,7 @@ class Presenter:
         self.send: Callable[[Message], None] | None = None
         """Takes a message at once, unless that would overtake one that waits."""
         self._store = store
-        self._publisher = Publisher(wall_clock, config.buttons.fitted)
+        self._publisher = Publisher(wall_clock, config.buttons.fitted, config.sensors.kind != "none")
         self._narrator = Narrator(config.speech, config.board.language)
         self._health = {"sensors": PartHealth(True), "lights": PartHealth(True)}
         self._prompt_at = 0

@@ -69,6 +69,7 @@ def test_a_whole_game_through_the_real_drivers(tmp_path, kind, library, revision
             sensors_pin_factory=library,
             sensors_serial_device=str(tmp_path / "pico"),
             game_players=2,
+            game_bot_pieces="carried",
             timing_pace_ms=0,
             timing_ok_guard_ms=0,
             mqtt_broker=f"127.0.0.1:{broker.mqtt_port}",

@@ -104,6 +104,8 @@ def test_the_simulators_page_picks_only_what_the_menu_offers():
     bench.post(Pick(("players", "2")))
     bench.post(Pick(("quick",)))
     assert len(bench.public.spread) == 10
+    bench.post(Pick(("shelve",)))
+    assert [each["match"] for each in published(bench, "state")[-1]["shelved"]] == [1]
 
 
 def test_a_choice_that_takes_a_while_to_load_is_not_called_a_closed_menu():

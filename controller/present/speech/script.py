@@ -294,7 +294,7 @@ class Script:
         if self.allows(line):
             ms += self.speaking_ms(line.text) + _BREATH_MS
             self._stretch.words += word_count(line.text)
-            yield Message("speech", encode(Speech(line.text, self.language)))
+            yield Message("speech", encode(Speech(line.text, self.language, item.source == "lesson")))
         if ms:
             self._saying, self._free_at = item, now + ms
 

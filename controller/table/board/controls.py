@@ -17,6 +17,7 @@ from controller.recognition.sensing import Reading
 from controller.table import changes
 from controller.table.board.cursor import Cursor, Entry, SecretCursor
 from controller.table.board.idle import IdleTimer
+from controller.table.board.menus import table_entries
 from controller.table.board.peeks import Peeks
 from controller.table.board.prompts import Menus, peeking_seat
 from controller.table.board.taps import Corners, Taps
@@ -83,13 +84,16 @@ class Controls:
         return self._press(edge.name, situation, is_long=False) if edge.name in self._down else []
 
     def pick(self, pick: Pick, situation: Situation) -> list[Command]:
-        """Does what Next and OK would do on their way to an entry of the menu, if it is there now."""
+        """Does what Next and OK would do on their way to an entry of a menu, if it is there now."""
         self.idle.wake(situation.now)
         self._notice_ends = LONG_AGO
         self.menus.close()
         self.menus.advance(situation)
         self.menus.cursor.go_to(pick.path)
-        entry = None if situation.is_loading or pick.only_points else self.menus.cursor.lit
+        entry = self.menus.cursor.lit or next(
+            (e for e in table_entries(situation) if e.path == pick.path), None
+        )
+        entry = None if situation.is_loading or pick.only_points else entry
         if entry:
             self.menus.close()
         return self._light_up(situation) + (_by_buttons(partial(self._choose, entry)) if entry else [])

@@ -53,18 +53,6 @@ export function phrasesOf(game) {
 export const { has, t } = phrasesOf(null);
 
 /**
- * The lines of some of a game's own phrases, in any language. Each is cut down to its longest run with no placeholder.
- * @param {string} game
- * @param {string} language
- * @param {RegExp} keys
- */
-export function fixedLines(game, language, keys) {
-  const phrases = lumiboard.catalogues.find((each) => each.language === language)?.games[game] ?? {};
-  const longestRun = (line) => line.split(/\{.*?\}/).reduce((longest, run) => (run.length > longest.length ? run : longest));
-  return Object.keys(phrases).filter((key) => keys.test(key)).flatMap((key) => phrases[key].split("\n").map(longestRun)).filter(Boolean);
-}
-
-/**
  * One pass, so that braces in a player's name are never read as a placeholder.
  * @param {string} key
  * @param {string} phrase

@@ -47,7 +47,7 @@ export function awaitedNames(link) {
  * @param {Link} link
  */
 export function settings(link) {
-  const { state, setup, prompt } = link;
+  const { state, setup } = link;
   const game = setup.games[state.game];
   const setting = (name, words, chosen, fieldsOf, path = [name]) => ({
     label: menuWord(name, [], link),
@@ -61,11 +61,9 @@ export function settings(link) {
   const option = ([name, words]) =>
     setting(name, words, state.options[name] ?? words[0], (word) => ({ options: { [name]: word } }), has(`menu.${name}`) ? ["options", name] : [name]);
   const toggle = (name, field, words) => setting(name, words, words[Number(state[field])], (word) => ({ [field]: word === words[1] }));
-  // Only a board with sensors has this in its menu.
-  const hasBotPieces = [...(prompt.menu?.path ?? []), ...(prompt.menu?.options ?? [])].includes("bot_pieces");
   return [
     ...Object.entries(game.options).map(option),
-    ...(hasBotPieces ? [setting("bot_pieces", ["light", "carried"], state.bot_pieces, (word) => ({ bot_pieces: word }))] : []),
+    ...(setup.has_sensors ? [setting("bot_pieces", ["light", "carried"], state.bot_pieces, (word) => ({ bot_pieces: word }))] : []),
     ...(game.uses_die ? [toggle("die", "real_die", ["board", "real"])] : []),
     ...(game.has_coach ? [toggle("coach", "coach", ["off", "on"])] : []),
   ];

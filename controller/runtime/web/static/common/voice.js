@@ -1,14 +1,13 @@
 // Lets any page be the board's speaker. The board sets the pace and drops what is stale, so this only plays.
 
 import { el } from "./dom.js";
-import { fixedLines, t } from "./i18n.js";
+import { t } from "./i18n.js";
 import { redraw } from "./redraw.js";
 import { Switch, recall } from "./storage.js";
 
 const KEPT_SENTENCES = 40;
 const MOST_UNSPOKEN = 3;
 const LOUDNESS = 0.25;
-const LESSON_KEYS = /(^|\.)(lesson|how)\./;
 
 /** @type {AudioContext | null} */
 let audio = null;
@@ -28,7 +27,7 @@ class Voice extends Switch {
   isSilent = false;
   /** After every load, Safari drops all sentences until one has come straight from a tap. */
   needsTap = true;
-  /** @type {{text: string, language: string}[]} The oldest first. */
+  /** @type {{text: string, language: string, is_lesson?: boolean}[]} The oldest first. */
   said = [];
 
   _soundEndsAt = 0;
@@ -74,7 +73,7 @@ class Voice extends Switch {
     window.speechSynthesis?.cancel();
   }
 
-  /** @param {{text: string, language: string}} sentence */
+  /** @param {{text: string, language: string, is_lesson?: boolean}} sentence */
   _speak({ text, language }) {
     this.isSilent = this.isSilent || !window.speechSynthesis;
     if (!window.speechSynthesis) return;
@@ -133,11 +132,10 @@ export const silenceNote = () =>
   voice.isOn && (voice.isSilent || voice.needsTap) && el("p.muted", voice.isSilent ? t("voice.silent") : t("voice.needs_tap"));
 
 /** The latest lessons of a guided match, the oldest first. Until there is one, the latest sentence stands in. */
-export function lessons({ guided, stage, game }) {
+export function lessons({ guided, stage }) {
   const last = voice.said.slice(-1);
   if (!guided || stage !== "playing" || !last.length) return [];
-  const lines = fixedLines(game, last[0].language, LESSON_KEYS);
-  const said = voice.said.filter(({ text }) => lines.some((line) => text.includes(line)));
+  const said = voice.said.filter((sentence) => sentence.is_lesson);
   // A lesson that was cut short is said again.
   const taught = said.filter(({ text }, order) => text !== said[order + 1]?.text);
   return taught.length ? taught : last;

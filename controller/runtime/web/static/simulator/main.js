@@ -15,7 +15,7 @@ import { isHolding, watchFingers } from "./fingers.js";
 import { offers, settingsDrawer } from "./offers.js";
 import * as panels from "./panels.js";
 import { figure, lightLabel, lightPieces, pieceName, piecesOnBoard } from "./pieces.js";
-import { connect, hasPieces, rig } from "./rig.js";
+import { connect, hasPieces, pick, rig } from "./rig.js";
 
 const link = new Connection();
 /** The drawer that was opened or shut by hand, and during which stage of the table. */
@@ -81,7 +81,9 @@ function drawers() {
     return el("button", { type: "button", "data-drawer": name, "aria-expanded": name === open, onclick }, t(`sim.${name}`));
   };
   const drawer = open in contents && el("div.drawer", { key: open, tabindex: 0, role: "region", "aria-label": t(`sim.${open}`) }, contents[open]());
-  return [el("div.tabs", Object.keys(contents).map(tab)), drawer];
+  const onclick = () => pick(["shelve"]);
+  const wayOut = state?.stage === "playing" && el("button", { id: "shelve", type: "button", title: t("menu.shelve"), onclick }, t("sim.shelve"));
+  return [el("div.tabs", Object.keys(contents).map(tab), wayOut), drawer];
 }
 
 const ruler = (side, names) => el("div", { class: side }, names.map((name) => el("span", name)));

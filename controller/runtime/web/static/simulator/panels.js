@@ -19,7 +19,7 @@ export const heading = ({ state }) => [
     "div.tools",
     el("a", { href: urlOf("phone#rules"), target: "_blank" }, t("voice.rules")),
     speakButton(),
-    languageSwitch((code) => state?.stage === "lobby" && pick(["language", code])),
+    languageSwitch((code) => pick(["language", code])),
   ),
   el("h1", state ? gameName(state.game) : "…"),
 ];
