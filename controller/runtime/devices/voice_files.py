@@ -52,9 +52,10 @@ def download(voice: str) -> Path:
     """Fetches a named voice, and returns its .onnx file."""
     name, folder = SpeechSettings.hub_file(voice), _download_folder()
     try:
-        from huggingface_hub import hf_hub_download, utils
+        from huggingface_hub import hf_hub_download
+        from huggingface_hub.utils.tqdm import disable_progress_bars
 
-        utils.disable_progress_bars()
+        disable_progress_bars()
         for file in (f"{name}.json", name):
             # Offline, the client's own cache finds only the voices of the last commit that it has seen.
             hf_hub_download(_REPOSITORY, file, local_dir=folder)
