@@ -71,6 +71,8 @@ def test_a_name_cannot_command_espeak(tmp_path):
     [
         ("en", "2 deniers.", "dɛnˈiəz"),
         ("en", "Go to A3.", "ˈeɪ"),
+        ("en", "Red rolls a 5.", "lz ˈeɪ f"),
+        ("en", "Red, put down a block.", "n ɐ b"),
         ("fr", "Un bot.", "bˈɔt"),
         ("fr", "Un tour de plus.", "plˈys"),
         ("fr", "2 points de plus pour ce lancer.", "plˈys "),
@@ -93,6 +95,20 @@ def test_a_long_sentence_is_split_at_its_pauses_and_loses_nothing():
     assert [part.split()[-1] for part in parts_of(text)] == ["Go!", "key,", "city,", "centre."]
     for text in ("word " * 60 + "end.", "x" * 200, "At 192.168.1.20, port 8080."):
         assert " ".join(parts_of(text)) == text
+
+
+@pytest.mark.parametrize(
+    ("first", "rest"),
+    [
+        ("Anyone can ride a zipline", "for 1 point."),
+        ("Green, your worker", "may use the Large sawmill."),
+        ("Red, you must move:", "a rival’s key may be on your square."),
+        ("Green sends a worker", "to card 3, Peddler."),
+        ("Votre clé est cachée", "sur une case secrète."),
+    ],
+)
+def test_the_first_part_is_short_and_ends_with_a_phrase(first, rest):
+    assert list(parts_of(f"{first} {rest}")) == [first, rest]
 
 
 @pytest.mark.parametrize("message", [speech("Start."), sound("done")])

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-_SHORTEST_PART, _LONG_SENTENCE, _LONGEST_PART = 12, 45, 70
+_SHORTEST_PART, _LONGEST_FIRST_PART, _LONGEST_PART = 12, 34, 50
+# The most natural comes first. A short word after a longer one tends to begin a phrase: "to", "for", "sur".
+_PLACES_TO_CUT = (r"(?<=[,:;]) ", r"(?<=\w{4}) (?=[a-zà]{1,3} )", " ")
 
 
 def plain_line(text: str) -> str:
@@ -22,24 +24,24 @@ def respelt(text: str, language: str) -> str:
 
 
 def parts_of(text: str) -> Iterator[str]:
-    """Splits the text at its pauses, so that a slow voice can begin before it has worked out the rest."""
+    """Splits the text at its pauses. The first part is short, since nothing is heard until it is made."""
+    longest = _LONGEST_FIRST_PART
     for rest in re.split(r"(?<=[.!?]) +", text):
-        while cut := _best_cut(rest):
+        while rest:
+            cut = _best_cut(rest, longest)
             yield rest[:cut]
-            rest = rest[cut + 1 :]
-        yield rest
+            rest, longest = rest[cut + 1 :], _LONGEST_PART
 
 
-def _best_cut(sentence: str) -> int | None:
-    """Finds the space after a long sentence's first clause, or else any space in a very long one."""
-
-    def places(space: str) -> list[int]:
-        found = (match.start() for match in re.finditer(space, sentence[:_LONGEST_PART]))
-        return [place for place in found if _SHORTEST_PART <= place < len(sentence) - _SHORTEST_PART]
-
-    if len(sentence) > _LONG_SENTENCE and (clauses := places(r"(?<=[,:;]) ")):
-        return clauses[0]
-    return max(places(" "), default=None) if len(sentence) > _LONGEST_PART else None
+def _best_cut(sentence: str, longest: int) -> int:
+    """Returns where the sentence's first part ends."""
+    if len(sentence) > longest:
+        latest = min(longest, len(sentence) - _SHORTEST_PART)
+        for kind in _PLACES_TO_CUT:
+            spaces = (space.start() for space in re.finditer(kind, sentence))
+            if places := [place for place in spaces if _SHORTEST_PART <= place <= latest]:
+                return places[-1]
+    return len(sentence)
 
 
 @cache
