@@ -29,7 +29,7 @@ def test_a_worker_is_offered_only_to_a_player_who_can_pay_for_one(deniers, is_of
 
 def test_a_building_is_offered_to_its_worker_or_its_owner_at_the_prices_that_they_can_pay():
     match = resolving("bank blue red", red=("", 2), blue=("", 2))
-    assert "your worker may use this building: Bank. Buy 1 gold for 1 denier." in spoken(match)
-    assert "as its owner, you may use this building: Bank. Buy 1 gold for 2" in spoken(match.play("skip"))
+    assert "your worker may use the Bank. Buy 1 gold for 1 denier." in spoken(match)
+    assert "as its owner, you may use the Bank. Buy 1 gold for 2" in spoken(match.play("skip"))
     assert "en tant que propriétaire" in spoken(match.play("skip"), "fr")
     assert "for 1 denier or 2 for 3 deniers" in spoken(resolving("bank blue red", red=("", 3)))

@@ -164,7 +164,7 @@ def test_every_word_of_the_lobby_and_the_table_menu_is_said_in_each_language(gam
     untranslated = {
         english for english, french in zip(said["en"], said["fr"], strict=True) if english == french
     }
-    assert untranslated <= {"Quartier Central.", "Caylus Magna Carta.", "Coach.", "Volume.", "Normal."}
+    assert untranslated <= {"Quartier Central.", "Caylus Magna Carta.", "Volume.", "Normal."}
 
 
 def test_the_address_is_said_as_it_is_typed():
