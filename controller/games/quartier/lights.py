@@ -42,6 +42,8 @@ from engine.tabletop import Piece
 _ROLL_MS, _TUMBLE_MS = 1200, 376
 _TUMBLE_FACES = (3, 6, 2, 5)
 _GOAL_MS = 3600
+_PEEK_WARNING_MS = 1500
+"""A peek's time runs from its warning, which lasts at least this long."""
 _CARD_MS = 2000
 _CENTRE = indices(CENTRE_SQUARES)
 _WHITE_BUILDING: Colour = (74, 78, 92)
@@ -202,15 +204,17 @@ def _destinations(
     public: Public = scene.public
     colour = colour_of(public.turn)
     free, by_ladder = indices(public.moves), indices(public.ladder_moves)
+    winning = set(free).intersection(_CENTRE)
     canvas.reserved.update([_LADDER] if by_ladder else ())
     if show and show.code == "rolled" and show.elapsed < _TUMBLE_MS:
         canvas.fill(pawn, WHITE)
-    elif public.door_shut:
+    elif public.door_shut or winning:
         # Walking away is allowed, but hardly ever wise.
         canvas.blend(free, colour, 0.22)
         canvas.blend(by_ladder, _LADDER, 0.22)
         _swelling_centre(canvas, now)
         canvas.fill(pawn, WHITE)
+        canvas.fill(winning, WHITE if blink(now, 480) else GOLD)
     else:
         canvas.fill(free, colour)
         canvas.fill(by_ladder, dim(_LADDER, 0.75 if blink(now, 960, 0.65) else 0.35))
@@ -220,7 +224,6 @@ def _destinations(
         canvas.fill(pawn, WHITE)
         echo(canvas, by_ladder, _LADDER, now)
         echo(canvas, free, colour, now)
-        canvas.fill(set(free).intersection(_CENTRE), WHITE if blink(now, 480) else GOLD)
 
 
 def _building_sites(canvas: Canvas, scene: Scene, pawn: tuple[int, ...], now: int) -> None:
@@ -254,10 +257,11 @@ def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
 
 
 def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
-    """Shows where to go, and then each card with its name."""
+    """Shows where to go, and then each card with its name. Just after a draw, the cards come first."""
     secrets: Private = scene.peek
     labels = [canvas.labels["play", card] for card in secrets.cards]
-    if show_labels(canvas, labels, scene.language, elapsed, _GOAL_MS):
+    skipped = _GOAL_MS - _PEEK_WARNING_MS if scene.waiting == "look" else 0
+    if show_labels(canvas, labels, scene.language, elapsed + skipped, _GOAL_MS):
         return
     board(canvas, scene, elapsed)
     canvas.fade(0.6)

@@ -38,7 +38,7 @@ export const taskValues = (link) => ({
 });
 
 export function decisionSentence(who, link) {
-  const task = taskOf(link.state, link.setup.data);
+  const task = link.prompt?.menu?.path[0] === "zipline" ? "zipline" : taskOf(link.state, link.setup.data);
   return t([`waiting.${task}`, `decide.${task}`].find(has) ?? "decide.other", { who, ...taskValues(link) });
 }
 

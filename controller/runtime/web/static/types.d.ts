@@ -107,7 +107,7 @@ interface Tab {
 /** What a game's page.js may export. docs/game-pages.md says what each is for. */
 interface GamePage {
   tabs: Tab[];
-  sheet(link: Link): Content;
+  sheet(link: Link & { levels?: string[] }): Content;
   board(scene: Scene): Content;
   players(scene: Scene): Content;
   summary(link: Link, seat: string): string;
@@ -120,7 +120,7 @@ interface GamePage {
   outcome(scene: Scene): Content;
   rules(scene: Scene): Content;
   poster(game: string): Content;
-  tip(link: Link): string | string[] | null;
+  tip(link: Link): string | (string | { step: string })[] | null;
   describeSquare(link: Link, square: string): string[];
   pieceShape(label: string): { outline: string; badgeTop: number } | null;
   actionWords(words: string[], link: Link): string;

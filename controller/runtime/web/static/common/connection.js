@@ -117,7 +117,7 @@ export class Connection {
     if (RETAINED_TOPICS.has(topic)) this[topic] = payload;
     else if (topic === "edition") reloadIfOutdated(payload.pages, this._client);
     else if (topic === "event") this._record(payload);
-    else if (topic === "speech" || topic === "sound") voice.hear(topic, payload);
+    else if (topic === "speech" || topic === "sound") voice.hear(topic, payload, this.state?.match);
     else if (topic.endsWith("/view")) this._see(payload);
     else if (topic.endsWith("/response")) this._answer(payload);
     if (!wasOnline || !topic.endsWith("/response")) redraw();

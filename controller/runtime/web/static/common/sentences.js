@@ -73,7 +73,9 @@ export function promptSentence(link) {
 }
 
 export function resultSentence(state) {
-  if (!state.winners?.length) return t(state.winners ? "prompt.draw" : "event.abandoned");
+  // A rematch's state comes an instant before its prompt.
+  if (!state.winners) return "";
+  if (!state.winners.length) return t("prompt.draw");
   return t("prompt.over", { who: state.winners.map((seat) => seatName(seat, state)) });
 }
 

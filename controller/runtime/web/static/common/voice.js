@@ -27,7 +27,7 @@ class Voice extends Switch {
   isSilent = false;
   /** After every load, Safari drops all sentences until one has come straight from a tap. */
   needsTap = true;
-  /** @type {{text: string, language: string, is_lesson?: boolean}[]} The oldest first. */
+  /** @type {{text: string, language: string, is_lesson?: boolean, match?: number}[]} The oldest first. */
   said = [];
 
   _soundEndsAt = 0;
@@ -59,9 +59,10 @@ class Voice extends Switch {
   /**
    * @param {string} topic
    * @param {any} payload
+   * @param {number} [match] The one that is on the table.
    */
-  hear(topic, payload) {
-    if (topic === "speech") this.said = [...this.said.slice(1 - KEPT_SENTENCES), payload];
+  hear(topic, payload, match) {
+    if (topic === "speech") this.said = [...this.said.slice(1 - KEPT_SENTENCES), { ...payload, match }];
     if (!this.isOn) return;
     if (topic === "speech") this._speak(payload);
     else if (payload.name === "hush") this._hush();
@@ -132,10 +133,11 @@ export const silenceNote = () =>
   voice.isOn && (voice.isSilent || voice.needsTap) && el("p.muted", voice.isSilent ? t("voice.silent") : t("voice.needs_tap"));
 
 /** The latest lessons of a guided match, the oldest first. Until there is one, the latest sentence stands in. */
-export function lessons({ guided, stage }) {
-  const last = voice.said.slice(-1);
+export function lessons({ guided, stage, match }) {
+  const ofMatch = voice.said.filter((sentence) => sentence.match === match);
+  const last = ofMatch.slice(-1);
   if (!guided || stage !== "playing" || !last.length) return [];
-  const said = voice.said.filter((sentence) => sentence.is_lesson);
+  const said = ofMatch.filter((sentence) => sentence.is_lesson);
   // A lesson that was cut short is said again.
   const taught = said.filter(({ text }, order) => text !== said[order + 1]?.text);
   return taught.length ? taught : last;

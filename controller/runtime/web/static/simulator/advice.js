@@ -14,6 +14,14 @@ const LESSONS_SHOWN = 3;
 
 const isLive = (link) => Boolean(link.online && link.state && link.setup && link.prompt);
 const isChoosing = ({ menu }) => Boolean(menu) && menu.cursor !== null;
+const areHintsFor = ({ seat }) => rig.hints.turn === seat;
+const isOnPhone = ({ state, prompt }) => state.seats[prompt.seat]?.holder === "phone";
+
+/** The square on which a piece from the box stands for a tap, if that is all that is out of place. */
+function tappedSquare({ fixes = [] }) {
+  const square = fixes.length === 1 && !fixes[0].target.length && fixes[0].source[0];
+  return rig.hints.to_tap.includes(square) && square;
+}
 
 export function advice(link) {
   if (!isLive(link)) return el("div.advice", { "data-code": "offline" }, el("p.sentence", { role: "status" }, t("sim.offline")), alerts([]));
@@ -21,6 +29,9 @@ export function advice(link) {
   const isAsleep = rig.hints.is_asleep;
   // Between matches, the offers above say all this.
   const isPlain = ["lobby", "over"].includes(prompt.code) && !isAsleep;
+  const told = hasPieces() ? [gamePage(link.state.game).tip({ ...link, hints: rig.hints })].flat().filter(Boolean) : [];
+  const step = told.map((line) => typeof line === "object" && line?.step).find(Boolean);
+  const toPhone = ["decide", "phone"].includes(prompt.code) && (prompt.code === "phone" || isOnPhone(link));
   return [
     lesson(link.state),
     el(
@@ -28,8 +39,8 @@ export function advice(link) {
       { key: "advice", "data-code": isAsleep ? "asleep" : prompt.code, "data-seat": prompt.seat },
       el("p.sentence", { role: "status", class: isPlain && "visually-hidden" }, isAsleep ? t("sim.asleep") : headline(link)),
       alerts([...refusals(link), ...troubles(link)]),
-      el("p.hint", isAsleep ? t("sim.do.wake") : [prompt.detail, prompt.detail && " ", instruction(link)]),
-      !isAsleep && (menu(link) || tips(link)),
+      el("p.hint", isAsleep ? t("sim.do.wake") : [prompt.detail, prompt.detail && " ", instruction(link, step), toPhone && [" ", phoneLink("a", t("sim.phones.open"))]]),
+      !isAsleep && (menu(link) || tips(told.filter((line) => typeof line === "string"))),
     ),
   ];
 }
@@ -43,7 +54,7 @@ export function wantedButton(link) {
 
 /** The pieces that a hand should now take from the box, and those that it should move. */
 export function wantedPieces(link) {
-  const isWanted = isLive(link) && link.prompt.code === "decide" && !link.prompt.default && !link.prompt.answers.length;
+  const isWanted = isLive(link) && areHintsFor(link.prompt) && link.prompt.code === "decide" && !link.prompt.default && !link.prompt.answers.length;
   return isWanted ? { toPlace: rig.hints.to_place, toMove: rig.hints.to_move } : { toPlace: [], toMove: [] };
 }
 
@@ -53,45 +64,51 @@ function lesson(state) {
 }
 
 function headline({ state, setup, prompt }) {
+  if (tappedSquare(prompt)) return t("sim.tapping", { square: tappedSquare(prompt) });
   const code = prompt.code === "decide" && prompt.answers.length && rig.table.held.length === 0 ? "question" : prompt.code;
   return words.promptSentence({ state, setup, prompt: { ...prompt, code, detail: "" } });
 }
 
-function instruction(link) {
+/** What to click or drag. A game may word that `step` itself. */
+function instruction(link, step) {
   const { prompt, setup } = link;
   const { toPlace, toMove } = wantedPieces(link);
   const named = (pieces) => words.pieceWords(pieces[0][0], pieces.length > 1 ? "" : pieces[0][1], link);
-  if (prompt.code === "peek") return rig.hints.is_peek_open ? `${words.buttonHint(link)} ${t("sim.do.let_go")}` : t("sim.do.keep_holding");
+  if (prompt.code === "peek") return rig.hints.is_peek_open ? step ?? `${words.buttonHint(link)} ${t("sim.do.let_go")}` : t("sim.do.keep_holding");
+  if (tappedSquare(prompt)) return t("sim.do.tap");
   if (isChoosing(prompt)) return words.buttonHint(link);
   if (rig.table.held.length && !["fix", "carry"].includes(prompt.code)) return t("sim.do.drop");
   if (prompt.code === "lobby") return setup.has_buttons && el("span.about-buttons", t("sim.do.lobby"));
   if (prompt.code === "carry" && rig.table.helper) return t("sim.do.carried");
-  if (["carry", "fix"].includes(prompt.code) && prompt.default !== "done") return t(`sim.do.${fixKind(prompt.fixes[0])}`);
-  const orPhone = link.state.seats[prompt.seat]?.holder === "phone" && [" ", t("sim.do.or_phone")];
+  if (["carry", "fix"].includes(prompt.code) && prompt.default !== "done") return fixInstruction(prompt.fixes[0], link);
+  if (step) return step;
+  const orPhone = isOnPhone(link) && [" ", t("sim.do.or_phone")];
   if (toMove.length) return [t("sim.do.move", { piece: named(toMove) }), orPhone];
   if (toPlace.length) return [t("sim.do.place"), orPhone];
-  if (["decide", "phone"].includes(prompt.code) && hasPieces() && rig.hints.light_to_move.length) {
+  if (["decide", "phone"].includes(prompt.code) && hasPieces() && areHintsFor(prompt) && rig.hints.light_to_move.length) {
     return capitalised(t(prompt.code === "phone" ? "sim.do.light_by_phone" : "sim.do.light", { piece: named(rig.hints.light_to_move) }));
   }
-  if (prompt.code === "phone") return phoneLink("a", t("sim.phones.open"));
+  if (prompt.code === "phone") return "";
   if (prompt.code === "decide" && prompt.default && !prompt.answers.length) return t("sim.do.ok", { word: words.menuWord(prompt.default, [], link) });
-  return words.buttonHint(link);
+  return prompt.code === "decide" && isOnPhone(link) && !prompt.answers.length ? t("sim.do.phone") : words.buttonHint(link);
 }
 
-const fixKind = (fix) => (fix && !fix.source.length ? "fix_put" : fix && !fix.target.length ? "fix_take" : "fix_carry");
-
-function tips(link) {
-  const lines = hasPieces() ? [gamePage(link.state.game).tip({ ...link, hints: rig.hints })].flat().filter(Boolean) : [];
-  return lines.length > 0 && el("ul.tips.muted", lines.map((line) => el("li", line)));
+function fixInstruction(fix, link) {
+  if (!fix?.target.length) return fix && t("sim.do.fix_take");
+  return t(fix.source.length ? "sim.do.fix_carry" : "sim.do.fix_put", { to: gamePage(link.state.game).placeWords(fix.target, link) });
 }
+
+const tips = (lines) => lines.length > 0 && el("ul.tips.muted", lines.map((line) => el("li", line)));
 
 const alerts = (lines) => el("div", { role: "alert" }, lines.filter(Boolean).map((text) => el("p.aside", text)));
 
 function refusals(link) {
   const gesture = rig.refusal.value;
   const key = `sim.refused.${gesture?.code}`;
+  const { refusal } = link.prompt;
+  const isOwnPeek = refusal?.code === "refused.cannot_peek" && isOnPhone(link);
   return [
-    link.prompt.refusal && words.refusalSentence(link.prompt.refusal, link, hasPieces()),
+    isOwnPeek ? t("sim.refused.peek") : refusal && words.refusalSentence(refusal, link, hasPieces()),
     isArmed() ? t("sim.faults.aim") : gesture && t(has(key) ? key : "sim.refused.other", gesture),
   ];
 }
@@ -102,7 +119,7 @@ function troubles(link) {
   return [
     prompt.claim && words.claimSentence(prompt.claim),
     status?.buttons?.ok === false && words.healthSentence("buttons", status),
-    prompt.fixes?.length && !["carry", "fix"].includes(prompt.code) && words.fixSentence(prompt.fixes[0], link),
+    prompt.fixes?.length && !["carry", "fix"].includes(prompt.code) && !tappedSquare(prompt) && words.fixSentence(prompt.fixes[0], link),
     ...broken.map((part) => t(`sim.trouble.${part}`, { detail: status[part].detail ?? "" })),
     isSetAside(link.state.game) && t("plain.set_aside"),
   ];

@@ -12,6 +12,13 @@ const glow = byId("glow").getContext("2d");
 glow.filter = "blur(3px)";
 const spill = el("canvas", { width: SIZE, height: SIZE }).getContext("2d");
 
+/** Sorts the LEDs into "off", "dim" and "bright", the last as compared with the frame's brightest. */
+export function levelsOf(frame) {
+  const peaks = SQUARES.map((_, led) => Math.max(...frame.subarray(led * 3, led * 3 + 3)));
+  const bright = Math.max(...peaks) / 2;
+  return peaks.map((peak) => (peak === 0 ? "off" : peak > bright ? "bright" : "dim"));
+}
+
 export function paintLeds(frame, pieces) {
   const [lit, spilt] = [new ImageData(SIZE, SIZE), new ImageData(SIZE, SIZE)];
   for (let led = 0; led < SIZE * SIZE; led++) {

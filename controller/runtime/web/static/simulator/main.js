@@ -49,7 +49,7 @@ function render() {
 
 function renderBoard(game) {
   useStylesOf(game);
-  patch(byId("print"), (hasPieces() && gamePage(game).sheet(link)) || svg("path.baffle", { d: baffle(0.4, 1.3) }));
+  patch(byId("print"), (hasPieces() && gamePage(game).sheet({ ...link, levels: rig.levels })) || svg("path.baffle", { d: baffle(0.4, 1.3) }));
   const light = hasPieces() ? lightPieces(link) : [];
   patch(byId("light"), light.map(lightLabel));
   byId("squares").setAttribute("aria-label", t("sim.board"));

@@ -27,7 +27,8 @@ function invitation(link) {
     button(order || awaited.length ? ".offer" : ".offer.primary", !awaited.length && (() => begin(path)), { key: word, "data-pick": word }, offerWords(picture, title, note));
   const other = (game) =>
     button(".other", () => pick(["game", game]), { key: game, "data-pick": game }, gamePage(game).poster(game), el("span", gameName(game)));
-  const resume = ({ match }) => button(".other", () => pick(["resume", `${match}`]), { key: match }, icon("history"), t("shelf.resume_match", { match }));
+  const resume = ({ match, game }) =>
+    button(".other", () => pick(["resume", `${match}`]), { key: match }, icon("history"), t("sim.resume", { match, game: gameName(game) }));
   const others = [...Object.keys(setup.games).filter((game) => game !== state.game).map(other), ...state.shelved.slice(0, MATCHES_TO_RESUME).map(resume)];
   return [
     el("p.blurb", gameBlurb(state.game)),

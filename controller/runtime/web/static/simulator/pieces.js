@@ -74,7 +74,8 @@ export function lightLabel({ kind, label, spot }) {
 function place({ key, piece: [kind, label], square, level = 0, lifted }, state, isMovable) {
   const { x, y } = positionOf(square);
   // No sensor reads a height, so a block is as high as the players have told the board.
-  const told = kind === "block" && state?.tabletop?.pieces.find((piece) => piece.kind === kind && piece.spot === square);
+  const isHere = (piece) => piece.kind === kind && piece.spot === square;
+  const told = kind === "block" && !state?.tabletop?.light?.some(isHere) && state?.tabletop?.pieces.find(isHere);
   const shown = told ? told.label : label;
   return el(
     "div.piece",

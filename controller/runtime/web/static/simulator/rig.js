@@ -3,7 +3,7 @@
 import { SQUARES } from "../common/grid.js";
 import { Line } from "../common/line.js";
 import { Fleeting, batched, redraw } from "../common/redraw.js";
-import { paintLeds } from "./leds.js";
+import { levelsOf, paintLeds } from "./leds.js";
 
 const REFUSAL_MS = 5000;
 const DARK = new Uint8Array(SQUARES.length * 3);
@@ -15,7 +15,9 @@ export const rig = {
   /** Where the pieces are, as of the number of `gestures` that the simulator has dealt with. */
   table: { pieces: {}, held: [], carried: [], faults: /** @type {string[]} */ ([]), helper: true, gestures: 0 },
   /** What controller/simulator/hints.py describes. */
-  hints: { language: "en", is_asleep: false, is_peek_open: false, looked: [], to_place: [], to_move: [], light_to_move: [] },
+  hints: { language: "en", is_asleep: false, is_peek_open: false, looked: [], turn: null, to_place: [], to_move: [], light_to_move: [], to_tap: /** @type {string[]} */ ([]) },
+  /** For each LED, whether it is "off", "dim" or "bright". */
+  levels: /** @type {string[]} */ ([]),
   /** The `code` and the `square` of a gesture that could not be made. */
   refusal: new Fleeting(REFUSAL_MS),
 };
@@ -25,7 +27,7 @@ export const hasPieces = () => rig.board?.sensors !== "none";
 
 const line = new Line("sim/ws", { onFrame: receive, onClose: goDark });
 let frame = DARK;
-const paintSoon = batched(() => paintLeds(frame, rig.table.pieces), requestAnimationFrame);
+const paintSoon = batched(paint, requestAnimationFrame);
 /** What resolves each gesture that the simulator has yet to deal with, the oldest first. */
 const waiting = [];
 
@@ -46,6 +48,13 @@ export const pick = (path) => send("pick", { path });
 export const isAmong = (piece, pieces) => pieces.some((other) => `${other}` === `${piece}`);
 
 export const connect = () => line.open();
+
+function paint() {
+  paintLeds(frame, rig.table.pieces);
+  const levels = levelsOf(frame);
+  if (`${levels}` !== `${rig.levels}`) redraw();
+  rig.levels = levels;
+}
 
 function goDark() {
   showTable({ ...rig.table, held: [], gestures: 0 }, waiting.length);
