@@ -34,6 +34,8 @@ def test_a_race_from_set_up_to_the_win_by_pieces_and_buttons(tmp_path, open_page
                 expect(hands.page.locator("#prompt")).to_contain_text(re.compile("needs a 6.*OK: Stay put"))
                 expect(hands.page.locator("#prompt")).not_to_contain_text("lit square")
                 look(hands.page, "simulator-door")
+            elif {"H8", "I8", "H9", "I9"} & set(state["moves"]):
+                expect(hands.page.locator("#prompt")).to_contain_text("Drag your pawn into the centre")
             elif state["ladder_moves"]:
                 expect(hands.page.locator("#prompt")).to_contain_text("Orange squares cost a ladder")
             match = stored_match(play.data_dir, state["match"])
@@ -71,7 +73,7 @@ def test_a_wrong_move_is_put_into_words_and_every_fault_is_a_click_away(tmp_path
 
         hands.put("block", "2", "B2")
         expect(page.locator("#prompt")).to_contain_text("How high is the block on B2?")
-        expect(page.locator("#prompt .hint")).to_contain_text(re.compile("OK: (Red|Blue): block 2 on B2"))
+        expect(page.locator("#prompt .hint")).to_contain_text(re.compile("OK: block 2 on B2 for (Red|Blue)"))
         hands.square("B2").drag_to(page.locator("#box"))
         expect(page.locator('#prompt [data-code="decide"]')).to_be_visible()
 

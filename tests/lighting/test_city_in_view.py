@@ -140,3 +140,10 @@ def test_a_failed_roll_shows_the_number_and_that_ok_stays_and_invites_nobody_awa
 def test_someone_who_cannot_leave_the_door_is_told_its_number_too():
     bench = then(race(dice=[2], **AT_THE_DOOR), "ok", 1200)
     assert bench.public.turn == "blue" and Film(bench, 1000).reads("6")
+
+
+def test_an_open_door_outshines_every_other_square():
+    bench = then(race(dice=[6], **AT_THE_DOOR), "ok", 1300)
+    film, others = Film(bench, 1500), set(bench.public.moves) - {"H8"}
+    assert min(red for red, _, _ in film.colours("H8")) > 200
+    assert others and max(red for square in others for red, _, _ in film.colours(square)) < 130

@@ -4,6 +4,7 @@ import pytest
 
 from controller import requests as ops
 from controller.inputs import Button
+from controller.present.lighting.glyphs import lettering
 from controller.present.speech.pace import speaking_ms
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
@@ -159,3 +160,10 @@ def test_a_stuck_button_is_named_and_the_other_two_go_on_working(name):
     before = bench.table.prompt
     bench.post(Button(name, False))
     assert (published(bench, "status")[-1]["buttons"]["ok"], bench.table.prompt) == (True, before)
+
+
+def test_a_peek_after_a_draw_begins_with_the_card():
+    bench = drawn()
+    bench.post(Button("next", True))
+    assert bench.wait(6000, lambda: bench.table.scene().peek is not None)
+    assert Film(bench, 700).shows(lettering("jam"))

@@ -42,8 +42,8 @@ from engine.tabletop import Piece
 _ROLL_MS, _TUMBLE_MS = 1200, 376
 _TUMBLE_FACES = (3, 6, 2, 5)
 _GOAL_MS = 3600
-_PEEK_WARNING_MS = 1500
-"""A peek's time runs from its warning, which lasts at least this long."""
+_PEEK_WARNING_MS = 2700
+"""A peek's time runs from its warning, which takes about this long to say."""
 _CARD_MS = 2000
 _CENTRE = indices(CENTRE_SQUARES)
 _WHITE_BUILDING: Colour = (74, 78, 92)
