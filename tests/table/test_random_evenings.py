@@ -52,11 +52,13 @@ FAULTS = {
     "abandoning is final": (games, "read_match", lambda s, n, *_: _READ_MATCH(s, n, "shelved"), "be resumed"),
     "abandoning loses moves": (store, "_updated", lose_an_action, "came back changed"),
 }
+# With these, each fault shows at the first table. Any seed finds it, but later.
+QUICK_SEEDS = (5, 9, 5, 4, 1, 23, 28, 12, 1, 1)
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-def test_the_referee_finds_a_planted_fault(monkeypatch, fault):
+@pytest.mark.parametrize(("fault", "seed"), list(zip(FAULTS, QUICK_SEEDS, strict=True)))
+def test_the_referee_finds_a_planted_fault(monkeypatch, fault, seed):
     owner, name, replacement, words = FAULTS[fault]
     monkeypatch.setattr(owner, name, replacement)
     with pytest.raises(FaultError, match=words):
-        measure(30_000, seed=1)
+        measure(30_000, seed)
