@@ -101,6 +101,8 @@ class Scene(_Shared):
     countdown_from: int | None
     peek: Any
     """The private view of `prompt.seat`, only while its player holds Next."""
+    peek_at: int
+    """When that peek opened."""
     secret_menu: SecretMenu | None
     """The printed card under the cursor, only while its owner chooses it and the others look away."""
     masked: frozenset[str]

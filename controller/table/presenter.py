@@ -218,6 +218,7 @@ class Presenter:
             refusal=controls.refusal,
             scoreboard=position is not None and controls.shows_scoreboard(situation),
             peek=position.match.state.view(peeks.owner).private if position and peeks.is_open else None,
+            peek_at=peeks.opened_at,
             secret_menu=SecretMenu(secret, controls.touched_at) if secret else None,
             masked=frozenset(situation.record.masked),
             brightness=controls.idle.brightness(situation.now),

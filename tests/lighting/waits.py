@@ -187,7 +187,14 @@ ZIPLINE = {"zipline_held": ["red"]}
 
 WAITS = [
     Wait("lobby", Bench, "lobby", "start", (OK, "start", NEXT, "guide", *digits("2"), "quick")),
-    Wait("who sits where", lambda k: then(Bench(k), 12_000), "lobby", "start", ("person", "bot"), ms=6000),
+    Wait(
+        "who sits where",
+        lambda k: then(Bench(k), choose("seat", "green", "greedy")),
+        "lobby",
+        "start",
+        ("person", "bot"),
+        ms=2000,
+    ),
     Wait("players", lambda k: then(Bench(k), browse("players")), "lobby", "open players", ("players",)),
     Wait("two players", lambda k: then(Bench(k), choose("players")), "lobby", "take 2", digits("2")),
     Wait(

@@ -42,8 +42,6 @@ from engine.tabletop import Piece
 _ROLL_MS, _TUMBLE_MS = 1200, 376
 _TUMBLE_FACES = (3, 6, 2, 5)
 _GOAL_MS = 3600
-_PEEK_WARNING_MS = 2700
-"""A peek's time runs from its warning, which takes about this long to say."""
 _CARD_MS = 2000
 _CENTRE = indices(CENTRE_SQUARES)
 _WHITE_BUILDING: Colour = (74, 78, 92)
@@ -260,7 +258,7 @@ def peek(canvas: Canvas, scene: Scene, elapsed: int) -> None:
     """Shows where to go, and then each card with its name. Just after a draw, the cards come first."""
     secrets: Private = scene.peek
     labels = [canvas.labels["play", card] for card in secrets.cards]
-    skipped = _GOAL_MS - _PEEK_WARNING_MS if scene.waiting == "look" else 0
+    skipped = _GOAL_MS if scene.waiting == "look" else 0
     if show_labels(canvas, labels, scene.language, elapsed + skipped, _GOAL_MS):
         return
     board(canvas, scene, elapsed)

@@ -1,4 +1,4 @@
-"""The lobby: the game's own board, and over it in turn what the buttons offer and who sits where."""
+"""The lobby: the game's own board, what the buttons offer, and for a moment any change of seats."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -48,13 +48,12 @@ def paint(canvas: Canvas, scene: Scene, now: int) -> None:
     offers = _offers(scene, needs_phones=needs_phones)
     pages = [("board", _BOARD_MS), *((word, _OFFER_MS) for word in offers)]
     pages += [("address", screens.address_ms(scene.address))] if scene.address else []
-    pages += [("board", 2 * _BOARD_MS), ("seats", _SEATS_MS)]
-    elapsed = now - scene.prompt_at
+    pages += [("board", 2 * _BOARD_MS)]
+    elapsed, shows_seats = now - scene.prompt_at, False
     if scene.happenings and scene.happenings[-1].at >= scene.prompt_at:
-        # A change of seats is shown at once.
-        is_seat = "seat" in scene.happenings[-1].event.args
-        elapsed = now - scene.happenings[-1].at - _SEATS_MS * is_seat
-    page, into = page_at(pages, elapsed)
+        elapsed = now - scene.happenings[-1].at
+        shows_seats = elapsed < _SEATS_MS and "seat" in scene.happenings[-1].event.args
+    page, into = ("seats", elapsed) if shows_seats else page_at(pages, elapsed)
 
     board = canvas.frame()
     if page == "seats":

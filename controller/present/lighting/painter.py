@@ -165,7 +165,7 @@ def _paint_prompt(canvas: Canvas, scene: Scene, lights: GameLights, now: int) ->
         signs.show_word(canvas, "no" if is_crossed_out else "power", WHITE)
     elif scene.peek is not None:
         canvas.shining.update(dot.square for _, dot in pieces.dots(scene, lights.dot))
-        lights.peek(canvas, scene, elapsed)
+        lights.peek(canvas, scene, max(0, now - scene.peek_at))
     elif scene.peeker:
         screens.peek_warning(canvas, scene, scene.peeker, elapsed if prompt.code == "peek" else 0)
     elif scene.scoreboard and scene.public is not None:

@@ -21,6 +21,7 @@ class Peeks:
         """The seat for which Next is being held."""
         self.is_open = False
         """Its secrets are on show."""
+        self.opened_at = LONG_AGO
         self.drawer: str | None = None
         """The seat that ended its turn by drawing a secret. The board addresses it until OK hands over."""
         self.unseen: set[str] = set()
@@ -57,7 +58,7 @@ class Peeks:
         opens_at = max(self._warned_at, situation.answered_at or LONG_AGO)
         if self.owner is None or self.is_open or situation.now < opens_at:
             return []
-        self.is_open = True
+        self.is_open, self.opened_at = True, situation.now
         self.unseen.discard(self.owner)
         return changes.close_seat(situation, self.owner)
 
