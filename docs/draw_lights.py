@@ -40,20 +40,21 @@ def _picture(bench: Bench, size: int, caption: str) -> Image.Image:
 
 
 def turn() -> Iterator[Image.Image]:
-    bench = _race()
+    game = game_from_position(_POSITION)
+    bench = Bench("hall", game, dice=[4, 5], bots={"blue": "greedy"}, bot_pieces="light")
     steps: list[tuple[str, Callable[[], object], int]] = [
         ("Red is to play, and presses OK", lambda: None, 1500),
         ("A 4: the squares in reach light up", lambda: bench.press("ok"), 3000),
         ("Red moves the pawn", lambda: bench.world.lift("D5"), 900),
         ("The ring drains, and the move counts", lambda: bench.world.drop("D6"), 2100),
-        ("Blue is next", lambda: None, 1500),
+        ("The blue bot rolls, and its pawn of light glides", lambda: None, 5300),
     ]
     for caption, step, ms in steps:
         step()
         for _ in range(ms // _FRAME_MS):
             bench.wait(_FRAME_MS)
             yield _picture(bench, _TURN_SIZE, caption)
-    if [timed.action for timed in bench.actions] != ["roll", "move D6"]:
+    if [timed.action for timed in bench.actions][:3] != ["roll", "move D6", "roll"]:
         raise SystemExit("The turn was not played as its captions say.")
 
 

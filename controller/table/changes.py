@@ -104,10 +104,8 @@ def close_seat(situation: Situation, seat: str) -> list[Command]:
 def start(
     situation: Situation, *, guided: bool = False, quick: bool = False, keep_board: bool = False
 ) -> Start:
-    record, kind = (
-        replace(seating.refreshed(situation.record), guided=guided),
-        game_type(situation.record.game),
-    )
+    record = replace(seating.refreshed(situation.record), guided=guided)
+    kind = game_type(record.game)
     if guided and not has_guide(record.game):
         raise RefusalError("bad_setting", "This game has no guided match.")
     if quick and not kind.quick_options:
@@ -115,9 +113,8 @@ def start(
     if keep_board and not kind.keep_board:
         raise RefusalError("bad_setting", "This game cannot keep its board for a rematch.")
     if quick:
-        record = replace(
-            record, options={**record.options, **kind.quick_options}, lobby_options=record.options
-        )
+        options = {**record.options, **kind.quick_options}
+        record = replace(record, options=options, lobby_options=record.options)
     needs_phones = kind.needs_phones or not situation.has_buttons
     if needs_phones and any(held.holder == "buttons" for held in record.seats.values()):
         raise RefusalError(

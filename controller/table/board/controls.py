@@ -90,10 +90,9 @@ class Controls:
         self.menus.close()
         self.menus.advance(situation)
         self.menus.cursor.go_to(pick.path)
-        entry = self.menus.cursor.lit or next(
-            (e for e in table_entries(situation) if e.path == pick.path), None
-        )
-        entry = None if situation.is_loading or pick.only_points else entry
+        in_table_menu = (entry for entry in table_entries(situation) if entry.path == pick.path)
+        may_choose = not (situation.is_loading or pick.only_points)
+        entry = (self.menus.cursor.lit or next(in_table_menu, None)) if may_choose else None
         if entry:
             self.menus.close()
         return self._light_up(situation) + (_by_buttons(partial(self._choose, entry)) if entry else [])

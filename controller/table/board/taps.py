@@ -60,15 +60,12 @@ class Taps:
 
     def is_under_way(self, situation: Situation) -> bool:
         """Returns whether a piece still stands where its tap would point at a choice."""
-        position, own = situation.playing, {piece.spot for piece in situation.real_pieces}
-        standing = {
-            square for square, at in self._down.items() if situation.now - at <= _LONGEST_TAP_MS
-        } - own
+        position = situation.playing
         if position is None or position is not self._position or not may_tap(situation):
             return False
-        return any(
-            standing.intersection(offer.spots) for offer in filter(_is_picked_by_taps, position.offers)
-        )
+        fresh = {square for square, at in self._down.items() if situation.now - at <= _LONGEST_TAP_MS}
+        spare = fresh - {piece.spot for piece in situation.real_pieces}
+        return any(spare.intersection(offer.spots) for offer in position.offers if _is_picked_by_taps(offer))
 
     def point(self, cursor: Cursor, situation: Situation) -> None:
         """Moves the cursor to what was tapped, once the tapping piece is back in its place."""
