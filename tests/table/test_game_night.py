@@ -112,3 +112,14 @@ def test_a_choice_that_takes_a_while_to_load_is_not_called_a_closed_menu():
     bench = Bench("hall")
     Player(bench).choose("quick")
     assert "Menu closed." not in [each["text"] for each in published(bench, "speech")]
+
+
+@pytest.mark.parametrize("blocks", [{}, {"G7": 2, "D8": 2, "F6": 2}])
+@pytest.mark.parametrize("in_the_air", [500, 8000])
+def test_ok_does_not_stay_at_the_door_while_the_pawn_is_being_moved(kind, blocks, in_the_air):
+    pawns, ladders = {"red": "G8", "blue": "P16"}, {"red": 1, "blue": 0}
+    bench = rolled(kind, 5, pawns=pawns, found=["red"], blocks=blocks, ladders=ladders)
+    bench.world.lift("G8")
+    bench.wait(in_the_air)
+    bench.press("ok")
+    assert record(bench) == ["roll"]

@@ -255,6 +255,10 @@ class Controls:
             is_asked = verdict.state is HandState.ASKING and pressed_at >= verdict.answerable_from
             if verdict.likely and not is_asked:
                 return []
+            # Whoever has their piece in the air does not mean the default, such as staying put.
+            is_moving = verdict.state is HandState.HOLDING or situation.is_move_under_way
+            if is_moving and situation.hand_offers and not verdict.likely:
+                raise _nothing_to_choose(_instead_of_ok(situation, cursor))
             if self._taps.is_under_way(situation):
                 raise _nothing_to_choose("lift_first")
         chosen = cursor.enter()
