@@ -9,7 +9,7 @@ from tests.browser.hands import Hands, awaited
 LAPTOP = {"width": 1280, "height": 720}
 _FITS = """() => document.documentElement.scrollHeight <= innerHeight
   && drawers.getBoundingClientRect().bottom <= innerHeight"""
-_LESSON_ONCE_SAID = """(words) => document.querySelector(".drawer").textContent.includes(words)
+_LESSON_ONCE_SAID = """(words) => document.querySelector(".drawer")?.textContent.includes(words)
   && document.querySelector(".lesson").textContent"""
 
 
