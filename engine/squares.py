@@ -10,6 +10,8 @@ SIZE = 16
 COLUMNS = "ABCDEFGHIJKLMNOP"
 NAMES: tuple[Square, ...] = tuple(f"{column}{row}" for row in range(1, SIZE + 1) for column in COLUMNS)
 INDEX: dict[Square, int] = {name: index for index, name in enumerate(NAMES)}
+CORNERS: dict[str, Square] = {"red": "A1", "green": "P1", "blue": "P16", "yellow": "A16"}
+"""The square in each seat's corner."""
 
 
 def parse_square(text: object) -> Square:
@@ -23,6 +25,19 @@ def parse_square(text: object) -> Square:
 def by_column(squares: Iterable[Square]) -> list[Square]:
     """Sorts squares by column, then row."""
     return sorted(squares, key=lambda name: (name[0], INDEX[name]))
+
+
+def turned(index: int, quarters: int) -> int:
+    """Turns a square clockwise about the centre. A quarter leads from one seat's corner to the next."""
+    row, column = divmod(index, SIZE)
+    for _ in range(quarters % 4):
+        row, column = column, SIZE - 1 - row
+    return row * SIZE + column
+
+
+def steps_between(index: int, other: int) -> int:
+    """Counts the steps across and down from one square to another."""
+    return abs(index // SIZE - other // SIZE) + abs(index % SIZE - other % SIZE)
 
 
 def mask_of(squares: Iterable[Square]) -> int:

@@ -10,7 +10,7 @@ from engine.quartier.rules.city import CENTRE, DOORS, DOORSTEPS, Zipline
 from engine.quartier.rules.components import Card, Components
 from engine.quartier.rules.paths import POINTS, distance, distances
 from engine.quartier.rules.terrain import FACES, Terrain, terrain_of
-from engine.quartier.views import Public, next_door
+from engine.quartier.views import Public
 from engine.squares import INDEX, NAMES, Square, by_column, mask_of
 from engine.tabletop import Offer, Piece, Price, Reason
 
@@ -192,8 +192,9 @@ def _for_pawn(terrain: Terrain, public: Public, seat: Seat, square: Square) -> _
         if public.tailwind and DOORS.get(start) == INDEX[square]:
             return "needs_die", {}
         if DOORS.get(start) == INDEX[square]:
-            return "needs_six", {"die": die, "needs": public.players[seat].door}
-        return "needs_door", {"needs": next_door(public, seat)}
+            has_just_eased = public.door_eases and public.door_shut
+            return "needs_six", {"die": die, "needs": public.players[seat].door + has_just_eased}
+        return "needs_door", {"needs": public.players[seat].door}
     if rival := public.seat_on(square):
         return "occupied", {"seat": rival}
 

@@ -94,7 +94,7 @@ class PlayerView(Struct, frozen=True):
     """The points that its next roll loses."""
     turns_to_miss: int = 0
     door: int = 6
-    """The least die that lets it into the centre: on the roll being played, or else on its next."""
+    """The least die that lets it into the centre. An easing door lowers it as soon as a roll has failed."""
 
 
 class Public(protocol.Public, frozen=True, kw_only=True):
@@ -138,11 +138,6 @@ class Public(protocol.Public, frozen=True, kw_only=True):
 
     def seat_on(self, square: Square) -> Seat | None:
         return next((seat for seat, pawn in self.pawns.items() if pawn == square), None)
-
-
-def next_door(public: Public, seat: Seat) -> int:
-    """Returns the least die that will let a seat in on its next roll."""
-    return public.players[seat].door - (public.door_eases and public.door_shut and seat == public.turn)
 
 
 class Private(Struct, frozen=True):

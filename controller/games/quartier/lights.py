@@ -35,7 +35,7 @@ from controller.api.lights import (
 from controller.games.quartier.cards import card_label
 from engine.quartier.game import Race
 from engine.quartier.rules.city import CENTRE_SQUARES, DOORS, City
-from engine.quartier.views import Private, Public, next_door
+from engine.quartier.views import Private, Public
 from engine.squares import INDEX, SIZE
 from engine.tabletop import Piece
 
@@ -91,7 +91,7 @@ def labels(scene: Scene) -> Mapping[tuple[str, ...], Label]:
     public: Public | None = scene.public
     seat = public and public.turn
     if public and seat and public.players[seat].found and INDEX[public.pawns[seat]] in _NEAR_CENTRE:
-        door = Label((_door_sign(next_door(public, seat)),), {})
+        door = Label((_door_sign(public.players[seat].door),), {})
         own["default", "stay" if public.door_shut else "roll"] = door
     return {**_card_labels(cast(Race, scene.game)), **own}
 

@@ -12,7 +12,7 @@ from engine.quartier import Race
 from engine.quartier.rules.city import CENTRE, DOORSTEPS
 from engine.quartier.rules.position import FIRST_BATCH
 from engine.quartier.rules.terrain import DOOR_FACE
-from engine.quartier.views import Public, next_door
+from engine.quartier.views import Public
 from engine.squares import Square, mask_of
 
 _AFTER_A_WORD_MS = 600
@@ -52,7 +52,7 @@ class RacePhrasing(Phrasing):
             case "moved":
                 text = self.say(f"event.{'climbed' if args['ladder'] else 'moved'}", **values)
                 if self._is_at_door(seat, args["to"]) and not self._is_at_door(seat, args["from"]):
-                    number = self._door_number(next_door(self.public, seat))
+                    number = self._door_number(self.public.players[seat].door)
                     door = self.say(f"door.{'reached' if is_person else 'near'}", **values, number=number)
                     return [Line(text, talk, "done"), headline(door)]
                 return [Line(text, talk, "done")]
@@ -65,7 +65,7 @@ class RacePhrasing(Phrasing):
             case "block_placed":
                 return [Line(self.say("event.block_placed", **values), talk, "done")]
             case "key_found":
-                door = self.say("door.ahead", number=self._door_number(next_door(self.public, seat)))
+                door = self.say("door.ahead", number=self._door_number(self.public.players[seat].door))
                 return [
                     headline(self.say("event.key_found", **values), "prize"),
                     *[headline(door)] * is_person,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from controller.present.lighting.glyphs import INKS, Glyph, Label
 from controller.present.lighting.palette import Colour, dim
-from engine.squares import INDEX, SIZE
+from engine.squares import INDEX, SIZE, turned
 from engine.tabletop import Piece
 
 Squares = tuple[int, ...]
@@ -86,12 +86,16 @@ class Canvas:
     def write(self, glyph: Glyph, left: int, top: int, colour: Colour) -> None:
         """Stamps a picture upright for its reader, who counts `left` and `top` from where they sit."""
         for ink, squares in squares_by_ink(glyph, left, top).items():
-            self.fill(turned(squares, self.facing), INKS.get(ink, colour))
+            self.fill_as_read(squares, INKS.get(ink, colour))
+
+    def fill_as_read(self, squares: Iterable[int], colour: Colour) -> None:
+        """Fills squares that are counted from where the reader sits."""
+        self.fill([turned(square, self.facing) for square in squares], colour)
 
     @property
     def covered_as_read(self) -> frozenset[int]:
         """`covered`, as the reader counts squares."""
-        return frozenset(turned(self.covered, -self.facing))
+        return frozenset(turned(square, -self.facing) for square in self.covered)
 
     def fade(self, level: float) -> None:
         """Dims all that has been painted so far."""
@@ -122,13 +126,6 @@ def indices(names: Iterable[str]) -> Squares:
 def position(square: int) -> tuple[int, int]:
     """Returns a square's column and row, counted from 0."""
     return square % SIZE, square // SIZE
-
-
-def turned(squares: Iterable[int], quarters: int) -> Iterable[int]:
-    """Returns where the squares go when the board turns clockwise about its centre."""
-    for _ in range(quarters % 4):
-        squares = [square % SIZE * SIZE + SIZE - 1 - square // SIZE for square in squares]
-    return squares
 
 
 def _on_board(points: Iterable[tuple[int, int]]) -> Squares:

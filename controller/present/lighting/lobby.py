@@ -6,7 +6,7 @@ from random import Random
 
 from controller.model.position import Position
 from controller.present.lighting import screens
-from controller.present.lighting.canvas import CIRCLES, Canvas, rectangle, sides, turned
+from controller.present.lighting.canvas import CIRCLES, Canvas, rectangle, sides
 from controller.present.lighting.glyphs import Glyph, beside, lettering, picture, small
 from controller.present.lighting.palette import BLACK, CYAN, WHITE, breathe, colour_of, dim, page_at
 from controller.present.lighting.pieces import HOME_SQUARES
@@ -95,7 +95,7 @@ def _offers(scene: Scene, *, needs_phones: bool) -> dict[str, tuple[Glyph, Glyph
 
 
 def _clear_from(canvas: Canvas, top: int) -> None:
-    canvas.fill(turned(rectangle(0, top, SIZE, SIZE - top), canvas.facing), BLACK)
+    canvas.fill_as_read(rectangle(0, top, SIZE, SIZE - top), BLACK)
 
 
 def _corners(canvas: Canvas, scene: Scene, now: int, *, invites: bool) -> None:

@@ -7,15 +7,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 from controller.present.lighting.canvas import Canvas, Dot, between, corners, indices, position, sides
-from controller.present.lighting.palette import SEAT_COLOURS, WHITE, Colour, blink, breathe, mixed
+from controller.present.lighting.palette import WHITE, Colour, blink, breathe, mixed
 from controller.present.scene import Glide, Scene
-from engine.squares import INDEX
+from engine.squares import CORNERS, INDEX
 from engine.tabletop import Piece
 
 DotOf = Callable[[Scene, Piece], Dot]
 
-HOME_SQUARES = dict(zip(SEAT_COLOURS, indices(("A1", "P1", "P16", "A16")), strict=True))
-"""The square in each seat's corner."""
+HOME_SQUARES = {seat: INDEX[square] for seat, square in CORNERS.items()}
 GLIDE_MS = 600
 _DEAL_MS, _LONGEST_DEAL_MS = 80, 1600
 """Pieces that come from the box together set out one after another."""

@@ -14,7 +14,6 @@ from controller.present.lighting.canvas import (
     indices,
     position,
     rectangle,
-    turned,
 )
 from controller.present.lighting.glyphs import Glyph, Label, beside, icon, lettering, picture, small, stacked
 from controller.present.lighting.palette import (
@@ -80,7 +79,7 @@ def peek_warning(canvas: Canvas, scene: Scene, seat: str, now: int) -> None:
     canvas.fill(EDGE, dim(colour, 0.6))
     canvas.write(beside(picture(seat).padded(7, 7), picture("eye"), gap=0), 1, 1, colour)
     name = extras.words(canvas.game, scene.language).say(f"seat.{seat}")
-    canvas.fill(turned(rectangle(0, 9, SIZE, 5), canvas.facing), BLACK)
+    canvas.fill_as_read(rectangle(0, 9, SIZE, 5), BLACK)
     _caption(canvas, lettering(name), 9, WHITE, now)
 
 
@@ -161,7 +160,7 @@ def menu_word(canvas: Canvas, scene: Scene, menu: Menu, cursor: int, elapsed: in
         centred(canvas, heading, picture_top + (7 - heading.height) // 2, colour, elapsed)
     _caption(canvas, letters, name_top, GO if is_present else WHITE, elapsed)
     if is_present:
-        canvas.fill(turned(rectangle(0, name_top + 5, SIZE, 1), canvas.facing), dim(GO, 0.55))
+        canvas.fill_as_read(rectangle(0, name_top + 5, SIZE, 1), dim(GO, 0.55))
     present = menu.options.index(scene.present) if scene.present in menu.options else None
     _dots(canvas, len(menu.options), cursor, present)
 
@@ -244,8 +243,8 @@ def _dots(canvas: Canvas, count: int, cursor: int, present: int | None) -> None:
     shown = min(count, SIZE - 2)
     pitch = 2 if shown < SIZE // 2 else 1
     width = (shown - 1) * pitch + 1
-    dots = tuple(turned(rectangle((SIZE - width) // 2, SIZE - 1, width, 1)[::pitch], canvas.facing))
-    canvas.fill(dots, dim(GREY, 0.8))
+    dots = rectangle((SIZE - width) // 2, SIZE - 1, width, 1)[::pitch]
+    canvas.fill_as_read(dots, dim(GREY, 0.8))
     if present is not None:
-        canvas.fill((dots[present * shown // count],), dim(GO, 0.7))
-    canvas.fill((dots[cursor * shown // count],), WHITE)
+        canvas.fill_as_read((dots[present * shown // count],), dim(GO, 0.7))
+    canvas.fill_as_read((dots[cursor * shown // count],), WHITE)

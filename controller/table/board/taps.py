@@ -16,14 +16,13 @@ from controller.table.situation import Situation
 from engine import game_type
 from engine.catalogue import player_counts
 from engine.protocol import SEATING
-from engine.squares import INDEX, NAMES, Square, indices_in
+from engine.squares import CORNERS, INDEX, NAMES, Square, indices_in
 from engine.tabletop import Offer
 
 _LONGEST_TAP_MS = 60_000
 """A newcomer leaves the piece standing until the board asks for it back. Two taps may be this far apart."""
 _REMEMBERED_MS = 6000
 _NO_MOVE = (HandState.RESTING, HandState.DISTURBED, HandState.REPAIRING)
-_CORNERS = {"red": "A1", "green": "P1", "blue": "P16", "yellow": "A16"}
 
 
 class Taps:
@@ -95,7 +94,7 @@ class Corners:
             return []
         return [
             Attempt(partial(self._sit if after.pawns >> INDEX[square] & 1 else self._leave, seat))
-            for seat, square in _CORNERS.items()
+            for seat, square in CORNERS.items()
             if (before.pawns ^ after.pawns) >> INDEX[square] & 1
         ]
 

@@ -25,7 +25,7 @@ from engine.quartier.rules.components import Components, Missions
 from engine.quartier.rules.position import Rules, opening
 from engine.quartier.rules.state import State
 from engine.quartier.rules.terrain import FACES, Terrain
-from engine.squares import INDEX, NAMES, SIZE, Square, indices_in, mask_of
+from engine.squares import INDEX, NAMES, Square, indices_in, mask_of, steps_between, turned
 
 QUICK_TRIALS: Final = 192
 """For a city that comes with no missions, since people are waiting to play."""
@@ -107,7 +107,7 @@ class _MissionChooser:
 
     def __init__(self, components: Components) -> None:
         self._city = city = components.city
-        self._is_symmetric = all(cell == city.cells[_turned(at, 1)] for at, cell in enumerate(city.cells))
+        self._is_symmetric = all(cell == city.cells[turned(at, 1)] for at, cell in enumerate(city.cells))
         # In a city that is the same from every corner, red stands for all and learns from all.
         self._seats = SEATS[:1] if self._is_symmetric else SEATS
         solver = Solver(Terrain(city))
@@ -118,14 +118,14 @@ class _MissionChooser:
 
     def note(self, seat: Seat, key: int, arrival: int) -> None:
         if self._is_symmetric:
-            seat, key = SEATS[0], _turned(key, -SEATS.index(seat))
+            seat, key = SEATS[0], turned(key, -SEATS.index(seat))
         self._arrivals[seat, key].append(arrival)
 
     def missions(self, *, exploring: bool) -> Missions:
         """Returns the best decks so far. While exploring, it favours squares that were hardly tried."""
         decks = self._decks(exploring)
         if self._is_symmetric:
-            decks = {seat: [_turned(key, n) for key in decks[SEATS[0]]] for n, seat in enumerate(SEATS)}
+            decks = {seat: [turned(key, n) for key in decks[SEATS[0]]] for n, seat in enumerate(SEATS)}
         return {seat: tuple(NAMES[key] for key in deck) for seat, deck in decks.items()}
 
     def _decks(self, exploring: bool) -> _Decks:
@@ -136,7 +136,7 @@ class _MissionChooser:
         def cost(seat: Seat, key: int) -> float:
             excess, doubt = estimates[seat, key]
             deck_excess = excess + sum(estimates[seat, other][0] for other in decks[seat])
-            crowding = sum(max(0, _APART - _steps(key, other)) for other in decks[seat])
+            crowding = sum(max(0, _APART - steps_between(key, other)) for other in decks[seat])
             squared = max(0, abs(excess) - doubt / 2) ** 2 if exploring else excess**2 + doubt**2
             imbalance = _IMBALANCE * squared + abs(deck_excess) / 4
             return imbalance + _flaw(self._city, key) + _CROWDING_FLAW * crowding
@@ -147,7 +147,7 @@ class _MissionChooser:
                     (key for key in self._lengths[seat] if key not in taken), key=lambda key: cost(seat, key)
                 )
                 decks[seat].append(key)
-                taken.update(_turned(key, n) for n in range(len(SEATS) if self._is_symmetric else 1))
+                taken.update(turned(key, n) for n in range(len(SEATS) if self._is_symmetric else 1))
         return decks
 
     def _estimates(self) -> dict[tuple[Seat, int], tuple[float, float]]:
@@ -190,18 +190,6 @@ def _common_length(city: City, by_seat: Sequence[_Lengths]) -> float:
 
 def _flaw(city: City, key: int) -> float:
     return _MYSTERY_FLAW if city.cells[key].endswith("?") else _FLAWS.get(city.cells[key], _PRINTED_FLAW)
-
-
-def _turned(square: int, quarters: int) -> int:
-    """Turns a square clockwise about the centre. A quarter leads from one seat's corner to the next."""
-    row, column = divmod(square, SIZE)
-    for _ in range(quarters % len(SEATS)):
-        row, column = column, SIZE - 1 - row
-    return row * SIZE + column
-
-
-def _steps(square: int, other: int) -> int:
-    return abs(square // SIZE - other // SIZE) + abs(square % SIZE - other % SIZE)
 
 
 def arrivals(components: Components, number: int, seed: str) -> dict[Mission, int]:

@@ -15,7 +15,7 @@ from engine.quartier.rules.components import Components
 from engine.quartier.rules.paths import UNREACHABLE, cheapest_ways, distance, distances
 from engine.quartier.rules.position import points_for
 from engine.quartier.rules.terrain import FACES, Terrain
-from engine.quartier.views import View, next_door
+from engine.quartier.views import View
 from engine.squares import INDEX, indices_in
 
 _ZIPLINES_SOLVED = 3
@@ -50,7 +50,7 @@ class Forecast(Knowledge):
 
     @cached_property
     def _at_door(self) -> float:
-        return turns_at_door(next_door(self.public, self.seat), self.public.door_eases)
+        return turns_at_door(self.me.door, self.public.door_eases)
 
     def turns_from(self, square: int, ladders: int) -> float:
         """Returns the expected turns from a square before a roll, with the best use of a held zipline."""

@@ -109,7 +109,9 @@ class Knowledge(ABC):
         return self.me.blocks if self.public.phase == "setup" else self.public.box
 
     def destinations(self, die: int, points: int, terrain: Terrain | None = None) -> tuple[int, int]:
-        enters = self.key is None and die >= self.me.door and not self.public.tailwind
+        enters = (
+            self.key is None and die >= self.me.door and not (self.public.door_shut or self.public.tailwind)
+        )
         return (terrain or self.terrain).destinations(
             self.square, die, points, pawns=self.pawns, ladder=self.me.ladders > 0, enters=enters
         )

@@ -100,10 +100,8 @@ class Position(Struct, frozen=True):
     """Where the turn goes on, with its phase and its roll, once the move of a kept card has been made."""
     spread: int = 0
     """The mask of the blocks that chance placed."""
-    door: int = DOOR_FACE
-    """The least die that lets the mover in on the roll being played."""
     door_shut: bool = False
-    """That roll failed at the door."""
+    """The roll being played has failed at the door."""
 
 
 def legal_actions(position: Position) -> tuple[Action, ...]:
@@ -152,7 +150,6 @@ def with_roll(position: Position, die: int) -> Position:
         die=die,
         points=points_for(die, player.slowing, position.bonus),
         bonus=0,
-        door=player.door,
         door_shut=is_shut,
     )
 
@@ -195,7 +192,9 @@ def destinations(position: Position) -> tuple[int, int]:
         position.points,
         pawns=pawn_mask(position),
         ladder=player.ladders > 0,
-        enters=player.has_key and position.die >= position.door and not position.card_move,
+        enters=player.has_key
+        and position.die >= player.door
+        and not (position.door_shut or position.card_move),
     )
 
 

@@ -12,7 +12,7 @@ from itertools import combinations
 from engine.protocol import SEATS, Action
 from engine.quartier.rules.actions import in_column_order, spread_action
 from engine.quartier.rules.position import Position, block_sites
-from engine.squares import INDEX, SIZE, mask_of
+from engine.squares import INDEX, SIZE, mask_of, steps_between, turned
 
 _ENOUGH_STEPS = 3
 """Blocks this far apart count as well spread. Asking for more would leave chance little to choose from."""
@@ -45,25 +45,18 @@ def even_spreads(position: Position) -> tuple[Action, ...]:
     keyless = free & ~mask_of(key for deck in missions.values() for key in deck)
     sites = in_column_order(keyless if keyless.bit_count() >= len(seats) else free)
     turns = [SEATS.index(seat) - SEATS.index(seats[0]) for seat in seats]
-    groups = {_nearest_sites([_turned(site, count) for count in turns], sites) for site in sites}
+    groups = {_nearest_sites([turned(site, count) for count in turns], sites) for site in sites}
     standing = [square for square, _ in position.terrain.blocks]
     crowding = {group: _crowding(group, standing) for group in groups}
     least, height = min(crowding.values()), max(position.players[0].blocks)
     return tuple(sorted(spread_action(height, group) for group in groups if crowding[group] == least))
 
 
-def _turned(square: int, quarter_turns: int) -> int:
-    row, column = divmod(square, SIZE)
-    for _ in range(quarter_turns):
-        row, column = column, SIZE - 1 - row
-    return row * SIZE + column
-
-
 def _nearest_sites(targets: Iterable[int], sites: list[int]) -> frozenset[int]:
     """Returns a different site for each target. In a symmetric city each target is a site itself."""
     left = sites.copy()
     for target in targets:
-        left.remove(target if target in left else min(left, key=lambda site: _steps(site, target)))
+        left.remove(target if target in left else min(left, key=lambda site: steps_between(site, target)))
     return frozenset(sites).difference(left)
 
 
@@ -72,9 +65,5 @@ def _crowding(group: frozenset[int], standing: list[int]) -> tuple[int, int]:
     half = SIZE // 2
     quarters = Counter((square // SIZE // half, square % SIZE // half) for square in (*group, *standing))
     pairs = [*combinations(group, 2), *((new, old) for new in group for old in standing)]
-    gap = min(_ENOUGH_STEPS, *(_steps(*pair) for pair in pairs))
+    gap = min(_ENOUGH_STEPS, *(steps_between(*pair) for pair in pairs))
     return sum(count * count for count in quarters.values()), -gap
-
-
-def _steps(square: int, other: int) -> int:
-    return abs(square // SIZE - other // SIZE) + abs(square % SIZE - other % SIZE)

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from msgspec.structs import replace
-
 from engine.basics import BasicState
 from engine.protocol import CHANCE, Action, Event, Seat
 from engine.quartier.rules.actions import names_in
@@ -69,10 +67,7 @@ class State(BasicState):
         seats, terrain = position.rules.seats, position.terrain
         moving = position.phase == "move"
         walks, climbs = destinations(position) if moving else (0, 0)
-        players = dict(zip(seats, map(_player_view, position.players), strict=True))
         on_die = moving and not position.card_move
-        if on_die and position.rules.door_eases:
-            players[seats[position.mover]] = replace(players[seats[position.mover]], door=position.door)
         return Public(
             turn=self.turn,
             round=position.round,
@@ -82,7 +77,7 @@ class State(BasicState):
             pawns={seat: NAMES[player.square] for seat, player in zip(seats, position.players, strict=True)},
             blocks={NAMES[square]: height for square, height in terrain.blocks},
             ziplines=tuple([(NAMES[end], NAMES[other]) for end, other in terrain.ziplines]),
-            players=players,
+            players=dict(zip(seats, map(_player_view, position.players), strict=True)),
             roll=position.die if moving else None,
             points=position.points if moving else None,
             tailwind=moving and position.card_move,

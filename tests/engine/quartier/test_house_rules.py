@@ -154,10 +154,11 @@ def test_only_an_easing_door_asks_one_less_after_each_failure(options, numbers):
         for die in range(1, 7):
             match = ready.play(f"die {die}")
             view, is_shut = public(match), die < number
-            assert (view.door_shut, view.players["red"].door) == (is_shut, number)
+            needs = number - (is_shut and bool(options))
+            assert (view.door_shut, view.players["red"].door) == (is_shut, needs)
             assert ("move H8" in match.state.actions()) != is_shut
             assert defaults(match) == ["stay"] * is_shut
-            shut = [("door_shut", {"seat": "red", "die": die, "needs": number - bool(options)})] * is_shut
+            shut = [("door_shut", {"seat": "red", "die": die, "needs": needs})] * is_shut
             assert [(event.code, event.args) for event in match.events[1:]] == shut
 
 

@@ -25,8 +25,8 @@ export function taskOf({ phase, moves, ladder_moves: ladderMoves, tailwind, door
 }
 
 /** What a seat's next roll must be to open the door, such as "a 5 or more". */
-export function doorWords({ players, turn, door_eases: eases, door_shut: isShut }, seat) {
-  const n = players[seat].door - Number(eases && isShut && seat === turn);
+export function doorWords({ players }, seat) {
+  const n = players[seat].door;
   return t(n === 6 ? "door_needs.six" : "door_needs.less", { n });
 }
 
