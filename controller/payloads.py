@@ -91,8 +91,8 @@ class TabletopInfo(Struct, frozen=True):
 
     pieces: list[PieceInfo]
     scores: dict[str, int] | None
-    order: tuple[str, ...] = ()
-    """Once the match is over, the seats in the order of finishing, if the game has one."""
+    places: dict[str, int] = {}
+    """Once the match is over, each seat's place, from 1. Seats that did equally well share one."""
     light: list[PieceInfo] = []
     """Those of `pieces` that are only drawn in light. It is empty in a replay."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from math import inf
 from typing import Any, NamedTuple
 
 from controller.model import extras
@@ -47,13 +48,16 @@ class Position:
         return self._hooks.light_pieces(self.public)
 
     @cached_property
-    def order(self) -> tuple[str, ...]:
-        """The seats of a finished match, the best first. It is empty if the game only names its winners."""
+    def places(self) -> dict[str, int]:
+        """Each seat's place in a finished match, the best first. Seats that did equally well share one."""
         if not self.is_over:
-            return ()
-        scores, winners = self.scores or {}, self.public.winners or ()
-        by_score = sorted(scores, key=lambda seat: (seat not in winners, -scores[seat]))
-        return tuple(self._hooks.finishing_order(self.public) or by_score)
+            return {}
+        order = self._hooks.finishing_order(self.public)
+        merits = {seat: -number for number, seat in enumerate(order)} or self.scores or {}
+        winners = self.public.winners or ()
+        marks = {seat: inf if seat in winners else merits.get(seat, -inf) for seat in self.match.game.seats}
+        best_first = sorted(marks, key=marks.__getitem__, reverse=True)
+        return {seat: 1 + sum(mark > marks[seat] for mark in marks.values()) for seat in best_first}
 
     @property
     def scores(self) -> dict[str, int] | None:

@@ -38,7 +38,7 @@ def tiles_of(game: Game) -> dict[str, tuple[str, ...]]:
 def tabletop_of(position: Position, light: Collection[Piece] = ()) -> TabletopInfo:
     pieces = [PieceInfo(*piece) for piece in position.pieces]
     of_light = [PieceInfo(*piece) for piece in position.pieces if piece in light]
-    return TabletopInfo(pieces, position.scores, position.order, of_light)
+    return TabletopInfo(pieces, position.scores, position.places, of_light)
 
 
 def offers_of(position: Position, legal: Collection[str]) -> list[OfferInfo]:

@@ -62,7 +62,7 @@ class Publisher:
     def __init__(self, wall_clock: WallClock, has_buttons: bool, has_sensors: bool) -> None:
         self.log = Log()
         self.happenings: deque[Happening] = deque(maxlen=_HAPPENINGS)
-        self._wall_clock, self._parts = wall_clock, {"has_buttons": has_buttons, "has_sensors": has_sensors}
+        self._wall_clock, self._has_buttons, self._has_sensors = wall_clock, has_buttons, has_sensors
         self._retained: dict[str, bytes] = {}
         self._game: Game | None = None
         self._failures = plugins.failures()
@@ -141,7 +141,8 @@ class Publisher:
     def _setup(self, game: Game) -> Iterator[Message]:
         if game is not self._game or plugins.failures() != self._failures:
             self._game, self._failures = game, plugins.failures()
-            yield from self._retain("setup", replace(setup_of(game), **self._parts))
+            setup = replace(setup_of(game), has_buttons=self._has_buttons, has_sensors=self._has_sensors)
+            yield from self._retain("setup", setup)
 
     def _retain(self, topic: str, payload: Any) -> Iterator[Message]:
         encoded = encode(payload)

@@ -66,8 +66,9 @@ class _Shared:
     """Those that a hand can make with a real piece."""
     light_pieces: frozenset[Piece]
     """The pieces that are only drawn. On a board with no sensors, that is all of them."""
-    order: Sequence[str]
-    """The seats of a finished match in the order of finishing, if the game has one."""
+    scores: Mapping[str, int]
+    places: Mapping[str, int]
+    """Each seat's place once the match is over, the best first."""
     language: str
     happenings: Sequence[Happening]
     """The latest events, the oldest first."""
@@ -87,6 +88,12 @@ class _Shared:
     """The buttons that have been down for too long."""
     may_tap: bool
     """A piece that is tapped on the board would move the menu's cursor."""
+
+    def is_person(self, seat: str | None) -> bool:
+        return seat in self.seats and not self.is_bot(seat)
+
+    def is_bot(self, seat: str | None) -> bool:
+        return seat is not None and seat in self.seats and self.seats[seat].holder == "bot"
 
 
 # With no `eq`, a scene is hashed by its identity, and so is a cheap key for a cache.
@@ -128,6 +135,10 @@ class Scene(_Shared):
     standing: frozenset[Square]
     """Where the sensors find a piece, whether or not it belongs there."""
 
+    @property
+    def real_pieces(self) -> list[Piece]:
+        return [piece for piece in self.pieces if piece not in self.light_pieces]
+
 
 @dataclass(frozen=True, slots=True)
 class PublicScene(_Shared):
@@ -150,9 +161,6 @@ class PublicScene(_Shared):
     @property
     def is_choosing(self) -> bool:
         return self.prompt.menu is not None and self.prompt.menu.cursor is not None
-
-    def is_person(self, seat: str) -> bool:
-        return seat in self.seats and self.seats[seat].holder != "bot"
 
     def has_phone(self, seat: str) -> bool:
         return seat in self.seats and self.seats[seat].holder == "phone"

@@ -63,9 +63,9 @@ class Bench:
         bot_pieces: BotPieces = "carried",
     ) -> None:
         """A `game` starts with its pieces in place and `bots` (seat to level) seated, with `bot_pieces`.
-        With none, the store's match resumes or the config's lobby opens.
-        `faults` are there from boot. `carries` moves the pieces
-        for bots and phones. `record` names a file of readings, which `close` ends.
+
+        With no game, the store's match resumes or the config's lobby opens. `faults` are there from boot.
+        `carries` moves the pieces for bots and phones. `record` names a file of readings, which `close` ends.
         The clock reads 0 once the table has seen the board.
         """
         config = config or Config()
@@ -192,8 +192,7 @@ class Bench:
     def place_pieces(self) -> None:
         """Puts on the board just what the record says, at once."""
         scene = self.table.scene()
-        pieces = [piece for piece in scene.pieces if piece not in scene.light_pieces]
-        self.world.arrange(on_squares(pieces, scene.game.tabletop.spots, self.world.pieces()))
+        self.world.arrange(on_squares(scene.real_pieces, scene.game.tabletop.spots, self.world.pieces()))
 
     def power_off(self) -> None:
         """Kills the controller with no warning. Only its store survives."""
@@ -203,6 +202,7 @@ class Bench:
         if not self.powered:
             chance = Chance(self._seed, self._dice)
             self.table = Table(self.config, self.store, self.calibration, seed=self._seed, chance=chance)
+            self._jobs: deque[Job] = deque()
             self.table.begin(self.now)
             if self.recorder:
                 self.recorder.begin(self.table, self.now)
@@ -253,10 +253,17 @@ class Bench:
             return
         self.messages.extend(effect for effect in effects if isinstance(effect, Message))
         for effect in effects:
-            if isinstance(effect, Job):
-                self.run_job(effect)
-            elif isinstance(effect, SwitchOff):
+            if isinstance(effect, SwitchOff):
                 self.power_off()
             elif isinstance(effect, Carry) and self.carries:
                 self.place_pieces()
                 self.post(Carried())
+        self._run_in_turn(effect for effect in effects if isinstance(effect, Job))
+
+    def _run_in_turn(self, jobs: Iterable[Job]) -> None:
+        """Queues the jobs that a job leads to. Nested, a long match of bots would overflow the stack."""
+        is_running = bool(self._jobs)
+        self._jobs.extend(jobs)
+        while self._jobs and not is_running:
+            self.run_job(self._jobs[0])
+            self._jobs.popleft()

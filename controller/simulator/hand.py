@@ -42,8 +42,7 @@ class Hand:
     def lay_out(self, table: Table) -> None:
         scene = table.scene()
         if not scene.draws_pieces:
-            real = [piece for piece in scene.pieces if piece not in scene.light_pieces]
-            self._arrange(Carry(real, scene.game.tabletop.spots))
+            self._arrange(Carry(scene.real_pieces, scene.game.tabletop.spots))
 
     def carry(self, carry: Carry, table: Table, now: int) -> None:
         self._pending, self._has_carried = None, False

@@ -95,6 +95,16 @@ def test_an_advanced_game_with_real_workers_survives_a_kill(tmp_path, open_page,
         look(phone.page, "phone-caylus-score")
 
 
+def test_losers_with_equal_scores_share_a_place(tmp_path, open_page, look):
+    options = "--game", "caylus", "--players", 4, "--bots", 4, "--level", "random", "--pace", 0, "--seed", 0
+    with Play(tmp_path, *options) as play, Client(play) as watcher:
+        wait_for(lambda: watcher.state["winners"], "the end")
+        assert sorted(watcher.state["tabletop"]["scores"].values()) == [22, 22, 24, 27]
+        television = open_page(f"{play.url}/tv", viewport=TV)
+        expect(television.locator(".finishers li > strong")).to_have_text(["1st", "2nd", "3rd", "3rd"])
+        look(television, "tv-caylus-tie")
+
+
 # Tiles that spill over, and names that are cut short.
 _CRAMPED = """() =>
   [...document.querySelectorAll(".tiles .road-card, .tiles .card-title, .builders bdi, .score bdi")]

@@ -99,7 +99,7 @@ def test_phones_join_and_finish_a_race_in_both_languages(tmp_path, open_page, br
         expect(television.locator(".chart")).to_be_visible()
         expect(television.locator(".small-print")).to_be_in_viewport(ratio=1)
         look(television, "tv-over")
-        order, city = watcher.state["tabletop"]["order"], watcher.state["blocks"]
+        order, city = watcher.state["order"], watcher.state["blocks"]
         for page in (television, red.page, green.page):
             page.evaluate("location.hash = ''")
             expect(page.locator(".finishers li")).to_have_count(3)

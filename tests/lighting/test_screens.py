@@ -10,7 +10,7 @@ from controller.simulator.bench import Bench
 from engine.squares import NAMES, SIZE
 from tests.lighting.reader import OK, Film
 from tests.lighting.waits import browse, choose, digits, hold, then
-from tests.support.tables import race, rolled
+from tests.support.tables import caylus_of_bots, race, rolled
 
 FOUR = {"pawns": {"red": "C1", "green": "P3", "blue": "N16", "yellow": "A14"}, "keys": {}, "ladders": {}}
 QUARTERS = {"blue": 0, "yellow": 1, "red": 2, "green": 3}
@@ -71,6 +71,11 @@ def test_the_end_gives_the_places_and_then_the_evenings_score():
     assert (
         evening.shows("crown") and all(map(evening.shows, digits("10"))) and not evening.shows(*digits("2"))
     )
+
+
+def test_losers_with_equal_scores_stand_on_the_same_number():
+    frame = Film(then(caylus_of_bots(0), 6500), 230).frames[0]
+    assert [len(list(colours_above(frame, number))) for number in digits("1234")] == [1, 1, 2, 0]
 
 
 def facing(seat, **settings):

@@ -3,13 +3,16 @@
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from controller.games.caylus import speech
+from controller.model.light_pieces import RealPieces
+from controller.model.position import Position
 from controller.present.scene import public_scene_of
 from controller.simulator.bench import Bench
 from controller.words import load_words
-from tests.engine.caylus.test_rules import public, resolving, table
+from tests.engine.caylus.test_rules import resolving, table
 from tests.support.listener import join_all
 
 
@@ -17,7 +20,9 @@ def spoken(match, language="en", light=()):
     bench = Bench("hall", match.game)
     join_all(bench)
     scene = public_scene_of(bench.table.scene(), bench.table.record)
-    scene = replace(scene, public=public(match), light_pieces=frozenset(light))
+    position = Position(match)
+    by_hand = RealPieces(msgspec.structs.replace(bench.table.record, light_pieces=light), position).offers
+    scene = replace(scene, public=position.public, offers=position.offers, hand_offers=by_hand)
     words = load_words(language, Path(speech.__file__).with_name("words"))
     return " ".join(line.text for line in speech.PHRASING(scene, words).decision(match.state.actor))
 

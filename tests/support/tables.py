@@ -2,8 +2,11 @@
 
 import json
 
+from controller.config import Config
+from controller.config.table import TimingSettings
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
+from engine import new_game
 from engine.quartier import game_from_position
 
 SETTLED = 4000
@@ -37,6 +40,12 @@ def drawn(kind="hall", bots=None, **position):
         if bench.public.players["red"].cards:
             return bench
     raise AssertionError("no seed draws a card to keep")
+
+
+def caylus_of_bots(seed):
+    """A whole game of four bots that never pause. In that of seed 0, green and yellow tie behind blue."""
+    game, config = new_game("caylus", 4), Config(timing=TimingSettings(pace_ms=0))
+    return Bench("none", game, bots=dict.fromkeys(game.seats, "random"), seed=seed, config=config)
 
 
 def record(bench):

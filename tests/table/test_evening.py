@@ -7,7 +7,7 @@ from controller.config import Config
 from controller.config.table import GameSettings, TimingSettings
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
-from tests.support.tables import SETTLED, published, race
+from tests.support.tables import SETTLED, caylus_of_bots, published, race
 
 ADA, BOB = "a" * 24, "b" * 24
 HOUR = 3_600_000
@@ -36,7 +36,15 @@ def test_each_win_counts_once_through_rematches_and_restarts():
         bench.restart()
         bench.wait(SETTLED)
         assert wins(bench) == expected
-        assert published(bench, "state")[-1]["tabletop"]["order"] == [winner, *expected.keys() - {winner}]
+        assert published(bench, "state")[-1]["tabletop"]["places"] == dict.fromkeys(expected, 2) | {winner: 1}
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_equal_scores_share_a_place_and_the_next_place_is_skipped(seed):
+    tabletop = published(caylus_of_bots(seed), "state")[-1]["tabletop"]
+    ranking = sorted(tabletop["scores"].values(), reverse=True)
+    assert tabletop["places"] == {seat: 1 + ranking.index(n) for seat, n in tabletop["scores"].items()}
+    assert seed or tabletop["places"] == {"red": 1, "blue": 2, "green": 3, "yellow": 3}
 
 
 def test_the_score_follows_a_player_to_another_seat_and_another_name():

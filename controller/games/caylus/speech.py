@@ -53,22 +53,20 @@ class CaylusPhrasing(Phrasing):
 
     def decision(self, seat: str) -> Iterator[Line]:
         public, who = self.public, self.who(seat)
-        # These follow from the public view alone, whatever the hand holds.
-        offers = self.game.tabletop.offers(public)
         if public.resolving:
             building = public.road[public.resolving - 1]
             effect = self.game.rules.effect(building, public.secondary)
             card = self._card(building.covers or building.card)
             role = "owner" if public.secondary else "buildings"
             yield Line(self.say(f"decide.{role}", who=who, card=card), "little")
-            amounts = (offer.action.partition(" ")[2] for offer in offers)
+            amounts = (offer.action.partition(" ")[2] for offer in self.scene.offers)
             counts = {int(amount) if amount.isdigit() else len(amount) for amount in amounts}
             yield from [Line(f"{self._effect(effect, counts)}.")] if effect else []
         else:
             yield Line(self.first([f"decide.{public.phase}"], self.say("turn", who=who), who=who), "little")
         if not self.scene.has_phone(seat):
             yield hint(self.say("hint.join"))
-        elif any(offer.drop and offer.lift not in self.scene.light_pieces for offer in offers):
+        elif self.scene.hand_offers:
             yield hint(self.say(f"hint.{public.phase}"))
         else:
             yield hint(self.say("hint.phone"))
@@ -103,9 +101,6 @@ class CaylusPhrasing(Phrasing):
     def standings(self) -> Iterator[str]:
         ranked = sorted(self.public.scores.items(), key=lambda item: -item[1].total)
         return (self.say("score", who=self.who(seat), n=score.total) for seat, score in ranked)
-
-    def runners_up(self) -> Iterator[Line]:
-        return map(headline, self.standings())
 
     def story(self) -> Sequence[str]:
         return [self.say("lesson.story")]

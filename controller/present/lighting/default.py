@@ -16,7 +16,6 @@ from controller.present.lighting.pieces import draw_pawn
 from controller.present.lighting.screens import in_corner
 from controller.present.lighting.shows import Playing, Show, seat_in
 from controller.present.scene import Scene
-from engine.protocol import scores_in
 from engine.tabletop import Piece, Spot
 
 _FEW_TARGETS = 24
@@ -74,10 +73,10 @@ def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
 
 
 def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
-    """Shows each seat's number in the public view's `scores`, or else its count of pieces on the board."""
-    scores = scores_in(scene.public)
+    """Shows each seat's score, or else its count of pieces on the board."""
     for seat in scene.game.seats:
-        draw_score(canvas, seat, scores.get(seat, sum(piece.label == seat for piece in scene.pieces)), now)
+        pieces = sum(piece.label == seat for piece in scene.pieces)
+        draw_score(canvas, seat, scene.scores.get(seat, pieces), now)
 
 
 def draw_score(canvas: Canvas, seat: str, score: int, now: int) -> None:

@@ -73,7 +73,7 @@ def paint(scene: Scene, now_ms: int) -> bytes:
 @lru_cache(maxsize=1)
 def _covered(scene: Scene) -> frozenset[int]:
     spots = scene.game.tabletop.spots
-    real = (square for each in scene.pieces if each not in scene.light_pieces for square in spots[each.spot])
+    real = (square for each in scene.real_pieces for square in spots[each.spot])
     return frozenset(indices((*real, *scene.standing)))
 
 
@@ -82,9 +82,9 @@ def _facing(scene: Scene) -> int:
     """Returns the turn towards the seat addressed. What a bot does is shown to the next person to play."""
     if not scene.faces_player or scene.public is None:
         return 0
-    seats, addressed = list(scene.seats), scene.peeker or scene.prompt.seat or next(iter(scene.order), None)
+    seats, addressed = list(scene.seats), scene.peeker or scene.prompt.seat or next(iter(scene.places), None)
     first = seats.index(addressed) if addressed in seats else 0
-    return next((_FACING[seat] for seat in seats[first:] + seats[:first] if not shows.is_bot(scene, seat)), 0)
+    return next((_FACING[seat] for seat in seats[first:] + seats[:first] if not scene.is_bot(seat)), 0)
 
 
 def _timeline(scene: Scene, lights: GameLights) -> Timeline:
@@ -102,7 +102,7 @@ def _choices(scene: Scene) -> tuple[frozenset[int], frozenset[int]]:
     prompt, spots = scene.prompt, scene.game.tabletop.spots
     # Once a piece from the box is down, the question is about that piece alone.
     is_placed = prompt.code == "question" and not any(offer.lift for offer in scene.offers)
-    if prompt.code not in _AT_PLAY or is_placed or shows.is_bot(scene, scene.public.turn):
+    if prompt.code not in _AT_PLAY or is_placed or scene.is_bot(scene.public.turn):
         return frozenset(), frozenset()
     chosen = {spots[piece.spot] for offer in scene.offers for piece in (offer.lift, offer.drop) if piece}
     every, single = (s for each in chosen for s in each), (each[0] for each in chosen if len(each) == 1)
@@ -228,7 +228,7 @@ def _paint_game(
 
 
 def _focus_on(canvas: Canvas, scene: Scene, seat: str | None, flying: Sequence[pieces.Flight]) -> None:
-    canvas.focus, canvas.is_for_bot = pieces.square_of(scene, seat, flying), shows.is_bot(scene, seat)
+    canvas.focus, canvas.is_for_bot = pieces.square_of(scene, seat, flying), scene.is_bot(seat)
 
 
 def _paint_play(canvas: Canvas, scene: Scene, lights: GameLights, now: int) -> None:

@@ -7,7 +7,6 @@ from controller.present.lighting.palette import GOLD, WHITE, colour_of, dim, tak
 from controller.present.lighting.palette import page_at as in_turn
 from controller.present.lighting.signs import NEXT, OK
 from controller.present.scene import CELEBRATION_MS, Scene
-from engine.protocol import scores_in
 from engine.squares import SIZE
 
 ON_THE_GAME = ("rematch", "keep_board")
@@ -21,9 +20,9 @@ def page_at(scene: Scene, elapsed: int) -> tuple[str, int]:
     """Returns the page on show and for how long it has been. `scores` is the game's own to paint."""
     if elapsed < CELEBRATION_MS:
         return "celebration", elapsed
-    pages = [("places", _PAGE_MS)] if scene.order else []
+    pages = [("places", _PAGE_MS)]
     # A game that gives its own order has no scores to add.
-    pages += [] if scene.order and hasattr(scene.game.tabletop, "finishing_order") else [("scores", _PAGE_MS)]
+    pages += [] if hasattr(scene.game.tabletop, "finishing_order") else [("scores", _PAGE_MS)]
     pages += [("evening", _PAGE_MS)] if any(info.wins for info in scene.seats.values()) else []
     words = scene.prompt.menu.options if scene.prompt.menu and scene.has_buttons else ()
     return in_turn([*pages, *((word, _OFFER_MS) for word in words)], elapsed - CELEBRATION_MS)
@@ -54,14 +53,12 @@ def _celebration(canvas: Canvas, scene: Scene, elapsed: int) -> None:
 
 def _places(canvas: Canvas, scene: Scene, elapsed: int) -> None:
     """Shows each seat's symbol on the number of its place, down a stair, the winner first."""
-    winners, scores = scene.public.winners or (), scores_in(scene.public)
-    marks = [(seat in winners, scores.get(seat, 0 if seat in winners else seat)) for seat in scene.order]
-    pitch = 4 if len(marks) == 4 else 5
-    left = (SIZE + pitch - 3 - pitch * len(marks)) // 2
-    for number, seat in enumerate(scene.order[: 1 + elapsed // _PLACE_MS]):
-        place = marks.index(marks[number])
-        figure = stacked(small(picture(seat)), lettering(str(place + 1)).inked("w" if place else "g"))
-        canvas.write(figure, left + number * pitch, 2 * place + (4 - len(marks)), colour_of(seat))
+    count = len(scene.places)
+    pitch = 4 if count == 4 else 5
+    left = (SIZE + pitch - 3 - pitch * count) // 2
+    for number, (seat, place) in enumerate(list(scene.places.items())[: 1 + elapsed // _PLACE_MS]):
+        figure = stacked(small(picture(seat)), lettering(str(place)).inked("g" if place == 1 else "w"))
+        canvas.write(figure, left + number * pitch, 2 * place + 2 - count, colour_of(seat))
 
 
 def _evening(canvas: Canvas, scene: Scene) -> None:

@@ -94,7 +94,7 @@ def _since_interruption(scene: Scene, shows: Mapping[str, Show]) -> Sequence[Hap
     for number in reversed(range(len(scene.happenings))):
         event = scene.happenings[number].event
         show = shows.get(event.code)
-        if event.code == "undone" or (show and show.interrupts and not is_bot(scene, seat_in(event.args))):
+        if event.code == "undone" or (show and show.interrupts and not scene.is_bot(seat_in(event.args))):
             return scene.happenings[number:]
     return scene.happenings
 
@@ -103,7 +103,3 @@ def seat_in(args: Mapping[str, Any]) -> str | None:
     """Returns whom an event is about."""
     seat = args.get("seat")
     return seat if isinstance(seat, str) else None
-
-
-def is_bot(scene: Scene, seat: str | None) -> bool:
-    return seat is not None and seat in scene.seats and scene.seats[seat].holder == "bot"

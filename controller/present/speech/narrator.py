@@ -139,14 +139,14 @@ def _has_acted(before: PublicScene, scene: PublicScene) -> bool:
         return False
     if before.public is not scene.public:
         is_undone = any(event.code == "undone" for event in _new_events(before, scene))
-        return is_undone or before.is_person(before.public.turn or "")
+        return is_undone or before.is_person(before.public.turn)
     return scene.prompt.code == "question" != before.prompt.code
 
 
 def _is_of_bot(event: Event, scene: PublicScene) -> bool:
     seat = event.args.get("seat")
     is_play = event.code not in RESERVED_EVENTS
-    return is_play and isinstance(seat, str) and seat in scene.seats and not scene.is_person(seat)
+    return is_play and isinstance(seat, str) and scene.is_bot(seat)
 
 
 def _new_events(before: PublicScene | None, scene: PublicScene) -> list[Event]:

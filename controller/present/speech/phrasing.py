@@ -11,7 +11,7 @@ from controller.present.scene import PublicScene
 from controller.words import Words
 from controller.words.catalogue import plain_words
 from engine import tabletop
-from engine.protocol import SEATS, Event, scores_in
+from engine.protocol import SEATS, Event
 from engine.squares import Square
 from engine.tabletop import Reason
 
@@ -151,8 +151,8 @@ class Phrasing:
         )
 
     def standings(self) -> Iterable[str]:
-        """Says what the scoreboard shows."""
-        for seat, score in scores_in(self.public).items():
+        """Says what the scoreboard shows, the best first."""
+        for seat, score in sorted(self.scene.scores.items(), key=lambda item: -item[1]):
             yield self.say("score", who=self.who(seat), n=score)
 
     def result(self) -> Iterable[Line]:
@@ -160,9 +160,12 @@ class Phrasing:
         yield headline(self.say("prompt.over", who=winners) if winners else self.say("draw_game"), "win")
 
     def runners_up(self) -> Iterable[Line]:
-        """Names those who have not won, in the order of finishing."""
-        if others := [self.who(seat) for seat in self.scene.order if seat not in self.public.winners]:
-            yield headline(self.say("runners_up", who=others))
+        """Says everyone's score. In a game with none, it names the losers in the order of finishing."""
+        losers = {seat: place for seat, place in self.scene.places.items() if place > 1}
+        if self.scene.scores:
+            yield from map(headline, self.standings())
+        elif len(set(losers.values())) > 1:
+            yield headline(self.say("runners_up", who=[self.who(seat) for seat in losers]))
 
     def story(self) -> Sequence[str]:
         """Returns the sentences that open a guided match."""

@@ -46,14 +46,13 @@ export const settingField = ({ label, words, chosen, note }, choose) =>
 
 /** The players of a finished match from first to last, each with their wins this evening and `more(seat)`. */
 export function finishingOrder({ seats, winners, tabletop }, more = (_seat) => null) {
-  const { order, scores } = tabletop;
-  const merit = (seat) => (winners.includes(seat) ? Number.MAX_SAFE_INTEGER : order.length ? -order.indexOf(seat) : scores?.[seat] ?? 0);
-  const ranked = Object.keys(seats).sort((one, other) => merit(other) - merit(one));
+  const { places } = tabletop;
+  const ranked = Object.keys(places).sort((one, other) => places[one] - places[other]);
   const row = (seat) =>
     el(
       "li",
       { "data-seat": seat },
-      el("strong", t(`result.place.${ranked.findIndex((each) => merit(each) === merit(seat)) + 1}`)),
+      el("strong", t(`result.place.${places[seat]}`)),
       seatTag(seat, { seats, winners }),
       el("small.muted", t("result.wins", { n: seats[seat].wins })),
       more(seat),
