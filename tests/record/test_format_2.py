@@ -102,10 +102,5 @@ def test_the_backup_gives_back_the_settings_and_the_calibration(tmp_path):
     assert restored.hall and restored == Calibration.load(STORED / "killed/calibration.json")
 
 
-def test_the_readings_give_every_action_that_was_recorded():
-    """They replay until a question whose answers that release listed in another order."""
-    found, recorded = replay_readings(STORED / "readings.jsonl.gz"), EXPECTED["readings"]["actions"]
-    same = len(found["actions"]) - 1
-    assert found["difference"] == {"ms": 153621, "recorded": ["move D13"], "replayed": ["move B14"]}
-    assert found["actions"][:same] == recorded[:same]
-    assert [each | {"match": 1} for each in found["recorded_later"]] == recorded[same + 1 :]
+def test_the_readings_replay_to_their_end():
+    assert replay_readings(STORED / "readings.jsonl.gz") == EXPECTED["readings"]

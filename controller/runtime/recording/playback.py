@@ -134,7 +134,8 @@ class _Playback:
 
     def __init__(self, header: entries.Header, folder: Path) -> None:
         self._is_before_format_3 = header.lumiboard_readings < 3
-        """It does not note slow work. Its bots waited by other rules, so they play when it says so."""
+        """It does not note slow work. Its bots waited by other rules, so they play when it says so, and its
+        menus had another order, so a press chooses what it says."""
         self.table: Table | None = None
         self.standing: list[tuple[tuple[int, int], dict[str, Any]]] = []
         """Each action under its match and its place in it."""
@@ -184,6 +185,8 @@ class _Playback:
             if self._choice and self._is_bots_time(table):
                 table.handle(Done(self._choice), entry.ms)
                 self._choice = None
+            if self._is_before_format_3 and isinstance(given, Button):
+                self._point_at_recorded_action(table, entry.ms)
             if given is None:
                 table.tick(entry.ms)
             else:
@@ -195,6 +198,16 @@ class _Playback:
             self._matches += table.record.match not in (number, None)
             self._compare(entries.played(before, table.match, entry.ms), entry.ms)
             self._expected, self._chance.outcomes = None, deque()
+
+    def _point_at_recorded_action(self, table: Table, ms: int) -> None:
+        """Moves an open menu's cursor to the action that the coming press chose."""
+        menu = table.prompt.menu
+        if menu and menu.cursor is not None and self._expected and self._expected.steps:
+            action = self._expected.steps[0][1]
+            paths = [(action,)] if action in menu.options else []
+            paths += [offer.path for offer in table.scene().offers if offer.action == action]
+            if paths:
+                table.handle(Pick(paths[0], only_points=True), ms)
 
     def _is_bots_time(self, table: Table) -> bool:
         steps, match = self._expected.steps if self._expected else (), table.match
