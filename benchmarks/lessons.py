@@ -1,7 +1,6 @@
 """Whether a guided match tells each rule in time: python -m benchmarks.lessons [--matches N] [--transcript]
 
-Simulated people take 2 s to roll, 6 s to place a block and 4 s for anything else. They choose as the greedy
-bot would from their own view, and never wait for the voice.
+The people are those of `brisk_players.py`, and save even the time that a look at their secrets would take.
 
 A rule first matters when a person completes the first decision that it bears on. `rules_met.py` finds that
 decision in the recorded match. The rule is told in time if each of its sentences had by then been said to its
@@ -17,29 +16,25 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from random import Random
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from benchmarks.brisk_players import BriskPlayers
 from benchmarks.rules_met import RULES_MET, phrases_of
 from controller import requests as ops
 from controller.config import Config
 from controller.config.table import GameSettings
-from controller.inputs import Input, Pick, SensorKind
+from controller.inputs import Input, SensorKind
 from controller.model import extras
 from controller.payloads import HUSH, Message
 from controller.present.speech.pace import speaking_ms
 from controller.simulator.bench import Bench
-from controller.simulator.players import Player
 from controller.words.catalogue import PLACEHOLDER
+from engine import game_type
 
 MOST_WORDS = 60
 _BREAK_MS = 2000
-_DECISION_MS = {"roll": 2000, "block": 6000}
-_MOVE_MS = 4000
-_HAND_MS = 200
-"""The part of a move that the hand takes."""
 
 
 class Setting(NamedTuple):
@@ -65,14 +60,11 @@ class Said(NamedTuple):
 
 
 class Evening(Bench):
-    """A table of four with hurried people, which notes what is said and when they act."""
+    """A table of four that notes what is said, and when."""
 
     def __init__(self, setting: Setting, seed: int) -> None:
         self.setting = setting
         self.said: list[Said] = []
-        self.acts: list[int] = []
-        self.decided_at: dict[int, int] = {}
-        """When a person completed a decision, by the length of the match before it."""
         self.bots_turns: list[list[int]] = []
         """The start and end of each time in which no person could act."""
         self._heard: Message | None = None
@@ -84,76 +76,19 @@ class Evening(Bench):
         board = replace(config.board, language=setting.language)
         buttons = replace(config.buttons, fitted=setting.has_buttons)
         super().__init__(setting.kind, config=replace(config, board=board, buttons=buttons), seed=seed)
-        self._player, self._rng = Player(self, "hurried", seed), Random(seed)
-        self._phones: dict[str, str] = {}
+        has_phones = setting.has_phones or not setting.has_buttons or game_type(setting.game).needs_phones
+        self.players = BriskPlayers(self, seed, has_phones=has_phones, looks=False)
 
     def post(self, given: Input | None) -> None:
         super().post(given)
         if self.messages and self.messages[-1] is not self._heard:
             self._take_down()
 
-    def press(self, *arguments, **options) -> None:  # type: ignore[no-untyped-def]
-        super().press(*arguments, **options)
-        self.acts.append(self.now)
-
-    def play(self, word: str = "guide", most_actions: int = 10_000) -> None:
-        """Starts a match by that word of the lobby, and plays it."""
-        self._start(word)
-        bot = self.match.game.bot("greedy", self._rng)
-        while (state := self.match.state).actor and len(self.decided_at) < most_actions:
-            prompt = self.table.prompt
-            if prompt.code in ("carry", "fix", "look"):
-                self._follow_the_lights()
-            elif prompt.code == "bot":
-                if not self.wait(120_000, lambda: self.table.prompt.code != "bot"):
-                    raise TimeoutError("The bots never played.")
-            else:
-                self._decide(state.actor, bot.choose(state.view(state.actor)))
+    def play(self, word: str = "guide", most_decisions: int = 10_000) -> None:
+        """Starts a match by that word of the lobby, plays it, and hears its ending out."""
+        self.players.start(word)
+        self.players.play(most_decisions)
         self.wait(30_000 if self.table.prompt.code == "over" else 0)
-
-    def _start(self, word: str) -> None:
-        if self.setting.has_phones or not self.setting.has_buttons or self.setting.game == "caylus":
-            people = [seat for seat, held in self.table.record.seats.items() if not held.level]
-            self._phones = {seat: seat.ljust(32, "0") for seat in people}
-            for seat, phone in self._phones.items():
-                self.ask(phone, ops.Join(seat=seat))
-            self.ask(self._phones[people[0]], ops.Start(guided=word == "guide", quick=word == "quick"))
-            self.acts.append(self.now)
-        else:
-            self._player.choose(word)
-        self.wait(50)
-
-    def _follow_the_lights(self) -> None:
-        """Takes a move's time over all that the lights ask, or a roll's over handing the turn on."""
-        self.wait(_MOVE_MS if self.table.prompt.fixes else _DECISION_MS["roll"])
-        self.acts.append(self.now)
-        if not self.table.prompt.fixes:
-            self.press("ok")
-            return
-        self.place_pieces()
-        if not self.wait(1000, lambda: not self.table.prompt.fixes):
-            self._player.follow_lights()
-
-    def _decide(self, seat: str, action: str) -> None:
-        length = self.match.length
-        offer = next((each for each in self.table.scene().hand_offers if each.action == action), None)
-        by_hand = offer is not None and self.setting.has_buttons
-        ms = _DECISION_MS.get(action.split()[0], _MOVE_MS)
-        self.decided_at[length] = self.now + ms
-        self.acts.append(self.now + ms)
-        if by_hand:
-            self.wait(ms - (_HAND_MS if offer and offer.lift else 0))
-            self._player.play(action)
-        elif self._phones:
-            self.wait(ms)
-            self.ask(self._phones[seat], ops.Act(seq=self.table.record.seq, action=action))
-        elif self.setting.kind == "none":
-            self.wait(ms)
-            self.post(Pick(next(each.path for each in self.table.scene().offers if each.action == action)))
-        else:
-            self.wait(ms - self.config.timing.ok_guard_ms)
-            self._player.play(action)
-        self.acts.append(self.now)
 
     def _take_down(self) -> None:
         fresh: list[Message] = []
@@ -184,7 +119,7 @@ def verdicts(evening: Evening) -> dict[str, str]:
     game, found = evening.match.game, {}
     phrases = extras.words(game.name, evening.setting.language).phrases
     for step in evening.match.since(None):
-        if step.before is None or (acted_at := evening.decided_at.get(step.before.length)) is None:
+        if step.before is None or (acted_at := evening.players.decided_at.get(step.before.length)) is None:
             continue
         for rule in RULES_MET[game.name](game, step.before.state.view(step.last_actor)):
             if rule not in found:
@@ -206,10 +141,10 @@ def _told_at(phrase: str, said: Sequence[Said]) -> int:
 
 def stretches(evening: Evening) -> Iterator[int]:
     """Yields the number of words in each stretch."""
-    words, last = 0, evening.said[0]
+    words, last, acts = 0, evening.said[0], evening.players.acts
     for said in (each for each in evening.said if each.end > each.start):
         free_from = max([last.end, *(end for start, end in evening.bots_turns if start < said.start)])
-        if said.start - free_from >= _BREAK_MS or any(last.start < act <= said.start for act in evening.acts):
+        if said.start - free_from >= _BREAK_MS or any(last.start < act <= said.start for act in acts):
             yield words
             words = 0
         words, last = words + len(re.findall(r"\S*\w\S*", said.text)), said

@@ -1,29 +1,23 @@
 """How much of the board lies under signs: python -m benchmarks.signs [--races N] [--seed N] [--word quick]
 
-One person plays three bots. They take 2 s to roll, 4 s to move and 6 s to place a block, and choose as the
-greedy bot would. The lights are sampled five times a second. Where bots have real pieces, these are carried
-at once.
+One of the people of `brisk_players.py` plays three bots. The lights are sampled five times a second.
 """
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from random import Random
+from collections.abc import Callable, Iterable
 from statistics import mean
 from typing import Any, NamedTuple
 from unittest import mock
 
-from controller.inputs import Button
+from benchmarks.brisk_players import BriskPlayers
+from controller.inputs import SensorKind
 from controller.present.lighting import paint, signs
 from controller.present.lighting.canvas import Canvas
 from controller.present.lighting.palette import Colour
 from controller.present.scene import Scene
 from controller.simulator.bench import Bench
-from controller.simulator.players import Player
 from engine.squares import INDEX
-
-_THINKING_MS = {"roll": 2000, "block": 6000}
-_OTHER_THINKING_MS, _PEEK_MS = 4000, 4000
 
 
 class Sample(NamedTuple):
@@ -77,23 +71,12 @@ class WatchedBench(Bench):
         return super().wait(end - self.now, until)
 
 
-def turns(bench: Bench, seed: int) -> Iterator[str]:
-    """Plays the people's part of the match, and yields each of their actions."""
-    player, bot = Player(bench), bench.match.game.bot("greedy", Random(seed))
-    while (state := bench.match.state).actor:
-        if bench.table.prompt.code != "decide":
-            player.follow_lights()
-            bench.wait(100)
-        elif bench.table.scene().look:
-            bench.wait(_THINKING_MS["roll"])
-            bench.post(Button("next", True))
-            bench.wait(_PEEK_MS)
-            bench.post(Button("next", False))
-        else:
-            action = bot.choose(state.view(state.actor))
-            bench.wait(_THINKING_MS.get(action.split()[0], _OTHER_THINKING_MS))
-            player.play(action)
-            yield action
+def samples_of_race(kind: SensorKind, word: str, seed: int, every_ms: int = 200) -> list[Sample]:
+    bench = WatchedBench(kind, seed=seed, every_ms=every_ms)
+    players = BriskPlayers(bench, seed)
+    players.start(word)
+    players.play()
+    return bench.samples
 
 
 def main() -> None:
@@ -104,10 +87,7 @@ def main() -> None:
     given = parser.parse_args()
     hidden, while_moving, hides_choice = [], [], []
     for seed in range(given.seed, given.seed + given.races):
-        bench = WatchedBench("reed" if seed % 2 else "hall", seed=seed, carries=True)
-        Player(bench).choose(given.word)
-        list(turns(bench, seed))
-        for each in bench.samples:
+        for each in samples_of_race("reed" if seed % 2 else "hall", given.word, seed):
             hidden.append(len(each.under_signs))
             if choices := each.choices:
                 hides_choice.append(bool(each.under_signs & choices))

@@ -6,7 +6,7 @@ from statistics import mean
 
 import pytest
 
-from benchmarks.signs import WatchedBench, turns
+from benchmarks.signs import WatchedBench, samples_of_race
 from controller import requests as ops
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
@@ -25,10 +25,7 @@ HAS_COLOUR = {
 
 @cache
 def raced(kind, word):
-    bench = WatchedBench(kind, seed=11, every_ms=370)
-    Player(bench).choose(word)
-    list(turns(bench, 11))
-    return bench.samples
+    return samples_of_race(kind, word, 11, every_ms=370)
 
 
 @cache

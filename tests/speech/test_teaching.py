@@ -47,7 +47,7 @@ def place_a_block(bench):
 )
 def test_hurried_people_hear_each_rule_once_and_in_time(table, kind, language, seed, rules):
     evening = Evening(TABLES[table]._replace(kind=kind, language=language), seed)
-    evening.play(most_actions=45)
+    evening.play(most_decisions=45)
     judged = verdicts(evening)
     assert (set(judged.values()), len(judged) >= rules) == ({"in time"}, True), judged
     assert max(stretches(evening)) <= MOST_WORDS
@@ -87,7 +87,7 @@ def test_a_long_guide_is_broken_up_and_never_holds_the_bots_for_good(monkeypatch
     rules = [Lesson(str(n), [f"This is rule {n}, which has nine words too."]) for n in range(20)]
     monkeypatch.setattr(RacePhrasing, "lessons", lambda _: rules)
     evening = Evening(TABLES["race-no-sensors"], 3)
-    evening.play(most_actions=0)
+    evening.play(most_decisions=0)
     assert evening.wait(30_000, lambda: evening.table.prompt.code == "decide")
     evening.wait(90_000)
     assert max(stretches(evening)) <= MOST_WORDS
@@ -131,7 +131,7 @@ def test_a_lesson_that_a_menu_cuts_short_comes_back_in_the_language_chosen_there
 
 def test_a_restart_goes_on_teaching_but_not_from_the_beginning():
     evening = Evening(TABLES["race-no-sensors"], 3)
-    evening.play(most_actions=17)
+    evening.play(most_decisions=17)
     evening.restart()
     del evening.said[:]
     evening.wait(60_000)

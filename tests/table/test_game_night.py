@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.game_night import Evening
+from benchmarks.game_night import seconds_to_first_roll, start_race
 from controller.inputs import Pick
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
@@ -14,9 +14,7 @@ from tests.support.tables import SETTLED, published, race, record, rolled
     ("people", "word", "seconds"), [(1, "start", 60), (1, "quick", 20), (4, "quick", 45)]
 )
 def test_the_first_roll_comes_soon(people, word, seconds):
-    evening = Evening("reed", people, seed=1)
-    evening.start(word)
-    assert evening.seconds_to_first_roll() <= seconds
+    assert seconds_to_first_roll(start_race("reed", people, word, seed=1)) <= seconds
 
 
 @pytest.mark.parametrize(("gap_ms", "played"), [(200, ["roll"]), (1500, ["roll", "stay"])])

@@ -5,7 +5,8 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.game_night import Evening
+from benchmarks.brisk_players import BriskPlayers
+from benchmarks.game_night import seconds_to_first_roll, start_race
 from controller import requests as ops
 from controller.config import Config
 from controller.config.table import GameSettings
@@ -32,29 +33,28 @@ def assert_each_piece_is_real_or_light(bench):
     assert standing(bench) | light(bench) == set(bench.table.scene().pieces)
 
 
-def finished(kind, word="start", people=1, seed=3):
-    evening = Evening(kind, people, seed)
-    evening.start(word)
-    evening.share_of_bots_turns()
-    return evening
+def finished(kind, word):
+    players = start_race(kind, 1, word, 3)
+    players.play()
+    return players
 
 
 @pytest.mark.parametrize("word", ["start", "quick"])
 def test_a_lone_player_finishes_a_race_and_touches_only_their_own_pieces(kind, word):
-    evening = finished(kind, word)
-    bench = evening.bench
+    players = finished(kind, word)
+    bench = players.bench
     own = {tuple(each.action.split()) for each in bench.actions if each.seat == "red"}
-    assert evening.carried_for_bots == 0
+    assert players.carried_for_bots == 0
     assert {piece for piece in standing(bench) if piece[0] == "block"} == {a for a in own if a[0] == "block"}
     assert_each_piece_is_real_or_light(bench)
 
 
 def test_the_lobby_can_choose_to_carry_them(kind):
-    evening = Evening(kind, 1, 3)
-    Player(evening.bench).choose("bot_pieces", "carried")
-    evening.start("start")
-    evening.seconds_to_first_roll()
-    assert evening.carried_for_bots >= 18 and not light(evening.bench)
+    players = BriskPlayers(Bench(kind, seed=3), 3)
+    Player(players.bench).choose("bot_pieces", "carried")
+    players.start("start")
+    seconds_to_first_roll(players)
+    assert players.carried_for_bots >= 18 and not light(players.bench)
 
 
 def test_a_phone_chooses_that_in_the_lobby_only():
@@ -116,10 +116,9 @@ def test_a_pawn_turns_to_light_and_back_as_its_seat_changes_hands(kind):
 
 @pytest.mark.parametrize("interruption", ["restart", "shelf"])
 def test_a_match_goes_on_as_it_began_whatever_the_config_now_says(kind, interruption):
-    evening = Evening(kind, 1, 3)
-    evening.start("start")
-    evening.seconds_to_first_roll()
-    bench, before = evening.bench, light(evening.bench)
+    players = start_race(kind, 1, "start", 3)
+    seconds_to_first_roll(players)
+    bench, before = players.bench, light(players.bench)
     bench.config = replace(bench.config, game=GameSettings(bot_pieces="carried"))
     if interruption == "shelf":
         bench.hold("ok")
@@ -148,11 +147,10 @@ def test_a_match_from_before_pieces_of_light_is_carried_to_its_end_and_the_next_
 
 
 def test_a_bots_blocks_go_back_by_themselves_with_the_block_that_they_answered(kind):
-    evening = Evening(kind, 1, 3)
-    evening.start("start")
-    bench = evening.bench
+    players = start_race(kind, 1, "start", 3)
+    bench = players.bench
     while [each.seat for each in bench.actions[-3:]] != ["red", "green", "green"]:
-        bench.wait(100) if bench.table.prompt.code == "bot" else evening.step()
+        bench.wait(100) if bench.table.prompt.code == "bot" else players.step()
     square = bench.actions[-3].action.split()[-1]
     bench.hold("back")
     assert bench.table.wrong == [square]
@@ -162,8 +160,8 @@ def test_a_bots_blocks_go_back_by_themselves_with_the_block_that_they_answered(k
 
 @pytest.mark.parametrize("word", ["start", "quick"])
 def test_in_a_rematch_that_keeps_the_city_only_the_pawn_moves(kind, word):
-    evening = finished(kind, word)
-    bench = evening.bench
+    players = finished(kind, word)
+    bench = players.bench
     blocks, of_light = bench.public.blocks, {piece for piece in light(bench) if piece[0] == "block"}
     bench.wait(SETTLED)
     Player(bench).choose("keep_board")
@@ -174,7 +172,7 @@ def test_in_a_rematch_that_keeps_the_city_only_the_pawn_moves(kind, word):
     assert of_light < light(bench)
     assert_each_piece_is_real_or_light(bench)
     bench.restart()
-    evening.share_of_bots_turns()
+    players.play()
 
 
 def test_a_game_with_no_quick_match_or_kept_board_refuses_them():
