@@ -55,6 +55,21 @@ def test_hurried_people_hear_each_rule_once_and_in_time(table, kind, language, s
     assert max(whole[line] for line in lines_of("speech.lesson.", TABLES[table].game, language)) == 1
 
 
+@pytest.mark.parametrize(
+    ("table", "kind", "language", "seed"), [("race", "reed", "en", 1), ("race-house-rules", "hall", "fr", 2)]
+)
+def test_words_that_are_said_as_a_piece_lands_count_towards_the_limit(table, kind, language, seed):
+    evening = Evening(TABLES[table]._replace(kind=kind, language=language), seed)
+    evening.play()
+    assert max(stretches(evening)) <= MOST_WORDS
+
+
+def test_a_lesson_that_was_skipped_twice_is_tried_again_once_people_have_heard_another():
+    evening = Evening(TABLES["caylus-4"], 0)
+    evening.play(most_decisions=50)
+    assert verdicts(evening)["worker"] == "late"
+
+
 def test_bots_wait_for_a_lesson():
     bench = guided()
     bench.wait(60_000, lambda: bench.actions)

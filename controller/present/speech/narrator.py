@@ -75,8 +75,12 @@ class Narrator:
         if before is None or before.public is not scene.public:
             script.renew_cue(now)
             self._is_announced = False
-        if before and _has_acted(before, scene):
-            script.note_act(now)
+        has_acted = before is not None and _has_acted(before, scene)
+        # A move by hand is a break as it lands. What is said during its countdown comes after that.
+        if before and before.prompt.code != "countdown" and (has_acted or prompt.code == "countdown"):
+            script.count_words_afresh()
+        if has_acted:
+            script.skip_talk(now)
             self._is_opening = False
         self._tell_news(before, phrasing, now)
 

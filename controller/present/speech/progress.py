@@ -12,7 +12,7 @@ class Progress:
     def __init__(self) -> None:
         self._said: Counter[str] = Counter()
         self._skips: Counter[str] = Counter()
-        """How often the lesson's next sentence has been cut short."""
+        """How often each lesson has been cut short since a sentence of any was heard to its end."""
 
     def next_of(self, lessons: Sequence[Lesson]) -> Lesson | None:
         """Returns what is left of the most pressing lesson."""
@@ -26,7 +26,7 @@ class Progress:
 
     def note_said(self, name: str) -> None:
         self._said[name] += 1
-        del self._skips[name]
+        self._skips.clear()
 
     def note_skipped(self, name: str) -> None:
         self._skips[name] += 1

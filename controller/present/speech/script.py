@@ -97,15 +97,19 @@ class Script:
     def speaking_ms(self, text: str) -> int:
         return speaking_ms(text, self._settings.words_per_minute, self.language)
 
-    def note_act(self, now: int) -> None:
+    def count_words_afresh(self) -> None:
+        """Notes a person's act. The table learns of it a moment late, so the sentence under way counts."""
+        self._stretch.words = word_count(self._saying.line.text) if self._saying else 0
+
+    def skip_talk(self, now: int) -> None:
         """Stops the talk that a person has skipped by acting."""
-        self._stretch.words = 0
         if self._saying and (self._saying.source == "lesson" or self._saying.is_small_news):
             self._cut(now)
 
     def answer(self, lines: Iterable[Line], now: int) -> None:
         """Says the lines at once. Kept news that they cut short is said again afterwards."""
-        self.note_act(now)
+        self._stretch.words = 0
+        self.skip_talk(now)
         if (cut := self._cut(now)) and cut.source == "news" and cut.line.keeps:
             self._news.insert(0, cut)
         self._answers = deque(lines)
