@@ -58,8 +58,11 @@ def test_a_quick_race_is_one_click_away_and_caylus_leads_to_a_phone(tmp_path, op
         opened.value.locator(".dock input").fill("Ada")
         opened.value.keyboard.press("Enter")
         expect(page.locator('[data-pick="start"]')).to_have_attribute("aria-disabled", "false")
-        opened.value.get_by_role("button", name="Leave").click()
         opened.value.close()
+        expect(page.locator('#seats [data-seat="red"] select')).to_have_value("phone")
+        look(page, "first-screen-phone")
+        page.select_option('#seats [data-seat="red"] select', "person")
+        wait_for(lambda: watcher.state["seats"]["red"]["holder"] == "open", "the seat to be free")
 
         page.click('[data-pick="quartier"]')
         page.click('[data-pick="quick"]')

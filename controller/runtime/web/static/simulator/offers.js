@@ -60,11 +60,13 @@ function waysOn(link) {
   return el("div.ways-on", rematches(link).map(rematch), link.setup.has_buttons && button("", toLobby, { "data-pick": "lobby" }, t("sim.to_lobby")));
 }
 
-/** Chooses who plays a seat that no phone holds. */
-export function holderSelect({ setup }, seat, level) {
-  const option = (word) => el("option", { key: word, value: word, selected: word === (level ?? "person") }, levelName(word));
+/** Chooses who plays a seat. Only a phone can give it to a phone. */
+export function holderSelect({ setup, state }, seat) {
+  const { holder, level } = state.seats[seat];
+  const present = holder === "phone" ? holder : (level ?? "person");
+  const option = (word) => el("option", { key: word, value: word, selected: word === present }, word === "phone" ? t("holder.phone") : levelName(word));
   const props = { "aria-label": t("lobby.who_plays", { colour: t(`seat.${seat}`) }), onchange: ({ target }) => pick(["seat", seat, target.value]) };
-  return el("select", props, [...new Set(["person", ...setup.bot_levels, level])].filter(Boolean).map(option));
+  return el("select", props, [...new Set(["person", ...setup.bot_levels, present])].map(option));
 }
 
 export function settingsDrawer(link) {

@@ -38,8 +38,8 @@ export function seats(link) {
       "li",
       { key: seat, "data-seat": seat, "aria-current": seat === playing },
       seatTag(seat, shown),
-      isLobby && shown === state && holder !== "phone"
-        ? holderSelect(link, seat, level)
+      isLobby && shown === state
+        ? holderSelect(link, seat)
         : el("small.muted", holder === "phone" ? t("holder.phone") : levelName(level ?? "person")),
       !isLobby && goods(seat),
     );
