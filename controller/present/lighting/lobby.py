@@ -57,7 +57,7 @@ def paint(canvas: Canvas, scene: Scene, now: int) -> None:
 
     board = canvas.frame()
     if page == "seats":
-        canvas.fade(0.7)
+        canvas.fade(0.25)
         screens.seats(canvas, scene.seats, needs_phones=needs_phones)
     elif _is_bare(board):
         canvas.fade(1 if page == "board" else 0)
