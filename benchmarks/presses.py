@@ -17,11 +17,10 @@ from controller.inputs import Button, Input, SensorKind
 from controller.present.scene import DIE_FIELDS
 from controller.simulator.bench import Bench
 from controller.simulator.players import LostError, Player
-from engine.squares import Square
+from engine.squares import CORNERS, Square
 from hw_sim import Piece
 
 TARGETS = {"board": 150, "real": 280}
-_CORNERS = {"red": "A1", "green": "P1", "blue": "P16", "yellow": "A16"}
 _SPARE = Piece("block", "2")
 _TAP_MS = 350
 _LOOK_MS = 5000
@@ -53,7 +52,7 @@ class Family:
     def race(self) -> None:
         """Raises `LostError` if the board records anything but what was meant."""
         bench = self.bench
-        for seat, corner in _CORNERS.items():
+        for seat, corner in CORNERS.items():
             bench.world.drop(corner, Piece("pawn", seat))
             bench.wait(800)
         self._player.choose("start")

@@ -150,17 +150,15 @@ def game_from_position(
     components: Components | None = None,
     *,
     options: Mapping[str, str] | None = None,
-    real_cards: bool = False,
 ) -> Race:
     """Returns a game that starts at the turn described, before its roll.
 
-    `real_cards` is short for the option `draws=printed`. Raises `LumiboardError` if no game could start so.
+    Raises `LumiboardError` if no game could start so.
     """
     components = components or default_components()
     if components.missions == default_components().missions:
         components = components._replace(missions=missions_of_positions())
-    printed = {"draws": "printed"} if real_cards else {}
-    return _from_position(position, components, complete_options(Race.name, {**printed, **(options or {})}))
+    return _from_position(position, components, complete_options(Race.name, options or {}))
 
 
 def _from_position(position: Mapping[str, Any], components: Components, options: Mapping[str, str]) -> Race:

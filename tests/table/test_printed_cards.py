@@ -19,7 +19,9 @@ def printed():
 
 def about_to_draw(delay=0, **position):
     """Red has just moved onto a mystery square."""
-    game = game_from_position({"pawns": {"red": "B5", "blue": "P16"}} | position, real_cards=True)
+    game = game_from_position(
+        {"pawns": {"red": "B5", "blue": "P16"}} | position, options={"draws": "printed"}
+    )
     bench = Bench("hall", game, dice=(1, 2))
     bench.press("ok")
     bench.wait(1000 + delay)
@@ -125,7 +127,7 @@ def test_a_scripted_die_is_not_spent_on_a_bots_draw():
 
 def test_a_stored_match_keeps_its_printed_deck():
     game = game_from_position(
-        {"pawns": {"red": "B5", "blue": "P16"}, "cards": {"blue": ["hack"] * 2}}, real_cards=True
+        {"pawns": {"red": "B5", "blue": "P16"}, "cards": {"blue": ["hack"] * 2}}, options={"draws": "printed"}
     )
     match = Match.replay(restore(game.setup()), ["roll", "die 1", "move C5", "draw hack"])
     assert match.state.view().public.deck == 21

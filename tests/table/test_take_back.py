@@ -384,11 +384,7 @@ def board_outcomes_survive(seed, monkeypatch):
         name, options = rng.choice([("caylus", {}), ("quartier", {}), ("quartier", {"draws": "printed"})])
         near_cards = {"pawns": {"red": "B5", "blue": "C4"}, "keys": {"red": "N8", "blue": "C9"}}
         is_under_way = name == "quartier" and rng.random() < 0.8
-        game = (
-            game_from_position(near_cards, real_cards=bool(options))
-            if is_under_way
-            else new_game(name, 2, options)
-        )
+        game = game_from_position(near_cards, options=options) if is_under_way else new_game(name, 2, options)
         bench = seated(Bench("none", game, config=rng.choice([Config(), REAL_DIE]), seed=seed))
         steps = {
             any_action: 14,

@@ -10,9 +10,9 @@ from controller.games.quartier.cards import card_effect, card_name, card_picture
 from controller.words import Words, languages, load_words
 from engine.protocol import SEATS, Seat
 from engine.quartier import Race
-from engine.quartier.rules.city import CORNERS, City
+from engine.quartier.rules.city import City
 from engine.quartier.rules.components import Card, Components
-from engine.squares import INDEX, NAMES, SIZE, Square
+from engine.squares import CORNERS, INDEX, NAMES, SIZE, Square
 
 _CELL_INKS = {
     "S": "#d5d9e2",

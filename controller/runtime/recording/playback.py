@@ -204,10 +204,9 @@ class _Playback:
         menu = table.prompt.menu
         if menu and menu.cursor is not None and self._expected and self._expected.steps:
             action = self._expected.steps[0][1]
-            paths = [(action,)] if action in menu.options else []
-            paths += [offer.path for offer in table.scene().offers if offer.action == action]
-            if paths:
-                table.handle(Pick(paths[0], only_points=True), ms)
+            paths = {offer.action: offer.path for offer in table.scene().offers}
+            if path := (action,) if action in menu.options else paths.get(action):
+                table.handle(Pick(path, only_points=True), ms)
 
     def _is_bots_time(self, table: Table) -> bool:
         steps, match = self._expected.steps if self._expected else (), table.match

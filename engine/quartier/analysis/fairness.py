@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from engine.protocol import SEATS, Seat
 from engine.quartier.bots.solver import Solver
-from engine.quartier.rules.city import BOARD, CENTRE, CORNERS
+from engine.quartier.rules.city import BOARD, CENTRE
 from engine.quartier.rules.components import Components
 from engine.quartier.rules.terrain import Terrain
-from engine.squares import INDEX, NAMES, Square, indices_in
+from engine.squares import CORNERS, INDEX, NAMES, Square, indices_in
 
 UNFAIR_TURNS = 1.0
 """A corner, or a deck of missions, is unfair when it takes this many turns more than the quickest."""

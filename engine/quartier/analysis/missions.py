@@ -20,12 +20,12 @@ from engine.protocol import CHANCE, SEATS, Seat
 from engine.quartier.bots.greedy import GreedyBot
 from engine.quartier.bots.solver import Solver
 from engine.quartier.rules.actions import DICE, ROLL, STAY
-from engine.quartier.rules.city import BOARD, CENTRE, CORNERS, DOORSTEPS, City
+from engine.quartier.rules.city import BOARD, CENTRE, DOORSTEPS, City
 from engine.quartier.rules.components import Components, Missions
 from engine.quartier.rules.position import Rules, opening
 from engine.quartier.rules.state import State
 from engine.quartier.rules.terrain import FACES, Terrain
-from engine.squares import INDEX, NAMES, Square, indices_in, mask_of, steps_between, turned
+from engine.squares import CORNERS, INDEX, NAMES, Square, indices_in, mask_of, steps_between, turned
 
 QUICK_TRIALS: Final = 192
 """For a city that comes with no missions, since people are waiting to play."""

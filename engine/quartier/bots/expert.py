@@ -10,13 +10,13 @@ from engine.protocol import Action, Advice, Seat
 from engine.quartier.bots.knowledge import POINTS_A_TURN, Knowledge, stretches, worth
 from engine.quartier.bots.solver import Turns, turns_at_door, turns_to_go
 from engine.quartier.rules.actions import BLOCK, MOVE, ROLL, STAY, plays_of, zipline_action
-from engine.quartier.rules.city import CENTRE, CORNERS, DOORSTEPS, Zipline
+from engine.quartier.rules.city import CENTRE, DOORSTEPS, Zipline
 from engine.quartier.rules.components import Components
 from engine.quartier.rules.paths import UNREACHABLE, cheapest_ways, distance, distances
 from engine.quartier.rules.position import points_for
 from engine.quartier.rules.terrain import FACES, Terrain
 from engine.quartier.views import View
-from engine.squares import INDEX, indices_in
+from engine.squares import CORNERS, INDEX, indices_in
 
 _ZIPLINES_SOLVED = 3
 

@@ -7,9 +7,9 @@ from typing import Any, Final, TypeVar, get_args
 
 from engine.errors import LumiboardError, prefixed
 from engine.protocol import SEATS
-from engine.quartier.rules.city import CENTRE_SQUARES, CORNERS, HEIGHTS
+from engine.quartier.rules.city import CENTRE_SQUARES, HEIGHTS
 from engine.quartier.rules.components import Box, Card, Cards, Deck, Effect, Missions, Target, Timing
-from engine.squares import Square, parse_square
+from engine.squares import CORNERS, Square, parse_square
 
 LANGUAGES: Final = ("en", "fr")
 FIELDS: Final = ("name", "keep", "effect", "amount", "target", "picture")

@@ -4,10 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Final
 
 from engine.errors import LumiboardError
-from engine.protocol import Seat
-from engine.squares import INDEX, NAMES, SIZE, Square, by_column, mask_of
+from engine.squares import INDEX, NAMES, SIZE, by_column, mask_of
 
-CORNERS: Final[Mapping[Seat, Square]] = {"red": "A1", "green": "P1", "blue": "P16", "yellow": "A16"}
 CENTRE_SQUARES: Final = ("H8", "I8", "H9", "I9")
 HEIGHTS: Final = (2, 3, 4, 5, 6)
 CELLS: Final = frozenset({"C", *(kind + suffix for kind in "SW23456" for suffix in ("", "?"))})

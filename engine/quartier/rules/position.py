@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from engine.protocol import Action, Seat
 from engine.quartier.rules.actions import BLOCK, DICE, ROLL, STAY, moves_to, plays_of, zipline_action
-from engine.quartier.rules.city import CORNERS, DOORS, DOORSTEPS
+from engine.quartier.rules.city import DOORS, DOORSTEPS
 from engine.quartier.rules.components import Components, Timing
 from engine.quartier.rules.paths import POINTS, distance
 from engine.quartier.rules.terrain import DOOR_FACE, FACES, Terrain
 from engine.quartier.views import Phase, ZiplineCard
-from engine.squares import INDEX, mask_of
+from engine.squares import CORNERS, INDEX, mask_of
 
 FIRST_BATCH: Final = 3
 """How many blocks each player places in the first round of the set-up."""

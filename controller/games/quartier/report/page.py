@@ -11,9 +11,9 @@ from string import Template
 from typing import NamedTuple
 
 from controller.games.quartier.report.figures import Figures, Rate, Rounds, verdict
-from engine.quartier.rules.city import CORNERS, City
+from engine.quartier.rules.city import City
 from engine.quartier.rules.components import Missions
-from engine.squares import COLUMNS, INDEX, NAMES, SIZE, Square
+from engine.squares import COLUMNS, CORNERS, INDEX, NAMES, SIZE, Square
 
 _PLACES = ("First", "Second", "Third", "Fourth")
 _SYMBOLS = {"red": "▲", "green": "■", "blue": "●", "yellow": "◆"}
