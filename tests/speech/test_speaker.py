@@ -70,6 +70,8 @@ def test_a_name_cannot_command_espeak(tmp_path):
     ("language", "text", "sounds"),
     [
         ("en", "2 deniers.", "dɛnˈiəz"),
+        ("en", "Magna Carta.", "nʌ kˈɑːtʌ"),
+        ("en", "Small sawmill.", "sˈɔː mˈɪl"),
         ("en", "Go to A3.", "ˈeɪ"),
         ("en", "Red rolls a 5.", "lz ˈeɪ f"),
         ("en", "Red, put down a block.", "n ɐ b"),
