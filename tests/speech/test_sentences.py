@@ -69,7 +69,7 @@ def test_a_turn_is_told_on_the_speech_topic(language, turn, roll, move):
         (
             "A1",
             "B2",
-            "Climbing from the street needs an even die, and this is a 3. Move the red pawn from B2 to A1.",
+            "Climbing from the street takes an even roll, and this is a 3. Move the red pawn from B2 to A1.",
         ),
         ("A1", "G1", "G1 is too far. It costs 6 points, and you have 3. Move the red pawn from G1 to A1."),
         ("P16", "P14", "It is Red’s turn. Move the blue pawn from P14 to P16."),
