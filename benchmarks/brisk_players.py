@@ -11,7 +11,7 @@ from controller import requests as ops
 from controller.inputs import Button, ButtonName, Pick
 from controller.payloads import Fix
 from controller.simulator.bench import PRESS_MS, Bench
-from controller.simulator.players import LostError, Player
+from controller.simulator.players import LostError, Player, selected_word
 from engine.squares import Square
 from engine.tabletop import Offer
 from hw_sim import Piece
@@ -133,9 +133,7 @@ class BriskPlayers:
     def _choose(self, path: tuple[str, ...]) -> None:
         for word in path:
             for _ in range(100):
-                prompt, menu = self.bench.table.prompt, self.bench.table.prompt.menu
-                is_closed = menu is None or menu.cursor is None
-                if word == (prompt.default if is_closed else menu.options[menu.cursor]):
+                if selected_word(self.bench.table.prompt) == word:
                     break
                 self._press("next", _PRESS_MS)
             self._press("ok", _PRESS_MS)

@@ -59,7 +59,7 @@ class Position:
         best_first = sorted(marks, key=marks.__getitem__, reverse=True)
         return {seat: 1 + sum(mark > marks[seat] for mark in marks.values()) for seat in best_first}
 
-    @property
+    @cached_property
     def scores(self) -> dict[str, int] | None:
         """The points to publish. Until the end, a state's own may count a secret, so the view's are used."""
         final = self.match.state.scores() if self.is_over else None

@@ -65,7 +65,7 @@ class Player:
         self._bench.wait(self._bench.config.timing.ok_guard_ms)
         for word in path:
             for _ in range(_MOST_TRIES):
-                if _selected(self._bench.table.prompt) == word:
+                if selected_word(self._bench.table.prompt) == word:
                     break
                 self._bench.press("next")
             else:
@@ -151,7 +151,8 @@ class Player:
         return next((square for square in squares if not self._bench.world.at(square)), squares[0])
 
 
-def _selected(prompt: Prompt) -> str | None:
+def selected_word(prompt: Prompt) -> str | None:
+    """Returns the word that a press of OK would choose."""
     menu = prompt.menu
     return menu.options[menu.cursor] if menu and menu.cursor is not None else prompt.default
 

@@ -90,7 +90,7 @@ class Canvas:
 
     def fill_as_read(self, squares: Iterable[int], colour: Colour) -> None:
         """Fills squares that are counted from where the reader sits."""
-        self.fill([turned(square, self.facing) for square in squares], colour)
+        self.fill([turned(square, self.facing) for square in squares] if self.facing else squares, colour)
 
     @property
     def covered_as_read(self) -> frozenset[int]:

@@ -75,8 +75,8 @@ def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
 def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:
     """Shows each seat's score, or else its count of pieces on the board."""
     for seat in scene.game.seats:
-        pieces = sum(piece.label == seat for piece in scene.pieces)
-        draw_score(canvas, seat, scene.scores.get(seat, pieces), now)
+        on_board = sum(piece.label == seat for piece in scene.pieces)
+        draw_score(canvas, seat, scene.scores.get(seat, on_board), now)
 
 
 def draw_score(canvas: Canvas, seat: str, score: int, now: int) -> None:
