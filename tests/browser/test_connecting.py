@@ -67,6 +67,17 @@ def test_a_socket_that_opens_and_carries_nothing_is_passed_over_too(tmp_path, op
         assert page.evaluate("sockets.map((each) => each.readyState)") == [1]
 
 
+def test_nothing_is_sent_into_a_socket_that_is_closing(tmp_path, open_page):
+    """The page asks at once whether the board is there, and the browser would log that as an error."""
+    with Play(tmp_path) as play, Client(play) as other:
+        phone = Phone(open_page(viewport=TINY), play.url)
+        phone.join("Ada")
+        phone.page.wait_for_function("() => localStorage['lumiboard.line'] === 'socket'")
+        phone.page.evaluate("sockets.at(-1).close(); dispatchEvent(new Event('online'))")
+        other.join("blue", "Bob")
+        expect(phone.page.locator("body")).to_contain_text("Bob")
+
+
 def test_the_simulator_shows_its_lights_and_moves_its_pieces(tmp_path, open_hanging, brisk, look):
     with Play(tmp_path, *RACE, *brisk) as play, Client(play) as player:
         page = open_hanging(viewport=DESK)

@@ -28,12 +28,13 @@ export class Line {
     this._listener = listener;
   }
 
+  /** A socket stops carrying frames some time before it says that it has closed. */
   get isOpen() {
-    return this._inUse !== null;
+    return this._inUse?.readyState === WebSocket.OPEN;
   }
 
   send(frame) {
-    this._inUse?.send(JSON.stringify(frame));
+    if (this.isOpen) this._inUse?.send(JSON.stringify(frame));
   }
 
   /** Drops what there is, and starts afresh. A dead socket never finishes closing, so nothing waits for that. */
@@ -71,9 +72,9 @@ export class Line {
 
   /** @param {WebSocket | Requests | null} way */
   _use(way) {
-    const wasOpen = this.isOpen;
+    const last = this._inUse;
     this._inUse = null;
-    if (wasOpen) this._listener.onClose();
+    if (last) this._listener.onClose();
     if (!way) return;
     clearTimeout(this._timer);
     store("line", way === this._socket ? "socket" : "requests");
@@ -99,6 +100,7 @@ class Requests {
   /** @type {(() => void) | null} */ onopen = null;
   /** @type {((event: { data: string }) => void) | null} */ onmessage = null;
   /** @type {((status?: number) => void) | null} */ onclose = null;
+  readyState = WebSocket.OPEN;
 
   _ending = new AbortController();
   _headers = {};
