@@ -1,6 +1,7 @@
 """Reads frames as a person would: it knows what the signs look like, and cannot see through a piece."""
 
 from functools import cache, reduce
+from itertools import groupby
 from operator import and_
 
 from controller.present.lighting.glyphs import lettering, picture, small
@@ -82,17 +83,38 @@ def _placements(glyph):
     return [(ink << top * SIZE + left, area << top * SIZE + left) for top in tops for left in lefts]
 
 
-def code_in(frame):
+_DIGITS = {lettering(digit).rows: digit for digit in "0123456789"}
+
+
+def _white(frame, covered=()):
+    is_white = (min(led(frame, at)) > 20 and at not in covered for at in range(SIZE * SIZE))
+    return "".join(".#"[each] for each in is_white)
+
+
+def _digit_at(white, corner):
+    return _DIGITS.get(tuple(white[corner + y * SIZE :][:3] for y in range(5)), "")
+
+
+def code_in(frame, covered=()):
     """Reads four white digits in a row. None if there are none."""
-    digits = {lettering(digit).rows: digit for digit in "0123456789"}
-    lit = "".join("#" if min(frame[at : at + 3]) > 20 else "." for at in range(0, len(frame), 3))
-    for corner in (top * SIZE + left for top in range(SIZE - 4) for left in range(2)):
-        shapes = [tuple(lit[corner + 4 * n + y * SIZE :][:3] for y in range(5)) for n in range(4)]
-        if all(shape in digits for shape in shapes):
-            return "".join(digits[shape] for shape in shapes)
-    return None
+    white = _white(frame, covered)
+    corners = (top * SIZE + left for top in range(SIZE - 4) for left in range(2))
+    lines = ("".join(_digit_at(white, corner + 4 * n) for n in range(4)) for corner in corners)
+    return next((line for line in lines if len(line) == 4), None)
 
 
 def code_on_the_lights(bench):
-    bench.wait(2000, lambda: code_in(bench.frame()))
-    return code_in(bench.frame())
+    """Watches a code that has just come up. If it moves, reads it as it passes a gap between the pieces."""
+    covered, frames = {INDEX[square] for square in bench.world.pieces()}, []
+    for _ in range(72):
+        frames.append(bench.frame())
+        bench.wait(50)
+    steps = [white for white, _ in groupby(_white(frame, covered) for frame in frames)]
+    if (code := code_in(frames[0], covered)) and code == code_in(frames[-1], covered):
+        return code
+    for corner in (top * SIZE + left for top in range(SIZE - 4) for left in range(SIZE - 2)):
+        if covered.isdisjoint(corner + y * SIZE + x for y in range(5) for x in range(3)):
+            passing = "".join(digit for digit, _ in groupby(_digit_at(step, corner) for step in steps))
+            if len(passing) == 4:
+                return passing
+    return None

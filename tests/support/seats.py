@@ -45,9 +45,9 @@ def grant(bench):
     bench.hold("ok")
 
 
-def without_buttons(game=None, **options):
+def without_buttons(game=None, kind="none", **options):
     config = replace(Config(), buttons=replace(Config().buttons, fitted=False))
-    return Bench("none", game, config=config, **options)
+    return Bench(kind, game, config=config, **options)
 
 
 def take_over(bench, client, seat, name=""):

@@ -194,6 +194,20 @@ def test_nothing_that_is_published_depends_on_the_code(monkeypatch):
     assert heard[0] == heard[1]
 
 
+@pytest.mark.parametrize("kind", ["none", "reed", "hall"])
+@pytest.mark.parametrize("decisions", [0, 12, 30])
+def test_a_code_can_be_read_whatever_its_digits_and_whatever_is_on_the_board(monkeypatch, kind, decisions):
+    bots = {"green": "random", "yellow": "random"}
+    bench = seated(without_buttons(new_game("quartier", 4), kind, bots=bots, carries=True))
+    play_on(bench, decisions)
+    bench.wait(3000)
+    for code in "7174", "1464", "3584", "0698", "2217":
+        monkeypatch.setattr("secrets.randbelow", lambda _, code=code: int(code))
+        bench.ask(EVE, ops.Join(seat="red"))
+        assert code_on_the_lights(bench) == code
+        bench.ask(EVE, ops.Withdraw())
+
+
 def test_codes_cannot_be_guessed_by_asking_again_under_new_ids():
     bench, answers = seated(without_buttons(new_game("quartier", 2))), []
     for number in range(5):

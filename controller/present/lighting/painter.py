@@ -114,6 +114,8 @@ def _paint(scene: Scene, lights: GameLights, now: int) -> bytes:
     if scene.rest == "asleep":
         screens.asleep(canvas, now)
         return canvas.frame()
+    if screens.claim_code(canvas, scene, now):
+        return canvas.frame()
     canvas.labels = lights.labels(scene)
     if scene.prompt.code in ("outage", "storage"):
         _paint_trouble(canvas, scene, lights, now)

@@ -46,12 +46,10 @@ def show_wait(canvas: Canvas, scene: Scene, elapsed: int) -> None:
 def notice_sign(scene: Scene, now: int) -> Sign | None:
     """Returns the sign of a claim or of a stuck button, but only part of the time, so that play goes on."""
     claim = scene.prompt.claim
-    if claim and scene.claim_shown_at is not None:
-        elapsed, colour = now - scene.claim_shown_at, colour_of(claim.seat)
-        asking = beside(picture("resume" if claim.match else "phone").trimmed(), lettering("?"))
-        with_code = [Sign((stacked(asking, lettering(scene.claim_code).inked("w")),), colour)] * 3
-        turns = with_code if scene.claim_code else [Sign((asking,), colour), Sign((OK,), is_held=True), None]
-        return (*turns, None)[take_turns(elapsed, 4, SIGN_MS)]
+    if claim and scene.claim_shown_at is not None and not scene.claim_code:
+        asking = Sign((signs.claim_picture(claim.match),), colour_of(claim.seat))
+        turns = asking, Sign((OK,), is_held=True), None, None
+        return turns[take_turns(now - scene.claim_shown_at, len(turns), SIGN_MS)]
     if scene.stuck and not scene.peeker and not scene.secret_menu and blink(now, 8 * SIGN_MS, 1 / 8):
         return Sign((stacked(picture("no"), lettering(scene.stuck[0])),))
     return None

@@ -1,4 +1,4 @@
-"""Pictures that take the whole board: a menu, the address, a die's faces, the seats and sleep."""
+"""Pictures that take the whole board: a menu, the address, a code, a die's faces, the seats and sleep."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -46,6 +46,7 @@ _ADDRESS_STEP_MS = 170
 _SCROLL_STEP_MS = 90
 _SCROLL_GAP = 6
 _SWAY_MS = 700
+_CODE_MS = 3 * signs.SIGN_MS
 _LAYOUTS = ((1, 9), (0, 9), (0, 8), (8, 1), (8, 0), (7, 0))
 """The top rows of the picture and of the name, the best-looking first."""
 _NAME_ALONE = tuple((0, top) for top in (5, 4, 6, 3, 7, 2, 8, 1, 9, 0))
@@ -142,6 +143,27 @@ def _address_letters(url: str) -> Glyph:
     """Returns as little of the address as a phone needs: no scheme, and no path to the home page."""
     parts = urlsplit(url)
     return lettering(parts.netloc + parts.path.removesuffix("/phone"))
+
+
+def claim_code(canvas: Canvas, scene: Scene, now: int) -> bool:
+    """Shows the code that a phone must send. Returns False if there is none, or while the game has its turn.
+
+    With one dot hidden a 6 is a 5, so the code scrolls unless it has a place that is clear of pieces.
+    """
+    claim = scene.prompt.claim
+    if not (claim and scene.claim_code) or scene.claim_shown_at is None:
+        return False
+    into = (now - scene.claim_shown_at) % (_CODE_MS + signs.SIGN_MS)
+    if into >= _CODE_MS:
+        return False
+    digits, covered = lettering(scene.claim_code), canvas.covered_as_read
+    picture_top, top = _clearest_layout(_LAYOUTS, covered)
+    centred(canvas, signs.claim_picture(claim.match), picture_top, colour_of(claim.seat), into)
+    left = _clearest_lefts(digits, top, covered)[0]
+    if hidden_dots(digits, left, top, covered):
+        left = SIZE - into * (SIZE + digits.width) // _CODE_MS
+    canvas.write(digits, left, top, WHITE)
+    return True
 
 
 def menu_word(canvas: Canvas, scene: Scene, menu: Menu, cursor: int, elapsed: int) -> None:

@@ -110,6 +110,11 @@ def tapping(elapsed: int) -> Glyph:
     return picture("tap" if elapsed % SIGN_MS < SIGN_MS // 2 else "untap")
 
 
+def claim_picture(match: int | None) -> Glyph:
+    """Returns what a phone asks the table for: to resume a stored match, or else a seat."""
+    return beside(picture("resume" if match else "phone").trimmed(), lettering("?"))
+
+
 def _without_plate(die: Glyph) -> Glyph:
     """Returns what must be in view of a large die. A piece may well stand between its pips."""
     return Glyph(tuple(row.replace("#", ".") for row in die.rows))
