@@ -12,6 +12,7 @@ import msgspec
 from engine.bots import RandomBot
 from engine.catalogue import complete_options, player_counts
 from engine.errors import IllegalActionError, LumiboardError, MalformedActionError
+from engine.grid import WHOLE_BOARD, Grid
 from engine.protocol import SEATING, SEATS, Action, Bot, Coach, Event, Public, Seat, State, View
 from engine.squares import COLUMNS, NAMES, SIZE, Square
 from engine.tabletop import Offer, Piece, Reason, Spot, Tabletop
@@ -73,15 +74,17 @@ class BasicState(ABC):
 
 
 class BasicTabletop(ABC):
-    """A board with no real die and no forced action. Each square is a spot, unless it is in a tile."""
+    """A board with no real die and no forced action. Each cell of its grid is a spot, and so is each tile."""
 
+    grid: Grid = WHOLE_BOARD
     tiles: Sequence[tuple[Square, ...]] = ()
     """Groups of squares that count as one spot, each with its top left square first."""
 
     @cached_property
     def spots(self) -> Mapping[Spot, tuple[Square, ...]]:
-        tiled = {square for tile in self.tiles for square in tile}
-        return {tile[0]: tuple(tile) for tile in self.tiles} | {s: (s,) for s in NAMES if s not in tiled}
+        tiles = [*(cell for cell in self.grid.cells.values() if len(cell) > 1), *self.tiles]
+        tiled = {square for tile in tiles for square in tile}
+        return {tile[0]: tuple(tile) for tile in tiles} | {s: (s,) for s in NAMES if s not in tiled}
 
     @abstractmethod
     def pieces(self, public: Any) -> Sequence[Piece]:

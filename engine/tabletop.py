@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
+from engine.grid import WHOLE_BOARD, Grid
 from engine.squares import Square
 
 Spot = Square
@@ -85,6 +86,8 @@ class Offer(NamedTuple):
     quick_if_carried: bool = False
     """Little is at stake, so a piece that comes here in one hop over other spots needs no countdown."""
     price: Price | None = None
+    route: tuple[Spot, ...] = ()
+    """The spots between `lift` and `drop`, in order, on which the piece may rest for as long as it likes."""
 
 
 class Reason(NamedTuple):
@@ -130,3 +133,9 @@ class TabletopHooks(NamedTuple):
     """Returns those of `pieces` that are only ever drawn in light, whoever plays."""
     finishing_order: Callable[[Any], Sequence[str]] = lambda _: ()
     """Returns the seats of a finished match, the best first, in a game that has no scores to order them."""
+    grid: Grid = WHOLE_BOARD
+    """The names and the size of the game's cells."""
+    rank: Callable[[Any, Piece], str] = lambda _public, _piece: ""
+    """Returns a word for a piece's rank or type, such as `king`. No sensor can feel it."""
+    reserves: Collection[Spot] = ()
+    """The spots where pieces wait to be played. If one from the box is played instead, the board asks."""

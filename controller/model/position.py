@@ -1,14 +1,15 @@
 """One point of a match as everyone at the table sees it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from math import inf
 from typing import Any, NamedTuple
 
 from controller.model import extras
 from engine import CHANCE, Match, plugins
-from engine.protocol import scores_in
-from engine.tabletop import Offer, Piece, TabletopHooks
+from engine.grid import Grid
+from engine.protocol import Game, scores_in
+from engine.tabletop import Offer, Piece, Spot, TabletopHooks
 
 MOST_UNCHOSEN_ACTIONS = 10_000
 
@@ -46,6 +47,15 @@ class Position:
     @cached_property
     def light_pieces(self) -> Sequence[Piece]:
         return self._hooks.light_pieces(self.public)
+
+    @cached_property
+    def ranks(self) -> Mapping[Piece, str]:
+        """The rank of each piece that has one."""
+        return {piece: rank for piece in self.pieces if (rank := self._hooks.rank(self.public, piece))}
+
+    @property
+    def reserves(self) -> Collection[Spot]:
+        return self._hooks.reserves
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -110,6 +120,10 @@ class Position:
                 return after
             match = match.play(after.forced)
         return None
+
+
+def grid_of(game: Game) -> Grid:
+    return plugins.hooks_of(game.tabletop, TabletopHooks()).grid
 
 
 class PastAction(NamedTuple):

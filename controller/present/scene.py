@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from controller.config.devices import Talk
 from controller.model.records import TableRecord
 from controller.payloads import Menu, Prompt, PromptCode, SeatInfo
+from engine.grid import Grid
 from engine.protocol import Event, Game
 from engine.squares import NAMES, SIZE, Square
 from engine.tabletop import Offer, Piece, Spot
@@ -66,6 +67,8 @@ class _Shared:
     """Those that a hand can make with a real piece."""
     light_pieces: frozenset[Piece]
     """The pieces that are only drawn. On a board with no sensors, that is all of them."""
+    ranks: Mapping[Piece, str]
+    grid: Grid
     scores: Mapping[str, int]
     places: Mapping[str, int]
     """Each seat's place once the match is over, the best first."""
@@ -105,6 +108,10 @@ class Scene(_Shared):
     """When the prompt last changed."""
     pieces: Sequence[Piece]
     """All that the record has on the board. Those that are not `light_pieces` cover their LEDs."""
+    lifted: frozenset[Piece]
+    """The pieces that hands have taken up to make a move."""
+    begun_offers: Sequence[Offer]
+    """The offers that fit what hands have done so far. There are none until a piece is lifted."""
     countdown_from: int | None
     peek: Any
     """The private view of `prompt.seat`, only while its player holds Next."""

@@ -208,9 +208,13 @@ class Recogniser:
             needs_ok, takes_ok = judgement.ok_for(cues[0], self._touched_at)
         busy_until = max(judgement.hands_busy_until(), self._paused_until)
         judgement.has_passed(busy_until)
+        lifted = frozenset(piece.recorded for piece in judgement.best.held if piece.recorded)
+        offers = self._expectation.decision.offers if lifted and self._expectation.decision else ()
         return Verdict(
             state=state,
             countdown=countdown,
+            lifted=lifted,
+            begun_offers=tuple(o for o in offers if lifted <= {o.lift, *(each.lift for each in o.also)}),
             answers=answers,
             likely=likely,
             is_piece_unseen=is_in_hand,

@@ -8,7 +8,7 @@ from controller.model.records import Errand
 from controller.payloads import Fix
 from controller.recognition.expectation import Proposal
 from controller.recognition.layout import LONG_AGO
-from engine.tabletop import Spot
+from engine.tabletop import Offer, Piece, Spot
 
 
 class HandState(Enum):
@@ -90,6 +90,10 @@ class Verdict(NamedTuple):
 
     state: HandState = HandState.BLIND
     countdown: Countdown | None = None
+    lifted: frozenset[Piece] = frozenset()
+    """The pieces that hands have taken up to make a move."""
+    begun_offers: tuple[Offer, ...] = ()
+    """The offers that fit what hands have done so far."""
     answers: tuple[Proposal, ...] = ()
     """Any of these may have happened, and a player must say which."""
     likely: Proposal | None = None

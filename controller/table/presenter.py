@@ -10,7 +10,7 @@ from controller.inputs import Health, Request
 from controller.model import seating
 from controller.model.light_pieces import journeys
 from controller.model.log import Log
-from controller.model.position import PastAction
+from controller.model.position import PastAction, grid_of
 from controller.model.records import TableRecord
 from controller.model.refusal import RefusalError
 from controller.payloads import ErrorBody, Message, PartHealth, Prompt, Refusal, Response, Via
@@ -208,6 +208,10 @@ class Presenter:
             pieces=position.pieces if position else (),
             hand_offers=situation.hand_offers,
             light_pieces=situation.real.light if situation.real else frozenset(),
+            ranks=position.ranks if position else {},
+            grid=grid_of(game),
+            lifted=situation.verdict.lifted,
+            begun_offers=situation.verdict.begun_offers,
             glides=tuple(self._glides),
             scores=(position and position.scores) or {},
             places=position.places if position else {},
