@@ -77,13 +77,15 @@ class SeatInfo(Struct, frozen=True):
     """How many matches its player has won this evening, with one that has just ended."""
 
 
-class PieceInfo(Struct, frozen=True):
+class PieceInfo(Struct, frozen=True, omit_defaults=True):
     """A piece, and the spot where it stands."""
 
     kind: Literal["pawn", "block"]
     label: str
     """A seat, or the game's own word for a piece that belongs to nobody."""
     spot: str
+    rank: str = ""
+    """The game's word for its rank or type, such as `king`. It is left out when there is none."""
 
 
 class TabletopInfo(Struct, frozen=True):
@@ -95,6 +97,10 @@ class TabletopInfo(Struct, frozen=True):
     """Once the match is over, each seat's place, from 1. Seats that did equally well share one."""
     light: list[PieceInfo] = []
     """Those of `pieces` that are only drawn in light. It is empty in a replay."""
+    last_move: list[str] = []
+    """The spots that a piece left or reached in the latest action that moved any."""
+    winning_spots: list[str] = []
+    """Once the match is over, the spots that decided it, if the game names any."""
 
 
 class ChangeInfo(Struct, frozen=True):
@@ -113,9 +119,12 @@ class OfferInfo(Struct, frozen=True):
     spots: tuple[str, ...]
     lift: PieceInfo | None
     drop: PieceInfo | None
+    """It has a `rank` only if another offer moves the same piece to the same spot."""
     default: bool
     """OK alone plays it."""
     also: list[ChangeInfo]
+    route: tuple[str, ...] = ()
+    """The spots between `lift` and `drop`, in order."""
 
 
 class MatchSummary(Struct, frozen=True, omit_defaults=True):
@@ -198,6 +207,23 @@ class SetAside(Struct, frozen=True):
     part: str
 
 
+class GridInfo(Struct, frozen=True):
+    """The cells that a game is played on. A cell's name is its column's and then its row's."""
+
+    columns: tuple[str, ...]
+    """From left to right."""
+    rows: tuple[str, ...]
+    """From top to bottom."""
+    corner: str
+    """The top left square of the top left cell."""
+    cell_size: int
+    """The number of squares along a cell's side."""
+    is_chequered: bool
+    """Every other cell is dark, and the top left one is light."""
+    bottom: str | None
+    """In a game for two who face each other, the seat at the bottom."""
+
+
 class Setup(Struct, frozen=True):
     """Topic `setup`, retained: what stays the same through a match, and what the lobby can offer."""
 
@@ -214,6 +240,8 @@ class Setup(Struct, frozen=True):
     """The board has its three buttons. Without them, every person plays on a phone."""
     has_sensors: bool = True
     """Without them, every piece is made of light."""
+    grid: GridInfo | None = None
+    """None if the game is played on all the squares, from A1 to P16."""
 
 
 class EventPayload(Struct, frozen=True):
@@ -531,3 +559,5 @@ class ReplayStep(Struct, frozen=True):
     """As in `setup`."""
     holders: dict[str, list[SeatHolder]] = {}
     """As in `MatchSummary`."""
+    grid: GridInfo | None = None
+    """As in `setup`."""

@@ -133,6 +133,8 @@ class TabletopHooks(NamedTuple):
     """Returns those of `pieces` that are only ever drawn in light, whoever plays."""
     finishing_order: Callable[[Any], Sequence[str]] = lambda _: ()
     """Returns the seats of a finished match, the best first, in a game that has no scores to order them."""
+    winning_spots: Callable[[Any], Collection[Spot]] = lambda _: ()
+    """Returns the spots that decided a finished match, such as a line of five."""
     grid: Grid = WHOLE_BOARD
     """The names and the size of the game's cells."""
     rank: Callable[[Any, Piece], str] = lambda _public, _piece: ""

@@ -1,7 +1,9 @@
 """One point of a match as everyone at the table sees it."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 from math import inf
 from typing import Any, NamedTuple
 
@@ -12,6 +14,7 @@ from engine.protocol import Game, scores_in
 from engine.tabletop import Offer, Piece, Spot, TabletopHooks
 
 MOST_UNCHOSEN_ACTIONS = 10_000
+_RECENT_ACTIONS = 4
 
 
 class Position:
@@ -56,6 +59,22 @@ class Position:
     @property
     def reserves(self) -> Collection[Spot]:
         return self._hooks.reserves
+
+    @cached_property
+    def winning_spots(self) -> Collection[Spot]:
+        return self._hooks.winning_spots(self.public) if self.is_over else ()
+
+    @cached_property
+    def last_move(self) -> Collection[Spot]:
+        """The spots that a piece left or reached in the latest action that moved any, if that was recent."""
+        now = Counter((piece, self.ranks.get(piece)) for piece in self.pieces)
+        for step in islice(self.match.backwards(), _RECENT_ACTIONS):
+            assert step.before
+            before = Position(step.before)
+            then = Counter((piece, before.ranks.get(piece)) for piece in before.pieces)
+            if then != now:
+                return sorted({piece.spot for piece, _ in (then - now) + (now - then)})
+        return ()
 
     @cached_property
     def places(self) -> dict[str, int]:

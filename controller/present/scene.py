@@ -1,6 +1,6 @@
 """The `Scene` that the lights may show, and the `PublicScene` that speech may know."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -72,6 +72,8 @@ class _Shared:
     scores: Mapping[str, int]
     places: Mapping[str, int]
     """Each seat's place once the match is over, the best first."""
+    winning_spots: Collection[Spot]
+    """Those that decided a finished match, if the game names any."""
     language: str
     happenings: Sequence[Happening]
     """The latest events, the oldest first."""

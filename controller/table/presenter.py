@@ -215,6 +215,7 @@ class Presenter:
             glides=tuple(self._glides),
             scores=(position and position.scores) or {},
             places=position.places if position else {},
+            winning_spots=position.winning_spots if position else (),
             practice=Counter(self._practice.get(self.prompt.seat, ())),
             faces_player=situation.config.lights.facing == "player",
             happenings=tuple(self._publisher.happenings),

@@ -13,7 +13,7 @@ from controller.model.records import StoredMatch
 from controller.model.refusal import RefusalError, refused_if_failing
 from controller.model.seat_history import names_at
 from controller.payloads import EventPayload, ReplayStep
-from controller.present.descriptions import tabletop_of, tiles_of
+from controller.present.descriptions import grid_info, tabletop_of, tiles_of
 from controller.storage import Store
 from controller.storage.standings import Standings
 from controller.table.games import read_match, refused_if_damaged
@@ -80,7 +80,7 @@ def _step(stored: StoredMatch, steps: list[Match], step: int) -> ReplayStep:
     with refused_if_failing(summary.game, "replays"):
         position = Position(match)
         state = asdict(position.public) | {"tabletop": tabletop_of(position)}
-        data, spots = match.game.setup(), tiles_of(match.game)
+        data, spots, grid = match.game.setup(), tiles_of(match.game), grid_info(match.game)
     is_last = match is steps[-1]
     names = _names_before(stored, match.length)
     return ReplayStep(
@@ -97,6 +97,7 @@ def _step(stored: StoredMatch, steps: list[Match], step: int) -> ReplayStep:
         ],
         spots=spots,
         holders=summary.holders,
+        grid=grid,
     )
 
 
