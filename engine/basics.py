@@ -1,7 +1,7 @@
 """Base classes that supply the parts of the protocol that most games would write alike."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -13,7 +13,19 @@ from engine.bots import RandomBot
 from engine.catalogue import complete_options, player_counts
 from engine.errors import IllegalActionError, LumiboardError, MalformedActionError
 from engine.grid import WHOLE_BOARD, Grid
-from engine.protocol import SEATING, SEATS, Action, Bot, Coach, Event, Public, Seat, State, View
+from engine.protocol import (
+    LONGEST_ACTION,
+    SEATING,
+    SEATS,
+    Action,
+    Bot,
+    Coach,
+    Event,
+    Public,
+    Seat,
+    State,
+    View,
+)
 from engine.squares import COLUMNS, NAMES, SIZE, Square
 from engine.tabletop import Offer, Piece, Reason, Spot, Tabletop
 from engine.textfile import read_text
@@ -146,15 +158,12 @@ class BasicGame(ABC):
     def start(self) -> State:
         """Returns the state before the first action."""
 
-    @abstractmethod
-    def all_actions(self) -> Iterable[Action]:
-        """Returns every action that could ever be legal, those of chance included."""
-
     def setup(self) -> dict[str, Any]:
         return {"seats": list(self.seats), "options": dict(self.options), "files": dict(self.files)}
 
     def parse(self, text: str) -> Action:
-        if (action := self._by_spelling.get(_plain(text))) is None:
+        action = " ".join(text.split())
+        if not (0 < len(action) <= LONGEST_ACTION and action.isprintable()):
             raise MalformedActionError(f"{text!r:.60} is no action of {self.name}.")
         return action
 
@@ -172,10 +181,6 @@ class BasicGame(ABC):
         rows = (f"{row + 1:>2} {' '.join(cells[row * SIZE :][:SIZE])}" for row in range(SIZE))
         return "\n".join([f"   {' '.join(COLUMNS)}", *rows])
 
-    @cached_property
-    def _by_spelling(self) -> dict[str, Action]:
-        return {_plain(action): action for action in self.all_actions()}
-
 
 def json_values(setup: Mapping[str, object]) -> dict[str, Any]:
     """Returns a copy of a setup in which every tuple is a list, and every struct a dictionary."""
@@ -188,7 +193,3 @@ def read_setup(setup: Mapping[str, Any], shape: type[_Saved]) -> _Saved:
         return msgspec.convert(setup, shape)
     except msgspec.ValidationError as error:
         raise LumiboardError(f"The game's data is damaged ({error}): use an unedited copy.") from None
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().split())

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from engine.errors import IllegalActionError, MalformedActionError
 from engine.protocol import CHANCE, Action, Event, Game, State
 
 
@@ -31,8 +32,15 @@ class Match:
         return match
 
     def play(self, text: str) -> "Match":
-        action = self.game.parse(text)
-        state, events = self.state.apply(action)
+        """Plays an action that the state lists, in any letter case and spacing."""
+        try:
+            action = self.game.parse(text)
+            state, events = self.state.apply(action)
+        except (IllegalActionError, MalformedActionError):
+            if (listed := as_listed(text, self.state.actions())) is None:
+                raise
+            action = listed
+            state, events = self.state.apply(action)
         chances = self.chances + (self.state.actor == CHANCE)
         return Match(self.game, state, self, action, events, self.length + 1, chances)
 
@@ -69,3 +77,11 @@ class Match:
 
     def actions(self) -> list[Action]:
         return [step.action for step in self.backwards()][::-1]
+
+
+def as_listed(text: str, actions: Sequence[Action]) -> Action | None:
+    """Returns the one of `actions` that the text spells, whatever its letter case and spacing."""
+    if text in actions:
+        return text
+    words = text.casefold().split()
+    return next((action for action in actions if action.casefold().split() == words), None)

@@ -3,9 +3,11 @@
 Each property takes a finished match, and raises `AssertionError` with the rule that is broken.
 """
 
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
+from itertools import pairwise
 from random import Random
 
 from msgspec.json import decode, encode
@@ -13,14 +15,16 @@ from msgspec.json import decode, encode
 from engine.bots import make_bot
 from engine.catalogue import game_type, new_game, player_counts
 from engine.errors import IllegalActionError, MalformedActionError
-from engine.match import Match
+from engine.grid import Grid
+from engine.match import Match, as_listed
 from engine.plugins import hooks_of
-from engine.protocol import BOT_LEVELS, CHANCE, RESERVED_EVENTS, Game, State
+from engine.protocol import BOT_LEVELS, CHANCE, LONGEST_ACTION, RESERVED_EVENTS, Game, State
 from engine.squares import NAMES
 from engine.tabletop import Change, TabletopHooks
 
 _MOST_ACTIONS = 20_000
 _SECRET_FOLLOWED_FOR = 60
+_NO_SPOTS = "which are not spots: a cell or a tile goes by its first square, as `grid.spot` gives it"
 
 
 def check_game(name: str, seeds: int = 1) -> None:
@@ -115,14 +119,18 @@ def nothing_unlisted_applies(match: Match) -> None:
 
 
 def actions_parse_however_they_are_typed_and_nonsense_does_not(match: Match) -> None:
-    parse = match.game.parse
     for action in {action for state in _states(match) for action in state.actions()}:
-        _require(len(action) <= 64 and action.isprintable(), f"{action!r} must be one line of 64 at most")
-        for typed in (action, f"  {action.swapcase().replace(' ', '   ')}\t"):
-            _require(parse(typed) == action, f"{typed!r} must parse as `{action}`")
-    for text in ("", "no such action", "\0", "x" * 9999):
+        is_line = len(action) <= LONGEST_ACTION and action.isprintable()
+        _require(is_line, f"{action!r} must be one line of {LONGEST_ACTION} at most")
+        parsed = match.game.parse(action)
+        _require(as_listed(parsed, [action]), f"`{action}` must parse as itself, and not as `{parsed}`")
+    for state in _states(match, 3):
+        actions = set(state.actions())
+        spellings = {tuple(action.casefold().split()) for action in actions}
+        _require(len(spellings) == len(actions), "Two actions must differ in more than case and spacing")
+    for text in ("", "\0", "x" * 9999):
         with suppress(MalformedActionError):
-            parse(text)
+            match.game.parse(text)
             raise AssertionError(f"{text!r:.20} must be a MalformedActionError.")
 
 
@@ -234,6 +242,42 @@ def pieces_come_from_the_box_and_offers_lift_only_what_stands(match: Match) -> N
             _require(count <= len(tabletop.spots[spot]), f"{count} pawns do not fit on {spot}: one a square")
 
 
+def the_grid_and_the_reserves_lie_on_spots(match: Match) -> None:
+    spots, hooks = match.game.tabletop.spots, hooks_of(match.game.tabletop, TabletopHooks())
+    _require(isinstance(hooks.grid, Grid), "`grid` must be an `engine.grid.Grid`")
+    _require(hooks.grid.bottom in (None, *match.game.seats), "The grid's `bottom` must be a seat, or None")
+    spot_of = {square: spot for spot, squares in spots.items() for square in squares}
+    for name, squares in hooks.grid.cells.items():
+        is_whole = len({spot_of[square] for square in squares}) == 1
+        _require(is_whole, f"The squares of the grid's cell {name} must all belong to one spot")
+    _require(isinstance(hooks.reserves, Collection), "`reserves` must be a collection of spots")
+    strays = [spot for spot in hooks.reserves if spot not in spots]
+    _require(not strays, f"`reserves` has {strays[:3]}, {_NO_SPOTS}")
+
+
+def routes_lie_on_spots_and_ranks_are_words(match: Match) -> None:
+    tabletop = match.game.tabletop
+    rank = hooks_of(tabletop, TabletopHooks()).rank
+    for state in [match.state, *_states(match)]:
+        public = state.view().public
+        for piece in tabletop.pieces(public):
+            word = rank(public, piece)
+            is_word = isinstance(word, str) and re.fullmatch(r"[\w-]{0,32}", word)
+            _require(is_word, f'`rank` gives {word!r:.40} for {piece}, and must give one short word, or ""')
+        for offer in tabletop.offers(public) if state.actor not in (None, CHANCE) else ():
+            if not offer.route:
+                continue
+            route = f"The route of `{offer.action}`"
+            _require(isinstance(offer.route, tuple), f"{route} must be a tuple of spots")
+            strays = [spot for spot in offer.route if spot not in tabletop.spots]
+            _require(not strays, f"{route} has {strays[:3]}, {_NO_SPOTS}")
+            if not (offer.lift and offer.drop):
+                raise AssertionError(f"{route} needs a `lift` and a `drop` to lie between.")
+            stops = pairwise((offer.lift.spot, *offer.route, offer.drop.spot))
+            is_between = all(here != there for here, there in stops)
+            _require(is_between, f"{route} must list only the spots between its `lift` and its `drop`")
+
+
 def a_fresh_bot_chooses_legally_at_any_point(match: Match) -> None:
     for level in BOT_LEVELS:
         for state in _states(match, 23):
@@ -254,6 +298,8 @@ PROPERTIES: tuple[Callable[[Match], object], ...] = (
     a_secret_draw_changes_nobody_elses_view,
     offers_are_legal_and_each_has_its_own_path,
     pieces_come_from_the_box_and_offers_lift_only_what_stands,
+    the_grid_and_the_reserves_lie_on_spots,
+    routes_lie_on_spots_and_ranks_are_words,
     a_fresh_bot_chooses_legally_at_any_point,
 )
 

@@ -14,6 +14,7 @@ Seat = str
 Action = str
 """An action is its one text form, such as `move D1`."""
 
+LONGEST_ACTION: Final = 64
 CHANCE: Final = "chance"
 SEATS: Final = ("red", "green", "blue", "yellow")
 SEATING: Final[Mapping[int, tuple[Seat, ...]]] = {2: ("red", "blue"), 3: SEATS[:3], 4: SEATS}
@@ -153,7 +154,10 @@ class Game(Protocol):
     def start(self) -> State: ...
 
     def parse(self, text: str) -> Action:
-        """Returns the action that was typed, in any case and spacing. Raises `MalformedActionError`."""
+        """Tidies a typed action. Raises `MalformedActionError` for a text that could never be one.
+
+        It need not mend the letter case: a match accepts any case and spacing of what its state lists.
+        """
 
     def bot(self, level: str, rng: Random) -> Bot: ...
 

@@ -14,6 +14,7 @@ from controller.table.commands import Command, Job
 from controller.table.situation import Situation
 from engine import CHANCE, LumiboardError, plugins
 from engine.bots import make_bot
+from engine.match import as_listed
 from engine.protocol import Event
 
 _PATIENCE_MS = 6000
@@ -108,8 +109,8 @@ class Bots:
         def think() -> Done:
             errors: list[BaseException] = []
             with plugins.catching(errors.append):
-                action = match.game.parse(make_bot(match.game, turn.level, rng).choose(view))
-                if action not in view.actions:
+                chosen = match.game.parse(make_bot(match.game, turn.level, rng).choose(view))
+                if not (action := as_listed(chosen, view.actions) or ""):
                     raise LumiboardError("It chose an action that is not legal.")
             failure = ""
             if errors:

@@ -79,9 +79,6 @@ class Gomoku(BasicGame):
     def start(self) -> Position:
         return Position(self.seats, int(self.options["size"]), {})
 
-    def all_actions(self) -> list[str]:
-        return self.start().actions()
-
 
 GAME_TYPE = GameType(
     name="gomoku",

@@ -7,11 +7,21 @@ import pytest
 import engine
 from benchmarks.harness.play import lumiboard
 from controller.config import load_config
-from engine import LumiboardError, game_names, game_type, new_game, plugins
+from engine import (
+    IllegalActionError,
+    LumiboardError,
+    MalformedActionError,
+    Match,
+    game_names,
+    game_type,
+    new_game,
+    plugins,
+)
 from engine.catalogue import player_counts
 from engine.properties import check_game
 
 BUILT_IN = ("quartier", "caylus")
+GRID = "from engine.grid import Grid; grid = Grid"
 FORCED = "def forced("
 ONE_SEAT = "type('Alone', (Game,), {'seats': ('red',)})(6, 'wide')"
 
@@ -74,7 +84,16 @@ def test_an_outside_game_cannot_take_a_built_in_name(install):
         ),
         ("if seat and seat == self.actor", "if seat", "legal actions if its seat decides"),
         ("raise IllegalActionError(action)", "return self, []", "while unlisted"),
-        ("text.lower()", "text", "No such action"),
+        ("        return action\n", "        return action.replace('2', '1')\n", "must parse as itself"),
+        ('"step 2"]', '"step 2", "STEP 2"]', "differ in more than case"),
+        (FORCED, f"grid = 8\n    {FORCED}", "must be an `engine.grid.Grid`"),
+        (FORCED, f"{GRID}('ab', '12')\n    {FORCED}", "cell a1 must all belong to one spot"),
+        (FORCED, f"{GRID}(COLUMNS, '1', bottom='white')\n    {FORCED}", "`bottom` must be a seat"),
+        (FORCED, f"reserves = ['A1', 'e4']\n    {FORCED}", r"`reserves` has \['e4'\], which are not spots"),
+        (FORCED, f"rank = lambda *_: None\n    {FORCED}", "`rank` gives None"),
+        ("lift=here,", "lift=here, route=('e4',),", r"has \['e4'\], which are not spots"),
+        ("lift=here,", "lift=here, route=(here.spot,),", "only the spots between"),
+        ("lift=here,", "route=('A1',),", "needs a `lift` and a `drop`"),
         ("for n in (1, 2)]", "for n in (1,)]", "need an offer"),
         ("(str(n),)", '("step",) * n', "No path"),
         ("here = self.pawn(seat, walked)", "here = self.pawn(seat, 7)", "not among the pieces"),
@@ -89,6 +108,22 @@ def test_the_property_suite_finds_a_planted_fault(install, old, new, rule):
     install(old, new)
     with pytest.raises((AssertionError, LumiboardError), match=rule):
         check_game("walk")
+
+
+def test_a_listed_action_is_legal_in_any_spelling_though_the_game_has_left_it_out_of_its_own_list(install):
+    install("not in STEPS + DRAWS", "not in DRAWS")
+    match = Match.replay(new_game("walk", 2), ["draw 1", "DRAW 2", " Step   2"])
+    assert match.actions() == ["draw 1", "draw 2", "step 2"]
+    with pytest.raises(LumiboardError):
+        match.play("step 3")
+
+
+def test_a_basic_game_needs_no_list_of_all_actions(examples):
+    match = Match.start(new_game("gomoku", 2)).play(" PLACE  h8")
+    assert match.action == "place H8"
+    for text, error in (("place h8", IllegalActionError), ("\0", MalformedActionError)):
+        with pytest.raises(error):
+            match.play(text)
 
 
 def configured(tmp_path, text):

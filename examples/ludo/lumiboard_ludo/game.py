@@ -4,9 +4,8 @@ from random import Random
 
 from engine.basics import BasicGame, NoSecrets
 from engine.protocol import Bot, GameType, View
-from engine.squares import NAMES
 from engine.tabletop import Supply
-from lumiboard_ludo.rules import FACES, LudoPublic, Position, moves
+from lumiboard_ludo.rules import LudoPublic, Position, moves
 from lumiboard_ludo.tabletop import LudoTabletop
 from lumiboard_ludo.track import FIRST_HOME_STEP, IN_YARD
 
@@ -32,9 +31,6 @@ class Ludo(BasicGame):
         steps = dict.fromkeys(self.seats, (IN_YARD,) * int(self.options["pawns"]))
         scores = dict.fromkeys(self.seats, 0)
         return Position(LudoPublic(steps, scores, turn=self.seats[0], round=1, winners=None))
-
-    def all_actions(self) -> list[str]:
-        return ["roll", "pass", "enter", *FACES, *(f"move {square}" for square in NAMES)]
 
     def bot(self, level: str, rng: Random) -> Bot:
         return super().bot(level, rng) if level == "random" else EagerBot()
