@@ -1,0 +1,1 @@
+"""English draughts for Lumiboard, with the default page and lights."""
