@@ -3,16 +3,18 @@
 import argparse
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from functools import reduce
 from itertools import product
 from statistics import median
 
-from benchmarks.accuracy.games import CARRIERS, MISHAPS, QUICK_MS, STYLES, Case, Tally, measure
+from benchmarks.accuracy.games import CARRIERS, QUICK_MS, STYLES, WORKER_MISHAPS, Case, Tally, measure
 from hw_sim import HABITS
 
 GAMES = ("quartier", "caylus")
 KINDS = ("hall", "reed")
 TARGET_UNASKED = 0.99
 TARGET_QUICK = 0.75
+TARGET_STANDING = 0.01
 
 
 def missed_targets(tallies: dict[Case, Tally]) -> list[str]:
@@ -22,11 +24,16 @@ def missed_targets(tallies: dict[Case, Tally]) -> list[str]:
             missed.append(f"{', '.join(case)}: under {TARGET_UNASKED:.0%} of visible moves met no question")
         if case.game == "quartier" and case.style in CARRIERS and tally.quick_share < TARGET_QUICK:
             missed.append(f"{', '.join(case)}: under {TARGET_QUICK:.0%} of moves counted in {QUICK_MS} ms")
+    total = reduce(Tally.add, tallies.values(), Tally())
+    if total.worker_accidents and total.worker_accidents_standing >= TARGET_STANDING * total.worker_accidents:
+        missed.append(f"{TARGET_STANDING:.0%} of accidents or more were left standing as Caylus workers")
+    if total.worker_delays and median(total.worker_delays) > QUICK_MS:
+        missed.append(f"the median worker took over {QUICK_MS} ms to count")
     return missed
 
 
 def row(case: Case, tally: Tally) -> str:
-    is_polite = case.style not in (*MISHAPS, "mixed")
+    is_polite = case.style in HABITS
     cells = (
         *case,
         *(f"{tally.actions:,}", f"{tally.by_piece:,}", len(tally.wrong), len(tally.jams)),
@@ -51,6 +58,9 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, help="processes (default: one a core)")
     options = parser.parse_args()
     cases = [Case(*case) for case in product(options.games, options.sensors, options.styles)]
+    cases = [case for case in cases if case.game == "caylus" or case.style not in WORKER_MISHAPS]
+    if not cases:
+        parser.error("those styles need the game caylus")
     each = -(-options.actions // len(cases))
 
     print(
@@ -70,6 +80,12 @@ def main() -> None:
         f"Of {total.lookalikes:,} accidents that looked "
         f"just like a move, {total.lookalikes_standing:,} left a wrong action standing."
     )
+    if total.worker_delays:
+        print(
+            f"Accidents left standing as Caylus workers: {total.worker_accidents_standing:,} "
+            f"of {total.worker_accidents:,}. From a worker being down to the record, "
+            f"the median of {len(total.worker_delays):,} is {median(total.worker_delays):,.0f} ms."
+        )
     if missed := missed_targets(tallies):
         sys.exit("\n".join(["A target is missed.", *missed[:60]]))
 

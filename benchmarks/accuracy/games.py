@@ -1,5 +1,6 @@
 """Whole games of turns, and the count of what came of them."""
 
+from collections import Counter
 from dataclasses import dataclass, field, fields
 from random import Random
 from typing import NamedTuple
@@ -13,11 +14,14 @@ from controller.config.devices import SpeechSettings
 from controller.inputs import SensorKind
 from controller.simulator.bench import Bench
 from engine import Match, new_game
+from engine.caylus.layout import CAMPS
 from engine.protocol import Bot
 from hw_sim import HABITS, Piece
 
 MISHAPS = ("overlapping", "two hands", "knocking", "fiddling", "dragging", "parking", "pressing", "obeying")
-STYLES = (*HABITS, *MISHAPS, "mixed")
+WORKER_MISHAPS = ("out of turn", "forgetting")
+"""In Caylus alone: a worker is played by the wrong seat, or taken from the box in place of the camp."""
+STYLES = (*HABITS, *MISHAPS, *WORKER_MISHAPS, "mixed")
 """A habit alone is polite play. With a mishap, each seat has a habit of its own."""
 CARRIERS = ("careful", "hurried")
 QUICK_MS = 400
@@ -36,6 +40,10 @@ class Case(NamedTuple):
     kind: SensorKind
     style: str
 
+    @property
+    def mishaps(self) -> tuple[str, ...]:
+        return MISHAPS + WORKER_MISHAPS if self.game == "caylus" else MISHAPS
+
 
 @dataclass
 class Tally:
@@ -50,6 +58,9 @@ class Tally:
     lookalikes: int = 0
     """Turns with an accident that no sensor could tell from a move."""
     lookalikes_standing: int = 0
+    worker_accidents: int = 0
+    """Turns with an accident that left a piece where a worker could have been played, lookalike or not."""
+    worker_accidents_standing: int = 0
     asked: int = 0
     """Moves and workers that met a question. A block always does, for its height."""
     moves: int = 0
@@ -58,6 +69,8 @@ class Tally:
     visible_unasked: int = 0
     delays: list[int] = field(default_factory=list)
     """For each move, from the piece being down to the record."""
+    worker_delays: list[int] = field(default_factory=list)
+    """The same for each worker from a camp."""
 
     def add(self, other: "Tally") -> "Tally":
         for name in (each.name for each in fields(self)):
@@ -89,7 +102,7 @@ def play_game(case: Case, seed: int, number: int, tally: Tally) -> None:
     bot, last, last_square = game.bot("greedy", rng), None, None
     tally.games += 1
     while (match := bench.match).state.actor:
-        mishap = rng.choice(MISHAPS) if case.style == "mixed" else case.style
+        mishap = rng.choice(case.mishaps) if case.style == "mixed" else case.style
         intents = _intents(match, bot, rng, overlap=mishap == "overlapping")
         turn = Turn(bench, intents, last, habits, rng)
         place = f"{', '.join(case)}, game {number}, step {match.length + 1}, {mishap}"
@@ -100,6 +113,9 @@ def play_game(case: Case, seed: int, number: int, tally: Tally) -> None:
         except JamError as error:
             fault, failures = str(error), tally.jams
         tally.lookalikes += turn.seen.looks_like_a_move
+        if turn.seen.looks_like_a_worker:
+            tally.worker_accidents += 1
+            tally.worker_accidents_standing += _has_stray_worker(turn)
         if fault and turn.seen.looks_like_a_move and failures is tally.wrong:
             tally.lookalikes_standing += 1
             return
@@ -138,6 +154,12 @@ def _choice(match: Match, bot: Bot, rng: Random) -> str:
     return action
 
 
+def _has_stray_worker(turn: Turn) -> bool:
+    """Checks whether the record has a worker that nobody meant, or has changed the turn before."""
+    unmeant = (each for each in turn.recorded() if each not in turn.meant())
+    return any(not seat or action.startswith("worker") for seat, action in unmeant)
+
+
 def _mismatch(bench: Bench, turn: Turn) -> str | None:
     """The record must have gained just what was meant, and agree with where each piece really stands."""
     if turn.recorded() != turn.meant():
@@ -146,14 +168,19 @@ def _mismatch(bench: Bench, turn: Turn) -> str | None:
         return None
     tabletop = bench.match.game.tabletop
     spot_of = {square: spot for spot, squares in tabletop.spots.items() for square in squares}
-    recorded = {(piece.spot, Piece(piece.kind, piece.label)) for piece in tabletop.pieces(bench.public)}
-    real = {(spot_of[square], piece) for square, pile in bench.world.pieces().items() for piece in pile}
+    recorded = Counter(
+        (piece.spot, Piece(piece.kind, piece.label)) for piece in tabletop.pieces(bench.public)
+    )
+    real = Counter(
+        (spot_of[square], piece) for square, pile in bench.world.pieces().items() for piece in pile
+    )
     if bench.public.phase == "buildings":
-        # The workers can do no more, so they need not be there.
-        recorded = {
-            (spot, piece) for spot, piece in recorded if piece.label == "provost" or (spot, piece) in real
-        }
-    return f"the board and the record differ: {sorted(recorded ^ real)}" if recorded != real else None
+        # The workers can do no more, so they may be back in their camps.
+        for spot, piece in [each for each in recorded - real if each[1].label in CAMPS]:
+            recorded[spot, piece] -= 1
+            recorded[CAMPS[piece.label][0], piece] += 1
+    differences = sorted((recorded - real) + (real - recorded))
+    return f"the board and the record differ: {differences}" if differences else None
 
 
 def _count(tally: Tally, turn: Turn, intents: list[Intent], kind: SensorKind) -> None:
@@ -174,3 +201,5 @@ def _count(tally: Tally, turn: Turn, intents: list[Intent], kind: SensorKind) ->
     # On reeds a move onto a block waits for OK, however it is made.
     if kind == "hall" or action.split()[1] not in getattr(public, "blocks", ()):
         tally.delays.append((seen.recorded_at or seen.down_at) - seen.down_at)
+    if action.startswith("worker") and not seen.is_from_box:
+        tally.worker_delays.append(tally.delays[-1])

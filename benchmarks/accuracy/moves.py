@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.accuracy.hands import near
 from engine import CHANCE, Match
-from engine.caylus.layout import ROAD
+from engine.caylus.layout import CAMPS, ROAD
 from engine.squares import INDEX, SIZE, Square
 from hw_sim import Piece
 
@@ -28,7 +28,7 @@ def move_of(match: Match, action: str) -> Move | None:
         case "block":
             return Move(Piece("block", words[1]), [(words[2],)], is_from_box=True)
         case "worker":
-            return Move(Piece("pawn", public.turn), [ROAD[int(words[1]) - 1].squares], is_from_box=True)
+            return Move(Piece("pawn", public.turn), [CAMPS[public.turn], ROAD[int(words[1]) - 1].squares])
         case "provost":
             step = 1 if int(words[1]) > public.provost else -1
             numbers = range(public.provost, int(words[1]) + step, step)

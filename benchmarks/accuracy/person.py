@@ -7,6 +7,7 @@ from benchmarks.accuracy.hands import Gestures, Hand, dragged, free_square, toge
 from controller.inputs import ButtonName
 from controller.payloads import Fix, Prompt
 from controller.simulator.bench import Bench
+from controller.simulator.players import is_filled
 from engine.squares import NAMES
 from hw_sim import Piece
 
@@ -77,9 +78,8 @@ class Person:
             self.press("ok")
 
     def _is_done(self, fix: Fix) -> bool:
-        world = self._bench.world
         if fix.target and fix.kind and fix.label and not self._only_piece(fix):
-            return where(world, Piece(fix.kind, fix.label), fix.target) is not None
+            return is_filled(self._bench, Piece(fix.kind, fix.label), fix.target)
         return self._to_take(fix) is None
 
     def _only_piece(self, fix: Fix) -> str | None:

@@ -11,7 +11,7 @@ from benchmarks.accuracy.person import JamError, Person
 from controller import requests
 from controller.simulator.bench import Bench
 from engine import CHANCE, Match
-from engine.caylus.layout import ROAD
+from engine.caylus.layout import CAMPS, ROAD, TILE_AT
 from engine.squares import INDEX, NAMES, SIZE, Square
 from hw_sim import HABITS, Piece
 
@@ -38,6 +38,10 @@ class Seen:
     was_asked: bool = False
     looks_like_a_move: bool = False
     """An accident left a piece just where a legal move would have, which no sensor could tell from one."""
+    looks_like_a_worker: bool = False
+    """An accident left a piece on a building where a worker could have been played."""
+    is_from_box: bool = False
+    """The player has taken a worker from the box, and not from their camp."""
     down_at: int | None = None
     recorded_at: int | None = None
     squares: list[Square] = field(default_factory=list)
@@ -66,7 +70,10 @@ class Turn:
     def play(self, mishap: str, last_square: Square | None) -> None:
         """Raises `JamError`."""
         move = self._moves[0]
-        if move and mishap != "obeying":
+        self.seen.is_from_box = mishap == "forgetting" and self._intents[0].action.startswith("worker")
+        if mishap == "out of turn" and (jumping := self._jumping_the_queue()):
+            hands = [jumping]
+        elif move and mishap != "obeying":
             hands = self._by_hand(mishap, move, last_square)
         else:
             hands = self._accident(mishap, last_square, move) if self._rng.random() < 0.2 else []
@@ -111,7 +118,8 @@ class Turn:
 
     def _by_hand(self, mishap: str, move: Move, last_square: Square | None) -> list[Gestures]:
         def own_hands() -> Gestures:
-            yield from self._carrying(move, self._intents[0].seat, drags=mishap == "dragging")
+            made = move._replace(is_from_box=True) if self.seen.is_from_box else move
+            yield from self._carrying(made, self._intents[0].seat, drags=mishap == "dragging")
             self.seen.down_at = self._bench.now
             if mishap == "overlapping":
                 yield from self._next_player()
@@ -124,7 +132,7 @@ class Turn:
         world, rng = self._world, self._rng
         end = free_square(world, move.way[-1], rng, self._victim)
         self.seen.squares.append(end)
-        if move.is_from_box or (move.piece in world.hand and not where(world, move.piece, NAMES)):
+        if move.is_from_box or (move.piece in world.hand and not where(world, move.piece, move.way[0])):
             hand = Hand(world, move.piece)
             if drags:
                 yield from dragged(hand, rng.choice(near(end, 4)), end, rng)
@@ -132,9 +140,11 @@ class Turn:
                 hand.drop(end, ms=(ms := rng.randint(150, 500) if self._habits[seat] == "careful" else 20))
                 yield ms
             return
-        hand, start = Hand(world, kept=self._victim), where(world, move.piece, move.way[0])
-        if start is None:
+        starts = [square for square in move.way[0] if move.piece in world.at(square)]
+        if not starts:
             raise JamError(f"The {move.piece.label} piece is not on the board.")
+        starts = [square for square in starts if square != self._victim] or starts
+        hand, start = Hand(world, kept=self._victim), rng.choice(starts) if starts[1:] else starts[0]
         if drags:
             hand.lift(start, ms=0)
             yield from dragged(hand, start, end, rng)
@@ -147,7 +157,7 @@ class Turn:
         rng = self._rng
         for intent, move, earlier in zip(self._intents[1:], self._moves[1:], self._moves, strict=False):
             assert move and earlier
-            is_same_piece = not move.is_from_box and move.piece == earlier.piece
+            is_same_piece = move.piece == earlier.piece and move.way[0] == earlier.way[-1]
             yield (pause := rng.randint(700 if is_same_piece else 200, 1900))
             # Two moves in a row, one way along the road, are just what counting one longer move looks like.
             way = earlier.way + move.way[1:]
@@ -161,6 +171,25 @@ class Turn:
                 yield from mishaps.hold(self._bench, pawn, rng)
             else:
                 yield from mishaps.stray_press(self._bench, rng)
+
+    def _jumping_the_queue(self) -> Gestures | None:
+        """Someone else plays a worker, and everyone looks at the board for a moment."""
+        public, rng = self._bench.public, self._rng
+        actions = [action for action in self._start.state.actions() if action.startswith("worker")]
+        tiles = [ROAD[int(action.split()[1]) - 1] for action in actions if action != self._intents[0].action]
+        seats = [seat for seat, player in public.players.items() if seat != public.turn and player.workers]
+        if not (tiles and seats):
+            return None
+        seat = rng.choice(seats)
+
+        def gestures() -> Gestures:
+            yield from self._carrying(
+                Move(Piece("pawn", seat), [CAMPS[seat], rng.choice(tiles).squares]), seat
+            )
+            self.seen.looks_like_a_worker = True
+            yield rng.randint(1000, 4000)
+
+        return gestures()
 
     def _accident(self, mishap: str, last_square: Square | None, move: Move | None) -> list[Gestures]:
         bench, rng = self._bench, self._rng
@@ -209,7 +238,9 @@ class Turn:
         for tile in ROAD[: self._bench.public.resolving - 1]:
             for square in tile.squares:
                 if (pile := self._world.at(square)) and pile[0].label != "provost":
-                    self._world.put_away(self._world.lift(square))
+                    worker = self._world.lift(square)
+                    yield self._rng.randint(150, 700)
+                    self._world.drop(free_square(self._world, CAMPS[worker.label], self._rng), worker)
                     yield self._rng.randint(0, 400)
 
     def _sweep(self) -> None:
@@ -223,8 +254,6 @@ class Turn:
 
     def _rests(self, piece: Piece | None, square: Square, origin: Square | None) -> None:
         """Notes whether a legal move, or a change of the last one, would have looked just the same."""
-        if self.seen.looks_like_a_move:
-            return
         matches = [self._start, played_on(*self._intents[0]) if self._moves[0] else None]
         matches += [self._last.match] if self._last and piece else []
         is_reed = self._world.kind == "reed"
@@ -232,13 +261,24 @@ class Turn:
             for action in match.state.actions() if match.state.actor not in (None, CHANCE) else ():
                 is_there = action.endswith(square) or action.startswith(("worker", "provost"))
                 if is_there and (move := move_of(match, action)) and square in move.way[-1]:
-                    if piece:
+                    if action.startswith("worker"):
+                        self.seen.looks_like_a_worker = True
+                        is_same = self._is_like_a_worker(move, piece, origin, match)
+                    elif piece:
                         is_same = move.piece == piece and (not move.is_from_box or match is matches[-1])
                     else:
                         start = None if move.is_from_box else where(self._world, move.piece, NAMES)
                         is_unseen = start is None or (is_reed and len(self._world.at(start)) > 1)
                         is_same = is_unseen and (is_reed or move.is_from_box or move.piece.label == "provost")
                     self.seen.looks_like_a_move |= is_same
+
+    def _is_like_a_worker(self, move: Move, piece: Piece | None, origin: Square | None, match: Match) -> bool:
+        """A spare is like one only while a worker that may be played is in the air."""
+        if piece is None:
+            return move.piece in self._world.hand
+        if self._last and match is self._last.match:
+            return origin in TILE_AT and self._last.action == f"worker {TILE_AT[origin].number}"
+        return piece == move.piece and origin in move.way[0]
 
     # Until the board has it
 
@@ -296,9 +336,8 @@ class Turn:
         meant = [(intent.seat, intent.action) for intent in waiting[:1] if self._is_made(intent)]
         for answer in person.prompt.answers:
             # A move that the board took at a pause, or that a knock seemed to change, is put right.
-            if (answer.seat, answer.action) in meant or (
-                answer.amends and self._corrects(answer.seat, answer.action)
-            ):
+            is_meant = (answer.seat, answer.action) in meant and not (answer.amends and self.seen.is_from_box)
+            if is_meant or (answer.amends and self._corrects(answer.seat, answer.action)):
                 person.choose(answer.word)
                 return
         person.press("back")

@@ -132,7 +132,7 @@ class Player:
             return
         piece = Piece(fix.kind, fix.label)
         places = [square for square in fix.source if piece in world.at(square)]
-        if not places and any(piece in world.at(square) for square in fix.target):
+        if not places and is_filled(bench, piece, fix.target):
             return
         for square in places[:1]:
             while world.lift(square) != piece:
@@ -155,6 +155,13 @@ def selected_word(prompt: Prompt) -> str | None:
     """Returns the word that a press of OK would choose."""
     menu = prompt.menu
     return menu.options[menu.cursor] if menu and menu.cursor is not None else prompt.default
+
+
+def is_filled(bench: Bench, piece: Piece, squares: Sequence[Square]) -> bool:
+    """Checks whether a marked place has its piece, or all of them if several alike belong there."""
+    scene = bench.table.scene()
+    belonging = [p for p in scene.pieces if p[:2] == piece and scene.game.tabletop.spots[p.spot] == squares]
+    return sum(piece in bench.world.at(square) for square in squares) >= max(1, len(belonging))
 
 
 def _way(start: Spot, end: Spot, lit: set[Spot], spots: Mapping[Spot, tuple[Square, ...]]) -> list[Spot]:

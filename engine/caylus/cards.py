@@ -4,12 +4,10 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
 
-from engine.caylus.layout import CASTLE_WIDTH
-
 FORMAT: Final = 1
 
 Amount = Annotated[int, Meta(ge=0, le=99)]
-TokenCount = Annotated[int, Meta(ge=1, le=CASTLE_WIDTH)]
+TokenCount = Annotated[int, Meta(ge=1, le=12)]
 Text = Annotated[str, Meta(min_length=1, max_length=40)]
 EffectName = Literal["gain", "stock", "buy", "gold", "sell", "swap", "tokens", "convert"]
 

@@ -107,9 +107,11 @@ class CaylusGame:
     def setup(self) -> dict[str, Any]:
         overlay = {
             "road": [tile._asdict() for tile in layout.ROAD],
+            "camps": layout.CAMPS,
             "castle": layout.CASTLE,
             "token_rows": layout.TOKEN_ROWS,
             "passing_order": layout.PASSING_ORDER,
+            "turn_bar": layout.TURN_BAR,
         }
         table = {"format": FORMAT, "seats": self.seats, **self._options}
         return json_values({**table, **asdict(self.box), "layout": overlay, "amounts": AMOUNTS})

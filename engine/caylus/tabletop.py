@@ -1,15 +1,15 @@
-"""The game on the physical board: workers and the provost are pawns on the road's tiles."""
+"""The game on the physical board: workers go between their camps and the road, where the provost stands."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from engine.basics import BasicTabletop
 from engine.caylus.actions import TAKES_WORKERS, legal_actions
-from engine.caylus.layout import ROAD, TILE_AT
+from engine.caylus.layout import CAMPS, ROAD, TILE_AT
 from engine.caylus.position import Position, hidden_cards
 from engine.caylus.rules import AMOUNTS, Rules
 from engine.caylus.views import CaylusPublic, Player
-from engine.protocol import Action
+from engine.protocol import Action, Seat
 from engine.squares import Square
 from engine.tabletop import Offer, Piece, Price, Reason, Spot
 
@@ -20,24 +20,20 @@ _DECISION_PHASES = ("mulligan", "actions", "provost", "buildings", "castle")
 class CaylusTabletop(BasicTabletop):
     """Says where the pawns stand, and what a pawn or a button can do."""
 
-    tiles = tuple(tile.squares for tile in ROAD)
+    tiles = (*(tile.squares for tile in ROAD), *CAMPS.values())
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
+        self.reserves = tuple(CAMPS[seat][0] for seat in rules.seats)
 
     def pieces(self, public: CaylusPublic) -> Sequence[Piece]:
-        workers = [
-            Piece("pawn", building.worker, tile.spot)
-            for building, tile in zip(public.road, ROAD, strict=False)
-            if building.worker
-        ]
-        return [*workers, _provost_on(public.provost)] if public.provost else workers
+        waiting = [_in_camp(seat) for seat, player in public.players.items() for _ in range(player.workers)]
+        provost = [_provost_on(public.provost)] if public.provost else []
+        return [*_on_the_road(public), *waiting, *provost]
 
     def spent_pieces(self, public: CaylusPublic) -> Sequence[Piece]:
-        """Returns the workers that may be lifted early: all, once the buildings are paying out."""
-        if public.phase != "buildings":
-            return ()
-        return [piece for piece in self.pieces(public) if piece.label != PROVOST]
+        """Returns the workers that may go home early: all on the road, once the buildings are paying out."""
+        return _on_the_road(public) if public.phase == "buildings" else ()
 
     def offers(self, public: CaylusPublic) -> Sequence[Offer]:
         actions = self._possible_actions(public)
@@ -72,6 +68,15 @@ def _spot(number: int | str) -> Spot:
     return ROAD[int(number) - 1].spot
 
 
+def _in_camp(seat: Seat) -> Piece:
+    return Piece("pawn", seat, CAMPS[seat][0])
+
+
+def _on_the_road(public: CaylusPublic) -> list[Piece]:
+    tiles = zip(public.road, ROAD, strict=False)
+    return [Piece("pawn", building.worker, tile.spot) for building, tile in tiles if building.worker]
+
+
 def _provost_on(number: int | str) -> Piece:
     return Piece("pawn", PROVOST, _spot(number))
 
@@ -80,12 +85,14 @@ def _offer(public: CaylusPublic, action: Action, ways_to_pay: Mapping[str, int])
     words = tuple(action.split())
     verb = words[0]
     if verb == "worker":
-        spot = _spot(words[1])
+        worker, spot = _in_camp(public.turn or ""), _spot(words[1])
         return Offer(
             action,
             words,
             (spot,),
-            drop=Piece("pawn", public.turn or "", spot),
+            worker,
+            worker._replace(spot=spot),
+            quick=True,
             price=Price(AMOUNTS.fee, "denier"),
         )
     if verb == "provost":

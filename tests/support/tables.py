@@ -7,6 +7,7 @@ from controller.config.table import TimingSettings
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from engine import new_game
+from engine.caylus.layout import CAMPS
 from engine.quartier import game_from_position
 
 SETTLED = 4000
@@ -46,6 +47,17 @@ def caylus_of_bots(seed):
     """A whole game of four bots that never pause. In that of seed 0, green and yellow tie behind blue."""
     game, config = new_game("caylus", 4), Config(timing=TimingSettings(pace_ms=0))
     return Bench("none", game, bots=dict.fromkeys(game.seats, "random"), seed=seed, config=config)
+
+
+def send_worker(bench, seat, square):
+    """Carries a worker of Caylus from its camp. It returns as the hand starts to put it down."""
+    bench.move(next(each for each in CAMPS[seat] if bench.world.at(each)), square, 150)
+
+
+def bring_home(bench, square):
+    """Carries the worker of Caylus on this square to its camp."""
+    (worker,) = bench.world.at(square)
+    bench.move(square, next(each for each in CAMPS[worker.label] if not bench.world.at(each)))
 
 
 def record(bench):

@@ -12,10 +12,10 @@ from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from controller.storage import Store
 from engine import Match, new_game
-from engine.caylus.layout import ROAD
+from engine.caylus.layout import CAMPS, ROAD
 from engine.quartier.game import Race
 from hw_sim import Piece
-from tests.support.tables import SETTLED, published, race, record, rolled
+from tests.support.tables import SETTLED, bring_home, published, race, record, rolled, send_worker
 
 
 def act(bench, action):
@@ -35,7 +35,7 @@ def card_game(kind, rules="beginner"):
 
 
 def put_worker(bench, seat, number, ms):
-    bench.world.drop(ROAD[number - 1].worker, Piece("pawn", seat))
+    send_worker(bench, seat, ROAD[number - 1].worker)
     bench.wait(ms)
 
 
@@ -54,7 +54,7 @@ def answers(bench):
     return [(a.seat, a.action, a.price and a.price.amount) for a in bench.table.prompt.answers]
 
 
-@pytest.mark.parametrize("gap", [200, 1000, 1900])
+@pytest.mark.parametrize("gap", [0, 200, 1000])
 def test_workers_that_overlap_count_in_order(kind, gap):
     bench, first, second = card_game(kind)
     put_worker(bench, first, 2, gap)
@@ -71,7 +71,8 @@ def test_a_worker_knocked_over_as_the_next_comes_is_a_question_with_players_and_
     assert answers(bench) == [(second, "worker 2", 1), (first, "worker 2", 1)]
     assert len(set(bench.table.prompt.menu.options)) == 2
     Player(bench).choose("worker 2")
-    put_worker(bench, first, 1, SETTLED)
+    bench.world.drop(ROAD[0].worker, Piece("pawn", first))
+    bench.wait(SETTLED)
     assert (played(bench), bench.table.wrong) == ([(first, "worker 1"), (second, "worker 2")], [])
 
 
@@ -100,8 +101,8 @@ def test_a_worker_and_the_provost_on_one_tile_are_asked_for_by_name(kind):
     put_worker(bench, first, 2, SETTLED)
     while bench.table.prompt.code != "carry":
         act(bench, "pass" if bench.public.phase == "actions" else bench.match.state.actions()[-1])
-    assert [(fix.label, fix.target) for fix in bench.table.prompt.fixes] == [(first, ())]
-    bench.world.lift(ROAD[1].worker)
+    assert [(fix.label, fix.target) for fix in bench.table.prompt.fixes] == [(first, CAMPS[first])]
+    bring_home(bench, ROAD[1].worker)
     bench.wait(500)
     assert bench.table.prompt.fixes == ()
 
@@ -117,26 +118,30 @@ def test_the_wrong_piece_carried_to_where_the_lights_point_is_not_a_move(kind):
     assert played(bench) == [(first, "worker 1")]
 
 
-def test_workers_that_are_paying_out_may_be_taken_back_early(kind):
+@pytest.mark.parametrize("is_to_camp", [False, True])
+def test_workers_that_are_paying_out_may_be_taken_back_early(kind, is_to_camp):
     bench, first, second = card_game(kind)
     put_worker(bench, first, 1, SETTLED)
     put_worker(bench, second, 2, SETTLED)
     act(bench, "pass")
     act(bench, "pass")
     for tile in ROAD[:2]:
-        bench.world.lift(tile.worker)
+        bring_home(bench, tile.worker) if is_to_camp else bench.world.lift(tile.worker)
+        bench.wait(300)
     bench.wait(SETTLED)
     assert (bench.public.phase, bench.table.wrong) == ("buildings", [])
     act(bench, "skip")
-    assert bench.table.wrong == []
+    asked = {fix.target for fix in bench.table.prompt.fixes}
+    assert asked == (set() if is_to_camp else {CAMPS[first], CAMPS[second]})
 
 
-def test_an_advanced_game_on_an_empty_board_first_asks_for_the_provost(kind):
+def test_an_advanced_game_on_an_empty_board_first_asks_for_the_workers_and_the_provost(kind):
     bench = Bench(kind, config=Config(game=GameSettings("caylus", 2, 1, options={"rules": "advanced"})))
     bench.ask("r" * 20, ops.Join())
     bench.ask("r" * 20, ops.Configure(bot_pieces="carried"))
     bench.ask("r" * 20, ops.Start())
-    assert [(fix.label, fix.target) for fix in bench.table.prompt.fixes] == [("provost", ROAD[1].squares)]
+    asked = {fix.label: fix.target for fix in bench.table.prompt.fixes}
+    assert asked == {"red": CAMPS["red"], "blue": CAMPS["blue"], "provost": ROAD[1].squares}
 
 
 @pytest.mark.parametrize("pressed_after", [0, 60, 200, 450])

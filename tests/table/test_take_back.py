@@ -15,11 +15,19 @@ from controller.table.journal import Chance
 from engine import new_game
 from engine.caylus.layout import ROAD
 from engine.quartier import game_from_position
-from hw_sim import Piece
 from tests.support.listener import Listener, config_of
 from tests.support.plugins import examples_installed
 from tests.support.seats import ADA, BOB, EVE, from_table_menu, play_on, refusal, seated, state, view
-from tests.support.tables import SETTLED, enter_secretly, published, race, record, rolled
+from tests.support.tables import (
+    SETTLED,
+    bring_home,
+    enter_secretly,
+    published,
+    race,
+    record,
+    rolled,
+    send_worker,
+)
 
 AMEND_MS, PACE_MS = Config().timing.amend_ms, Config().timing.pace_ms
 REAL_DIE = replace(Config(), game=replace(Config().game, real_die=True))
@@ -227,7 +235,7 @@ def test_the_voice_says_why_it_is_too_late(language):
 def test_a_piece_that_is_about_to_count_is_not_handed_to_the_player_before():
     bench = caylus("hall", carries=True)
     act(bench, ADA, "pass")
-    bench.world.drop(ROAD[0].spot, Piece("pawn", "blue"))
+    send_worker(bench, "blue", ROAD[0].spot)
     assert bench.wait(2000, lambda: bench.table.prompt.countdown)
     assert undo(bench, ADA) == "under_way"
     bench.wait(SETTLED)
@@ -276,24 +284,36 @@ def test_a_bot_draws_its_mission_only_once_a_printed_one_could_be_corrected():
 
 def worker_by_hand(bench):
     number = int(first(bench, "worker").split()[1])
-    bench.world.drop(square := ROAD[number - 1].spot, Piece("pawn", "red"))
+    send_worker(bench, "red", square := ROAD[number - 1].spot)
     assert bench.wait(SETTLED, lambda: record(bench)[-1] == f"worker {number}")
     return square
 
 
 @pytest.mark.parametrize("kind", ["hall", "reed"])
 @pytest.mark.parametrize("after_the_reply", [False, True])
-def test_a_worker_put_back_in_the_box_is_asked_about_for_as_long_as_it_takes(kind, after_the_reply):
-    bench = caylus(kind, BOT, carries=True)
+def test_a_worker_put_back_in_its_camp_is_taken_back(kind, after_the_reply):
+    bench = caylus(kind, BOT, bot_pieces="light")
     length, square = bench.match.length, worker_by_hand(bench)
     bench.wait(SETTLED * 2 if after_the_reply else 500)
-    bench.world.lift(square)
-    bench.world.put_away()
-    bench.wait(120_000)
-    assert (bench.table.prompt.code, bench.match.length) == ("question", length + 1 + after_the_reply)
-    Player(bench).choose("undo")
-    Player(bench).follow_lights()
+    assert bench.match.length == length + 1 + after_the_reply
+    bring_home(bench, square)
+    bench.wait(SETTLED)
     assert (bench.match.length, bench.table.wrong, bench.public.turn) == (length, [], "red")
+
+
+@pytest.mark.parametrize("kind", ["hall", "reed"])
+@pytest.mark.parametrize("after_the_reply", [False, True])
+def test_a_stone_put_back_in_the_box_is_asked_about_for_as_long_as_it_takes(tmp_path, kind, after_the_reply):
+    with examples_installed(tmp_path):
+        bench = Bench(kind, new_game("gomoku", 2), bots=BOT, carries=True)
+        Player(bench).play("place E5")
+        bench.wait(SETTLED * 2 if after_the_reply else 500)
+        bench.world.put_away(bench.world.lift("E5"))
+        bench.wait(120_000)
+        assert (bench.table.prompt.code, bench.match.length) == ("question", 1 + after_the_reply)
+        Player(bench).choose("undo")
+        Player(bench).follow_lights()
+        assert (bench.match.length, bench.table.wrong, bench.public.turn) == (0, [], "red")
 
 
 @pytest.mark.parametrize("kind", ["hall", "reed"])

@@ -26,7 +26,7 @@ from controller.api.lights import (
 )
 from controller.words import load_words
 from engine.caylus.game import CaylusGame
-from engine.caylus.layout import CASTLE, PASSING_ORDER, ROAD, TILE_AT, TOKEN_ROWS
+from engine.caylus.layout import CAMP_AT, CAMPS, CASTLE, PASSING_ORDER, ROAD, TILE_AT, TOKEN_ROWS, TURN_BAR
 from engine.caylus.views import Building, CaylusPublic
 from engine.protocol import SEATS
 from engine.squares import INDEX
@@ -37,7 +37,8 @@ _CASTLE = indices(CASTLE)
 _TOKENS = {part: indices(row) for part, row in TOKEN_ROWS.items()}
 _TOKEN_COLOURS: dict[str, Colour] = {"dungeon": GOLD, "walls": (185, 190, 205), "towers": (170, 105, 55)}
 _PASSED = indices(PASSING_ORDER)
-_TURN_BAR = _CASTLE[-7:]
+_TURN_BAR = indices(TURN_BAR)
+_CAMPS = {seat: indices(camp) for seat, camp in CAMPS.items()}
 _AT_REST = 0.5
 _UNOWNED: Colour = (255, 150, 200)
 _PRESTIGE: Colour = (0, 235, 255)
@@ -91,6 +92,8 @@ def board(canvas: Canvas, scene: Scene, now: int) -> None:
 
 
 def dot(scene: Scene, piece: Piece) -> Dot:
+    if piece.spot in CAMP_AT:
+        return Dot(INDEX[piece.spot], colour_of(piece.label))
     tile = TILE_AT[piece.spot]
     return Dot(INDEX[tile.provost if piece.label == "provost" else tile.worker], colour_of(piece.label))
 

@@ -29,7 +29,7 @@ def _road(paper: Paper, box: Box) -> None:
         (x, y), (next_x, next_y) = corner_of(before.spot), corner_of(after.spot)
         paper.disc((x + next_x) / 2 + PITCH, (y + next_y) / 2 + PITCH, 7, "#8a2b1c")
 
-    paper.box(1.5, 1.5, layout.CASTLE_WIDTH * PITCH - 3, 4 * PITCH - 3, "#ebe7e0", INK)
+    paper.box(1.5, 1.5, 12 * PITCH - 3, 4 * PITCH - 3, "#ebe7e0", INK)
     parts = {name: getattr(box.castle, name) for name in layout.TOKEN_ROWS}
     rows = [
         (name.title(), layout.TOKEN_ROWS[name], [str(p.points)] * max(p.tokens)) for name, p in parts.items()
