@@ -15,7 +15,7 @@ from controller.storage import StorageError
 from engine import new_game
 from hw_sim import Piece
 from tests.lighting.reader import NEXT, OK
-from tests.support.tables import drawn, race, rolled, send_worker
+from tests.support.tables import drawn, race, rolled, send_worker, workers_from_the_box
 
 BOTH = ("reed", "hall")
 BLOCKS = {"B2": 2, "E2": 4, "H3": 6, "K2": 3, "D4": 5, "L5": 2, "G7": 6, "M6": 3, "C9": 4, "J7": 5, "N8": 2}
@@ -161,13 +161,11 @@ def tile(bench, number):
 
 
 def worker_in_doubt(kind):
-    """The last worker and the next player's are both taken up, and one comes down: whose is it?"""
-    bench = caylus(kind, "actions")
+    """With no camps, the last worker is taken up, and one comes down on another tile: whose is it?"""
+    with workers_from_the_box():
+        bench = caylus(kind, "actions")
     seat, one, two = bench.public.turn, tile(bench, 1), tile(bench, 2)
-    send_worker(bench, seat, one)
-    then(bench, 5000, lift(one), 500)
-    send_worker(bench, bench.public.turn, two)
-    return then(bench, 3000)
+    return then(bench, drop(one, "pawn", seat), 5000, lift(one), 500, drop(two, "pawn", seat), 3000)
 
 
 def workers_due_back(kind):

@@ -1,13 +1,15 @@
 """Tables on a virtual clock."""
 
 import json
+from unittest.mock import patch
 
 from controller.config import Config
 from controller.config.table import TimingSettings
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from engine import new_game
-from engine.caylus.layout import CAMPS
+from engine.caylus.layout import CAMP_AT, CAMPS
+from engine.caylus.tabletop import CaylusTabletop
 from engine.quartier import game_from_position
 
 SETTLED = 4000
@@ -47,6 +49,26 @@ def caylus_of_bots(seed):
     """A whole game of four bots that never pause. In that of seed 0, green and yellow tie behind blue."""
     game, config = new_game("caylus", 4), Config(timing=TimingSettings(pace_ms=0))
     return Bench("none", game, bots=dict.fromkeys(game.seats, "random"), seed=seed, config=config)
+
+
+class _WithoutCamps(CaylusTabletop):
+    def __init__(self, rules):
+        super().__init__(rules)
+        self.reserves = ()
+
+    def pieces(self, public):
+        return [piece for piece in super().pieces(public) if piece.spot not in CAMP_AT]
+
+    def offers(self, public):
+        offers = super().offers(public)
+        return [
+            each._replace(lift=None, quick=False) if each.path[0] == "worker" else each for each in offers
+        ]
+
+
+def workers_from_the_box():
+    """A bench that is made in this context has a Caylus with no camps: tiles, prices and pieces from the box."""
+    return patch("engine.caylus.game.CaylusTabletop", _WithoutCamps)
 
 
 def send_worker(bench, seat, square):

@@ -15,7 +15,16 @@ from engine import Match, new_game
 from engine.caylus.layout import CAMPS, ROAD
 from engine.quartier.game import Race
 from hw_sim import Piece
-from tests.support.tables import SETTLED, bring_home, published, race, record, rolled, send_worker
+from tests.support.tables import (
+    SETTLED,
+    bring_home,
+    published,
+    race,
+    record,
+    rolled,
+    send_worker,
+    workers_from_the_box,
+)
 
 
 def act(bench, action):
@@ -35,7 +44,10 @@ def card_game(kind, rules="beginner"):
 
 
 def put_worker(bench, seat, number, ms):
-    send_worker(bench, seat, ROAD[number - 1].worker)
+    if bench.match.game.tabletop.reserves:
+        send_worker(bench, seat, ROAD[number - 1].worker)
+    else:
+        bench.world.drop(ROAD[number - 1].worker, Piece("pawn", seat))
     bench.wait(ms)
 
 
@@ -54,6 +66,15 @@ def answers(bench):
     return [(a.seat, a.action, a.price and a.price.amount) for a in bench.table.prompt.answers]
 
 
+@pytest.mark.parametrize("gap", [200, 1000, 1900])
+def test_pieces_from_the_box_that_overlap_count_in_order(kind, gap):
+    with workers_from_the_box():
+        bench, first, second = card_game(kind)
+    put_worker(bench, first, 2, gap)
+    put_worker(bench, second, 1, SETTLED)
+    assert played(bench) == [(first, "worker 2"), (second, "worker 1")]
+
+
 @pytest.mark.parametrize("gap", [0, 200, 1000])
 def test_workers_that_overlap_count_in_order(kind, gap):
     bench, first, second = card_game(kind)
@@ -62,8 +83,20 @@ def test_workers_that_overlap_count_in_order(kind, gap):
     assert played(bench) == [(first, "worker 2"), (second, "worker 1")]
 
 
-def test_a_worker_knocked_over_as_the_next_comes_is_a_question_with_players_and_prices(kind):
+def test_a_worker_knocked_over_as_the_next_leaves_its_camp_is_not_swapped_with_it(kind):
     bench, first, second = card_game(kind)
+    put_worker(bench, first, 1, SETTLED)
+    bench.world.lift(ROAD[0].worker)
+    bench.wait(500)
+    put_worker(bench, second, 2, 1000)
+    bench.world.drop(ROAD[0].worker)
+    bench.wait(SETTLED)
+    assert (played(bench), bench.table.wrong) == ([(first, "worker 1"), (second, "worker 2")], [])
+
+
+def test_a_piece_from_the_box_knocked_over_as_the_next_comes_is_a_question_with_players_and_prices(kind):
+    with workers_from_the_box():
+        bench, first, second = card_game(kind)
     put_worker(bench, first, 1, SETTLED)
     bench.world.lift(ROAD[0].worker)
     bench.wait(500)
