@@ -21,6 +21,7 @@ from controller.commands.stored_matches import (
     DataDir,
     find_record,
     finished_match,
+    is_match_number,
     named,
     warn,
     who_played,
@@ -175,7 +176,7 @@ def replay(
 ) -> None:
     """Check a finished match against the rules, action by action, and show it."""
     check_pace(pace, _LONGEST_PACE_SECONDS)
-    if source.isascii() and source.isdecimal() and len(source) < 20 and not Path(source).exists():
+    if is_match_number(source):
         replayed = replay_stored(finished_match(find_record(data_dir, board, config_file), int(source)))
     else:
         replayed = read_export(Path(source))

@@ -80,8 +80,13 @@ def warn(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def finished_match(folder: Path, number: int | None) -> StoredMatch:
-    """Returns a finished match, by default the latest. Any other would give away missions and hands."""
+def is_match_number(source: str) -> bool:
+    """Returns whether what was typed is a number in history, and not the name of an exported file."""
+    return source.isascii() and source.isdecimal() and len(source) < 20 and not Path(source).exists()
+
+
+def stored_match(folder: Path, number: int | None) -> StoredMatch:
+    """Returns a match, by default the last to finish."""
     where = printable(str(folder))
     with open_archive(folder) as archive:
         if number is None and (number := archive.last_finished() if archive else None) is None:
@@ -89,6 +94,12 @@ def finished_match(folder: Path, number: int | None) -> StoredMatch:
         stored = archive.match(number) if archive and number <= MAX_NUMBER else None
     if stored is None:
         raise LumiboardError(f"There is no match {number} in {where}: see `lumiboard history`.")
+    return stored
+
+
+def finished_match(folder: Path, number: int | None) -> StoredMatch:
+    """Returns a finished match, by default the latest. Any other would give away missions and hands."""
+    stored = stored_match(folder, number)
     if stored.summary.status != "finished":
         state = (
             "is still being played" if stored.summary.status == "playing" else f"was {stored.summary.status}"
