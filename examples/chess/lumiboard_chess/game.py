@@ -1,14 +1,16 @@
 """Chess's entry in the catalogue."""
 
 from collections.abc import Mapping
+from random import Random
 
 import chess
 
 from engine import LumiboardError
 from engine.basics import BasicGame, NoSecrets
-from engine.protocol import GameType, Seat
+from engine.protocol import Bot, GameType, Seat
 from engine.tabletop import Supply
-from lumiboard_chess.rules import ACCEPT, CLAIM, OFFER, RESIGN, ChessPublic, Position
+from lumiboard_chess.bots import LEVELS, EngineBot
+from lumiboard_chess.rules import ChessPublic, Position
 from lumiboard_chess.tabletop import ChessTabletop
 
 
@@ -25,10 +27,8 @@ class Chess(BasicGame):
     def start(self) -> Position:
         return self._start
 
-    def all_actions(self) -> list[str]:
-        moves = [start + end for start in chess.SQUARE_NAMES for end in chess.SQUARE_NAMES]
-        promotions = [move + piece for move in moves if move[1::2] in ("78", "21") for piece in "qrbn"]
-        return [*moves, *promotions, OFFER, ACCEPT, CLAIM, RESIGN]
+    def bot(self, level: str, rng: Random) -> Bot:
+        return EngineBot(LEVELS[level], rng)
 
 
 def _read_position(text: str) -> Position:
