@@ -320,6 +320,8 @@ class Fix(Struct, frozen=True):
     """A seat, or the game's own word for the piece. Both are None for a stray piece."""
     source: tuple[str, ...]
     target: tuple[str, ...]
+    rank: str = ""
+    """The rank of the piece that belongs on `target`, if it has one."""
 
 
 class Countdown(Struct, frozen=True):

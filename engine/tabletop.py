@@ -88,6 +88,8 @@ class Offer(NamedTuple):
     price: Price | None = None
     route: tuple[Spot, ...] = ()
     """The spots between `lift` and `drop`, in order, on which the piece may rest for as long as it likes."""
+    foreseeable: bool = False
+    """In a game with secrets: all that follows from it is public, so the board may look ahead to a reply."""
 
 
 class Reason(NamedTuple):

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from controller.model.resuming import resumed_table
 from controller.model.seating import awaits_phones, public_seats
-from controller.payloads import Claim, Countdown, Menu, Prompt, PromptCode, SeatInfo
+from controller.payloads import Claim, Countdown, Fix, Menu, Prompt, PromptCode, SeatInfo
 from controller.recognition import HandState
 from controller.table.board.cursor import Cursor, Entry, SecretCursor
 from controller.table.board.menus import (
@@ -20,6 +20,7 @@ from controller.table.board.menus import (
 from controller.table.commands import HandOver
 from controller.table.phones.votes import open_vote
 from controller.table.situation import Situation
+from engine.tabletop import Piece
 
 
 class Menus:
@@ -74,7 +75,7 @@ def prompt_for(situation: Situation, menus: Menus, peeker: str | None) -> Prompt
         default="done" if verdict.needs_ok and not menus.is_table_menu_open else cursor.default,
         menu=cursor.shown,
         countdown=countdown,
-        fixes=verdict.fixes,
+        fixes=tuple(_with_rank(fix, situation) for fix in verdict.fixes),
         detail=situation.failure or situation.outage or "",
         answers=answers(situation) if _offers_answers(situation) else (),
         seating=_seating(situation, cursor),
@@ -122,6 +123,13 @@ def code_for(situation: Situation, menus: Menus) -> PromptCode:
     if position.is_chance:
         return "card" if position.printed_cards else "die"
     return "decide" if situation.board_may_decide and position.offers else "phone"
+
+
+def _with_rank(fix: Fix, situation: Situation) -> Fix:
+    if not (fix.kind and fix.label and fix.target and situation.position):
+        return fix
+    piece = Piece(fix.kind, fix.label, situation.sight.spot_of[fix.target[0]])
+    return replace(fix, rank=situation.position.ranks.get(piece, ""))
 
 
 def _seat(situation: Situation) -> str | None:
