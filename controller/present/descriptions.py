@@ -66,7 +66,7 @@ def offers_of(position: Position, legal: Collection[str]) -> list[OfferInfo]:
         return _piece(piece, position.ranks)
 
     offers = [offer for offer in position.offers if offer.action in legal] if legal else []
-    ends = Counter((offer.lift, offer.drop) for offer in offers if offer.drop)
+    ends = Counter((offer.lift, offer.drop) for offer in offers)
     return [
         OfferInfo(
             offer.action,
@@ -88,7 +88,7 @@ def _piece(piece: Piece | None, ranks: Mapping[Piece, str]) -> PieceInfo | None:
 
 def _ranks_after(position: Position, offer: Offer) -> Mapping[Piece, str]:
     """Returns the ranks that an offer leads to, unless the game has secrets that they could give away."""
-    if game_type(position.match.game.name).private_type.__struct_fields__:
+    if not offer.drop or game_type(position.match.game.name).private_type.__struct_fields__:
         return {}
     return Position(position.match.play(offer.action)).ranks
 

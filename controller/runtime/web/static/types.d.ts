@@ -25,6 +25,25 @@ interface Piece {
   kind: "pawn" | "block";
   label: string;
   spot: string;
+  rank?: string;
+}
+
+/** `setup.grid`, as docs/mqtt.md describes it. */
+interface Grid {
+  columns: string[];
+  rows: string[];
+  corner: string;
+  cell_size: number;
+  is_chequered: boolean;
+  bottom: string | null;
+}
+
+/** A rectangle of squares, counted from 0. */
+interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
 }
 
 interface Offer {
@@ -34,6 +53,8 @@ interface Offer {
   lift?: Piece | null;
   drop?: Piece | null;
   default?: boolean;
+  route?: string[];
+  also?: { lift?: Piece | null; drop?: Piece | null }[];
 }
 
 /** An event, or the reason why a square is refused. */
@@ -122,6 +143,7 @@ interface GamePage {
   poster(game: string): Content;
   tip(link: Link): string | (string | { step: string })[] | null;
   describeSquare(link: Link, square: string): string[];
+  drawPiece(piece: Piece, link: Link): Content;
   pieceShape(label: string): { outline: string; badgeTop: number } | null;
   actionWords(words: string[], link: Link): string;
   decisionSentence(who: string, link: Link): string;

@@ -117,8 +117,11 @@ export function joinWords(items, conjunction = "and") {
  */
 export const plainWords = (code) => code.replace(/_/g, " ");
 
-/** @param {string} text */
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/**
+ * A cell's name, such as e4, stays as it is.
+ * @param {string} text
+ */
+export const capitalised = (text) => (/^.\d/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1));
 
 /**
  * A button that goes on to the next language.

@@ -1,6 +1,7 @@
 // The board's codes as sentences in the page's language. Each function returns plain text.
 // `link` is a Connection, or anything else with its `state`, `setup` and `prompt`.
 
+import { squareNames } from "./cells.js";
 import { gamePage } from "./games.js";
 import { capitalised, has, phrasesOf, plainWords, t } from "./i18n.js";
 import { SEATS, seatName } from "./seats.js";
@@ -17,6 +18,7 @@ export const gameName = (game) => phrasesOf(game).first(["name"], capitalised(pl
 export const gameBlurb = (game) => phrasesOf(game).first(["blurb"], "");
 export const levelName = (level) => (has(`menu.seat.${level}`) ? t(`menu.seat.${level}`) : level.split(":").pop());
 export const actionWords = (action, link) => gameOf(link).actionWords(action.split(" "), link);
+export const rankWords = (rank, link) => phrasesOf(link.state.game).first([`rank.${rank}`], plainWords(rank));
 export const reasonSentence = (reason, link) => gameOf(link).reasonSentence(reason, link);
 
 /** An action that was played earlier, worded for the phase that the game was in then. */
@@ -91,19 +93,19 @@ export function buttonHint(link) {
   return menu?.options.length ? t("buttons.browse") : "";
 }
 
-export function fixSentence({ kind, label, source, target }, link) {
-  const piece = pieceWords(kind, label, link);
+export function fixSentence({ kind, label, rank, source, target }, link) {
+  const piece = pieceWords(kind, label, link, rank);
   const [from, to] = [source, target].map((squares) => squares.length && gameOf(link).placeWords(squares, link));
   if (from && to) return t("fix.carry", { piece, from, to });
   return to ? t("fix.put", { piece, to }) : t("fix.take", { piece, from });
 }
 
-export function pieceWords(kind, label, link) {
+export function pieceWords(kind, label, link, rank = "") {
   if (!kind) return t("piece.stray");
-  const values = { label, colour: SEATS.includes(label) ? t(`colour.${label}`) : label };
+  const values = { label, colour: SEATS.includes(label) ? t(`colour.${label}`) : label, rank: rank && rankWords(rank, link) };
   const isColourless = kind === "pawn" && !SEATS.includes(label);
   const keys = label ? [`piece.${kind}.${label}`, `piece.${isColourless ? "other" : kind}`] : [`piece.any_${kind}`];
-  return phrasesOf(link.state.game).first(keys, t("piece.stray"), values);
+  return phrasesOf(link.state.game).first(rank ? [`piece.${rank}.${label}`, "piece.ranked"] : keys, t("piece.stray"), values);
 }
 
 export const menuTrail = (menu, link) =>
@@ -151,6 +153,7 @@ export function eventSentence({ code, args, names }, present) {
     name: args.name || t("prompt.someone"),
     was: args.was || colour,
     game: args.game && gameName(args.game),
+    squares: args.squares && squareNames(args.squares, link),
     level: args.level && levelName(args.level),
     action: args.action && pastActionWords(args, link),
   });

@@ -1,110 +1,222 @@
-// Any game's board, drawn from its pieces and offers. A square is 10 units wide.
+// Any game's board, drawn from its grid, its pieces and its offers. A square is 10 units wide.
 
+import { boxOf, cellsOf, gridOf, spotOf, squaresOf } from "../common/cells.js";
 import { el, svg } from "../common/dom.js";
 import { gamePage } from "../common/games.js";
-import { SQUARES, positionOf, rounded } from "../common/grid.js";
+import { positionOf, rounded } from "../common/grid.js";
 import { t } from "../common/i18n.js";
-import { SEATS, SHAPES } from "../common/seats.js";
-import { coordinates, layer, squareInput } from "../phone/squares.js";
-import { boardOffers, offersOf, spotOf, tap, targetsOf } from "./choices.js";
+import { layer, squareInput } from "../phone/squares.js";
+import { boardOffers, chosenOffer, offersOf, rivalsOf, tap, targetsOf } from "./choices.js";
+import { token } from "./pieces.js";
+
+/** With more moves than this, by several pieces, their ends are marked only once a piece is picked. */
+const FEW_MOVES = 4;
+/** The room for the names of the rows and the columns, as a part of the board's longer side. */
+const MARGIN = 0.045;
+
+/** @typedef {ReturnType<typeof layOut>} Layout */
 
 /** @type {GamePage["board"]} */
 export function board(scene) {
-  const pieces = scene.state.tabletop?.pieces ?? [];
+  const { pieces = [], last_move: lastMove = [], winning_spots: winning = [] } = scene.state.tabletop ?? {};
+  const layout = layOut(scene, pieces);
+  const { area, cells, isTurned } = layout;
+  const [x, y, width, height] = [area.x, area.y, area.width, area.height].map((squares) => squares * 10);
+  const margin = MARGIN * Math.max(width, height);
   const label = t("plain.board", { n: pieces.length });
-  const role = scene.seat ? squareInput(scene, (square) => tap(scene, square), "H8") : { role: "img" };
+  const middle = cells[Math.floor(cells.length / 2)].spot;
+  const role = scene.seat ? squareInput(scene, (square) => tap(scene, square), middle, { ...area, step: gridOf(scene).cell_size, isTurned }) : { role: "img" };
+  const style = { "--shape": Math.min(1, (width + margin) / (height + margin)), "--line-width": Math.sqrt(layout.pieceSize) };
   return el(
     "div.plain-board",
-    { key: "board", "aria-label": scene.seat ? `${label} ${t("plain.keyboard")}` : label, ...role },
+    { key: "board", class: gridOf(scene).is_chequered && "chequered", style, "aria-label": scene.seat ? `${label} ${t("plain.keyboard")}` : label, ...role },
     svg(
       "svg",
-      { viewBox: "-6 -6 167 167", "aria-hidden": true },
-      layer("rulers", coordinates(scene, 10, 3, 3.2)),
-      svg("rect.ground", { width: 160, height: 160, rx: 2 }),
-      layer("spots", svg("path", { d: SQUARES.filter((square) => spotOf(scene, square) === square).map((spot) => outline(scene, spot)).join("") })),
-      layer("sheet", gamePage(scene.state.game).sheet(scene)),
-      layer("offered", offered(scene)),
-      layer("standing", standing(scene, pieces)),
-      layer("to-fix", toFix(scene)),
-      layer("picked", picked(scene)),
+      { viewBox: `${x - margin} ${y - margin} ${width + margin + 1} ${height + margin + 1}`, "aria-hidden": true },
+      svg("g.rulers", { "font-size": margin * 0.7 }, rulers(scene, layout, margin / 2)),
+      svg(
+        "g",
+        { transform: isTurned && `rotate(180 ${x + width / 2} ${y + height / 2})` },
+        svg("rect.ground", { x, y, width, height, rx: 2 }),
+        layer("spots", ground(scene, layout)),
+        // An inner drawing cuts off whatever lies beyond it.
+        svg("svg.sheet", { x, y, width, height, viewBox: `${x} ${y} ${width} ${height}` }, gamePage(scene.state.game).sheet(scene)),
+        layer("last-move", marks(scene, "path", lastMove)),
+        layer("winning", marks(scene, "path", winning)),
+        layer("offered", offered(scene)),
+        layer("routes", routes(scene)),
+        layer("standing", standing(scene, layout, pieces)),
+        layer("to-fix", toFix(scene)),
+        layer("picked", picked(scene, layout)),
+      ),
     ),
   );
 }
 
 /**
+ * What is drawn, which way up, and how large: the grid, and any spot beyond it that is in use.
  * @param {Scene} scene
- * @param {string} spot
- * @returns {string[]}
+ * @param {Piece[]} pieces
  */
-const squaresOf = ({ setup }, spot) => setup.spots?.[spot] ?? [spot];
+function layOut(scene, pieces) {
+  const grid = gridOf(scene);
+  const cells = cellsOf(grid);
+  const inUse = [...pieces.map(({ spot }) => spot), ...offersOf(scene).flatMap(targetsOf)];
+  const spots = [...new Set([...cells.map(({ spot }) => spotOf(spot, scene)), ...inUse])];
+  const sides = cells.map(({ spot }) => sideOf(spotOf(spot, scene), scene));
+  const reader = scene.seat ?? scene.passTo ?? scene.seats[0];
+  return {
+    cells,
+    spots,
+    area: boxOf(spots.flatMap((spot) => squaresOf(spot, scene))),
+    isTurned: Boolean(grid.bottom && reader && reader !== grid.bottom),
+    pieceSize: Math.min(...sides),
+  };
+}
+
+/**
+ * @param {string} spot
+ * @param {Scene} scene
+ */
+function sideOf(spot, scene) {
+  const { width, height } = boxOf(squaresOf(spot, scene));
+  return Math.min(width, height);
+}
+
+/** @param {string[]} squares */
+function middleOf(squares) {
+  const { x, y, width, height } = boxOf(squares);
+  return [(x + width / 2) * 10, (y + height / 2) * 10];
+}
+
+/**
+ * The names of the columns above the board, and of the rows on its left. Those of the chosen square are marked.
+ * @param {Scene} scene
+ * @param {Layout} layout
+ * @param {number} away
+ */
+function rulers(scene, { area, isTurned }, away) {
+  const { columns, rows, corner, cell_size: size } = gridOf(scene);
+  const [origin, chosen] = [positionOf(corner), scene.draft.square && positionOf(scene.draft.square)];
+  const names = (words, axis, length) =>
+    words.map((word, line) => {
+      const middle = origin[axis] + (line + 0.5) * size;
+      const place = { x: area.x * 10 - away, y: area.y * 10 - away, [axis]: (isTurned ? 2 * area[axis] + length - middle : middle) * 10 };
+      return svg("text", { ...place, class: chosen && Math.floor((chosen[axis] - origin[axis]) / size) === line && "on" }, word);
+    });
+  return [names(columns, "x", area.width), names(rows, "y", area.height)];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Layout} layout
+ */
+function ground(scene, { cells, spots }) {
+  const dark = new Set(cells.filter(({ isDark }) => isDark).map(({ spot }) => spot));
+  const gap = dark.size ? 0 : undefined;
+  const all = (isDark) => spots.filter((spot) => dark.has(spot) === isDark).map((spot) => outline(scene, spot, gap)).join("");
+  return [svg("path", { d: all(false) }), dark.size > 0 && svg("path.dark", { d: all(true) })];
+}
 
 /**
  * The path around a spot. One that is no rectangle is drawn square by square.
  * @param {Scene} scene
  * @param {string} spot
  */
-function outline(scene, spot) {
-  const places = squaresOf(scene, spot).map(positionOf);
-  const [xs, ys] = [places.map(({ x }) => x), places.map(({ y }) => y)];
-  const [left, top] = [Math.min(...xs), Math.min(...ys)];
-  const [width, height] = [Math.max(...xs) - left + 1, Math.max(...ys) - top + 1];
-  const box = (x, y, across, down) => rounded(x * 10 + 0.5, y * 10 + 0.5, across * 10 - 1, down * 10 - 1, 1.2);
-  return width * height === places.length ? box(left, top, width, height) : places.map(({ x, y }) => box(x, y, 1, 1)).join("");
+function outline(scene, spot, gap = 0.5) {
+  const squares = squaresOf(spot, scene);
+  const whole = boxOf(squares);
+  const around = ({ x, y, width, height }) => rounded(x * 10 + gap, y * 10 + gap, width * 10 - 2 * gap, height * 10 - 2 * gap, gap * 2.4);
+  return whole.width * whole.height === squares.length ? around(whole) : squares.map((square) => around(boxOf([square]))).join("");
 }
+
+/**
+ * @param {Scene} scene
+ * @param {string} selector
+ * @param {string[]} spots
+ */
+const marks = (scene, selector, spots) => [...new Set(spots)].map((spot) => svg(selector, { key: `${selector} ${spot}`, "data-spot": spot, d: outline(scene, spot) }));
 
 /** @param {Scene} scene */
 function offered(scene) {
   const offers = boardOffers(scene);
-  const marks = (selector, spots) => [...new Set(spots)].map((spot) => svg(selector, { key: spot, "data-spot": spot, d: outline(scene, spot) }));
-  return [marks("path.end", offers.flatMap(targetsOf)), marks("path.start", offers.flatMap(({ lift }) => (lift ? [lift.spot] : [])))];
+  const starts = offers.flatMap(({ lift }) => (lift ? [lift.spot] : []));
+  const isCrowded = starts.length > FEW_MOVES && new Set(starts).size > 1;
+  return [marks(scene, "path.end", offers.filter(({ lift }) => !(lift && isCrowded)).flatMap(targetsOf)), marks(scene, "path.start", starts)];
 }
 
 /**
- * Pieces that share a spot take a square each, and are stacked once it is full.
+ * The way of each move that has a route: the chosen one in full, with its stops numbered, and the others dashed.
  * @param {Scene} scene
+ */
+function routes(scene) {
+  const chosen = chosenOffer(scene);
+  const others = (scene.draft.from ? boardOffers(scene) : rivalsOf(scene)).filter((offer) => offer.action !== chosen?.action);
+  const line = ({ action, lift, route, drop }) => {
+    const points = [lift.spot, ...route, drop.spot].map((spot) => middleOf(squaresOf(spot, scene))).join(" ");
+    return svg("polyline", { key: action, "data-action": action, class: action === chosen?.action && "chosen", points });
+  };
+  return [...others, chosen].filter((offer) => offer?.lift && offer.drop && offer.route?.length).map(line);
+}
+
+/**
+ * A piece that is alone on its spot is as large as a cell. Others take a square each, and are stacked once it is full.
+ * @param {Scene} scene
+ * @param {Layout} layout
  * @param {Piece[]} pieces
  */
-function standing(scene, pieces) {
-  const counts = new Map();
+function standing(scene, layout, pieces) {
   return pieces.map((piece) => {
-    const [squares, order] = [squaresOf(scene, piece.spot), counts.get(piece.spot) ?? 0];
-    counts.set(piece.spot, order + 1);
-    return figure(piece, squares[order % squares.length], Math.floor(order / squares.length));
+    const together = pieces.filter(({ spot }) => spot === piece.spot);
+    const [squares, order] = [squaresOf(piece.spot, scene), together.indexOf(piece)];
+    const [square, level] = [squares[order % squares.length], Math.floor(order / squares.length)];
+    const transform = together.length === 1 ? filling(piece.spot, scene, layout) : upright([square], 1, layout, level);
+    return token(piece, scene, { key: `${square} ${level} ${piece.label}`, "data-on": square, transform });
   });
 }
 
 /**
- * @param {Piece} piece
- * @param {string} square
+ * @param {string} spot
+ * @param {Scene} scene
+ * @param {Layout} layout
  */
-function figure({ kind, label }, square, level = 0) {
-  const { x, y } = positionOf(square);
-  const seat = SEATS.find((name) => label.startsWith(name));
-  const mark = label.slice(seat?.length ?? 0).replace(/^[\s_-]+/, "").slice(0, 2);
-  const transform = `translate(${x * 10 + 5 + level} ${y * 10 + 5 - level})`;
-  return svg(
-    "g.token",
-    { key: `${square} ${level} ${label}`, transform, "data-seat": seat, "data-on": square, class: !seat && "neutral" },
-    kind === "block" && svg("rect", { x: -4.2, y: -4.2, width: 8.4, height: 8.4, rx: 1 }),
-    seat ? svg("path", { d: SHAPES[seat], transform: "translate(-4.1 -4.1) scale(.34)" }) : kind !== "block" && svg("circle", { r: 3.8 }),
-    mark && svg("text", mark),
-  );
+function filling(spot, scene, layout) {
+  const size = Math.min(layout.pieceSize, sideOf(spot, scene));
+  return upright(size > 1 ? squaresOf(spot, scene) : [spot], size, layout);
 }
+
+/**
+ * The transform that puts a drawing in the middle of some squares, the right way up for its reader.
+ * @param {string[]} squares
+ * @param {number} size
+ * @param {Layout} layout
+ */
+const upright = (squares, size, { isTurned }, level = 0) => `translate(${middleOf(squares)}) scale(${isTurned ? -size : size}) translate(${level} ${-level})`;
 
 /** @param {Scene} scene */
 function toFix(scene) {
   const [fix] = scene.prompt.fixes;
-  const marks = (selector, squares) => squares.map((square) => svg(selector, { d: outline(scene, spotOf(scene, square)) }));
-  return fix && [marks("path.source", fix.source), marks("path", fix.target)];
+  const spots = (squares) => squares.map((square) => spotOf(square, scene));
+  return fix && [marks(scene, "path.source", spots(fix.source)), marks(scene, "path", spots(fix.target))];
 }
 
-/** @param {Scene} scene */
-function picked(scene) {
-  const { action, square } = scene.draft;
-  const offer = offersOf(scene).find((each) => each.action === action);
-  const spots = offer ? [...targetsOf(offer), ...(offer.lift ? [offer.lift.spot] : [])] : square ? [spotOf(scene, square)] : [];
+/**
+ * The chosen action: where its pieces would stand, its stops in order, and a cross on each piece that it takes.
+ * @param {Scene} scene
+ * @param {Layout} layout
+ */
+function picked(scene, layout) {
+  const { square, from } = scene.draft;
+  const offer = chosenOffer(scene);
+  const frame = (spot) => svg("path.frame", { class: !offer && !from && "refused", "data-reveal": spot, d: outline(scene, spot) });
+  if (!offer) return square && frame(spotOf(square, scene));
+  const on = (spot) => ({ transform: filling(spot, scene, layout) });
+  const changes = [...(offer.also ?? []), offer];
+  const taken = changes.filter(({ lift, drop }) => lift && !drop && lift.spot !== offer.drop?.spot);
   return [
-    offer?.drop && figure(offer.drop, offer.drop.spot),
-    spots.map((spot) => svg("path.frame", { class: !offer && !scene.draft.from && "refused", "data-reveal": spot, d: outline(scene, spot) })),
+    (offer.route ?? []).map((spot, order) => svg("g.stop", on(spot), svg("circle", { r: 2.4 }), svg("text", `${order + 1}`))),
+    taken.map(({ lift }) => svg("path.taken", { ...on(lift.spot), d: "M-3-3 3 3M3-3-3 3" })),
+    changes.map(({ lift, drop }) => drop && token({ rank: lift?.rank, ...drop }, scene, on(drop.spot))),
+    [...targetsOf(offer), ...(offer.lift ? [offer.lift.spot] : [])].map(frame),
   ];
 }

@@ -1,10 +1,12 @@
 // The dock of any game: the actions that have no square, and the button that confirms.
 
-import { el } from "../common/dom.js";
+import { squareWords } from "../common/cells.js";
+import { el, svg } from "../common/dom.js";
 import { capitalised, t } from "../common/i18n.js";
-import { actionWords, menuWord } from "../common/sentences.js";
+import { actionWords, menuWord, rankWords } from "../common/sentences.js";
 import { button, choice, confirmButton, iconButton, stepRow, whySentence } from "../phone/widgets.js";
-import { boardOffers, choose, isOnBoard, offersOf, spotOf, targetsOf } from "./choices.js";
+import { choose, isOnBoard, offersOf, rivalsOf } from "./choices.js";
+import { token } from "./pieces.js";
 
 const LISTED_AT_ONCE = 8;
 
@@ -18,6 +20,7 @@ export function myTurn(scene) {
 /** @type {GamePage["remark"]} */
 export function remark(scene) {
   const { square, action, from } = scene.draft;
+  if (rivalsOf(scene).length > 1) return t("plain.several");
   if (!square || action) return null;
   return from ? t("plain.tap_target") : whySentence(scene, square);
 }
@@ -30,25 +33,38 @@ export function controls(scene) {
   const offBoard = offers.length === 1 && usual ? [] : offers.filter((offer) => !isOnBoard(offer));
   const index = onBoard.findIndex((offer) => offer.action === scene.draft.action);
   const confirm = confirmButton(scene, t(offers.length ? "plain.choose" : "plain.wait"), scene.draft.action ?? usual);
-  const buttons = [...sharingTheSquare(scene), ...menu(scene, offBoard)];
+  // Beside moves on the board, actions such as resigning stay out of the thumb's way until they are asked for.
+  const isFolded = onBoard.length > 0 && offBoard.length > 0;
+  const isOpen = !isFolded || Boolean(scene.draft.path && !scene.draft.square);
+  const toggle = () => scene.setDraft({ path: isOpen ? null : [], action: null, square: null, from: null });
+  const buttons = isOpen && offBoard.length ? menu(scene, offBoard) : waysToOneEnd(scene);
   return [
     buttons.length > 0 && el("div.choices", { key: "choices" }, buttons),
-    stepRow(onBoard, index, (offer) => choose(scene, offer), confirm),
+    stepRow(onBoard, index, (offer) => choose(scene, offer), confirm, isFolded && iconButton("more", t("plain.more"), toggle, { "aria-expanded": isOpen })),
   ];
 }
 
 /**
- * A button for each action that ends on the tapped square, if there are several.
+ * A button for each action that ends where the chosen one does, if there are several. It says how they differ.
  * @param {Scene} scene
  */
-function sharingTheSquare(scene) {
-  const spot = scene.draft.square && spotOf(scene, scene.draft.square);
-  const here = boardOffers(scene).filter((offer) => targetsOf(offer).includes(spot));
-  const option = ({ action }) => {
-    const props = { key: action, "data-action": action, "aria-pressed": action === scene.draft.action };
-    return button("", () => scene.setDraft({ action }), props, capitalised(actionWords(action, scene)));
+function waysToOneEnd(scene) {
+  const rivals = rivalsOf(scene);
+  const isOnePiece = new Set(rivals.map(({ lift }) => lift?.spot)).size === 1;
+  const differBy = (part) => isOnePiece && rivals.every(part) && new Set(rivals.map(part)).size === rivals.length;
+  /** @param {Offer} offer */
+  const words = ({ action, drop, route }) => {
+    if (differBy((offer) => offer.drop?.rank)) {
+      return [svg("svg.piece-icon", { viewBox: "-5 -5 10 10", "aria-hidden": true }, token(drop, scene)), capitalised(rankWords(drop.rank, scene))];
+    }
+    if (differBy((offer) => offer.route?.join())) return t("plain.via", { stops: route.map((spot) => squareWords(spot, scene)) });
+    return capitalised(actionWords(action, scene));
   };
-  return here.length > 1 ? here.map(option) : [];
+  const option = (offer) => {
+    const { action } = offer;
+    return button(".way", () => scene.setDraft({ action }), { key: action, "data-action": action, "aria-pressed": action === scene.draft.action }, words(offer));
+  };
+  return rivals.length > 1 ? rivals.map(option) : [];
 }
 
 /**

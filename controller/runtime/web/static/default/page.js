@@ -79,6 +79,7 @@ export const DEFAULT_PAGE = {
   bannerExtra: nothing,
   headlineIcon: nothing,
   tip: nothing,
+  drawPiece: nothing,
   pieceShape: nothing,
   describeSquare: () => [],
   ...wording,

@@ -1,5 +1,6 @@
 // A game in words, from the conventional keys of its catalogue. Where it has no phrase, its codes are shown.
 
+import { gridOf, squareNames, withCellName } from "../common/cells.js";
 import { capitalised, phrasesOf, plainWords, t, valueWords } from "../common/i18n.js";
 import { SEATS, seatName } from "../common/seats.js";
 
@@ -8,8 +9,11 @@ const phrases = (link) => phrasesOf(link.state.game);
 
 /** @type {GamePage["actionWords"]} */
 export function actionWords(words, link) {
-  const [verb, first = "", second = "", third = ""] = words;
-  return phrases(link).first([`action.${verb}`], plainWords(words.join(" ")), { first, second, third });
+  const named = words.map((word) => withCellName(word, link));
+  const rest = named.slice(1);
+  const [first = "", second = "", third = ""] = rest;
+  const values = { ...named, first, second, third, rest, last: rest[rest.length - 1] ?? "" };
+  return phrases(link).first([`action.${words[0]}`], plainWords(named.join(" ")), values);
 }
 
 /** @type {GamePage["decisionSentence"]} */
@@ -19,11 +23,13 @@ export const decisionSentence = (who, link) => phrases(link).t("prompt.decide", 
 export const questionSentence = (_answers, link) => phrases(link).t("prompt.question");
 
 /** @type {GamePage["menuWord"]} */
-export const menuWord = (word, path, link) =>
-  phrases(link).first([`menu.${path[0]}.${word}`, `menu.${word}`], capitalised(plainWords(word)));
+export function menuWord(word, path, link) {
+  const plain = gridOf(link).columns.includes(word) ? word : capitalised(plainWords(withCellName(word, link)));
+  return phrases(link).first([`menu.${path[0]}.${word}`, `menu.${word}`, `rank.${word}`], plain);
+}
 
 /** @type {GamePage["placeWords"]} */
-export const placeWords = (squares) => squares.join(" / ");
+export const placeWords = (squares, link) => squareNames(squares, link).join(" / ");
 
 /** @type {GamePage["reasonSentence"]} */
 export const reasonSentence = ({ code, args }, link) => sentence("reason", code, args, link);
@@ -52,5 +58,6 @@ function sentence(subject, code, { seat, who: _who, ...details }, link) {
  */
 function withNames(value, link) {
   if (Array.isArray(value)) return value.map((each) => withNames(each, link));
-  return typeof value === "string" && SEATS.includes(value) ? seatName(value, link.state) : value;
+  if (typeof value !== "string") return value;
+  return SEATS.includes(value) ? seatName(value, link.state) : withCellName(value, link);
 }

@@ -9,6 +9,7 @@ const game = decodeURIComponent(new URL(import.meta.url).pathname.split("/").sli
 // These are documented in docs/game-pages.md, and stay as they are.
 export const { has, t } = phrasesOf(game);
 export const chapter = chapterOf(t);
+export { cellName } from "../../static/common/cells.js";
 export { el, svg } from "../../static/common/dom.js";
 export { positionOf } from "../../static/common/grid.js";
 export { language } from "../../static/common/i18n.js";

@@ -29,6 +29,7 @@ export const ICONS = {
   warning: "M12 3 2 21h20ZM12 10v5M12 18h.01",
   check: "m4 13 5 5L20 6",
   close: "M6 6l12 12M18 6 6 18",
+  more: "M4 12a1 1 0 1 0 2 0 1 1 0 0 0-2 0M11 12a1 1 0 1 0 2 0 1 1 0 0 0-2 0M18 12a1 1 0 1 0 2 0 1 1 0 0 0-2 0",
   previous: "m15 5-7 7 7 7",
   next: "m9 5 7 7-7 7",
   first: "m18 5-7 7 7 7M6 5v14",

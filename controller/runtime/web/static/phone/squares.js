@@ -5,8 +5,7 @@ import { COLUMNS, SIZE, positionOf, squareAt } from "../common/grid.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** @param {number} line */
-const within = (line) => Math.min(SIZE - 1, Math.max(0, line));
+const ALL_SQUARES = { x: 0, y: 0, width: SIZE, height: SIZE, step: 1, isTurned: false };
 
 export const layer = (key, ...children) => svg(`g.${key}`, { key }, children);
 
@@ -24,12 +23,15 @@ export function coordinates({ draft }, cell, above, beside) {
  * @param {Scene} scene
  * @param {(square: string) => void} tap
  * @param {string} start Where the arrow keys begin.
+ * @param {typeof ALL_SQUARES} shown The squares that are drawn, how many an arrow key crosses, and whether they are upside down.
  */
-export function squareInput(scene, tap, start) {
+export function squareInput(scene, tap, start, shown = ALL_SQUARES) {
+  const within = (line, first, count) => Math.min(first + count - 1, Math.max(first, Math.floor(line)));
+  const tapAt = (x, y) => tap(squareAt(within(x, shown.x, shown.width), within(y, shown.y, shown.height)));
   const onclick = ({ clientX, clientY, currentTarget }) => {
-    const { left, top, width } = currentTarget.querySelector(".ground").getBoundingClientRect();
-    const line = (offset) => within(Math.floor((offset / width) * SIZE));
-    tap(squareAt(line(clientX - left), line(clientY - top)));
+    const { left, top, width, height } = currentTarget.querySelector(".ground").getBoundingClientRect();
+    const [across, down] = [(clientX - left) / width, (clientY - top) / height].map((part) => (shown.isTurned ? 1 - part : part));
+    tapAt(shown.x + across * shown.width, shown.y + down * shown.height);
   };
   /** @param {KeyboardEvent} event */
   const onkeydown = (event) => {
@@ -37,7 +39,8 @@ export function squareInput(scene, tap, start) {
     const square = draft.square ?? start;
     if (event.key in ARROWS) {
       const [{ x, y }, [right, down]] = [positionOf(square), ARROWS[event.key]];
-      tap(squareAt(within(x + right), within(y + down)));
+      const step = shown.isTurned ? -shown.step : shown.step;
+      tapAt(x + right * step, y + down * step);
     } else if (event.key === " ") tap(square);
     else if (event.key === "Escape") scene.setDraft({ square: null, action: null, from: null });
     else if (event.key === "Enter" && scene.actions.includes(draft.action)) scene.act(draft.action);

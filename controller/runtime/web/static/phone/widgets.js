@@ -21,9 +21,9 @@ export const iconButton = (name, label, onclick, props = {}) =>
 export const stepButton = (name, label, onclick) => iconButton(name, label, onclick, { "data-repeats": true });
 
 /** The confirming button, between arrows that `choose` the options on either side of the one at `index`, which may be -1. */
-export function stepRow(options, index, choose, confirm) {
+export function stepRow(options, index, choose, confirm, more = null) {
   const step = (name, to) => options.length > 0 && stepButton(name, t(`plain.${name}`), () => choose(options[to % options.length]));
-  return el("div.row", { key: "main" }, step("previous", (index > 0 ? index : options.length) - 1), confirm, step("next", index + 1));
+  return el("div.row", { key: "main" }, step("previous", (index > 0 ? index : options.length) - 1), confirm, step("next", index + 1), more);
 }
 
 /** An icon and a figure, read out as `label`. */
@@ -71,7 +71,7 @@ export function playerList(selector, state, holdings) {
 export function choice(scene, action, ...content) {
   const chosen = scene.draft.action === action;
   const props = { key: action, "aria-pressed": chosen, "data-action": action };
-  return button(".choice", () => scene.setDraft({ action: chosen ? null : action, square: null }), props, content);
+  return button(".choice", () => scene.setDraft({ action: chosen ? null : action, square: null, from: null }), props, content);
 }
 
 /** Every action but the usual one takes a choice and then this button, so that a slip of the thumb plays nothing. */

@@ -86,13 +86,13 @@ function quietStep(past, { step }) {
   return step > 0 && turn ? gamePage(game).decisionSentence(seatName(turn, past.state), past) : t("history.setting_up");
 }
 
-function pastScene(scene, { match, game, names, holders, data, spots, state }) {
+function pastScene(scene, { match, game, names, holders, data, spots, grid, state }) {
   const seats = Object.fromEntries(Object.entries(names).map(([seat, name]) => [seat, { name, played_by: holders[seat] }]));
   return {
     ...scene,
     state: { ...state, game, match, seats },
-    setup: { game, data, spots },
+    setup: { game, data, spots, grid },
     prompt: { code: null, fixes: [] },
-    ...{ seat: null, view: null, actions: [], draft: {}, log: [] },
+    ...{ seat: null, seats: [], passTo: null, view: null, actions: [], draft: {}, log: [] },
   };
 }

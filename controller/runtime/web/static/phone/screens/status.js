@@ -1,5 +1,6 @@
 // Whose turn it is, what has just happened, and whatever keeps the table from playing.
 
+import { squareNames } from "../../common/cells.js";
 import { el } from "../../common/dom.js";
 import { buttonHint, eventSentence, fixSentence, healthSentence, promptSentence, troubledParts } from "../../common/sentences.js";
 import { t } from "../../common/i18n.js";
@@ -94,10 +95,11 @@ const healthReport = (part, status) =>
   );
 
 /** The parts of the board that are out of order, each with the board's own account of why. */
-export function faults({ state, setup, status }) {
+export function faults(scene) {
+  const { state, setup, status } = scene;
   return [
     ...troubledParts(status).map((part) => healthReport(part, status)),
-    ...(status?.masked?.length ? [t("event.masked", { squares: status.masked })] : []),
+    ...(status?.masked?.length ? [t("event.masked", { squares: squareNames(status.masked, scene) })] : []),
     ...setup.set_aside.map(({ name, part }) => t(["game", "bot"].includes(part) ? "fault.plug_in" : "fault.extra", { name, part })),
     ...(isSetAside(state.game) ? [t("plain.set_aside")] : []),
   ].map((line) => el("div.fault", icon("warning"), line));
