@@ -146,17 +146,19 @@ function offered(scene) {
 }
 
 /**
- * The way of each move that has a route: the chosen one in full, with its stops numbered, and the others dashed.
+ * The way of each move that has a route: the chosen one in full, and the others dashed.
  * @param {Scene} scene
  */
 function routes(scene) {
   const chosen = chosenOffer(scene);
   const others = (scene.draft.from ? boardOffers(scene) : rivalsOf(scene)).filter((offer) => offer.action !== chosen?.action);
+  /** @param {Offer} offer */
   const line = ({ action, lift, route, drop }) => {
+    if (!(lift && drop && route?.length)) return null;
     const points = [lift.spot, ...route, drop.spot].map((spot) => middleOf(squaresOf(spot, scene))).join(" ");
     return svg("polyline", { key: action, "data-action": action, class: action === chosen?.action && "chosen", points });
   };
-  return [...others, chosen].filter((offer) => offer?.lift && offer.drop && offer.route?.length).map(line);
+  return [others.map(line), chosen && line(chosen)];
 }
 
 /**
@@ -212,10 +214,10 @@ function picked(scene, layout) {
   if (!offer) return square && frame(spotOf(square, scene));
   const on = (spot) => ({ transform: filling(spot, scene, layout) });
   const changes = [...(offer.also ?? []), offer];
-  const taken = changes.filter(({ lift, drop }) => lift && !drop && lift.spot !== offer.drop?.spot);
+  const taken = changes.flatMap(({ lift, drop }) => (lift && !drop && lift.spot !== offer.drop?.spot ? [lift.spot] : []));
   return [
     (offer.route ?? []).map((spot, order) => svg("g.stop", on(spot), svg("circle", { r: 2.4 }), svg("text", `${order + 1}`))),
-    taken.map(({ lift }) => svg("path.taken", { ...on(lift.spot), d: "M-3-3 3 3M3-3-3 3" })),
+    taken.map((spot) => svg("path.taken", { ...on(spot), d: "M-3-3 3 3M3-3-3 3" })),
     changes.map(({ lift, drop }) => drop && token({ rank: lift?.rank, ...drop }, scene, on(drop.spot))),
     [...targetsOf(offer), ...(offer.lift ? [offer.lift.spot] : [])].map(frame),
   ];

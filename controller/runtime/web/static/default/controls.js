@@ -53,8 +53,8 @@ function waysToOneEnd(scene) {
   const isOnePiece = new Set(rivals.map(({ lift }) => lift?.spot)).size === 1;
   const differBy = (part) => isOnePiece && rivals.every(part) && new Set(rivals.map(part)).size === rivals.length;
   /** @param {Offer} offer */
-  const words = ({ action, drop, route }) => {
-    if (differBy((offer) => offer.drop?.rank)) {
+  const words = ({ action, drop, route = [] }) => {
+    if (drop && differBy((offer) => offer.drop?.rank)) {
       return [svg("svg.piece-icon", { viewBox: "-5 -5 10 10", "aria-hidden": true }, token(drop, scene)), capitalised(rankWords(drop.rank, scene))];
     }
     if (differBy((offer) => offer.route?.join())) return t("plain.via", { stops: route.map((spot) => squareWords(spot, scene)) });

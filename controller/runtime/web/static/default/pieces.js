@@ -1,5 +1,6 @@
-// How any game's piece is drawn: its seat's shape, with the start of its rank's name or of its label.
+// How any game's piece is drawn: in its seat's colour and shape, with the start of its rank's name or of its label.
 
+import { gridOf } from "../common/cells.js";
 import { svg } from "../common/dom.js";
 import { gamePage } from "../common/games.js";
 import { capitalised } from "../common/i18n.js";
@@ -27,12 +28,15 @@ function plainPiece(piece, link) {
   const { kind, label, rank } = piece;
   const seat = seatOf(piece);
   const mark = rank ? rankMark(rank, link) : label.slice(seat?.length ?? 0).replace(/^[\s_-]+/, "").slice(0, 2);
+  // Where there is room, or a rank to write, a pawn is a disc that bears its seat's shape.
+  const isDisc = kind === "pawn" && Boolean(!seat || rank || gridOf(link).cell_size > 1);
+  const [middle, scale] = !isDisc ? [0, 0.34] : mark ? [3, 0.14] : [0, 0.17];
   return svg(
     "g.plain-piece",
-    kind === "block" && svg("rect", { x: -4.2, y: -4.2, width: 8.4, height: 8.4, rx: 1 }),
-    rank && svg("circle.rank", { r: 4.5 }),
-    seat ? svg("path", { d: SHAPES[seat], transform: "translate(-4.1 -4.1) scale(.34)" }) : kind !== "block" && svg("circle", { r: 3.8 }),
-    mark && svg("text", { y: seat === "red" && 1.1, class: mark.length > 1 && rank && "long" }, mark),
+    { class: [rank && "ranked", isDisc && "disc", !seat && "neutral"] },
+    kind === "block" ? svg("rect", { x: -4.2, y: -4.2, width: 8.4, height: 8.4, rx: 1 }) : isDisc && svg("circle", { r: 4.1 }),
+    seat && svg("path", { d: SHAPES[seat], transform: `translate(${middle} ${middle}) scale(${scale}) translate(-12 -12)` }),
+    mark && svg("text", mark),
   );
 }
 
