@@ -30,6 +30,27 @@ class Diagram:
         kind = None if square is None else self.board.piece_type_at(square)
         return chess.piece_name(kind) if kind else ""
 
+    def describe(self, action: Action) -> dict[str, str | bool]:
+        """Returns what is needed to put a legal move into words."""
+        move = self.moves[action]
+        rank = self.rank(move.from_square)
+        rivals = (each.from_square for each in self.moves.values() if each.to_square == move.to_square)
+        side = "kingside" if move.to_square > move.from_square else "queenside"
+        return {
+            "rank": rank,
+            "from": action[:2],
+            "to": action[2:4],
+            "takes": self.rank(self.victim(move)),
+            "becomes": promotion_of(action),
+            "castles": side if self.board.is_castling(move) else "",
+            "has_twin": any(square != move.from_square and self.rank(square) == rank for square in rivals),
+        }
+
+
+def promotion_of(action: Action) -> str:
+    """Returns the word for what a move's pawn becomes, or an empty one."""
+    return {"q": "queen", "r": "rook", "b": "bishop", "n": "knight"}.get(action[4:], "")
+
 
 @lru_cache(maxsize=512)
 def diagram_of(fen: str) -> Diagram:

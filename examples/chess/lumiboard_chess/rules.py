@@ -105,21 +105,10 @@ class Position(BasicState):
 
     def _move(self, action: Action) -> tuple["Position", list[Event]]:
         diagram = diagram_of(self.shown.fen)
-        move, board = diagram.moves[action], diagram.board.copy(stack=False)
-        san = board.san_and_push(move)
-        after = self.at(board.fen(), self, action)
-        facts = {
-            "seat": self.actor,
-            "number": self.shown.round,
-            "san": san,
-            "rank": diagram.rank(move.from_square),
-            "from": action[:2],
-            "to": action[2:4],
-            "takes": diagram.rank(diagram.victim(move)),
-            "becomes": chess.piece_name(move.promotion) if move.promotion else "",
-            "check": after.shown.check,
-        }
-        return after, [Event("moved", facts)]
+        board = diagram.board.copy(stack=False)
+        san = board.san_and_push(diagram.moves[action])
+        facts = {"seat": self.actor, "number": self.shown.round, "san": san, **diagram.describe(action)}
+        return self.at(board.fen(), self, action), [Event("moved", facts)]
 
 
 def _forced_ending(diagram: Diagram, times_seen: int) -> str | None:

@@ -8,7 +8,7 @@ import chess
 from engine.basics import BasicTabletop
 from engine.grid import Grid
 from engine.tabletop import Change, Offer, Piece
-from lumiboard_chess.diagram import SEATS, diagram_of
+from lumiboard_chess.diagram import SEATS, diagram_of, promotion_of
 from lumiboard_chess.rules import OFFER, ChessPublic, other_actions
 
 GRID = Grid("abcdefgh", "87654321", is_chequered=True, bottom="red")
@@ -84,7 +84,7 @@ def _move_offer(
     also = () if victim is None else (Change(lift=_PIECES[not colour][victim]),)
     if is_castling:
         also = (Change(*(own[square] for square in _CASTLING_ROOKS[move.to_square])),)
-    path = (action[:2], action[2:4], *([chess.piece_name(move.promotion)] if move.promotion else []))
+    path = tuple(filter(None, (action[:2], action[2:4], promotion_of(action))))
     return Offer(
         action, path, (lift.spot, drop.spot), lift, drop, quick=True, also=also, on_the_way=is_passed
     )
