@@ -12,6 +12,8 @@ from engine.tabletop import Offer
 
 _LONGEST = 120
 """A longer game would be little but kings that wander."""
+_CHAIN_WEIGHTS = (1, 0.3, 20, 1000)
+"""By the number of pieces that a move lets the next one take. Single captures would soon empty the board."""
 
 
 def is_chess(game: Game) -> bool:
@@ -64,7 +66,10 @@ def _chess_weight(board: chess.Board, move: chess.Move) -> float:
         return 1
     passed = (move.from_square + move.to_square) // 2
     is_double = abs(move.to_square - move.from_square) == 16
-    return 20 if is_double and board.attackers(not board.turn, passed) & board.pawns else 3
+    if is_double and board.attackers(not board.turn, passed) & board.pawns:
+        return 100
+    rank = chess.square_rank(move.to_square)
+    return 2 * (rank if board.turn else 7 - rank) - 2
 
 
 def _capturing_actions(game: Game, rng: Random) -> Iterator[str]:
@@ -73,7 +78,10 @@ def _capturing_actions(game: Game, rng: Random) -> Iterator[str]:
         if not (offers := _hand_offers(game, state)):
             return
         afters = {offer.action: state.apply(offer.action)[0] for offer in offers}
-        weights = [(1 + _most_victims(game, after)) ** 3 for after in afters.values()]
+        weights = [
+            _CHAIN_WEIGHTS[min(3, _most_victims(game, after))] * 10 ** len(offer.also)
+            for offer, after in zip(offers, afters.values(), strict=True)
+        ]
         (action,) = rng.choices(list(afters), weights)
         state = afters[action]
         yield action
