@@ -23,7 +23,9 @@ def _engines(_folder: Path) -> Iterator[str]:
 
 
 def _frame(folder: Path) -> Iterator[str]:
-    yield f"settled reading to frame, record written: {_spread(table.reading_to_frame_ms(folder))}"
+    for game in ("quartier", "chess"):
+        times = table.reading_to_frame_ms(folder / game, game)
+        yield f"{game}, settled reading to frame, record written: {_spread(times)}"
 
 
 def _save(folder: Path) -> Iterator[str]:

@@ -10,17 +10,20 @@ from time import perf_counter
 import psutil
 from msgspec.structs import replace
 
+from benchmarks.quick_hands.games import available
 from controller.config import Config
 from controller.config.table import GameSettings, TimingSettings
 from controller.inputs import Input, Scan
 from controller.present.lighting import Output, paint
 from controller.present.scene import CELEBRATION_MS
 from controller.simulator.bench import Bench
-from controller.simulator.players import Player
+from controller.simulator.players import PATIENCE_MS, Player
 from controller.storage import Store
 from engine import new_game
 
 _NO_WAITING = Config(timing=TimingSettings(quick_ms=0, countdown_ms=0, pace_ms=0, ok_guard_ms=0))
+_CHESS_MOVES = 80
+_REACH_MS = 300
 
 
 class _TimedBench(Bench):
@@ -37,16 +40,40 @@ class _TimedBench(Bench):
             self.times.append(1000 * (perf_counter() - started))
 
 
-def reading_to_frame_ms(folder: Path, moves: int = 2000) -> list[float]:
+def reading_to_frame_ms(folder: Path, name: str, moves: int = 2000) -> list[float]:
+    """Returns the times for `quartier` or for `chess`."""
+    players, play = {"quartier": (4, _play_race), "chess": (2, _play_chess)}[name]
     times: list[float] = []
-    while len(times) < moves:
-        game, seed = new_game("quartier", 4), len(times)
-        with closing(Store.open(folder)) as store:
-            bench = _TimedBench("hall", game, config=_NO_WAITING, store=store, seed=seed)
-            bench.times, player, bot = times, Player(bench), game.bot("greedy", Random(seed))
-            while (state := bench.match.state).actor:
-                player.play(bot.choose(state.view(state.actor)))
+    with available():
+        while len(times) < moves:
+            game, seed = new_game(name, players), len(times)
+            with closing(Store.open(folder)) as store:
+                bench = _TimedBench("hall", game, config=_NO_WAITING, store=store, seed=seed)
+                bench.times = times
+                play(bench, Random(seed))
     return times
+
+
+def _play_race(bench: Bench, rng: Random) -> None:
+    player, bot = Player(bench), bench.match.game.bot("greedy", rng)
+    while (state := bench.match.state).actor:
+        player.play(bot.choose(state.view(state.actor)))
+
+
+def _play_chess(bench: Bench, rng: Random) -> None:
+    """Chooses each move only when it is due, since looking ahead would fill the game's caches."""
+    while (before := bench.match).length < _CHESS_MOVES and (offers := bench.table.scene().hand_offers):
+        offer = rng.choice(offers)
+        for victim in (change.lift for change in offer.also if not change.drop):
+            bench.world.lift(victim.spot)
+            bench.world.put_away()
+            bench.wait(_REACH_MS)
+        for lift, drop in ((offer.lift, offer.drop), *(change for change in offer.also if change.drop)):
+            bench.move(lift.spot, drop.spot)
+        bench.wait(_REACH_MS)
+        if not bench.wait(PATIENCE_MS, lambda: bench.match is not before):
+            Player(bench).choose(offer.action)
+        assert bench.match.actions()[before.length :] == [offer.action], bench.table.prompt
 
 
 def memory(folder: Path, after: tuple[int, ...] = (100, 500, 1000, 2000)) -> dict[int, tuple[float, int]]:
