@@ -157,7 +157,8 @@ class Phrasing:
 
     def result(self) -> Iterable[Line]:
         winners = self.winners()
-        yield headline(self.say("prompt.over", who=winners) if winners else self.say("draw_game"), "win")
+        is_won = 0 < len(winners) < len(self.scene.seats)
+        yield headline(self.say("prompt.over", who=winners) if is_won else self.say("draw_game"), "win")
 
     def runners_up(self) -> Iterable[Line]:
         """Says everyone's score. In a game with none, it names the losers in the order of finishing."""

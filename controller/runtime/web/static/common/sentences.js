@@ -77,7 +77,7 @@ export function promptSentence(link) {
 export function resultSentence(state) {
   // A rematch's state comes an instant before its prompt.
   if (!state.winners) return "";
-  if (!state.winners.length) return t("prompt.draw");
+  if ([0, Object.keys(state.seats).length].includes(state.winners.length)) return t("prompt.draw");
   return t("prompt.over", { who: state.winners.map((seat) => seatName(seat, state)) });
 }
 
