@@ -8,7 +8,7 @@ const BACK_RANK = ["rook", "knight", "bishop", "queen", "king", "bishop", "knigh
 
 /** @type {GamePage["drawPiece"]} */
 export function drawPiece({ label, rank, spot }, link) {
-  const isInCheck = rank === "king" && cellName(spot, link) === link.state.check;
+  const isInCheck = rank === "king" && spot && cellName(spot, link) === link.state.check;
   const ring = svg("circle.chess-check", { r: 4.6, fill: "#f22", "fill-opacity": 0.7, stroke: "#b00", "stroke-width": 0.4 });
   return [isInCheck && ring, figure(label, rank || "pawn")];
 }
@@ -34,7 +34,7 @@ export function players(scene) {
     el("small", t(state.draw_offer === seat ? "page.offers" : `page.${seat === mine ? "mine" : "side"}.${seat}`)),
   ];
   const hasBot = Object.values(state.seats).some(({ level }) => level);
-  const lacksEngine = setup.set_aside.some(({ name, part }) => name === "chess" && part === "engine");
+  const lacksEngine = setup.set_aside?.some(({ name, part }) => name === "chess" && part === "engine");
   return [
     playerList(".chess-players", state, side),
     el("p.chess-latest", moveLines(scene).slice(-2).join("  ")),
@@ -42,7 +42,7 @@ export function players(scene) {
   ];
 }
 
-/** @type {GamePage["myTurn"]} */
+/** @param {Scene} scene */
 export function myTurn({ actions, state }) {
   const draw = (actions.includes("accept draw") && t("notice.offer")) || (state.claim && t("notice.claim"));
   return [state.check && t("page.check"), draw].filter(Boolean).join(" ") || undefined;
@@ -56,14 +56,16 @@ export const outcome = (scene) => [el("p.chess-ending", t(`ending.${scene.state.
 /** @type {GamePage["headlineIcon"]} */
 export const headlineIcon = ({ code }) => (code === "offered" ? "flag" : null);
 
-/** @type {GamePage["actionWords"]} */
+/**
+ * @param {string[]} words
+ * @param {Link} link
+ */
 export function actionWords([word], link) {
   if (!/^[a-h][1-8]/.test(word)) return undefined;
   const pieceAt = (cell) => link.state.tabletop?.pieces.find(({ spot }) => cellName(spot, link) === cell);
   return uciWords(word, (cell) => !link.isPast && pieceAt(cell)?.rank);
 }
 
-/** @type {GamePage["eventSentence"]} */
 export function eventSentence(code, args) {
   if (code !== "moved") return undefined;
   const move = moveWords(args);
