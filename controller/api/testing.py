@@ -2,13 +2,10 @@
 
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
-from engine.squares import Square
-from engine.tabletop import Change, Offer, Piece
-from hw_sim import Piece as Carried
+from engine.tabletop import Change, Offer
 
 __all__ = ["Bench", "offers", "play_by_hand"]
 
-_CARRY_MS = 300
 _LONGEST_WAIT_MS = 10_000
 
 
@@ -29,11 +26,12 @@ def play_by_hand(bench: Bench, action: str) -> None:
         raise AssertionError(f"`{action}` is not among {[offer.action for offer in offers(bench)]}.")
     before, player = bench.match.length, Player(bench)
     if by_hand := next((each for each in bench.table.scene().hand_offers if each.action == action), None):
-        _carry_all(bench, by_hand)
+        for step in _steps(by_hand):
+            player.change(step)
     else:
         player.choose(*offer.path)
     bench.wait(_LONGEST_WAIT_MS, lambda: bench.match.length > before)
-    # A reed cannot see a pawn on a block, so the board may have to be told.
+    # No sensor can see which rank was chosen, nor a reed a pawn on a block, so the board may have to be told.
     if bench.match.length == before and any(answer.word == action for answer in bench.table.prompt.answers):
         player.choose(action)
     if (recorded := bench.match.actions()[before : before + 1]) != [action]:
@@ -41,27 +39,14 @@ def play_by_hand(bench: Bench, action: str) -> None:
     player.follow_lights()
 
 
-def _carry_all(bench: Bench, offer: Offer) -> None:
-    """Moves an offer's pieces: captured ones first, and a block beneath while the main one is lifted."""
+def _steps(offer: Offer) -> list[Change]:
+    """Returns what a hand does, in order. The other pieces move while the main one is lifted."""
+    assert offer.drop
     spots = {piece.spot for piece in (offer.lift, offer.drop) if piece}
     beneath = [c for c in offer.also if c.drop and c.drop.kind == "block" and c.drop.spot in spots]
     others = [change for change in offer.also if change not in beneath]
     # A pawn comes off before the block that it stands on.
     others.sort(key=lambda change: change.lift is not None and change.lift.kind == "block")
-    for change in (*others, Change(lift=offer.lift), *beneath, Change(drop=offer.drop)):
-        _carry(bench, change)
-
-
-def _carry(bench: Bench, change: Change) -> None:
-    world = bench.world
-    if lift := change.lift:
-        world.lift(next(s for s in _squares(bench, lift) if Carried(lift.kind, lift.label) in world.at(s)))
-        world.put_away()
-        bench.wait(_CARRY_MS)
-    if drop := change.drop:
-        world.drop(min(_squares(bench, drop), key=lambda s: len(world.at(s))), Carried(drop.kind, drop.label))
-        bench.wait(_CARRY_MS)
-
-
-def _squares(bench: Bench, piece: Piece) -> tuple[Square, ...]:
-    return bench.match.game.tabletop.spots[piece.spot]
+    stops = [offer.drop._replace(spot=spot) for spot in offer.route]
+    hops = [step for stop in stops for step in (Change(drop=stop), Change(lift=stop))]
+    return [Change(lift=offer.lift), *others, *beneath, *hops, Change(drop=offer.drop)]

@@ -177,10 +177,14 @@ class Bench:
         self.press(name, self.config.timing.hold_ms + PRESS_MS)
 
     def move(self, source: str, target: str, ms: int = 300) -> None:
-        """Carries the top piece through the air. It returns as the hand starts to put it down."""
-        self.world.lift(source)
+        """Carries the top piece through the air. It returns as the hand starts to put it down.
+
+        Each end is a cell of the game's grid, or else a square.
+        """
+        cells = self.table.scene().grid.cells
+        self.world.lift(max(cells.get(source, (source,)), key=lambda square: len(self.world.at(square))))
         self.wait(ms)
-        self.world.drop(target)
+        self.world.drop(min(cells.get(target, (target,)), key=lambda square: len(self.world.at(square))))
 
     def ask(self, client: str, op: Op) -> Response:
         """Sends a phone's request, and returns the answer to it."""

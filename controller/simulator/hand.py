@@ -55,6 +55,7 @@ class Hand:
     def act(self, table: Table, now: int) -> Carried | Pick | None:
         if (scene := table.scene()) is not self._scene:
             self._rig.hints = self._rig.hints.following(scene, is_new_match=table.record.match != self._match)
+            self._rig.offers, self._rig.spots = scene.hand_offers, scene.game.tabletop.spots
             self._scene, self._match = scene, table.record.match
         if pick := self._point_at_answer(table):
             return pick
@@ -74,11 +75,13 @@ class Hand:
 
         It does so before the table hears the next press, so however quick an OK is, it gives that answer.
         """
-        prompt, world, word = table.prompt, self._rig.world, None
+        prompt, world, shown = table.prompt, self._rig.world, []
         for proposal, answer in zip(table.verdict.answers, prompt.answers, strict=False):
             if proposal.offer and (drop := proposal.offer.drop) and not proposal.amends:
                 piece = hw_sim.Piece(drop.kind, drop.label)
-                word = answer.word if any(piece in world.at(square) for square in answer.squares) else word
+                shown += [answer.word] if any(piece in world.at(square) for square in answer.squares) else []
+        # Pieces that fit several answers, as at a choice of ranks, say nothing.
+        word = shown[0] if len(shown) == 1 else None
         is_new, self._pointed_at = word != self._pointed_at, word
         # Whoever has pressed Next since then has chosen otherwise.
         if word and prompt.menu and word in prompt.menu.options and (is_new or prompt.menu.cursor is None):

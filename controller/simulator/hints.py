@@ -23,8 +23,10 @@ class Hints(Struct, frozen=True):
     """The kind and the label of each piece that may now be played from the box."""
     to_move: frozenset[tuple[str, str]] = frozenset()
     """The same for the pieces on the board."""
+    movable: frozenset[str] = frozenset()
+    """The spots on which they stand."""
     light_to_move: frozenset[tuple[str, str]] = frozenset()
-    """The same for those of light, which no hand can lift."""
+    """The kind and the label of each piece of light that may move, which no hand can lift."""
     to_tap: frozenset[str] = frozenset()
     """The squares on which a tap would help to choose a move."""
 
@@ -42,6 +44,7 @@ class Hints(Struct, frozen=True):
             turn=scene.public.turn if scene.public else None,
             to_place=frozenset(offer.drop[:2] for offer in by_hand if offer.drop and not offer.lift),
             to_move=frozenset(offer.lift[:2] for offer in by_hand if offer.lift),
+            movable=frozenset(offer.lift.spot for offer in by_hand if offer.lift),
             light_to_move=frozenset(piece[:2] for piece in lifted & scene.light_pieces),
             to_tap=frozenset(spot for spots in tapped for spot in spots),
         )

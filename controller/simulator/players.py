@@ -5,15 +5,17 @@ from random import Random
 
 from controller.payloads import Fix, Prompt
 from controller.simulator.bench import Bench
+from engine import tabletop
 from engine.errors import LumiboardError
 from engine.squares import INDEX, NAMES, Square
-from engine.tabletop import Offer, Spot
+from engine.tabletop import Change, Offer, Spot
 from hw_sim import HABITS, Piece
 from hw_sim.grid import around
 
 PATIENCE_MS = 1000
 """How long a player looks at a board that shows no countdown before using the buttons."""
 _REACTION_MS = 250
+_CARRY_MS = 300
 _MOST_TRIES = 60
 
 
@@ -35,11 +37,12 @@ class Player:
         self.hand_over()
         offers = bench.table.scene().offers
         offer = next(offer for offer in offers if offer.action == action)
-        if action not in (each.action for each in bench.table.scene().hand_offers):
+        by_hand = next((each for each in bench.table.scene().hand_offers if each.action == action), None)
+        if by_hand is None:
             self.choose(*offer.path)
             return
         before = bench.match.length
-        self._carry(offer, offers)
+        self._carry(by_hand, offers)
 
         def is_recorded() -> bool:
             steps = (step for step in bench.match.backwards() if step.length == before + 1)
@@ -90,20 +93,44 @@ class Player:
                 self._bench.press("ok")
         raise LostError(f"The board is never satisfied: it shows {bench.table.prompt}.")
 
+    def change(self, change: Change) -> None:
+        """Takes one piece off, puts one down, or both, without haste."""
+        bench, world = self._bench, self._bench.world
+        if change.lift:
+            world.put_away(world.lift(self._square_of(change.lift)))
+            bench.wait(_CARRY_MS)
+        if drop := change.drop:
+            squares = bench.match.game.tabletop.spots[drop.spot]
+            world.drop(min(squares, key=lambda square: len(world.at(square))), Piece(drop.kind, drop.label))
+            bench.wait(_CARRY_MS)
+
     def _carry(self, offer: Offer, offers: Sequence[Offer]) -> None:
+        """Clears the spot where the piece will land, moves it along its route, and then moves any others."""
         bench, spots = self._bench, self._bench.match.game.tabletop.spots
         assert offer.drop
-        piece = Piece(offer.drop.kind, offer.drop.label)
+        in_the_way = [each for each in offer.also if each.lift and each.lift.spot == offer.drop.spot]
+        for change in in_the_way:
+            self.change(change)
         if offer.lift is None:
-            bench.world.drop(self._free_square(spots[offer.drop.spot]), piece)
+            bench.world.drop(self._free_square(spots[offer.drop.spot]), Piece(*offer.drop[:2]))
             bench.wait(40)
-            return
-        lit = {other.drop.spot for other in offers if other.drop}
-        lit |= {standing.spot for standing in bench.table.scene().pieces if standing.kind == "pawn"}
-        way = _way(offer.lift.spot, offer.drop.spot, lit, spots)
-        start = next(square for square in spots[offer.lift.spot] if piece in bench.world.at(square))
-        route = [start, *(self._free_square(spots[spot]) for spot in way[1:])]
-        bench.perform(self._habit(bench.world, route, self._rng))
+        else:
+            lit = {other.drop.spot for other in offers if other.drop and other.lift == offer.lift}
+            lit |= {standing.spot for standing in bench.table.scene().pieces if standing.kind == "pawn"}
+            piece = offer.lift
+            for stop in (*offer.route, offer.drop.spot):
+                way = [stop] if offer.route else _way(piece.spot, stop, lit, spots)[1:]
+                squares = [self._square_of(piece), *(self._free_square(spots[spot]) for spot in way)]
+                bench.wait(0 if piece is offer.lift else _REACTION_MS)
+                bench.perform(self._habit(bench.world, squares, self._rng))
+                piece = piece._replace(spot=stop)
+        for change in offer.also:
+            if change not in in_the_way:
+                self.change(change)
+
+    def _square_of(self, piece: tabletop.Piece) -> Square:
+        squares, real = self._bench.match.game.tabletop.spots[piece.spot], Piece(piece.kind, piece.label)
+        return next(square for square in squares if real in self._bench.world.at(square))
 
     def _help(self, offer: Offer) -> bool:
         """Answers the prompt when the board has not taken the move. Returns False if nothing helps."""

@@ -1,6 +1,6 @@
 """Puts a simulated world under the real drivers: mock pins, a mock serial port and a captured LED write."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Self
 
@@ -12,6 +12,8 @@ from controller.inputs import ButtonName, SensorKind
 from controller.runtime.devices.buttons import NAMES
 from controller.simulator.calibrated import calibrated
 from controller.simulator.hints import Hints
+from engine.squares import Square
+from engine.tabletop import Offer, Spot
 from firmware_bridge.link import SIMULATED_PORTS
 from hw_sim import World
 from hw_sim.circuit import MatrixCircuit, PushButton, WiredFactory
@@ -37,6 +39,9 @@ class Rig:
         self.helper_enabled = True
         """Whether the simulator's own hand carries the pieces for bots and phones."""
         self.hints = Hints()
+        self.offers: Sequence[Offer] = ()
+        """What a hand may now play."""
+        self.spots: Mapping[Spot, tuple[Square, ...]] = {}
 
     def press(self, name: ButtonName, down: bool) -> None:
         self._buttons[name].press(down)

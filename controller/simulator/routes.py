@@ -15,13 +15,19 @@ from aiohttp import web
 
 from controller.inputs import ButtonName, Pick, Post
 from controller.runtime.web.lines import Line, Lines
+from controller.simulator.dragging import Drag
 from controller.simulator.rig import Rig
+from engine import tabletop
+from engine.squares import Square
+from engine.tabletop import Spot
 from hw_sim import FAULTS, Piece, SimulatorError
 
 _MAX_MESSAGE_BYTES = 1024
 _FRAME_SECONDS = 1 / 30
 # A click can be over in a millisecond. A finger is slower, and the debounce counts on it.
 _SHORTEST_PRESS_SECONDS = 0.09
+# The sensors must see a captured piece go before another stands in its place.
+_EXCHANGE_SECONDS = 0.25
 _Word = Annotated[str, msgspec.Meta(max_length=64)]
 _Gesture = dict[str, _Word | bool | list[_Word]]
 
@@ -35,6 +41,7 @@ class _Page:
         self._held: list[Piece] = []
         self._pressed: set[ButtonName] = set()
         self._gestures = 0
+        self._drag = Drag()
 
     async def watch(self) -> None:
         """Sends the page each change. A slow page gets fewer frames, so nothing queues up for it."""
@@ -80,14 +87,13 @@ class _Page:
                 self._post(Pick(tuple(path)))
             case {"op": "lift", "square": str(square)}:
                 self._held.append(world.lift(square))
+                self._drag.lift(self._spot_of(square), self._rig.offers)
             case {"op": "drop", "square": str(square)}:
-                if any(piece.kind == "pawn" for piece in world.pieces().get(square, ())):
-                    raise SimulatorError(f"Nothing can stand on the pawn on {square}.", "on_a_pawn", square)
-                world.drop(square, self._top_piece())
-                self._held.pop()
+                await self._drop(square)
             case {"op": "take", "kind": "pawn" | "block" as kind, "label": str(label)}:
                 world.take(Piece(kind, label))
                 self._held.append(Piece(kind, label))
+                self._drag.lift(None, ())
             case {"op": "put_away"}:
                 self._put_away()
             case {"op": "fault", "fault": str(fault)}:
@@ -100,6 +106,37 @@ class _Page:
                 await asyncio.to_thread(self._cut_power)
             case _:
                 raise SimulatorError("That is no gesture: reload the page.")
+
+    async def _drop(self, square: Square) -> None:
+        """Puts the piece down. The simulator's hand first takes off or moves the others of its move."""
+        world, spot = self._world, self._spot_of(square)
+        changes = [
+            (self._square_of(lift), drop)
+            for lift, drop in self._drag.changes_at(spot, self._top_piece(), self._rig.offers)
+            if lift and (self._rig.helper_enabled or lift.spot == spot)
+        ]
+        taken = {source for source, _ in changes if source}
+        if square not in taken and any(piece.kind == "pawn" for piece in world.at(square)):
+            raise SimulatorError(f"Nothing can stand on the piece on {square}.", "on_a_pawn", square)
+        for source, drop in changes:
+            if source:
+                world.put_away(world.lift(source))
+            if source and drop:
+                target = min(self._rig.spots[drop.spot], key=lambda each: len(world.at(each)))
+                world.drop(target, Piece(drop.kind, drop.label))
+        if taken:
+            await asyncio.sleep(_EXCHANGE_SECONDS)
+        world.drop(square, self._top_piece())
+        self._held.pop()
+        self._drag.drop(spot)
+
+    def _spot_of(self, square: Square) -> Spot:
+        return next((spot for spot, squares in self._rig.spots.items() if square in squares), square)
+
+    def _square_of(self, piece: tabletop.Piece) -> Square | None:
+        """Returns where on its spot a piece stands, or None if it has been taken off already."""
+        real = Piece(piece.kind, piece.label)
+        return next((each for each in self._rig.spots[piece.spot] if real in self._world.at(each)), None)
 
     def _holding(self) -> list[Piece]:
         """Returns the pieces that this page holds, which are none once the table has been set afresh."""

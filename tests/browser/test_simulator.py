@@ -62,7 +62,7 @@ def test_a_wrong_move_is_put_into_words_and_every_fault_is_a_click_away(tmp_path
         hands = Hands(page := open_page(play.url, viewport=DESK), watcher)
         awaited(watcher, "red", "blue")
         hands.square("A1").drag_to(hands.square("P16"))
-        expect(page.locator("#prompt")).to_contain_text("Nothing can stand on the pawn on P16")
+        expect(page.locator("#prompt")).to_contain_text("There is a piece on P16")
         page.keyboard.press("Escape")
         expect(page.locator('#pieces [data-on="A1"]')).to_have_count(1)
         hands.drag("A1", "A9")

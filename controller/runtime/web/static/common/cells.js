@@ -80,6 +80,13 @@ export function spotOf(square, { setup }) {
 }
 
 /**
+ * The squares of the cell that has this square. Outside the grid, that is only itself.
+ * @param {string} square
+ * @param {Link} link
+ */
+export const cellOf = (square, link) => (gridOf(link).cell_size > 1 && cellName(square, link) ? squaresOf(spotOf(square, link), link) : [square]);
+
+/**
  * The smallest rectangle around some squares.
  * @param {string[]} squares
  * @returns {Box}

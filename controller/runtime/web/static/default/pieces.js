@@ -45,7 +45,7 @@ function plainPiece(piece, link) {
  * @param {string} rank
  * @param {Link} link
  */
-export function rankMark(rank, link) {
+function rankMark(rank, link) {
   const name = (each) => [...capitalised(rankWords(each, link))];
   const ranks = new Set((link.state.tabletop?.pieces ?? []).map((piece) => piece.rank));
   const isShared = [...ranks].some((other) => other && other !== rank && name(other)[0] === name(rank)[0]);

@@ -1,5 +1,6 @@
 // What the board waits for, what to click or drag for it, and why something was refused.
 
+import { squareWords } from "../common/cells.js";
 import { el } from "../common/dom.js";
 import { gamePage, isSetAside } from "../common/games.js";
 import { capitalised, has, t } from "../common/i18n.js";
@@ -63,8 +64,9 @@ function lesson(state) {
   return state.guided && state.stage === "playing" && el("div.lesson", { key: "lesson" }, earlier, caption(state));
 }
 
-function headline({ state, setup, prompt }) {
-  if (tappedSquare(prompt)) return t("sim.tapping", { square: tappedSquare(prompt) });
+function headline(link) {
+  const { state, setup, prompt } = link;
+  if (tappedSquare(prompt)) return t("sim.tapping", { square: squareWords(tappedSquare(prompt), link) });
   const code = prompt.code === "decide" && prompt.answers.length && rig.table.held.length === 0 ? "question" : prompt.code;
   return words.promptSentence({ state, setup, prompt: { ...prompt, code, detail: "" } });
 }
@@ -109,7 +111,7 @@ function refusals(link) {
   const isOwnPeek = refusal?.code === "refused.cannot_peek" && isOnPhone(link);
   return [
     isOwnPeek ? t("sim.refused.peek") : refusal && words.refusalSentence(refusal, link, hasPieces()),
-    isArmed() ? t("sim.faults.aim") : gesture && t(has(key) ? key : "sim.refused.other", gesture),
+    isArmed() ? t("sim.faults.aim") : gesture && t(has(key) ? key : "sim.refused.other", { square: gesture.square && squareWords(gesture.square, link) }),
   ];
 }
 

@@ -1,5 +1,6 @@
 // Moving pieces: drag one, or click it and then a square. The arrow keys and Enter do the same.
 
+import { cellOf } from "../common/cells.js";
 import { byId } from "../common/dom.js";
 import { SIZE, SQUARES } from "../common/grid.js";
 import { injectOn, isArmed } from "./faults.js";
@@ -12,10 +13,13 @@ const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -SIZE, ArrowDown: SIZE }
 let origin = null;
 /** @type {{ x: number, y: number, picked: boolean } | null} */
 let lastGrip = null;
+/** @type {Link} */
+let link;
 let queue = Promise.resolve();
 
 /** Turns the pointer and the keys into lifts and drops. */
-export function watchFingers() {
+export function watchFingers(topics) {
+  link = topics;
   for (const area of [byId("squares"), byId("box")]) {
     area.addEventListener("pointerdown", press);
     // With the focus on it, the next key would frame a square as if the board were pointing at it.
@@ -32,7 +36,10 @@ export function watchFingers() {
 
 export const isHolding = () => rig.table.held.length > 0;
 
-const letGo = (square) => isHolding() && (square ? send("drop", { square }) : send("put_away"));
+/** A piece is drawn as large as its cell, so any square of the cell stands for the piece's own. */
+const aimedAt = (square) => (!square || square in rig.table.pieces ? square : cellOf(square, link).find((each) => each in rig.table.pieces) ?? square);
+
+const letGo = (square) => isHolding() && (square ? send("drop", { square: aimedAt(square) }) : send("put_away"));
 
 // What a gesture means depends on what the one before it left in the hand.
 function inTurn(gesture) {
@@ -71,9 +78,9 @@ function touch(target, grip) {
   if (isArmed() && square) return injectOn(square);
   inTurn(() => {
     if (isHolding()) return letGo(square);
-    grip.picked = Boolean(kind || rig.table.pieces[square]);
-    origin = square;
-    return grip.picked && (kind ? send("take", { kind, label }) : send("lift", { square }));
+    origin = aimedAt(square);
+    grip.picked = Boolean(kind || rig.table.pieces[origin]);
+    return grip.picked && (kind ? send("take", { kind, label }) : send("lift", { square: origin }));
   });
 }
 

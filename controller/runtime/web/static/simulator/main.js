@@ -1,9 +1,10 @@
 // The virtual table. It shows what the strip and the topics say, and holds no rules.
 
+import { cellOf, squareWords } from "../common/cells.js";
 import { Connection } from "../common/connection.js";
-import { byId, el, patch, svg } from "../common/dom.js";
+import { byId, el, patch } from "../common/dom.js";
 import { gamePage, hostGames, isLoading, useStylesOf } from "../common/games.js";
-import { COLUMNS, SQUARES, baffle } from "../common/grid.js";
+import { SQUARES } from "../common/grid.js";
 import { t } from "../common/i18n.js";
 import { redraw, startDrawing } from "../common/redraw.js";
 import { silenceNote, transcript } from "../common/voice.js";
@@ -13,8 +14,9 @@ import { buttons } from "./buttons.js";
 import { faultDrawer, faultsOn, isArmed } from "./faults.js";
 import { isHolding, watchFingers } from "./fingers.js";
 import { offers, settingsDrawer } from "./offers.js";
+import { plainSheet, rulers } from "./overlay.js";
 import * as panels from "./panels.js";
-import { figure, lightLabel, lightPieces, pieceName, piecesOnBoard } from "./pieces.js";
+import { followPieces, lightLabel, lightPieces, pieceName, piecesInHand, piecesOnBoard, pileOn } from "./pieces.js";
 import { connect, hasPieces, pick, rig } from "./rig.js";
 
 const link = new Connection();
@@ -23,7 +25,7 @@ let chosenDrawer = { name: "", stage: "" };
 
 function render() {
   const { state, setup } = link;
-  const { table } = rig;
+  followPieces(rig.table, link);
   if (state && setup) {
     // A change of game comes as two messages; between them the data belongs to the other game.
     if (setup.game !== state.game || isLoading(state.game)) return;
@@ -34,8 +36,9 @@ function render() {
   document.body.classList.toggle("browsing", state?.stage === "lobby" && openDrawer() !== "");
   document.body.classList.toggle("holding", isHolding());
   document.body.classList.toggle("aiming", isArmed());
-  patch(byId("pieces"), piecesOnBoard(table, state, toMove));
-  patch(byId("held"), table.held.map((piece) => figure(piece, state?.game)));
+  patch(byId("pieces"), piecesOnBoard(link, toMove));
+  patch(byId("held"), piecesInHand(link));
+  patch(byId("labels"), rulers(link));
   patch(byId("heading"), panels.heading(link));
   patch(byId("offers"), state && setup && link.prompt && offers(link));
   patch(byId("seats"), panels.seats(link));
@@ -49,17 +52,18 @@ function render() {
 
 function renderBoard(game) {
   useStylesOf(game);
-  patch(byId("print"), (hasPieces() && gamePage(game).sheet({ ...link, levels: rig.levels })) || svg("path.baffle", { d: baffle(0.4, 1.3) }));
+  patch(byId("print"), (hasPieces() && gamePage(game).sheet({ ...link, levels: rig.levels })) || plainSheet(link));
   const light = hasPieces() ? lightPieces(link) : [];
-  patch(byId("light"), light.map(lightLabel));
+  patch(byId("light"), light.map((piece) => lightLabel(piece, link)));
   byId("squares").setAttribute("aria-label", t("sim.board"));
   patch(byId("squares"), SQUARES.map((square) => squareButton(square, game, light)));
 }
 
 function squareButton(square, game, light) {
-  const [pile, faults] = [rig.table.pieces[square] ?? [], faultsOn(square)];
-  const drawn = light.filter(({ spot }) => spot === square).map(({ kind, label }) => t("sim.piece.of_light", { piece: pieceName([kind, label], game) }));
-  const things = [square, gamePage(game).describeSquare(link, square), drawn, pile.map((piece) => pieceName(piece, game)), faults];
+  const cell = cellOf(square, link);
+  const [pile, faults] = [cell.flatMap(pileOn), faultsOn(square)];
+  const drawn = light.filter(({ spot }) => cell.includes(spot)).map(({ kind, label, rank }) => t("sim.piece.of_light", { piece: pieceName([kind, label, rank], link) }));
+  const things = [squareWords(square, link), gamePage(game).describeSquare(link, square), drawn, pile.map((piece) => pieceName(piece, link)), faults];
   const classes = [pile.length > 0 && "occupied", faults.length > 0 && "broken"];
   return el("button", { type: "button", "data-square": square, title: things.flat().join(", "), tabindex: square === "A1" ? 0 : -1, class: classes });
 }
@@ -86,13 +90,9 @@ function drawers() {
   return [el("div.tabs", Object.keys(contents).map(tab), wayOut), drawer];
 }
 
-const ruler = (side, names) => el("div", { class: side }, names.map((name) => el("span", name)));
-const ROWS = COLUMNS.map((_, row) => `${row + 1}`);
-
-patch(byId("labels"), ruler("top", COLUMNS), ruler("bottom", COLUMNS), ruler("left", ROWS), ruler("right", ROWS));
 document.documentElement.dataset.started = "";
 link.start();
 connect();
-watchFingers();
+watchFingers(link);
 hostGames({ defaults: DEFAULT_PAGE, styleSheet: "simulator.css" });
 startDrawing(render, requestAnimationFrame);

@@ -46,7 +46,8 @@ export function seats(link) {
   return el("ul.seats", Object.entries(shown.seats).map(card));
 }
 
-export function box({ state, setup }, toPlace) {
+export function box(link, toPlace) {
+  const { state, setup } = link;
   if (!state || !setup) return null;
   if (!hasPieces()) return el("p.muted", t(setup.has_buttons ? "sim.no_pieces" : "sim.phones_only"));
   const { pieces, held, carried } = rig.table;
@@ -60,9 +61,9 @@ export function box({ state, setup }, toPlace) {
     // A block of a height that the player lacks would be recorded as another.
     const isWrongBlock = kind === "block" && !isWanted && toPlace.some(([wanted]) => wanted === kind);
     const props = { key: `${piece}`, type: "button", class: isWanted && "invites", "data-kind": kind, "data-label": label, disabled: left <= 0 || isWrongBlock };
-    const name = pieceName(piece, state.game);
+    const name = pieceName(piece, link);
     const showCount = left > 1 && left < Infinity;
-    return el("button", { ...props, title: name, "aria-label": showCount ? `${name}: ${left}` : name, "data-left": showCount && left }, figure(piece, state.game));
+    return el("button", { ...props, title: name, "aria-label": showCount ? `${name}: ${left}` : name, "data-left": showCount && left }, figure(piece, link));
   };
   return [
     el("p.muted", t(held.length ? "sim.box.holding" : "sim.box.name")),

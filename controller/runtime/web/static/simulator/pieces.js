@@ -1,24 +1,39 @@
-// Pawns and blocks. A piece is `[kind, label]`.
+// Pawns and blocks. A piece is `[kind, label]`, and then its rank if that is known.
 
+import { boxOf, cellOf, gridOf, spotOf, squaresOf } from "../common/cells.js";
 import { el, svg } from "../common/dom.js";
 import { gamePage } from "../common/games.js";
 import { phrasesOf, t } from "../common/i18n.js";
 import { SHAPES } from "../common/seats.js";
-import { positionOf } from "../common/grid.js";
-import { isAmong } from "./rig.js";
+import { rankWords } from "../common/sentences.js";
+import { token } from "../default/pieces.js";
+import { isAmong, rig } from "./rig.js";
 
 const PAWN = "M20 3a7 7 0 0 1 4.4 12.4c.6 6 3 10 7.1 14.6v3c0 2-5 3.6-11.5 3.6S8.5 35 8.5 33v-3c4.1-4.6 6.5-8.6 7.1-14.6A7 7 0 0 1 20 3z";
 
 let tokens = [];
 let lastKey = 0;
 
-export function pieceName([kind, label], game) {
+/** @param {string[]} piece */
+export function pieceName([kind, label, rank], link) {
   const values = { label, colour: label in SHAPES ? t(`colour.${label}`) : label };
   const usual = kind === "pawn" && !(label in SHAPES) ? "other" : kind;
-  return phrasesOf(game).first([`sim.piece.${kind}.${label}`, `sim.piece.${usual}`], label, values);
+  const piece = phrasesOf(link.state.game).first([`sim.piece.${kind}.${label}`, `sim.piece.${usual}`], label, values);
+  return rank ? t("sim.piece.ranked", { piece, rank: rankWords(rank, link) }) : piece;
 }
 
-export function figure([kind, label], game) {
+/** The drawing of a game that draws its own pieces or has a grid of large cells, or else null. */
+function gameFigure([kind, label, rank], link, spot = "") {
+  if (!link.state || link.setup?.game !== link.state.game) return null;
+  const piece = { kind, label, rank, spot };
+  const isDrawn = rank || (kind === "pawn" && gridOf(link).cell_size > 1) || gamePage(link.state.game).drawPiece(piece, link);
+  return isDrawn ? svg("svg.figure", { viewBox: "-5 -5 10 10" }, token(piece, link)) : null;
+}
+
+/** @param {string[]} piece */
+export function figure([kind, label, rank], link, spot = "") {
+  const [game, own] = [link.state?.game, gameFigure([kind, label, rank], link, spot)];
+  if (own) return own;
   if (kind === "block") {
     return svg(
       "svg.figure.block",
@@ -39,53 +54,80 @@ export function figure([kind, label], game) {
   );
 }
 
-/** Follows each piece from square to square, so that one which the simulator carries is seen to travel. */
-export function piecesOnBoard({ pieces, carried }, state, movable) {
+/** The piece that the record has on a square's spot, if it is of this kind and no piece of light. */
+function recorded(kind, square, link) {
+  const [{ pieces = [], light = [] }, spot] = [link.state?.tabletop ?? {}, spotOf(square, link)];
+  const isHere = (piece) => piece.kind === kind && piece.spot === spot;
+  return !light.some(isHere) && pieces.find(isHere);
+}
+
+/**
+ * Follows each piece from square to square, so that one which the simulator carries is seen to travel.
+ * No sensor reads a rank, so a piece keeps the last one that the record gave it.
+ */
+export function followPieces({ pieces, carried, held }, link) {
   const standing = Object.entries(pieces).flatMap(([square, pile]) =>
     pile.map((piece, level) => ({ piece, square, level })),
   );
-  const fresh = [...standing, ...carried.map((piece) => ({ piece, lifted: true }))];
+  const fresh = [...standing, ...held.map((piece) => ({ piece, isHeld: true })), ...carried.map((piece) => ({ piece, lifted: true }))];
   const before = new Set(tokens);
-  for (const sameSquare of [true, false]) {
-    for (const token of fresh.filter(({ key }) => !key)) {
+  for (const samePlace of [true, false]) {
+    for (const each of fresh.filter(({ key }) => !key)) {
       const old = [...before].find(
-        ({ piece, square }) => `${piece}` === `${token.piece}` && (!sameSquare || square === token.square),
+        ({ piece, square, isHeld }) => `${piece}` === `${each.piece}` && (!samePlace || (each.isHeld ? isHeld : square === each.square)),
       );
-      if (before.delete(old)) Object.assign(token, { key: old.key, square: token.square ?? old.square });
+      if (before.delete(old)) Object.assign(each, { key: old.key, rank: old.rank, square: each.square ?? (each.lifted && old.square) });
     }
   }
-  tokens = fresh.filter(({ square }) => square);
-  for (const token of tokens) token.key = token.key ?? ++lastKey;
-  return tokens.sort((one, other) => one.key - other.key).map((token) => place(token, state, isAmong(token.piece, movable)));
+  tokens = fresh.filter(({ square, isHeld }) => square || isHeld);
+  for (const each of tokens) {
+    const told = each.square && !each.lifted && recorded(each.piece[0], each.square, link);
+    if (told && told.label === each.piece[1]) each.rank = told.rank;
+    each.key = each.key ?? ++lastKey;
+  }
+  tokens.sort((one, other) => one.key - other.key);
 }
 
-/** The pieces of light that have a square to themselves. */
-export const lightPieces = ({ state, setup }) => (state?.tabletop?.light ?? []).filter(({ spot }) => !(spot in setup.spots));
+export const piecesOnBoard = (link, movable) => tokens.filter(({ isHeld }) => !isHeld).map((each) => place(each, link, movable));
 
-/** Writes on a piece of light what its LED cannot: a block's height, or a pawn's shape. */
-export function lightLabel({ kind, label, spot }) {
-  const { x, y } = positionOf(spot);
+export const piecesInHand = (link) => tokens.filter(({ isHeld }) => isHeld).map(({ piece, rank }) => figure([...piece, rank], link));
+
+/** The real pieces on a square, each with its rank. */
+export const pileOn = (square) => tokens.filter((each) => each.square === square && !each.lifted).map(({ piece, rank }) => [...piece, rank]);
+
+/** Where a square's piece is drawn: in the middle of its cell, if it has that to itself. */
+function placement(square, link) {
+  const cell = cellOf(square, link);
+  const { x, y, width } = boxOf(cell.filter((each) => each in rig.table.pieces).length > 1 ? [square] : cell);
+  return { "--x": x, "--y": y, "--size": width };
+}
+
+/** The pieces of light that have a square or a cell to themselves. */
+export const lightPieces = (link) => (link.state?.tabletop?.light ?? []).filter(({ spot }) => squaresOf(spot, link).length === cellOf(spot, link).length);
+
+/** Writes on a piece of light what its LED cannot: a block's height, or a pawn's shape and rank. */
+export function lightLabel({ kind, label, rank, spot }, link) {
   const height = () => [svg("rect", { x: 4, y: 4, width: 32, height: 32, rx: 5 }), svg("text", { x: 20, y: 27.5 }, label)];
   const shape = () => SHAPES[label] && svg("path", { d: SHAPES[label], "data-seat": label, transform: "translate(8 8)" });
-  const props = { key: `${kind} ${label} ${spot}`, "data-light": `${kind} ${label}`, "data-on": spot, viewBox: "0 0 40 40", style: { "--x": x, "--y": y } };
-  return svg("svg.of-light", props, kind === "block" ? height() : shape());
+  const props = { key: `${kind} ${label} ${spot}`, "data-light": `${kind} ${label}`, "data-on": spot, style: placement(spot, link) };
+  const plain = () => svg("svg.label", { viewBox: "0 0 40 40" }, kind === "block" ? height() : shape());
+  return el("div.of-light", props, gameFigure([kind, label, rank], link, spot) ?? plain());
 }
 
-function place({ key, piece: [kind, label], square, level = 0, lifted }, state, isMovable) {
-  const { x, y } = positionOf(square);
+function place({ key, piece: [kind, label], rank, square, level = 0, lifted }, link, movable) {
   // No sensor reads a height, so a block is as high as the players have told the board.
-  const isHere = (piece) => piece.kind === kind && piece.spot === square;
-  const told = kind === "block" && !state?.tabletop?.light?.some(isHere) && state?.tabletop?.pieces.find(isHere);
-  const shown = told ? told.label : label;
+  const told = kind === "block" && recorded(kind, square, link);
+  const [shown, spot] = [told ? told.label : label, spotOf(square, link)];
+  const style = { ...placement(square, link), "--level": level };
   return el(
     "div.piece",
     {
       key,
-      class: [lifted && "lifted", isMovable && "invites"],
+      class: [lifted && "lifted", style["--size"] > 1 && "on-cell", isAmong([kind, label], movable) && rig.hints.movable.includes(spot) && "invites"],
       "data-piece": `${kind} ${shown}`,
       "data-on": lifted ? null : square,
-      style: { "--x": x, "--y": y, "--level": level },
+      style,
     },
-    figure([kind, shown], state?.game),
+    figure([kind, shown, rank], link, spot),
   );
 }

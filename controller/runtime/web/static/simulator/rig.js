@@ -15,7 +15,7 @@ export const rig = {
   /** Where the pieces are, as of the number of `gestures` that the simulator has dealt with. */
   table: { pieces: {}, held: [], carried: [], faults: /** @type {string[]} */ ([]), helper: true, gestures: 0 },
   /** What controller/simulator/hints.py describes. */
-  hints: { language: "en", is_asleep: false, is_peek_open: false, looked: [], turn: null, to_place: [], to_move: [], light_to_move: [], to_tap: /** @type {string[]} */ ([]) },
+  hints: { language: "en", is_asleep: false, is_peek_open: false, looked: [], turn: null, to_place: [], to_move: [], movable: /** @type {string[]} */ ([]), light_to_move: [], to_tap: /** @type {string[]} */ ([]) },
   /** For each LED, whether it is "off", "dim" or "bright". */
   levels: /** @type {string[]} */ ([]),
   /** The `code` and the `square` of a gesture that could not be made. */
