@@ -10,7 +10,7 @@
 // An element with `data-seat="red"` gets that colour in the CSS variable `--seat` (see theme.css).
 
 import { el, svg } from "./dom.js";
-import { t } from "./i18n.js";
+import { phrasesOf, t } from "./i18n.js";
 
 export const SEATS = ["red", "green", "blue", "yellow"];
 
@@ -24,7 +24,7 @@ export const SHAPES = {
 export function seatName(seat, state) {
   const info = state?.seats?.[seat];
   const finisher = state?.winners && info?.played_by?.slice(-1)[0];
-  return (finisher || info)?.name || t(`seat.${seat}`);
+  return (finisher || info)?.name || phrasesOf(state?.game).t(`seat.${seat}`);
 }
 
 export const seatSymbol = (seat) =>

@@ -102,7 +102,7 @@ export function fixSentence({ kind, label, rank, source, target }, link) {
 
 export function pieceWords(kind, label, link, rank = "") {
   if (!kind) return t("piece.stray");
-  const values = { label, colour: SEATS.includes(label) ? t(`colour.${label}`) : label, rank: rank && rankWords(rank, link) };
+  const values = { label, colour: SEATS.includes(label) ? phrasesOf(link.state.game).t(`colour.${label}`) : label, rank: rank && rankWords(rank, link) };
   const isColourless = kind === "pawn" && !SEATS.includes(label);
   const keys = label ? [`piece.${kind}.${label}`, `piece.${isColourless ? "other" : kind}`] : [`piece.any_${kind}`];
   return phrasesOf(link.state.game).first(rank ? [`piece.${rank}.${label}`, "piece.ranked"] : keys, t("piece.stray"), values);

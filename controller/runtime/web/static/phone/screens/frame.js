@@ -1,7 +1,7 @@
 // The phone's frame: a title, one screen, and within reach of the thumb the dock and the tabs.
 
 import { el } from "../../common/dom.js";
-import { capitalised, languageSwitch, phrasesOf, plainWords, t } from "../../common/i18n.js";
+import { capitalised, languageSwitch, phrasesOf, plainWords, phrasesOf, t } from "../../common/i18n.js";
 import { seatName, seatSymbol, seatTag } from "../../common/seats.js";
 import { gameName, pastActionWords } from "../../common/sentences.js";
 import { gamePage } from "../../common/games.js";
@@ -78,7 +78,7 @@ function leaveScreenOfLastStage(stage) {
 function header(scene, game, replay) {
   const { state, seat, seats } = scene;
   const holder = seat ? seatTag(seat, { seats: state.seats }) : seats.length ? sharedBy(seats, state) : t("seats.watching");
-  const round = !replay && state.stage === "playing" && state.round > 0 && t("turn.round", { n: state.round });
+  const round = !replay && state.stage === "playing" && state.round > 0 && phrasesOf(state.game).t("turn.round", { n: state.round });
   return el(
     "header.top",
     el(

@@ -34,9 +34,10 @@ function matchRow(scene, { match, game, started, names, status, winners, holders
   const when = new Date(started).toLocaleString(language(), DATE_AND_TIME);
   const who = (seat) => (holders[seat] ? holdersWords(holders[seat]) : names[seat]);
   const tag = (seat) => nameTag(seat, who(seat));
-  const others = Object.keys(names).filter((seat) => !winners.includes(seat) && who(seat));
+  const isDraw = [0, Object.keys(names).length].includes(winners.length);
+  const others = Object.keys(names).filter((seat) => (isDraw || !winners.includes(seat)) && who(seat));
   const result =
-    status === "finished" && winners.length
+    status === "finished" && !isDraw
       ? [icon("trophy"), el("span.visually-hidden", t("history.won_by")), winners.map(tag)]
       : t(status === "finished" ? "prompt.draw" : "history.abandoned");
   const facts = [t("menu.match", { n: match }), when, t("menu.player_count", { n: Object.keys(names).length })];

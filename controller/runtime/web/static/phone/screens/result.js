@@ -1,7 +1,7 @@
 // After a match: who won and how, the standings, and the way to the next one.
 
 import { el } from "../../common/dom.js";
-import { t } from "../../common/i18n.js";
+import { phrasesOf, t } from "../../common/i18n.js";
 import { seatSymbol } from "../../common/seats.js";
 import { gameName, holdersWords, resultSentence } from "../../common/sentences.js";
 import { gamePage } from "../../common/games.js";
@@ -30,11 +30,11 @@ export function laurels({ state, seat }) {
   return el(
     "section.laurels",
     { "data-seat": winners[0] },
-    el("div.medal", icon(winners.length ? "trophy" : "flag")),
+    el("div.medal", icon(winners.length && winners.length < Object.keys(state.seats).length ? "trophy" : "flag")),
     el(
       "div",
       el("h2", { role: "status" }, mine ? t("result.you_win") : resultSentence(state)),
-      winners.length > 0 && el("p.muted", winners.map(seatSymbol), " ", t("result.rounds", { n: state.round })),
+      winners.length > 0 && el("p.muted", winners.map(seatSymbol), " ", phrasesOf(state.game).t("result.rounds", { n: state.round })),
       handovers(winners, state, "p.muted"),
     ),
   );

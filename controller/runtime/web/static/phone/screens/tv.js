@@ -1,7 +1,7 @@
 // The public view, laid out for a screen across the room. It never holds a seat.
 
 import { el } from "../../common/dom.js";
-import { languageSwitch, t } from "../../common/i18n.js";
+import { languageSwitch, phrasesOf, t } from "../../common/i18n.js";
 import { gameBlurb, gameName, refusalSentence } from "../../common/sentences.js";
 import { rematches, settings, starts } from "../../common/starts.js";
 import { icon } from "../icons.js";
@@ -22,7 +22,7 @@ export function tvFrame(scene) {
   const { state, prompt } = scene;
   const [stage, side] = STAGES[state.stage](scene, gamePage(state.game));
   const standings = state.stage !== "playing" && leaders(scene, LEADERS);
-  const round = state.stage === "playing" && state.round > 0 && t("turn.round", { n: state.round });
+  const round = state.stage === "playing" && state.round > 0 && phrasesOf(state.game).t("turn.round", { n: state.round });
   const tools = el("div.tv-tools", languageSwitch(), speakButton());
   const content = el(
     "main.television",
