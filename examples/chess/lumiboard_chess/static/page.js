@@ -50,8 +50,11 @@ export function myTurn({ actions, state }) {
 
 export const tally = moveList;
 
-/** @type {GamePage["outcome"]} */
-export const outcome = (scene) => [el("p.chess-ending", t(`ending.${scene.state.ending}`)), moveList(scene)];
+/**
+ * A TV cannot scroll, so it has no list.
+ * @type {GamePage["outcome"]}
+ */
+export const outcome = (scene) => [el("p.chess-ending", t(`ending.${scene.state.ending}`)), scene.seat && moveList(scene)];
 
 /** @type {GamePage["headlineIcon"]} */
 export const headlineIcon = ({ code }) => (code === "offered" ? "flag" : null);
