@@ -1,7 +1,7 @@
 // The phone's frame: a title, one screen, and within reach of the thumb the dock and the tabs.
 
 import { el } from "../../common/dom.js";
-import { capitalised, languageSwitch, phrasesOf, plainWords, phrasesOf, t } from "../../common/i18n.js";
+import { capitalised, languageSwitch, phrasesOf, plainWords, t } from "../../common/i18n.js";
 import { seatName, seatSymbol, seatTag } from "../../common/seats.js";
 import { gameName, pastActionWords } from "../../common/sentences.js";
 import { gamePage } from "../../common/games.js";
