@@ -58,6 +58,19 @@ class Grid:
         """Returns the name of the cell that has this square, or None outside the grid."""
         return self._names.get(square)
 
+    def word(self, text: str) -> str:
+        """Returns the cell's name if the text names one of its squares, and any other text as it is."""
+        return text if text in self.cells else self._names.get(text, text)
+
+    def is_dark(self, name: str) -> bool:
+        """Returns whether the cell is one of those that a chequering makes dark."""
+        return name in self._dark
+
+    @cached_property
+    def _dark(self) -> frozenset[str]:
+        rows, columns = enumerate(self.rows), list(enumerate(self.columns))
+        return frozenset(column + row for y, row in rows for x, column in columns if (x + y) % 2)
+
     @cached_property
     def _names(self) -> Mapping[Square, str]:
         return {square: name for name, squares in self.cells.items() for square in squares}

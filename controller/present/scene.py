@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from controller.config.devices import Talk
 from controller.model.records import TableRecord
-from controller.payloads import Menu, Prompt, PromptCode, SeatInfo
+from controller.payloads import Answer, Menu, Prompt, PromptCode, SeatInfo
 from engine.grid import Grid
 from engine.protocol import Event, Game
 from engine.squares import NAMES, SIZE, Square
@@ -42,6 +42,16 @@ class Glide(NamedTuple):
     seat: str | None
     """Whose turn it was."""
     at: int
+    route: Sequence[Spot] = ()
+
+
+class Played(NamedTuple):
+    """An action that moved a piece, or brought one from the box."""
+
+    seat: str
+    offer: Offer
+    rank: str
+    """That of the piece, before it moved."""
 
 
 class SecretMenu(NamedTuple):
@@ -65,6 +75,10 @@ class _Shared:
     offers: Sequence[Offer]
     hand_offers: Sequence[Offer]
     """Those that a hand can make with a real piece."""
+    answer_offers: Mapping[str, Offer]
+    """The offer behind each of the prompt's answers, by its word."""
+    played: Played | None
+    """The latest action, if it moved a piece."""
     light_pieces: frozenset[Piece]
     """The pieces that are only drawn. On a board with no sensors, that is all of them."""
     ranks: Mapping[Piece, str]
@@ -94,6 +108,13 @@ class _Shared:
     may_tap: bool
     """A piece that is tapped on the board would move the menu's cursor."""
 
+    def telling_words(self, answer: Answer) -> Sequence[str]:
+        """Returns the words of an answer's path that tell it from the others with the same squares."""
+        alike = [each.word for each in self.prompt.answers if each.squares == answer.squares]
+        paths = [self.answer_offers[word].path for word in alike if word in self.answer_offers]
+        own = self.answer_offers[answer.word].path if answer.word in self.answer_offers else ()
+        return [word for at, word in enumerate(own) if any(path[at : at + 1] != (word,) for path in paths)]
+
     def is_person(self, seat: str | None) -> bool:
         return seat in self.seats and not self.is_bot(seat)
 
@@ -114,6 +135,8 @@ class Scene(_Shared):
     """The pieces that hands have taken up to make a move."""
     begun_offers: Sequence[Offer]
     """The offers that fit what hands have done so far. There are none until a piece is lifted."""
+    last_move: Collection[Spot]
+    """The spots that a piece left or reached in the latest move."""
     countdown_from: int | None
     peek: Any
     """The private view of `prompt.seat`, only while its player holds Next."""

@@ -1,7 +1,7 @@
 """Turns the table into what people get: messages for clients, a scene for the lights, and speech."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -10,16 +10,17 @@ from controller.inputs import Health, Request
 from controller.model import seating
 from controller.model.light_pieces import journeys
 from controller.model.log import Log
-from controller.model.position import PastAction, grid_of
+from controller.model.position import PastAction, Position, grid_of
 from controller.model.records import TableRecord
 from controller.model.refusal import RefusalError
 from controller.payloads import ErrorBody, Message, PartHealth, Prompt, Refusal, Response, Via
 from controller.present.publisher import PublicTable, Publisher, WallClock, private_message
-from controller.present.scene import Glide, Scene, SecretMenu, public_scene_of
+from controller.present.scene import Glide, Played, Scene, SecretMenu, public_scene_of
 from controller.present.speech import Narrator
 from controller.recognition import Tracked
 from controller.storage import Store
 from controller.table.board.controls import Controls
+from controller.table.board.menus import answer_offers
 from controller.table.board.prompts import code_for, prompt_for, with_claim_and_vote
 from controller.table.board.refusals import why_misplaced
 from controller.table.board.taps import may_tap
@@ -29,6 +30,7 @@ from controller.table.phones import claims
 from controller.table.situation import SeatClaim, Situation
 from engine import Match
 from engine.protocol import Game
+from engine.tabletop import Change, Offer, Spot
 
 _MOST_GLIDES = 32
 
@@ -52,6 +54,7 @@ class Presenter:
         self._health = {"sensors": PartHealth(True), "lights": PartHealth(True)}
         self._prompt_at = 0
         self._glides: deque[Glide] = deque(maxlen=_MOST_GLIDES)
+        self._played: Played | None = None
         self._practice: dict[str | None, Counter[str]] = {}
         self._claim_told: SeatClaim | None = None
         self._effects: list[Effect] = []
@@ -173,14 +176,22 @@ class Presenter:
         old, new, real, person = saved.old_position, situation.position, situation.real, saved.update.person
         if not (old and new and real) or situation.record.match != saved.old_record.match:
             self._glides.clear()
+            self._played = None
             self._practice = self._practice if new else {}
         elif new is not old:
-            moved = (each for each in journeys(old.pieces, new.pieces) if each.drop in real.light)
-            self._glides += (
-                Glide(drop, lift and lift.spot, old.seat, situation.now) for lift, drop in moved if drop
+            actions = [step.action for step in new.match.since(old.match)[:1]]
+            is_onward = saved.update.goes_back_to is None
+            offer = next(
+                (each for each in old.offers if is_onward and each.drop and each.action in actions), None
             )
-            played = new.match.since(old.match)[:1] if person else ()
-            self._practice.setdefault(person, Counter()).update(step.action.split()[0] for step in played)
+            rank = old.ranks.get(offer.lift, "") if offer and offer.lift else ""
+            self._played = Played(old.seat, offer, rank) if offer and old.seat else None
+            self._glides += (
+                Glide(drop, lift and lift.spot, old.seat, situation.now, route)
+                for (lift, drop), route in (_moved(old, new, offer) if real.light else ())
+                if drop and drop in real.light
+            )
+            self._practice.setdefault(person, Counter()).update(each.split()[0] for each in actions if person)
 
     def _public(self, situation: Situation) -> PublicTable:
         last = situation.last_decision if isinstance(situation.last_decision, PastAction) else None
@@ -212,6 +223,9 @@ class Presenter:
             grid=grid_of(game),
             lifted=situation.verdict.lifted,
             begun_offers=situation.verdict.begun_offers,
+            answer_offers=answer_offers(situation) if self.prompt.answers else {},
+            played=self._played,
+            last_move=position.last_move if position else (),
             glides=tuple(self._glides),
             scores=(position and position.scores) or {},
             places=position.places if position else {},
@@ -243,6 +257,17 @@ class Presenter:
             has_buttons=situation.has_buttons,
             address=self.phone_url() if shows_address else "",
         )
+
+
+def _moved(old: Position, new: Position, offer: Offer | None) -> Iterator[tuple[Change, Sequence[Spot]]]:
+    """Yields what has moved, with its route: as the offer says, and else paired with a piece of its rank."""
+    before, after = (sorted(at.pieces, key=lambda piece: at.ranks.get(piece, "")) for at in (old, new))
+    for number, (lift, drop) in enumerate((Change(offer.lift, offer.drop), *offer.also) if offer else ()):
+        if offer and lift in before and drop in after:
+            before.remove(lift)
+            after.remove(drop)
+            yield Change(lift, drop), () if number else offer.route
+    yield from ((change, ()) for change in journeys(before, after))
 
 
 def _buttons_health(stuck: Sequence[str]) -> PartHealth:

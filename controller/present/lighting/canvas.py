@@ -11,6 +11,8 @@ from engine.squares import INDEX, SIZE, turned
 from engine.tabletop import Piece
 
 Squares = tuple[int, ...]
+Pixels = Mapping[int, bytes]
+"""The colours of some squares, worked out once to be painted in many frames."""
 
 EVERY_SQUARE: Squares = tuple(range(SIZE * SIZE))
 _PIXELS = Struct("3s" * len(EVERY_SQUARE))
@@ -48,6 +50,10 @@ class Canvas:
         """The pieces of light that have landed."""
         self.shining: set[int] = set()
         """The squares that show those pieces. They lie over signs, as real pieces do."""
+        self.has_large_cells = False
+        """No piece hides a whole cell, so a mark need not reach around it, onto other cells."""
+        self.has_figures = False
+        """The pieces that fill their cells have been painted."""
         self.focus: int | None = None
         """The square of the player whom the next sign is about."""
         self.is_for_bot = False
@@ -69,6 +75,9 @@ class Canvas:
 
     def fill(self, squares: Iterable[int], colour: Colour) -> None:
         self._pixels.update(dict.fromkeys(squares, bytes(colour)))
+
+    def paint(self, pixels: Pixels) -> None:
+        self._pixels.update(pixels)
 
     def blend(self, squares: Iterable[int], colour: Colour, share: float) -> None:
         """Mixes a share of the colour, from 0 to 1, into what is painted there."""
@@ -117,6 +126,10 @@ def _by_square(frame: bytes) -> dict[int, bytes]:
 @lru_cache(maxsize=16)
 def _fading(level: float) -> bytes:
     return bytes(int(value * level) for value in range(256))
+
+
+def pixels_of(squares: Iterable[int], colour: Colour) -> Pixels:
+    return dict.fromkeys(squares, bytes(colour))
 
 
 def indices(names: Iterable[str]) -> Squares:

@@ -3,33 +3,98 @@
 A game's own `lights.py` replaces these functions one by one, and may call them.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from controller.present.lighting import marks, signs
-from controller.present.lighting.canvas import Canvas, Dot, Squares, indices, sides
+from controller.present.lighting import cells, marks, moves, signs
+from controller.present.lighting.canvas import Canvas, Dot, Pixels, Squares, indices, pixels_of, sides
 from controller.present.lighting.glyphs import Glyph, Label, lettering, stacked
-from controller.present.lighting.palette import WHITE, blink, breathe, colour_of, dim
+from controller.present.lighting.palette import GOLD, WHITE, blink, breathe, colour_of, dim
 from controller.present.lighting.pieces import draw as draw_piece
 from controller.present.lighting.pieces import draw_pawn
 from controller.present.lighting.screens import in_corner
 from controller.present.lighting.shows import Playing, Show, seat_in
 from controller.present.scene import Scene
+from engine.squares import INDEX, NAMES
 from engine.tabletop import Piece, Spot
 
 _FEW_TARGETS = 24
 """More lit squares than this would dazzle and hide the pieces, so they are dimmed."""
 _DIE_MS = 1200
+_LEFT_BEHIND = dim(GOLD, 0.36)
+_IN_HAND = 0.45
+
+
+class _Moves(NamedTuple):
+    """What `turn` shows of a scene's offers."""
+
+    movers: frozenset[Piece]
+    """Those that fill their cells."""
+    haloed: Sequence[Squares]
+    """The spots of the others."""
+    free: Squares
+    """The destinations where no piece stands."""
+    taken: Squares
+    are_many: bool
 
 
 def board(canvas: Canvas, scene: Scene, now: int) -> None:
-    """Makes each piece glow in its colour."""
+    """Shows the grid, the last move, and each piece in its colour and the pattern of its rank."""
+    still, occupied = _still(scene)
+    canvas.paint(still)
+    canvas.wanted.update(occupied)
+    canvas.has_figures = True
+    if scene.winning_spots:
+        won = [square for spot in scene.winning_spots for square in _squares(scene, spot)]
+        canvas.blend(won, GOLD, breathe(now, 1200, 0))
+        marks.echo(canvas, won, GOLD, now)
+    if scene.grid.cell_size == 1 and scene.ranks:
+        _wink_ranks(canvas, scene, now)
+
+
+@lru_cache(maxsize=2)
+def _still(scene: Scene) -> tuple[Pixels, frozenset[int]]:
+    """Returns what `board` paints in every frame, and the squares of the pieces."""
+    figures, pieces = cells.figures(scene), {**cells.pieces_pixels(scene)}
+    pieces |= cells.pieces_pixels(scene, scene.lifted, _IN_HAND)
     for piece in scene.pieces:
-        squares = _squares(scene, piece.spot)
-        # Around a piece of light, the rest of a large spot must not look like more of them.
-        canvas.fill(squares, dim(colour_of(piece.label), 0.3 if piece in scene.light_pieces else 0.9))
-        canvas.wanted.update(squares)
+        if piece not in figures:
+            # Around a piece of light, the rest of a large spot must not look like more of them.
+            level = 0.3 if piece in scene.light_pieces else 0.9
+            pieces |= pixels_of(_squares(scene, piece.spot), dim(colour_of(piece.label), level))
+    return {**cells.ground(scene.grid), **pixels_of(_last_move(scene)[0], _LEFT_BEHIND), **pieces}, frozenset(
+        pieces
+    )
+
+
+@lru_cache(maxsize=2)
+def _last_move(scene: Scene) -> tuple[frozenset[int], Squares]:
+    """Returns the squares that the last move left empty, or else those beside it, and those it reached."""
+    stood_on = {piece.spot for piece in scene.pieces}
+    left, reached = (
+        tuple(
+            square
+            for spot in scene.last_move
+            if (spot in stood_on) == is_reached
+            for square in _squares(scene, spot)
+        )
+        for is_reached in (False, True)
+    )
+    beside = sides(reached) if len(reached) == 1 and not left else ()
+    return frozenset(
+        left or (each for each in beside if scene.grid.name(NAMES[each]) and NAMES[each] not in stood_on)
+    ), reached
+
+
+def _wink_ranks(canvas: Canvas, scene: Scene, now: int) -> None:
+    """Shows ranks on spots of one square, which have no room for a pattern: a real piece winks around it."""
+    ranked = [INDEX[piece.spot] for piece in scene.real_pieces if "w" in _inks(scene, piece)]
+    marks.echo(canvas, ranked, WHITE, now + 720)
+
+
+def _inks(scene: Scene, piece: Piece) -> str:
+    return "".join(cells.pattern_of(scene.game.name, scene.ranks.get(piece, "")).rows)
 
 
 @lru_cache(maxsize=2)
@@ -39,21 +104,48 @@ def targets(scene: Scene) -> Squares:
     return tuple(sorted(square for spot in spots for square in _squares(scene, spot)))
 
 
+@lru_cache(maxsize=2)
+def _moves(scene: Scene) -> _Moves:
+    movers, figures = {offer.lift for offer in scene.offers if offer.lift}, cells.figures(scene)
+    # A question is about a piece that is down, unless no sensor can find that piece.
+    is_down = scene.prompt.code == "question" and movers and not scene.lifted
+    spots = {offer.drop.spot for offer in moves.in_view(scene) if offer.drop and not is_down}
+    stood_on = {piece.spot for piece in scene.pieces if piece not in scene.lifted}
+    free, taken = (
+        tuple(square for spot in some for square in _squares(scene, spot))
+        for some in (spots - stood_on, spots & stood_on)
+    )
+    # Halos on a crowd would merge.
+    haloed = sorted({piece.spot for piece in movers if piece not in figures}) if spots else ()
+    return _Moves(
+        frozenset(movers.intersection(figures) - scene.lifted),
+        [_squares(scene, spot) for spot in haloed],
+        free,
+        taken,
+        len(spots) > _FEW_TARGETS and not movers.intersection(figures),
+    )
+
+
 def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
-    """Puts a halo on each piece that can move, and lights where a person's may go in the seat's colour."""
-    colour = colour_of(scene.public.turn)
-    sources = {offer.lift.spot for offer in scene.offers if offer.lift}
-    lit = targets(scene)
-    for spot in sorted(sources):
-        around = set(sides(_squares(scene, spot))) - canvas.covered
-        canvas.blend(around, WHITE, breathe(now) * 0.35)
-        canvas.blend(_squares(scene, spot), WHITE, breathe(now) * 0.45)
-    if len(lit) > _FEW_TARGETS or scene.prompt.code == "bot":
-        canvas.fill(set(lit) - canvas.covered, dim(colour, 0.3 * breathe(now, 2400, 0.7)))
-    else:
+    """Makes each piece that can move swell and fade, and lights where a person's may go."""
+    movers, haloed, free, taken, are_many = _moves(scene)
+    if movers:
+        canvas.paint(cells.pieces_pixels(scene, movers, round(breathe(now, low=0.55) * 1.2, 1)))
+    for squares in haloed:
+        canvas.blend(set(sides(squares)) - canvas.covered, WHITE, breathe(now) * 0.35)
+        canvas.blend(squares, WHITE, breathe(now) * 0.45)
+    marked, reached = _last_move(scene)
+    if reached and not scene.lifted and blink(now, 1440, 0.17):
+        canvas.blend(reached, GOLD, 0.8)
+    if are_many or scene.prompt.code == "bot":
+        faint = dim(colour_of(scene.public.turn), 0.3 * breathe(now, 2400, 0.7))
+        canvas.fill(set(free) - canvas.covered - marked, faint)
+    elif free or taken:
+        colour = moves.target_colour(scene)
+        canvas.reserved.add(colour)
         # A piece that can be captured keeps its own colour half of the time.
-        canvas.fill(lit if blink(now) else set(lit) - canvas.covered, colour)
-        marks.echo(canvas, lit, colour, now)
+        canvas.fill(free + taken if blink(now) else free, colour)
+        marks.echo(canvas, free + taken, colour, now)
 
 
 def dot(scene: Scene, piece: Piece) -> Dot:
@@ -63,9 +155,14 @@ def dot(scene: Scene, piece: Piece) -> Dot:
 
 
 def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
-    """Lights the `dot` of each piece of light. Pawns hide blocks."""
+    """Lights each piece of light: all of its cell if it fills one, and else its `dot`. Pawns hide blocks."""
+    if not canvas.has_figures:
+        canvas.paint(cells.pieces_pixels(scene))
     labels, spots = [piece.label for piece in scene.pieces], scene.game.tabletop.spots
-    for piece, its_dot in canvas.dots:
+    for piece, (square, colour) in canvas.dots:
+        its_dot = Dot(
+            square, cells.ink_at(_inks(scene, piece), colour, now) if piece in scene.ranks else colour
+        )
         if piece.kind == "pawn":
             draw_pawn(canvas, its_dot, now, is_alone=labels.count(piece.label) == len(spots[piece.spot]) == 1)
         else:

@@ -31,7 +31,10 @@ _NEXT_TWICE = beside(lettering("2").inked("w"), NEXT)
 def opening(scene: Scene) -> Scene:
     """Returns the scene of a match that has just been set out, for the game to paint its board from."""
     start = _set_out(scene.game)
-    return replace(scene, public=start.public, pieces=start.pieces, light_pieces=frozenset(start.pieces))
+    pieces = start.pieces
+    return replace(
+        scene, public=start.public, pieces=pieces, light_pieces=frozenset(pieces), ranks=start.ranks
+    )
 
 
 def _set_out(game: Game) -> Position:

@@ -4,16 +4,27 @@ from collections.abc import Iterable, Sequence
 
 from controller.payloads import Fix
 from controller.present.lighting.canvas import Canvas, Squares, between, corners, indices, ring, sides
-from controller.present.lighting.palette import ALARM, ORANGE, WHITE, Colour, blink, breathe, colour_of, dim
+from controller.present.lighting.palette import (
+    ALARM,
+    ORANGE,
+    WHITE,
+    Colour,
+    blink,
+    breathe,
+    colour_of,
+    dim,
+    take_turns,
+)
 
 _SPARK_STEP_MS = 90
 _SPARK_PAUSE = 4
 _RIPPLE_STEP_MS = 110
+_STOP_MS = 300
 
 
 def echo(canvas: Canvas, squares: Iterable[int], colour: Colour, now: int) -> None:
     """Winks around those of the squares that pieces cover, too briefly to be taken for a mark."""
-    if not blink(now, 1440, 0.17):
+    if canvas.has_large_cells or not blink(now, 1440, 0.17):
         return
     for square in canvas.covered.intersection(squares):
         in_view = [side for side in sides((square,)) if side not in canvas.covered]
@@ -36,7 +47,9 @@ def cursor(canvas: Canvas, squares: Squares, colour: Colour, elapsed: int) -> No
     """Blinks the squares that OK would choose, starting lit so that Next shows at once."""
     canvas.needed.update(squares)
     lit = blink(elapsed, 600, 0.6)
-    for square in canvas.covered.intersection(squares) if len(squares) <= 4 else ():
+    for square in (
+        canvas.covered.intersection(squares) if len(squares) <= 4 and not canvas.has_large_cells else ()
+    ):
         around = [side for side in sides((square,)) if side not in squares]
         canvas.needed.update(around)
         if lit:
@@ -62,6 +75,17 @@ def ripple(canvas: Canvas, squares: Squares, colour: Colour, elapsed: int, reach
         canvas.blend(free, colour, 1 - (distance - 1) / (reach + 1))
 
 
+def routes(canvas: Canvas, each_route: Iterable[Sequence[Squares]], colour: Colour, now: int) -> None:
+    """Lights the stops on the way to each destination dimly, and runs a spark along them in their order."""
+    sparks: list[int] = []
+    for *stops, end in each_route:
+        squares = [square for stop in stops for square in stop]
+        canvas.fill(squares, dim(colour, 0.45))
+        canvas.needed.update(squares, end)
+        sparks += (*stops, (), ())[take_turns(now, len(stops) + 2, _STOP_MS)]
+    canvas.fill(sparks, dim(colour, 0.75))
+
+
 def guide(canvas: Canvas, fixes: Sequence[Fix], now: int, *, mistake: bool) -> None:
     """Shows where pieces must go: empty what blinks in an ×, and fill what swells in a +.
 
@@ -79,13 +103,14 @@ def guide(canvas: Canvas, fixes: Sequence[Fix], now: int, *, mistake: bool) -> N
     if source and target:
         _trail(canvas, between(source[0], target[0]), colour, now)
     if source:
-        cross = (*source, *corners(source))
+        cross = source if canvas.has_large_cells else (*source, *corners(source))
         canvas.fill(cross, dim(ALARM if mistake else WHITE, 1.0 if blink(now, 420) else 0.35))
         canvas.needed.update(cross)
     if target:
-        canvas.fill(sides(target), dim(colour, breathe(now, 1000, 0.45) * 0.9))
+        around = () if canvas.has_large_cells else sides(target)
+        canvas.fill(around, dim(colour, breathe(now, 1000, 0.45) * 0.9))
         canvas.fill(target, dim(colour, 0.6) if blink(now, 1000, 0.25) else colour)
-        canvas.needed.update(target, sides(target))
+        canvas.needed.update(target, around)
 
 
 def _trail(canvas: Canvas, path: Squares, colour: Colour, now: int) -> None:

@@ -10,7 +10,18 @@ from msgspec.structs import replace as changed
 
 from controller.model import extras
 from controller.payloads import Menu
-from controller.present.lighting import default, lobby, marks, pieces, prompts, result, screens, shows, signs
+from controller.present.lighting import (
+    default,
+    lobby,
+    marks,
+    moves,
+    pieces,
+    prompts,
+    result,
+    screens,
+    shows,
+    signs,
+)
 from controller.present.lighting.canvas import EDGE, Canvas, indices
 from controller.present.lighting.glyphs import Label
 from controller.present.lighting.palette import (
@@ -73,7 +84,9 @@ def paint(scene: Scene, now_ms: int) -> bytes:
 @lru_cache(maxsize=1)
 def _covered(scene: Scene) -> frozenset[int]:
     spots = scene.game.tabletop.spots
-    real = (square for each in scene.real_pieces for square in spots[each.spot])
+    # In a large cell a piece covers only the square where it is sensed.
+    whole = () if scene.grid.cell_size > 1 else scene.real_pieces
+    real = (square for each in whole for square in spots[each.spot])
     return frozenset(indices((*real, *scene.standing)))
 
 
@@ -84,7 +97,10 @@ def _facing(scene: Scene) -> int:
         return 0
     seats, addressed = list(scene.seats), scene.peeker or scene.prompt.seat or next(iter(scene.places), None)
     first = seats.index(addressed) if addressed in seats else 0
-    return next((_FACING[seat] for seat in seats[first:] + seats[:first] if not scene.is_bot(seat)), 0)
+    reader = next((seat for seat in seats[first:] + seats[:first] if not scene.is_bot(seat)), None)
+    if reader and scene.grid.bottom:
+        return 0 if reader == scene.grid.bottom else 2
+    return _FACING.get(reader or "", 0)
 
 
 def _timeline(scene: Scene, lights: GameLights) -> Timeline:
@@ -111,6 +127,7 @@ def _choices(scene: Scene) -> tuple[frozenset[int], frozenset[int]]:
 
 def _paint(scene: Scene, lights: GameLights, now: int) -> bytes:
     canvas = Canvas(_covered(scene), scene.game.name, _facing(scene))
+    canvas.has_large_cells = scene.grid.cell_size > 1
     if scene.rest == "asleep":
         screens.asleep(canvas, now)
         return canvas.frame()
@@ -166,7 +183,7 @@ def _paint_prompt(canvas: Canvas, scene: Scene, lights: GameLights, now: int) ->
         is_crossed_out = prompt.code == "still_on" and not blink(elapsed, 1500)
         signs.show_word(canvas, "no" if is_crossed_out else "power", WHITE)
     elif scene.peek is not None:
-        canvas.shining.update(dot.square for _, dot in pieces.dots(scene, lights.dot))
+        canvas.shining.update(pieces.shining(scene, lights.dot))
         lights.peek(canvas, scene, max(0, now - scene.peek_at))
     elif scene.peeker:
         screens.peek_warning(canvas, scene, scene.peeker, elapsed if prompt.code == "peek" else 0)
@@ -194,7 +211,7 @@ def _paint_menu(canvas: Canvas, scene: Scene, lights: GameLights, menu: Menu, no
     if scene.prompt.seating and take_turns(elapsed, 2, signs.SIGN_MS):
         return screens.seats(canvas, scene.prompt.seating)
     is_answer = any(answer.word == word for answer in scene.prompt.answers)
-    if not (is_answer or prompts.fits_on_the_game(canvas, menu, word)):
+    if not (is_answer or prompts.fits_on_the_game(canvas, scene, menu, word)):
         return screens.menu_word(canvas, scene, menu, cursor, elapsed)
     if scene.public is not None:
         _paint_game(canvas, scene, lights, now)
@@ -210,12 +227,14 @@ def _paint_game(
     show: Playing | None = None,
 ) -> None:
     """Paints the game's board, whose turn it is, and the pieces of light that have landed."""
+    scene = moves.narrowed(scene)
     landed, code = pieces.without(scene, flying), scene.prompt.code
     chosen_among, canvas.offered = _choices(scene)
     canvas.needed.update(chosen_among)
     canvas.reserved.update([colour_of(scene.public.turn)] if chosen_among else ())
-    canvas.dots = pieces.dots(landed, lights.dot) if scene.light_pieces else ()
-    canvas.shining.update(dot.square for _, dot in canvas.dots)
+    if scene.light_pieces:
+        canvas.dots = pieces.dots(landed, lights.dot)
+        canvas.shining.update(pieces.shining(landed, lights.dot))
     lights.board(canvas, landed, now)
     pieces.clear_landing_places(canvas, flying)
     if scene.masked and blink(now, 3000, 0.12):
@@ -223,9 +242,11 @@ def _paint_game(
     if code in _AT_PLAY:
         _focus_on(canvas, scene, scene.public.turn, flying)
         lights.turn(canvas, landed, now, show)
+        if code != "bot" and (routes := moves.routes(scene)):
+            marks.routes(canvas, routes, moves.target_colour(scene), now)
     elif code == "fix":
         canvas.fade(0.5)
-    if canvas.dots:
+    if scene.light_pieces:
         lights.pieces(canvas, pieces.light_only(landed), now)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from controller.payloads import Answer, Fix, Menu, Price
-from controller.present.lighting import marks, signs
+from controller.present.lighting import marks, screens, signs
 from controller.present.lighting.canvas import EVERY_SQUARE, Canvas, indices
 from controller.present.lighting.glyphs import Glyph, beside, icon, lettering, picture, small, stacked
 from controller.present.lighting.palette import (
@@ -23,7 +23,8 @@ from controller.present.lighting.palette import (
 from controller.present.lighting.signs import NEXT, OK, SIGN_MS, Sign
 from controller.present.scene import Scene
 from engine import tabletop
-from engine.squares import INDEX
+from engine.grid import WHOLE_BOARD
+from engine.squares import INDEX, Square
 
 Turns = Sequence[Sign | None]
 
@@ -86,6 +87,9 @@ def _waiting(scene: Scene) -> Turns:
 
 def _hint(scene: Scene, verbs: Iterable[str], turns: Turns) -> Turns:
     """Returns the turns of a hint about these kinds of action, after a long pause once they are learnt."""
+    if scene.grid is not WHOLE_BOARD and signs.hint_delay(scene, scene.practice):
+        # On such a board a pause is for thinking, and a hint would hide the position.
+        return []
     return [*[None] * (signs.hint_delay(scene, verbs) // SIGN_MS), *turns]
 
 
@@ -112,7 +116,7 @@ def _deciding(scene: Scene) -> Turns:
     lift, drop, verb = by_hand[0].lift, by_hand[0].drop, by_hand[0].action.split()[:1]
     if drop is None or (lift and lift.label in SEAT_COLOURS):
         # Somebody who is counting squares must not be hurried.
-        return _hint(scene, verb, [*[None] * 5, *others])
+        return _hint(scene, verb, [*[None] * 5, *others]) if scene.grid is WHOLE_BOARD else []
     if drop.kind == "block":
         # Whoever takes the height that is shown needs only OK.
         piece = _block(by_hand[-1].drop.label if by_hand[-1].drop else "")
@@ -134,7 +138,10 @@ def _fixing(scene: Scene, fix: Fix) -> Turns:
     elif fix.kind == "block":
         named = [Sign(_block(label))]
     elif label in SEAT_COLOURS:
-        named = [Sign((picture("pawn"),), colour), Sign((picture(label),), colour)]
+        named = [
+            Sign((icon(fix.rank or "pawn", scene.game.name) or picture("pawn"),), colour),
+            Sign((picture(label),), colour),
+        ]
     else:
         named = [Sign((icon(label, scene.game.name) or picture("pawn"),), WHITE)]
     if scene.prompt.code == "fix":
@@ -142,15 +149,17 @@ def _fixing(scene: Scene, fix: Fix) -> Turns:
     if scene.prompt.default == "done":
         return [named[0], Sign((picture("yes"), OK)), *named[1:]]
     # The trail has the colour of a pawn that is carried, and that is enough until someone hesitates.
-    is_plain = scene.prompt.code == "carry" and fix.kind == "pawn" and fix.target
+    is_plain = (
+        scene.prompt.code == "carry" and fix.kind == "pawn" and (fix.target or scene.grid is not WHOLE_BOARD)
+    )
     return [None, None, None, *named] if is_plain else named
 
 
-def fits_on_the_game(canvas: Canvas, menu: Menu, word: str) -> bool:
+def fits_on_the_game(canvas: Canvas, scene: Scene, menu: Menu, word: str) -> bool:
     """Checks whether the word has squares, and a small picture can say the rest of it."""
-    rest = _words_besides_squares(word, menu)
+    rest = _words_besides_squares(scene, word, menu)
     has_picture = not rest or rest[-1].isdigit() or icon(rest[-1], canvas.game) is not None
-    return bool(menu.squares) and has_picture and (*menu.path, word) not in canvas.labels
+    return bool(_squares_of(scene, menu, word)) and has_picture and (*menu.path, word) not in canvas.labels
 
 
 def show_choice(canvas: Canvas, scene: Scene, menu: Menu, word: str, elapsed: int) -> None:
@@ -158,11 +167,11 @@ def show_choice(canvas: Canvas, scene: Scene, menu: Menu, word: str, elapsed: in
     if answer := next((each for each in scene.prompt.answers if each.word == word), None):
         _show_answer(canvas, scene, answer, elapsed)
         return
-    path, rest = (*menu.path, word), _words_besides_squares(word, menu)
+    path, rest = (*menu.path, word), _words_besides_squares(scene, word, menu)
     offer = next((each for each in scene.offers if path in (each.path, (each.action,))), None)
     # A rival is shown in its own colour, and not in the chooser's.
     colour = colour_of(word if word in SEAT_COLOURS else scene.prompt.seat)
-    squares = tuple(square for square in menu.squares if square[0] == word) or menu.squares
+    squares = _squares_of(scene, menu, word)
     spots = scene.game.tabletop.spots
     beside_it = (spot for each in scene.offers if each.path[:-1] == menu.path for spot in each.spots)
     canvas.needed.update(indices(square for spot in beside_it for square in spots[spot]))
@@ -177,8 +186,15 @@ def show_choice(canvas: Canvas, scene: Scene, menu: Menu, word: str, elapsed: in
         turns: Turns = [Sign((picture(rest[-1], canvas.game), OK), colour), None]
     else:
         # The blinking squares say which this is, so the sign is only a hint.
-        what = lettering(word) if len(word) == 1 else picture(path[0].split()[0], canvas.game)
-        turns = _hint(scene, path[0].split()[:1], [Sign((what, OK), colour), None])
+        verb = path[0].split()[0]
+        what = (
+            [lettering(word)]
+            if len(word) == 1
+            else []
+            if _is_place(scene, verb)
+            else [picture(verb, canvas.game)]
+        )
+        turns = _hint(scene, [verb], [Sign((*what, OK), colour), None])
     turns = [*_price(canvas, offer.price if offer else None), *turns]
     if standing:
         turns = [Sign((picture("untap"),)), *turns]
@@ -213,10 +229,15 @@ def _show_answer(canvas: Canvas, scene: Scene, answer: Answer, elapsed: int) -> 
     colour, label = colour_of(answer.seat), canvas.labels.get(("answer", answer.action))
     canvas.needed.update(indices(square for each in scene.prompt.answers for square in each.squares))
     _mark(canvas, scene, answer.squares, answer.seat, elapsed)
+    offer, spots = scene.answer_offers.get(answer.word), scene.game.tabletop.spots
+    route = tuple(square for spot in (offer.route if offer else ()) for square in spots[spot])
     if label:
         taking = Sign((label.faces[0], OK), ORANGE)
     elif answer.amends:
         taking = Sign((picture("change" if answer.action else "undo"), OK), colour)
+    elif words := [word for word in scene.telling_words(answer) if not _is_place(scene, word)]:
+        name = screens.name_of(canvas, scene, (words[-1],))
+        taking = Sign((icon(words[-1], canvas.game) or lettering(name[:2]), OK), colour)
     else:
         taking = Sign((OK,))
     turns = [*_price(canvas, answer.price), taking, taking]
@@ -225,7 +246,7 @@ def _show_answer(canvas: Canvas, scene: Scene, answer: Answer, elapsed: int) -> 
     # Another's move is named at once. One's own is plain from the colour, until one hesitates.
     is_in_turn = answer.seat == scene.public.turn and not answer.amends
     turns.insert(len(turns) if is_in_turn else 0, _asking_about(answer.seat))
-    _insist(canvas, turns, answer.squares, elapsed)
+    _insist(canvas, turns, answer.squares + route, elapsed)
 
 
 def _insist(canvas: Canvas, turns: Turns, marked: tuple[str, ...], elapsed: int) -> None:
@@ -255,7 +276,25 @@ def _price(canvas: Canvas, price: Price | tabletop.Price | None) -> list[Sign]:
     return [Sign((amount, icon(price.unit, canvas.game) or picture("coin")))]
 
 
-def _words_besides_squares(word: str, menu: Menu) -> list[str]:
-    """Returns the parts of a word that are not a square, nor the column of one."""
-    columns = {square[0] for square in menu.squares}
-    return [part for part in word.replace("-", " ").split() if part not in INDEX and part not in columns]
+def _squares_of(scene: Scene, menu: Menu, word: str) -> tuple[Square, ...]:
+    """Returns the squares of the cell that a word names, or else those that its choices concern."""
+    grid, spots = scene.grid, scene.game.tabletop.spots
+    if scene.public is not None and _is_place(scene, word):
+        square = grid.spot(word) if word in grid.cells else word
+        return tuple(spots.get(square, (square,)))
+    in_column = (
+        square for square in menu.squares if word in grid.columns and grid.word(square).startswith(word)
+    )
+    return tuple(in_column) or menu.squares
+
+
+def _is_place(scene: Scene, word: str) -> bool:
+    return word in scene.grid.cells or word in INDEX
+
+
+def _words_besides_squares(scene: Scene, word: str, menu: Menu) -> list[str]:
+    """Returns the parts of a word that are not a cell, nor the column of one."""
+    columns = {scene.grid.word(square)[0] for square in menu.squares}
+    return [
+        part for part in word.replace("-", " ").split() if not _is_place(scene, part) and part not in columns
+    ]

@@ -9,7 +9,7 @@ from controller.present.lighting.signs import NEXT, OK
 from controller.present.scene import CELEBRATION_MS, Scene
 from engine.squares import SIZE
 
-ON_THE_GAME = ("rematch", "keep_board")
+ON_THE_GAME = ("position", "rematch", "keep_board")
 """The pages that are written over the last position."""
 _PAGE_MS, _OFFER_MS = 3600, 2400
 _WAVE_STEP_MS = 120
@@ -20,7 +20,8 @@ def page_at(scene: Scene, elapsed: int) -> tuple[str, int]:
     """Returns the page on show and for how long it has been. `scores` is the game's own to paint."""
     if elapsed < CELEBRATION_MS:
         return "celebration", elapsed
-    pages = [("places", _PAGE_MS)]
+    pages = [("position", _PAGE_MS)] if scene.winning_spots else []
+    pages += [("places", _PAGE_MS)]
     # A game that gives its own order has no scores to add.
     pages += [] if hasattr(scene.game.tabletop, "finishing_order") else [("scores", _PAGE_MS)]
     pages += [("evening", _PAGE_MS)] if any(info.wins for info in scene.seats.values()) else []
@@ -35,7 +36,7 @@ def paint(canvas: Canvas, scene: Scene, page: str, elapsed: int) -> None:
         _places(canvas, scene, elapsed)
     elif page == "evening":
         _evening(canvas, scene)
-    else:
+    elif page != "position":
         lobby.offer(canvas, OK if page == scene.prompt.default else NEXT, picture(page), elapsed)
 
 

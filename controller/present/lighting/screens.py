@@ -173,7 +173,7 @@ def menu_word(canvas: Canvas, scene: Scene, menu: Menu, cursor: int, elapsed: in
     colour = colour_of(named[-1]) if named else CYAN
     path = (*menu.path, word)
     heading = _picture(canvas, path, elapsed)
-    letters = lettering(_name_of(canvas, scene, path))
+    letters = lettering(name_of(canvas, scene, path))
     is_present = word == scene.present
 
     canvas.fill(EVERY_SQUARE, BLACK)
@@ -187,7 +187,7 @@ def menu_word(canvas: Canvas, scene: Scene, menu: Menu, cursor: int, elapsed: in
     _dots(canvas, len(menu.options), cursor, present)
 
 
-def _name_of(canvas: Canvas, scene: Scene, path: tuple[str, ...]) -> str:
+def name_of(canvas: Canvas, scene: Scene, path: tuple[str, ...]) -> str:
     """Returns a word of a menu in the board's language. A `lights` phrase is its shorter form."""
     word = path[-1]
     if label := canvas.labels.get(path):
@@ -198,8 +198,11 @@ def _name_of(canvas: Canvas, scene: Scene, path: tuple[str, ...]) -> str:
     if own and own.game:
         return extras.words(own.game, scene.language).first([own.key], word)
     keys = [own.key.removeprefix("menu.") if own else f"{path[0]}.{word}", word, f"seat.{word}"]
-    phrases = [f"{kind}.{key}" for key in keys for kind in ("lights", "menu")] + [f"seat.{word}"]
-    return extras.words(canvas.game, scene.language).first(phrases, word)
+    phrases = [f"{kind}.{key}" for key in keys for kind in ("lights", "menu")] + [
+        f"seat.{word}",
+        f"rank.{word}",
+    ]
+    return extras.words(canvas.game, scene.language).first(phrases, scene.grid.word(word))
 
 
 def centred(canvas: Canvas, glyph: Glyph, top: int, colour: Colour, elapsed: int) -> None:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from controller.present.lighting.canvas import Canvas
-from controller.present.lighting.pieces import GLIDE_MS, Flight
+from controller.present.lighting.pieces import Flight
 from controller.present.scene import Happening, Scene
 from engine.protocol import Event
 
@@ -56,9 +56,7 @@ class Timeline(NamedTuple):
     def flying(self, scene: Scene, now: int) -> tuple[Flight, ...]:
         """Returns the pieces that have yet to land, and have not been moved again since."""
         flights = self.flights if now < self.landed_at else ()
-        return tuple(
-            each for each in flights if now < each.start + GLIDE_MS and each.piece in scene.light_pieces
-        )
+        return tuple(each for each in flights if now < each.end and each.piece in scene.light_pieces)
 
     def playing(self, now: int) -> list[Playing]:
         """Returns the shows that are running, the oldest first."""
@@ -70,7 +68,7 @@ def timeline(scene: Scene, shows: Mapping[str, Show], flights: Sequence[Flight])
     """Plans the shows. Those of one change play one after another, once its pieces have landed."""
     happenings = _since_interruption(scene, shows)
     moved_on_at = dict(pairwise(dict.fromkeys(at for _, at in happenings)))
-    landings = {flight.changed_at: flight.start + GLIDE_MS for flight in flights}
+    landings = {flight.changed_at: flight.end for flight in sorted(flights, key=lambda each: each.end)}
     booked: list[Booked] = []
     free_at, last_sign_ends = dict(landings), happenings[0].at if happenings else 0
     for event, at in happenings:

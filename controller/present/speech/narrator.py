@@ -99,6 +99,8 @@ class Narrator:
         events = _new_events(before, scene)
         codes = {event.code for event in events}
         news = [(line, _is_of_bot(event, scene)) for event in events for line in news_lines(phrasing, event)]
+        if scene.played and before and before.played is not scene.played:
+            news += [(line, True) for line in phrasing.untold_move(scene.played, [line for line, _ in news])]
         is_play = False
         if "undone" in codes:
             script.forget_news()
@@ -109,7 +111,8 @@ class Narrator:
         elif scene.public.winners is not None:
             if before and before.public is not scene.public:
                 script.forget_news()
-                news = [(line, False) for line in ending_lines(phrasing)]
+                last_move = [line for line, _ in news if line.leads]
+                news = [(line, False) for line in (*last_move, *ending_lines(phrasing))]
         elif before is None or before.match != scene.match:
             news.append((Line(phrasing.say("resumed"), keeps=True), False))
         else:

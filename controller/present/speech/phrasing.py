@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import dropwhile
 from typing import Any, Literal, NamedTuple
 
 from controller.config.devices import Talk
 from controller.model import extras
 from controller.payloads import Answer, Fix, Price
-from controller.present.scene import PublicScene
+from controller.present.scene import Played, PublicScene
 from controller.words import Words
 from controller.words.catalogue import plain_words
 from engine import tabletop
+from engine.grid import WHOLE_BOARD
 from engine.protocol import SEATS, Event
 from engine.squares import Square
-from engine.tabletop import Reason
+from engine.tabletop import Offer, Reason
 
 HINT_AFTER_MS = 3000
 STORY = "story"
@@ -38,6 +40,8 @@ class Line(NamedTuple):
     """It tells of trouble, and so goes before any lesson."""
     about: object = None
     """Lines about the same thing stand for each other, and only one is said. None is the text itself."""
+    leads: bool = False
+    """A bot's news that is said before the cue however long it is, since a person must answer that move."""
 
     @property
     def subject(self) -> object:
@@ -86,7 +90,20 @@ class Phrasing:
         details = [value for name, value in values.items() if name not in ("seat", "who")]
         plain = ", ".join([plain_words(event.code), *filter(None, map(self._plain, details))])
         by_player = self.say("by_player", who=values["who"], what=plain) if values["who"] else plain
-        yield Line(self.first([f"event.{event.code}"], sentence(by_player), **values))
+        yield self._news(
+            self.first([f"event.{event.code}"], sentence(by_player), **values), event.args.get("seat")
+        )
+
+    def untold_move(self, played: Played, news: Sequence[Line]) -> Iterable[Line]:
+        """Says a bot's move from its offer, in a game with no voice of its own whose news leaves it out."""
+        target = self.place([played.offer.drop.spot]) if played.offer.drop else ""
+        # On a grid a move is known by its cell. Elsewhere any news of it will do.
+        is_told = any(self.scene.grid is WHOLE_BOARD or target in line.text for line in news)
+        if type(self) is Phrasing and self.scene.is_bot(played.seat) and not is_told:
+            what = self._move(played.offer, played.rank)
+            yield self._news(
+                sentence(self.say("by_player", who=self.who(played.seat), what=what)), played.seat
+            )
 
     def decision(self, seat: str) -> Iterable[Line]:
         """Says what a person is to do now, at the board."""
@@ -104,14 +121,26 @@ class Phrasing:
         yield hint(self.say("hint.phone" if self.scene.has_phone(seat) else "hint.join"))
 
     def action(self, action: str) -> str:
-        verb, *rest = action.split()
+        verb, *rest = words = [self.scene.grid.word(word) for word in action.split()]
         values = dict(zip(("first", "second", "third"), [*rest, "", "", ""], strict=False))
-        return self.first([f"action.{verb}"], plain_words(action), **values)
+        values |= {str(number): word for number, word in enumerate(words)}
+        plain = plain_words(" ".join(words))
+        # One word that stands for a whole move is a notation, which is not made for the ear.
+        offers = () if rest else (*self.scene.answer_offers.values(), *self.scene.offers)
+        if offer := next(
+            (each for each in offers if each.action == action and each.lift and each.drop), None
+        ):
+            plain = self._move(offer, self.scene.ranks.get(offer.lift, "") if offer.lift else "")
+        return self.first([f"action.{verb}"], plain, rest=rest, last=rest[-1] if rest else "", **values)
 
     def menu_word(self, word: str, path: Sequence[str]) -> str:
         """Returns one of the words of an offer's path, after those in `path`."""
         keys = [f"menu.{path[0]}.{word}"] if path else []
-        return self.first([*keys, f"menu.{word}"], self.who(word) if word in SEATS else plain_words(word))
+        plain = self.who(word) if word in SEATS else plain_words(self.scene.grid.word(word))
+        ranks = {self.place([piece.spot]): rank for piece, rank in self.scene.ranks.items()}
+        if not path and plain in ranks:
+            plain = self.say("move.standing", rank=self.rank(ranks[plain]), on=plain)
+        return self.first([*keys, f"menu.{word}", f"rank.{word}"], plain)
 
     def choosing(self, path: Sequence[str]) -> Iterable[Line]:
         """Returns help with the menu that the words in `path` have opened."""
@@ -120,6 +149,11 @@ class Phrasing:
     def answer(self, answer: Answer) -> str:
         """Returns one thing that may have happened, with its player and its price."""
         action = self.action(answer.action) if answer.action else self.say("take_back")
+        others = (each.action for each in self.scene.prompt.answers if each.action not in ("", answer.action))
+        if any(self.action(other) == action for other in others):
+            action = self._with_details(
+                action, self.scene.answer_offers[answer.word], self.scene.telling_words(answer)
+            )
         key = "answer.amends" if answer.amends else "answer.new"
         return self.priced(self.say(key, who=self.who(answer.seat), action=action), answer.price)
 
@@ -138,7 +172,10 @@ class Phrasing:
         return self.first([f"reason.{reason.code}"], "", **self.values(reason.args))
 
     def place(self, squares: Sequence[Square]) -> str:
-        return squares[0]
+        return self.scene.grid.name(squares[0]) or squares[0]
+
+    def rank(self, rank: str) -> str:
+        return self.first([f"rank.{rank}"], plain_words(rank))
 
     def piece(self, fix: Fix) -> str:
         if fix.kind is None or fix.label is None:
@@ -146,9 +183,9 @@ class Phrasing:
         is_seat = fix.label in SEATS
         sort = "other" if fix.kind == "pawn" and not is_seat else fix.kind
         colour = self.say(f"colour.{fix.label}") if is_seat else fix.label
-        return self.first(
-            [f"piece.{fix.kind}.{fix.label}", f"piece.{sort}"], "", label=fix.label, colour=colour
-        )
+        keys = [f"piece.{fix.rank}.{fix.label}", "piece.ranked"] if fix.rank else []
+        keys += [f"piece.{fix.kind}.{fix.label}", f"piece.{sort}"]
+        return self.first(keys, "", label=fix.label, colour=colour, rank=self.rank(fix.rank))
 
     def standings(self) -> Iterable[str]:
         """Says what the scoreboard shows, the best first."""
@@ -240,7 +277,32 @@ class Phrasing:
     def _named(self, value: Any) -> Any:
         if isinstance(value, list | tuple):
             return [self._named(each) for each in value]
-        return self.who(value) if isinstance(value, str) and value in SEATS else value
+        if not isinstance(value, str):
+            return value
+        return self.who(value) if value in SEATS else self.scene.grid.word(value)
+
+    def _news(self, text: str, seat: object) -> Line:
+        """Returns a line of news. A bot's must be heard if no other bot is about to play."""
+        leads = isinstance(seat, str) and self.scene.is_bot(seat) and not self.scene.is_bot(self.public.turn)
+        return Line(text, keeps=leads, leads=leads)
+
+    def _move(self, offer: Offer, rank: str) -> str:
+        """Returns a move in words, such as "king from c3 to g7, by way of e5"."""
+        source, target = (self.place([piece.spot]) if piece else "" for piece in (offer.lift, offer.drop))
+        key = "ranked" if rank else "plain" if source else "new"
+        said = self.say(f"move.{key}", rank=self.rank(rank), to=target, **{"from": source})
+        after_target = dropwhile(lambda word: self.scene.grid.word(word) != target, offer.path)
+        return self._with_details(said, offer, [word for word in after_target if self._is_no_place(word)])
+
+    def _with_details(self, said: str, offer: Offer, words: Sequence[str]) -> str:
+        """Adds to the words for a move its route, and those of these words that are not on the route."""
+        stops = [self.place([spot]) for spot in offer.route]
+        said = self.say("move.by_route", move=said, stops=stops) if stops else said
+        rest = (word for word in words if self.scene.grid.word(word) not in stops)
+        return ", ".join([said, *(self.menu_word(word, offer.path) for word in rest)])
+
+    def _is_no_place(self, word: str) -> bool:
+        return self.scene.grid.word(word) not in self.scene.grid.cells
 
     def _plain(self, value: object) -> str:
         """Returns a value in words. Flags and tables are left out: they mean nothing to the ear."""

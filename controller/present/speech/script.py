@@ -214,7 +214,7 @@ class Script:
     def _next_news(self, now: int, ends_by: int | None) -> _Item | None:
         """Returns the oldest news, except a headline that must let something else go first."""
         for item in self._news:
-            goes_first = not item.is_of_bot and (
+            goes_first = (item.line.leads or not item.is_of_bot) and (
                 self._stretch.person_may_act or self._fits("news", item.line.text)
             )
             if item.is_small_news or goes_first or self._has_time_for(item, now, ends_by):

@@ -22,6 +22,7 @@ from controller.words import languages
 from engine import game_names, game_type
 from engine.catalogue import player_counts
 from engine.protocol import BOT_LEVELS
+from engine.tabletop import Offer
 
 _LOBBY_WORDS = (
     *("start", "guide", "quick", "resume", "players", "seat", "game", "options"),
@@ -145,6 +146,12 @@ def answers(situation: Situation) -> tuple[Answer, ...]:
         )
         for proposal in proposals
     )
+
+
+def answer_offers(situation: Situation) -> dict[str, Offer]:
+    """Returns the offer behind each answer, by its word."""
+    proposals = situation.verdict.answers
+    return {word_for(proposal, proposals): proposal.offer for proposal in proposals if proposal.offer}
 
 
 def word_for(proposal: Proposal, among: Sequence[Proposal]) -> str:

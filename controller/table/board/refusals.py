@@ -24,7 +24,12 @@ def why_misplaced(prompt: Prompt, situation: Situation) -> Refusal | None:
     if fix.label in SEATS and fix.label != turn:
         return Refusal("wrong.turn", {"seat": turn})
     drops = [offer.drop for offer in position.offers if offer.drop]
-    is_legal_place = any(fix.source[0] in situation.sight.squares(drop.spot) for drop in drops)
+    own = (
+        offer for offer in position.offers if not (offer.lift and fix.target) or offer.lift.spot in fix.target
+    )
+    is_legal_place = any(
+        each.drop and fix.source[0] in situation.sight.squares(each.drop.spot) for each in own
+    )
     is_other_sort = fix.label != turn and not any(fix.kind in (None, drop.kind) for drop in drops)
     if is_legal_place or is_other_sort:
         return None
