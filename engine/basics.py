@@ -13,6 +13,7 @@ from engine.bots import RandomBot
 from engine.catalogue import complete_options, player_counts
 from engine.errors import IllegalActionError, LumiboardError, MalformedActionError
 from engine.grid import WHOLE_BOARD, Grid
+from engine.plugins import hooks_of
 from engine.protocol import (
     LONGEST_ACTION,
     SEATING,
@@ -26,8 +27,8 @@ from engine.protocol import (
     State,
     View,
 )
-from engine.squares import COLUMNS, NAMES, SIZE, Square
-from engine.tabletop import Offer, Piece, Reason, Spot, Tabletop
+from engine.squares import NAMES, Square
+from engine.tabletop import Offer, Piece, Reason, Spot, Tabletop, TabletopHooks
 from engine.textfile import read_text
 
 _LARGEST_FILE = 256 * 1024
@@ -171,15 +172,30 @@ class BasicGame(ABC):
         return RandomBot(rng)
 
     def draw(self, public: Any) -> str:
-        marks = dict.fromkeys(NAMES, "[dim]·[/]")
-        for kind, label, spot in self.tabletop.pieces(public):
-            squares = self.tabletop.spots[spot]
-            square = next((each for each in squares if "·" in marks[each]), spot)
+        """Returns the grid as text. A piece is its label's first letter, and then two of its rank's."""
+        hooks, spots = hooks_of(self.tabletop, TabletopHooks()), self.tabletop.spots
+        grid, shown = hooks.grid, {}
+        for piece in self.tabletop.pieces(public):
+            kind, label, spot = piece
+            cells = [grid.name(square) for square in spots[spot]]
             letter = label[:1].upper() if label[:1].isalnum() else "?"
-            marks[square] = f"[{label if label in SEATS else 'bold'}]{letter if kind == 'pawn' else '■'}[/]"
-        cells = list(marks.values())
-        rows = (f"{row + 1:>2} {' '.join(cells[row * SIZE :][:SIZE])}" for row in range(SIZE))
-        return "\n".join([f"   {' '.join(COLUMNS)}", *rows])
+            text = (letter if kind == "pawn" else "■") + "".join(
+                filter(str.isalnum, hooks.rank(public, piece))
+            )[:2]
+            shown[next((each for each in cells if each not in shown), cells[0])] = (
+                text,
+                label if label in SEATS else "bold",
+            )
+        width = max(map(len, (*grid.columns, *(text for text, _ in shown.values()))))
+
+        def mark(name: str) -> str:
+            text, style = shown.get(
+                name, (" " if grid.is_chequered and not grid.is_dark(name) else "·", "dim")
+            )
+            return f"[{style}]{text:{width}}[/]"
+
+        rows = (f"{row:>2} {' '.join(mark(column + row) for column in grid.columns)}" for row in grid.rows)
+        return "\n".join([f"   {' '.join(column.ljust(width) for column in grid.columns)}", *rows])
 
 
 def json_values(setup: Mapping[str, object]) -> dict[str, Any]:

@@ -18,7 +18,8 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from engine import LumiboardError
-from engine.squares import COLUMNS, INDEX, SIZE, Square
+from engine.grid import WHOLE_BOARD, Grid
+from engine.squares import INDEX, NAMES, SIZE, Square
 from hw_sim.geometry import BOARD_MM, PITCH_MM
 
 PITCH: Final = PITCH_MM
@@ -166,30 +167,39 @@ def corner_of(square: Square) -> tuple[float, float]:
     return column * PITCH, row * PITCH
 
 
-def write_whole(path: Path, title: str, drawing: Drawing) -> None:
+def write_whole(path: Path, title: str, drawing: Drawing, grid: Grid = WHOLE_BOARD) -> None:
     side = BOARD_MM + 2 * _MARGIN
     with document(path, title, (side, side)) as paper:
-        _part(paper, drawing, _MARGIN, _MARGIN, 0, 0, SIZE)
+        _part(paper, drawing, grid, _MARGIN, _MARGIN, 0, 0, SIZE)
         paper.text(_MARGIN, 9, title, 4, bold=True)
         paper.ruler(_MARGIN, side - 8)
 
 
-def write_tiled(path: Path, title: str, drawing: Drawing) -> None:
+def write_tiled(path: Path, title: str, drawing: Drawing, grid: Grid = WHOLE_BOARD) -> None:
     half = SIZE // 2
     with document(path, title) as paper:
         for row, column in product((0, half), repeat=2):
-            _part(paper, drawing, 10.5, 40, column, row, half)
-            squares = f"{COLUMNS[column]}{row + 1} to {COLUMNS[column + half - 1]}{row + half}"
+            _part(paper, drawing, grid, 10.5, 40, column, row, half)
+            quarter = (NAMES[(row + y) * SIZE + column + x] for y in range(half) for x in range(half))
+            names = [name for square in quarter if (name := grid.name(square))]
+            squares = f"{names[0]} to {names[-1]}" if names else "No cells"
             paper.text(10.5, 20, title, 4, bold=True)
             paper.text(10.5, 26, f"{squares}. Cut along the outline, and join the four sheets edge to edge.")
             paper.ruler(10.5, 250)
             paper.next_page()
 
 
-def _part(paper: Paper, drawing: Drawing, x: float, y: float, column: int, row: int, squares: int) -> None:
+def _part(
+    paper: Paper, drawing: Drawing, grid: Grid, x: float, y: float, column: int, row: int, squares: int
+) -> None:
     with paper.window(x, y, squares * PITCH, column * PITCH, row * PITCH):
         drawing(paper)
     paper.box(x, y, squares * PITCH, squares * PITCH, edge=INK)
-    for step in range(squares):
-        paper.centred(x + (step + 0.5) * PITCH, y - 3.5, COLUMNS[column + step], 3.5)
-        paper.centred(x - 3, y + (step + 0.5) * PITCH, str(row + step + 1), 3.5)
+    left, top = corner_of(next(iter(grid.cells.values()))[0])
+    pitch = grid.cell_size * PITCH
+    for number, name in enumerate(grid.columns):
+        if 0 < (across := left + (number + 0.5) * pitch - column * PITCH) <= squares * PITCH:
+            paper.centred(x + across, y - 3.5, name, 3.5)
+    for number, name in enumerate(grid.rows):
+        if 0 < (down := top + (number + 0.5) * pitch - row * PITCH) <= squares * PITCH:
+            paper.centred(x - 3, y + down, name, 3.5)

@@ -3,15 +3,21 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 from controller.model import extras
+from controller.model.position import grid_of
 from controller.present.kit.cut_files import sensor_opening, write_cut_files
+from controller.present.kit.overlay import draw_grid, draw_key
 from controller.present.kit.paper import Drawing, Paper, corner_of, document, write_tiled, write_whole
 from controller.present.kit.parts import write_parts_lists
+from controller.present.lighting.cells import opening_patterns, pattern_of
+from controller.words.catalogue import FALLBACK_LANGUAGE
 from engine import LumiboardError, plugins
 from engine.defaults import DEFAULT_GAME
+from engine.grid import WHOLE_BOARD, Grid
 from engine.protocol import Game
 from engine.squares import NAMES
 from hw_sim.geometry import PARTS, PITCH_MM
@@ -40,16 +46,31 @@ def write_kit(folder: Path, games: Iterable[Game]) -> Iterator[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     yield from _write(folder, "", Printable("drilling", _DRILLING_TITLE, _drilling))
     for game in games:
-        if own := extras.module(game.name, "printables"):
-            prefix = "" if game.name == DEFAULT_GAME else f"{game.name}-"
-            with plugins.guarded(game.name, "printables"):
-                for printable in own.printables(game):
-                    yield from _write(folder, prefix, printable)
+        prefix = "" if game.name == DEFAULT_GAME else f"{game.name}-"
+        with plugins.guarded(game.name, "printables"):
+            for printable in _printables(game):
+                yield from _write(folder, prefix, printable, grid_of(game))
     yield from write_cut_files(folder)
     yield from write_parts_lists(folder)
 
 
-def _write(folder: Path, prefix: str, printable: Printable) -> Iterator[Path]:
+def _printables(game: Game) -> Iterator[Printable]:
+    """Yields a game's own, and then its grid and the key to its ranks if it has brought no board."""
+    module, grid, name = extras.module(game.name, "printables"), grid_of(game), game.name
+    own = list(module.printables(game)) if module else []
+    yield from own
+    if grid is WHOLE_BOARD or any(printable.is_board for printable in own):
+        return
+    words = extras.words(name, FALLBACK_LANGUAGE)
+    title = words.first(["name"], name)
+    yield Printable("board", f"{title}: stand each piece in its cell’s ring", partial(draw_grid, grid))
+    ranks = {words.first([f"rank.{rank}"], rank): pattern_of(name, rank) for rank in opening_patterns(name)}
+    if len(ranks) > 1 and grid.cell_size > 1:
+        heading = f"{title}: the pieces on the lights"
+        yield Printable("lights", heading, partial(draw_key, heading, ranks), is_board=False)
+
+
+def _write(folder: Path, prefix: str, printable: Printable, grid: Grid = WHOLE_BOARD) -> Iterator[Path]:
     if not re.fullmatch(r"[\w-]{1,64}", printable.name):
         raise LumiboardError(
             f"a printable cannot be called {printable.name!r:.60}: use letters, digits, - or _"
@@ -57,7 +78,7 @@ def _write(folder: Path, prefix: str, printable: Printable) -> Iterator[Path]:
     stem = prefix + printable.name
     if printable.is_board:
         for suffix, write in (("", write_whole), ("-a4", write_tiled)):
-            write(path := folder / f"{stem}{suffix}.pdf", printable.title, printable.draw)
+            write(path := folder / f"{stem}{suffix}.pdf", printable.title, printable.draw, grid)
             yield path
     else:
         with document(path := folder / f"{stem}.pdf", printable.title) as paper:
