@@ -91,23 +91,23 @@ def guide(canvas: Canvas, fixes: Sequence[Fix], now: int, *, mistake: bool) -> N
 
     The first fix is bright, and the rest are dim.
     """
-    for fix in fixes[1:]:
-        source, target = indices(fix.source), indices(fix.target)
-        canvas.fill(source, dim(ALARM if mistake else WHITE, 0.7 if blink(now) else 0.3))
-        canvas.fill(target, dim(colour_of(fix.label), 0.55))
-        canvas.wanted.update(source, target)
     first = fixes[0]
     source, target, colour = indices(first.source), indices(first.target), colour_of(first.label)
     if first.kind == "block":
         colour = ORANGE
     if source and target:
         _trail(canvas, between(source[0], target[0]), colour, now)
+    for fix in fixes[1:]:
+        canvas.fill(indices(fix.source), dim(ALARM if mistake else WHITE, 0.7 if blink(now) else 0.3))
+        canvas.fill(indices(fix.target), dim(colour_of(fix.label), 0.55))
+        canvas.wanted.update(indices((*fix.source, *fix.target)))
     if source:
         cross = source if canvas.has_large_cells else (*source, *corners(source))
         canvas.fill(cross, dim(ALARM if mistake else WHITE, 1.0 if blink(now, 420) else 0.35))
         canvas.needed.update(cross)
     if target:
-        around = () if canvas.has_large_cells else sides(target)
+        # A + would make a tile's neighbours look like part of it.
+        around = () if canvas.has_large_cells or target[1:] else sides(target)
         canvas.fill(around, dim(colour, breathe(now, 1000, 0.45) * 0.9))
         canvas.fill(target, dim(colour, 0.6) if blink(now, 1000, 0.25) else colour)
         canvas.needed.update(target, around)
