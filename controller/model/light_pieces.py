@@ -22,6 +22,8 @@ class RealPieces:
         self._position, self._has_sensors = position, has_sensors
         self._bots = _bots_of_light(record)
         self._light = {*record.light_pieces, *position.light_pieces}
+        self.reserves = position.reserves if record.has_reserves else ()
+        self._boxed = () if record.has_reserves else position.reserves
 
     def is_light(self, piece: Piece) -> bool:
         return not self._has_sensors or piece.label in self._bots or piece in self._light
@@ -29,7 +31,7 @@ class RealPieces:
     @cached_property
     def pieces(self) -> Sequence[Piece]:
         """What should stand on the board."""
-        return [piece for piece in self._position.pieces if not self.is_light(piece)]
+        return [p for p in self._position.pieces if not (self.is_light(p) or p.spot in self._boxed)]
 
     @cached_property
     def light(self) -> frozenset[Piece]:
@@ -38,11 +40,15 @@ class RealPieces:
     @cached_property
     def offers(self) -> Sequence[Offer]:
         """The offers that a hand can make with a piece. Any piece of light that they touch moves itself."""
+        offers = self._position.offers
         return [
-            offer._replace(also=tuple(filter(self._is_real, offer.also))) if offer.also else offer
-            for offer in self._position.offers
-            if offer.drop and not self.is_light(offer.lift or offer.drop)
+            self._by_hand(each) for each in offers if each.drop and not self.is_light(each.lift or each.drop)
         ]
+
+    def _by_hand(self, offer: Offer) -> Offer:
+        if offer.lift and offer.lift.spot in self._boxed:
+            offer = offer._replace(lift=None, quick=False)
+        return offer._replace(also=tuple(filter(self._is_real, offer.also))) if offer.also else offer
 
     def _is_real(self, change: Change) -> bool:
         return not any(piece and self.is_light(piece) for piece in change)

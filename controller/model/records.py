@@ -103,6 +103,8 @@ class TableRecord(Struct, frozen=True):
     """None in a match of a release that carried every piece."""
     light_pieces: tuple[Piece, ...] = ()
     """The pieces of no seat that are made of light."""
+    has_reserves: bool = True
+    """False only in the replay of readings from before reserves, when such pieces waited in the box."""
     lobby_options: dict[str, str] | None = None
     """During a quick match, the options that the lobby had before it."""
     wins: dict[str, int] = {}

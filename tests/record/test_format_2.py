@@ -19,6 +19,7 @@ from controller.recognition.sensing import Calibration
 from controller.runtime.recording.playback import replay_readings
 from controller.simulator.bench import Bench
 from controller.storage import Store
+from engine.caylus.layout import CAMPS
 from tests.support.seats import ADA, ZOE, grant, refusal, state, view
 
 STORED = Path(__file__).with_name("format-2")
@@ -34,6 +35,16 @@ def data_dir(request, tmp_path):
     return tmp_path / "data"
 
 
+def with_camps(offers):
+    """That version took a worker from the box."""
+    return [
+        offer | {"lift": offer["drop"] | {"spot": CAMPS[offer["drop"]["label"]][0]}}
+        if offer["path"][0] == "worker"
+        else offer
+        for offer in offers
+    ]
+
+
 def assert_table_is(bench, expected):
     assert bench.match.actions() == expected["actions"]
     assert state(bench)["seats"] == {seat: info | {"wins": 0} for seat, info in expected["seats"].items()}
@@ -43,7 +54,7 @@ def assert_table_is(bench, expected):
         assert view(bench, client)["seq"] > seen["seq"]
         # The news of a request for a seat is not stored.
         for key in seen.keys() - {"seq", "seat_claim"}:
-            assert view(bench, client)[key] == seen[key], key
+            assert view(bench, client)[key] == (with_camps(seen[key]) if key == "offers" else seen[key]), key
     log = [[each["code"], each["args"]] for each in bench.ask(ADA, ops.Log()).result]
     assert [each for each in log if each[0] not in ("shelve_voted", "resumed")] == [
         each[:2] for each in expected["log"]
@@ -100,6 +111,11 @@ def test_the_backup_gives_back_the_settings_and_the_calibration(tmp_path):
     ]
     restored = Calibration.load(tmp_path / "data/calibration.json")
     assert restored.hall and restored == Calibration.load(STORED / "killed/calibration.json")
+
+
+def test_readings_of_workers_that_came_from_the_box_replay_to_their_end():
+    replayed = replay_readings(STORED / "readings-caylus.jsonl.gz")
+    assert (replayed["difference"], len(replayed["actions"]), replayed["wrong"]) == (None, 24, [])
 
 
 def test_the_readings_replay_to_their_end():

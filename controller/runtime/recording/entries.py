@@ -13,7 +13,7 @@ from controller.recognition.sensing.calibration import Calibration
 from controller.requests import Op
 from engine import Match
 
-FORMAT: Final = 3
+FORMAT: Final = 4
 RIGHT_CODE: Final = "the code on the lights"
 """Stands for a code that was typed correctly, since a replay's own codes are others."""
 

@@ -136,6 +136,7 @@ class _Playback:
         self._is_before_format_3 = header.lumiboard_readings < 3
         """It does not note slow work. Its bots waited by other rules, so they play when it says so, and its
         menus had another order, so a press chooses what it says."""
+        self._has_reserves = header.lumiboard_readings >= 4
         self.table: Table | None = None
         self.standing: list[tuple[tuple[int, int], dict[str, Any]]] = []
         """Each action under its match and its place in it."""
@@ -222,7 +223,7 @@ class _Playback:
         seats = {
             seat: replace(held, level=held.level and "random") for seat, held in boot.record.seats.items()
         }
-        record, match = replace(boot.record, seats=seats), None
+        record, match = replace(boot.record, seats=seats, has_reserves=self._has_reserves), None
         if boot.setup is not None:
             match = Match.replay(game_type(record.game).restore(boot.setup), boot.actions)
         spots = {spot for errand in record.errands for spot in (errand.source, errand.target) if spot}
