@@ -86,6 +86,9 @@ class Player:
             for fix in prompt.fixes if prompt.default == "done" else prompt.fixes[:1]:
                 self._obey(fix)
             bench.wait(PATIENCE_MS)
+            kind, label, target = prompt.fixes[0].kind, prompt.fixes[0].label, prompt.fixes[0].target
+            if kind and label and target[1:] and not is_filled(bench, Piece(kind, label), target):
+                continue
             if prompt.default == "done" or bench.table.prompt.fixes == prompt.fixes:
                 # The piece is in its place, and the sensors cannot see it.
                 if bench.table.prompt.code not in ("carry", "fix"):

@@ -35,7 +35,8 @@ def built():
     bench.ask("blue" * 8, ops.Join(seat="blue"))
     bot = game.bot("greedy", Random(1))
     while (state := bench.match.state).actor and bench.public.round < 5:
-        bench.wait(2500)
+        # A person with a worker to move is shown signs only after some hesitation.
+        bench.wait(9000 if state.actor == "blue" and bench.public.round < 3 else 2500)
         if state is bench.match.state and state.actor == "blue":
             then(bench, act(bot.choose(state.view("blue"))))
     return bench.samples

@@ -385,7 +385,7 @@ WAITS = [
     Wait("won", won, "over", "rematch", ("crown", "red", "rematch", OK, "keep_board", NEXT), ms=16_000),
     Wait("no phone yet", lambda k: caylus(k, joined=False), "phone", "join", ("phone", "bot", NEXT)),
     Wait("first hand", lambda k: caylus(k, "mulligan"), "decide", "browse", ("next",)),
-    Wait("worker", lambda k: caylus(k, "actions"), "decide", "place a worker", ("pawn", NEXT)),
+    Wait("worker", lambda k: caylus(k, "actions"), "decide", "place a worker", (NEXT,)),
     Wait("provost", lambda k: caylus(k, "provost"), "decide", "move the provost", ("provost", NEXT)),
     Wait("building", lambda k: caylus(k, "buildings"), "decide", "browse", (NEXT,)),
     Wait("castle", lambda k: caylus(k, "castle"), "decide", "browse", (NEXT,)),
@@ -397,5 +397,5 @@ WAITS = [
         "pay for a worker",
         ("coin", OK),
     ),
-    Wait("workers due back", workers_due_back, "carry", "take off", ("away",)),
+    Wait("workers due back", workers_due_back, "carry", "carry", ("pawn",)),
 ]

@@ -29,7 +29,7 @@ def spoken(match, language="en", light=()):
 
 @pytest.mark.parametrize(("deniers", "is_offered"), [(1, True), (0, False)])
 def test_a_worker_is_offered_only_to_a_player_who_can_pay_for_one(deniers, is_offered):
-    assert ("Put a worker" in spoken(table("park", red=("FW", deniers), hand=["small_farm"]))) == is_offered
+    assert ("Move a worker" in spoken(table("park", red=("FW", deniers), hand=["small_farm"]))) == is_offered
 
 
 def test_a_building_is_offered_to_its_worker_or_its_owner_at_the_prices_that_they_can_pay():

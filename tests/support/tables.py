@@ -67,7 +67,7 @@ class _WithoutCamps(CaylusTabletop):
 
 
 def workers_from_the_box():
-    """A bench that is made in this context has a Caylus with no camps: tiles, prices and pieces from the box."""
+    """A bench that is made in this context has a Caylus with no camps, whose workers come from the box."""
     return patch("engine.caylus.game.CaylusTabletop", _WithoutCamps)
 
 

@@ -1,6 +1,6 @@
 """The lights of Caylus Magna Carta. A tile's colour is its owner, and its pattern is its kind."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any, cast
 
@@ -30,7 +30,7 @@ from engine.caylus.layout import CAMP_AT, CAMPS, CASTLE, PASSING_ORDER, ROAD, TI
 from engine.caylus.views import Building, CaylusPublic
 from engine.protocol import SEATS
 from engine.squares import INDEX
-from engine.tabletop import Piece
+from engine.tabletop import Piece, Spot
 
 _TILES = [indices(tile.squares) for tile in ROAD]
 _CASTLE = indices(CASTLE)
@@ -42,6 +42,7 @@ _CAMPS = {seat: indices(camp) for seat, camp in CAMPS.items()}
 _AT_REST = 0.5
 _UNOWNED: Colour = (255, 150, 200)
 _PRESTIGE: Colour = (0, 235, 255)
+_AND_MORE: Colour = (0, 190, 170)
 _IDLE: Colour = (55, 55, 60)
 _WORDS = Path(__file__).with_name("words")
 
@@ -53,6 +54,13 @@ def _tile(canvas: Canvas, squares: tuple[int, ...], building: Building, level: f
     diagonal = (squares[0], squares[3])
     canvas.fill(squares, dim(colour, 0.3) if building.kind == "residence" else colour)
     canvas.fill(diagonal, dim(_PRESTIGE, min(1.0, level * 1.6)) if building.kind == "prestige" else colour)
+
+
+def _camp(canvas: Canvas, scene: Scene, seat: str, level: float) -> None:
+    """Paints a camp. It is fainter under workers of light, so that they can be counted."""
+    is_real = any(piece.label == seat for piece in scene.real_pieces)
+    canvas.fill(_CAMPS[seat], dim(colour_of(seat), level if is_real else level * 0.35))
+    canvas.wanted.update(_CAMPS[seat])
 
 
 def labels(scene: Scene) -> Mapping[tuple[str, ...], Label]:
@@ -79,16 +87,21 @@ def labels(scene: Scene) -> Mapping[tuple[str, ...], Label]:
 def board(canvas: Canvas, scene: Scene, now: int) -> None:
     public: CaylusPublic = scene.public
     for part, row in _TOKENS.items():
-        canvas.fill(row[: getattr(public.castle, part)], dim(_TOKEN_COLOURS[part], 0.8))
+        left = getattr(public.castle, part)
+        canvas.fill(row[:left], dim(_TOKEN_COLOURS[part], 0.8))
+        canvas.fill(row[-1:] if left > len(row) else (), _AND_MORE)
     for square, seat in zip(_PASSED, public.passed, strict=False):
         canvas.fill((square,), dim(colour_of(seat), 0.8))
-    canvas.wanted.update(_CASTLE)
+    canvas.wanted.update(_CASTLE, _PASSED, _TURN_BAR)
+    for seat in public.players:
+        _camp(canvas, scene, seat, _AT_REST)
     for squares, building in zip(_TILES, public.road, strict=False):
         _tile(canvas, squares, building, _AT_REST)
         canvas.wanted.update(squares)
     for piece in scene.pieces:
-        square, colour = dot(scene, piece)
-        canvas.fill((square,), colour)
+        if piece.spot in TILE_AT:
+            square, colour = dot(scene, piece)
+            canvas.fill((square,), colour)
 
 
 def dot(scene: Scene, piece: Piece) -> Dot:
@@ -103,12 +116,16 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
     if public.turn is None:
         return
     canvas.fill(_TURN_BAR, dim(colour_of(public.turn), breathe(now, low=0.6)))
-    # The bar's length names the seat for those who cannot tell its colour.
-    canvas.fill(_TURN_BAR[: SEATS.index(public.turn) + 1], WHITE)
+    # For those who cannot tell the colour, the white square has the same place as the seat's camp.
+    canvas.fill((_TURN_BAR[SEATS.index(public.turn)],), WHITE)
     if public.resolving:
         _resolving(canvas, public.resolving, colour_of(public.turn), blink(now))
     if scene.prompt.code == "bot":
         return
+    if scene.begun_offers:
+        _show_only(canvas, public, {offer.drop.spot for offer in scene.begun_offers if offer.drop})
+    elif any(offer.lift and offer.lift.spot in CAMP_AT for offer in scene.offers):
+        _camp(canvas, scene, public.turn, breathe(now, 1440, 0.75))
     for offer in scene.offers:
         if offer.drop is None:
             continue
@@ -119,6 +136,13 @@ def turn(canvas: Canvas, scene: Scene, now: int, show: Playing | None) -> None:
             _tile(canvas, _TILES[tile.number - 1], public.road[tile.number - 1], breathe(now, 1440, 0.75))
             if public.provost == tile.number:
                 canvas.fill((INDEX[tile.provost],), WHITE)
+
+
+def _show_only(canvas: Canvas, public: CaylusPublic, spots: Container[Spot]) -> None:
+    """Dims the rest of the road."""
+    for tile in ROAD[: len(public.road)]:
+        if tile.spot not in spots:
+            canvas.blend(_TILES[tile.number - 1], (0, 0, 0), 0.75)
 
 
 def scoreboard(canvas: Canvas, scene: Scene, now: int) -> None:

@@ -9,7 +9,7 @@ from controller.api.speech import Lesson, Line, Phrasing, headline, hint
 from controller.games.caylus.guide import rules_due
 from engine.caylus.cards import Effect
 from engine.caylus.game import CaylusGame
-from engine.caylus.layout import TILE_AT
+from engine.caylus.layout import CAMP_AT, TILE_AT
 from engine.caylus.rules import AMOUNTS
 from engine.caylus.views import EVENTS, CaylusPublic
 from engine.protocol import Event
@@ -35,8 +35,10 @@ class CaylusPhrasing(Phrasing):
         code, args = event.code, event.args
         if code not in EVENTS:
             return super().event(event)
-        if code in _UNSAID or (code == "workers_home" and not self._has_workers_to_lift()):
+        if code in _UNSAID or (code == "workers_home" and not self._are_workers_due_in_camp()):
             return []
+        if code == "first_player" and self._are_workers_due_in_camp():
+            return [Line(self.say("fill_camps", **asdict(AMOUNTS)), "little", keeps=True)]
         is_free = code in ("passed", "hand_replaced") and not args["deniers"]
         text = self.say(f"event.{code}{'_free' if is_free else ''}", **self._values(args))
         if code == "prestige_built":
@@ -96,6 +98,8 @@ class CaylusPhrasing(Phrasing):
         return self.say(f"reason.{reason.code}", **self._values(reason.args))
 
     def place(self, squares: Sequence[Square]) -> str:
+        if squares[0] in CAMP_AT:
+            return self.say("camp", colour=self.say(f"colour.{CAMP_AT[squares[0]]}"))
         return self.say("tile", number=TILE_AT[squares[0]].number) if squares[0] in TILE_AT else squares[0]
 
     def standings(self) -> Iterator[str]:
@@ -113,8 +117,8 @@ class CaylusPhrasing(Phrasing):
         due = ((name, seat) for seat in seats for name in rules_due(self.game.rules, self.public, seat))
         return (self.lesson(name, seat, **asdict(AMOUNTS)) for name, seat in due)
 
-    def _has_workers_to_lift(self) -> bool:
-        return any(fix.label in self.scene.seats and not fix.target for fix in self.scene.prompt.fixes)
+    def _are_workers_due_in_camp(self) -> bool:
+        return any(fix.target and fix.target[0] in CAMP_AT for fix in self.scene.prompt.fixes)
 
     def _values(self, args: Mapping[str, Any]) -> dict[str, Any]:
         road, number = self.public.road, args.get("number") or 0

@@ -1,7 +1,7 @@
-// What the simulator draws: the overlay with the castle and the numbered road, the pieces, and the points.
+// What the simulator draws: the overlay with the camps, the castle and the numbered road, the pieces, and the points.
 
 import { SHAPES, baffle, positionOf, rounded, svg, t } from "./lumiboard.js";
-import { cardName } from "./wording.js";
+import { campAt, cardName, placeWords } from "./wording.js";
 
 const NAME_WIDTH = 16.6;
 const LETTER_WIDTH = 1.45;
@@ -15,32 +15,44 @@ export function sheet(link) {
     svg("path.baffle", { d: baffle(0.2, 0.8) }),
     svg("path.vellum", { d: "M0 0h160v160h-160z" }),
     printCastle(layout, castle),
-    svg("path.hedge", { d: hedges(layout.road) }),
+    svg("path.hedge", { d: hedges([...layout.road.map(({ spot }) => spot), ...Object.values(layout.camps).map(([spot]) => spot)]) }),
+    Object.entries(layout.camps).map(([seat, squares]) => printCamp(seat, squares, link.state)),
     layout.road.map((tile) => printTile(tile, link.state.road?.[tile.number - 1], link)),
     layout.road.slice(1).map((tile, before) => arrow(layout.road[before], tile)),
-    link.state.tabletop?.light.map((piece) => lightMark(piece, layout.road)),
+    lightMarks(link.state.tabletop?.light ?? [], layout),
   ];
 }
 
-export function describeSquare({ setup }, square) {
-  const tile = setup.data.layout.road.find(({ squares }) => squares.includes(square));
-  return [tile ? t("sim.cell.tile", { number: tile.number }) : t("sim.cell.castle")];
+export function describeSquare(link, square) {
+  const { layout } = link.setup.data;
+  if (campAt(square, layout)) return [placeWords([square], link)];
+  const tile = layout.road.find(({ squares }) => squares.includes(square));
+  if (tile) return [t("sim.cell.tile", { number: tile.number })];
+  return [t(layout.castle.includes(square) ? "sim.cell.castle" : "sim.cell.turns")];
 }
 
 /** @type {(square: string) => [number, number]} */
 const cornerOf = (square) => [positionOf(square).x * 10, positionOf(square).y * 10];
 
-/** A shape on the LED of a worker or a provost of light, to tell it from the colours of its card. */
-function lightMark({ label, spot }, road) {
-  const isProvost = label === "provost";
-  const [left, top] = cornerOf(road.find((tile) => tile.spot === spot)[isProvost ? "provost" : "worker"]);
-  const transform = isProvost ? `translate(${left + 1.6} ${top + 1.2}) scale(.17)` : `translate(${left + 2.4} ${top + 3.2}) scale(.22)`;
-  return svg("path.light-mark", { key: `${label} ${spot}`, d: isProvost ? PROVOST : SHAPES[label], "data-seat": label, transform });
+/** A shape on the LED of each worker or provost of light, to tell it from the colours under it. */
+function lightMarks(pieces, { road, camps }) {
+  return pieces.map(({ label, spot }, index) => {
+    const tile = road.find((each) => each.spot === spot);
+    const before = pieces.slice(0, index).filter((other) => other.spot === spot).length;
+    return lightMark(label, tile ? tile[label === "provost" ? "provost" : "worker"] : camps[label][before]);
+  });
 }
 
-function hedges(road) {
+function lightMark(label, square) {
+  const isProvost = label === "provost";
+  const [left, top] = cornerOf(square);
+  const transform = isProvost ? `translate(${left + 1.6} ${top + 1.2}) scale(.17)` : `translate(${left + 2.4} ${top + 3.2}) scale(.22)`;
+  return svg("path.light-mark", { key: `${label} ${square}`, d: isProvost ? PROVOST : SHAPES[label], "data-seat": label, transform });
+}
+
+function hedges(spots) {
   const around = ([left, top]) => `M${left} ${top}h20v20h-20z${rounded(left + 0.8, top + 0.8, 18.4, 18.4, 2)}`;
-  return road.map(({ spot }) => around(cornerOf(spot))).join("");
+  return spots.map((spot) => around(cornerOf(spot))).join("");
 }
 
 function printTile({ number, spot }, building, link) {
@@ -57,6 +69,16 @@ function printTile({ number, spot }, building, link) {
   );
 }
 
+function printCamp(seat, [spot], state) {
+  const [left, top] = cornerOf(spot);
+  return svg(
+    "g.camp",
+    { class: seat in state.seats && "held", "data-seat": seat, transform: `translate(${left} ${top})` },
+    svg("path", { d: rounded(0.8, 0.8, 18.4, 18.4, 2) }),
+    svg("text", { x: 10, y: 10.9 }, t("sim.camp")),
+  );
+}
+
 function arrow(from, to) {
   const [[fromX, fromY], [toX, toY]] = [cornerOf(from.spot), cornerOf(to.spot)];
   const angle = (Math.atan2(toY - fromY, toX - fromX) * 180) / Math.PI;
@@ -64,26 +86,19 @@ function arrow(from, to) {
   return svg("path.arrow", { d: "M-1-1.5l2.3 1.5l-2.3 1.5z", transform: `translate(${x} ${y}) rotate(${angle})` });
 }
 
-function printCastle({ token_rows: rows, passing_order: passing }, parts) {
+function printCastle({ token_rows: rows, passing_order: passing, turn_bar: turnBar, castle }, parts) {
   const disc = (square, text) => {
     const [left, top] = cornerOf(square);
     return [svg("circle", { cx: left + 5, cy: top + 5, r: 3.7 }), svg("text", { x: left + 5, y: top + 6.3 }, text)];
   };
-  const row = ([part, squares]) => {
-    const { points, tokens } = parts[part];
-    const [, top] = cornerOf(squares[0]);
-    return [
-      squares.slice(0, Math.max(...tokens)).map((square) => disc(square, points)),
-      svg("text.part", { x: 117, y: top + 6.3 }, t(`sim.castle.${part}`)),
-    ];
-  };
+  const row = ([part, squares]) => squares.slice(0, Math.max(...parts[part].tokens)).map((square) => disc(square, parts[part].points));
+  const [[castleLeft, castleTop], [barLeft, barTop]] = [cornerOf(castle[0]), cornerOf(turnBar[0])];
   return svg(
     "g.castle",
-    svg("path.wall", { d: rounded(0.4, 0.4, 119, 39, 1.6) }),
-    svg("path.battlements", { d: "M0 30h120" }),
+    svg("path.wall", { d: rounded(castleLeft + 0.4, castleTop + 0.4, 119, 19, 1.6) }),
     Object.entries(rows).map(row),
     passing.map((square, order) => disc(square, ["I", "II", "III", "IV"][order])),
-    svg("text.part", { x: 117, y: 36.3 }, t("sim.castle.turn")),
+    svg("text.turn", { x: barLeft + 20, y: barTop + 6.3 }, t("sim.castle.turn")),
   );
 }
 

@@ -55,7 +55,12 @@ export function pendingEffect({ state, setup }) {
   return { card, effect: setup.data.cards[card][state.secondary ? "secondary" : "primary"] };
 }
 
+/** The seat whose camp has this square, if any. */
+export const campAt = (square, { camps }) => Object.keys(camps).find((seat) => camps[seat].includes(square));
+
 export function placeWords(squares, { setup }) {
+  const seat = campAt(squares[0], setup.data.layout);
+  if (seat) return t("camp", { colour: t(`colour.${seat}`) });
   const tile = setup.data.layout.road.find((each) => each.squares.includes(squares[0]));
   return tile ? t("tile", { number: tile.number }) : squares[0];
 }
