@@ -35,14 +35,11 @@ def data_dir(request, tmp_path):
     return tmp_path / "data"
 
 
-def with_camps(offers):
-    """That version took a worker from the box."""
-    return [
-        offer | {"lift": offer["drop"] | {"spot": CAMPS[offer["drop"]["label"]][0]}}
-        if offer["path"][0] == "worker"
-        else offer
-        for offer in offers
-    ]
+def as_today(offer):
+    """That version knew no routes, and took a worker from the box."""
+    drop = offer["drop"]
+    lift = drop | {"spot": CAMPS[drop["label"]][0]} if offer["path"][0] == "worker" else offer["lift"]
+    return offer | {"route": [], "lift": lift}
 
 
 def assert_table_is(bench, expected):
@@ -54,7 +51,8 @@ def assert_table_is(bench, expected):
         assert view(bench, client)["seq"] > seen["seq"]
         # The news of a request for a seat is not stored.
         for key in seen.keys() - {"seq", "seat_claim"}:
-            assert view(bench, client)[key] == (with_camps(seen[key]) if key == "offers" else seen[key]), key
+            wanted = list(map(as_today, seen[key])) if key == "offers" else seen[key]
+            assert view(bench, client)[key] == wanted, key
     log = [[each["code"], each["args"]] for each in bench.ask(ADA, ops.Log()).result]
     assert [each for each in log if each[0] not in ("shelve_voted", "resumed")] == [
         each[:2] for each in expected["log"]

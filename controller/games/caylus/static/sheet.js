@@ -75,7 +75,7 @@ function printCamp(seat, [spot], state) {
     "g.camp",
     { class: seat in state.seats && "held", "data-seat": seat, transform: `translate(${left} ${top})` },
     svg("path", { d: rounded(0.8, 0.8, 18.4, 18.4, 2) }),
-    svg("text", { x: 10, y: 10.9 }, t("sim.camp")),
+    !state.players?.[seat]?.workers && svg("text", { x: 10, y: 10.9 }, t("sim.camp")),
   );
 }
 
