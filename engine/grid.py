@@ -30,7 +30,7 @@ class Grid:
         if len(self.cells) != len(self.columns) * len(self.rows):
             raise LumiboardError("Two cells of the grid have the same name.")
 
-    @property
+    @cached_property
     def cell_size(self) -> int:
         """The number of squares along a cell's side."""
         return SIZE // max(len(self.columns), len(self.rows))

@@ -1,3 +1,4 @@
 from tests.games.conftest import examples, install
+from tests.support.grids import chess, draughts
 
-__all__ = ["examples", "install"]
+__all__ = ["chess", "draughts", "examples", "install"]

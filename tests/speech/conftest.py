@@ -1,6 +1,10 @@
 import pytest
 
 from controller.words import catalogue
+from tests.games.conftest import examples
+from tests.support.grids import chess, draughts
+
+__all__ = ["chess", "draughts", "examples"]
 
 
 @pytest.fixture(autouse=True)

@@ -27,7 +27,7 @@ _DETAILS = {
 class CaylusPhrasing(Phrasing):
     """Names cards and goods, and road cards by their numbers. It teaches the rules in a guided match."""
 
-    has_guide = True
+    has_guide = skips_long_bot_news = True
     game: CaylusGame
     public: CaylusPublic
 

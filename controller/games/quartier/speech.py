@@ -21,7 +21,7 @@ _AFTER_A_WORD_MS = 600
 class RacePhrasing(Phrasing):
     """Says rolls, moves and cards, and teaches the rules in a guided race."""
 
-    has_guide = True
+    has_guide = skips_long_bot_news = True
     game: Race
     public: Public
 

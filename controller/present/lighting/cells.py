@@ -13,7 +13,7 @@ from controller.present.scene import Scene
 from engine import Match, new_game, plugins
 from engine.catalogue import player_counts
 from engine.grid import WHOLE_BOARD, Grid
-from engine.squares import INDEX
+from engine.squares import INDEX, Square
 from engine.tabletop import Piece
 
 _LIGHT_CELL: Colour = (58, 58, 62)
@@ -87,18 +87,27 @@ def figures(scene: Scene) -> Mapping[Piece, Figure]:
 
 @lru_cache(maxsize=4)
 def _figures(scene: Scene) -> Mapping[Piece, Figure]:
-    grid, game, spots = scene.grid, scene.game.name, scene.game.tabletop.spots
+    grid, ranks, spots = scene.grid, scene.ranks, scene.game.tabletop.spots
     crowd = Counter(piece.spot for piece in scene.pieces)
-    patterns = {rank: pattern_of(game, rank) for rank in {"", *scene.ranks.values()}}
+    patterns = {rank: pattern_of(scene.game.name, rank) for rank in {"", *ranks.values()}}
     found = {}
     for piece in scene.pieces:
-        if piece.kind == "pawn" and crowd[piece.spot] == 1 and (name := grid.name(piece.spot)):
-            is_light = piece in scene.light_pieces
-            hidden = () if is_light else tuple(square in scene.standing for square in spots[piece.spot])
-            pattern = _fitted(patterns[scene.ranks.get(piece, "")], grid.cell_size, hidden)
-            level = _LIGHT_LEVEL if is_light else _REAL_LEVEL
-            found[piece] = Figure(pattern, colour_of(piece.label), level, grid.is_dark(name))
+        hidden = None if piece in scene.light_pieces else scene.standing.intersection(spots[piece.spot])
+        if crowd[piece.spot] == 1 and (
+            figure := _figure(grid, piece, patterns[ranks.get(piece, "")], hidden)
+        ):
+            found[piece] = figure
     return found
+
+
+@lru_cache(maxsize=2048)
+def _figure(grid: Grid, piece: Piece, pattern: Glyph, hidden: frozenset[Square] | None) -> Figure | None:
+    """`hidden` has the squares that a real piece covers, and is None for a piece of light."""
+    if piece.kind != "pawn" or not (name := grid.name(piece.spot)):
+        return None
+    fitted = _fitted(pattern, grid.cell_size, tuple(square in (hidden or ()) for square in grid.cells[name]))
+    level = _LIGHT_LEVEL if hidden is None else _REAL_LEVEL
+    return Figure(fitted, colour_of(piece.label), level, grid.is_dark(name))
 
 
 @lru_cache(maxsize=256)

@@ -16,7 +16,7 @@ from controller.present.lighting.pieces import draw_pawn
 from controller.present.lighting.screens import in_corner
 from controller.present.lighting.shows import Playing, Show, seat_in
 from controller.present.scene import Scene
-from engine.squares import INDEX, NAMES
+from engine.squares import NAMES
 from engine.tabletop import Piece, Spot
 
 _FEW_TARGETS = 24
@@ -46,11 +46,13 @@ def board(canvas: Canvas, scene: Scene, now: int) -> None:
     canvas.wanted.update(occupied)
     canvas.has_figures = True
     if scene.winning_spots:
-        won = [square for spot in scene.winning_spots for square in _squares(scene, spot)]
+        won = _squares(scene, *scene.winning_spots)
         canvas.blend(won, GOLD, breathe(now, 1200, 0))
         marks.echo(canvas, won, GOLD, now)
     if scene.grid.cell_size == 1 and scene.ranks:
-        _wink_ranks(canvas, scene, now)
+        # A real piece hides all of such a cell, so the white of its pattern winks around it, between echoes.
+        marked = (piece.spot for piece in scene.real_pieces if "w" in _inks(scene, piece))
+        marks.echo(canvas, indices(marked), WHITE, now + 720)
 
 
 @lru_cache(maxsize=2)
@@ -63,34 +65,19 @@ def _still(scene: Scene) -> tuple[Pixels, frozenset[int]]:
             # Around a piece of light, the rest of a large spot must not look like more of them.
             level = 0.3 if piece in scene.light_pieces else 0.9
             pieces |= pixels_of(_squares(scene, piece.spot), dim(colour_of(piece.label), level))
-    return {**cells.ground(scene.grid), **pixels_of(_last_move(scene)[0], _LEFT_BEHIND), **pieces}, frozenset(
-        pieces
-    )
+    marked = pixels_of(_last_move(scene)[0], _LEFT_BEHIND)
+    return {**cells.ground(scene.grid), **marked, **pieces}, frozenset(pieces)
 
 
 @lru_cache(maxsize=2)
 def _last_move(scene: Scene) -> tuple[frozenset[int], Squares]:
     """Returns the squares that the last move left empty, or else those beside it, and those it reached."""
-    stood_on = {piece.spot for piece in scene.pieces}
-    left, reached = (
-        tuple(
-            square
-            for spot in scene.last_move
-            if (spot in stood_on) == is_reached
-            for square in _squares(scene, spot)
-        )
-        for is_reached in (False, True)
-    )
-    beside = sides(reached) if len(reached) == 1 and not left else ()
-    return frozenset(
-        left or (each for each in beside if scene.grid.name(NAMES[each]) and NAMES[each] not in stood_on)
-    ), reached
-
-
-def _wink_ranks(canvas: Canvas, scene: Scene, now: int) -> None:
-    """Shows ranks on spots of one square, which have no room for a pattern: a real piece winks around it."""
-    ranked = [INDEX[piece.spot] for piece in scene.real_pieces if "w" in _inks(scene, piece)]
-    marks.echo(canvas, ranked, WHITE, now + 720)
+    stood_on, moved = {piece.spot for piece in scene.pieces}, set(scene.last_move)
+    marked, reached = _squares(scene, *moved - stood_on), _squares(scene, *moved & stood_on)
+    if len(reached) == 1 and not marked:
+        beside = (NAMES[square] for square in sides(reached))
+        marked = indices(square for square in beside if scene.grid.name(square) and square not in stood_on)
+    return frozenset(marked), reached
 
 
 def _inks(scene: Scene, piece: Piece) -> str:
@@ -100,8 +87,7 @@ def _inks(scene: Scene, piece: Piece) -> str:
 @lru_cache(maxsize=2)
 def targets(scene: Scene) -> Squares:
     """Returns the squares on which the seat to decide may put a piece down."""
-    spots = {offer.drop.spot for offer in scene.offers if offer.drop}
-    return tuple(sorted(square for spot in spots for square in _squares(scene, spot)))
+    return tuple(sorted(_squares(scene, *{offer.drop.spot for offer in scene.offers if offer.drop})))
 
 
 @lru_cache(maxsize=2)
@@ -111,18 +97,12 @@ def _moves(scene: Scene) -> _Moves:
     is_down = scene.prompt.code == "question" and movers and not scene.lifted
     spots = {offer.drop.spot for offer in moves.in_view(scene) if offer.drop and not is_down}
     stood_on = {piece.spot for piece in scene.pieces if piece not in scene.lifted}
-    free, taken = (
-        tuple(square for spot in some for square in _squares(scene, spot))
-        for some in (spots - stood_on, spots & stood_on)
-    )
-    # Halos on a crowd would merge.
-    haloed = sorted({piece.spot for piece in movers if piece not in figures}) if spots else ()
     return _Moves(
         frozenset(movers.intersection(figures) - scene.lifted),
-        [_squares(scene, spot) for spot in haloed],
-        free,
-        taken,
-        len(spots) > _FEW_TARGETS and not movers.intersection(figures),
+        [_squares(scene, spot) for spot in sorted({piece.spot for piece in movers.difference(figures)})],
+        _squares(scene, *spots - stood_on),
+        _squares(scene, *spots & stood_on),
+        len(spots) > _FEW_TARGETS and movers.isdisjoint(figures),
     )
 
 
@@ -160,9 +140,8 @@ def pieces(canvas: Canvas, scene: Scene, now: int) -> None:
         canvas.paint(cells.pieces_pixels(scene))
     labels, spots = [piece.label for piece in scene.pieces], scene.game.tabletop.spots
     for piece, (square, colour) in canvas.dots:
-        its_dot = Dot(
-            square, cells.ink_at(_inks(scene, piece), colour, now) if piece in scene.ranks else colour
-        )
+        ink = cells.ink_at(_inks(scene, piece), colour, now) if piece in scene.ranks else colour
+        its_dot = Dot(square, ink)
         if piece.kind == "pawn":
             draw_pawn(canvas, its_dot, now, is_alone=labels.count(piece.label) == len(spots[piece.spot]) == 1)
         else:
@@ -198,8 +177,8 @@ def labels(scene: Scene) -> Mapping[tuple[str, ...], Label]:
     return {}
 
 
-def _squares(scene: Scene, spot: Spot) -> Squares:
-    return indices(scene.game.tabletop.spots[spot])
+def _squares(scene: Scene, *spots: Spot) -> Squares:
+    return indices(square for spot in spots for square in scene.game.tabletop.spots[spot])
 
 
 def _rolled(canvas: Canvas, args: Mapping[str, Any], elapsed: int) -> None:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from controller.present.lighting.canvas import Squares, indices
 from controller.present.lighting.palette import GO, MAGENTA, Colour, colour_of
 from controller.present.scene import Scene
+from engine.grid import WHOLE_BOARD
 from engine.tabletop import Offer
 
 _FEW_MOVES = 4
@@ -62,7 +63,8 @@ def routes(scene: Scene) -> Sequence[Sequence[Squares]]:
 
 @lru_cache(maxsize=2)
 def target_colour(scene: Scene) -> Colour:
-    """Returns the seat's colour if it has just one piece, and else a colour that no piece has."""
-    if sum(piece.label == scene.public.turn for piece in scene.pieces) <= 1:
+    """Returns a colour that no seat has. Only a lone pawn off any grid has destinations in its own."""
+    own = [piece for piece in scene.pieces if piece.label == scene.public.turn]
+    if scene.grid is WHOLE_BOARD and own == [*{offer.lift for offer in scene.offers if offer.drop}]:
         return colour_of(scene.public.turn)
     return MAGENTA if "green" in scene.seats else GO

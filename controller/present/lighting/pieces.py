@@ -26,6 +26,7 @@ DotOf = Callable[[Scene, Piece], Dot]
 
 HOME_SQUARES = {seat: INDEX[square] for seat, square in CORNERS.items()}
 _GLIDE_MS, _STOP_MS = 600, 350
+_LONG_LANDED_MS = 6000
 _DEAL_MS, _LONGEST_DEAL_MS = 80, 1600
 """Pieces that come from the box together set out one after another."""
 _LANDING_PLACE: Colour = (74, 78, 92)
@@ -52,12 +53,12 @@ class Flight(NamedTuple):
 
 def flights(scene: Scene, dot_of: DotOf) -> Sequence[Flight]:
     """Returns the latest glides. A match begins by dealing the pieces of light that it starts with."""
-    glides = list(scene.glides)
-    if scene.happenings and scene.happenings[0].event.code == "match_started":
+    since = scene.prompt_at - _LONG_LANDED_MS
+    glides = [glide for glide in scene.glides if glide.at > since]
+    first = scene.happenings[0] if scene.happenings else None
+    if first and first.event.code == "match_started" and first.at > since:
         dealt = scene.light_pieces.difference(glide.piece for glide in glides)
-        glides[:0] = (
-            Glide(each, None, None, scene.happenings[0].at) for each in scene.pieces if each in dealt
-        )
+        glides[:0] = (Glide(each, None, None, first.at) for each in scene.pieces if each in dealt)
     found, figures = [], cells.figures(scene)
     for at, together in groupby(glides, key=lambda glide: glide.at):
         change = list(together)

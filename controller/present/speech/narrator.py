@@ -101,6 +101,10 @@ class Narrator:
         news = [(line, _is_of_bot(event, scene)) for event in events for line in news_lines(phrasing, event)]
         if scene.played and before and before.played is not scene.played:
             news += [(line, True) for line in phrasing.untold_move(scene.played, [line for line, _ in news])]
+        if scene.public and not (scene.is_bot(scene.public.turn) or phrasing.skips_long_bot_news):
+            news = [
+                (line._replace(keeps=True, leads=True) if by_bot else line, by_bot) for line, by_bot in news
+            ]
         is_play = False
         if "undone" in codes:
             script.forget_news()

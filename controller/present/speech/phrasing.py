@@ -75,6 +75,8 @@ class Phrasing:
 
     has_guide = False
     """Whether the lobby offers a guided match, with `story` and `lessons`."""
+    skips_long_bot_news = False
+    """Whether a bot's long sentence is left out even when a person is next to play, to keep the pace."""
 
     def __init__(self, scene: PublicScene, words: Words) -> None:
         self.scene, self.words = scene, words
@@ -90,9 +92,7 @@ class Phrasing:
         details = [value for name, value in values.items() if name not in ("seat", "who")]
         plain = ", ".join([plain_words(event.code), *filter(None, map(self._plain, details))])
         by_player = self.say("by_player", who=values["who"], what=plain) if values["who"] else plain
-        yield self._news(
-            self.first([f"event.{event.code}"], sentence(by_player), **values), event.args.get("seat")
-        )
+        yield Line(self.first([f"event.{event.code}"], sentence(by_player), **values))
 
     def untold_move(self, played: Played, news: Sequence[Line]) -> Iterable[Line]:
         """Says a bot's move from its offer, in a game with no voice of its own whose news leaves it out."""
@@ -100,10 +100,8 @@ class Phrasing:
         # On a grid a move is known by its cell. Elsewhere any news of it will do.
         is_told = any(self.scene.grid is WHOLE_BOARD or target in line.text for line in news)
         if type(self) is Phrasing and self.scene.is_bot(played.seat) and not is_told:
-            what = self._move(played.offer, played.rank)
-            yield self._news(
-                sentence(self.say("by_player", who=self.who(played.seat), what=what)), played.seat
-            )
+            what = self._offer_in_words(played.offer, played.rank)
+            yield Line(sentence(self.say("by_player", who=self.who(played.seat), what=what)))
 
     def decision(self, seat: str) -> Iterable[Line]:
         """Says what a person is to do now, at the board."""
@@ -130,7 +128,7 @@ class Phrasing:
         if offer := next(
             (each for each in offers if each.action == action and each.lift and each.drop), None
         ):
-            plain = self._move(offer, self.scene.ranks.get(offer.lift, "") if offer.lift else "")
+            plain = self._offer_in_words(offer, self.scene.ranks.get(offer.lift, "") if offer.lift else "")
         return self.first([f"action.{verb}"], plain, rest=rest, last=rest[-1] if rest else "", **values)
 
     def menu_word(self, word: str, path: Sequence[str]) -> str:
@@ -139,7 +137,7 @@ class Phrasing:
         plain = self.who(word) if word in SEATS else plain_words(self.scene.grid.word(word))
         ranks = {self.place([piece.spot]): rank for piece, rank in self.scene.ranks.items()}
         if not path and plain in ranks:
-            plain = self.say("move.standing", rank=self.rank(ranks[plain]), on=plain)
+            plain = self.say("move.standing", rank=self.rank_name(ranks[plain]), on=plain)
         return self.first([*keys, f"menu.{word}", f"rank.{word}"], plain)
 
     def choosing(self, path: Sequence[str]) -> Iterable[Line]:
@@ -174,7 +172,7 @@ class Phrasing:
     def place(self, squares: Sequence[Square]) -> str:
         return self.scene.grid.name(squares[0]) or squares[0]
 
-    def rank(self, rank: str) -> str:
+    def rank_name(self, rank: str) -> str:
         return self.first([f"rank.{rank}"], plain_words(rank))
 
     def piece(self, fix: Fix) -> str:
@@ -185,7 +183,7 @@ class Phrasing:
         colour = self.say(f"colour.{fix.label}") if is_seat else fix.label
         keys = [f"piece.{fix.rank}.{fix.label}", "piece.ranked"] if fix.rank else []
         keys += [f"piece.{fix.kind}.{fix.label}", f"piece.{sort}"]
-        return self.first(keys, "", label=fix.label, colour=colour, rank=self.rank(fix.rank))
+        return self.first(keys, "", label=fix.label, colour=colour, rank=self.rank_name(fix.rank))
 
     def standings(self) -> Iterable[str]:
         """Says what the scoreboard shows, the best first."""
@@ -281,16 +279,11 @@ class Phrasing:
             return value
         return self.who(value) if value in SEATS else self.scene.grid.word(value)
 
-    def _news(self, text: str, seat: object) -> Line:
-        """Returns a line of news. A bot's must be heard if no other bot is about to play."""
-        leads = isinstance(seat, str) and self.scene.is_bot(seat) and not self.scene.is_bot(self.public.turn)
-        return Line(text, keeps=leads, leads=leads)
-
-    def _move(self, offer: Offer, rank: str) -> str:
+    def _offer_in_words(self, offer: Offer, rank: str) -> str:
         """Returns a move in words, such as "king from c3 to g7, by way of e5"."""
         source, target = (self.place([piece.spot]) if piece else "" for piece in (offer.lift, offer.drop))
         key = "ranked" if rank else "plain" if source else "new"
-        said = self.say(f"move.{key}", rank=self.rank(rank), to=target, **{"from": source})
+        said = self.say(f"move.{key}", rank=self.rank_name(rank), to=target, **{"from": source})
         after_target = dropwhile(lambda word: self.scene.grid.word(word) != target, offer.path)
         return self._with_details(said, offer, [word for word in after_target if self._is_no_place(word)])
 
