@@ -82,3 +82,8 @@ def test_a_bots_move_that_no_event_tells_is_said_from_its_offer(draughts, monkey
     monkeypatch.setattr(Position, "play", lambda state, action: (play(state, action)[0], []))
     bench = draughts({"d8": "B", "c7": "r", "c5": "r", "h2": "r"}, played=1, **LIGHT_BLUE)
     assert "Blue: king from d8 to d4, by way of b6." in bench.listen()
+
+
+def test_the_move_with_which_a_bot_wins_is_said_once_before_the_result(chess):
+    said = chess("6k1/5ppp/8/8/8/8/r4PPP/6K1 b - - 0 1", "a2a1", **LIGHT_BLUE).listen()
+    assert said.index("a1") < said.index("wins") and said.count("Checkmate") == 1

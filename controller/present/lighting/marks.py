@@ -80,10 +80,10 @@ def routes(canvas: Canvas, each_route: Iterable[Sequence[Squares]], colour: Colo
     sparks: list[int] = []
     for *stops, end in each_route:
         squares = [square for stop in stops for square in stop]
-        canvas.fill(squares, dim(colour, 0.45))
+        canvas.fill(squares, dim(colour, 0.55))
         canvas.needed.update(squares, end)
         sparks += (*stops, (), ())[take_turns(now, len(stops) + 2, _STOP_MS)]
-    canvas.fill(sparks, dim(colour, 0.75))
+    canvas.fill(sparks, dim(colour, 0.85))
 
 
 def guide(canvas: Canvas, fixes: Sequence[Fix], now: int, *, mistake: bool) -> None:

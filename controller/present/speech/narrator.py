@@ -115,7 +115,7 @@ class Narrator:
         elif scene.public.winners is not None:
             if before and before.public is not scene.public:
                 script.forget_news()
-                last_move = [line for line, _ in news if line.leads]
+                last_move = [line for line, _ in news if line.leads and scene.played][:1]
                 news = [(line, False) for line in (*last_move, *ending_lines(phrasing))]
         elif before is None or before.match != scene.match:
             news.append((Line(phrasing.say("resumed"), keeps=True), False))
