@@ -101,6 +101,8 @@ class TabletopInfo(Struct, frozen=True):
     """The spots that a piece left or reached in the latest action that moved any."""
     winning_spots: list[str] = []
     """Once the match is over, the spots that decided it, if the game names any."""
+    rounds: int | None = None
+    """Once the match is over, the round in which its last action was played."""
 
 
 class ChangeInfo(Struct, frozen=True):
@@ -189,6 +191,8 @@ class GameInfo(Struct, frozen=True):
     """`start` takes `quick`."""
     keeps_board: bool = False
     """`rematch` takes `keep_board`."""
+    about: str = ""
+    """For a game with no extras, and so no words: the first paragraph of its module's docstring."""
 
 
 class BoxEntry(Struct, frozen=True):

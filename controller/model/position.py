@@ -62,7 +62,7 @@ class Position:
 
     @cached_property
     def winning_spots(self) -> Collection[Spot]:
-        return self._hooks.winning_spots(self.public) if self.is_over else ()
+        return sorted(self._hooks.winning_spots(self.public)) if self.is_over else ()
 
     @cached_property
     def last_move(self) -> Collection[Spot]:

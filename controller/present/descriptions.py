@@ -1,11 +1,14 @@
 """Any game's pieces, offers and box in one form, from which a client that does not know the game draws it."""
 
+import sys
 from collections import Counter
 from collections.abc import Collection, Mapping
+from inspect import getdoc
 from math import isqrt
 
 from msgspec.structs import replace
 
+from controller.model import extras
 from controller.model.position import Position, grid_of
 from controller.payloads import (
     BoxEntry,
@@ -58,6 +61,7 @@ def tabletop_of(position: Position, light: Collection[Piece] = ()) -> TabletopIn
         [pieces[piece] for piece in position.pieces if piece in light],
         list(position.last_move),
         list(position.winning_spots),
+        Position(before).public.round if position.is_over and (before := position.match.before) else None,
     )
 
 
@@ -127,4 +131,11 @@ def _game_info(name: str) -> GameInfo:
         has_guide=has_guide(name),
         has_quick=bool(kind.quick_options),
         keeps_board=kind.keep_board is not None,
+        about="" if extras.folder(name) else _module_summary(name),
     )
+
+
+def _module_summary(game: str) -> str:
+    point = plugins.registered(plugins.GAMES_GROUP).get(game)
+    module = sys.modules.get(point.module) if point else None
+    return " ".join(((module and getdoc(module)) or "").split("\n\n")[0].split())

@@ -90,6 +90,14 @@ class Phone:
     def tap(self, square):
         self.press("main .ground", (ord(square[0]) - 64.5) / 16, (int(square[1:]) - 0.5) / 16)
 
+    def tap_cell(self, name):
+        """On the default board, where the column and the row that are named on its edges cross."""
+        names = self.page.locator("main .rulers")
+        column, row = (names.get_by_text(part, exact=True).bounding_box() for part in (name[0], name[1:]))
+        ground = self.page.locator("main .ground").bounding_box()
+        across = (column["x"] + column["width"] / 2 - ground["x"]) / ground["width"]
+        self.press("main .ground", across, (row["y"] + row["height"] / 2 - ground["y"]) / ground["height"])
+
     def has_seen(self, selector):
         """The texts of `HEADLINE` or `INERT` since the page was loaded, however briefly shown."""
         return self.page.evaluate("(selector) => [...seen[selector]]", selector)

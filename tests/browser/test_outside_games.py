@@ -41,19 +41,23 @@ def test_gomoku_with_rules_alone_is_played_to_its_end(tmp_path, open_page, brisk
             square = next(square for square in line if square not in stones)
             expect(phone.page.locator(".offered .end")).to_have_count(81 - len(stones))
             if len(stones) == 2:
-                hands.put("pawn", "red", square)
+                hands.put("pawn", "red", stored_match(play.data_dir, 1).game.tabletop.grid.spot(square))
             else:
-                phone.tap(square)
+                phone.tap_cell(square)
                 expect(phone.page.locator(".confirm")).to_have_text(f"Place {square}")
                 if len(stones) == 6:
                     # The table's own fields are not facts of the game.
                     expect(phone.page.locator("body")).not_to_contain_text("Guided")
+                    expect(phone.page.locator("main")).to_contain_text("Five or more in a line win.")
+                    expect(phone.page.locator(".rulers text")).to_have_count(18)
+                    expect(phone.page.locator(".last-move path")).to_have_count(1)
                     look(phone.page, "phone-gomoku")
                     look(hands.page, "simulator-gomoku")
                 phone.confirm()
             wait_for(lambda square=square: square in watcher.state["stones"], square)
 
         expect(phone.page.locator(".laurels")).to_contain_text("You win!")
+        expect(phone.page.locator(".winning path")).to_have_count(5)
         expect(phone.page.locator(".finishers li").first).to_have_text("1stAda1 win tonight")
         phone.open("log")
         expect(phone.page.locator("main .log")).to_contain_text(f"Ada: placed ({square}).")
@@ -64,6 +68,7 @@ def test_gomoku_with_rules_alone_is_played_to_its_end(tmp_path, open_page, brisk
         phone.press('main [href^="#history/"]')
         phone.page.get_by_role("slider").fill("3")
         expect(phone.page.locator(".standing .token")).to_have_count(3)
+        expect(phone.page.locator(".rulers text")).to_have_count(18)
 
 
 @pytest.mark.timeout(300)
@@ -131,7 +136,7 @@ def test_a_broken_page_gives_way_to_the_default_and_harms_no_other_game(tmp_path
             phone.page.reload()
             phone.shows(state := awaited(watcher, "red"))
             square = next(f"A{row}" for row in range(1, 16, 2) if f"A{row}" not in state["stones"])
-            phone.tap(square)
+            phone.tap_cell(square)
             phone.confirm()
             wait_for(lambda square=square: square in watcher.state["stones"], script)
         phone.open("table")

@@ -1,6 +1,6 @@
 // A game's own grid of cells, which lies over the squares, and the spots that several squares make.
 
-import { COLUMNS, positionOf, squareAt } from "./grid.js";
+import { COLUMNS, SQUARES, positionOf, squareAt } from "./grid.js";
 import { t } from "./i18n.js";
 
 /** @type {Grid} */
@@ -60,7 +60,7 @@ export const squareNames = (squares, link) => [...new Set(squares.map((square) =
 export function withCellName(word, link) {
   const { columns, rows } = gridOf(link);
   const isCell = columns.some((column) => word.startsWith(column) && rows.includes(word.slice(column.length)));
-  return (!isCell && /^[A-P](1[0-6]|[1-9])$/.test(word) && cellName(word, link)) || word;
+  return (!isCell && SQUARES.includes(word) && cellName(word, link)) || word;
 }
 
 /**

@@ -1,8 +1,9 @@
 // The board's codes as sentences in the page's language. Each function returns plain text.
 // `link` is a Connection, or anything else with its `state`, `setup` and `prompt`.
 
-import { squareNames } from "./cells.js";
+import { squareNames, squareWords } from "./cells.js";
 import { gamePage } from "./games.js";
+import { SQUARES } from "./grid.js";
 import { capitalised, has, phrasesOf, plainWords, t } from "./i18n.js";
 import { SEATS, seatName } from "./seats.js";
 
@@ -15,7 +16,7 @@ const TABLE_EVENTS = [
 const gameOf = (link) => gamePage(link.state.game);
 
 export const gameName = (game) => phrasesOf(game).first(["name"], capitalised(plainWords(game)));
-export const gameBlurb = (game) => phrasesOf(game).first(["blurb"], "");
+export const gameBlurb = (game, { setup }) => phrasesOf(game).first(["blurb"], setup.games?.[game]?.about ?? "");
 export const levelName = (level) => (has(`menu.seat.${level}`) ? t(`menu.seat.${level}`) : level.split(":").pop());
 export const actionWords = (action, link) => gameOf(link).actionWords(action.split(" "), link);
 export const rankWords = (rank, link) => phrasesOf(link.state.game).first([`rank.${rank}`], plainWords(rank));
@@ -126,7 +127,7 @@ export function menuWord(word, path, link) {
   const key = [`menu.${path[0]}.${word}`, path.length === 0 && `menu.${word}`].find((each) => each && has(each));
   if (key) return phrasesOf(link.state.game).t(key);
   if (SEATS.includes(word)) return seatName(word, link.state);
-  if (path[0] === "mask") return word;
+  if (path[0] === "mask") return SQUARES.includes(word) ? squareWords(word, link) : word;
   // A move that the sensors cannot see is offered whole.
   if (path.length === 0 && word.includes(" ")) return actionWords(word, link);
   return gameOf(link).menuWord(word, path, link);

@@ -16,10 +16,17 @@ const LONGEST_FACT = 60;
 
 const nothing = () => null;
 
+/**
+ * All that a game with no words says of itself.
+ * @param {Scene} scene
+ */
+const aboutGame = ({ state, setup }) => setup.games[state.game]?.about ?? "";
+
 /** @param {Scene} scene */
 function boardScreen(scene) {
   const page = gamePage(scene.state.game);
-  return [page.players(scene), page.board(scene), publicFacts(scene), secrets(scene)];
+  const about = aboutGame(scene);
+  return [page.players(scene), page.board(scene), about && el("p.hint", about), publicFacts(scene), secrets(scene)];
 }
 
 /** @type {GamePage["summary"]} */
@@ -41,8 +48,8 @@ function outcome({ state }) {
 }
 
 /** @type {GamePage["rules"]} */
-function rules({ state }) {
-  const paragraphs = phrasesOf(state.game).first(["rules"], t("plain.no_rules")).split("\n").filter(Boolean);
+function rules(scene) {
+  const paragraphs = phrasesOf(scene.state.game).first(["rules"], `${aboutGame(scene)}\n${t("plain.no_rules")}`).split("\n").filter(Boolean);
   return section(t("tab.rules"), paragraphs.map((line) => el("p", line)));
 }
 

@@ -31,7 +31,7 @@ function invitation(link) {
     button(".other", () => pick(["resume", `${match}`]), { key: match }, icon("history"), t("sim.resume", { match, game: gameName(game) }));
   const others = [...Object.keys(setup.games).filter((game) => game !== state.game).map(other), ...state.shelved.slice(0, MATCHES_TO_RESUME).map(resume)];
   return [
-    el("p.blurb", gameBlurb(state.game)),
+    el("p.blurb", gameBlurb(state.game, link)),
     awaited.length > 0 && phoneLink("a.offer.primary", offerWords("phone", t("sim.phone_first"), t("sim.phone_first.note", { who: awaited }))),
     starts(link).map(start),
     others.length > 0 && el("div.others", { key: "others" }, el("span.muted", t("sim.others")), others),

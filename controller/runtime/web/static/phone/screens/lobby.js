@@ -25,7 +25,7 @@ export function lobbyScreen(scene) {
     faults(scene),
     lastMatchNote(scene),
     state.shelved.length > 0 && section(t("shelf.title"), el("ol.matches", state.shelved.map((match) => shelvedRow(scene, match)))),
-    segments(t("menu.game"), Object.keys(setup.games).map(poster), state.game, configure((game) => ({ game })), ".posters"),
+    segments(t("menu.game"), Object.keys(setup.games).map((game) => poster(game, scene)), state.game, configure((game) => ({ game })), ".posters"),
     needsPhonesNote(scene),
     section(
       t("seats.title"),
@@ -41,11 +41,11 @@ export function lobbyScreen(scene) {
 export const needsPhonesNote = ({ state, setup }) =>
   setup.games[state.game].needs_phones && el("p.note", icon("phone"), t("lobby.needs_phones"));
 
-const poster = (game) => [
+const poster = (game, scene) => [
   game,
   gamePage(game).poster(game),
   el("strong", gameName(game)),
-  el("small", gameBlurb(game)),
+  el("small", gameBlurb(game, scene)),
 ];
 
 function seatControl(scene, seat, info) {

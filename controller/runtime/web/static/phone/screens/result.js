@@ -16,6 +16,7 @@ export function resultScreen(scene) {
   const losers = Object.keys(state.seats).filter((seat) => !state.winners.includes(seat));
   return [
     laurels(scene),
+    state.tabletop.winning_spots.length > 0 && gamePage(state.game).board(scene),
     finishingOrder(state),
     gamePage(state.game).outcome(scene),
     handovers(losers, state, "p.small-print"),
@@ -34,7 +35,7 @@ export function laurels({ state, seat }) {
     el(
       "div",
       el("h2", { role: "status" }, mine ? t("result.you_win") : resultSentence(state)),
-      winners.length > 0 && el("p.muted", winners.map(seatSymbol), " ", phrasesOf(state.game).t("result.rounds", { n: state.round })),
+      winners.length > 0 && el("p.muted", winners.map(seatSymbol), " ", phrasesOf(state.game).t("result.rounds", { n: state.tabletop.rounds })),
       handovers(winners, state, "p.muted"),
     ),
   );

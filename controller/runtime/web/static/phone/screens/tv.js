@@ -43,7 +43,7 @@ export function tvFrame(scene) {
 
 const STAGES = {
   lobby: (scene, game) => [
-    el("div.tv-poster", game.poster(scene.state.game), el("p", gameBlurb(scene.state.game)), waysToStart(scene), chosenSettings(scene)),
+    el("div.tv-poster", game.poster(scene.state.game), el("p", gameBlurb(scene.state.game, scene)), waysToStart(scene), chosenSettings(scene)),
     [lastMatchNote(scene), seatList(scene), needsPhonesNote(scene), joinCorner()],
   ],
   playing: (scene, game) => [
