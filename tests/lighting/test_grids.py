@@ -68,7 +68,8 @@ def test_every_rank_has_a_shape_of_its_own(chess, monkeypatch, has_icons, option
     if not has_icons:
         monkeypatch.setattr(cells, "icon", lambda *_: None)
     bench = chess(SPREAD, **options)
-    assert len({shape(bench, name) for name in ("a8", "b8", "c8", "d8", "e8", "a7")}) == 6
+    shapes = [shape(bench, name) for name in ("a7", "a8", "c8", "b8", "d8", "e8")]
+    assert len(set(shapes)) == 6 and [each.count("#") for each in shapes[:4]] == [1, 2, 2, 3]
 
 
 @pytest.mark.parametrize("square", range(4))
