@@ -9,6 +9,7 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
+from controller.commands import flags
 from controller.games.quartier.report.figures import wilson
 from engine import LumiboardError, new_game
 from engine.protocol import Action, Event, Game, Seat, State
@@ -16,6 +17,7 @@ from engine.selfplay import play_game
 
 DEFAULT_GAMES = {"quartier": 2000, "caylus": 400}
 DEFAULT_RIVALS = {"quartier": ("greedy",), "caylus": ("greedy", "random")}
+OTHER_GAMES, OTHER_RIVALS = 100, ("random",)
 
 
 class _Stopwatch:
@@ -68,19 +70,21 @@ def _sentence(result: dict[str, Any]) -> str:
 
 
 def main(
-    game: Annotated[str, typer.Option(help="quartier or caylus.")] = "quartier",
-    games: Annotated[int | None, typer.Option(min=1, help="2,000 races or 400 card games.")] = None,
+    game: Annotated[str, typer.Option(help="Any installed game for two.")] = "quartier",
+    games: Annotated[int | None, typer.Option(min=1, help="2,000 races, 400 card games, or 100.")] = None,
     bot: Annotated[str, typer.Option(help="The level that is measured.")] = "expert",
     against: Annotated[list[str] | None, typer.Option(help="Its rival. May be repeated.")] = None,
     rules: Annotated[str | None, typer.Option(help="beginner or advanced, for caylus.")] = None,
+    option: flags.GameOptions = None,
     seed: Annotated[str, typer.Option(help="Tune on other seeds than this default.")] = "published",
     as_json: Annotated[bool, typer.Option("--json", help="One JSON line for each rival.")] = False,
 ) -> None:
     """Plays two-player games between bots from both seats, and prints win rates and thinking times."""
     try:
-        played = new_game(game, 2, {"rules": rules} if rules else {})
-        for rival in against or DEFAULT_RIVALS[game]:
-            result = duel(played, bot, rival, games or DEFAULT_GAMES[game], seed, Console().is_terminal)
+        played = new_game(game, 2, flags.given_options(option, rules=rules))
+        games = games or DEFAULT_GAMES.get(game, OTHER_GAMES)
+        for rival in against or DEFAULT_RIVALS.get(game, OTHER_RIVALS):
+            result = duel(played, bot, rival, games, seed, Console().is_terminal)
             print(json.dumps(result) if as_json else _sentence(result), flush=True)
     except LumiboardError as error:
         raise SystemExit(str(error)) from None

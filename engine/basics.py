@@ -27,16 +27,14 @@ from engine.protocol import (
     State,
     View,
 )
+from engine.protocol import NoSecrets as NoSecrets
+from engine.search import SearchBot
 from engine.squares import NAMES, Square
 from engine.tabletop import Offer, Piece, Reason, Spot, Tabletop, TabletopHooks
 from engine.textfile import read_text
 
 _LARGEST_FILE = 256 * 1024
 _Saved = TypeVar("_Saved", bound=msgspec.Struct)
-
-
-class NoSecrets(msgspec.Struct, frozen=True):
-    """The private view of a game in which everyone knows everything."""
 
 
 class BasicState(ABC):
@@ -63,7 +61,7 @@ class BasicState(ABC):
 
     def private(self, seat: Seat) -> msgspec.Struct:
         """Returns what only this seat may know."""
-        return NoSecrets()
+        return NoSecrets.of(self)
 
     def scores(self) -> Mapping[Seat, int] | None:
         return None
@@ -169,7 +167,7 @@ class BasicGame(ABC):
         return action
 
     def bot(self, level: str, rng: Random) -> Bot:
-        return RandomBot(rng)
+        return RandomBot(rng) if level == "random" else SearchBot(self, level, rng, RandomBot(rng))
 
     def draw(self, public: Any) -> str:
         """Returns the grid as text. A piece is its label's first letter, and then two of its rank's."""

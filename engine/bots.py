@@ -1,4 +1,4 @@
-"""Bots by level, and the one bot that can play any game."""
+"""Bots by level, and what they are shown."""
 
 import sys
 from collections.abc import Callable
@@ -8,9 +8,13 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from msgspec.structs import replace
+
 from engine import plugins
 from engine.errors import LumiboardError
-from engine.protocol import BOT_LEVELS, Action, Bot, Game, View
+from engine.protocol import BOT_LEVELS, Action, Bot, Game, NoSecrets, Seat, State, View
+from engine.search import SearchBot
+from engine.survey import is_open
 
 
 class BotError(LumiboardError):
@@ -46,16 +50,27 @@ def parse_level(text: str) -> str:
 
 
 def make_bot(game: Game, level: str, rng: Random) -> Bot:
-    """Returns a bot of that level, or else of the next level down that the game has, or a random one."""
+    """Returns a bot of that level, or else of the next level down that the game has, or the search."""
     if is_outside(level):
         return _OutsideBot(level, game, rng)
-    for own in BOT_LEVELS[BOT_LEVELS.index(parse_level(level)) :: -1]:
+    level = parse_level(level)
+    for own in BOT_LEVELS[BOT_LEVELS.index(level) : 0 : -1] or (level,):
         try:
             if (bot := game.bot(own, rng)) is not None:
                 return bot
         except (LumiboardError, NotImplementedError):
             continue
-    return RandomBot(rng)
+    if level == "random":
+        return RandomBot(rng)
+    return SearchBot(game, level, rng, make_bot(game, "random", rng))
+
+
+def view_for_bot(game: Game, state: State, seat: Seat | None) -> View[Any, Any]:
+    """Returns a seat's view, which leads back to the state only if that has no secrets."""
+    view = state.view(seat)
+    if type(view.private) is not NoSecrets:
+        return view
+    return replace(view, private=NoSecrets.of(state) if is_open(game, state) else NoSecrets())
 
 
 class _OutsideBot:

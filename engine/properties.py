@@ -12,13 +12,14 @@ from random import Random
 
 from msgspec.json import decode, encode
 
-from engine.bots import make_bot
+from engine.bots import RandomBot, make_bot
 from engine.catalogue import game_type, new_game, player_counts
 from engine.errors import IllegalActionError, MalformedActionError
 from engine.grid import Grid
 from engine.match import Match, as_listed
 from engine.plugins import hooks_of
-from engine.protocol import BOT_LEVELS, CHANCE, LONGEST_ACTION, RESERVED_EVENTS, Game, State
+from engine.protocol import BOT_LEVELS, CHANCE, LONGEST_ACTION, RESERVED_EVENTS, Bot, Game, State
+from engine.search import SearchBot
 from engine.squares import NAMES
 from engine.tabletop import Change, TabletopHooks
 
@@ -68,7 +69,7 @@ def tables(name: str) -> Iterator[tuple[int, Mapping[str, str]]]:
 def sample_match(game: Game, seed: int | str = 0) -> Match:
     """Plays a whole match that mixes a bot's choices with random ones. A seed always gives the same."""
     rng = Random(seed)
-    bot, match = make_bot(game, "greedy", rng), Match.start(game)
+    bot, match = _own_bot(game, "greedy", rng), Match.start(game)
     while (actor := match.state.actor) is not None:
         _require(match.length < _MOST_ACTIONS, f"The game must end, and has not in {_MOST_ACTIONS} actions")
         _require(match.state.actions(), f"{actor} is to decide, so it must have an action")
@@ -282,7 +283,7 @@ def a_fresh_bot_chooses_legally_at_any_point(match: Match) -> None:
     for level in BOT_LEVELS:
         for state in _states(match, 23):
             if state.actor != CHANCE:
-                choice = make_bot(match.game, level, Random(1)).choose(state.view(state.actor))
+                choice = _own_bot(match.game, level, Random(1)).choose(state.view(state.actor))
                 _require(choice in state.actions(), f"The {level} bot chose `{choice}`, which is not legal")
 
 
@@ -302,6 +303,12 @@ PROPERTIES: tuple[Callable[[Match], object], ...] = (
     routes_lie_on_spots_and_ranks_are_words,
     a_fresh_bot_chooses_legally_at_any_point,
 )
+
+
+def _own_bot(game: Game, level: str, rng: Random) -> Bot:
+    """Returns the game's bot, or a random one in place of the search, which is slow and not the game's."""
+    bot = make_bot(game, level, rng)
+    return RandomBot(rng) if isinstance(bot, SearchBot) else bot
 
 
 def _states(match: Match, every: int = 1) -> list[State]:

@@ -108,6 +108,22 @@ class State(Protocol):
         """Returns each seat's points, or None in a game that has none."""
 
 
+class NoSecrets(Struct, frozen=True, dict=True):
+    """The private view of a game in which everyone knows everything. It has no fields to publish."""
+
+    @classmethod
+    def of(cls, state: State) -> "NoSecrets":
+        """Returns one from which a bot can look ahead."""
+        private = cls()
+        vars(private)["_state"] = state
+        return private
+
+    @property
+    def state(self) -> State | None:
+        """The state that is viewed, if it was given."""
+        return vars(self).get("_state")
+
+
 class Bot(Protocol):
     """A player that is a program. It sees one seat's view, and nothing else."""
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from engine.bots import RandomBot, is_outside, make_bot
+from engine.bots import RandomBot, is_outside, make_bot, view_for_bot
 from engine.plugins import is_built_in
 from engine.protocol import CHANCE, Action, Event, Game, Seat, State
 
@@ -56,7 +56,7 @@ def play_game(
         elif actor in own and len(state.actions()) == 1:
             action = state.actions()[0]
         else:
-            action = bots[actor].choose(state.view(actor))
+            action = bots[actor].choose(view_for_bot(game, state, actor))
         decisions += actor != CHANCE
         after, events = state.apply(action)
         if watch:

@@ -13,7 +13,7 @@ from controller.table import changes
 from controller.table.commands import Command, Job
 from controller.table.situation import Situation
 from engine import CHANCE, LumiboardError, plugins
-from engine.bots import make_bot
+from engine.bots import make_bot, view_for_bot
 from engine.match import as_listed
 from engine.protocol import Event
 
@@ -109,7 +109,8 @@ class Bots:
         def think() -> Done:
             errors: list[BaseException] = []
             with plugins.catching(errors.append):
-                chosen = match.game.parse(make_bot(match.game, turn.level, rng).choose(view))
+                bot = make_bot(match.game, turn.level, rng)
+                chosen = match.game.parse(bot.choose(view_for_bot(match.game, match.state, seat)))
                 if not (action := as_listed(chosen, view.actions) or ""):
                     raise LumiboardError("It chose an action that is not legal.")
             failure = ""
