@@ -33,10 +33,6 @@ class RealPieces:
         """What should stand on the board."""
         return [p for p in self._position.pieces if not (self.is_light(p) or p.spot in self._boxed)]
 
-    @property
-    def by_rank(self) -> Sequence[Piece]:
-        return self._position.by_rank(self.pieces)
-
     @cached_property
     def light(self) -> frozenset[Piece]:
         return frozenset(filter(self.is_light, self._position.pieces))

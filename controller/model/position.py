@@ -121,10 +121,6 @@ class Position:
     def _hooks(self) -> TabletopHooks:
         return plugins.hooks_of(self.tabletop, TabletopHooks())
 
-    def by_rank(self, pieces: Sequence[Piece]) -> list[Piece]:
-        """Sorts pieces by rank, so that when two move at once each is paired with one of its own rank."""
-        return sorted(pieces, key=lambda piece: self.ranks.get(piece, ""))
-
     def put_down_by(self, later: "Position") -> list[Piece]:
         """Returns the pieces that were put down by the first action on the way to a later position."""
         played = [step.action for step in later.match.since(self.match)[:1]]

@@ -254,7 +254,7 @@ class Journal:
             return ()
         done = update.proposal.done if update.proposal else ()
         needs_ok = update.by not in ("hand", "buttons")
-        return errands_after(update.record.errands, old.by_rank, done, real.by_rank, sight, needs_ok=needs_ok)
+        return errands_after(update.record.errands, old.pieces, done, real.pieces, sight, needs_ok=needs_ok)
 
     def _write(
         self, record: TableRecord, position: Position | None, now: int, *, shelve: bool = False

@@ -261,7 +261,7 @@ class Presenter:
 
 def _moved(old: Position, new: Position, offer: Offer | None) -> Iterator[tuple[Change, Sequence[Spot]]]:
     """Yields what has moved, with its route: as the offer says, and else paired with a piece of its rank."""
-    before, after = old.by_rank(old.pieces), new.by_rank(new.pieces)
+    before, after = (sorted(at.pieces, key=lambda piece: at.ranks.get(piece, "")) for at in (old, new))
     for number, (lift, drop) in enumerate((Change(offer.lift, offer.drop), *offer.also) if offer else ()):
         if offer and lift in before and drop in after:
             before.remove(lift)

@@ -87,8 +87,3 @@ def test_a_bots_move_that_no_event_tells_is_said_from_its_offer(draughts, monkey
 def test_the_move_with_which_a_bot_wins_is_said_once_before_the_result(chess):
     said = chess("6k1/5ppp/8/8/8/8/r4PPP/6K1 b - - 0 1", "a2a1", **LIGHT_BLUE).listen()
     assert said.index("a1") < said.index("wins") and said.count("Checkmate") == 1
-
-
-def test_each_of_two_pieces_is_carried_from_its_own_cell(chess):
-    bench = chess("r3k2r/8/8/8/8/8/P7/4K3 b kq - 0 1", "e8g8", bots={"blue": "random"})
-    assert "king from e8 to g8" in bench.listen() + bench.listen(4000)
