@@ -20,9 +20,7 @@ def test_a_fix_names_the_rank_and_the_cells(chess):
     bench = chess()
     bench.listen()
     carry(bench, "g1", "g4")
-    assert all(
-        part in bench.listen() + " ".join(bench.said) for part in ("Not there.", "knight from g4 to g1.")
-    )
+    assert bench.listen() == "Not there. Move a white knight from g4 to g1."
 
 
 def test_an_event_with_a_square_names_its_cell(chess):

@@ -22,6 +22,8 @@ _SHOWCASE_LEVEL = 1.6
 """In a match the board is dim, so that marks stand out. Here nothing has to."""
 _FEW_LIT = SIZE * SIZE // 4
 """A board with fewer lit squares does not tell which game it is."""
+_SHADES_OF_A_GRID = 2
+"""Nor does an empty grid."""
 _MOST_DEALT = 200
 _LINE_TOP = 10
 _NEXT_TWICE = beside(lettering("2").inked("w"), NEXT)
@@ -127,4 +129,5 @@ def _showcase(board: bytes, step: int) -> bytes:
 
 @lru_cache(maxsize=32)
 def _is_bare(board: bytes) -> bool:
-    return sum(any(board[at : at + 3]) for at in range(0, len(board), 3)) < _FEW_LIT
+    lit = [colour for at in range(0, len(board), 3) if any(colour := board[at : at + 3])]
+    return len(lit) < _FEW_LIT or len(set(lit)) <= _SHADES_OF_A_GRID

@@ -107,7 +107,7 @@ def guide(canvas: Canvas, fixes: Sequence[Fix], now: int, *, mistake: bool) -> N
         canvas.needed.update(cross)
     if target:
         # A + would make a tile's neighbours look like part of it.
-        around = () if canvas.has_large_cells or target[1:] else sides(target)
+        around = () if target[1:] else sides(target)
         canvas.fill(around, dim(colour, breathe(now, 1000, 0.45) * 0.9))
         canvas.fill(target, dim(colour, 0.6) if blink(now, 1000, 0.25) else colour)
         canvas.needed.update(target, around)

@@ -24,15 +24,15 @@ def why_misplaced(prompt: Prompt, situation: Situation) -> Refusal | None:
     if fix.label in SEATS and fix.label != turn:
         return Refusal("wrong.turn", {"seat": turn})
     drops = [offer.drop for offer in position.offers if offer.drop]
-    own = (
-        offer for offer in position.offers if not (offer.lift and fix.target) or offer.lift.spot in fix.target
-    )
-    is_legal_place = any(
-        each.drop and fix.source[0] in situation.sight.squares(each.drop.spot) for each in own
-    )
+    ending_there = [
+        o for o in position.offers if o.drop and fix.source[0] in situation.sight.squares(o.drop.spot)
+    ]
     is_other_sort = fix.label != turn and not any(fix.kind in (None, drop.kind) for drop in drops)
-    if is_legal_place or is_other_sort:
-        return None
+    if ending_there or is_other_sort:
+        # The game can explain only a square, and here it is the piece that is wrong.
+        homes = {offer.lift.spot if offer.lift else None for offer in ending_there}
+        is_other_piece = fix.target and not homes & {None, *fix.target, *position.reserves}
+        return Refusal("wrong.place") if is_other_piece and fix.label == turn else None
     if not plugins.failure_of(situation.record.game, "explanations"):
         with plugins.guarded(situation.record.game, "explanations"):
             code, args = position.tabletop.explain(position.public, fix.source[0])
