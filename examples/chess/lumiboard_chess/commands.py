@@ -10,9 +10,7 @@ import typer
 from controller.api.matches import Board, ConfigFile, DataDir, PastMatch, read_matches
 
 _RESULTS = {("red",): "1-0", ("blue",): "0-1", ("red", "blue"): "1/2-1/2", None: "*"}
-_MATCHES = typer.Argument(
-    metavar="[MATCH]...", help="Exported files, or numbers in history. Default: every game."
-)
+_MATCHES = typer.Argument(metavar="MATCH", help="Exported files, or numbers in history. Default: every game.")
 
 
 def pgn(

@@ -1,6 +1,6 @@
 // The page of chess. It draws the pieces and words the moves, and leaves the taps and the dock to the default page.
 
-import { cellName, el, playerList, svg, t } from "./lumiboard.js";
+import { button, cellName, el, has, playerList, svg, t } from "./lumiboard.js";
 import { moveLines, moveList, moveWords, uciWords } from "./moves.js";
 import { figure } from "./pieces.js";
 
@@ -26,19 +26,27 @@ export function poster() {
   return svg("svg.poster", { viewBox: "0 0 160 84", "aria-hidden": true }, Array.from({ length: 32 }, (_, index) => cell(index)));
 }
 
+/** @param {Link} link */
+const lacksEngine = ({ setup, state }) =>
+  Object.values(state.seats).some(({ level }) => level) && setup.set_aside?.some(({ name, part }) => name === "chess" && part === "engine");
+
+/** @type {GamePage["tip"]} */
+export const tip = (link) => (lacksEngine(link) ? t("notice.engine") : null);
+
 /** @type {GamePage["players"]} */
 export function players(scene) {
-  const { seat: mine, setup, state } = scene;
-  const side = (_, seat) => [
-    svg("svg", { viewBox: "-5 -5 10 10", "aria-hidden": true }, figure(seat, "king")),
-    el("small", t(state.draw_offer === seat ? "page.offers" : `page.${seat === mine ? "mine" : "side"}.${seat}`)),
-  ];
-  const hasBot = Object.values(state.seats).some(({ level }) => level);
-  const lacksEngine = setup.set_aside?.some(({ name, part }) => name === "chess" && part === "engine");
+  const { keep, kept, seat: mine, state } = scene;
+  const words = (seat) => {
+    const bot = `menu.seat.${state.seats[seat].level}`;
+    if (state.draw_offer === seat) return t("page.offers");
+    return t(seat === mine ? `page.mine.${seat}` : has(bot) ? bot : `page.side.${seat}`);
+  };
+  const side = (_, seat) => [svg("svg", { viewBox: "-5 -5 10 10", "aria-hidden": true }, figure(seat, "king")), el("small", words(seat))];
+  const dismiss = mine && button("", () => keep({ knowsOfEngine: true }), t("page.understood"));
   return [
     playerList(".chess-players", state, side),
     el("p.chess-latest", moveLines(scene).slice(-2).join("  ")),
-    hasBot && lacksEngine && el("p.chess-notice", { role: "status" }, t("notice.engine")),
+    lacksEngine(scene) && !kept?.knowsOfEngine && el("div.chess-notice", el("p", { role: "status" }, t("notice.engine")), dismiss),
   ];
 }
 
