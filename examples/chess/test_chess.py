@@ -131,6 +131,16 @@ def test_the_special_moves_are_played_by_hand_and_a_draw_by_buttons(make_bench, 
     assert bench.public.ending == "agreement"
 
 
+def test_each_offer_moves_just_the_pieces_that_its_action_does():
+    match = after(SPECIAL_MOVES)
+    tabletop = match.game.tabletop
+    for state in (step.before.state for step in match.backwards() if step.before):
+        for offer in tabletop.offers(state.public()):
+            lifts, drops = zip((offer.lift, offer.drop), *offer.also, strict=True)
+            moved = (set(tabletop.pieces(state.public())) - set(lifts) | set(drops)) - {None}
+            assert moved == set(tabletop.pieces(state.play(offer.action)[0].public())), offer.action
+
+
 def test_a_queen_is_offered_first_and_only_a_cell_that_can_be_passed_is_on_the_way(make_bench, tmp_path):
     (fen := tmp_path / "start.fen").write_text("8/P7/8/4k3/8/8/7P/4K3 w - - 0 1\n")
     found = offers(make_bench("chess", files={"fen": fen}))
