@@ -1,6 +1,7 @@
 """Follows the piece that someone drags on the simulator's page, to tell what else its move must change."""
 
 from collections.abc import Sequence
+from operator import eq
 
 import hw_sim
 from engine.tabletop import Change, Offer, Spot
@@ -23,9 +24,9 @@ class Drag:
         stops = [*self._stops, spot]
         if self._stops[-1:] == [spot] or any(_stops_of(o)[:-1][: len(stops)] == stops for o in offers):
             return []
-        ended = [
-            offer for offer in offers if offer.drop == (*piece, spot) and _is_along(stops, _stops_of(offer))
-        ]
+        # A piece that comes back to its start has been put back, unless it has made every stop of a route.
+        fits = eq if stops[0] == spot else _is_along
+        ended = [offer for offer in offers if offer.drop == (*piece, spot) and fits(stops, _stops_of(offer))]
         shared = (each for offer in ended[:1] for each in offer.also if all(each in o.also for o in ended))
         return [change for change in shared if change.lift and change.lift.kind == "pawn"]
 

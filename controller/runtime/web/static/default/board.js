@@ -168,12 +168,15 @@ function routes(scene) {
  * @param {Piece[]} pieces
  */
 function standing(scene, layout, pieces) {
+  const offer = chosenOffer(scene);
+  const lifted = offer ? [offer, ...(offer.also ?? [])].map(({ lift }) => lift) : [];
   return pieces.map((piece) => {
     const together = pieces.filter(({ spot }) => spot === piece.spot);
     const [squares, order] = [squaresOf(piece.spot, scene), together.indexOf(piece)];
     const [square, level] = [squares[order % squares.length], Math.floor(order / squares.length)];
     const transform = together.length === 1 ? filling(piece.spot, scene, layout) : upright([square], 1, layout, level);
-    return token(piece, scene, { key: `${square} ${level} ${piece.label}`, "data-on": square, transform });
+    const isLeaving = order === together.findIndex((each) => lifted.some((lift) => lift?.spot === each.spot && lift.label === each.label));
+    return token(piece, scene, { key: `${square} ${level} ${piece.label}`, class: isLeaving && "leaving", "data-on": square, transform });
   });
 }
 

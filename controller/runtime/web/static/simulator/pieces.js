@@ -27,7 +27,7 @@ function gameFigure([kind, label, rank], link, spot = "") {
   if (!link.state || link.setup?.game !== link.state.game) return null;
   const piece = { kind, label, rank, spot };
   const isDrawn = rank || (kind === "pawn" && gridOf(link).cell_size > 1) || gamePage(link.state.game).drawPiece(piece, link);
-  return isDrawn ? svg("svg.figure", { viewBox: "-5 -5 10 10" }, token(piece, link)) : null;
+  return isDrawn ? svg("svg.figure.drawn", { viewBox: "-5 -5 10 10" }, token(piece, link)) : null;
 }
 
 /** @param {string[]} piece */
@@ -102,8 +102,12 @@ function placement(square, link) {
   return { "--x": x, "--y": y, "--size": width };
 }
 
-/** The pieces of light that have a square or a cell to themselves. */
-export const lightPieces = (link) => (link.state?.tabletop?.light ?? []).filter(({ spot }) => squaresOf(spot, link).length === cellOf(spot, link).length);
+/** The pieces of light that have a square or a cell to themselves. One that a real pawn is capturing is left out. */
+export function lightPieces(link) {
+  const isCaptured = ({ kind, spot }) => kind === "pawn" && cellOf(spot, link).flatMap(pileOn).some(([real]) => real === "pawn");
+  const isOnTile = ({ spot }) => squaresOf(spot, link).length > cellOf(spot, link).length;
+  return (link.state?.tabletop?.light ?? []).filter((piece) => !isOnTile(piece) && !isCaptured(piece));
+}
 
 /** Writes on a piece of light what its LED cannot: a block's height, or a pawn's shape and rank. */
 export function lightLabel({ kind, label, rank, spot }, link) {
