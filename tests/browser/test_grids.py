@@ -99,6 +99,8 @@ def test_ranks_routes_and_captures_on_a_phone_and_in_the_simulator(tmp_path, ope
 
         phone.shows(awaited(watcher, "blue"))
         phone.tap_cell("f8")
+        expect(page.locator(".routes polyline")).to_have_count(3)
+        phone.tap_cell("f4")
         expect(page.locator(".dock .way")).to_have_text(["Par d6", "Par h6"])
         phone.tap_cell("h6")
         expect(page.locator(".routes .chosen")).to_have_attribute("data-action", "jump f8 h6 f4")
