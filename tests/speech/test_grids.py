@@ -4,10 +4,12 @@ import pytest
 
 from controller.present.scene import public_scene_of
 from controller.present.speech.phrasing import Phrasing
+from controller.present.speech.sentences import news_lines
 from controller.words import Words, load_words
+from engine import new_game
 from engine.protocol import Event
 from tests.support.grids import GRID, LIGHT_BLUE, PROMOTION, TWO_ROUTES, carry, until_asked
-from tests.support.listener import config_of
+from tests.support.listener import Listener, config_of
 
 
 def default_voice(bench, language="en", **phrases):
@@ -85,3 +87,10 @@ def test_a_bots_move_that_no_event_tells_is_said_from_its_offer(draughts, monkey
 def test_the_move_with_which_a_bot_wins_is_said_once_before_the_result(chess):
     said = chess("6k1/5ppp/8/8/8/8/r4PPP/6K1 b - - 0 1", "a2a1", **LIGHT_BLUE).listen()
     assert said.index("a1") < said.index("wins") and said.count("Checkmate") == 1
+
+
+def test_a_sensor_is_named_by_its_cell_even_if_another_cell_has_its_name(examples):
+    voice = default_voice(Listener("reed", new_game("gomoku", 2, {"size": "9"})))
+    (masked,) = news_lines(voice, Event("masked", {"squares": ["D4"]}))
+    assert masked.text.endswith(" A1.")
+    assert (voice.place(["D4"]), voice.place(["B2"])) == ("A1", "B2, outside the grid")

@@ -279,7 +279,8 @@ def _price(canvas: Canvas, price: Price | tabletop.Price | None) -> list[Sign]:
 def _squares_of(scene: Scene, menu: Menu, word: str) -> tuple[Square, ...]:
     """Returns the squares of the cell that a word names, or else those that its choices concern."""
     grid, spots = scene.grid, scene.game.tabletop.spots
-    if scene.public is not None and _is_place(scene, word):
+    # The table's own menu names sensors, whose names may also be those of other cells.
+    if scene.prompt.code not in ("lobby", "menu") and _is_place(scene, word):
         square = grid.spot(word) if word in grid.cells else word
         return tuple(spots.get(square, (square,)))
     in_column = (

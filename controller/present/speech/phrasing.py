@@ -170,7 +170,7 @@ class Phrasing:
         return self.first([f"reason.{reason.code}"], "", **self.values(reason.args))
 
     def place(self, squares: Sequence[Square]) -> str:
-        return self.scene.grid.name(squares[0]) or squares[0]
+        return self.scene.grid.name(squares[0]) or self.say("move.off_grid", square=squares[0])
 
     def rank_name(self, rank: str) -> str:
         return self.first([f"rank.{rank}"], plain_words(rank))

@@ -53,7 +53,7 @@ def _table_news(phrasing: Phrasing, event: Event) -> list[Line]:
             return [Line(say("event.abandon_withdrawn", **values))]
         case "masked":
             values["squares"] = list(
-                dict.fromkeys(phrasing.scene.grid.word(each) for each in args["squares"])
+                dict.fromkeys(phrasing.scene.grid.name(each) or each for each in args["squares"])
             )
         case "resumed" | "renamed":
             return []
@@ -123,9 +123,9 @@ def _table_word(phrasing: Phrasing, menu: Menu, word: str) -> str:
         return phrasing.first([phrase.key], plain_words(word), n=phrase.n)
     if word in SEATS:
         return phrasing.say(f"seat.{word}")
-    return phrasing.first(
-        [".".join(("menu", *menu.path[:1], word))], plain_words(phrasing.scene.grid.word(word))
-    )
+    if menu.path == ("mask",):
+        return phrasing.scene.grid.name(word) or word
+    return phrasing.first([".".join(("menu", *menu.path[:1], word))], plain_words(word))
 
 
 def _sitter(phrasing: Phrasing, seat: str, info: SeatInfo) -> str:
