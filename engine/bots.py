@@ -1,8 +1,8 @@
 """Bots by level, and what they are shown."""
 
 import sys
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from importlib import import_module
 from pathlib import Path
 from random import Random
@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from engine import plugins
+from engine import hangs, plugins
 from engine.errors import LumiboardError
 from engine.protocol import BOT_LEVELS, Action, Bot, Game, NoSecrets, Seat, State, View
 from engine.search import SearchBot
@@ -65,6 +65,11 @@ def make_bot(game: Game, level: str, rng: Random) -> Bot:
     return SearchBot(game, level, rng, make_bot(game, "random", rng))
 
 
+def thinking() -> AbstractContextManager[None]:
+    """Gives a bot that is made or asked in the block more time than other calls into a plug-in have."""
+    return hangs.watched(is_bot=True)
+
+
 def view_for_bot(game: Game, state: State, seat: Seat | None) -> View[Any, Any]:
     """Returns a seat's view, which leads back to the state only if that has no secrets."""
     view = state.view(seat)
@@ -80,6 +85,7 @@ class _OutsideBot:
         self._level = level
         factory = _load(level)
         with _as_bot_error(f"The bot {level} cannot be made from (game, rng)"):
+            hangs.refuse_if_hung_before(level.partition(":")[0])
             self._bot = factory(game, rng)
 
     def choose(self, view: View[Any, Any]) -> Action:
@@ -92,8 +98,10 @@ class _OutsideBot:
         return action
 
 
-def _as_bot_error(what: str, remedy: str = "") -> AbstractContextManager[None]:
-    return plugins.catching(lambda error: BotError(f"{what}: {plugins.describe(error)}.{remedy}"))
+@contextmanager
+def _as_bot_error(what: str, remedy: str = "") -> Iterator[None]:
+    with plugins.catching(lambda error: BotError(f"{what}: {plugins.describe(error)}.{remedy}")), thinking():
+        yield
 
 
 def _load(level: str) -> Callable[[Game, Random], Bot]:
@@ -104,6 +112,7 @@ def _load(level: str) -> Callable[[Game, Random], Bot]:
     here, top = Path.cwd(), module.partition(".")[0]
     if str(here) not in sys.path and ((here / f"{top}.py").is_file() or (here / top).is_dir()):
         sys.path.append(str(here))
+    hangs.watch_package(module)
     remedy = " Its module must be installed, or be in the current folder."
     with _as_bot_error(f"The bot {level:.80} cannot be loaded", remedy):
         factory: Callable[[Game, Random], Bot] = getattr(import_module(module), name)

@@ -115,7 +115,10 @@ def new_game(
 def _load(point: EntryPoint) -> None:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,31}", point.name):
         raise LumiboardError("a game's name is 1 to 32 letters, digits, - or _")
+    plugins.admit(point.name, point.module)
     kind = _check_declaration(point.load(), point.name)
+    # The entry point may only pass on what another package defines.
+    plugins.admit(point.name, kind.public_type.__module__)
     counts = _playable_counts(kind)
     # From here on the game's own code may look itself up, as `restore` does.
     _loaded()[point.name] = kind if kind.players == counts else replace(kind, players=counts)
@@ -155,7 +158,7 @@ def _playable_counts(kind: GameType) -> tuple[int, ...]:
     counts: list[int] = []
     refusals: list[BaseException] = []
     for count, seats in SEATING.items():
-        with plugins.catching(refusals.append):
+        with plugins.catching(lambda error: error if plugins.is_hang(error) else refusals.append(error)):
             if tuple(_with_defaults(kind, count).seats) == seats:
                 counts.append(count)
     if not counts:

@@ -1,6 +1,6 @@
 """Finds what installed packages plug in, and guards every call into them.
 
-A plug-in that fails is set aside until the process ends, and everything else carries on without it.
+A plug-in that raises or hangs is set aside until the process ends, and everything else carries on without it.
 `catching` is the one place that catches such a failure. `guarded` and `named_if_failing` are its usual uses.
 """
 
@@ -11,12 +11,13 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, Final, NamedTuple, TypeVar, cast
 
+from engine import hangs
 from engine.errors import GameUnavailableError, LumiboardError
 from engine.textfile import printable
 
 GAMES_GROUP: Final = "lumiboard.games"
 EXTRAS_GROUP: Final = "lumiboard.extras"
-_FAILURES: Final = (Exception, SystemExit)
+_FAILURES: Final = (Exception, SystemExit, hangs.HangError)
 """What a plug-in's code may raise without ending the program."""
 
 _OWN_PACKAGE = "lumiboard"
@@ -40,7 +41,13 @@ class Failure(NamedTuple):
 
 _failures: dict[tuple[str, str], Failure] = {}
 _told: set[Failure] = set()
-_clearers: list[Callable[[], None]] = [_failures.clear, _told.clear]
+_hung: set[tuple[str, str]] = set()
+_clearers: list[Callable[[], None]] = [
+    _failures.clear,
+    _told.clear,
+    _hung.clear,
+    hangs.settings.packages.clear,
+]
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _Hooks = TypeVar("_Hooks", bound=tuple[Any, ...])
 
@@ -55,6 +62,8 @@ def cached(function: _Function) -> _Function:
 def set_aside(name: str, part: str, cause: BaseException | str) -> Failure:
     """Notes that a part has failed. Only its first cause is kept."""
     reason = cause if isinstance(cause, str) else describe(cause)
+    if is_hang(cause):
+        _hung.add((name, part))
     return _failures.setdefault((name, part), Failure(printable(name), part, printable(reason)))
 
 
@@ -62,10 +71,12 @@ def set_aside(name: str, part: str, cause: BaseException | str) -> Failure:
 def catching(handle: Callable[[BaseException], object], *passing: type[Exception]) -> Iterator[None]:
     """Gives `handle` whatever a plug-in raises in the block, except for the `passing` kinds of error.
 
-    If `handle` returns an exception, that is raised instead. Otherwise the program goes on after the block.
+    A call that takes too long raises `HangError`. If `handle` returns an exception, that is raised instead.
+    Otherwise the program goes on after the block.
     """
     try:
-        yield
+        with hangs.watched(handle):
+            yield
     except passing:
         raise
     except _FAILURES as error:
@@ -113,6 +124,22 @@ def failure_of(name: str, part: str) -> Failure | None:
     return _failures.get((name, part))
 
 
+def has_hung(name: str, part: str) -> bool:
+    """Checks whether a part was set aside for hanging, so that it is not worth trying on anything else."""
+    return (name, part) in _hung
+
+
+def is_hang(cause: BaseException | str) -> bool:
+    return any(isinstance(each, hangs.HangError) for each in (cause, getattr(cause, "__cause__", None)))
+
+
+def admit(game: str, module: str) -> None:
+    """Readies an outside game's module to be imported, or refuses one that has stopped the board before."""
+    if not is_built_in(game):
+        hangs.refuse_if_hung_before(module)
+        hangs.watch_package(module)
+
+
 def failures() -> Sequence[Failure]:
     """Returns all that is set aside, the oldest first."""
     return tuple(_failures.values())
@@ -133,7 +160,7 @@ def unavailable(failure: Failure) -> GameUnavailableError:
 
 def describe(error: BaseException) -> str:
     """Returns an error as one line, with its place in the code unless it was written for a person."""
-    if isinstance(error, LumiboardError):
+    if isinstance(error, LumiboardError | hangs.HangError):
         return f"{error!s:.300}"
     stack = traceback.extract_tb(error.__traceback__)
     frames = [frame for frame in stack if "importlib" not in frame.filename and frame.filename != __file__]

@@ -9,16 +9,27 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from itertools import pairwise
 from random import Random
+from typing import Any
 
 from msgspec.json import decode, encode
 
-from engine.bots import RandomBot, make_bot
+from engine.bots import RandomBot, make_bot, thinking
 from engine.catalogue import game_type, new_game, player_counts
 from engine.errors import IllegalActionError, MalformedActionError
 from engine.grid import Grid
 from engine.match import Match, as_listed
-from engine.plugins import hooks_of
-from engine.protocol import BOT_LEVELS, CHANCE, LONGEST_ACTION, RESERVED_EVENTS, Bot, Game, State
+from engine.plugins import catching, hooks_of, is_hang
+from engine.protocol import (
+    BOT_LEVELS,
+    CHANCE,
+    LONGEST_ACTION,
+    RESERVED_EVENTS,
+    Action,
+    Bot,
+    Game,
+    State,
+    View,
+)
 from engine.search import SearchBot
 from engine.squares import NAMES
 from engine.tabletop import Change, TabletopHooks
@@ -38,16 +49,21 @@ def check_game(name: str, seeds: int = 1) -> None:
         for seed in range(seeds):
             place = f"sample_match(new_game({name!r}, {players}, {options}), {seed})"
             try:
-                match = _checked_match(new_game(name, players, options), seed)
-                if keep_board and not seed:
-                    place = f"the rematch that `keep_board` makes of {place}"
-                    rematch = keep_board(match.game, match.state.view().public)
-                    is_alike = (rematch.name, rematch.seats) == (name, match.game.seats)
-                    _require(is_alike, "`keep_board` must make the same game, with the same seats")
-                    _checked_match(rematch, seed)
+                with catching(_as_broken_rule):
+                    match = _checked_match(new_game(name, players, options), seed)
+                    if keep_board and not seed:
+                        place = f"the rematch that `keep_board` makes of {place}"
+                        rematch = keep_board(match.game, match.state.view().public)
+                        is_alike = (rematch.name, rematch.seats) == (name, match.game.seats)
+                        _require(is_alike, "`keep_board` must make the same game, with the same seats")
+                        _checked_match(rematch, seed)
             except Exception as error:
                 error.add_note(f"In {place}.")
                 raise
+
+
+def _as_broken_rule(error: BaseException) -> BaseException:
+    return AssertionError(f"A call into the game must end, and {error}.") if is_hang(error) else error
 
 
 def _checked_match(game: Game, seed: int) -> Match:
@@ -74,9 +90,8 @@ def sample_match(game: Game, seed: int | str = 0) -> Match:
         _require(match.length < _MOST_ACTIONS, f"The game must end, and has not in {_MOST_ACTIONS} actions")
         _require(match.state.actions(), f"{actor} is to decide, so it must have an action")
         is_sensible = actor != CHANCE and rng.random() < 0.75
-        match = match.play(
-            bot.choose(match.state.view(actor)) if is_sensible else rng.choice(match.state.actions())
-        )
+        view = match.state.view(actor) if is_sensible else None
+        match = match.play(_choice(bot, view) if view else rng.choice(match.state.actions()))
     return match
 
 
@@ -283,7 +298,7 @@ def a_fresh_bot_chooses_legally_at_any_point(match: Match) -> None:
     for level in BOT_LEVELS:
         for state in _states(match, 23):
             if state.actor != CHANCE:
-                choice = _own_bot(match.game, level, Random(1)).choose(state.view(state.actor))
+                choice = _choice(_own_bot(match.game, level, Random(1)), state.view(state.actor))
                 _require(choice in state.actions(), f"The {level} bot chose `{choice}`, which is not legal")
 
 
@@ -307,8 +322,14 @@ PROPERTIES: tuple[Callable[[Match], object], ...] = (
 
 def _own_bot(game: Game, level: str, rng: Random) -> Bot:
     """Returns the game's bot, or a random one in place of the search, which is slow and not the game's."""
-    bot = make_bot(game, level, rng)
+    with thinking():
+        bot = make_bot(game, level, rng)
     return RandomBot(rng) if isinstance(bot, SearchBot) else bot
+
+
+def _choice(bot: Bot, view: View[Any, Any]) -> Action:
+    with thinking():
+        return bot.choose(view)
 
 
 def _states(match: Match, every: int = 1) -> list[State]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from engine.bots import RandomBot, is_outside, make_bot, view_for_bot
+from engine.bots import RandomBot, is_outside, make_bot, thinking, view_for_bot
 from engine.plugins import is_built_in
 from engine.protocol import CHANCE, Action, Event, Game, Seat, State
 
@@ -42,7 +42,8 @@ def play_game(
     bots = {}
     for seat in game.seats:
         rng = Random(f"{seed} {seat}")
-        bots[seat] = make_bot(game, levels[seat], rng)
+        with thinking():
+            bots[seat] = make_bot(game, levels[seat], rng)
         if type(bots[seat]) is RandomBot:
             at_random[seat] = rng
     # Lumiboard's own bots learn nothing from a turn with one action, so they are not shown it.
@@ -53,10 +54,13 @@ def play_game(
     while (actor := state.actor) is not None and decisions < max_decisions:
         if actor in at_random:
             action = at_random[actor].choice(state.actions())
-        elif actor in own and len(state.actions()) == 1:
-            action = state.actions()[0]
+        elif actor in own:
+            actions = state.actions()
+            action = actions[0] if len(actions) == 1 else bots[actor].choose(state.view(actor))
         else:
-            action = bots[actor].choose(view_for_bot(game, state, actor))
+            view = view_for_bot(game, state, actor)
+            with thinking():
+                action = bots[actor].choose(view)
         decisions += actor != CHANCE
         after, events = state.apply(action)
         if watch:

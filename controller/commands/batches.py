@@ -11,6 +11,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from engine import hangs
 from engine.errors import LumiboardError
 
 MAX_GAMES = 1_000_000
@@ -60,8 +61,9 @@ def _workers(count: int) -> Iterator[Callable[..., Iterator[Any]]]:
 
 
 def _follow_parent() -> None:
-    """Makes a worker ignore Ctrl-C, and end when its parent does."""
+    """Makes a worker ignore Ctrl-C, and end when its parent does or a plug-in is stuck."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    hangs.settings.last_resort = hangs.end_process
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():

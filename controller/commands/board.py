@@ -60,10 +60,22 @@ def play(
     """Play on a simulated board, in the browser."""
     from controller.commands.serving import prepare, report, serve
     from controller.runtime.controller import Controller
+    from controller.runtime.hang_note import HangNote
     from controller.simulator.hand import Hand
     from controller.simulator.rig import Rig
 
     flags.check_pace(pace, _LONGEST_PACE_SECONDS)
+    note = HangNote()
+
+    def open_note(config: Config) -> None:
+        for name, key, value in (("--data-dir", "data_dir", data_dir), ("--board", "id", board)):
+            config = config if value is None else with_value(config, "board", key, value, name)
+        note.open(config)
+
+    if config_file:
+        config = load_config(config_file, _DEFAULTS, open_note)
+    else:
+        open_note(config := _DEFAULTS)
     # Each flag's section and key in the config, and its value.
     chosen = {
         "--players": ("game", "players", players),
@@ -86,7 +98,6 @@ def play(
     }
     files = flags.given(file, map=city, missions=missions, deck=deck, box=box, cards=cards)
     options = flags.given_options(option, rules=rules)
-    config = load_config(config_file, _DEFAULTS) if config_file else _DEFAULTS
     # A game that is asked for by name must be there. Only the config's own gives way to the default.
     settings = config.game if game is None else config.game.for_game(game_type(spelt_as_installed(game)).name)
     config = replace(config, game=settings.fitted())
@@ -122,6 +133,7 @@ def play(
             at_once=players is not None,
             until_over=exit_when_over,
         )
+    note.remove()
 
 
 def run(
@@ -134,17 +146,20 @@ def run(
     from controller.commands._spare_calibration import load_calibration
     from controller.commands.serving import prepare, report, serve
     from controller.runtime.controller import Controller
+    from controller.runtime.hang_note import HangNote
 
     if config_file == flags.DEFAULT_CONFIG and not os.path.exists(config_file):
         raise LumiboardError(
             f"There is no {flags.DEFAULT_CONFIG}. On a board, run `sudo systemd/install.sh` in the checkout, "
             "or give --config. To play with no board, run: lumiboard play"
         )
-    config = load_config(config_file)
+    note = HangNote()
+    config = load_config(config_file, before_game=note.open)
     prepare(config)
     calibration = load_calibration(config.board.calibration_file, report)
     controller = Controller(config, calibration, report, record=record)
     serve(controller, config, simulated=False, with_qr_code=True)
+    note.remove()
 
 
 def readings(

@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 import typer
 
 from controller.model import extras
-from engine import LumiboardError, plugins
+from engine import LumiboardError, hangs, plugins
 from engine.textfile import printable
 
 # The module and the function of each command. Games add their own.
@@ -75,6 +75,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name may have letters that the terminal's code page lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
+    hangs.settings.last_resort = hangs.end_process
     # Importing only the command that was asked for keeps start-up short on a Pi.
     asked = next((name for name in _COMMANDS if sys.argv[1:2] == [name]), None)
     try:

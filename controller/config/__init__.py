@@ -1,6 +1,7 @@
 """The config: one TOML file, in which every key has a default."""
 
 import difflib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from controller.config.devices import (
 )
 from controller.config.network import MqttSettings, WebSettings
 from controller.config.table import BoardSettings, GameSettings, TimingSettings, expand_home
-from engine import plugins
+from engine import hangs, plugins
 from engine.bots import is_outside, parse_level
 from engine.catalogue import check_file, check_players, complete_options, is_available, spelt_as_installed
 from engine.defaults import FILE_ALIASES
@@ -52,13 +53,25 @@ class Config(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     speech: SpeechSettings = field(default_factory=SpeechSettings)
 
 
-def load_config(path: Path, defaults: Config | None = None) -> Config:
-    """Reads a config. Its paths are relative to its folder, and `defaults` has what it leaves out."""
+def load_config(
+    path: Path, defaults: Config | None = None, before_game: Callable[[Config], None] = lambda _: None
+) -> Config:
+    """Reads a config. Its paths are relative to its folder, and `defaults` has what it leaves out.
+
+    Checking `[game]` loads that game, so it comes last, and `before_game` is given all the rest.
+    """
     sections = read_toml(path, MAX_BYTES, "config")
-    with prefixed(f"In the config {printable(str(path))}:"):
+    place = f"In the config {printable(str(path))}:"
+    with prefixed(place):
         config = defaults or Config()
         for section, values in sections.items():
-            config = _with_section(config, section, values, path.parent)
+            if section != "game":
+                config = _with_section(config, section, values, path.parent)
+    hangs.settings.limit_ms = config.timing.plugin_ms
+    before_game(config)
+    with prefixed(place):
+        if "game" in sections:
+            config = _with_section(config, "game", sections["game"], path.parent)
         check_config(config)
     return config
 

@@ -12,6 +12,7 @@ from controller.words import languages
 from engine import LumiboardError, game_type
 from engine.catalogue import is_available, nearest_player_count
 from engine.defaults import DEFAULT_GAME, FILE_ALIASES
+from engine.hangs import DEFAULT_LIMIT_MS
 
 _Path = Annotated[str, Meta(max_length=4096)]
 
@@ -94,7 +95,7 @@ class GameSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class TimingSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    """How long the table waits for people, in milliseconds."""
+    """How long the table waits for people and for plug-ins, in milliseconds."""
 
     quick_ms: Annotated[int, Meta(ge=0, le=10_000)] = 300
     """Before a move counts, where the piece could go no further."""
@@ -114,3 +115,5 @@ class TimingSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """Before each action of a bot."""
     claim_ms: Annotated[int, Meta(ge=1000, le=300_000)] = 30_000
     """How long a phone's claim to a seat waits for a long press of OK."""
+    plugin_ms: Annotated[int, Meta(ge=100, le=3_600_000)] = DEFAULT_LIMIT_MS
+    """How long one call into an outside game may take. A bot has six times that."""

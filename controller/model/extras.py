@@ -25,6 +25,7 @@ def folder(game: str) -> Path | None:
     """Returns the folder of a game's extras, or None if it brings none."""
     if point := plugins.registered(plugins.EXTRAS_GROUP).get(game):
         with plugins.guarded(game, "extras"):
+            plugins.admit(game, point.module)
             spec = find_spec(point.module)
             if spec is None or not spec.submodule_search_locations:
                 raise LumiboardError(f"its entry point names {point.module}, which is no installed package")

@@ -25,7 +25,9 @@ def game_failed() -> RefusalError:
 
 @contextmanager
 def refused_if_failing(game: str, part: str) -> Iterator[None]:
-    """Turns an outside game's exception into a refusal, and sets that part of the game aside."""
+    """Turns an outside game's exception or hang into a refusal, and sets that part of the game aside."""
+    if plugins.has_hung(game, part):
+        raise game_failed()
     try:
         with plugins.guarded(game, part, RefusalError, GameUnavailableError, then=game_failed()):
             yield

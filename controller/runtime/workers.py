@@ -11,6 +11,7 @@ from queue import Empty, SimpleQueue
 from controller.inputs import Done, Input, Request, Scan
 from controller.runtime.network.limits import RateLimit
 from controller.runtime.network.priority import SeatsFirst
+from engine.hangs import retried_if_stuck
 
 # Each kind of input has its own room, so a flood of one never costs another.
 _ROOM: dict[type, int] = {Scan: 256}
@@ -100,7 +101,7 @@ class Lane:
 
     def _run(self) -> None:
         while work := self._next():
-            if (result := work()) is not None:
+            if (result := retried_if_stuck(work)) is not None:
                 self._inbox.post(result)
 
     def _next(self) -> Work | None:

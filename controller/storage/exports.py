@@ -127,8 +127,9 @@ def _play(match: Match, step: _Step) -> Match:
 
 
 def _result(match: Match) -> _Result:
-    scores = match.state.scores()
-    return _Result(list(match.state.view().public.winners), dict(scores) if scores else None)
+    with plugins.named_if_failing(match.game.name):
+        scores = match.state.scores()
+        return _Result(list(match.state.view().public.winners), dict(scores) if scores else None)
 
 
 @contextmanager

@@ -25,6 +25,7 @@ class DataFolder:
         self.damage_log = path / "damage.txt"
         self.damage_found = path / "damage-found"
         """An empty file, which makes the next start check every match."""
+        self.hang_note = path / "hung.txt"
         self.restored = path / "restored" / "lumiboard.db"
         """A restored record, which replaces the present one at the next start."""
         self.restore_journal = path / "restoring.json"

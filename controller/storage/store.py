@@ -113,13 +113,14 @@ class Store:
         failures: list[BaseException] = []
         with plugins.catching(failures.append):
             self._saved = match = Match.replay(stored.start().game, stored.actions)
+            is_over = match.state.actor is None
         if failures:
             if stored.summary.status == "playing":
                 self._unplayable = table.match
                 cause = f"{failures[0]!s:.200}".rstrip(".")
                 self._tell(f"Match {table.match} cannot go on ({cause}). It is shelved.", "match_unplayable")
             return replace(table, match=None, errands=()), None
-        if match.state.actor is None and stored.summary.status == "playing":
+        if is_over and stored.summary.status == "playing":
             # Its last action was given back after damage, but not its result.
             self._saved = None
             with suppress(StorageError):

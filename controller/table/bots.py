@@ -13,7 +13,7 @@ from controller.table import changes
 from controller.table.commands import Command, Job
 from controller.table.situation import Situation
 from engine import CHANCE, LumiboardError, plugins
-from engine.bots import make_bot, view_for_bot
+from engine.bots import make_bot, thinking, view_for_bot
 from engine.match import as_listed
 from engine.protocol import Event
 
@@ -106,13 +106,24 @@ class Bots:
         if not view.actions:
             raise RuntimeError(f"The {seat} seat is to decide, and has no action.")
 
+        game, part = match.game, f"{turn.level} bot"
+        errors: list[BaseException] = []
+
+        def fail(error: BaseException) -> None:
+            errors.append(error)
+            # One that raises is asked again next time, but one that hangs would hold up every turn.
+            if plugins.is_hang(error):
+                plugins.set_aside(game.name, part, error)
+
         def think() -> Done:
-            errors: list[BaseException] = []
-            with plugins.catching(errors.append):
-                bot = make_bot(match.game, turn.level, rng)
-                chosen = match.game.parse(bot.choose(view_for_bot(match.game, match.state, seat)))
-                if not (action := as_listed(chosen, view.actions) or ""):
-                    raise LumiboardError("It chose an action that is not legal.")
+            if plugins.has_hung(game.name, part):
+                action = rng.choice(view.actions)
+            else:
+                with plugins.catching(fail), thinking():
+                    bot = make_bot(game, turn.level, rng)
+                    chosen = game.parse(bot.choose(view_for_bot(game, match.state, seat)))
+                    if not (action := as_listed(chosen, view.actions) or ""):
+                        raise LumiboardError("It chose an action that is not legal.")
             failure = ""
             if errors:
                 failure = (

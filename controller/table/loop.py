@@ -72,7 +72,7 @@ from controller.table.presenter import Presenter
 from controller.table.situation import AWAY_MS, SeatClaim, Situation
 from controller.table.slow_work import NotReadyError, SlowWork
 from controller.words import languages
-from engine import LumiboardError, Match, plugins
+from engine import LumiboardError, Match, hangs, plugins
 from engine.catalogue import is_available
 from engine.protocol import Event
 from engine.squares import Square, by_column
@@ -96,6 +96,7 @@ class Table:
         phone_url: Callable[[], str] = lambda: "http://127.0.0.1:8080/phone",
     ) -> None:
         """`chance` replaces the source of every roll and draw."""
+        hangs.settings.limit_ms = config.timing.plugin_ms
         self.has_resumed = False
         self._config, self._store = config, store
         self._now = 0
@@ -350,7 +351,7 @@ class Table:
 
     @contextmanager
     def _surviving_the_game(self) -> Iterator[None]:
-        """Shelves the match of an outside game that raises, or that another thread has set aside."""
+        """Shelves the match of an outside game that raises or hangs, or that another thread has set aside."""
         with plugins.catching(self._blame_game, StorageError):
             yield
         if not is_available(game := self.record.game):

@@ -10,6 +10,7 @@ from controller.runtime.devices.pi import Pi
 from controller.runtime.devices.strip import Strip
 from controller.runtime.workers import now_ms
 from engine.errors import LumiboardError
+from engine.hangs import retried_if_stuck
 
 Draw = Callable[[int], bytes]
 """The finished frame, RGB by square, for a time in milliseconds."""
@@ -61,7 +62,7 @@ class Lights:
             self._report(Health("lights", False, str(error)))
             return
         with closing(strip):
-            self._animate(strip, stopping)
+            retried_if_stuck(lambda: self._animate(strip, stopping))
 
     def _animate(self, strip: Strip, stopping: threading.Event) -> None:
         pacer = Pacer(self._settings.fps)
