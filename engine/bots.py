@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from random import Random
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from engine import hangs, plugins
 from engine.errors import LumiboardError
-from engine.protocol import BOT_LEVELS, Action, Bot, Game, NoSecrets, Seat, State, View
+from engine.protocol import BOT_LEVELS, Action, Bot, Game, NoSecrets, State, View
 from engine.search import SearchBot
 from engine.survey import is_open
 
@@ -55,27 +55,22 @@ def make_bot(game: Game, level: str, rng: Random) -> Bot:
         return _OutsideBot(level, game, rng)
     level = parse_level(level)
     for own in BOT_LEVELS[BOT_LEVELS.index(level) : 0 : -1] or (level,):
-        try:
+        with suppress(LumiboardError, NotImplementedError), hangs.watched(is_bot=True):
             if (bot := game.bot(own, rng)) is not None:
                 return bot
-        except (LumiboardError, NotImplementedError):
-            continue
     if level == "random":
         return RandomBot(rng)
     return SearchBot(game, level, rng, make_bot(game, "random", rng))
 
 
-def thinking() -> AbstractContextManager[None]:
-    """Gives a bot that is made or asked in the block more time than other calls into a plug-in have."""
-    return hangs.watched(is_bot=True)
-
-
-def view_for_bot(game: Game, state: State, seat: Seat | None) -> View[Any, Any]:
-    """Returns a seat's view, which leads back to the state only if that has no secrets."""
-    view = state.view(seat)
-    if type(view.private) is not NoSecrets:
-        return view
-    return replace(view, private=NoSecrets.of(state) if is_open(game, state) else NoSecrets())
+def ask(bot: Bot, game: Game, state: State) -> Action:
+    """Returns a bot's choice. Its view leads back to the state only if that has no secrets."""
+    view = state.view(state.actor)
+    if type(view.private) is NoSecrets and type(bot) is not RandomBot:
+        view = replace(view, private=NoSecrets.of(state) if is_open(game, state) else NoSecrets())
+    # The search only calls the game's rules, which get no more time than usual.
+    with hangs.watched(is_bot=type(bot) is not SearchBot):
+        return bot.choose(view)
 
 
 class _OutsideBot:
@@ -100,7 +95,10 @@ class _OutsideBot:
 
 @contextmanager
 def _as_bot_error(what: str, remedy: str = "") -> Iterator[None]:
-    with plugins.catching(lambda error: BotError(f"{what}: {plugins.describe(error)}.{remedy}")), thinking():
+    with (
+        plugins.catching(lambda error: BotError(f"{what}: {plugins.describe(error)}.{remedy}")),
+        hangs.watched(is_bot=True),
+    ):
         yield
 
 

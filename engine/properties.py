@@ -9,11 +9,10 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from itertools import pairwise
 from random import Random
-from typing import Any
 
 from msgspec.json import decode, encode
 
-from engine.bots import RandomBot, make_bot, thinking
+from engine.bots import RandomBot, ask, make_bot
 from engine.catalogue import game_type, new_game, player_counts
 from engine.errors import IllegalActionError, MalformedActionError
 from engine.grid import Grid
@@ -24,11 +23,9 @@ from engine.protocol import (
     CHANCE,
     LONGEST_ACTION,
     RESERVED_EVENTS,
-    Action,
     Bot,
     Game,
     State,
-    View,
 )
 from engine.search import SearchBot
 from engine.squares import NAMES
@@ -90,8 +87,7 @@ def sample_match(game: Game, seed: int | str = 0) -> Match:
         _require(match.length < _MOST_ACTIONS, f"The game must end, and has not in {_MOST_ACTIONS} actions")
         _require(match.state.actions(), f"{actor} is to decide, so it must have an action")
         is_sensible = actor != CHANCE and rng.random() < 0.75
-        view = match.state.view(actor) if is_sensible else None
-        match = match.play(_choice(bot, view) if view else rng.choice(match.state.actions()))
+        match = match.play(ask(bot, game, match.state) if is_sensible else rng.choice(match.state.actions()))
     return match
 
 
@@ -298,7 +294,7 @@ def a_fresh_bot_chooses_legally_at_any_point(match: Match) -> None:
     for level in BOT_LEVELS:
         for state in _states(match, 23):
             if state.actor != CHANCE:
-                choice = _choice(_own_bot(match.game, level, Random(1)), state.view(state.actor))
+                choice = ask(_own_bot(match.game, level, Random(1)), match.game, state)
                 _require(choice in state.actions(), f"The {level} bot chose `{choice}`, which is not legal")
 
 
@@ -322,14 +318,8 @@ PROPERTIES: tuple[Callable[[Match], object], ...] = (
 
 def _own_bot(game: Game, level: str, rng: Random) -> Bot:
     """Returns the game's bot, or a random one in place of the search, which is slow and not the game's."""
-    with thinking():
-        bot = make_bot(game, level, rng)
+    bot = make_bot(game, level, rng)
     return RandomBot(rng) if isinstance(bot, SearchBot) else bot
-
-
-def _choice(bot: Bot, view: View[Any, Any]) -> Action:
-    with thinking():
-        return bot.choose(view)
 
 
 def _states(match: Match, every: int = 1) -> list[State]:

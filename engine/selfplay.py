@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from engine.bots import RandomBot, is_outside, make_bot, thinking, view_for_bot
+from engine.bots import RandomBot, ask, is_outside, make_bot
 from engine.plugins import is_built_in
 from engine.protocol import CHANCE, Action, Event, Game, Seat, State
 
@@ -42,8 +42,7 @@ def play_game(
     bots = {}
     for seat in game.seats:
         rng = Random(f"{seed} {seat}")
-        with thinking():
-            bots[seat] = make_bot(game, levels[seat], rng)
+        bots[seat] = make_bot(game, levels[seat], rng)
         if type(bots[seat]) is RandomBot:
             at_random[seat] = rng
     # Lumiboard's own bots learn nothing from a turn with one action, so they are not shown it.
@@ -58,9 +57,7 @@ def play_game(
             actions = state.actions()
             action = actions[0] if len(actions) == 1 else bots[actor].choose(state.view(actor))
         else:
-            view = view_for_bot(game, state, actor)
-            with thinking():
-                action = bots[actor].choose(view)
+            action = ask(bots[actor], game, state)
         decisions += actor != CHANCE
         after, events = state.apply(action)
         if watch:

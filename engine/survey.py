@@ -1,6 +1,7 @@
 """Learns what a search must know of a game, by playing a few matches of it at random."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from random import Random
 from statistics import fmean
 from time import thread_time
@@ -71,17 +72,19 @@ def _surveys() -> dict[tuple[type, bytes], Survey]:
 def _sample(game: Game) -> Survey:
     rng, deadline = Random(0), thread_time() + _MOST_SECONDS
     state, endings = game.start(), list[dict[str, float]]()
-    for played in range(_MOST_ACTIONS):
-        if len(endings) == _MATCHES or (played >= _ACTIONS_CHECKED and thread_time() > deadline):
-            break
-        if state.actor is None:
-            winners = state.view().public.winners
-            endings.append(leads(game, state, winners[0]) if winners and len(winners) == 1 else {})
-            state = game.start()
-        elif (played < _ACTIONS_CHECKED or state.actor == CHANCE) and _hides_an_action(game, state, rng):
-            return Survey(True, {})
-        else:
-            state = _after_random_action(state, rng)
+    # A game that raises here may never do so in the real match, so its bots must not fail for that.
+    with suppress(Exception):
+        for played in range(_MOST_ACTIONS):
+            if len(endings) == _MATCHES or (played >= _ACTIONS_CHECKED and thread_time() > deadline):
+                break
+            if state.actor is None:
+                winners = state.view().public.winners
+                endings.append(leads(game, state, winners[0]) if winners and len(winners) == 1 else {})
+                state = game.start()
+            elif (played < _ACTIONS_CHECKED or state.actor == CHANCE) and _hides_an_action(game, state, rng):
+                return Survey(True, {})
+            else:
+                state = _after_random_action(state, rng)
     names = dict.fromkeys(name for ending in endings for name in ending)
     return Survey(False, {name: _weight(name, endings) for name in names})
 

@@ -13,7 +13,7 @@ from controller.table import changes
 from controller.table.commands import Command, Job
 from controller.table.situation import Situation
 from engine import CHANCE, LumiboardError, plugins
-from engine.bots import make_bot, thinking, view_for_bot
+from engine.bots import ask, make_bot
 from engine.match import as_listed
 from engine.protocol import Event
 
@@ -119,16 +119,14 @@ class Bots:
             if plugins.has_hung(game.name, part):
                 action = rng.choice(view.actions)
             else:
-                with plugins.catching(fail), thinking():
-                    bot = make_bot(game, turn.level, rng)
-                    chosen = game.parse(bot.choose(view_for_bot(game, match.state, seat)))
+                with plugins.catching(fail):
+                    chosen = game.parse(ask(make_bot(game, turn.level, rng), game, match.state))
                     if not (action := as_listed(chosen, view.actions) or ""):
                         raise LumiboardError("It chose an action that is not legal.")
             failure = ""
             if errors:
-                failure = (
-                    f"The {seat} bot plays at random this time. {plugins.describe(errors[0]).rstrip('.')}."
-                )
+                cause = plugins.describe(errors[0]).rstrip(".")
+                failure = f"The {seat} bot plays at random this time. {cause[:1].upper()}{cause[1:]}."
                 action = rng.choice(view.actions)
 
             def deliver(choice: str) -> None:

@@ -3,8 +3,10 @@
 import signal
 import sqlite3
 import time
+from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from benchmarks.harness.play import Play, wait_for
 from controller.config import Config
@@ -14,7 +16,9 @@ from controller.simulator.bench import Bench
 from controller.storage import schema
 from controller.storage.exports import replay_stored
 from engine import LumiboardError, Match, game_names, hangs, new_game, plugins
+from engine.bots import ask, make_bot
 from engine.properties import check_game
+from engine.protocol import NoSecrets
 from engine.selfplay import play_game
 from tests.games.test_table import act, last, started, statuses
 
@@ -125,6 +129,16 @@ def test_a_bot_has_longer_than_the_game(install):
         assert play_game(game, {"red": "greedy", "blue": "random"}, 1).winners
     with pytest.raises(LumiboardError, match=r"within 0\.3 s"), plugins.named_if_failing("walk"):
         game.bot("greedy", None)
+
+
+def test_rules_that_hang_under_the_search_get_no_more_time_than_usual(install):
+    install(*in_a_step(HANGS["sleep"]))
+    game = new_game("walk", 2)
+    state = Match.replay(game, ["draw 1"] * 2).state
+    view, game.start = type(state).view, lambda: state
+    type(state).view = lambda *given: replace(view(*given), private=NoSecrets())
+    with pytest.raises(LumiboardError, match=r"within 0\.3 s"), plugins.named_if_failing("walk"):
+        ask(make_bot(game, "greedy", Random(0)), game, state)
 
 
 def test_the_property_suite_names_a_hang(install):

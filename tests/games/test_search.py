@@ -10,7 +10,7 @@ import pytest
 from controller.simulator.bench import Bench
 from engine import CHANCE, Match, new_game, search, survey
 from engine.basics import BasicGame, BasicState, BasicTabletop
-from engine.bots import make_bot, view_for_bot
+from engine.bots import ask, make_bot
 from engine.protocol import SEATING, Event, Public
 from engine.selfplay import play_game
 
@@ -103,6 +103,11 @@ class NoPieces(BasicTabletop):
     offers = pieces
 
 
+class Prying:
+    def choose(self, view):
+        return view.private.state
+
+
 def game_of(state, players=2):
     members = {"name": "trial", "tabletop": NoPieces(), "start": lambda _: state}
     return type("Trial", (BasicGame,), members)(SEATING[players], {}, {})
@@ -164,7 +169,7 @@ def test_the_clock_cuts_a_slow_search_short(examples, monkeypatch):
 def test_what_chance_hides_from_everyone_reaches_no_bot():
     matches = [Match.replay(game_of(Shells()), [pea]) for pea in "abcdef"]
     assert len({choice(match) for match in matches}) == 1
-    assert view_for_bot(matches[0].game, matches[0].state, "red").private.state is None
+    assert ask(Prying(), matches[0].game, matches[0].state) is None
 
 
 def test_a_seat_with_no_secret_is_not_shown_the_secret_of_another():
@@ -173,11 +178,11 @@ def test_a_seat_with_no_secret_is_not_shown_the_secret_of_another():
             return self.public() if seat == "blue" else super().private(seat)
 
     game = game_of(state := Hand({"red": 0, "blue": 0}))
-    assert view_for_bot(game, state, "red").private.state is None
+    assert ask(Prying(), game, state) is None
 
 
 def test_a_game_that_refuses_a_level_gets_the_search():
     game = game_of(state := Wager({"red": 0, "blue": 0}))
     game.bot = lambda level, rng: None
-    view = view_for_bot(game, state, "red")
-    assert {make_bot(game, "expert", Random(seed)).choose(view) for seed in range(3)} == {"good bet"}
+    assert ask(Prying(), game, state) is state
+    assert {ask(make_bot(game, "expert", Random(seed)), game, state) for seed in range(3)} == {"good bet"}
