@@ -20,13 +20,14 @@ from engine.bots import ask, make_bot
 from engine.properties import check_game
 from engine.protocol import NoSecrets
 from engine.selfplay import play_game
+from engine.survey import is_open
 from tests.games.test_table import act, last, started, statuses
 
 STEP = "walked = list(self.walked)"
 SLEEP = "__import__('time').sleep"
 HANGS = {
     "loop": "while True: pass",
-    "catches": "exec('while True:\\n try: [n for n in range(999)]\\n except Exception: pass')",
+    "catches": f'exec("while True:\\n try: {SLEEP}(0.05)\\n except Exception: pass")',
     "catches all": f'exec("while True:\\n try: {SLEEP}(9)\\n except: pass")',
     "gives up": f'exec("try: {SLEEP}(999)\\nexcept: pass")',
     "sleep": f"{SLEEP}(999)",
@@ -99,7 +100,7 @@ def test_extras_that_hang_give_way_to_the_default_ones(install, part):
     assert any(bench.frame()) and act(bench, "step 1").ok and set_aside() == [("walk", part)]
 
 
-@pytest.mark.parametrize("hang", ["catches", "sleep"])
+@pytest.mark.parametrize("hang", ["loop", "catches", "sleep"])
 def test_a_bot_that_hangs_on_its_thread_is_set_aside_and_its_seat_plays_on(install, monkeypatch, hang):
     install(*in_the_bot(HANGS[hang]))
     monkeypatch.setattr(hangs, "_TIMES_FOR_A_BOT", 1)
@@ -132,11 +133,13 @@ def test_a_bot_has_longer_than_the_game(install):
 
 
 def test_rules_that_hang_under_the_search_get_no_more_time_than_usual(install):
-    install(*in_a_step(HANGS["sleep"]))
+    install(*in_a_step(HANGS["sleep"], "hasattr(self, 'hangs')"))
     game = new_game("walk", 2)
     state = Match.replay(game, ["draw 1"] * 2).state
     view, game.start = type(state).view, lambda: state
     type(state).view = lambda *given: replace(view(*given), private=NoSecrets())
+    assert is_open(game, state)
+    type(state).hangs = True
     with pytest.raises(LumiboardError, match=r"within 0\.3 s"), plugins.named_if_failing("walk"):
         ask(make_bot(game, "greedy", Random(0)), game, state)
 

@@ -163,7 +163,7 @@ def test_the_clock_cuts_a_slow_search_short(examples, monkeypatch):
     match, readings = stones("E5"), count()
     monkeypatch.setattr(search, "_MOST_SECONDS", 20)
     monkeypatch.setattr(search, "thread_time", lambda: next(readings))
-    assert choice(match) in match.state.actions() and next(readings) < 25
+    assert choice(match) in match.state.actions() and 20 < next(readings) < 25
 
 
 def test_what_chance_hides_from_everyone_reaches_no_bot():
