@@ -31,7 +31,7 @@ def test_in_french_one_key_starts_the_guide_and_the_page_explains_itself(tmp_pat
 
         seat = awaited(watcher, "red", "blue")["turn"]
         hands.square("A1").drag_to(hands.square("P16"))
-        expect(page.locator("#prompt")).to_contain_text("Rien ne tient sur le pion en P16")
+        expect(page.locator("#prompt")).to_contain_text("Il y a une pièce en P16")
         expect(page.locator('#pieces [data-on="A1"]')).to_have_count(1)
         hands.put("block", "2", "B2")
         # As early and as often as it can be pressed.
