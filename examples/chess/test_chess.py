@@ -194,7 +194,8 @@ def test_without_stockfish_the_owner_is_told_the_remedy_and_the_bot_plays_on(mon
 
 def name_engine(monkeypatch, folder, on_go):
     """Names a shell script that speaks just enough UCI. It leaves a child, and notes both process numbers."""
-    script = f"""sleep 99 >/dev/null & echo $$ $! >{shlex.quote(str(folder / "pids"))}
+    (folder / "pids").touch()
+    script = f"""sleep 99 >/dev/null & echo $$ $! >>{shlex.quote(str(folder / "pids"))}
         while read -r word _; do
             case $word in uci) echo uciok;; isready) echo readyok;; go) {on_go};; esac
         done"""
@@ -210,16 +211,18 @@ def wait_until_gone(folder):
                 time.sleep(0.01)
 
 
-def test_an_engine_with_no_options_and_no_scores_plays(monkeypatch, tmp_path):
-    name_engine(monkeypatch, tmp_path, "echo bestmove h2h3")
+def test_an_engine_with_no_options_and_no_scores_plays_and_may_crash_once(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    name_engine(monkeypatch, tmp_path, "mkdir crashed && exit 3; echo bestmove h2h3")
     assert choice(after(""), "random") == "h2h3"
+    assert not plugins.failures()
     wait_until_gone(tmp_path)
 
 
 @pytest.mark.parametrize("on_go", ["exit 3", "sleep 99", "echo bestmove h2h8", "echo bestmove 0000"])
 def test_an_engine_that_fails_is_ended_and_the_bot_plays_on(monkeypatch, tmp_path, on_go):
     name_engine(monkeypatch, tmp_path, on_go)
-    monkeypatch.setattr(uci, "_PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(uci, "_PATIENCE_SECONDS", 0.5)
     assert choice(after("", MATE_IN_ONE)) == "a1a8"
     assert plugins.failure_of("chess", "engine")
     wait_until_gone(tmp_path)

@@ -1,5 +1,7 @@
 """Bots that play an engine's moves, and at the easier levels misjudge them as a person would."""
 
+from contextlib import suppress
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -53,8 +55,12 @@ class EngineBot:
 
     def _rate(self, board: chess.Board) -> dict[chess.Move, int]:
         if not plugins.failure_of("chess", "engine"):
+            ask = partial(rate_moves, board, self._level.limit, self._level.candidates)
+            # One stall of a busy board should not cost it the engine for the evening.
+            with suppress(LumiboardError):
+                return ask()
             try:
-                return rate_moves(board, self._level.limit, self._level.candidates)
+                return ask()
             except LumiboardError as error:
                 plugins.set_aside("chess", "engine", error)
         return {move: -_best_reply(board, move) for move in board.legal_moves}
