@@ -28,7 +28,7 @@ class Level(NamedTuple):
 LEVELS = {
     "random": Level(Limit(depth=1, time=2), 40, 250),
     "greedy": Level(Limit(depth=3, time=2), 8, 80),
-    "expert": Level(Limit(depth=7, time=2), 4, 20),
+    "expert": Level(Limit(depth=6, time=2), 4, 25),
 }
 _WORSE, _EVEN = -150, 25
 _LONG_GAME = 30
