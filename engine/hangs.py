@@ -16,7 +16,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, InvalidStateError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -170,7 +170,7 @@ def _work_out(work: Callable[[], T], outcome: "Future[T]") -> None:
     try:
         outcome.set_result(work())
     except BaseException as error:
-        if not outcome.done():
+        with suppress(InvalidStateError):  # The thread has been given up.
             outcome.set_exception(error)
     finally:
         del _outcomes[threading.get_ident()]
@@ -219,7 +219,8 @@ def _look(thread: int, watch: _Watch) -> bool:
         for block in blocks:
             if block.handle:
                 block.handle(hang)
-        watch.outcome.set_exception(_StuckError())
+        with suppress(InvalidStateError):
+            watch.outcome.set_exception(_StuckError())
     else:
         settings.last_resort(hang, file)
     return False
@@ -238,7 +239,7 @@ def _collecting_no_garbage() -> Iterator[None]:
 
 
 def _plug_in_frames(frame: FrameType | None, watch: _Watch) -> list[FrameType]:
-    """Returns the frames of plug-ins within a watch, the innermost first, and none under a debugger."""
+    """Returns the frames of plug-ins within a watch, the innermost first, and none under pdb."""
     frames = []
     while frame and frame is not watch.base:
         package = str(frame.f_globals.get("__name__")).partition(".")[0]

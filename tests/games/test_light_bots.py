@@ -36,7 +36,8 @@ def do_errands(bench):
 @pytest.mark.parametrize(("name", "options"), GAMES)
 def test_through_moves_take_backs_restarts_and_changes_of_seat(examples, kind, name, options, seed=1):
     game = new_game(name, 2, options)
-    bench = Bench(kind, game, bots={"blue": "greedy"}, bot_pieces="light", seed=seed)
+    level = "random" if name == "gomoku" else "greedy"  # Its search would take most of the test's time.
+    bench = Bench(kind, game, bots={"blue": level}, bot_pieces="light", seed=seed)
     player, rng = Player(bench), Random(seed)
     for _ in range(40):
         bench.wait(60_000, lambda: bench.table.prompt.code != "bot")
@@ -58,7 +59,7 @@ def test_through_moves_take_backs_restarts_and_changes_of_seat(examples, kind, n
                 bench.restart()
             case 2:
                 bench.hold("ok")
-                player.choose("seat", "blue", "person" if is_bot else "greedy")
+                player.choose("seat", "blue", "person" if is_bot else level)
             case _ if bench.table.prompt.code == "decide":
                 play_by_hand(bench, rng.choice(offers(bench)).action)
     assert bench.match.length > 10

@@ -305,7 +305,7 @@ def test_a_worker_put_back_in_its_camp_is_taken_back(kind, after_the_reply):
 @pytest.mark.parametrize("after_the_reply", [False, True])
 def test_a_stone_put_back_in_the_box_is_asked_about_for_as_long_as_it_takes(tmp_path, kind, after_the_reply):
     with examples_installed(tmp_path):
-        bench = Bench(kind, new_game("gomoku", 2), bots=BOT, carries=True)
+        bench = Bench(kind, new_game("gomoku", 2), bots={"blue": "random"}, carries=True)
         Player(bench).play("place E5")
         bench.wait(SETTLED * 2 if after_the_reply else 500)
         bench.world.put_away(bench.world.lift("E5"))
