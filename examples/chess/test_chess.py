@@ -42,7 +42,10 @@ def game_from(fen):
 
 def after(script, fen=chess.STARTING_FEN):
     """A script has moves, and the first words of other actions."""
-    words = (f"{word} draw" if word in ("offer", "accept", "claim") else word for word in script.split())
+    words = (
+        f"{word} draw" if word in ("offer", "ask", "accept", "decline", "claim") else word
+        for word in script.split()
+    )
     return Match.replay(game_from(fen), words)
 
 
@@ -76,6 +79,7 @@ def test_no_phrase_is_missing_in_any_language():
         ("checkmate", "red", "a1a8", MATE_IN_ONE.replace("0 1", "149 90")),
         ("resignation", "red", "e2e4 resign", chess.STARTING_FEN),
         ("agreement", "red blue", "offer e2e4 accept", chess.STARTING_FEN),
+        ("agreement", "red blue", "e2e4 ask accept", chess.STARTING_FEN),
         ("stalemate", "red blue", "g1g6", "7k/8/8/8/8/8/8/K5Q1 w - - 0 1"),
         ("insufficient_material", "red blue", "a1b2", "7k/8/8/8/8/8/1r6/K6N w - - 0 1"),
         ("threefold", "red blue", f"{SHUFFLE} {SHUFFLE} claim", chess.STARTING_FEN),
@@ -102,6 +106,13 @@ def test_a_draw_cannot_be_claimed_early(script, fen):
     assert "claim draw" not in after(script, fen).state.actions()
 
 
+def test_a_draw_can_be_asked_for_once_in_a_turn_and_the_move_stays_with_who_asked():
+    assert after("ask").state.actions() == ["decline draw", "accept draw"]
+    declined = after("ask decline").state
+    assert declined.actor == "red" and "ask draw" not in declined.actions()
+    assert "ask draw" in after("ask decline e2e4").state.actions()
+
+
 def test_an_offer_keeps_nobody_waiting_and_a_move_declines_it():
     assert "accept draw" not in after("offer").state.actions()
     assert {"accept draw", "e7e5"} <= set(after("offer e2e4").state.actions())
@@ -125,7 +136,7 @@ def test_a_bad_start_is_refused_with_its_cause(fen, words):
 @pytest.mark.parametrize("sensors", ["hall", "reed"])
 def test_the_special_moves_are_played_by_hand_and_a_draw_by_buttons(make_bench, sensors):
     bench = make_bench("chess", sensors=sensors)
-    for action in [*SPECIAL_MOVES.split(), "offer draw", "a4a3", "accept draw"]:
+    for action in [*SPECIAL_MOVES.split(), "ask draw", "decline draw", "offer draw", "a4a3", "accept draw"]:
         play_by_hand(bench, action)
     assert bench.public.fen.startswith("1rbq1rk1/1p2bppp/4pn2/8/8/p1NP4/PPPBQPPP/2KR1BNR w")
     assert bench.public.ending == "agreement"
@@ -178,6 +189,8 @@ def test_the_easy_bot_sometimes_misses_a_free_knight_and_the_expert_does_not():
         ("offer e1e2", "r3k3/8/8/8/8/8/8/4K3 w - - 0 60", None),
         ("offer a1a2", "1r2k3/8/8/8/8/8/8/R3K3 w - - 0 60", "accept draw"),
         ("a1a2", "4k3/8/8/8/8/8/8/R3K3 w - - 99 90", "claim draw"),
+        ("ask", "4k3/8/8/8/8/8/8/R3K3 w - - 0 1", "accept draw"),
+        ("ask", "r3k3/8/8/8/8/8/8/4K3 w - - 0 60", "decline draw"),
     ],
 )
 def test_a_bot_takes_a_draw_when_it_is_losing_or_a_long_game_is_even(script, fen, answer):

@@ -28,6 +28,8 @@ def test_two_phones_promote_agree_a_draw_and_save_it_as_pgn(tmp_path, open_page,
             wait_for(lambda: watcher.state["seq"] > state["seq"])
 
         more = (".dock [aria-expanded]",)
+        act(white, "red", more, ('[data-action="ask draw"]',))
+        act(black, "blue", ('[data-action="decline draw"]',))
         act(white, "red", more, ('[data-action="offer draw"]',))
         f7, f8 = (("main .ground", 5.5 / 8, row / 8) for row in (1.5, 0.5))
         act(white, "red", f7, f8, ('[data-action="f7f8r"]',))

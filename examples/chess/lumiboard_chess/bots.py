@@ -11,7 +11,7 @@ from chess.engine import Limit
 from engine import LumiboardError, plugins
 from engine.basics import NoSecrets
 from engine.protocol import Action, Game, View
-from lumiboard_chess.rules import ACCEPT, CLAIM, ChessPublic
+from lumiboard_chess.rules import ACCEPT, CLAIM, DECLINE, ChessPublic
 from lumiboard_chess.uci import MATE, rate_moves
 
 
@@ -46,11 +46,14 @@ class EngineBot:
         for move in view.public.quiet_moves:
             board.push_uci(move)
         rated = self._rate(board)
-        best = max(rated.values())
+        is_asked = DECLINE in view.actions  # Then the rated moves are the other player's.
+        best = -max(rated.values()) if is_asked else max(rated.values())
         if CLAIM in view.actions and best <= _EVEN:
             return CLAIM
         if ACCEPT in view.actions and best <= (_EVEN if view.public.round > _LONG_GAME else _WORSE):
             return ACCEPT
+        if is_asked:
+            return DECLINE
         return max(rated, key=lambda move: self._rng.gauss(rated[move], self._level.error)).uci()
 
     def _rate(self, board: chess.Board) -> dict[chess.Move, int]:

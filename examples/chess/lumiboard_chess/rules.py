@@ -1,7 +1,7 @@
 """The moves, and every way in which a game of chess ends."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self
 
 import chess
 from msgspec.structs import replace
@@ -10,7 +10,8 @@ from engine.basics import BasicState
 from engine.protocol import Action, Event, Public, Seat
 from lumiboard_chess.diagram import SEATS, Diagram, diagram_of
 
-OFFER, ACCEPT, CLAIM, RESIGN = "offer draw", "accept draw", "claim draw", "resign"
+OFFER, ASK, ACCEPT, DECLINE = "offer draw", "ask draw", "accept draw", "decline draw"
+CLAIM, RESIGN = "claim draw", "resign"
 _BOTH = tuple(SEATS.values())
 
 
@@ -25,7 +26,9 @@ class ChessPublic(Public, frozen=True):
     check: str | None = None
     """The cell of a king that is in check."""
     draw_offer: Seat | None = None
-    """Who offers a draw. The offer stands until the other player moves."""
+    """Who offers a draw. The offer stands until the other player moves or declines."""
+    answer: Literal["awaited", "declined"] | None = None
+    """What has come of asking for a draw without moving, which a player may do once in a turn."""
     claim: str | None = None
     """The ground on which the player may claim a draw: `threefold` or `fifty_moves`."""
     ending: str | None = None
@@ -33,11 +36,13 @@ class ChessPublic(Public, frozen=True):
 
 
 def other_actions(public: ChessPublic) -> list[Action]:
-    """Returns what the player can do besides moving. An offer does not pass the turn, so nobody waits."""
+    """Returns what the player can do besides moving. `OFFER` goes with the move, so nobody waits."""
+    if public.answer == "awaited":
+        return [DECLINE, ACCEPT]
     if public.claim:
         return [CLAIM, RESIGN]
     if public.draw_offer is None:
-        return [OFFER, RESIGN]
+        return [OFFER, RESIGN] if public.answer else [OFFER, ASK, RESIGN]
     return [RESIGN] if public.draw_offer == public.turn else [ACCEPT, RESIGN]
 
 
@@ -88,15 +93,21 @@ class Position(BasicState):
         return self.shown
 
     def actions(self) -> list[Action]:
-        return [*diagram_of(self.shown.fen).moves, *other_actions(self.shown)] if self.actor else []
+        moves = () if self.shown.answer == "awaited" else diagram_of(self.shown.fen).moves
+        return [*moves, *other_actions(self.shown)] if self.actor else []
 
     def play(self, action: Action) -> tuple["Position", list[Event]]:
         public, seat = self.shown, self.actor
-        if action == OFFER:
-            return Position(replace(public, draw_offer=seat), self.seen), [Event("offered", {"seat": seat})]
-        if action == RESIGN:
-            winners = tuple(other for other in _BOTH if other != seat)
-            after, events = Position(_ended(public, "resignation", winners), ()), []
+        rival = _BOTH[seat == _BOTH[0]]
+        if action in (OFFER, ASK):
+            waits = {"turn": rival, "answer": "awaited"} if action == ASK else {}
+            after = Position(replace(public, draw_offer=seat, **waits), self.seen)
+            events = [Event("offered", {"seat": seat})]
+        elif action == DECLINE:
+            after = Position(replace(public, draw_offer=None, turn=rival, answer="declined"), self.seen)
+            events = [Event("declined", {"seat": seat})]
+        elif action == RESIGN:
+            after, events = Position(_ended(public, "resignation", (rival,)), ()), []
         elif action in (ACCEPT, CLAIM):
             after, events = Position(_ended(public, public.claim or "agreement", _BOTH), ()), []
         else:
@@ -122,4 +133,6 @@ def _forced_ending(diagram: Diagram, times_seen: int) -> str | None:
 
 
 def _ended(public: ChessPublic, ending: str, winners: tuple[Seat, ...]) -> ChessPublic:
-    return replace(public, ending=ending, winners=winners, turn=None, draw_offer=None, claim=None)
+    return replace(
+        public, ending=ending, winners=winners, turn=None, draw_offer=None, answer=None, claim=None
+    )

@@ -6,7 +6,7 @@ from typing import Any
 from controller.api.speech import Line, Phrasing, headline, hint
 from engine import plugins
 from engine.protocol import Event
-from lumiboard_chess.rules import ACCEPT, CLAIM, other_actions
+from lumiboard_chess.rules import ACCEPT, CLAIM, DECLINE, other_actions
 
 
 class ChessPhrasing(Phrasing):
@@ -29,6 +29,8 @@ class ChessPhrasing(Phrasing):
 
     def decision(self, seat: str) -> Iterable[Line]:
         draw = other_actions(self.public)[0]
+        if draw == DECLINE:
+            return [Line(self.say("notice.asked"), "little"), hint(self.say("hint.browse"))]
         if draw not in (ACCEPT, CLAIM):
             return super().decision(seat)
         notice = Line(self.say("notice.claim" if draw == CLAIM else "notice.offer"), "little")

@@ -9,7 +9,7 @@ from engine.basics import BasicTabletop
 from engine.grid import Grid
 from engine.tabletop import Change, Offer, Piece
 from lumiboard_chess.diagram import SEATS, diagram_of, promotion_of
-from lumiboard_chess.rules import OFFER, ChessPublic, other_actions
+from lumiboard_chess.rules import ASK, DECLINE, OFFER, ChessPublic, other_actions
 
 GRID = Grid("abcdefgh", "87654321", is_chequered=True, bottom="red")
 _SPOTS = [GRID.spot(name) for name in chess.SQUARE_NAMES]
@@ -37,7 +37,10 @@ class ChessTabletop(BasicTabletop):
         return diagram_of(public.fen).rank(_SQUARES.get(piece.spot))
 
     def offers(self, public: ChessPublic) -> tuple[Offer, ...]:
-        return (*_move_offers(public.fen), *map(_button_offer, other_actions(public))) if public.turn else ()
+        if public.answer == "awaited":
+            return tuple(Offer(action, _path(action)) for action in other_actions(public))
+        others = (Offer(action, ("end", *_path(action))) for action in other_actions(public))
+        return (*_move_offers(public.fen), *others) if public.turn else ()
 
     def winning_spots(self, public: ChessPublic) -> list[str]:
         """Returns the cells of a mated king and of the pieces that attack it."""
@@ -90,7 +93,6 @@ def _move_offer(
     )
 
 
-@cache
-def _button_offer(action: str) -> Offer:
+def _path(action: str) -> tuple[str, ...]:
     """Whatever ends the game needs one more word, so that a slip of OK does not."""
-    return Offer(action, ("end", action.split()[0], *([] if action == OFFER else ["yes"])))
+    return (action.split()[0], *([] if action in (OFFER, ASK, DECLINE) else ["yes"]))

@@ -52,6 +52,7 @@ export function players(scene) {
 
 /** @param {Scene} scene */
 export function myTurn({ actions, state }) {
+  if (state.answer === "awaited") return t("notice.asked");
   const draw = (actions.includes("accept draw") && t("notice.offer")) || (state.claim && t("notice.claim"));
   return [state.check && t("page.check"), draw].filter(Boolean).join(" ") || undefined;
 }
@@ -65,7 +66,7 @@ export const tally = moveList;
 export const outcome = (scene) => [el("p.chess-ending", t(`ending.${scene.state.ending}`)), scene.seat && moveList(scene)];
 
 /** @type {GamePage["headlineIcon"]} */
-export const headlineIcon = ({ code }) => (code === "offered" ? "flag" : null);
+export const headlineIcon = ({ code }) => (["offered", "declined"].includes(code) ? "flag" : null);
 
 /**
  * @param {string[]} words
