@@ -1,6 +1,7 @@
 """Games with a grid, ranks and routes, as clients are told of them and as simulated hands play them."""
 
 from itertools import pairwise
+from unittest.mock import Mock
 
 import pytest
 from msgspec.structs import replace
@@ -101,11 +102,13 @@ def test_simulated_hands_capture_castle_promote_and_walk_a_route(chess, draughts
     lines = [(chess, ["e5d6", "e8g8", "b7a8n", "f8a8"]), (draughts(TWO_ROUTES), ["jump c1 e3 c5"])]
     for game, actions in lines:
         bench = Bench(sensors, game)
+        bench.world.drop = Mock(wraps=bench.world.drop)
         for action in actions:
             Player(bench, habit).play(action) if habit else play_by_hand(bench, action)
         bench.wait(2000)
         assert (bench.match.actions(), bench.table.prompt.fixes) == (actions, ())
         assert names(bench.world.pieces()) == names(piece.spot for piece in bench.table.scene().pieces)
+    assert [GRID.name(call.args[0]) for call in bench.world.drop.call_args_list] == ["e3", "c5"]
 
 
 def test_the_bench_moves_a_piece_by_the_names_of_the_grid(chess):
