@@ -3,7 +3,7 @@
 import { boxOf, cellsOf, gridOf, spotOf, squaresOf } from "../common/cells.js";
 import { el, svg } from "../common/dom.js";
 import { gamePage } from "../common/games.js";
-import { positionOf, rounded } from "../common/grid.js";
+import { positionOf, rounded, squareAt } from "../common/grid.js";
 import { t } from "../common/i18n.js";
 import { layer, squareInput } from "../phone/squares.js";
 import { boardOffers, chosenOffer, offersOf, rivalsOf, tap, targetsOf } from "./choices.js";
@@ -20,11 +20,11 @@ const MARGIN = 0.045;
 export function board(scene) {
   const { pieces = [], last_move: lastMove = [], winning_spots: winning = [] } = scene.state.tabletop ?? {};
   const layout = layOut(scene, pieces);
-  const { area, cells, isTurned } = layout;
+  const { area, isTurned } = layout;
   const [x, y, width, height] = [area.x, area.y, area.width, area.height].map((squares) => squares * 10);
   const margin = MARGIN * Math.max(width, height);
   const label = t("plain.board", { n: pieces.length });
-  const middle = cells[Math.floor(cells.length / 2)].spot;
+  const middle = squareAt(area.x + Math.floor(area.width / 2), area.y + Math.floor(area.height / 2));
   const role = scene.seat ? squareInput(scene, (square) => tap(scene, square), middle, { ...area, step: gridOf(scene).cell_size, isTurned }) : { role: "img" };
   const style = { "--shape": Math.min(1, (width + margin) / (height + margin)), "--line-width": Math.sqrt(layout.pieceSize) };
   return el(
