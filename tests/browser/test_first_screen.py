@@ -82,4 +82,4 @@ def test_a_quick_race_is_one_click_away_and_caylus_leads_to_a_phone(tmp_path, op
         page.click('[data-button="ok"]')
         expect(prompt).to_contain_text("Hold Next to see it again")
         page.click('[data-button="ok"]')
-        expect(prompt).to_contain_text("Drag the red pawn to a lit square")
+        expect(prompt).to_contain_text("Drag the red pawn. The lights show where")
