@@ -5,7 +5,7 @@ Each property takes a finished match, and raises `AssertionError` with the rule 
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from itertools import pairwise
 from random import Random
@@ -262,7 +262,7 @@ def the_grid_and_the_reserves_lie_on_spots(match: Match) -> None:
     for name, squares in hooks.grid.cells.items():
         is_whole = len({spot_of[square] for square in squares}) == 1
         _require(is_whole, f"The squares of the grid's cell {name} must all belong to one spot")
-    _require(isinstance(hooks.reserves, Collection), "`reserves` must be a collection of spots")
+    _require(isinstance(hooks.reserves, Mapping), "`reserves` must be a dictionary from spots to labels")
     strays = [spot for spot in hooks.reserves if spot not in spots]
     _require(not strays, f"`reserves` has {strays[:3]}, {_NO_SPOTS}")
 

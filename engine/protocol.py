@@ -207,3 +207,7 @@ class GameType:
     """The options of the quick match that the lobby offers, if it should offer one."""
     keep_board: Callable[[Any, Any], Game] | None = None
     """From a game and its last public view, makes a rematch that leaves what was built where it stands."""
+
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self.private_type.__struct_fields__)

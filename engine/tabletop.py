@@ -141,5 +141,5 @@ class TabletopHooks(NamedTuple):
     """The names and the size of the game's cells."""
     rank: Callable[[Any, Piece], str] = lambda _public, _piece: ""
     """Returns a word for a piece's rank or type, such as `king`. No sensor can feel it."""
-    reserves: Collection[Spot] = ()
-    """The spots where pieces wait to be played. If one from the box is played instead, the board asks."""
+    reserves: Mapping[Spot, str] = {}
+    """The spots where pieces wait to be played, each with its pieces' label."""

@@ -175,10 +175,11 @@ def _mismatch(bench: Bench, turn: Turn) -> str | None:
         (spot_of[square], piece) for square, pile in bench.world.pieces().items() for piece in pile
     )
     if bench.public.phase == "buildings":
-        # The workers can do no more, so they may be back in their camps.
+        # The workers can do no more, so they may be back in their camps, or off the board until then.
         for spot, piece in [each for each in recorded - real if each[1].label in CAMPS]:
             recorded[spot, piece] -= 1
-            recorded[CAMPS[piece.label][0], piece] += 1
+            camp = CAMPS[piece.label][0], piece
+            recorded[camp] += real[camp] > recorded[camp]
     differences = sorted((recorded - real) + (real - recorded))
     return f"the board and the record differ: {differences}" if differences else None
 

@@ -6,7 +6,7 @@ all of these. The pieces that a game declares to be light always are, and so is 
 sensors.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ class RealPieces:
         self._position, self._has_sensors = position, has_sensors
         self._bots = _bots_of_light(record)
         self._light = {*record.light_pieces, *position.light_pieces}
-        self.reserves = position.reserves if record.has_reserves else ()
+        self.reserves = position.reserves if record.has_reserves else {}
         self._boxed = () if record.has_reserves else position.reserves
 
     def is_light(self, piece: Piece) -> bool:
@@ -32,6 +32,10 @@ class RealPieces:
     def pieces(self) -> Sequence[Piece]:
         """What should stand on the board."""
         return [p for p in self._position.pieces if not (self.is_light(p) or p.spot in self._boxed)]
+
+    @property
+    def ranks(self) -> Mapping[Piece, str]:
+        return self._position.ranks
 
     @cached_property
     def light(self) -> frozenset[Piece]:
@@ -54,19 +58,39 @@ class RealPieces:
         return not any(piece and self.is_light(piece) for piece in change)
 
 
-def journeys(before: Sequence[Piece], after: Sequence[Piece]) -> Iterator[Change]:
-    """Yields each piece that has moved or come from the box, and then each that has gone."""
-    gone, arrived = list(before), []
-    for piece in after:
-        if piece in gone:
-            gone.remove(piece)
-        else:
-            arrived.append(piece)
-    for piece in arrived:
-        source = next((old for old in gone if (old.kind, old.label) == (piece.kind, piece.label)), None)
-        if source:
-            gone.remove(source)
-        yield Change(source, piece)
+class Ranks(NamedTuple):
+    """The pieces' ranks, before and after a change."""
+
+    before: Mapping[Piece, str] = {}
+    after: Mapping[Piece, str] = {}
+
+
+NO_RANKS = Ranks()
+
+
+def journeys(before: Sequence[Piece], after: Sequence[Piece], ranks: Ranks = NO_RANKS) -> Iterator[Change]:
+    """Yields each piece that has moved or come from the box, and then each that has gone.
+
+    A piece keeps its rank wherever that can be so, as a king and a rook do when they castle.
+    """
+    gone, arrived, moved = list(before), list(after), []
+    for keeps_rank, stays in (True, True), (True, False), (False, True), (False, False):
+        for piece in list(arrived):
+            alike = (
+                old
+                for old in gone
+                if (old == piece if stays else (old.kind, old.label) == (piece.kind, piece.label))
+            )
+            if source := next(
+                (old for old in alike if not keeps_rank or ranks.before.get(old) == ranks.after.get(piece)),
+                None,
+            ):
+                gone.remove(source)
+                arrived.remove(piece)
+                moved += [] if stays else [Change(source, piece)]
+    yield from sorted(
+        [*moved, *(Change(None, piece) for piece in arrived)], key=lambda change: after.index(change.drop)
+    )
     yield from map(Change, gone)
 
 

@@ -57,7 +57,7 @@ class Position:
         return {piece: rank for piece in self.pieces if (rank := self._hooks.rank(self.public, piece))}
 
     @property
-    def reserves(self) -> Collection[Spot]:
+    def reserves(self) -> Mapping[Spot, str]:
         return self._hooks.reserves
 
     @cached_property

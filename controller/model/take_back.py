@@ -38,7 +38,7 @@ def last_decision(record: TableRecord, position: Position | None) -> PastAction 
     people = _people(record)
     if position is None or not people:
         return "nothing"
-    if position.is_over and game_type(record.game).private_type.__struct_fields__:
+    if position.is_over and game_type(record.game).has_secrets:
         return "over"
     for step in position.match.backwards():
         assert step.before

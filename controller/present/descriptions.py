@@ -92,7 +92,7 @@ def _piece(piece: Piece | None, ranks: Mapping[Piece, str]) -> PieceInfo | None:
 
 def _ranks_after(position: Position, offer: Offer) -> Mapping[Piece, str]:
     """Returns the ranks that an offer leads to, unless the game has secrets that they could give away."""
-    if not offer.drop or game_type(position.match.game.name).private_type.__struct_fields__:
+    if not offer.drop or game_type(position.match.game.name).has_secrets:
         return {}
     return Position(position.match.play(offer.action)).ranks
 

@@ -1,6 +1,6 @@
 """Defines what the table tells the recogniser, and the proposals that it gets back."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -51,15 +51,40 @@ class Decision:
         self,
         seat: str,
         offers: Callable[[], Sequence[Offer]],
-        offers_after: Callable[[str], Sequence[Offer]] = lambda _: (),
+        following: "Callable[[Offer], Decision | None]" = lambda _: None,
+        *,
+        has_secrets: bool = True,
     ) -> None:
-        """Keeps both functions for later.
-
-        `offers_after` gives the next decision's offers, and is asked only about pieces of no seat.
-        """
+        """`following` gives the decision that an offer leads to, if that is a person's."""
         self.seat = seat
-        self.offers_after = offers_after
         self._offers = offers
+        self._following = following
+        self._has_secrets = has_secrets
+        self._after: dict[str, Decision | None] = {}
+
+    @property
+    def is_known(self) -> bool:
+        """It is not merely a guess at what comes next."""
+        return bool(self.seat)
+
+    def after(self, offer: Offer) -> "Decision | None":
+        """Returns the next decision. If that is not public, pieces from the box may yet come as they do now."""
+        if offer.action not in self._after:
+            following = self._following(offer) if self._is_public(offer) else None
+            self._after[offer.action] = following or self._guess_after(offer)
+        return self._after[offer.action]
+
+    @cached_property
+    def looks_ahead(self) -> bool:
+        return any(map(self._is_public, self.offers))
+
+    def _is_public(self, offer: Offer) -> bool:
+        return not offer.secret and (offer.foreseeable or not self._has_secrets)
+
+    def _guess_after(self, offer: Offer) -> "Decision | None":
+        taken = offer.drop and offer.drop.spot
+        free = [offers[0] for spot, offers in self.by_lift.get(None, {}).items() if spot != taken]
+        return Decision("", lambda: free) if free else None
 
     @cached_property
     def offers(self) -> list[Offer]:
@@ -75,8 +100,37 @@ class Decision:
         return found
 
     @cached_property
-    def side_effects(self) -> set[Change]:
-        return {change for offer in self.offers for change in offer.also}
+    def touching(self) -> dict[Piece | None, list[Offer]]:
+        """Groups the offers with a route or several pieces by each piece. None is a second from the box."""
+        found: dict[Piece | None, list[Offer]] = {}
+        for offer in (offer for offer in self.offers if offer.also or offer.route):
+            for lift in {*(change.lift for change in offer.also), *filter(None, [offer.lift])}:
+                found.setdefault(lift, []).append(offer)
+        return found
+
+    @cached_property
+    def on_routes(self) -> dict[Piece | None, set[Spot]]:
+        """The spots that each piece's routes pass."""
+        found: dict[Piece | None, set[Spot]] = {}
+        for offer in self.offers:
+            if offer.route:
+                found.setdefault(offer.lift, set()).update(offer.route)
+        return found
+
+    def later_victims(self, actions: int = 4) -> set[Piece]:
+        """Returns what the seat could take in so many further actions of this turn, as in a chain of jumps."""
+        found: set[Piece] = set()
+        for offer in (offer for offer in self.offers if actions and offer.also):
+            if (following := self.after(offer)) and following.seat == self.seat:
+                found |= {lift for each in following.offers for lift, _ in each.also if lift}
+                found |= following.later_victims(actions - 1)
+        return found
+
+    def could_begin_another(self, offer: Offer) -> bool:
+        """Checks whether an offer's move is also a part of another, as a rook's is of castling."""
+        is_on_a_route = offer.drop and offer.drop.spot in self.on_routes.get(offer.lift, ())
+        others = self.touching.get(offer.lift, ())
+        return bool(is_on_a_route) or any(Change(offer.lift, offer.drop) in other.also for other in others)
 
     def offers_to(self, lift: Piece | None, spot: Spot) -> list[Offer]:
         return self.by_lift.get(lift, {}).get(spot, [])
@@ -113,6 +167,7 @@ class Expectation(NamedTuple):
     errands: Sequence[Errand] = ()
     spent: Collection[Piece] = ()
     """Pieces that have done their work, which players may take back before they are asked to."""
+    reserves: Mapping[Spot, str] = {}
     seats: Collection[str] = ()
     decision: Decision | None = None
     """None unless a person is to decide."""
@@ -130,6 +185,27 @@ class Expectation(NamedTuple):
             return max(owed, key=lambda errand: errand.source == spot, default=None)
         due_off = (e for e in self.errands if not e.target and e.source == spot)
         return next((errand for errand in due_off if errand.label in (None, piece.label)), None)
+
+    def is_waiting(self, piece: Tracked) -> bool:
+        """Checks whether a piece stands where an errand is to take it, or an equal one, from."""
+        spot = self.sight.spot_at(piece.square)
+        return any(errand.source == spot and errand.label in (None, piece.label) for errand in self.errands)
+
+    @property
+    def has_pieces_to_bring(self) -> bool:
+        """Some errand is more than taking a piece off, so the next action cannot be made yet."""
+        return any(errand.target for errand in self.errands)
+
+    def stops_play(self, piece: Tracked, mover: Tracked) -> bool:
+        """Checks whether this piece's errand casts doubt on a move. A victim that still stands does not."""
+        return bool(self.errand_of(piece)) and not self.may_play_during_errands(mover)
+
+    def may_play_during_errands(self, piece: Tracked) -> bool:
+        return bool(piece.home) and not piece.left_unseen and not self.has_pieces_to_bring
+
+    def may_reply(self, piece: Tracked) -> bool:
+        """Checks whether the piece is a rival's, whose move may have come before the last was recorded."""
+        return piece.label in self.seats and self.decision is not None and self.decision.looks_ahead
 
     def may_move(self, piece: Tracked) -> bool:
         """Checks whether one of the present offers starts by lifting this piece."""

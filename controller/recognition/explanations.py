@@ -1,24 +1,31 @@
-"""Explains a layout as errands, at most one action, early moves of others, and accidents.
+"""Explains a layout as a sequence of actions, with errands and accidents beside them.
 
-Only the first action is looked for. Once it is recorded, what came after it is explained afresh, so a run of
-actions counts in order with no look at a future that might depend on a secret. The functions at the end say
-which action the explanations agree on, or what a player must choose between.
+Each action is looked for in the decision that the one before it leads to, as far as that is public. Only the
+first is ever proposed. Once it is recorded, what came after it is explained afresh. The functions at the end
+say which action the explanations agree on, or what a player must choose between.
 """
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
 from controller.recognition import costs
 from controller.recognition.expectation import Decision, Expectation, Proposal
-from controller.recognition.following import HANDOVER_MS, LONGEST_PAUSE_MS
-from controller.recognition.layout import Doubt, Layout, Tracked
-from controller.recognition.sight import is_near
-from engine.tabletop import Change, Offer, Spot
+from controller.recognition.following import HANDOVER_MS, LONGEST_PAUSE_MS, PASSING_MS
+from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked
+from controller.recognition.moves import Begun, Evidence, Move, MoveFinder, offer_victim
+from controller.recognition.record_changes import after_move
+from controller.recognition.touches import JITTER_MS
+from engine.tabletop import Change, Offer
 
-_SAME_TIME_MS = 60
 _LONG_PAUSE_MS = 950
 """Most pauses of someone who counts aloud are shorter."""
+_LATELY_MS = 5000
+_LONGEST_SEQUENCE = 8
+_MOST_FIRST_PIECES = 2
+"""An action is not followed up if more pieces than this could have made one before it."""
 
 
 class Explanation(NamedTuple):
@@ -30,214 +37,193 @@ class Explanation(NamedTuple):
     """The pieces that are to be carried, or put right."""
     held: tuple[Tracked, ...] = ()
     """The pieces of an action that is still being made."""
-    proposal: Proposal | None = None
-    mover: Tracked | None = None
-    """The proposal's main piece."""
+    move: Move | None = None
+    """The first action."""
     is_unsure: bool = False
     """It must be asked about even if nothing else explains the board."""
+    replies: int = 0
+    """How many legal actions have followed it."""
+    begun: tuple[Offer, ...] = ()
+    """The offers that `held` fits."""
+
+    @property
+    def proposal(self) -> Proposal | None:
+        return self.move.proposal if self.move else None
+
+    @property
+    def mover(self) -> Tracked | None:
+        return self.move.mover if self.move else None
 
 
 class Explainer:
-    """Explains one layout. `opened` is when the present decision began."""
+    """Explains one layout. `since` is when the last recorded action was made."""
 
-    def __init__(self, layout: Layout, expectation: Expectation, opened: int) -> None:
+    def __init__(
+        self, layout: Layout, expectation: Expectation, since: int, earlier: tuple[Move, ...] = ()
+    ) -> None:
+        """`earlier` are the moves that this layout and this decision take to have been made."""
         self._layout = layout
         self._expectation = expectation
         self._sight = expectation.sight
-        self._opened = opened
-        self._away = layout.away(self._sight)
-
-    def explanations(self) -> list[Explanation]:
-        """Returns every explanation. A piece that stands where an action puts it is never an accident."""
-        found: list[Explanation] = []
-        if not any(piece.doubt is Doubt.SWEPT and (piece.home or piece.square) for piece in self._away):
-            for piece in self._movers():
-                found += self._actions_by(piece)
-        if all(e.mover not in self._away and e.is_unsure for e in found):
-            return [self._without_action(), *found]
-        return [*found, *self._waiting_for_a_knocked_piece(found)]
-
-    def _movers(self) -> Iterator[Tracked]:
-        expectation = self._expectation
-        for piece in self._away:
-            if piece.square and piece.doubt < Doubt.DENIED and not expectation.errand_of(piece):
-                yield piece
-        # A piece that is changed where it stands has only been lifted and put down again.
-        for piece in self._layout.pieces if expectation.decision else ():
-            is_touched = piece.moved_at > self._opened and not piece.doubt
-            if is_touched and piece not in self._away and expectation.may_move(piece):
-                yield piece
-
-    def _actions_by(self, piece: Tracked) -> Iterator[Explanation]:
-        expectation, decision = self._expectation, self._expectation.decision
-        assert piece.square
-        spot = self._sight.spot_of[piece.square]
-        if decision:
-            for offer, used in self._offers_for(piece, spot, decision):
-                yield self._action(piece, decision.seat, offer, used)
-            if piece.home and piece.label not in expectation.seats:
-                yield from self._moved_twice(piece, spot, decision)
-        if expectation.last_move and expectation.was_just_moved(piece) and spot != piece.home:
-            # A piece that has been away since before its move was recorded was never there.
-            stops = piece.stops if expectation.last_move.made.lift is None else ()
-            was_misread = piece.left_at < self._opened and (not stops or stops[-1].spot == spot)
-            cost, is_unsure = 0 if was_misread else costs.AMENDMENT, was_misread or piece.left_unseen
-            for proposal in expectation.last_move.proposals_to(spot):
-                yield self._with_proposal(proposal, piece, (piece,), cost, is_unsure=is_unsure)
-
-    def _offers_for(
-        self, piece: Tracked, spot: Spot, decision: Decision
-    ) -> Iterator[tuple[Offer, tuple[Tracked, ...]]]:
-        for offer in decision.offers_to(piece.recorded, spot):
-            if offer.drop and (piece.home or self._sight.look_alike(piece.kind, offer.drop.kind)):
-                yield offer, (piece,)
-        # Exchanged: one piece is taken off, and another from the box is put down.
-        for lifted in (p for p in self._away if p.home and not p.square and not piece.home):
-            for offer in decision.offers_to(lifted.recorded, spot):
-                drop = offer.drop
-                if drop and drop.label != lifted.label and self._sight.look_alike(piece.kind, drop.kind):
-                    yield offer, (piece, lifted)
-
-    def _action(self, piece: Tracked, seat: str, offer: Offer, used: tuple[Tracked, ...]) -> Explanation:
-        """Explains the layout as this offer. What hands have left undone of it becomes errands."""
-        done, cost = [Change(offer.lift, offer.drop)], 0.0
-        for change in offer.also:
-            if showing := self._pieces_showing(change, used):
-                done.append(change)
-                used += showing
-            else:
-                cost = costs.ACTION_UNFINISHED
-                used += tuple(p for p in self._away if not p.square and p.home and p.recorded == change.lift)
-        hidden = self._layout.hidden(self._sight) if piece.left_unseen else []
-        is_unsure = any(is_near(other.square, piece.square) for other in hidden)
-        proposal = Proposal(seat, offer, False, tuple(done))
-        return self._with_proposal(proposal, piece, used, cost, is_unsure=is_unsure)
-
-    def _pieces_showing(self, change: Change, used: tuple[Tracked, ...]) -> tuple[Tracked, ...]:
-        """Returns the pieces that show this change to be done, or none if it is not."""
-        lift, drop = change
-        pieces = [piece for piece in self._layout.pieces if piece not in used]
-        own = [piece for piece in pieces if lift and piece.recorded == lift]
-        gone = tuple(piece for piece in own if not piece.square)[:1]
-        if drop is None:
-            return gone
-        there = [p for p in pieces if self._sight.spot_at(p.square) == drop.spot]
-        if moved := [piece for piece in there if piece in own and piece.moved_at > self._opened]:
-            return (moved[0],)
-        new = tuple(p for p in there if not p.home and self._sight.look_alike(p.kind, drop.kind))[:1]
-        return new + gone if new and (gone or lift is None) else ()
-
-    def _moved_twice(self, piece: Tracked, spot: Spot, decision: Decision) -> Iterator[Explanation]:
-        """Explains a piece of no seat that rested on its way as moved again by the next player."""
-        least_ms = HANDOVER_MS
-        if self._is_counted_along(piece, spot, decision):
-            least_ms = (
-                LONGEST_PAUSE_MS if decision.seat in self._expectation.counting_seats else _LONG_PAUSE_MS
-            )
-        for number, stop in enumerate(piece.stops):
-            if stop.ms < least_ms or (stop.spot == spot and stop is piece.stops[-1]):
-                continue
-            onward = {spot, *(later.spot for later in piece.stops[number + 1 :])}
-            for offer in decision.offers_to(piece.recorded, stop.spot):
-                next_offers = decision.offers_after(offer.action)
-                if any(o.lift == offer.drop and o.drop and o.drop.spot in onward for o in next_offers):
-                    proposal = Proposal(decision.seat, offer, False, (Change(offer.lift, offer.drop),))
-                    cost = costs.SHARED_PIECE_MOVED_TWICE
-                    yield self._with_proposal(proposal, piece, (piece,), cost, is_unsure=True)
-
-    def _is_counted_along(self, piece: Tracked, spot: Spot, decision: Decision) -> bool:
-        """Checks that each stop is legal, next to the last, and dearer, unlike a short cut at a bend."""
-        way = [*(stop.spot for stop in piece.stops), spot]
-        offers = [offer for step in way for offer in decision.offers_to(piece.recorded, step)[:1]]
-        prices = [offer.price.amount for offer in offers if offer.price]
-        is_onward = len(set(way)) == len(offers) == len(way) and all(a < b for a, b in pairwise(prices))
-        return is_onward and all(
-            b in self._sight.neighbours(a) for a, b in pairwise([piece.home or spot, *way])
+        self._since = since
+        self._earlier = earlier
+        self._not_before = earlier[-1].at - JITTER_MS if earlier else LONG_AGO
+        was_unseen = any(move.evidence is Evidence.UNSEEN for move in earlier)
+        self._finder = MoveFinder(
+            layout, expectation, since, costs.UNSEEN_AGAIN if was_unseen else costs.ARRIVED_UNSEEN
         )
+        self._away = self._finder.away
 
-    def _with_proposal(
-        self, proposal: Proposal, mover: Tracked, used: tuple[Tracked, ...], cost: float, *, is_unsure: bool
-    ) -> Explanation:
-        misplaced = []
-        for piece in self._away:
-            if piece in used:
-                continue
-            if self._is_next_players(piece, mover.left_at):
-                cost += costs.NEXT_PLAYER_EARLY
-            elif self._is_knocked_action(piece) and piece.left_at < mover.left_at:
-                cost += costs.PIECE_MISSING
-            elif accident := self._accident_cost(piece):
-                cost += accident
-                misplaced.append(piece)
-        if any(self._expectation.errand_of(piece) for piece in misplaced):
+    def explanations(self, limit: float = inf) -> list[Explanation]:
+        """Returns every explanation. It looks ahead only where the cost could then be within `limit`.
+
+        A piece that stands where an action puts it is never an accident.
+        """
+        if any(piece.doubt is Doubt.SWEPT and (piece.home or piece.square) for piece in self._away):
+            return [self._without_action(Begun(), limit)]
+        moves = [move for move in self._finder.moves() if move.at >= self._not_before]
+        first = list(
+            dict.fromkeys(id(m.mover) for m in sorted(moves, key=attrgetter("at")) if m.mover.square)
+        )
+        found, made = [], []
+        for move in sorted(moves, key=lambda move: move.evidence is not Evidence.STANDS):
+            is_late = id(move.mover) in first[_MOST_FIRST_PIECES:]
+            if explanation := self._starting_with(move, -inf if is_late else limit):
+                found.append(explanation)
+                limit = min(limit, explanation.cost + costs.PLAUSIBLE)
+                is_in_place = move.evidence is Evidence.STANDS and move.mover not in self._away
+                is_shown = move.evidence is Evidence.STANDS or explanation.replies
+                made += [explanation] if is_shown and not (is_in_place and explanation.is_unsure) else []
+        if made and min(each.cost for each in made) <= self._layout.cost:
+            return found
+        begun = self._finder.begun()
+        idle = self._without_action(begun, limit)
+        if made:
+            may_go_on = all(each.mover in begun.pieces and idle.cost < each.cost for each in made)
+            return [idle] if may_go_on and not idle.misplaced else [idle] * may_go_on + found
+        for move in () if begun.pieces else self._finder.from_the_box():
+            others = tuple(piece for piece in idle.misplaced if piece != move.mover)
+            found.append(idle._replace(misplaced=others, move=move, is_unsure=True))
+        return [idle, *found]
+
+    def _starting_with(self, move: Move, limit: float) -> Explanation | None:
+        mover, rest = move.mover, [piece for piece in self._away if piece not in move.used]
+        stands, limit = move.evidence is Evidence.STANDS, limit - move.cost
+        looks_ahead = self._layout.cost <= limit and (rest or (not stands and mover.square))
+        if decision := self._decision_after(move) if looks_ahead else None:
+            found = self._with_sequel(move, decision, limit)
+        else:
+            found = self._as_accidents(rest)._replace(move=move) if stands else None
+        if found is None:
+            return None
+        cost, misplaced = found.cost + move.cost + self._early_cost(move.used[:1]), found.misplaced
+        if any(self._expectation.stops_play(piece, mover) for piece in misplaced):
             cost += costs.ACTION_BEFORE_ERRANDS
         if mover.doubt is Doubt.POINTED_OUT:
             cost += costs.ACTION_POINTED_OUT
-            misplaced.append(mover)
-        is_unsure = is_unsure or mover.doubt is not Doubt.NONE
-        return Explanation(
-            self._layout.cost + cost, self._layout, tuple(misplaced), (), proposal, mover, is_unsure
-        )
+            misplaced += (mover,)
+        # With so much else astray, the board has more likely lost the thread.
+        astray = [
+            p for p in found.misplaced if p.home and not (p.vouched_for or self._expectation.errand_of(p))
+        ]
+        is_lost = sum(piece.moved_at >= self._since - _LATELY_MS for piece in astray) > 1
+        is_unsure = found.is_unsure or move.is_unsure or mover.doubt is not Doubt.NONE or is_lost
+        return found._replace(cost=cost, misplaced=misplaced, is_unsure=is_unsure)
 
-    def _without_action(self) -> Explanation:
-        held = [piece for piece in self._away if self._is_part_of_an_action(piece)]
-        accidents = [(piece, self._accident_cost(piece)) for piece in self._away if piece not in held]
+    def _decision_after(self, move: Move) -> Decision | None:
+        offer, is_too_long = move.proposal.offer, len(self._earlier) >= _LONGEST_SEQUENCE
+        if offer is None or is_too_long or self._expectation.has_pieces_to_bring:
+            return None
+        return move.decision.after(offer)
+
+    def _with_sequel(self, move: Move, decision: Decision, limit: float) -> Explanation | None:
+        """Explains what this move leaves unexplained, as the next decision would."""
+        layout, moved = after_move(self._layout, move.mover, move.used, move.proposal, self._sight)
+        expectation = self._expectation._replace(decision=decision, last_move=None)
+        explainer = Explainer(layout, expectation, self._since, (*self._earlier, move))
+        for sequel in sorted(explainer.explanations(limit), key=attrgetter("cost")):
+            misplaced = tuple(piece for piece in sequel.misplaced if piece in self._away)
+            found = Explanation(sequel.cost, self._layout, misplaced, move=move)
+            if sequel.proposal and sequel.mover and decision.is_known and not sequel.mover.doubt:
+                found = found._replace(replies=sequel.replies + 1)
+            if move.evidence is Evidence.STANDS:
+                return found
+            is_moved_astray = any(piece.identity == moved.identity for piece in sequel.misplaced)
+            if sequel.move is None:
+                # The reply has only begun, so nothing is certain yet, but nothing is wrong either.
+                if not is_moved_astray and any(piece.identity != moved.identity for piece in sequel.held):
+                    return Explanation(sequel.cost, self._layout, misplaced, held=(move.mover,))
+            elif sequel.mover == moved and not is_moved_astray:
+                if decision.seat == move.decision.seat:
+                    return found
+                if self._may_be_handed_over(move):
+                    return found._replace(cost=found.cost + costs.SHARED_PIECE_MOVED_TWICE, is_unsure=True)
+            elif (
+                moved in sequel.move.used
+                or (not moved.square and moved.identity in decision.later_victims())
+                or (not is_moved_astray and _stood_through(moved, move, sequel.move))
+            ):
+                return found
+            elif move.evidence is Evidence.STOPPED and _was_knocked(move.mover, moved):
+                return found._replace(is_unsure=True)
+        return None
+
+    def _may_be_handed_over(self, move: Move) -> bool:
+        """Checks that a piece of no seat rested for long enough to be moved on by the next player."""
+        least_ms = HANDOVER_MS
+        if self._is_counted_along(move.mover, move.decision):
+            is_counter = move.decision.seat in self._expectation.counting_seats
+            least_ms = LONGEST_PAUSE_MS if is_counter else _LONG_PAUSE_MS
+        return any(stop.spot == move.proposal.spot and stop.ms >= least_ms for stop in move.mover.stops)
+
+    def _is_counted_along(self, piece: Tracked, decision: Decision) -> bool:
+        """Checks that each stop is legal, next to the last, and dearer, unlike a short cut at a bend."""
+        if not (piece.home and piece.square):
+            return False
+        way = [*(stop.spot for stop in piece.stops), self._sight.spot_of[piece.square]]
+        offers = [offer for step in way for offer in decision.offers_to(piece.recorded, step)[:1]]
+        prices = [offer.price.amount for offer in offers if offer.price]
+        is_onward = len(set(way)) == len(offers) == len(way) and all(a < b for a, b in pairwise(prices))
+        return is_onward and all(b in self._sight.neighbours(a) for a, b in pairwise([piece.home, *way]))
+
+    def _without_action(self, begun: Begun, limit: float) -> Explanation:
+        rest, decision = [p for p in self._away if p not in begun.pieces], self._expectation.decision
+        found = self._as_accidents([piece for piece in rest if piece.square or not piece.home])
+        if decision and len(found.misplaced) < len(rest) and found.cost <= limit:
+            taken = decision.later_victims()
+            rest = [piece for piece in rest if piece.square or piece.identity not in taken]
+        found = self._as_accidents(rest)
+        cost = found.cost + begun.cost + self._early_cost(begun.pieces)
+        return found._replace(cost=cost, held=begun.pieces, begun=begun.offers)
+
+    def _as_accidents(self, pieces: Sequence[Tracked]) -> Explanation:
+        accidents = [(piece, self._accident_cost(piece)) for piece in pieces]
         cost = self._layout.cost + sum(cost for _, cost in accidents)
-        return Explanation(cost, self._layout, tuple(piece for piece, cost in accidents if cost), tuple(held))
+        return Explanation(cost, self._layout, tuple(piece for piece, cost in accidents if cost))
 
-    def _waiting_for_a_knocked_piece(self, actions: list[Explanation]) -> Iterator[Explanation]:
-        """Explains the first new piece as in the air again, and the others as the next players'."""
-        first = min(explanation.mover.left_at for explanation in actions if explanation.mover)
-        for knocked in self._away:
-            if self._is_knocked_action(knocked) and knocked.left_at < first:
-                others = [piece for piece in self._away if piece is not knocked]
-                early = [piece for piece in others if self._is_next_players(piece, knocked.left_at)]
-                misplaced = tuple(
-                    piece for piece in others if piece not in early and self._accident_cost(piece)
-                )
-                cost = costs.LAST_PIECE_UP + costs.NEXT_PLAYER_EARLY * len(early)
-                cost += sum(map(self._accident_cost, misplaced))
-                yield Explanation(self._layout.cost + cost, self._layout, misplaced)
-
-    def _is_knocked_action(self, piece: Tracked) -> bool:
-        decision = self._expectation.decision
-        if piece.home or piece.square or piece.doubt or not piece.stops or decision is None:
-            return False
-        return bool(decision.offers_to(None, piece.stops[-1].spot))
-
-    def _is_next_players(self, piece: Tracked, first_came: int) -> bool:
-        """Checks for a stray that came later, to a spot where such pieces are played."""
-        if piece.home or not piece.square or piece.doubt > Doubt.UNSURE:
-            return False
-        expectation, spot = self._expectation, self._sight.spot_of[piece.square]
-        decisions = expectation.decision, expectation.last_move.decision if expectation.last_move else None
-        is_playable = any(decision and decision.offers_to(None, spot) for decision in decisions)
-        return (
-            is_playable and piece.left_at >= first_came - _SAME_TIME_MS and not expectation.errand_of(piece)
-        )
-
-    def _is_part_of_an_action(self, piece: Tracked) -> bool:
-        expectation, decision = self._expectation, self._expectation.decision
-        if decision is None or piece.doubt >= Doubt.DENIED or expectation.errand_of(piece):
-            return False
-        if piece.doubt is Doubt.POINTED_OUT and (piece.stops or piece.square):
-            return False
-        if not piece.square and expectation.may_move(piece):
-            return True
-        spot = self._sight.spot_at(piece.square)
-        drops = [drop for lift, drop in decision.side_effects if lift == piece.recorded]
-        if spot is None:
-            return bool(piece.home and drops)
-        return any(self._sight.look_alike(piece.kind, d.kind) for d in drops if d and d.spot == spot)
+    def _early_cost(self, pieces: Sequence[Tracked]) -> float:
+        """Returns the cost of a reply whose pieces were taken up before the last move was down."""
+        began = min((p.left_at for p in pieces if p.home and p.left_at > LONG_AGO), default=None)
+        if began is None or began >= self._not_before:
+            return 0
+        last, decision = self._earlier[-1], self._expectation.decision
+        if decision and decision.seat == last.decision.seat:
+            return 0
+        has_landed = any(stop.came < self._not_before for piece in pieces for stop in piece.stops[:1])
+        return costs.PIECE_MISSING if has_landed or began < last.mover.left_at else costs.REPLY_EARLY
 
     def _accident_cost(self, piece: Tracked) -> float:
         """Returns the cost of this piece as an accident, or 0 if it needs no putting right."""
         expectation = self._expectation
         errand = expectation.errand_of(piece)
         if piece.square:
+            if (
+                expectation.is_spent(piece)
+                and expectation.reserves.get(self._sight.spot_of[piece.square]) == piece.label
+            ):
+                return 0
             if errand:
-                is_waiting = errand.source == self._sight.spot_of[piece.square]
-                return costs.ERRAND_WAITING if is_waiting else costs.ERRAND_MISPLACED
+                return costs.ERRAND_WAITING if expectation.is_waiting(piece) else costs.ERRAND_MISPLACED
             return costs.PIECE_MISPLACED if piece.home else costs.STRAY
         if not piece.home or (expectation.is_spent(piece) and not errand):
             return 0
@@ -247,6 +233,17 @@ class Explainer:
         if errand:
             return costs.ERRAND_WAITING
         return costs.LAST_PIECE_UP if expectation.was_just_moved(piece) else costs.PIECE_MISSING
+
+
+def _stood_through(moved: Tracked, move: Move, reply: Move) -> bool:
+    """Checks whether a move's piece was left alone while the reply was made, and was not just sliding by."""
+    has_rested = moved.left_at > min(reply.mover.left_at, move.at + PASSING_MS)
+    return moved.left_at == LONG_AGO or (has_rested and moved.left_at > reply.at - JITTER_MS)
+
+
+def _was_knocked(mover: Tracked, moved: Tracked) -> bool:
+    """Checks whether a piece had come to rest, and has been in the air ever since."""
+    return not (moved.square or moved.stops) and mover.stops[-1].ms >= PASSING_MS
 
 
 def agreed(plausible: Sequence[Explanation]) -> Explanation | None:
@@ -278,17 +275,22 @@ def in_the_air(best: Explanation, expectation: Expectation) -> list[Tracked]:
 def unseen_landings(
     piece: Tracked, best: Explanation, expectation: Expectation, *, anywhere: bool
 ) -> Iterator[Proposal]:
-    """Yields the moves that would leave this piece hidden or, with `anywhere`, on a dead square."""
+    """Yields the moves that would leave this piece hidden, in its victim's place or, with `anywhere`, on a dead square."""
     decision, last_move = expectation.decision, expectation.last_move
 
     def is_hidden(spot: str) -> bool:
         return best.layout.would_hide(piece.kind, spot, expectation.sight)
 
     if decision and expectation.may_move(piece):
+        standing = {other.identity for other in best.layout.pieces if other.square}
         for spot, offers in decision.by_lift[piece.recorded].items():
-            for offer in offers if anywhere or is_hidden(spot) else ():
-                yield Proposal(decision.seat, offer, False, (Change(offer.lift, offer.drop),))
-    elif last_move and expectation.was_just_moved(piece):
+            for offer in offers:
+                victim, moved = offer_victim(offer), Change(offer.lift, offer.drop)
+                if victim in standing:
+                    yield Proposal(decision.seat, offer, False, (moved, Change(victim)))
+                elif anywhere or is_hidden(spot):
+                    yield Proposal(decision.seat, offer, False, (moved,))
+    elif last_move and expectation.was_just_moved(piece) and piece not in best.held:
         for spot in filter(is_hidden, last_move.spots()):
             yield from last_move.proposals_to(spot)
         if anywhere and last_move.made.lift is None:

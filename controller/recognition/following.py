@@ -6,19 +6,21 @@ touches to go by and is compared with the record.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from controller.recognition import costs
 from controller.recognition.expectation import Expectation
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Stop, Tracked
 from controller.recognition.sensing import Reading
 from controller.recognition.sight import SensedKind, is_near
-from controller.recognition.touches import Touch
+from controller.recognition.touches import OVERLAP_MS, Touch
 from engine.squares import NAMES, Square, indices_in
 from engine.tabletop import PieceKind, Spot
 
 _KNOCK_MS = 800
 """A piece that was due off and lands again this soon has not been to the box."""
-_PASSING_MS = 350
+PASSING_MS = 350
+_SLIDE_MS = 120
 _TOGETHER_MS = 4000
 _STRAY_MEMORY_MS = 10_000
 LONGEST_PAUSE_MS = 1600
@@ -37,7 +39,10 @@ def follow(layout: Layout, touch: Touch, expectation: Expectation) -> list[Layou
     if not expectation.is_playing:
         return [_between_matches(layout, touch, expectation)]
     if not touch.lands:
-        return [_lift(each, touch, expectation) for each in _with_names_exchanged(layout, touch, expectation)]
+        lifted = [
+            _lift(each, touch, expectation) for each in _with_names_exchanged(layout, touch, expectation)
+        ]
+        return [*lifted, *_already_landed(lifted[0], touch, expectation)]
     layouts = list(_landings(_without_old_strays(layout, touch.at), touch, expectation))
     spot = expectation.sight.spot_of[touch.square]
     if any(
@@ -46,6 +51,27 @@ def follow(layout: Layout, touch: Touch, expectation: Expectation) -> list[Layou
         # The lights point here, so this may be someone who obeys them with the wrong piece.
         return [each.map(lambda piece: _unsure_if_astray(piece, touch, spot)) for each in layouts]
     return layouts
+
+
+def _already_landed(layout: Layout, lift: Touch, expectation: Expectation) -> Iterator[Layout]:
+    """Yields the layouts in which a stray next door is the piece that has just been lifted.
+
+    A piece that slides can show on the next square first, and a promoted one can be replaced.
+    """
+    sight, piece = expectation.sight, layout.pieces[-1] if layout.pieces else None
+    if not (piece and piece.home and (piece.lifted_from, piece.moved_at) == (lift.square, lift.at)):
+        return
+    for stray in layout.pieces:
+        if stray.home or stray.label or not stray.square or not sight.look_alike(stray.kind, piece.kind):
+            continue
+        ago = lift.at - stray.moved_at
+        is_slide = ago <= OVERLAP_MS and is_near(stray.square, lift.square, 1)
+        may_replace = ago <= _TOGETHER_MS and expectation.may_reply(piece) and stray.doubt < Doubt.DENIED
+        if is_slide or (
+            may_replace and sight.are_next_door(sight.spot_of[stray.square], sight.spot_of[lift.square])
+        ):
+            landed = _landed(piece, lift._replace(square=stray.square, lands=True), expectation)
+            yield layout.swap(stray, None).swap(piece, landed, 0 if is_slide else costs.EXCHANGED)
 
 
 def _unsure_if_astray(piece: Tracked, touch: Touch, spot: Spot) -> Tracked:
@@ -59,10 +85,13 @@ def _lift(layout: Layout, touch: Touch, expectation: Expectation) -> Layout:
     for piece in layout.pieces:
         if piece.square == touch.square and sight.look_alike(piece.kind, touch.kind):
             is_playable = decision and decision.offers_to(None, sight.spot_of[touch.square])
-            has_rested = touch.at - piece.moved_at >= _PASSING_MS
+            has_rested = touch.at - piece.moved_at >= PASSING_MS
             # A stray that only passed by is forgotten, as the box could as well give another.
             matters = piece.home or piece.doubt > Doubt.UNSURE or (is_playable and has_rested)
-            could_be_mover = bool(decision and any(decision.by_lift))
+            unseen = (
+                (*(p for p in layout.pieces if not p.square), *layout.hidden(sight)) if not piece.home else ()
+            )
+            could_be_mover = any(other.home for other in unseen)
             was_stray = could_be_mover and not (piece.home or piece.label or is_playable)
             after = _lifted(piece, touch.at, expectation) if matters else None
             layout = layout.swap(piece, after, costs.STRAY_GONE * was_stray)
@@ -76,18 +105,22 @@ def _lifted(piece: Tracked, now: int, expectation: Expectation) -> Tracked:
     if spot == piece.home and (piece.doubt or not stops):
         return airborne._replace(left_at=now, stops=(), doubt=Doubt.NONE)
     if stops and stops[-1].spot == spot:
-        return airborne._replace(stops=(*stops[:-1], Stop(spot, stops[-1].ms + now - piece.moved_at)))
-    return airborne._replace(stops=(*stops, Stop(spot, now - piece.moved_at)))
+        return airborne._replace(stops=(*stops[:-1], stops[-1]._replace(left=now)))
+    return airborne._replace(stops=(*stops, Stop(spot, piece.moved_at, now)))
 
 
 def _landed(piece: Tracked, touch: Touch, expectation: Expectation) -> Tracked:
     spot = expectation.sight.spot_of[touch.square]
     piece = piece._replace(square=touch.square, moved_at=touch.at, vouched_for=False)
     if spot == piece.home:
-        # A piece of no seat may have been moved by one player, and moved back by the next.
-        is_shared = piece.label not in expectation.seats and expectation.may_move(piece) and not piece.doubt
-        has_rested = any(stop.ms >= HANDOVER_MS for stop in piece.stops)
-        return piece if is_shared and has_rested else piece.at_rest(touch.square)
+        # It may have walked a route, or have been moved out and back again in two actions.
+        decision = (
+            expectation.decision
+            if piece.stops and not (piece.doubt or expectation.errand_of(piece))
+            else None
+        )
+        may_have_played = decision and (decision.looks_ahead or piece.recorded in decision.on_routes)
+        return piece if may_have_played else piece.at_rest(touch.square)
     if piece.doubt is Doubt.SWEPT:
         return piece
     # One that is stood up where it was may be a sensor that comes and goes.
@@ -103,10 +136,7 @@ def own_square(piece: Tracked, expectation: Expectation) -> Square | None:
 
 
 def _with_names_exchanged(layout: Layout, touch: Touch, expectation: Expectation) -> Iterator[Layout]:
-    """Yields the layout, and those in which the lifted piece is another on the same shared spot.
-
-    That can be an equal piece, or one that came at about the same time.
-    """
+    """Yields the layout, and those in which the lifted piece is another on the same shared spot."""
     yield layout
     sight = expectation.sight
     squares = sight.spots[sight.spot_of[touch.square]]
@@ -117,8 +147,6 @@ def _with_names_exchanged(layout: Layout, touch: Touch, expectation: Expectation
     ]
     for piece in (p for p in here if p.square == touch.square):
         for other in {p.identity: p for p in here if p.identity != piece.identity}.values():
-            if other.label != piece.label and abs(other.moved_at - piece.moved_at) > _TOGETHER_MS:
-                continue
             is_guess = piece.moved_at == other.moved_at == LONG_AGO
             cost = 0 if other.label == piece.label or is_guess else costs.MIXED_UP
             swapped = layout.swap(piece, piece._replace(square=other.square), cost)
@@ -134,9 +162,13 @@ def _landings(layout: Layout, touch: Touch, expectation: Expectation) -> Iterato
 
     followed = [piece for piece in up if piece.home or piece.doubt <= Doubt.UNSURE]
     cleared = [piece for piece in up if piece not in followed and _comes_straight_back(piece, touch)]
+    sliding = [piece for piece in followed if _slides_to(piece, touch, expectation)]
+    is_under_way = any(p.stops and p.stops[-1].spot != sight.spot_of[touch.square] for p in sliding)
+    broken = costs.SLIDE_BROKEN * (1 + is_under_way) if sliding else 0
     for piece in followed:
         after = _mark_unsure_during_errands(_landed(piece, touch, expectation), expectation)
-        yield layout.swap(piece, after, _flight_cost(piece, followed, touch, expectation))
+        cost = _flight_cost(piece, followed, touch, expectation)
+        yield layout.swap(piece, after, cost if piece in sliding else max(cost, broken))
     for piece in layout.hidden(sight):
         if piece.home and sight.look_alike(piece.kind, touch.kind):
             yield from _left_unseen(layout, piece, touch, expectation)
@@ -148,6 +180,13 @@ def _landings(layout: Layout, touch: Touch, expectation: Expectation) -> Iterato
     stray = _mark_unsure_during_errands(_new_stray(touch), expectation)
     is_another_up = any(_is_in_a_hand(piece, layout, expectation) for piece in followed)
     yield layout.swap(None, stray, costs.NEW_WHILE_ANOTHER_IS_UP * is_another_up)
+
+
+def _slides_to(piece: Tracked, touch: Touch, expectation: Expectation) -> bool:
+    """Checks whether a piece has only just left the next square, other than to be captured there."""
+    is_next = piece.lifted_from != touch.square and is_near(piece.lifted_from, touch.square, 1)
+    is_victim = not piece.stops and piece.home == expectation.sight.spot_of[touch.square]
+    return is_next and touch.at - piece.moved_at <= _SLIDE_MS and not is_victim
 
 
 def _new_stray(touch: Touch) -> Tracked:
@@ -170,6 +209,10 @@ def _asked_for_here(
             )
             for piece in asked
         ]
+    if expectation.has_pieces_to_bring and (
+        exchanged := _with_errands_exchanged(layout, up, touch, expectation)
+    ):
+        return [exchanged]
     returning = [
         p for p in up if not p.home and p.lifted_from == touch.square and p.doubt >= Doubt.POINTED_OUT
     ]
@@ -179,6 +222,22 @@ def _asked_for_here(
             stuck = Tracked(touch.kind, square=piece.square, doubt=Doubt.DENIED, vouched_for=True)
             return [layout.swap(piece, _landed(piece, touch, expectation)).swap(returning[-1], stuck)]
     return []
+
+
+def _with_errands_exchanged(
+    layout: Layout, up: list[Tracked], touch: Touch, expectation: Expectation
+) -> Layout | None:
+    """Lets a piece that is being carried go where an equal one is asked for, which then takes its errand."""
+    spot = expectation.sight.spot_of[touch.square]
+    carried = (p for p in up if p.label and (expectation.errand_of(p) if p.home else p.doubt is Doubt.DENIED))
+    for piece in sorted(carried, key=lambda piece: -piece.moved_at):
+        for owed in layout.away(expectation.sight):
+            if owed.identity == (piece.kind, piece.label, spot) and expectation.errand_of(owed):
+                other = owed._replace(home=piece.home, doubt=owed.doubt if piece.home else Doubt.DENIED)
+                return layout.swap(owed, other).swap(
+                    piece, _landed(piece._replace(home=spot), touch, expectation)
+                )
+    return None
 
 
 def _comes_straight_back(stray: Tracked, touch: Touch) -> bool:
@@ -191,21 +250,18 @@ def _comes_straight_back(stray: Tracked, touch: Touch) -> bool:
 def _flight_cost(piece: Tracked, others: list[Tracked], touch: Touch, expectation: Expectation) -> float:
     spot, decision = expectation.sight.spot_of[touch.square], expectation.decision
     if piece.home == spot:
-        captures = decision and any(
-            change.lift == piece.recorded
-            for other in others
-            if other.home
-            for offer in decision.offers_to(other.recorded, spot)
-            for change in offer.also
-        )
         is_beside = own_square(piece, expectation) not in (None, touch.square)
         lifts = [None, *(other.recorded for other in others if other.home)]
         could_be_new = is_beside and decision and any(decision.offers_to(lift, spot) for lift in lifts)
-        return costs.PUT_BACK_LIKE_A_MOVE if captures or could_be_new else 0
+        return costs.PUT_BACK_LIKE_A_MOVE if could_be_new else 0
+    if expectation.reserves.get(spot, piece.label) != piece.label:
+        return costs.MIXED_UP
+    if spot in expectation.reserves:
+        return 0
     if piece.vouched_for:
         return costs.VOUCHED_PIECE_MOVED
     near = [p for p in others if is_near(p.lifted_from, touch.square)]
-    is_expected = expectation.may_move(piece) or piece.lifted_from is None
+    is_expected = expectation.may_move(piece) or expectation.may_reply(piece) or piece.lifted_from is None
     return costs.FAR_FLIGHT if near and piece not in near and not is_expected else 0
 
 
@@ -228,7 +284,8 @@ def _is_in_a_hand(piece: Tracked, layout: Layout, expectation: Expectation) -> b
 def _mark_unsure_during_errands(piece: Tracked, expectation: Expectation) -> Tracked:
     """Doubts a piece that lands during errands: it may be one of theirs, dropped on the way."""
     is_placed = piece.left_at == LONG_AGO or expectation.errand_of(piece)
-    return piece.doubted(Doubt.UNSURE) if expectation.errands and not is_placed else piece
+    is_sure = is_placed or not expectation.errands or expectation.may_play_during_errands(piece)
+    return piece if is_sure else piece.doubted(Doubt.UNSURE)
 
 
 def _without_old_strays(layout: Layout, now: int) -> Layout:
@@ -253,13 +310,15 @@ def sweep_start(layout: Layout, touches: Sequence[Touch], expectation: Expectati
         burst = [touch for touch in touches[start:] if abs(touch.at - first.at) <= _AT_ONCE_MS]
         emptied = {touch.square for touch in burst if not touch.lands}
         filled = {touch.square for touch in burst if touch.lands} - emptied
-        if len(emptied) + len(filled) < 3:
+        in_the_air = max(accumulate(-1 if touch.lands else 1 for touch in burst))
+        if len(emptied) + len(filled) < 3 or in_the_air < 2:
             continue
         lifts = {(touch.square, touch.kind) for touch in burst if not touch.lands}
         struck = [p for p in layout.pieces if (p.square, expectation.sight.sensed(p.kind)) in lifts]
+        # A piece that has only just landed is sliding on.
+        struck = [piece for piece in struck if first.at - piece.moved_at >= PASSING_MS]
         needed = {p.square for p in struck if p.home and not expectation.is_spent(p)}
-        is_sweep = len(needed) >= 3 or (len(struck) >= 2 and len(filled) >= 2)
-        if is_sweep and not _is_one_action(struck, expectation):
+        if len(needed) >= 3 or (len(struck) >= 2 and len(filled) >= 2):
             return start
     return None
 
@@ -283,7 +342,20 @@ def swept(layout: Layout, touches: Sequence[Touch], expectation: Expectation) ->
             layout = layout.swap(near[0], _landed(near[0].doubted(Doubt.SWEPT), touch, expectation))
         else:
             layout = layout.swap(None, _new_stray(touch).doubted(Doubt.SWEPT))
-    return _with_hidden_pieces_in_doubt(layout, touches, expectation)
+    return _with_hidden_pieces_in_doubt(_with_reserves_filled(layout, expectation), touches, expectation)
+
+
+def _with_reserves_filled(layout: Layout, expectation: Expectation) -> Layout:
+    """Lets spent pieces that have come back to a reserve stand for those that were swept from it."""
+    for lost in [p for p in layout.pieces if p.home in expectation.reserves and not p.square]:
+        there = (
+            p
+            for p in layout.pieces
+            if p.label == lost.label and expectation.sight.spot_at(p.square) == lost.home
+        )
+        if (spent := next(filter(expectation.is_spent, there), None)) and spent.square:
+            layout = layout.swap(lost, lost.at_rest(spent.square)).swap(spent, spent._replace(square=None))
+    return layout
 
 
 def _has_unnamed_near(layout: Layout, piece: Tracked, expectation: Expectation) -> bool:
@@ -303,16 +375,6 @@ def _with_hidden_pieces_in_doubt(
         if piece.home and (strays > missing or is_brushed):
             layout = layout.swap(piece, _lifted(piece, touches[0].at, expectation).doubted(Doubt.SWEPT))
     return layout
-
-
-def _is_one_action(struck: Sequence[Tracked], expectation: Expectation) -> bool:
-    """Checks whether these pieces all belong to one action, which two hands can make at once."""
-    pieces = {piece.recorded for piece in struck}
-    return expectation.decision is not None and any(
-        pieces <= {offer.lift, *(change.lift for change in offer.also)}
-        for offer in expectation.decision.offers
-        if offer.also
-    )
 
 
 def first_layouts(reading: Reading, expectation: Expectation, now: int) -> list[Layout]:

@@ -66,7 +66,8 @@ class Judgement:
     def _conclusion(self) -> Conclusion:
         if any(piece.doubt is Doubt.SWEPT for piece in self.best.misplaced):
             return Conclusion.SWEEP
-        if self.errands:
+        mover = self.agreed.mover if self.agreed else None
+        if self.errands and not (mover and self._expectation.may_play_during_errands(mover)):
             return Conclusion.ERRANDS
         if self.agreed:
             return Conclusion.ACTION
@@ -91,11 +92,13 @@ class Judgement:
         errand = self._expectation.errand_of(piece)
         if errand is None or piece.doubt is Doubt.SWEPT:
             return True
-        return bool(piece.square) and self._sight.spot_at(piece.square) != errand.source
+        return bool(piece.square) and not self._expectation.is_waiting(piece)
 
     def _mistakes(self) -> list[Tracked]:
         found = [p for p in self._to_put_right if self._is_mistake(p) and not self._waits_its_turn(p)]
-        stalled = [p for p in self.best.held if p.square and self.has_passed(p.moved_at + PATIENCE_MS)]
+        routes = {spot for offer in self.best.begun for spot in offer.route}
+        resting = [p for p in self.best.held if p.square and self._sight.spot_of[p.square] not in routes]
+        stalled = [p for p in resting if self.best.begun and self.has_passed(p.moved_at + PATIENCE_MS)]
         return [piece for piece in found if self._is_overdue(piece)] + stalled
 
     def cues(self, *, at_once: bool) -> list[Cue]:
@@ -114,31 +117,36 @@ class Judgement:
         timing, since = self._timing, max(touched_at, self._opened)
         if self.conclusion is Conclusion.DOUBT:
             likely = self._likeliest()
+            if self.best.replies > 1:  # Play has gone on, and hands may never be still.
+                return self.disputed, likely, since
             return self.disputed, likely, since + (timing.quick_ms if likely else timing.complain_ms)
         if self.conclusion is not Conclusion.IN_HAND:
             return (), None, since
         answers: list[Proposal] = []
+        on_dead_squares: list[Proposal] = []
         asks_at = since
         for piece in self.in_the_air:
             since = max(piece.moved_at, self._opened)
             hidden = list(unseen_landings(piece, self.best, self._expectation, anywhere=False))
             asks_at = since + (_LOST_MS if hidden else PATIENCE_MS)
             answers += hidden
-            if not hidden and self.has_passed(asks_at):
-                answers += unseen_landings(piece, self.best, self._expectation, anywhere=True)
-        answers.sort(key=lambda answer: bool(answer.offer and answer.offer.price))
-        is_plain = len(answers) == 1 and not answers[0].amends and asks_at < since + PATIENCE_MS
-        return tuple(answers), answers[0] if is_plain else None, asks_at
+            if self.has_passed(since + PATIENCE_MS):
+                anywhere = unseen_landings(piece, self.best, self._expectation, anywhere=True)
+                on_dead_squares += [answer for answer in anywhere if answer not in hidden]
+        is_plain = len(answers) == 1 and not answers[0].amends
+        likely = answers[0] if is_plain else None
+        return (*sorted(answers, key=_has_price), *sorted(on_dead_squares, key=_has_price)), likely, asks_at
 
     def _likeliest(self) -> Proposal | None:
         """Returns the answer that OK alone gives, if only one piece's name is in question.
 
-        An example is a block's height. It is the last answer, so that Next goes on to the first.
+        Examples are a block's height, and what a pawn is promoted to.
         """
         answers, movers = self.disputed, [explanation.mover for explanation in self._plausible]
         is_one_piece = len({answer.spot for answer in answers}) == 1 and not any(a.amends for a in answers)
         is_plain = all(mover and mover.doubt <= Doubt.UNSURE and not mover.left_unseen for mover in movers)
-        return answers[-1] if is_one_piece and is_plain else None
+        has_routes = any(answer.offer and answer.offer.route for answer in answers)
+        return answers[0] if is_one_piece and is_plain and not has_routes else None
 
     def ok_for(self, first: Cue, touched_at: int) -> tuple[bool, bool]:
         """Returns whether the board asks for OK, and whether it would take one."""
@@ -289,3 +297,7 @@ class Judgement:
             return Fix(None, None, source, ())
         square = own_square(piece, expectation)
         return Fix(piece.kind, piece.label, source, (square,) if square else sight.squares(cue.target))
+
+
+def _has_price(answer: Proposal) -> bool:
+    return bool(answer.offer and answer.offer.price)

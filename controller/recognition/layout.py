@@ -29,7 +29,12 @@ class Stop(NamedTuple):
     """A spot where a piece rested on its way."""
 
     spot: Spot
-    ms: int
+    came: int
+    left: int
+
+    @property
+    def ms(self) -> int:
+        return self.left - self.came
 
 
 class Tracked(NamedTuple):
@@ -63,7 +68,12 @@ class Tracked(NamedTuple):
 
     def at_rest(self, square: Square) -> "Tracked":
         """Returns the piece standing where the record has it, with its journey forgotten."""
-        return Tracked(self.kind, self.label, self.home, square, moved_at=self.moved_at)
+        return Tracked(self.kind, self.label, self.home, square, self.lifted_from, moved_at=self.moved_at)
+
+    def arrived_at(self, spot: Spot, stops: int) -> int:
+        """Returns when it came to the spot that it reached after so many of its stops."""
+        there = [stop for stop in self.stops[max(0, stops - 1) : stops + 1] if stop.spot == spot]
+        return there[0].came if there else self.moved_at
 
     def doubted(self, doubt: Doubt) -> "Tracked":
         return self._replace(doubt=max(self.doubt, doubt))
@@ -90,9 +100,19 @@ class Layout(NamedTuple):
     def map(self, change: Callable[[Tracked], Tracked | None]) -> "Layout":
         return Layout(tuple(filter(None, map(change, self.pieces))), self.cost, self.behind_since)
 
-    def signature(self) -> frozenset[tuple[object, ...]]:
+    def signature(self, *, with_stops: bool) -> frozenset[tuple[object, ...]]:
         """Returns a value that is equal for layouts which no later touch could tell apart."""
-        return frozenset((p.kind, p.label, p.home, p.square, p.doubt) for p in self.pieces)
+        return frozenset(
+            (
+                p.kind,
+                p.label,
+                p.home,
+                p.square,
+                p.doubt,
+                with_stops and p.stops and frozenset(stop.spot for stop in p.stops),
+            )
+            for p in self.pieces
+        )
 
     def away(self, sight: Sight) -> list[Tracked]:
         """Returns the pieces that do not stand where the record has them, strays included."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from controller.config.table import TimingSettings
-from controller.recognition.expectation import Expectation, Proposal
+from controller.recognition.expectation import Decision, Expectation, Proposal
 from controller.recognition.explanations import Explanation
 from controller.recognition.following import LONGEST_PAUSE_MS
 from controller.recognition.layout import LONG_AGO, Layout, Tracked
@@ -50,34 +50,40 @@ class Pacing:
     def counting_seats(self) -> list[str]:
         return [seat for seat, moves in self._counted.items() if moves and moves[-1]]
 
-    def landing(self, move: Explanation, sight: Sight) -> Landing:
-        proposal, mover = move.proposal, move.mover
+    def landing(self, move: Explanation, expectation: Expectation) -> Landing:
+        proposal, mover, sight = move.proposal, move.mover, expectation.sight
         assert proposal and mover
-        if mover.stops or not mover.home:
-            return Landing(proposal, mover, has_counted=bool(mover.stops))
+        if not mover.home or mover.home in expectation.reserves:
+            return Landing(proposal, mover)  # It has no way to count along.
+        if mover.stops:
+            return Landing(proposal, mover, has_counted=True)
         steps = _first_steps(mover, mover.home, move.layout, sight)
         squares = [INDEX[square] for spot in steps for square in sight.spots[spot] if square != mover.square]
         has_counted = any(self._glimpsed_at.get(i, LONG_AGO) >= mover.left_at > LONG_AGO for i in squares)
-        return Landing(proposal, mover, has_counted, is_hop=not mover.doubt and proposal.spot not in steps)
+        is_hop = not (mover.doubt or proposal.spot in steps or sight.are_next_door(mover.home, proposal.spot))
+        return Landing(proposal, mover, has_counted, is_hop=is_hop)
 
     def learn(self, move: Landing) -> None:
         if move.mover.home and not move.mover.left_unseen and (move.has_counted or move.is_hop):
             self._counted[move.proposal.seat].append(move.has_counted)
 
-    def wait_ms(self, move: Landing, *, is_alone: bool) -> int:
+    def wait_ms(self, move: Landing, decision: Decision | None, *, is_alone: bool) -> int:
         """Returns the countdown's length. `is_alone` says that no other piece that matters was touched."""
-        offer, mover, timing = move.proposal.offer, move.mover, self._timing
+        offer, mover, seat, timing = move.proposal.offer, move.mover, move.proposal.seat, self._timing
         is_whole = offer and len(move.proposal.done) > len(offer.also)
         is_watched = mover.home and mover.left_at > LONG_AGO and not mover.doubt
-        if not (offer and is_alone and is_watched and is_whole) or move.proposal.amends:
+        if not (offer and decision and is_alone and is_watched and is_whole) or move.proposal.amends:
             return timing.countdown_ms
-        if offer.quick and not mover.left_unseen:
+        if decision.could_begin_another(offer):
+            return timing.countdown_ms
+        if offer.quick and not (offer.on_the_way or mover.left_unseen):
             return timing.quick_ms
-        if not (offer.quick_if_carried and timing.quick_hops) or move.has_counted:
+        if not (offer.quick or (offer.quick_if_carried and timing.quick_hops)) or move.has_counted:
             return timing.countdown_ms
-        seat = move.proposal.seat
-        is_hop = not mover.left_unseen and move.is_hop and not self._always_counts(seat)
-        return timing.quick_ms if is_hop or self._never_counts(seat) else timing.countdown_ms
+        is_hop = move.is_hop and not (mover.left_unseen or self._always_counts(seat))
+        # A habit is weak evidence, and is not needed where the rival's reply can end the countdown.
+        is_habit = self._never_counts(seat) and not decision.looks_ahead
+        return timing.quick_ms if is_hop or is_habit else timing.countdown_ms
 
     def wait_after_ok_ms(self, move: Landing, expectation: Expectation, rested_ms: int) -> int:
         """Returns the countdown's length once OK is pressed, after the piece has rested for `rested_ms`.

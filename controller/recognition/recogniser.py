@@ -8,8 +8,11 @@ from controller.recognition.expectation import Cause, Expectation, Proposal
 from controller.recognition.explanations import Explanation, agreed, in_the_air
 from controller.recognition.judgement import Judgement
 from controller.recognition.layout import LONG_AGO, Doubt, Tracked
+from controller.recognition.moves import Evidence
 from controller.recognition.pacing import Landing, Pacing
 from controller.recognition.sensing import Reading
+from controller.recognition.sight import is_near
+from controller.recognition.touches import OVERLAP_MS
 from controller.recognition.tracker import Tracker
 from controller.recognition.verdict import (
     AFTER_A_PAUSE,
@@ -83,8 +86,11 @@ class Recogniser:
     def deny(self, now: int) -> None:
         """Takes a player's word that what is being counted down, or asked about, is no move."""
         if tracker := self._tracker:
-            squares = {e.mover.square for e in tracker.plausible if e.mover}
-            lifted = [p.identity for p in in_the_air(tracker.best, self._expectation) if not squares]
+            movers = [e.mover for e in tracker.plausible if e.mover]
+            squares = {mover.square for mover in movers}
+            lifted = [
+                p.identity for p in movers or in_the_air(tracker.best, self._expectation) if not p.square
+            ]
 
             # Back alone must not decide between two moves, so a change of the last one becomes a question.
             countdown = self.verdict.countdown
@@ -208,16 +214,13 @@ class Recogniser:
             needs_ok, takes_ok = judgement.ok_for(cues[0], self._touched_at)
         busy_until = max(judgement.hands_busy_until(), self._paused_until)
         judgement.has_passed(busy_until)
-        lifted = frozenset(piece.recorded for piece in judgement.best.held if piece.recorded)
-        offers = self._expectation.decision.offers if lifted and self._expectation.decision else ()
         return Verdict(
             state=state,
             countdown=countdown,
-            lifted=lifted,
-            begun_offers=tuple(o for o in offers if lifted <= {o.lift, *(each.lift for each in o.also)}),
+            lifted=frozenset(piece.recorded for piece in judgement.best.held if piece.recorded),
+            begun_offers=judgement.best.begun,
             answers=answers,
             likely=likely,
-            is_piece_unseen=is_in_hand,
             answerable_from=self.verdict.answerable_from if is_same else now + _READING_MS,
             fixes=judgement.fixes(cues),
             has_mistakes=any(not judgement.is_old_trouble(piece) for piece in judgement.mistakes),
@@ -233,19 +236,37 @@ class Recogniser:
 
     def _countdown(self, tracker: Tracker, explanation: Explanation) -> Countdown:
         expectation, pacing = self._expectation, self._pacing
-        move = pacing.landing(explanation, expectation.sight)
+        move = pacing.landing(explanation, expectation)
         rested_at = self._rested_at(tracker, move) - self._debounce_ms
         is_alone = not any(
             piece != move.mover and piece.home and piece.left_at >= tracker.opened and not piece.vouched_for
             for piece in explanation.misplaced
         ) and all(piece.doubt for piece in explanation.misplaced if not piece.home)
-        wait = pacing.wait_ms(move, is_alone=is_alone)
+        wait = pacing.wait_ms(move, expectation.decision, is_alone=is_alone)
         if self._ok_pressed_at is not None and self._ok_pressed_at >= move.mover.moved_at - _READING_MS:
             wait = min(wait, pacing.wait_after_ok_ms(move, expectation, self._ok_pressed_at - rested_at))
             return Countdown(move.proposal, rested_at, rested_at + wait)
         # A piece that came during the last countdown has rested already, but is shown for a moment too.
         shown_until = tracker.opened + min(wait, self._timing.complain_ms)
-        return Countdown(move.proposal, rested_at, max(rested_at + wait, shown_until))
+        due = max(rested_at + wait, shown_until)
+        if explanation.replies:
+            due = self._confirmed_at(tracker, explanation, due)
+        return Countdown(move.proposal, rested_at, due)
+
+    def _confirmed_at(self, tracker: Tracker, explanation: Explanation, due: int) -> int:
+        """Returns when a move that has been answered counts. That is at once, unless the reply may be none."""
+        move, last = explanation.move, self._touched_at
+        assert move
+        if explanation.replies > 1:
+            return last
+        if move.evidence is Evidence.UNSEEN:
+            # Only the reply shows this move, so it must not be a piece that is passing.
+            return last + self._timing.quick_ms
+        touched = (square for square, at in tracker.touched_at.items() if at == last)
+        may_slide_on = any(
+            square != move.mover.square and is_near(move.mover.square, square, 1) for square in touched
+        )
+        return min(due, last + OVERLAP_MS * may_slide_on)
 
     def _rested_at(self, tracker: Tracker, move: Landing) -> int:
         sight, offer = self._expectation.sight, move.proposal.offer
@@ -254,15 +275,14 @@ class Recogniser:
         return max(move.mover.moved_at, *(tracker.touched_at.get(square, LONG_AGO) for square in squares))
 
     def _note_accepted(self, tracker: Tracker, proposal: Proposal, now: int) -> None:
-        sight = self._expectation.sight
         if explanation := agreed(tracker.plausible):
-            move = self._pacing.landing(explanation, sight)
+            move = self._pacing.landing(explanation, self._expectation)
             if self._ok_pressed_at is not None:
                 self._paused_until = move.mover.moved_at + self._pacing.pause_ms(move)
             self._pacing.learn(move)
             return
         if answered := [e for e in tracker.plausible if e.proposal == proposal and not e.is_unsure]:
-            self._pacing.learn(self._pacing.landing(answered[0], sight))
+            self._pacing.learn(self._pacing.landing(answered[0], self._expectation))
         tracker.believe(proposal, now)
         lost = proposal.done[0].lift
         if lost and not any(e.proposal for e in tracker.plausible):

@@ -1,41 +1,104 @@
 """Brings a layout up to date when the record changes: the same physical pieces get new homes."""
 
-from controller.recognition.expectation import Cause, Expectation
-from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked, is_same_sort
+from collections.abc import Sequence
+
+from controller.recognition import costs
+from controller.recognition.expectation import Cause, Expectation, Proposal
+from controller.recognition.following import HANDOVER_MS
+from controller.recognition.layout import LONG_AGO, Doubt, Layout, Stop, Tracked, is_same_sort
+from controller.recognition.sight import Sight
 from engine.tabletop import Change, Piece
 
 
-def after_record_change(layout: Layout, expectation: Expectation, cause: Cause, now: int) -> Layout:
+def after_record_change(
+    layout: Layout, expectation: Expectation, cause: Cause, made_at: int, now: int
+) -> Layout:
+    """Returns the layout under the new record. What hands have done since `made_at` is still to be explained."""
     if not expectation.is_playing:
         return _after_the_match(layout, expectation)
-    for number, change in enumerate(cause.proposal.done if cause.proposal else ()):
-        layout = _with_change(layout, change, expectation, now, is_main=number == 0)
+    if cause.proposal:
+        layout = _with_action(layout, cause.proposal.done, expectation, made_at)
     layout = _reconciled(layout, expectation, cause, now)
     # What came during the last countdown is the next player's. Anything else came at no one's turn.
-    is_next_players = cause.by == "hand" and not expectation.errands
+    is_next_players = cause.by == "hand" and not expectation.has_pieces_to_bring
     keeps_lifted_strays = is_next_players and cause.proposal and cause.proposal.done[0].lift is None
     pieces = [
-        _into_next_decision(piece, layout, expectation, is_next_players)
+        _into_next_decision(piece, layout, expectation, is_next_players, made_at)
         for piece in layout.pieces
         if piece.home or piece.square or (keeps_lifted_strays and not piece.doubt)
     ]
     return Layout(tuple(pieces), layout.cost, layout.behind_since)
 
 
-def _with_change(layout: Layout, change: Change, expectation: Expectation, now: int, is_main: bool) -> Layout:
-    lift, drop = change
+def after_move(
+    layout: Layout, mover: Tracked, used: Sequence[Tracked], proposal: Proposal, sight: Sight
+) -> tuple[Layout, Tracked]:
+    """Returns the layout as if an action were recorded and its victims gone, and its main piece in that."""
+    offer = proposal.offer
+    assert offer and offer.drop
+    body = _in_victims_place(mover, offer.drop, used, sight) or mover
+    moved = _arrived(body, offer.drop, sight, LONG_AGO)
+    pieces = [piece for piece in layout.pieces if piece is not mover]
+    for lift, drop in dict.fromkeys((*offer.also, *proposal.done[1:])):
+        there = [p for p in used[1:] if not p.home and _stands_on(p, drop, sight)]
+        own = [piece for piece in (*used[1:], *pieces) if lift and piece.identity == lift][:1]
+        pieces = [piece for piece in pieces if piece not in own + there]
+        pieces += [_arrived(piece, drop, sight, LONG_AGO) for piece in (there or own)[:1] if drop]
+    return layout._replace(pieces=(*pieces, moved)), moved
+
+
+def _arrived(piece: Tracked, recorded: Piece, sight: Sight, made_at: int) -> Tracked:
+    """Gives a piece its new home, and keeps only the part of its journey that came afterwards."""
+    piece = piece._replace(kind=recorded.kind, label=recorded.label, home=recorded.spot, doubt=Doubt.NONE)
+    if piece.square and _stands_on(piece, recorded, sight):
+        return piece.at_rest(piece.square)
+    for number, stop in enumerate(piece.stops):
+        if stop.spot == recorded.spot:
+            return piece._replace(left_at=stop.left, stops=piece.stops[number + 1 :])
+    return piece._replace(left_at=max(made_at, piece.left_at)) if piece.square else piece
+
+
+def _in_victims_place(
+    mover: Tracked, drop: Piece, victims: Sequence[Tracked], sight: Sight
+) -> Tracked | None:
+    """Returns the piece that was taken for the victim, if it is really the mover, which pushed that off."""
+    if mover.square or any(stop.spot == drop.spot and stop.ms >= HANDOVER_MS for stop in mover.stops):
+        return None
+    there = (piece for piece in victims if piece.home == drop.spot and piece is not mover)
+    return next((p for p in there if p.square or p.left_at > mover.moved_at), None)
+
+
+def _with_action(layout: Layout, done: Sequence[Change], expectation: Expectation, made_at: int) -> Layout:
+    (lift, drop), sight = done[0], expectation.sight
+    victims = [piece for piece in layout.pieces if Change(piece.recorded) in done[1:]]
+    for mover in (piece for piece in layout.pieces if lift and piece.identity == lift):
+        if drop and (body := _in_victims_place(mover, drop, victims, sight)):
+            as_mover = body._replace(label=mover.label, home=mover.home)
+            stops = (Stop(drop.spot, mover.moved_at, body.left_at), *body.stops)
+            gone = body._replace(square=None)
+            layout = layout.swap(mover, as_mover._replace(stops=stops)).swap(body, gone)
+            break
+    for number, change in enumerate(done):
+        layout = _with_change(layout, change, expectation, made_at, is_main=number == 0)
+    return layout
+
+
+def _with_change(
+    layout: Layout, change: Change, expectation: Expectation, made_at: int, is_main: bool
+) -> Layout:
+    (lift, drop), sight = change, expectation.sight
     alike = [piece for piece in layout.pieces if lift and piece.identity == lift]
     # Of equal pieces on one spot, it is the one that has moved.
-    piece = max(alike, key=lambda p: (_stands_on(p, drop, expectation), p.moved_at), default=None)
+    piece = max(
+        alike, key=lambda p: (_stands_on(p, drop, sight), _stopped_on(p, drop), p.moved_at), default=None
+    )
     if piece and drop and drop.label == piece.label:
-        moved = piece._replace(home=drop.spot, doubt=Doubt.NONE)
-        if piece.square and not _stands_on(piece, drop, expectation):
-            # It has gone on from there already, in the next player's hand.
-            passed = [stop.spot for stop in piece.stops]
-            later = piece.stops[passed.index(drop.spot) + 1 :] if drop.spot in passed else ()
-            moved = moved._replace(left_at=now, stops=later)
-        elif not piece.square and layout.would_hide(piece.kind, drop.spot, expectation.sight):
-            moved = moved._replace(square=drop.spot)
+        moved = _arrived(piece, drop, sight, made_at)
+        if not piece.square and not _stopped_on(piece, drop):
+            if layout.would_hide(piece.kind, drop.spot, sight):
+                moved = moved._replace(square=drop.spot)
+            elif any(other.home and _stands_on(other, drop, sight) for other in layout.away(sight)):
+                return layout.swap(piece, moved, costs.ARRIVED_UNSEEN)
         return layout.swap(piece, moved)
     if piece:
         released = piece._replace(home=None, label=None, doubt=Doubt.NONE if drop else Doubt.DENIED)
@@ -43,9 +106,11 @@ def _with_change(layout: Layout, change: Change, expectation: Expectation, now: 
     if drop is None:
         return layout
     strays = [p for p in layout.pieces if not p.home and expectation.sight.look_alike(p.kind, drop.kind)]
-    there = [p for p in strays if _stands_on(p, drop, expectation)]
+    there = [p for p in strays if _stands_on(p, drop, sight) or (_stopped_on(p, drop) and not p.doubt)]
     knocked = [p for p in strays if is_main and not p.square and p.doubt is Doubt.NONE]
     first = min(there + knocked, key=lambda p: p.left_at, default=None)
+    if first and _stopped_on(first, drop):
+        return layout.swap(first, _arrived(first, drop, sight, made_at))
     return layout.swap(first, _named(first or Tracked(drop.kind), drop))
 
 
@@ -53,22 +118,21 @@ def _reconciled(layout: Layout, expectation: Expectation, cause: Cause, now: int
     """Gives every recorded piece exactly one physical piece."""
     wanted, kept, spare = list(expectation.pieces), [], []
     for old in sorted(layout.pieces, key=layout.away(expectation.sight).__contains__):
-        if (identity := old.identity) in wanted:
+        if (identity := old.identity) in wanted and not _must_make_way(old, expectation):
             wanted.remove(identity)
             kept.append(old)
         else:
             spare.append(old)
     if not (wanted or spare):
         return layout._replace(pieces=tuple(kept))
-    # A piece that already stands in the right place has the first claim to it.
-    wanted.sort(key=lambda w: not any(is_same_sort(p, w) and _stands_on(p, w, expectation) for p in spare))
+    wanted.sort(key=lambda recorded: -max((_claim(p, recorded, expectation) for p in spare), default=0))
     named = []
     for recorded in wanted:
         own = [p for p in spare if p.home or (cause.by == "table" and p.square)]
         own = [p for p in own if is_same_sort(p, recorded)]
-        there = [p for p in spare if not p.label and _stands_on(p, recorded, expectation)]
+        there = [p for p in spare if not p.label and _stands_on(p, recorded, expectation.sight)]
         there = [p for p in there if expectation.sight.look_alike(p.kind, recorded.kind)]
-        piece = max(own, key=lambda p: _stands_on(p, recorded, expectation), default=None)
+        piece = max(own, key=lambda p: _claim(p, recorded, expectation), default=None)
         if there and (cause.by == "buttons" or (cause.by != "bot" and piece is None)):
             # A player has chosen the very place where a piece has appeared, so that is the piece.
             piece = there[0]
@@ -80,6 +144,25 @@ def _reconciled(layout: Layout, expectation: Expectation, cause: Cause, now: int
     staying = Layout(tuple(kept))
     named = [_placed_if_unseen(piece, staying, hidden, expectation) for piece in named]
     return layout._replace(pieces=(*kept, *named, *strays))
+
+
+def _must_make_way(piece: Tracked, expectation: Expectation) -> bool:
+    """Checks whether errands send a piece away from its spot, for one of another rank to come there."""
+    own = [
+        errand for errand in expectation.errands if (errand.kind, errand.label) == (piece.kind, piece.label)
+    ]
+    is_at_home = piece.home is not None and expectation.sight.spot_at(piece.square) == piece.home
+    is_alone = is_at_home and expectation.pieces.count(piece.identity) == 1
+    return is_alone and any(e.source == piece.home for e in own) and any(e.target == piece.home for e in own)
+
+
+def _claim(piece: Tracked, recorded: Piece, expectation: Expectation) -> int:
+    """Ranks a piece's claim to a recorded place: an errand sends it there, or else it stands there already."""
+    spot = expectation.sight.spot_at(piece.square)
+    is_sent = spot and any(
+        (e.label, e.source, e.target) == (piece.label, spot, recorded.spot) for e in expectation.errands
+    )
+    return is_same_sort(piece, recorded) * (2 if is_sent else spot == recorded.spot)
 
 
 def _placed_if_unseen(
@@ -94,10 +177,13 @@ def _placed_if_unseen(
 
 
 def _into_next_decision(
-    piece: Tracked, layout: Layout, expectation: Expectation, is_next_players: bool
+    piece: Tracked, layout: Layout, expectation: Expectation, is_next_players: bool, made_at: int
 ) -> Tracked:
     if piece.square and expectation.sight.spot_of[piece.square] == piece.home:
-        return piece if piece.left_at == LONG_AGO and not piece.doubt else piece.at_rest(piece.square)
+        is_at_rest = (piece.left_at == LONG_AGO and not piece.stops) or (
+            is_next_players and piece.left_at >= made_at
+        )
+        return piece if is_at_rest and not piece.doubt else piece.at_rest(piece.square)
     if not piece.square:
         is_presumed = piece.doubt < Doubt.SWEPT and not expectation.errand_of(piece)
         if piece.home and is_presumed and layout.would_hide(piece.kind, piece.home, expectation.sight):
@@ -128,5 +214,9 @@ def _named(piece: Tracked, recorded: Piece) -> Tracked:
     return piece._replace(kind=recorded.kind, label=recorded.label, home=recorded.spot, doubt=doubt)
 
 
-def _stands_on(piece: Tracked, recorded: Piece | None, expectation: Expectation) -> bool:
-    return recorded is not None and expectation.sight.spot_at(piece.square) == recorded.spot
+def _stands_on(piece: Tracked, recorded: Piece | None, sight: Sight) -> bool:
+    return recorded is not None and sight.spot_at(piece.square) == recorded.spot
+
+
+def _stopped_on(piece: Tracked, recorded: Piece | None) -> bool:
+    return recorded is not None and any(stop.spot == recorded.spot for stop in piece.stops)

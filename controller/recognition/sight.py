@@ -46,6 +46,10 @@ class Sight:
         alike = sum(other.spot == piece.spot and self.look_alike(other.kind, piece.kind) for other in pieces)
         return piece.kind == "pawn" and alike > len(self.spots[piece.spot])
 
+    def are_next_door(self, spot: Spot, other: Spot) -> bool:
+        """Checks whether two spots touch, if only at a corner."""
+        return any(is_near(one, two, 1) for one in self.squares(spot) for two in self.squares(other))
+
     def neighbours(self, spot: Spot) -> set[Spot]:
         """Returns the spots that share a side with this one."""
         found = set()

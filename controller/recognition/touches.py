@@ -11,9 +11,9 @@ from engine.tabletop import PieceKind
 
 REVISABLE_MS = 400
 """For this long, later readings may still change what a touch is taken to be."""
-_OVERLAP_MS = 120
+OVERLAP_MS = 120
 """A piece that slides can show on the next square before it has left the last."""
-_JITTER_MS = 60
+JITTER_MS = 60
 """Any two squares can settle this much out of order."""
 _KINDS: dict[int, tuple[PieceKind, ...]] = {
     EMPTY: (),
@@ -78,7 +78,7 @@ class RecentChanges:
 
 def _overlaps(earlier: Touch, lift: Touch) -> bool:
     is_same_piece = (earlier.square, earlier.kind) == (lift.square, lift.kind)
-    slack = _OVERLAP_MS if is_near(earlier.square, lift.square, 1) else _JITTER_MS
+    slack = OVERLAP_MS if is_near(earlier.square, lift.square, 1) else JITTER_MS
     return earlier.lands and not is_same_piece and lift.at - earlier.at <= slack
 
 

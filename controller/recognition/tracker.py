@@ -1,6 +1,8 @@
 """Keeps the few layouts that could be true, and their explanations."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import reduce
+from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -8,6 +10,7 @@ from controller.recognition import costs, following
 from controller.recognition.expectation import Cause, Expectation, Proposal
 from controller.recognition.explanations import Explainer, Explanation
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked
+from controller.recognition.moves import Evidence
 from controller.recognition.record_changes import after_record_change
 from controller.recognition.sensing import Reading
 from controller.recognition.touches import RecentChanges, Touch
@@ -38,6 +41,7 @@ class Tracker:
         """The likeliest first."""
         self.opened = now
         """When the present decision began."""
+        self._made_at = now
         self.touched_at: dict[Square, int] = {}
         self.expectation = expectation
         self._layouts: list[Layout] = []
@@ -70,13 +74,21 @@ class Tracker:
         before, self.expectation, layouts = self.expectation, expectation, self._layouts
         if cause:
             self._forget_touches()
-            self.opened = now
+            self.opened, self._made_at = now, self._when_made(cause, now)
             layouts = [
-                after_record_change(layout, expectation, cause, now)
+                after_record_change(layout, expectation, cause, self._made_at, now)
                 for layout in layouts
                 if self._may_last(layout, before, cause)
             ]
         self._rank(layouts if expectation.is_playing else layouts[:1], now)
+
+    def _when_made(self, cause: Cause, now: int) -> int:
+        """Returns when the hands finished with an action's piece. What came later is the next action's."""
+        meaning = cause.proposal and cause.proposal.meaning
+        move = next((e.move for e in self.plausible if e.move and e.move.proposal.meaning == meaning), None)
+        if move is None:
+            return now
+        return move.mover.moved_at if move.evidence is Evidence.STANDS else move.at
 
     def believe(self, proposal: Proposal, now: int) -> None:
         """Keeps only the layouts that agree with what a player says has happened."""
@@ -88,7 +100,10 @@ class Tracker:
         passed_over = {
             e.mover.square
             for e in self.plausible
-            if e.mover and e.mover.square != mover.square and e.mover.left_at < mover.left_at
+            if e.mover
+            and e.mover.square != mover.square
+            and e.mover.left_at < mover.left_at
+            and not e.replies
         }
 
         def settled(piece: Tracked) -> Tracked | None:
@@ -116,12 +131,15 @@ class Tracker:
         self._rank(list(map(marked, self._layouts)), now)
 
     def is_as_recorded(self, but_for: int = 0, ignoring: Collection[Spot | None] = ()) -> bool:
-        """Checks that the reading alone, with no names, fits the record on all but `but_for` spots."""
+        """Checks that the reading alone, with no names, fits the record on all but `but_for` squares."""
         sight = self.expectation.sight
         layout = following.match_with_record(self.reading, self.expectation, errands_are_done=True)
         wrong = [piece for piece in layout.away(sight) if not self.expectation.is_spent(piece)]
-        spots = {piece.home or sight.spot_at(piece.square) for piece in wrong}
-        return len(spots.difference(ignoring)) <= but_for
+        spots = [
+            spot for piece in wrong if (spot := piece.home or sight.spot_at(piece.square)) not in ignoring
+        ]
+        # One bad square can hide a pawn and its block, but not two pieces on a tile.
+        return sum(min(spots.count(spot), len(sight.squares(spot))) for spot in set(spots)) <= but_for
 
     def believe_record(self, now: int) -> None:
         """Takes every piece to be where the record has it, and the sensors to be wrong about the rest."""
@@ -134,37 +152,63 @@ class Tracker:
         expectation = self.expectation
         before = self._recent[0].before if self._recent else self._layouts
         start = following.sweep_start(before[0], touches, expectation) if expectation.is_playing else None
+        if start is not None and self._is_play(before, touches):
+            start = None
         followed = touches if start is None else touches[:start]
         kept = 0
         while kept < min(len(followed), len(self._recent)) and self._recent[kept].touch == followed[kept]:
             kept += 1
         if self._sweep_ends >= now:
             kept = min(kept, len(self._recent) - 1) if self._recent else 0
+        self._sweep_ends = LONG_AGO if start is None else self._sweep_ends
         layouts = self._recent[kept].before if kept < len(self._recent) else self._layouts
         del self._recent[kept:]
         for touch in followed[kept:]:
             self._recent.append(_Step(touch, layouts))
-            layouts = [after for layout in layouts for after in following.follow(layout, touch, expectation)]
-            layouts = sorted(layouts, key=_COST)[:_MOST_TRIED]
+            layouts = self._followed(layouts, touch)
         if start is not None:
             self._recent.append(_Step(touches[start], layouts))
             self._sweep_ends = touches[start].at + following.SWEEP_MS
             layouts = [following.swept(layout, touches[start:], expectation) for layout in layouts[:1]]
         self._rank(layouts, now, forgets=True)
 
+    def _followed(self, layouts: list[Layout], touch: Touch) -> list[Layout]:
+        after = (each for layout in layouts for each in following.follow(layout, touch, self.expectation))
+        return sorted(after, key=_COST)[:_MOST_TRIED]
+
+    def _is_play(self, before: list[Layout], touches: Sequence[Touch]) -> bool:
+        """Checks whether touches as close together as a sweep's are legal actions, made by quick hands."""
+        for layout in reduce(self._followed, touches, before[:1]):
+            for found in Explainer(layout, self.expectation, self._made_at).explanations():
+                struck = [piece for piece in found.misplaced if piece.moved_at >= touches[0].at]
+                is_sliding = [p.square for p in struck] == [touches[-1].square]
+                if (is_sliding or not struck) and (found.proposal or found.held):
+                    return True
+        return False
+
     def _rank(self, layouts: Sequence[Layout], now: int, *, forgets: bool = False) -> None:
         distinct: dict[object, Layout] = {}
+        decision = self.expectation.decision
+        with_stops = len(layouts) > 1 and decision is not None and decision.looks_ahead
         for layout in sorted(layouts, key=_COST):
-            distinct.setdefault(layout.signature() if len(layouts) > 1 else None, layout)
-        explained = []
+            distinct.setdefault(layout.signature(with_stops=with_stops) if len(layouts) > 1 else None, layout)
+        explained, least = [], inf
         for layout in distinct.values():
-            found = Explainer(layout, self.expectation, self.opened).explanations()
-            explained.append(sorted(found, key=_COST))
+            if layout.cost <= least + costs.REMEMBERED:
+                found = Explainer(layout, self.expectation, self._made_at).explanations(
+                    least + costs.PLAUSIBLE
+                )
+                explained.append(sorted(found, key=_COST))
+                least = min(least, explained[-1][0].cost)
         explained.sort(key=lambda found: found[0].cost)
-        least = explained[0][0].cost
         self.plausible = sorted(
             (e for found in explained for e in found if e.cost <= least + costs.PLAUSIBLE), key=_COST
         )
+        if self.best.replies and not (
+            self.best.misplaced or (self.best.proposal and self.best.proposal.amends)
+        ):
+            # No accident goes on looking like one legal move after another.
+            self.plausible = [e for e in self.plausible if not e.misplaced]
         self._layouts = []
         for found in explained[:_MOST_LAYOUTS]:
             layout, excess = found[0].layout, found[0].cost - least

@@ -98,8 +98,6 @@ class Verdict(NamedTuple):
     """Any of these may have happened, and a player must say which."""
     likely: Proposal | None = None
     """The answer that OK alone gives."""
-    is_piece_unseen: bool = False
-    """The question is where a piece has gone that no sensor shows, and it may still be in a hand."""
     answerable_from: int = LONG_AGO
     """A press of OK that began earlier was meant for something else."""
     fixes: tuple[Fix, ...] = ()

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from controller.config import Config
 from controller.model import evening, seating, take_back
-from controller.model.light_pieces import RealPieces, Step, light_after
+from controller.model.light_pieces import Ranks, RealPieces, Step, light_after
 from controller.model.log import StepEvent, append_table_events
 from controller.model.position import MOST_UNCHOSEN_ACTIONS, PastAction, Position
 from controller.model.records import Errand, SeatRecord, TableRecord
@@ -248,13 +248,15 @@ class Journal:
         old = self.real
         if self._kind == "none" or real is None:
             return ()
+        ranks = Ranks(old.ranks if old else {}, real.ranks)
         if update.sets_up:
-            return errands_to_set_up(standing(), real.pieces, sight)
+            return errands_to_set_up(standing(), real.pieces, sight, ranks)
         if old is None or update.record.match != self.record.match:
             return ()
         done = update.proposal.done if update.proposal else ()
         needs_ok = update.by not in ("hand", "buttons")
-        return errands_after(update.record.errands, old.pieces, done, real.pieces, sight, needs_ok=needs_ok)
+        waiting = update.record.errands
+        return errands_after(waiting, old.pieces, done, real.pieces, sight, needs_ok=needs_ok, ranks=ranks)
 
     def _write(
         self, record: TableRecord, position: Position | None, now: int, *, shelve: bool = False

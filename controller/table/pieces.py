@@ -1,6 +1,6 @@
 """Ties the sensors and the recogniser to the table: what they should expect, and what they find."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from controller.config import Config
@@ -14,7 +14,7 @@ from controller.table import changes
 from controller.table.commands import Command, Confirm, Remark, SaveErrands
 from controller.table.journal import Saved
 from controller.table.situation import Situation, board_may_decide
-from engine import LumiboardError
+from engine import LumiboardError, game_type
 from engine.tabletop import Offer
 
 
@@ -104,13 +104,14 @@ def _expectation(
     if position is None or position.is_over:
         return Expectation(sight)
     real = RealPieces(record, position)
-    decision = Decision(position.public.turn, lambda: real.offers, partial(_offers_after, record, position))
+    decision = _decision(record, position, lambda: real.offers)
     return Expectation(
         sight,
         is_playing=True,
         pieces=real.pieces,
         errands=record.errands,
         spent=position.spent_pieces,
+        reserves=real.reserves,
         seats=record.seats.keys(),
         decision=decision if board_may_decide(record, position) else None,
         last_move=_last_move(record, position, hand_move) if hand_move else None,
@@ -131,13 +132,20 @@ def _last_move(record: TableRecord, position: Position, hand_move: PastAction) -
     def offers() -> list[Offer]:
         return [offer for offer in by_hand if not (offer.drop and offer.drop.spot in taken)]
 
-    return LastMove(made, Decision(before.public.turn, offers)) if is_amendable else None
+    return LastMove(made, _decision(record, before, offers)) if is_amendable else None
 
 
-def _offers_after(record: TableRecord, position: Position, action: str) -> Sequence[Offer]:
-    """Returns the next person's offers, if no roll, draw or reveal comes first."""
+def _decision(record: TableRecord, position: Position, offers: Callable[[], Sequence[Offer]]) -> Decision:
+    following = partial(_decision_after, record, position)
+    return Decision(position.public.turn, offers, following, has_secrets=game_type(record.game).has_secrets)
+
+
+def _decision_after(record: TableRecord, position: Position, offer: Offer) -> Decision | None:
+    """Returns the next person's decision, if no roll, draw or reveal comes first."""
     try:
-        after = position.after_reversible(action)
+        after = position.after_reversible(offer.action)
     except LumiboardError:
-        return ()
-    return RealPieces(record, after).offers if after and board_may_decide(record, after) else ()
+        return None
+    if after is None or not board_may_decide(record, after):
+        return None
+    return _decision(record, after, lambda: RealPieces(record, after).offers)

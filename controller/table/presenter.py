@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from controller.config import Config
 from controller.inputs import Health, Request
 from controller.model import seating
-from controller.model.light_pieces import journeys
+from controller.model.light_pieces import Ranks, journeys
 from controller.model.log import Log
 from controller.model.position import PastAction, Position, grid_of
 from controller.model.records import TableRecord
@@ -261,13 +261,13 @@ class Presenter:
 
 def _moved(old: Position, new: Position, offer: Offer | None) -> Iterator[tuple[Change, Sequence[Spot]]]:
     """Yields what has moved, with its route: as the offer says, and else paired with a piece of its rank."""
-    before, after = (sorted(at.pieces, key=lambda piece: at.ranks.get(piece, "")) for at in (old, new))
+    before, after = list(old.pieces), list(new.pieces)
     for number, (lift, drop) in enumerate((Change(offer.lift, offer.drop), *offer.also) if offer else ()):
         if offer and lift in before and drop in after:
             before.remove(lift)
             after.remove(drop)
             yield Change(lift, drop), () if number else offer.route
-    yield from ((change, ()) for change in journeys(before, after))
+    yield from ((change, ()) for change in journeys(before, after, Ranks(old.ranks, new.ranks)))
 
 
 def _buttons_health(stuck: Sequence[str]) -> PartHealth:

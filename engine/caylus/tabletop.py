@@ -24,7 +24,7 @@ class CaylusTabletop(BasicTabletop):
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self.reserves = tuple(CAMPS[seat][0] for seat in rules.seats)
+        self.reserves = {CAMPS[seat][0]: seat for seat in rules.seats}
 
     def pieces(self, public: CaylusPublic) -> Sequence[Piece]:
         waiting = [_in_camp(seat) for seat, player in public.players.items() for _ in range(player.workers)]
@@ -93,6 +93,7 @@ def _offer(public: CaylusPublic, action: Action, ways_to_pay: Mapping[str, int])
             worker,
             worker._replace(spot=spot),
             quick=True,
+            foreseeable=True,
             price=Price(AMOUNTS.fee, "denier"),
         )
     if verb == "provost":
@@ -107,6 +108,7 @@ def _offer(public: CaylusPublic, action: Action, ways_to_pay: Mapping[str, int])
             target,
             on_the_way=steps < AMOUNTS.provost_reach,
             price=price,
+            foreseeable=True,
         )
     if len(words) == 3 and ways_to_pay[" ".join(words[:2])] == 1:
         words = words[:2]

@@ -156,7 +156,9 @@ def _last_possible_stops(public: Public, seat: Seat, terrain: Terrain) -> int:
 
 def _blocks(public: Public, seat: Seat, terrain: Terrain) -> Iterator[Offer]:
     sites = names_in(terrain.free_whites & ~mask_of(public.pawns.values()))
-    for height in dict.fromkeys(public.players[seat].blocks if public.phase == "setup" else public.box):
+    heights = sorted(set(public.players[seat].blocks if public.phase == "setup" else public.box))
+    # OK alone takes the first, which is the tallest, and Next goes on from the lowest.
+    for height in heights[-1:] + heights[:-1]:
         label = str(height)
         for square in sites:
             path = ("block", label, square[0], square)

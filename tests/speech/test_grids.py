@@ -94,3 +94,8 @@ def test_a_sensor_is_named_by_its_cell_even_if_another_cell_has_its_name(example
     (masked,) = news_lines(voice, Event("masked", {"squares": ["D4"]}))
     assert masked.text.endswith(" A1.")
     assert (voice.place(["D4"]), voice.place(["B2"])) == ("A1", "B2, outside the grid")
+
+
+def test_each_of_two_pieces_is_carried_from_its_own_cell(chess):
+    bench = chess("r3k2r/8/8/8/8/8/P7/4K3 b kq - 0 1", "e8g8", bots={"blue": "random"})
+    assert "rook from h8 to f8" in bench.listen() + bench.listen(4000)

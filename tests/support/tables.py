@@ -54,7 +54,7 @@ def caylus_of_bots(seed):
 class _WithoutCamps(CaylusTabletop):
     def __init__(self, rules):
         super().__init__(rules)
-        self.reserves = ()
+        self.reserves = {}
 
     def pieces(self, public):
         return [piece for piece in super().pieces(public) if piece.spot not in CAMP_AT]

@@ -170,6 +170,7 @@ def _subject(situation: Situation) -> object:
         record.masked,
         _is_choosing_closed(situation),
         question,
+        bool(verdict.lifted),  # Whoever takes up a piece has finished with the menu.
         situation.drawer,
     )
 
@@ -190,16 +191,12 @@ def _new_cursor(situation: Situation) -> Cursor:
     seat = position.public.turn
     if awaits_phones(situation.record) and situation.record.seats[seat].holder == "open":
         return Cursor(list(bot_entries(seat)))
-    entries, default = [], None
     if _offers_answers(situation):
-        entries = list(answer_entries(situation))
-        default = word_for(verdict.likely, verdict.answers) if verdict.likely else None
-        if not verdict.is_piece_unseen:
-            return Cursor(entries, default)
-    if not _is_choosing_closed(situation) and situation.board_may_decide:
-        taken = {entry.path for entry in entries}
-        entries += [entry for entry in offer_entries(situation) if entry.path not in taken]
-        if entries and position.printed_cards:
-            return SecretCursor(entries, situation.now)
-        default = default or next((offer.path[0] for offer in position.offers if offer.default), None)
-    return Cursor(entries, default)
+        likely = word_for(verdict.likely, verdict.answers) if verdict.likely else None
+        return Cursor(list(answer_entries(situation)), likely)
+    if _is_choosing_closed(situation) or not situation.board_may_decide:
+        return Cursor(())
+    entries = list(offer_entries(situation))
+    if entries and position.printed_cards:
+        return SecretCursor(entries, situation.now)
+    return Cursor(entries, next((offer.path[0] for offer in position.offers if offer.default), None))
