@@ -67,13 +67,15 @@ class Position:
     @cached_property
     def last_move(self) -> Collection[Spot]:
         """The spots that a piece left or reached in the latest action that moved any, if that was recent."""
-        now = Counter((piece, self.ranks.get(piece)) for piece in self.pieces)
+        now = Counter(self.pieces)
         for step in islice(self.match.backwards(), _RECENT_ACTIONS):
             assert step.before
             before = Position(step.before)
-            then = Counter((piece, before.ranks.get(piece)) for piece in before.pieces)
-            if then != now:
-                return sorted({piece.spot for piece, _ in (then - now) + (now - then)})
+            moved = dict(Counter(before.pieces).items() ^ now.items()) or dict(
+                before.ranks.items() ^ self.ranks.items()
+            )
+            if moved:
+                return sorted({piece.spot for piece in moved})
         return ()
 
     @cached_property

@@ -81,7 +81,9 @@ class Explainer:
         """
         if any(piece.doubt is Doubt.SWEPT and (piece.home or piece.square) for piece in self._away):
             return [self._without_action(Begun(), limit)]
-        moves = [move for move in self._finder.moves() if move.at >= self._not_before]
+        moves = [
+            move for move in self._finder.moves(limit - self._layout.cost) if move.at >= self._not_before
+        ]
         first = list(
             dict.fromkeys(id(m.mover) for m in sorted(moves, key=attrgetter("at")) if m.mover.square)
         )
@@ -109,7 +111,11 @@ class Explainer:
     def _starting_with(self, move: Move, limit: float) -> Explanation | None:
         mover, rest = move.mover, [piece for piece in self._away if piece not in move.used]
         stands, limit = move.evidence is Evidence.STANDS, limit - move.cost
-        looks_ahead = self._layout.cost <= limit and (rest or (not stands and mover.square))
+        old_strays = sum(
+            not piece.home and bool(piece.square) and piece.left_at <= self._since for piece in rest
+        )
+        has_more = rest or (not stands and mover.square)
+        looks_ahead = has_more and self._layout.cost + costs.STRAY * old_strays <= limit
         if decision := self._decision_after(move) if looks_ahead else None:
             found = self._with_sequel(move, decision, limit)
         else:

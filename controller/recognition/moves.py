@@ -64,15 +64,17 @@ class MoveFinder:
         self._sight = expectation.sight
         self._since = since
 
-    def moves(self) -> Iterator[Move]:
+    def moves(self, limit: float) -> Iterator[Move]:
+        """Yields the possible moves. Those that would need a sequel are left out if they cost over `limit`."""
         expectation, decision = self._expectation, self._expectation.decision
         for piece in self._movers():
             made = list(self._made_by(piece, decision)) if decision else []
             yield from made
             yield from self._amendments(piece)
-            if decision and not piece.doubt:
+            if decision and not piece.doubt and limit >= 0:
                 yield from self._stopped(piece, decision)
-                yield from self._unseen(piece, decision) if expectation.may_move(piece) and not made else ()
+                if expectation.may_move(piece) and not made and (piece.square or self._unseen_cost <= limit):
+                    yield from self._unseen(piece, decision)
 
     def from_the_box(self) -> Iterator[Move]:
         """Yields the moves that a stray could be, if it was taken from the box in place of its reserve."""

@@ -70,8 +70,9 @@ def _in_victims_place(
 
 def _with_action(layout: Layout, done: Sequence[Change], expectation: Expectation, made_at: int) -> Layout:
     (lift, drop), sight = done[0], expectation.sight
-    victims = [piece for piece in layout.pieces if Change(piece.recorded) in done[1:]]
-    for mover in (piece for piece in layout.pieces if lift and piece.identity == lift):
+    taken = [change.lift for change in done[1:] if not change.drop]
+    victims = [piece for piece in layout.pieces if piece.identity in taken] if taken else []
+    for mover in (piece for piece in layout.pieces if victims and piece.identity == lift):
         if drop and (body := _in_victims_place(mover, drop, victims, sight)):
             as_mover = body._replace(label=mover.label, home=mover.home)
             stops = (Stop(drop.spot, mover.moved_at, body.left_at), *body.stops)
@@ -117,8 +118,13 @@ def _with_change(
 def _reconciled(layout: Layout, expectation: Expectation, cause: Cause, now: int) -> Layout:
     """Gives every recorded piece exactly one physical piece."""
     wanted, kept, spare = list(expectation.pieces), [], []
-    for old in sorted(layout.pieces, key=layout.away(expectation.sight).__contains__):
-        if (identity := old.identity) in wanted and not _must_make_way(old, expectation):
+    spot_of = expectation.sight.spot_of
+    for old in sorted(
+        layout.pieces, key=lambda piece: not piece.square or spot_of[piece.square] != piece.home
+    ):
+        if (identity := old.identity) in wanted and not (
+            expectation.errands and _must_make_way(old, expectation)
+        ):
             wanted.remove(identity)
             kept.append(old)
         else:

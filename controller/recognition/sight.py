@@ -22,6 +22,7 @@ class Sight:
         self.tells_kinds = kind != "reed"
         self.spot_of = {square: spot for spot, squares in spots.items() for square in squares}
         self.masked_spots = frozenset(self.spot_of[square] for square in masked)
+        self._neighbours: dict[Spot, frozenset[Spot]] = {}
 
     def squares(self, spot: Spot | None) -> tuple[Square, ...]:
         return self.spots.get(spot, (spot,)) if spot else ()
@@ -50,15 +51,17 @@ class Sight:
         """Checks whether two spots touch, if only at a corner."""
         return any(is_near(one, two, 1) for one in self.squares(spot) for two in self.squares(other))
 
-    def neighbours(self, spot: Spot) -> set[Spot]:
+    def neighbours(self, spot: Spot) -> frozenset[Spot]:
         """Returns the spots that share a side with this one."""
+        if spot in self._neighbours:
+            return self._neighbours[spot]
         found = set()
         for square in self.spots[spot]:
             row, column = divmod(INDEX[square], SIZE)
             for down, across in ((-1, 0), (1, 0), (0, -1), (0, 1)):
                 if 0 <= row + down < SIZE and 0 <= column + across < SIZE:
                     found.add(self.spot_of[NAMES[(row + down) * SIZE + column + across]])
-        return found - {spot}
+        return self._neighbours.setdefault(spot, frozenset(found - {spot}))
 
 
 def is_near(one: Square | None, other: Square | None, reach: int = _REACH) -> bool:

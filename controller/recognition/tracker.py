@@ -80,6 +80,14 @@ class Tracker:
                 for layout in layouts
                 if self._may_last(layout, before, cause)
             ]
+            likely = [layout for layout in layouts if layout.behind_since is None]
+            if expectation.is_playing and not any(layout.away(expectation.sight) for layout in likely):
+                # Only another touch could bear the others out, so the lights need not wait for them.
+                self._rank(likely, now)
+                self._layouts += [
+                    each for each in layouts if each.behind_since and now - each.behind_since <= _BEHIND_MS
+                ]
+                return
         self._rank(layouts if expectation.is_playing else layouts[:1], now)
 
     def _when_made(self, cause: Cause, now: int) -> int:

@@ -111,8 +111,12 @@ def offer_entries(situation: Situation) -> Iterator[Entry]:
     if position is None or not situation.board_may_decide:
         return
     # Moves that the sensors could never see come first, as there is no other way to make them.
-    for offer in sorted(situation.hand_offers, key=lambda offer: bool(offer.price)):
-        if offer.lift and offer.drop and sight.hides(offer.drop, [*situation.real_pieces, offer.drop]):
+    crowded = sight.masked_spots.union(piece.spot for piece in situation.real_pieces)
+    moves = (
+        offer for offer in situation.hand_offers if offer.lift and offer.drop and offer.drop.spot in crowded
+    )
+    for offer in sorted(moves, key=lambda offer: bool(offer.price)):
+        if offer.drop and sight.hides(offer.drop, [*situation.real_pieces, offer.drop]):
             play = partial(changes.play_unseen, action=offer.action)
             yield Entry((offer.action,), play, sight.squares(offer.drop.spot))
     # Trying a phone's cards with the buttons would tell anyone what its hand holds.
