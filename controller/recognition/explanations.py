@@ -140,7 +140,9 @@ class Explainer:
         offer, is_too_long = move.proposal.offer, len(self._earlier) >= _LONGEST_SEQUENCE
         if offer is None or is_too_long or self._expectation.has_pieces_to_bring:
             return None
-        return move.decision.after(offer)
+        decision = move.decision.after(offer)
+        is_same_turn = decision and decision.seat == move.decision.seat
+        return decision if is_same_turn or move.evidence is not Evidence.PASSED else None
 
     def _with_sequel(self, move: Move, decision: Decision, limit: float) -> Explanation | None:
         """Explains what this move leaves unexplained, as the next decision would."""
@@ -154,25 +156,34 @@ class Explainer:
                 found = found._replace(replies=sequel.replies + 1)
             if move.evidence is Evidence.STANDS:
                 return found
-            is_moved_astray = any(piece.identity == moved.identity for piece in sequel.misplaced)
-            if sequel.move is None:
-                # The reply has only begun, so nothing is certain yet, but nothing is wrong either.
-                if not is_moved_astray and any(piece.identity != moved.identity for piece in sequel.held):
-                    return Explanation(sequel.cost, self._layout, misplaced, held=(move.mover,))
-            elif sequel.mover == moved and not is_moved_astray:
-                if decision.seat == move.decision.seat:
-                    return found
-                if self._may_be_handed_over(move):
-                    return found._replace(cost=found.cost + costs.SHARED_PIECE_MOVED_TWICE, is_unsure=True)
-            elif (
-                moved in sequel.move.used
-                or (not moved.square and moved.identity in decision.later_victims())
-                or (not is_moved_astray and _stood_through(moved, move, sequel.move))
-            ):
-                return found
-            elif move.evidence is Evidence.STOPPED and _was_knocked(move.mover, moved):
-                return found._replace(is_unsure=True)
+            if shown := self._as_shown_by(sequel, found, moved, decision):
+                return shown
         return None
+
+    def _as_shown_by(
+        self, sequel: Explanation, found: Explanation, moved: Tracked, decision: Decision
+    ) -> Explanation | None:
+        """Returns `found` as far as the sequel bears out its move, whose piece is not where that put it."""
+        move, reply = found.move, sequel.move
+        assert move
+        is_astray = any(piece.identity == moved.identity for piece in sequel.misplaced)
+        is_same_seat = decision.seat == move.decision.seat
+        if reply is None:
+            # If the next action has begun, nothing is certain yet, but nothing is wrong either.
+            has_begun = any(piece.identity != moved.identity for piece in sequel.held)
+            return found._replace(move=None, held=(move.mover,)) if has_begun and not is_astray else None
+        if reply.mover == moved and not is_astray:
+            if is_same_seat or not self._may_be_handed_over(move):
+                return found if is_same_seat else None
+            return found._replace(cost=found.cost + costs.SHARED_PIECE_MOVED_TWICE, is_unsure=True)
+        if move.evidence is Evidence.PASSED:
+            return None
+        has_rested = _stood_through(moved, move, reply)
+        is_captured = moved in reply.used or (not moved.square and moved.identity in decision.later_victims())
+        if (is_captured and (has_rested or not moved.stops)) or (has_rested and not is_astray):
+            return found
+        was_knocked = move.evidence is Evidence.STOPPED and _was_knocked(move.mover, moved)
+        return found._replace(is_unsure=True) if was_knocked else None
 
     def _may_be_handed_over(self, move: Move) -> bool:
         """Checks that a piece of no seat rested for long enough to be moved on by the next player."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import chain
-from math import isqrt
 from typing import NamedTuple
 
 from controller.recognition import costs
@@ -13,7 +12,6 @@ from controller.recognition.layout import Doubt, Layout, Tracked
 from controller.recognition.sight import Sight, is_near
 from controller.recognition.touches import JITTER_MS
 from engine.tabletop import Change, Offer, Piece, Spot
-
 
 _FEW_TARGETS = 4
 """Looking past each move of a piece with more would take too long, so only those with a sign are tried."""
@@ -26,7 +24,9 @@ class Evidence(Enum):
     STOPPED = auto()
     """It was there, and has since been taken up again."""
     UNSEEN = auto()
-    """They do not. It pushed its victim off, was captured at once, or was carried on."""
+    """They do not. It pushed its victim off, or was captured as it landed."""
+    PASSED = auto()
+    """It was carried on over that spot, to the end of its next action."""
 
 
 class Move(NamedTuple):
@@ -73,7 +73,11 @@ class MoveFinder:
             yield from self._amendments(piece)
             if decision and not piece.doubt and limit >= 0:
                 yield from self._stopped(piece, decision)
-                if expectation.may_move(piece) and not made and (piece.square or self._unseen_cost <= limit):
+                if made or not expectation.may_move(piece) or piece not in self.away:
+                    continue
+                if piece.square:
+                    yield from self._passed(piece, decision)
+                elif self._unseen_cost <= limit and self._others_moved(piece, piece.left_at):
                     yield from self._unseen(piece, decision)
 
     def from_the_box(self) -> Iterator[Move]:
@@ -174,42 +178,35 @@ class MoveFinder:
                 ):
                     yield self._move(decision, offer, (piece,), number)._replace(evidence=Evidence.STOPPED)
 
+    def _passed(self, piece: Tracked, decision: Decision) -> Iterator[Move]:
+        touched = {self._sight.spot_at(piece.square), *(stop.spot for stop in piece.stops)}
+        for offer in decision.touching.get(piece.recorded, ()):
+            if offer.lift == piece.identity and offer.drop and offer.drop.spot not in touched:
+                move = self._move(decision, offer, (piece,), 0)
+                yield move._replace(
+                    at=piece.left_at, evidence=Evidence.PASSED, cost=move.cost + costs.ACTION_UNFINISHED
+                )
+
     def _unseen(self, piece: Tracked, decision: Decision) -> Iterator[Move]:
-        if not (piece.square or self._others_moved(piece, piece.left_at)):
-            return
-        others = [other for other in self.away if other.home and other is not piece]
-        landed_on = {self._sight.spot_at(p.square) for p in others if p.moved_at > piece.moved_at}
+        landed_on = {
+            self._sight.spot_at(p.square) for p in self.away if p.home and p.moved_at > piece.moved_at
+        }
         stopped_on = {stop.spot for stop in piece.stops}
         targets = decision.by_lift[piece.recorded]
         for spot, offers in targets.items():
             for offer in offers if spot not in stopped_on else ():
-                if piece.square:
-                    is_possible = bool(offer.also) and spot != self._sight.spot_of[piece.square]
-                else:
-                    is_possible = (
-                        len(targets) <= _FEW_TARGETS
-                        or spot in landed_on
-                        or bool(self.pushed_off_by(piece, offer))
-                    )
-                if is_possible:
-                    yield self._unseen_move(piece, decision, offer)
+                victim = self._pushed_off_by(piece, offer)
+                if not (victim or spot in landed_on or len(targets) <= _FEW_TARGETS):
+                    continue
+                move = self._move(decision, offer, (piece,), len(piece.stops), victim)
+                cost = move.cost + self._unseen_cost
+                if victim and self._was_victim_put_back(offer, piece):
+                    cost += costs.PUT_BACK_LIKE_A_MOVE
+                elif victim and piece.stops and not self._sight.are_next_door(piece.stops[-1].spot, spot):
+                    cost += costs.FAR_FLIGHT  # It was sliding somewhere else.
+                yield move._replace(at=piece.moved_at, evidence=Evidence.UNSEEN, cost=cost)
 
-    def _unseen_move(self, piece: Tracked, decision: Decision, offer: Offer) -> Move:
-        victim = None if piece.square else self.pushed_off_by(piece, offer)
-        move = self._move(decision, offer, (piece,), 0 if piece.square else len(piece.stops), victim)
-        cost = move.cost + (costs.ACTION_UNFINISHED if piece.square else self._unseen_cost)
-        if victim and self._was_victim_put_back(offer, piece):
-            cost += costs.PUT_BACK_LIKE_A_MOVE
-        elif victim and piece.stops and not is_near(piece.lifted_from, victim.home, self._step(victim)):
-            cost += costs.FAR_FLIGHT
-        at = piece.left_at if piece.square else piece.moved_at
-        return move._replace(at=at, evidence=Evidence.UNSEEN, cost=cost)
-
-    def _step(self, piece: Tracked) -> int:
-        """Returns how many squares from a piece's spot another may last be seen, as it slides onto it."""
-        return 1 + isqrt(len(self._sight.squares(piece.home)))
-
-    def pushed_off_by(self, piece: Tracked, offer: Offer) -> Tracked | None:
+    def _pushed_off_by(self, piece: Tracked, offer: Offer) -> Tracked | None:
         """Returns the victim whose place this piece may have taken, if that stood there as it was lifted."""
         victim = offer_victim(offer)
         there = (p for p in self._layout.pieces if victim and p.identity == victim)

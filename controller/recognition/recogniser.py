@@ -254,12 +254,12 @@ class Recogniser:
         return Countdown(move.proposal, rested_at, due)
 
     def _confirmed_at(self, tracker: Tracker, explanation: Explanation, due: int) -> int:
-        """Returns when a move that has been answered counts. That is at once, unless the reply may be none."""
+        """Returns when an answered move counts: at once, unless the reply may yet prove to be none."""
         move, last = explanation.move, self._touched_at
         assert move
         if explanation.replies > 1:
             return last
-        if move.evidence is Evidence.UNSEEN:
+        if move.evidence is not Evidence.STANDS:
             # Only the reply shows this move, so it must not be a piece that is passing.
             return last + self._timing.quick_ms
         touched = (square for square, at in tracker.touched_at.items() if at == last)

@@ -13,7 +13,7 @@ from engine.tabletop import Change, Piece
 def after_record_change(
     layout: Layout, expectation: Expectation, cause: Cause, made_at: int, now: int
 ) -> Layout:
-    """Returns the layout under the new record. What hands have done since `made_at` is still to be explained."""
+    """Returns the layout under the new record. What came after `made_at` has yet to be explained."""
     if not expectation.is_playing:
         return _after_the_match(layout, expectation)
     if cause.proposal:
@@ -163,7 +163,7 @@ def _must_make_way(piece: Tracked, expectation: Expectation) -> bool:
 
 
 def _claim(piece: Tracked, recorded: Piece, expectation: Expectation) -> int:
-    """Ranks a piece's claim to a recorded place: an errand sends it there, or else it stands there already."""
+    """Ranks a piece's claim to a place: an errand sends it there, or else it stands there already."""
     spot = expectation.sight.spot_at(piece.square)
     is_sent = spot and any(
         (e.label, e.source, e.target) == (piece.label, spot, recorded.spot) for e in expectation.errands

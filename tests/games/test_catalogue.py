@@ -89,7 +89,7 @@ def test_an_outside_game_cannot_take_a_built_in_name(install):
         (FORCED, f"grid = 8\n    {FORCED}", "must be an `engine.grid.Grid`"),
         (FORCED, f"{GRID}('ab', '12')\n    {FORCED}", "cell a1 must all belong to one spot"),
         (FORCED, f"{GRID}(COLUMNS, '1', bottom='white')\n    {FORCED}", "`bottom` must be a seat"),
-        (FORCED, f"reserves = dict(A1='red', e4='blue')\n    {FORCED}", r"`reserves` has \['e4'\], which are not spots"),
+        (FORCED, f"reserves = dict(e4='red')\n    {FORCED}", r"`reserves` has \['e4'\], which are not spots"),
         (FORCED, f"rank = lambda *_: None\n    {FORCED}", "`rank` gives None"),
         ("lift=here,", "lift=here, route=('e4',),", r"has \['e4'\], which are not spots"),
         ("lift=here,", "lift=here, route=(here.spot,),", "only the spots between"),
