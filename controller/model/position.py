@@ -71,9 +71,8 @@ class Position:
         for step in islice(self.match.backwards(), _RECENT_ACTIONS):
             assert step.before
             before = Position(step.before)
-            moved = dict(Counter(before.pieces).items() ^ now.items()) or dict(
-                before.ranks.items() ^ self.ranks.items()
-            )
+            moved = [piece for piece, _ in Counter(before.pieces).items() ^ now.items()]
+            moved = moved or [piece for piece in now if before.ranks.get(piece) != self.ranks.get(piece)]
             if moved:
                 return sorted({piece.spot for piece in moved})
         return ()

@@ -68,7 +68,7 @@ class Decision:
         return bool(self.seat)
 
     def after(self, offer: Offer) -> "Decision | None":
-        """Returns the next decision. If that is not public, pieces from the box may yet come as they do now."""
+        """Returns the next decision or, if that is not public, a guess that more come from the box."""
         if offer.action not in self._after:
             following = self._following(offer) if self._is_public(offer) else None
             self._after[offer.action] = following or self._guess_after(offer)
@@ -118,7 +118,7 @@ class Decision:
         return found
 
     def later_victims(self, actions: int = 4) -> set[Piece]:
-        """Returns what the seat could take in so many further actions of this turn, as in a chain of jumps."""
+        """Returns what the seat could take in further actions of this turn, as in a chain of jumps."""
         found: set[Piece] = set()
         for offer in (offer for offer in self.offers if actions and offer.also):
             if (following := self.after(offer)) and following.seat == self.seat:

@@ -128,13 +128,26 @@ class Explainer:
         if mover.doubt is Doubt.POINTED_OUT:
             cost += costs.ACTION_POINTED_OUT
             misplaced += (mover,)
-        # With so much else astray, the board has more likely lost the thread.
-        astray = [
-            p for p in found.misplaced if p.home and not (p.vouched_for or self._expectation.errand_of(p))
-        ]
-        is_lost = sum(piece.moved_at >= self._since - _LATELY_MS for piece in astray) > 1
-        is_unsure = found.is_unsure or move.is_unsure or mover.doubt is not Doubt.NONE or is_lost
+        is_unsure = (
+            found.is_unsure or move.is_unsure or bool(mover.doubt) or self._is_in_doubt(move, found.misplaced)
+        )
         return found._replace(cost=cost, misplaced=misplaced, is_unsure=is_unsure)
+
+    def _is_in_doubt(self, move: Move, misplaced: Sequence[Tracked]) -> bool:
+        """Checks whether these accidents may rather be moves that the board has failed to follow."""
+        expectation, decision, mover = self._expectation, move.decision, move.mover
+        astray = [p for p in misplaced if p.home and not (p.vouched_for or expectation.errand_of(p))]
+        astray = [piece for piece in astray if piece.moved_at >= self._since - _LATELY_MS]
+        if len(astray) != 1:
+            return bool(astray)
+        (piece,) = astray
+        may_have_captured = any(o.lift == piece.identity for o in decision.touching.get(piece.recorded, ()))
+        may_have_replied = expectation.may_reply(piece) and any(
+            stop.came <= piece.left_at <= stop.left and decision.offers_to(mover.recorded, stop.spot)
+            for stop in mover.stops
+            if stop.spot != move.proposal.spot
+        )
+        return may_have_captured or may_have_replied
 
     def _decision_after(self, move: Move) -> Decision | None:
         offer, is_too_long = move.proposal.offer, len(self._earlier) >= _LONGEST_SEQUENCE
@@ -292,7 +305,7 @@ def in_the_air(best: Explanation, expectation: Expectation) -> list[Tracked]:
 def unseen_landings(
     piece: Tracked, best: Explanation, expectation: Expectation, *, anywhere: bool
 ) -> Iterator[Proposal]:
-    """Yields the moves that would leave this piece hidden, in its victim's place or, with `anywhere`, on a dead square."""
+    """Yields the moves that no sensor would see end. With `anywhere`, any square may be dead."""
     decision, last_move = expectation.decision, expectation.last_move
 
     def is_hidden(spot: str) -> bool:

@@ -65,7 +65,7 @@ class MoveFinder:
         self._since = since
 
     def moves(self, limit: float) -> Iterator[Move]:
-        """Yields the possible moves. Those that would need a sequel are left out if they cost over `limit`."""
+        """Yields the possible moves, except those that need a sequel and cost over `limit`."""
         expectation, decision = self._expectation, self._expectation.decision
         for piece in self._movers():
             made = list(self._made_by(piece, decision)) if decision else []
