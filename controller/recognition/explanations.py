@@ -141,13 +141,13 @@ class Explainer:
         if len(astray) != 1:
             return bool(astray)
         (piece,) = astray
-        may_have_captured = any(o.lift == piece.identity for o in decision.touching.get(piece.recorded, ()))
+        may_have_moved = expectation.may_move(piece) and piece.identity != mover.identity
         may_have_replied = expectation.may_reply(piece) and any(
             stop.came <= piece.left_at <= stop.left and decision.offers_to(mover.recorded, stop.spot)
             for stop in mover.stops
             if stop.spot != move.proposal.spot
         )
-        return may_have_captured or may_have_replied
+        return may_have_moved or may_have_replied
 
     def _decision_after(self, move: Move) -> Decision | None:
         offer, is_too_long = move.proposal.offer, len(self._earlier) >= _LONGEST_SEQUENCE

@@ -71,7 +71,7 @@ class MoveFinder:
             made = list(self._made_by(piece, decision)) if decision else []
             yield from made
             yield from self._amendments(piece)
-            if decision and not piece.doubt and limit >= 0:
+            if decision and piece.doubt <= Doubt.UNSURE and limit >= 0:
                 yield from self._stopped(piece, decision)
                 if made or not expectation.may_move(piece) or piece not in self.away:
                     continue
@@ -114,7 +114,7 @@ class MoveFinder:
             own = [offer for offer in offers if offer.lift == piece.identity]
             way = [*(stop.spot for stop in piece.stops), self._sight.spot_at(piece.square)]
             offers = [offer for offer in own if _follows_route(offer, way, decision)] or offers
-            if not piece.square and any(self._was_victim_put_back(o, piece) for o in own if o.also):
+            if not piece.square and any(self._was_victim_put_back(o, piece.moved_at) for o in own if o.also):
                 cost = costs.PUT_BACK_LIKE_A_MOVE
             elif piece.square and not any(self._sight.spot_of[piece.square] in _places_in(o) for o in offers):
                 cost = max(cost, costs.ON_ITS_WAY)
@@ -200,7 +200,7 @@ class MoveFinder:
                     continue
                 move = self._move(decision, offer, (piece,), len(piece.stops), victim)
                 cost = move.cost + self._unseen_cost
-                if victim and self._was_victim_put_back(offer, piece):
+                if victim and self._was_victim_put_back(offer, piece.moved_at):
                     cost += costs.PUT_BACK_LIKE_A_MOVE
                 elif victim and piece.stops and not self._sight.are_next_door(piece.stops[-1].spot, spot):
                     cost += costs.FAR_FLIGHT  # It was sliding somewhere else.
@@ -245,6 +245,11 @@ class MoveFinder:
         # What a piece does later must not decide what it has become, as it may only be sliding by.
         alike = (o for o in decision.offers_to(offer.lift, offer.drop.spot) if o.action != offer.action)
         is_unsure |= any((o.drop, o.also, o.route) == (offer.drop, offer.also, offer.route) for o in alike)
+        # What came down where it could have captured may have been this piece, and this one another.
+        captures = (
+            o for o in decision.touching.get(offer.lift, ()) if o.lift == offer.lift and o.drop != offer.drop
+        )
+        is_unsure |= any(self._was_victim_put_back(capture, piece.left_at) for capture in captures)
         at = piece.arrived_at(offer.drop.spot, stops) if piece.home else piece.left_at
         proposal = Proposal(decision.seat, offer, False, tuple(done))
         return Move(proposal, decision, piece, used, at, cost=cost, is_unsure=is_unsure)
@@ -294,13 +299,13 @@ class MoveFinder:
         is_under_way = sum(not pieces[number].doubt for number in in_place + elsewhere) > 1
         return tuple(sorted(in_place + elsewhere * is_under_way))
 
-    def _was_victim_put_back(self, offer: Offer, piece: Tracked) -> bool:
-        """Checks whether what has landed on the victim's spot may as well be this piece, in the air."""
+    def _was_victim_put_back(self, offer: Offer, since: int) -> bool:
+        """Checks whether a piece has since come down on the victim's spot, which may as well be its captor."""
         spot_at = self._sight.spot_at
         return any(
             offer.drop
             and other.identity == lift
-            and other.moved_at >= piece.moved_at - JITTER_MS
+            and other.moved_at >= since - JITTER_MS
             and offer.drop.spot == other.home == spot_at(other.square)
             and _was_away(other, self._sight)
             for lift, _ in offer.also

@@ -12,7 +12,6 @@ from controller.recognition.moves import Evidence
 from controller.recognition.pacing import Landing, Pacing
 from controller.recognition.sensing import Reading
 from controller.recognition.sight import is_near
-from controller.recognition.touches import OVERLAP_MS
 from controller.recognition.tracker import Tracker
 from controller.recognition.verdict import (
     AFTER_A_PAUSE,
@@ -50,6 +49,8 @@ class Recogniser:
     def see(self, reading: Reading | None, now: int, glimpsed_at: Mapping[int, int] | None = None) -> None:
         """Takes a new reading. None begins an outage, after which the pieces are looked at afresh."""
         self._pacing.glimpse(glimpsed_at or {})
+        if self._tracker and self.verdict.state is HandState.ASKING:
+            self._keep_asking(self._tracker, now)
         if reading is None:
             self._tracker = None
         elif self._tracker is None:
@@ -154,6 +155,14 @@ class Recogniser:
         fixes = tuple(Fix(e.kind, e.label, sight.squares(e.source), sight.squares(e.target)) for e in errands)
         state = TRANSITIONS[self.verdict.state, Conclusion.NO_READING]
         return Verdict(state, fixes=fixes, errands=errands, needs_ok=bool(errands), takes_ok=bool(errands))
+
+    def _keep_asking(self, tracker: Tracker, now: int) -> None:
+        """Leaves it to a player to say which of several victims was pushed off, once the board has asked."""
+        unseen = [e.move.mover for e in tracker.plausible if e.move and e.move.evidence is Evidence.UNSEEN]
+        if len(self.verdict.answers) > 1 and (pieces := {p.identity for p in unseen if not p.doubt}):
+            tracker.mark(
+                lambda p: p.doubted(Doubt.UNSURE) if p.identity in pieces and not p.square else p, now
+            )
 
     def _deny_waking_piece(self, tracker: Tracker, woken_at: int, now: int) -> None:
         squares = {
@@ -266,7 +275,7 @@ class Recogniser:
         may_slide_on = any(
             square != move.mover.square and is_near(move.mover.square, square, 1) for square in touched
         )
-        return min(due, last + OVERLAP_MS * may_slide_on)
+        return min(due, last + self._timing.quick_ms * may_slide_on)
 
     def _rested_at(self, tracker: Tracker, move: Landing) -> int:
         sight, offer = self._expectation.sight, move.proposal.offer

@@ -229,10 +229,9 @@ class Tracker:
         """Checks whether a layout outlives this change. An unlikely one may expose a misread move."""
         if layout.behind_since is None:
             return True
-        blames_a_piece = any(
-            p.home and (p.square or (p.stops and p.doubt)) for p in layout.away(expectation.sight)
-        )
-        return cause.by == "hand" and not self.expectation.errands and not blames_a_piece
+        accidents = (p for p in layout.away(expectation.sight) if p.doubt or not expectation.may_reply(p))
+        blames_a_piece = any(p.home and (p.square or (p.stops and p.doubt)) for p in accidents)
+        return cause.by == "hand" and not self.expectation.has_pieces_to_bring and not blames_a_piece
 
 
 def _vouched_for(piece: Tracked) -> Tracked:
