@@ -29,7 +29,10 @@ MIXED_UP = 2.1
 # What a layout needs to have happened.
 ERRAND_WAITING = 0.25
 ACTION_UNFINISHED = 0.25
+MAY_HAVE_GONE_ON = 0.5
+"""A move ended on a spot that its piece touched only briefly, and that lies on the way to others."""
 REPLY_EARLY = 0.75
+"""A reply's piece was taken up while the last move's was still on its way."""
 LAST_PIECE_UP = 1.0
 SHARED_PIECE_MOVED_TWICE = 0.75
 ARRIVED_UNSEEN = 1.75

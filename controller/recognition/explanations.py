@@ -84,6 +84,7 @@ class Explainer:
         moves = [
             move for move in self._finder.moves(limit - self._layout.cost) if move.at >= self._not_before
         ]
+        moves = [move for move in moves if self._early_cost(move.used[:1]) < inf]
         first = list(
             dict.fromkeys(id(m.mover) for m in sorted(moves, key=attrgetter("at")) if m.mover.square)
         )
@@ -99,6 +100,8 @@ class Explainer:
         if made and min(each.cost for each in made) <= self._layout.cost:
             return found
         begun = self._finder.begun()
+        if self._early_cost(begun.pieces) == inf:
+            begun = Begun()
         idle = self._without_action(begun, limit)
         if made:
             may_go_on = all(each.mover in begun.pieces and idle.cost < each.cost for each in made)
@@ -232,15 +235,13 @@ class Explainer:
         return Explanation(cost, self._layout, tuple(piece for piece, cost in accidents if cost))
 
     def _early_cost(self, pieces: Sequence[Tracked]) -> float:
-        """Returns the cost of a reply whose pieces were taken up before the last move was down."""
-        began = min((p.left_at for p in pieces if p.home and p.left_at > LONG_AGO), default=None)
-        if began is None or began >= self._not_before:
-            return 0
-        last, decision = self._earlier[-1], self._expectation.decision
-        if decision and decision.seat == last.decision.seat:
+        """Returns the cost of a reply that was begun early. It is no reply if it began before the move."""
+        began = min((p.left_at for p in pieces if p.home and p.left_at > LONG_AGO), default=inf)
+        decision = self._expectation.decision
+        if began >= self._not_before or (decision and decision.seat == self._earlier[-1].decision.seat):
             return 0
         has_landed = any(stop.came < self._not_before for piece in pieces for stop in piece.stops[:1])
-        return costs.PIECE_MISSING if has_landed or began < last.mover.left_at else costs.REPLY_EARLY
+        return inf if began < self._earlier[-1].mover.left_at else costs.REPLY_EARLY * (1 + has_landed)
 
     def _accident_cost(self, piece: Tracked) -> float:
         """Returns the cost of this piece as an accident, or 0 if it needs no putting right."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from controller.recognition import costs
 from controller.recognition.expectation import Decision, Expectation, Proposal
-from controller.recognition.following import HANDOVER_MS
+from controller.recognition.following import HANDOVER_MS, PASSING_MS
 from controller.recognition.layout import Doubt, Layout, Tracked
 from controller.recognition.sight import Sight, is_near
 from controller.recognition.touches import JITTER_MS
@@ -176,7 +176,11 @@ class MoveFinder:
                     or not piece.square
                     or self._others_moved(piece, stop.came)
                 ):
-                    yield self._move(decision, offer, (piece,), number)._replace(evidence=Evidence.STOPPED)
+                    move = self._move(decision, offer, (piece,), number)
+                    was_sliding = offer.on_the_way and stop.ms < PASSING_MS
+                    yield move._replace(
+                        evidence=Evidence.STOPPED, cost=move.cost + costs.MAY_HAVE_GONE_ON * was_sliding
+                    )
 
     def _passed(self, piece: Tracked, decision: Decision) -> Iterator[Move]:
         touched = {self._sight.spot_at(piece.square), *(stop.spot for stop in piece.stops)}
@@ -188,8 +192,9 @@ class MoveFinder:
                 )
 
     def _unseen(self, piece: Tracked, decision: Decision) -> Iterator[Move]:
+        later = [other for other in self.away if other.home and other.moved_at > piece.moved_at]
         landed_on = {
-            self._sight.spot_at(p.square) for p in self.away if p.home and p.moved_at > piece.moved_at
+            spot for p in later for spot in (self._sight.spot_at(p.square), *(s.spot for s in p.stops))
         }
         stopped_on = {stop.spot for stop in piece.stops}
         targets = decision.by_lift[piece.recorded]

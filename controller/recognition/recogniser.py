@@ -259,23 +259,25 @@ class Recogniser:
         shown_until = tracker.opened + min(wait, self._timing.complain_ms)
         due = max(rested_at + wait, shown_until)
         if explanation.replies:
-            due = self._confirmed_at(tracker, explanation, due)
+            due = self._confirmed_at(explanation, due)
         return Countdown(move.proposal, rested_at, due)
 
-    def _confirmed_at(self, tracker: Tracker, explanation: Explanation, due: int) -> int:
+    def _confirmed_at(self, explanation: Explanation, due: int) -> int:
         """Returns when an answered move counts: at once, unless the reply may yet prove to be none."""
         move, last = explanation.move, self._touched_at
         assert move
-        if explanation.replies > 1:
-            return last
-        if move.evidence is not Evidence.STANDS:
-            # Only the reply shows this move, so it must not be a piece that is passing.
-            return last + self._timing.quick_ms
-        touched = (square for square, at in tracker.touched_at.items() if at == last)
-        may_slide_on = any(
-            square != move.mover.square and is_near(move.mover.square, square, 1) for square in touched
+        # A piece that slides can show on two squares at once, and so seem to be two pieces.
+        moved = [p for p in explanation.layout.away(self._expectation.sight) if p.square]
+        may_be_one = any(
+            one.moved_at == last and one is not other and is_near(one.square, other.square, 1)
+            for one in moved
+            for other in moved
         )
-        return min(due, last + self._timing.quick_ms * may_slide_on)
+        # If only a reply shows the move, that reply must not be a piece that is passing.
+        if may_be_one or (move.evidence is not Evidence.STANDS and explanation.replies == 1):
+            rested = last + self._timing.quick_ms
+            return min(due, rested) if move.evidence is Evidence.STANDS else rested
+        return last
 
     def _rested_at(self, tracker: Tracker, move: Landing) -> int:
         sight, offer = self._expectation.sight, move.proposal.offer
