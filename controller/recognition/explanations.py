@@ -117,7 +117,11 @@ class Explainer:
         old_strays = sum(
             not piece.home and bool(piece.square) and piece.left_at <= self._since for piece in rest
         )
-        has_more = rest or (not stands and mover.square)
+        has_more = (
+            rest
+            or (not stands and mover.square)
+            or any(p.stops and p.left_at > mover.left_at for p in self._layout.pieces)
+        )
         looks_ahead = has_more and self._layout.cost + costs.STRAY * old_strays <= limit
         if decision := self._decision_after(move) if looks_ahead else None:
             found = self._with_sequel(move, decision, limit)
@@ -138,19 +142,12 @@ class Explainer:
 
     def _is_in_doubt(self, move: Move, misplaced: Sequence[Tracked]) -> bool:
         """Checks whether these accidents may rather be moves that the board has failed to follow."""
-        expectation, decision, mover = self._expectation, move.decision, move.mover
-        astray = [p for p in misplaced if p.home and not (p.vouched_for or expectation.errand_of(p))]
+        expectation = self._expectation
+        astray = [p for p in misplaced if not (p.vouched_for or expectation.errand_of(p))]
         astray = [piece for piece in astray if piece.moved_at >= self._since - _LATELY_MS]
-        if len(astray) != 1:
-            return bool(astray)
-        (piece,) = astray
-        may_have_moved = expectation.may_move(piece) and piece.identity != mover.identity
-        may_have_replied = expectation.may_reply(piece) and any(
-            stop.came <= piece.left_at <= stop.left and decision.offers_to(mover.recorded, stop.spot)
-            for stop in mover.stops
-            if stop.spot != move.proposal.spot
-        )
-        return may_have_moved or may_have_replied
+        # A piece from the box or from a reserve can hardly be another's move in disguise.
+        is_among_many = move.decision.looks_ahead and move.mover.home not in (None, *expectation.reserves)
+        return bool(astray) if is_among_many else sum(bool(piece.home) for piece in astray) > 1
 
     def _decision_after(self, move: Move) -> Decision | None:
         offer, is_too_long = move.proposal.offer, len(self._earlier) >= _LONGEST_SEQUENCE
@@ -226,7 +223,7 @@ class Explainer:
             taken = decision.later_victims()
             rest = [piece for piece in rest if piece.square or piece.identity not in taken]
         found = self._as_accidents(rest)
-        cost = found.cost + begun.cost + self._early_cost(begun.pieces)
+        cost = found.cost + begun.cost + self._early_cost(begun.pieces) + self._cost_of_round_trips()
         return found._replace(cost=cost, held=begun.pieces, begun=begun.offers)
 
     def _as_accidents(self, pieces: Sequence[Tracked]) -> Explanation:
@@ -234,11 +231,19 @@ class Explainer:
         cost = self._layout.cost + sum(cost for _, cost in accidents)
         return Explanation(cost, self._layout, tuple(piece for piece, cost in accidents if cost))
 
+    def _cost_of_round_trips(self) -> float:
+        """Returns the cost of the pieces that went out and back while the moves so far were being made."""
+        since = self._earlier[0].mover.left_at if self._earlier else inf
+        trips = (p for p in self._layout.pieces if p.stops and p.left_at > since and p not in self._away)
+        return costs.PUT_BACK_LIKE_A_MOVE * any(trips)
+
     def _early_cost(self, pieces: Sequence[Tracked]) -> float:
         """Returns the cost of a reply that was begun early. It is no reply if it began before the move."""
         began = min((p.left_at for p in pieces if p.home and p.left_at > LONG_AGO), default=inf)
         decision = self._expectation.decision
-        if began >= self._not_before or (decision and decision.seat == self._earlier[-1].decision.seat):
+        if not self._earlier or began > self._earlier[-1].at:
+            return 0
+        if decision and decision.seat == self._earlier[-1].decision.seat:
             return 0
         has_landed = any(stop.came < self._not_before for piece in pieces for stop in piece.stops[:1])
         return inf if began < self._earlier[-1].mover.left_at else costs.REPLY_EARLY * (1 + has_landed)
@@ -268,7 +273,7 @@ class Explainer:
 
 def _stood_through(moved: Tracked, move: Move, reply: Move) -> bool:
     """Checks whether a move's piece was left alone while the reply was made, and was not just sliding by."""
-    has_rested = moved.left_at > min(reply.mover.left_at, move.at + PASSING_MS)
+    has_rested = moved.left_at >= min(reply.mover.left_at, move.at + PASSING_MS)
     return moved.left_at == LONG_AGO or (has_rested and moved.left_at > reply.at - JITTER_MS)
 
 

@@ -55,7 +55,7 @@ def _arrived(piece: Tracked, recorded: Piece, sight: Sight, made_at: int) -> Tra
     for number, stop in enumerate(piece.stops):
         if stop.spot == recorded.spot:
             return piece._replace(left_at=stop.left, stops=piece.stops[number + 1 :])
-    return piece._replace(left_at=max(made_at, piece.left_at)) if piece.square else piece
+    return piece._replace(left_at=max(made_at, piece.left_at)) if piece.square else piece._replace(stops=())
 
 
 def _in_victims_place(
