@@ -252,8 +252,9 @@ def _flight_cost(piece: Tracked, others: list[Tracked], touch: Touch, expectatio
     if piece.home == spot:
         is_beside = own_square(piece, expectation) not in (None, touch.square)
         lifts = [None, *(other.recorded for other in others if other.home)]
-        could_be_new = is_beside and decision and any(decision.offers_to(lift, spot) for lift in lifts)
-        return costs.PUT_BACK_LIKE_A_MOVE if could_be_new else 0
+        offers = [offer for lift in lifts for offer in decision.offers_to(lift, spot)] if decision else []
+        is_victim = any(change.lift == piece.identity for offer in offers for change in offer.also)
+        return costs.PUT_BACK_LIKE_A_MOVE if is_victim or (offers and is_beside) else 0
     if expectation.reserves.get(spot, piece.label) != piece.label:
         return costs.MIXED_UP
     if spot in expectation.reserves:

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from controller.config.table import TimingSettings
+from controller.model.records import Errand
 from controller.payloads import Fix
 from controller.recognition.expectation import Proposal
 from controller.recognition.explanations import Explanation, agreed, disputed, in_the_air, unseen_landings
@@ -48,8 +51,7 @@ class Judgement:
         self.agreed = agreed(tracker.plausible)
         self.disputed = disputed(tracker.plausible)
         self.in_the_air = in_the_air(self.best, expectation)
-        waiting = [expectation.errand_of(piece) for piece in self.best.misplaced if not piece.vouched_for]
-        self.errands = tuple(errand for errand in expectation.errands if errand in waiting)
+        self.errands = self._errands_left()
         self.is_disordered = all(len(self._troubled_spots(each)) > 1 for each in tracker.plausible)
         """Two spots are in trouble, or a piece is on the wrong one. One spot may be a bad sensor."""
         self._to_put_right = [piece for piece in self.best.misplaced if not self._may_be_hidden(piece)]
@@ -62,6 +64,18 @@ class Judgement:
         if time > self._now and (self.deadline is None or time < self.deadline):
             self.deadline = time
         return time <= self._now
+
+    def _errands_left(self) -> tuple[Errand, ...]:
+        """Returns the errands still to do. One that has passed to an equal piece starts where that stands."""
+        expectation, pieces = self._expectation, [p for p in self.best.misplaced if not p.vouched_for]
+        owed = {expectation.errand_of(piece): piece for piece in pieces}
+        return tuple(
+            replace(errand, source=self._sight.spot_at(piece.square))
+            if piece.square and expectation.errands.count(errand) == 1 and expectation.is_waiting(piece)
+            else errand
+            for errand in expectation.errands
+            if (piece := owed.get(errand))
+        )
 
     def _conclusion(self) -> Conclusion:
         if any(piece.doubt is Doubt.SWEPT for piece in self.best.misplaced):

@@ -305,7 +305,7 @@ class MoveFinder:
         return tuple(sorted(in_place + elsewhere * is_under_way))
 
     def _was_victim_put_back(self, offer: Offer, since: int) -> bool:
-        """Checks whether a piece has since come down on the victim's spot, which may as well be its captor."""
+        """Checks whether a piece has since come down on the victim's spot, and so may be its captor."""
         spot_at = self._sight.spot_at
         return any(
             offer.drop

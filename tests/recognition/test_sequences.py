@@ -1,0 +1,191 @@
+"""Moves that follow each other closely, captures in every order, and routes, on chess and draughts."""
+
+import pytest
+
+from controller import requests
+from controller.model.position import Position
+from controller.simulator.bench import Bench
+from controller.simulator.players import Player
+from engine import new_game
+from tests.support.grids import GRID, TWO_ROUTES
+from tests.support.scripts import Script
+from tests.support.tables import rolled
+
+START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+ROOK_TAKES = "4k3/7p/8/3p4/8/8/P7/3RK3 w - - 0 1"
+RECAPTURE = "4k3/7p/4p3/3p4/8/8/P7/3RK3 w - - 0 1"
+TWO_VICTIMS = "4k3/7p/8/3p4/8/8/P7/1n1RK3 w - - 0 1"
+CASTLING = "4k2r/7p/8/8/8/8/P7/4K3 w k - 0 1"
+PROMOTING = "8/P6p/8/4k3/8/8/7P/4K3 w - - 0 1"
+TRIPLE = {"a1": "r", "b2": "b", "d4": "b", "f6": "b", "b8": "b", "h2": "r"}
+CIRCUIT = {"d2": "R", "c3": "b", "c5": "b", "e3": "b", "e5": "b", "b8": "b"}
+
+
+@pytest.fixture
+def chess(examples, kind):
+    from lumiboard_chess.game import Chess
+
+    def play(fen, script, then=5000, **options):
+        return Script(Bench(kind, Chess(("red", "blue"), {}, {"fen": fen}), **options), script, then)
+
+    return play
+
+
+@pytest.mark.parametrize(
+    ("fen", "script", "moves"),
+    [
+        (START, "-e2 300 +e3 150 -e7 300 +e6 150 -e3 300 +e4", "e2e3 e7e6 e3e4"),
+        (START, "-g1 300 +f3 0 -g8 300 +f6 0 -f3 300 +g1 0 -f6 300 +g8", "g1f3 g8f6 f3g1 f6g8"),
+        (CASTLING, "-a2 300 +a3 100 -e8 300 +g8 300 -h8 300 +f8", "a2a3 e8g8"),
+        (CASTLING, "-a2 300 +a3 100 -h8 300 +f8 900 -e8 300 +g8", "a2a3 e8g8"),
+        (CASTLING, "-a2 300 +a3 100 -e8 -h8 300 +f8 100 +g8", "a2a3 e8g8"),
+        (RECAPTURE, "-d5 300 -d1 300 +d5 150 -d5 300 -e6 300 +d5", "d1d5 e6d5"),
+        (RECAPTURE, "-d1 300 +d5.3 100 -d5 100 -e6 300 +d5 100 -d5.3", "d1d5 e6d5"),
+        (ROOK_TAKES, "-d1 300 -d5 200 +d5", "d1d5"),
+        (ROOK_TAKES, "-d1 300 +d5.1 1500 -d5", "d1d5"),
+        (ROOK_TAKES, "-d5 900 -d1 60 +d2 150 -d2 60 +d3 900 -d3 60 +d4 150 -d4 60 +d5", "d1d5"),
+        # The victim is pushed off, so that its square is never empty, and the reply settles it.
+        (ROOK_TAKES, "-d1 300 -d5 +d5 200 -h7 300 +h6", "d1d5 h7h6"),
+        (RECAPTURE, "-d1 300 -d5 +d5 200 -e6 300 -d5 +d5 200 -a2 300 +a4", "d1d5 e6d5 a2a4"),
+    ],
+)
+def test_quick_moves_count_in_order_with_no_question(chess, fen, script, moves):
+    game = chess(fen, script)
+    assert (game.record, game.ever, game.was_smooth) == (moves.split(), set(moves.split()), True)
+
+
+def test_a_reply_confirms_the_move_before_it_and_never_slows_it(chess):
+    confirmed = chess(START, "-e2 300 +e3 150 -g8 300 +f6", then=150)
+    assert confirmed.record == ["e2e3"]
+    assert chess(START, "-e2 300 +e3", then=1500).record == []
+    assert chess(START, "-g1 300 +f3 100 -g8", then=350).record == ["g1f3"]
+
+
+@pytest.mark.parametrize("rest", [450, 1500])
+@pytest.mark.parametrize(("piece", "way", "end"), [("d1", "d2", "d4"), ("f1", "e2", "b5")])
+def test_a_rest_on_the_way_is_never_recorded_whatever_the_habit(chess, piece, way, end, rest):
+    habit = "-a1 400 +c1 900 -h8 400 +h6 900 -c1 400 +a1 900 -h6 400 +h8 900"
+    game = chess("4k2r/8/8/8/8/8/8/R2RKB2 w - - 0 1", f"{habit} -{piece} 400 +{way} {rest} -{way} 200 +{end}")
+    assert (game.record[-1], piece + way in game.ever) == (piece + end, False)
+
+
+def test_a_push_off_is_asked_about_with_the_captures_first_and_then_nothing_more_is_asked(chess):
+    game = chess(TWO_VICTIMS, "-d1 300 -d5 +d5", then=4000)
+    assert game.answers == ["d1b1", "d1d5"] == list(game.bench.table.prompt.menu.options)
+    assert game.play("3000").answers[:2] == ["d1b1", "d1d5"] and "d1d3" in game.answers
+    assert {answer[:2] for answer in game.answers} == {"d1"}
+    Player(game.bench).choose("d1d5")
+    assert (game.play("4000").record, game.fixes) == (["d1d5"], set())
+
+
+def test_a_reply_does_not_choose_between_two_victims(chess):
+    game = chess(TWO_VICTIMS, "-d1 300 -d5 +d5 200 -h7 300 +h6", then=2000)
+    assert (sorted(game.answers), game.record) == (["d1b1", "d1d5"], [])
+    Player(game.bench).choose("d1d5")
+    assert game.play("3000").record == ["d1d5", "h7h6"]
+
+
+@pytest.mark.parametrize(
+    "script", ["-a7 300 +a8", "-a7 300 *a8", "*a8 400 -a7", "-a7 300 +a8 150 -a8 600 *a8"]
+)
+def test_ok_alone_promotes_to_the_first_offer_and_the_reply_then_counts(chess, script):
+    game = chess(PROMOTING, f"{script} 300 -h7 300 +h6", then=1500)
+    assert game.answers == ["a7a8q", "a7a8r", "a7a8b", "a7a8n"]
+    assert game.play("ok 3000").record == ["a7a8q", "h7h6"]
+
+
+def test_a_move_beside_an_accident_is_asked_about_until_that_is_put_right(chess):
+    game = chess(START, "-a2 1000 -g1 300 +f3", then=4000)
+    assert (game.answers, game.record) == (["g1f3"], [])
+    assert game.play("+a2 3000").record == ["g1f3"]
+
+
+def test_a_piece_that_moves_within_its_cell_is_no_move(chess):
+    game = chess(ROOK_TAKES, "-d5 600 -d1 20 +d1.2", then=1500)
+    assert (game.play("+d5 3000").ever, game.bench.table.wrong) == (set(), [])
+
+
+def test_castling_from_a_phone_asks_for_each_piece_by_its_rank(chess):
+    game = chess(CASTLING, "-a2 300 +a4")
+    game.bench.ask("b" * 20, requests.Join(seat="blue"))
+    game.bench.ask("b" * 20, requests.Act(seq=game.bench.table.record.seq, action="e8g8"))
+    asked = {
+        (GRID.name(fix.source[0]), GRID.name(fix.target[0]), fix.rank) for fix in game.play("1500").fixes
+    }
+    assert asked == {("e8", "g8", "king"), ("h8", "f8", "rook")}
+
+
+def test_a_capture_that_is_taken_back_sends_each_rank_to_its_own_cell(chess):
+    game = chess("4k3/7p/2n5/4p3/8/5N2/P7/4K3 w - - 0 1", "-e5 300 -f3 300 +e5 900 -e5 300 -c6 300 +e5")
+    for _ in range(2):
+        game.bench.hold("back")
+    fixes = game.play("1500").bench.table.prompt.fixes
+    asked = [
+        (GRID.name(fix.source[0]) if fix.source else "box", GRID.name(fix.target[0]), fix.rank)
+        for fix in fixes
+    ]
+    assert sorted(asked) == [("box", "e5", "pawn"), ("box", "f3", "knight"), ("e5", "c6", "knight")]
+
+
+def test_equal_pieces_may_be_set_up_in_any_order(chess):
+    game = chess(START, "")
+    game.bench.ask("b" * 20, requests.Join(seat="blue"))
+    game.play("-a2 300 +a4 900 -h7 300 +h5 900 -b2 300 +b4 900")
+    for op in requests.Act(seq=game.bench.table.record.seq, action="resign"), requests.Rematch():
+        assert game.bench.ask("b" * 20, op).ok
+    game.play("1000 -a4 400 +b2 1000 -b4 400 +a2 1000 -h5 400 +h7 1000")
+    assert (game.bench.table.prompt.code, "fix" in game.codes) == ("decide", False)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "-a1 300 +c3 9000 -c3 300 +e5 1000 -e5 300 +g7 300 -b2 300 -d4 300 -f6",
+        "-a1 300 +c3 -b2 1000 -c3 300 +e5 -d4 1000 -e5 300 +g7 -f6",
+        "-b2 300 -d4 300 -f6 2000 -a1 500 +g7",
+    ],
+)
+@pytest.mark.parametrize("name", ["draughts", "hops"])
+def test_a_chain_of_jumps_is_walked_at_any_speed_as_one_action_or_several(
+    draughts, kind, name, script, monkeypatch
+):
+    from benchmarks.quick_hands import hops
+
+    bench = draughts(TRIPLE, kind=kind)
+    if name == "hops":
+        start = hops.Position(bench.public.board)
+        monkeypatch.setattr(hops.Hops, "start", lambda _: start)
+        bench = Bench(kind, new_game("hops", 2))
+    game = Script(bench, script)
+    assert game.record == (
+        ["jump a1 c3 e5 g7"] if name == "draughts" else ["jump a1 c3", "jump c3 e5", "jump e5 g7"]
+    )
+    assert not game.codes & {"question", "fix"} and bench.table.wrong == []
+
+
+@pytest.mark.parametrize("way", ["b4", "f4"])
+def test_the_route_that_is_walked_tells_two_apart_and_narrows_the_lights(draughts, kind, way):
+    game = Script(draughts(TWO_ROUTES, kind=kind), f"-d2 300 +{way}", then=1000)
+    assert [offer.action for offer in game.bench.table.scene().begun_offers] == [f"jump d2 {way} d6"]
+    assert game.play(f"-{way} 300 +d6 2500").record == [f"jump d2 {way} d6"]
+    assert "question" not in game.codes
+
+
+def test_two_routes_are_asked_about_if_neither_is_walked_until_a_victim_goes(draughts, kind):
+    game = Script(draughts(TWO_ROUTES, kind=kind), "-d2 300 +d6")
+    assert (len(game.answers), game.bench.table.prompt.default) == (2, None)
+    assert game.play("-e3 300 -e5 1000").record == ["jump d2 f4 d6"]
+
+
+def test_a_circuit_counts_when_it_is_walked_and_not_when_its_piece_is_put_back(draughts, kind):
+    game = Script(draughts(CIRCUIT, kind=kind), "-d2 500 +d2")
+    assert game.record == []
+    game.play("-d2 200 +f4 200 -f4 200 +d6 200 -d6 200 +b4 200 -b4 200 +d2 2500")
+    assert game.record == ["jump d2 f4 d6 b4 d2"]
+
+
+def test_the_board_never_looks_past_a_move_that_may_meet_a_secret(kind, monkeypatch):
+    bench, looks = rolled(kind), []
+    monkeypatch.setattr(Position, "after_reversible", lambda _, action: looks.append(action))
+    game = Script(bench, "-A1 300 +B1 100 -P16 300 +P15")
+    assert ("move B1" in game.record, looks) == (True, [])
