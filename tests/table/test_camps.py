@@ -61,11 +61,15 @@ def test_a_worker_from_any_square_of_its_camp_counts_within_400_ms(kind, corner)
     assert played(bench) == [(first, "worker 1")]
 
 
-def test_a_piece_from_the_box_is_no_worker(kind):
+def test_a_piece_from_the_box_is_a_worker_only_if_a_player_says_so(kind):
     bench, first, _ = card_game(kind)
     bench.world.drop(ROAD[0].worker, Piece("pawn", first))
     bench.wait(20_000)
-    assert played(bench) == [] and (bench.table.wrong or bench.table.prompt.answers)
+    assert (played(bench), bench.table.prompt.code, bench.table.prompt.default) == ([], "question", None)
+    Player(bench).choose("worker 1")
+    bench.wait(SETTLED)
+    (fix,) = bench.table.prompt.fixes
+    assert (played(bench), fix.source, fix.target) == ([(first, "worker 1")], CAMPS[first], ())
 
 
 def test_a_worker_out_of_turn_is_sent_back_to_its_camp(kind):
