@@ -207,6 +207,11 @@ class Expectation(NamedTuple):
         """Checks whether the piece is a rival's, whose move may have come before the last was recorded."""
         return piece.label in self.seats and self.decision is not None and self.decision.looks_ahead
 
+    def is_replying(self, piece: Tracked, mover: Tracked) -> bool:
+        """Checks for a rival's piece that set out once the mover was down, and may be sliding to its move."""
+        is_rivals = piece.label != mover.label and self.may_reply(piece) and not piece.doubt
+        return is_rivals and bool(piece.square and mover.square) and piece.left_at >= mover.moved_at
+
     def may_move(self, piece: Tracked) -> bool:
         """Checks whether one of the present offers starts by lifting this piece."""
         return bool(piece.home and self.decision and piece.identity in self.decision.by_lift)

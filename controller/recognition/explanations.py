@@ -145,6 +145,7 @@ class Explainer:
         expectation = self._expectation
         astray = [p for p in misplaced if not (p.vouched_for or expectation.errand_of(p))]
         astray = [piece for piece in astray if piece.moved_at >= self._since - _LATELY_MS]
+        astray = [piece for piece in astray if not expectation.is_replying(piece, move.mover)]
         # A piece from the box or from a reserve can hardly be another's move in disguise.
         is_among_many = move.decision.looks_ahead and move.mover.home not in (None, *expectation.reserves)
         return bool(astray) if is_among_many else sum(bool(piece.home) for piece in astray) > 1

@@ -131,9 +131,12 @@ class Judgement:
         timing, since = self._timing, max(touched_at, self._opened)
         if self.conclusion is Conclusion.DOUBT:
             likely = self._likeliest()
-            if self.best.replies > (0 if likely else 1):  # Play has gone on, and hands may never be still.
+            is_a_choice = likely is not None and len(self.disputed) > 1
+            if self.best.replies > (
+                0 if is_a_choice else 1
+            ):  # Play has gone on, and hands may never be still.
                 return self.disputed, likely, since
-            if likely and self.best.mover and self.best.mover.square:
+            if is_a_choice and self.best.mover and self.best.mover.square:
                 since = max(self.best.mover.moved_at, self._opened)
             return self.disputed, likely, since + (timing.quick_ms if likely else timing.complain_ms)
         if self.conclusion is not Conclusion.IN_HAND:

@@ -247,10 +247,13 @@ class Recogniser:
         expectation, pacing = self._expectation, self._pacing
         move = pacing.landing(explanation, expectation)
         rested_at = self._rested_at(tracker, move) - self._debounce_ms
-        is_alone = not any(
-            piece != move.mover and piece.home and piece.left_at >= tracker.opened and not piece.vouched_for
-            for piece in explanation.misplaced
-        ) and all(piece.doubt for piece in explanation.misplaced if not piece.home)
+        others = [
+            p for p in explanation.misplaced if p != move.mover and not expectation.is_replying(p, move.mover)
+        ]
+        is_alone = all(
+            (piece.left_at < tracker.opened or piece.vouched_for) if piece.home else piece.doubt
+            for piece in others
+        )
         wait = pacing.wait_ms(move, expectation.decision, is_alone=is_alone)
         if self._ok_pressed_at is not None and self._ok_pressed_at >= move.mover.moved_at - _READING_MS:
             wait = min(wait, pacing.wait_after_ok_ms(move, expectation, self._ok_pressed_at - rested_at))
