@@ -95,12 +95,15 @@ def _with_change(
     )
     if piece and drop and drop.label == piece.label:
         moved = _arrived(piece, drop, sight, made_at)
-        if not piece.square and not _stopped_on(piece, drop):
-            if layout.would_hide(piece.kind, drop.spot, sight):
-                moved = moved._replace(square=drop.spot)
-            elif any(other.home and _stands_on(other, drop, sight) for other in layout.away(sight)):
-                return layout.swap(piece, moved, costs.ARRIVED_UNSEEN)
-        return layout.swap(piece, moved)
+        if _stands_on(piece, drop, sight) or _stopped_on(piece, drop):
+            return layout.swap(piece, moved)
+        # In this layout the piece never came there, and the record must not make that seem natural.
+        if piece.square:
+            return layout.swap(piece, moved, costs.PIECE_MISPLACED)
+        if layout.would_hide(piece.kind, drop.spot, sight):
+            return layout.swap(piece, moved._replace(square=drop.spot))
+        is_taken = any(other.home and _stands_on(other, drop, sight) for other in layout.away(sight))
+        return layout.swap(piece, moved, costs.ARRIVED_UNSEEN * is_taken)
     if piece:
         released = piece._replace(home=None, label=None, doubt=Doubt.NONE if drop else Doubt.DENIED)
         layout = layout.swap(piece, released if piece.square else None)
