@@ -86,7 +86,9 @@ def _welcome(controller: Controller, config: Config, simulated: bool, with_qr_co
         lines.append(_qr_code(network.phone_url))
     if table.has_resumed:
         how = "hold OK and choose abandon" if config.buttons.fitted else "open Table on a player's phone"
-        lines.append(f"Match {table.record.match} was unfinished, and goes on. To end it, {how}.")
+        lines.append(
+            f"Match {table.record.match} was unfinished, so {table.record.game} goes on. To end it, {how}."
+        )
     lines.append("Every move is saved. Ctrl-C stops the board.")
     return "\n".join(lines)
 

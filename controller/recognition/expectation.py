@@ -126,11 +126,17 @@ class Decision:
                 found |= following.later_victims(actions - 1)
         return found
 
-    def could_begin_another(self, offer: Offer) -> bool:
+    def is_part_of_another(self, offer: Offer) -> bool:
         """Checks whether an offer's move is also a part of another, as a rook's is of castling."""
-        is_on_a_route = offer.drop and offer.drop.spot in self.on_routes.get(offer.lift, ())
-        others = self.touching.get(offer.lift, ())
-        return bool(is_on_a_route) or any(Change(offer.lift, offer.drop) in other.also for other in others)
+        return any(
+            Change(offer.lift, offer.drop) in other.also for other in self.touching.get(offer.lift, ())
+        )
+
+    def leads_on(self, offer: Offer) -> bool:
+        """Checks whether an offer's whole way is also the start of another's route."""
+        way = (*offer.route, offer.drop and offer.drop.spot)
+        others = (other for other in self.touching.get(offer.lift, ()) if other.lift == offer.lift)
+        return any(other.route[: len(way)] == way for other in others)
 
     def offers_to(self, lift: Piece | None, spot: Spot) -> list[Offer]:
         return self.by_lift.get(lift, {}).get(spot, [])

@@ -138,6 +138,9 @@ class Explainer:
         is_unsure = (
             found.is_unsure or move.is_unsure or bool(mover.doubt) or self._is_in_doubt(move, found.misplaced)
         )
+        if move.proposal.offer and not found.replies:
+            # A route may be walked at any speed, so only OK or a reply says that it ends here.
+            is_unsure |= move.decision.leads_on(move.proposal.offer)
         return found._replace(cost=cost, misplaced=misplaced, is_unsure=is_unsure)
 
     def _is_in_doubt(self, move: Move, misplaced: Sequence[Tracked]) -> bool:
@@ -152,8 +155,10 @@ class Explainer:
 
     def _decision_after(self, move: Move) -> Decision | None:
         offer, is_too_long = move.proposal.offer, len(self._earlier) >= _LONGEST_SEQUENCE
-        if offer is None or is_too_long or self._expectation.has_pieces_to_bring:
+        if is_too_long or self._expectation.has_pieces_to_bring:
             return None
+        if offer is None:  # The last move is taken back.
+            return move.decision
         decision = move.decision.after(offer)
         is_same_turn = decision and decision.seat == move.decision.seat
         return decision if is_same_turn or move.evidence is not Evidence.PASSED else None

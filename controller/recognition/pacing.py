@@ -74,7 +74,7 @@ class Pacing:
         is_watched = mover.home and mover.left_at > LONG_AGO and not mover.doubt
         if not (offer and decision and is_alone and is_watched and is_whole) or move.proposal.amends:
             return timing.countdown_ms
-        if decision.could_begin_another(offer):
+        if decision.is_part_of_another(offer):
             return timing.countdown_ms
         if offer.quick and not (offer.on_the_way or mover.left_unseen):
             return timing.quick_ms

@@ -34,12 +34,11 @@ def after_move(
     layout: Layout, mover: Tracked, used: Sequence[Tracked], proposal: Proposal, sight: Sight
 ) -> tuple[Layout, Tracked]:
     """Returns the layout as if an action were recorded and its victims gone, and its main piece in that."""
-    offer = proposal.offer
-    assert offer and offer.drop
-    body = _in_victims_place(mover, offer.drop, used, sight) or mover
-    moved = _arrived(body, offer.drop, sight, LONG_AGO)
+    (_, end), *others = proposal.done
+    assert end
+    moved = _arrived(_in_victims_place(mover, end, used, sight) or mover, end, sight, LONG_AGO)
     pieces = [piece for piece in layout.pieces if piece is not mover]
-    for lift, drop in dict.fromkeys((*offer.also, *proposal.done[1:])):
+    for lift, drop in dict.fromkeys((*(proposal.offer.also if proposal.offer else ()), *others)):
         there = [p for p in used[1:] if not p.home and _stands_on(p, drop, sight)]
         own = [piece for piece in (*used[1:], *pieces) if lift and piece.identity == lift][:1]
         pieces = [piece for piece in pieces if piece not in own + there]
@@ -97,9 +96,9 @@ def _with_change(
         moved = _arrived(piece, drop, sight, made_at)
         if _stands_on(piece, drop, sight) or _stopped_on(piece, drop):
             return layout.swap(piece, moved)
-        # In this layout the piece never came there, and the record must not make that seem natural.
+        # In this layout the piece never came there, so the record must not make it any likelier.
         if piece.square:
-            return layout.swap(piece, moved, costs.PIECE_MISPLACED)
+            return layout.swap(piece, moved, costs.PIECE_MISPLACED * (layout.behind_since is not None))
         if layout.would_hide(piece.kind, drop.spot, sight):
             return layout.swap(piece, moved._replace(square=drop.spot))
         is_taken = any(other.home and _stands_on(other, drop, sight) for other in layout.away(sight))

@@ -190,7 +190,7 @@ class Tracker:
             for found in Explainer(layout, self.expectation, self._made_at).explanations():
                 struck = [piece for piece in found.misplaced if piece.moved_at >= touches[0].at]
                 is_sliding = [p.square for p in struck] == [touches[-1].square]
-                if (is_sliding or not struck) and (found.proposal or found.held):
+                if (is_sliding or not struck) and (found.proposal or found.begun):
                     return True
         return False
 
@@ -212,9 +212,11 @@ class Tracker:
         self.plausible = sorted(
             (e for found in explained for e in found if e.cost <= least + costs.PLAUSIBLE), key=_COST
         )
-        if self.best.replies and not (
-            self.best.misplaced or (self.best.proposal and self.best.proposal.amends)
-        ):
+        best = self.best
+        is_plain = (
+            not (best.proposal and best.proposal.amends) or best.cost <= best.layout.cost + costs.AMENDMENT
+        )
+        if best.replies and is_plain and not best.misplaced:
             # No accident goes on looking like one legal move after another.
             self.plausible = [e for e in self.plausible if not e.misplaced]
         self._layouts = []

@@ -1,5 +1,6 @@
 """Whatever hands, buttons, phones, faults and power cuts do, obeying the lights ends and records nothing."""
 
+import pytest
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
@@ -11,9 +12,15 @@ from engine import new_game
 from engine.quartier import game_from_position
 from hw_sim import Piece
 
+pytestmark = pytest.mark.usefixtures("examples")
 POSITION = {
     "pawns": {"red": "B2", "green": "D3", "blue": "C2"},
     "blocks": {"B2": 2, "C2": 3, "B3": 4, "C4": 2},
+}
+GAMES = {
+    "race": lambda: game_from_position(POSITION),
+    "caylus": lambda: new_game("caylus", 3, {"rules": "advanced"}),
+    "draughts": lambda: new_game("draughts", 2),
 }
 number, pause = st.integers(0, 63), st.sampled_from([0, 60, 200, 500, 900, 2500])
 
@@ -24,14 +31,14 @@ def pick(items, index):
 
 @seed(1)
 class AnyTable(RuleBasedStateMachine):
-    @initialize(kind=st.sampled_from(["hall", "reed"]), is_race=st.booleans(), chance=number)
-    def sit_down(self, kind, is_race, chance):
-        game = game_from_position(POSITION) if is_race else new_game("caylus", 3, {"rules": "advanced"})
+    @initialize(kind=st.sampled_from(["hall", "reed"]), name=st.sampled_from(list(GAMES)), chance=number)
+    def sit_down(self, kind, name, chance):
+        game = GAMES[name]()
         self.bench = Bench(kind, game, seed=chance)
         self.world, self.broken = self.bench.world, set()
         for seat in game.seats:
             self.bench.ask(seat * 8, requests.Join(seat=seat))
-        while self.bench.public.phase == "mulligan":
+        while getattr(self.bench.public, "phase", None) == "mulligan":
             self.act("skip")
 
     def act(self, action):

@@ -189,3 +189,41 @@ def test_the_board_never_looks_past_a_move_that_may_meet_a_secret(kind, monkeypa
     monkeypatch.setattr(Position, "after_reversible", lambda _, action: looks.append(action))
     game = Script(bench, "-A1 300 +B1 100 -P16 300 +P15")
     assert ("move B1" in game.record, looks) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("script", "moves"),
+    [
+        ("-e2 300 +e4 3000 -e4 300 +e2 300 -d2 300 +d4", ["d2d4"]),
+        ("-e2 300 +e4 3000 -e4 300 +e2 300 -d2 300 +d4 200 -h7 300 +h5", ["d2d4", "h7h5"]),
+        ("-e2 300 +e3 3000 -e3 300 +e4 200 -e7 300 +e5", ["e2e4", "e7e5"]),
+    ],
+)
+def test_play_goes_on_at_once_after_a_move_is_changed_by_hand(chess, script, moves):
+    game = chess(START, script)
+    assert (game.record, game.was_smooth) == (moves, True)
+
+
+def test_holding_back_during_a_countdown_stops_it(chess):
+    game = chess(START, "-e2 300 +e3", then=300)
+    game.bench.hold("back")
+    assert game.play("4000").ever == set() and game.fixes
+
+
+def test_a_move_that_ends_on_a_longer_route_waits_for_ok(draughts, kind, monkeypatch):
+    from lumiboard_draughts.game import DraughtsTabletop
+
+    def with_a_short_hop(self, public):
+        offers = whole(self, public)
+        hops = [
+            o._replace(action="move a1 c3", path=("hop",), route=(), drop=o.drop._replace(spot=o.route[0]))
+            for o in offers
+            if o.route
+        ]
+        return [*offers, *(hop._replace(also=()) for hop in hops)]
+
+    whole = DraughtsTabletop.offers
+    monkeypatch.setattr(DraughtsTabletop, "offers", with_a_short_hop)
+    game = Script(draughts({"a1": "r", "b2": "b", "d4": "b", "b8": "b"}, kind=kind), "-a1 300 +c3", then=9000)
+    assert (game.record, game.answers, game.bench.table.prompt.default) == ([], ["move a1 c3"], "move a1 c3")
+    assert game.play("-c3 300 +e5 3000").record == ["jump a1 c3 e5"]

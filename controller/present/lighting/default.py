@@ -62,8 +62,8 @@ def _still(scene: Scene) -> tuple[Pixels, frozenset[int]]:
     pieces |= cells.pieces_pixels(scene, scene.lifted, _IN_HAND)
     for piece in scene.pieces:
         if piece not in figures:
-            # Around a piece of light, the rest of a large spot must not look like more of them.
-            level = 0.3 if piece in scene.light_pieces else 0.9
+            # Around a piece of light, the rest of a tile must not look like more of them. A cell has one.
+            level = 0.9 if piece not in scene.light_pieces else 0.7 if scene.grid.cell_size > 1 else 0.3
             pieces |= pixels_of(_squares(scene, piece.spot), dim(colour_of(piece.label), level))
     marked = pixels_of(_last_move(scene)[0], _LEFT_BEHIND)
     return {**cells.ground(scene.grid), **marked, **pieces}, frozenset(pieces)

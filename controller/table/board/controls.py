@@ -228,6 +228,10 @@ class Controls:
                     self.menus.open_table_menu(situation)
                 case "next", True:
                     self.peeks.begin(situation)
+                case "back", True if (
+                    situation.verdict.countdown and not situation.verdict.countdown.proposal.amends
+                ):
+                    return [Remark.DENY]  # The latest move is the one that has yet to count.
                 case "back", True:
                     self.menus.close()
                     return _by_buttons(lambda later: [changes.undo(later, later.record.seats, "buttons")])

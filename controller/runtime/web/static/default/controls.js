@@ -13,6 +13,7 @@ const LISTED_AT_ONCE = 8;
 /** @type {GamePage["myTurn"]} */
 export function myTurn(scene) {
   const offers = offersOf(scene);
+  if (scene.draft.action) return "";
   if (offers.some((offer) => offer.lift)) return t("plain.tap_piece");
   return offers.some(isOnBoard) ? t("plain.tap_square") : "";
 }
