@@ -29,6 +29,8 @@ MIXED_UP = 2.1
 # What a layout needs to have happened.
 ERRAND_WAITING = 0.25
 ACTION_UNFINISHED = 0.25
+ONLY_GLIMPSED = 0.25
+"""A piece was captured so soon that its square never settled."""
 MAY_HAVE_GONE_ON = 0.5
 """A move ended on a spot that its piece touched only briefly, and that lies on the way to others."""
 REPLY_EARLY = 0.75

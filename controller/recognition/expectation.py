@@ -1,12 +1,13 @@
 """Defines what the table tells the recogniser, and the proposals that it gets back."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from controller.model.records import Errand
-from controller.recognition.layout import Tracked, is_same_sort
+from controller.recognition.layout import Layout, Tracked, is_same_sort
 from controller.recognition.sight import Sight
+from engine.squares import Square
 from engine.tabletop import Change, Offer, Piece, Spot
 
 
@@ -179,7 +180,15 @@ class Expectation(NamedTuple):
     """None unless a person is to decide."""
     last_move: LastMove | None = None
     counting_seats: Collection[str] = ()
-    """Those who counted their last long move along. The recogniser fills this in."""
+    """Those who counted their last long move along. The recogniser fills this in, and `glimpses` too."""
+    glimpses: Iterable[tuple[Square, int]] = ()
+    """The squares that have lately begun to show a piece, however briefly, and when."""
+
+    def glimpsed_spots(self, piece: Tracked, layout: Layout) -> set[Spot]:
+        """Returns where a piece in the air may have touched down, before the next piece was lifted."""
+        lifts = (other.left_at for other in layout.pieces if other.left_at > piece.moved_at)
+        until = min(lifts, default=piece.moved_at)
+        return {self.sight.spot_of[square] for square, at in self.glimpses if piece.moved_at <= at <= until}
 
     def errand_of(self, piece: Tracked) -> Errand | None:
         """Returns the errand that asks for this piece to be brought to its home, or taken off the board."""

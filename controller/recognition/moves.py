@@ -77,8 +77,8 @@ class MoveFinder:
                     continue
                 if piece.square:
                     yield from self._passed(piece, decision)
-                elif self._unseen_cost <= limit and self._others_moved(piece, piece.left_at):
-                    yield from self._unseen(piece, decision)
+                elif self._others_moved(piece, piece.left_at):
+                    yield from self._unseen(piece, decision, limit)
 
     def from_the_box(self) -> Iterator[Move]:
         """Yields the moves that a stray could be, if it was taken from the box in place of its reserve."""
@@ -191,20 +191,22 @@ class MoveFinder:
                     at=piece.left_at, evidence=Evidence.PASSED, cost=move.cost + costs.ACTION_UNFINISHED
                 )
 
-    def _unseen(self, piece: Tracked, decision: Decision) -> Iterator[Move]:
+    def _unseen(self, piece: Tracked, decision: Decision, limit: float) -> Iterator[Move]:
         later = [other for other in self.away if other.home and other.moved_at > piece.moved_at]
         landed_on = {
             spot for p in later for spot in (self._sight.spot_at(p.square), *(s.spot for s in p.stops))
         }
         stopped_on = {stop.spot for stop in piece.stops}
+        glimpsed = self._expectation.glimpsed_spots(piece, self._layout)
         targets = decision.by_lift[piece.recorded]
         for spot, offers in targets.items():
-            for offer in offers if spot not in stopped_on else ():
+            unseen_cost = costs.ONLY_GLIMPSED if spot in glimpsed else self._unseen_cost
+            for offer in offers if spot not in stopped_on and unseen_cost <= limit else ():
                 victim = self._pushed_off_by(piece, offer)
-                if not (victim or spot in landed_on or len(targets) <= _FEW_TARGETS):
+                if not (victim or spot in landed_on | glimpsed or len(targets) <= _FEW_TARGETS):
                     continue
                 move = self._move(decision, offer, (piece,), len(piece.stops), victim)
-                cost = move.cost + self._unseen_cost
+                cost = move.cost + unseen_cost
                 if victim and self._was_victim_put_back(offer, piece.moved_at):
                     cost += costs.PUT_BACK_LIKE_A_MOVE
                 elif victim and piece.stops and not self._sight.are_next_door(piece.stops[-1].spot, spot):

@@ -1,7 +1,6 @@
 """Decides how long a landing must rest before it counts. Nothing here depends on a secret."""
 
 from collections import defaultdict, deque
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from controller.config.table import TimingSettings
@@ -10,7 +9,6 @@ from controller.recognition.explanations import Explanation
 from controller.recognition.following import LONGEST_PAUSE_MS
 from controller.recognition.layout import LONG_AGO, Layout, Tracked
 from controller.recognition.sight import Sight
-from engine.squares import INDEX
 from engine.tabletop import Spot
 
 _AT_REST_MS = 250
@@ -38,11 +36,6 @@ class Pacing:
         self._timing = timing
         self._counted: dict[str, deque[bool]] = defaultdict(lambda: deque(maxlen=_MOVES_REMEMBERED))
         """For each seat's latest long moves, whether the piece touched the board on the way."""
-        self._glimpsed_at: dict[int, int] = {}
-
-    def glimpse(self, glimpsed_at: Mapping[int, int]) -> None:
-        """Notes when each square, by index, last showed a magnet, however briefly."""
-        self._glimpsed_at.update(glimpsed_at)
 
     def forget_players(self) -> None:
         self._counted.clear()
@@ -58,8 +51,8 @@ class Pacing:
         if mover.stops:
             return Landing(proposal, mover, has_counted=True)
         steps = _first_steps(mover, mover.home, move.layout, sight)
-        squares = [INDEX[square] for spot in steps for square in sight.spots[spot] if square != mover.square]
-        has_counted = any(self._glimpsed_at.get(i, LONG_AGO) >= mover.left_at > LONG_AGO for i in squares)
+        glimpses = (square for square, at in expectation.glimpses if at >= mover.left_at > LONG_AGO)
+        has_counted = any(square != mover.square and sight.spot_of[square] in steps for square in glimpses)
         is_hop = not (mover.doubt or proposal.spot in steps or sight.are_next_door(mover.home, proposal.spot))
         return Landing(proposal, mover, has_counted, is_hop=is_hop)
 

@@ -1,5 +1,6 @@
 """Turns readings, the record and the players' answers into a verdict."""
 
+from collections import deque
 from collections.abc import Mapping
 
 from controller.config.table import TimingSettings
@@ -22,7 +23,9 @@ from controller.recognition.verdict import (
     HandState,
     Verdict,
 )
+from engine.squares import NAMES, Square
 
+_MOST_GLIMPSES = 64
 _READING_MS = 300
 """Nobody reads a question and answers it sooner than this."""
 _TOGETHER_MS = 400
@@ -36,7 +39,8 @@ class Recogniser:
         """Starts with no reading. `debounce_ms` is how long a piece has rested when it is reported."""
         self._debounce_ms = debounce_ms
         self._timing = timing
-        self._expectation = expectation
+        self._glimpses: deque[tuple[Square, int]] = deque(maxlen=_MOST_GLIMPSES)
+        self._expectation = expectation._replace(glimpses=self._glimpses)
         self._tracker: Tracker | None = None
         self._pacing = Pacing(timing)
         self.verdict = Verdict()
@@ -48,7 +52,7 @@ class Recogniser:
 
     def see(self, reading: Reading | None, now: int, glimpsed_at: Mapping[int, int] | None = None) -> None:
         """Takes a new reading. None begins an outage, after which the pieces are looked at afresh."""
-        self._pacing.glimpse(glimpsed_at or {})
+        self._glimpses += ((NAMES[index], at) for index, at in (glimpsed_at or {}).items())
         if self._tracker and self.verdict.state is HandState.ASKING:
             self._keep_asking(self._tracker, now)
         if reading is None:
@@ -72,7 +76,9 @@ class Recogniser:
             self._ok_pressed_at = None
         if not expectation.is_playing:
             self._pacing.forget_players()
-        self._expectation = expectation = expectation._replace(counting_seats=self._pacing.counting_seats())
+        self._expectation = expectation = expectation._replace(
+            counting_seats=self._pacing.counting_seats(), glimpses=self._glimpses
+        )
         if tracker is None:
             return
         if expectation.sight.masked_spots != before.sight.masked_spots and cause is None:

@@ -102,7 +102,8 @@ def _with_change(
         if layout.would_hide(piece.kind, drop.spot, sight):
             return layout.swap(piece, moved._replace(square=drop.spot))
         is_taken = any(other.home and _stands_on(other, drop, sight) for other in layout.away(sight))
-        return layout.swap(piece, moved, costs.ARRIVED_UNSEEN * is_taken)
+        is_glimpsed = drop.spot in expectation.glimpsed_spots(piece, layout)
+        return layout.swap(piece, moved, costs.ARRIVED_UNSEEN * (is_taken and not is_glimpsed))
     if piece:
         released = piece._replace(home=None, label=None, doubt=Doubt.NONE if drop else Doubt.DENIED)
         layout = layout.swap(piece, released if piece.square else None)
