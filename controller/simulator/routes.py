@@ -122,8 +122,9 @@ class _Page:
             if source:
                 world.put_away(world.lift(source))
             if source and drop:
-                target = min(self._rig.spots[drop.spot], key=lambda each: len(world.at(each)))
-                world.drop(target, Piece(drop.kind, drop.label))
+                # Taken first, or an equal piece that the page holds would be the one put down.
+                world.take(piece := Piece(drop.kind, drop.label))
+                world.drop(min(self._rig.spots[drop.spot], key=lambda each: len(world.at(each))), piece)
         if taken:
             await asyncio.sleep(_EXCHANGE_SECONDS)
         world.drop(square, self._top_piece())

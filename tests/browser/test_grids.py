@@ -33,7 +33,7 @@ def games(tmp_path):
 
 
 def test_ranks_routes_and_captures_on_a_phone_and_in_the_simulator(tmp_path, open_page, brisk, look):
-    (tmp_path / "fen").write_text("r3k3/7r/8/8/8/8/1p5P/R3K3 w - - 0 1")
+    (tmp_path / "fen").write_text("r3k3/7r/8/8/8/8/1p5P/R3K2R w K - 0 1")
     options = "--game", "chess", "--file", f"fen={tmp_path / 'fen'}", "--players", 2, "--bots", 0
     with Play(tmp_path, *options, *brisk) as play, Client(play) as watcher:
 
@@ -50,7 +50,7 @@ def test_ranks_routes_and_captures_on_a_phone_and_in_the_simulator(tmp_path, ope
         hands = Hands(open_page(play.url, viewport=DESK), watcher)
         awaited(watcher, "red")
         expect(hands.page.locator("#labels .left")).to_have_text("87654321")
-        expect(hands.page.locator("#pieces .invites")).to_have_count(3)
+        expect(hands.page.locator("#pieces .invites")).to_have_count(4)
         drag("h2", "h7")
         expect(hands.page.locator("#prompt")).to_contain_text("There is a piece on h7")
         drag("a1", "a8")
@@ -58,7 +58,7 @@ def test_ranks_routes_and_captures_on_a_phone_and_in_the_simulator(tmp_path, ope
         expect(
             hands.page.locator(f'#pieces [data-on="{GRID.spot("a8")}"] [data-rank="rook"]')
         ).to_be_visible()
-        expect(hands.page.locator("#pieces .piece")).to_have_count(6)
+        expect(hands.page.locator("#pieces .piece")).to_have_count(7)
 
         # Blue sits at the top, so its page is turned.
         phone.shows(awaited(watcher, "blue"))
@@ -68,7 +68,9 @@ def test_ranks_routes_and_captures_on_a_phone_and_in_the_simulator(tmp_path, ope
         phone.tap_cell("e8")
         phone.tap_cell("d7")
         phone.confirm()
-        assert watcher.ask("act", seq=awaited(watcher, "red")["seq"], action="h2h3")["ok"]
+        awaited(watcher, "red")
+        expect(hands.page.locator("#pieces .invites")).to_have_count(4)
+        drag("e1", "g1")
         phone.shows(awaited(watcher, "blue"))
         expect(page.locator(".offered .end")).to_have_count(0)
         phone.tap_cell("b2")
@@ -77,8 +79,8 @@ def test_ranks_routes_and_captures_on_a_phone_and_in_the_simulator(tmp_path, ope
         look(page, "phone-promotion")
         phone.press_button("Knight")
         phone.confirm()
-        expect_played("a1a8", "e8d7", "h2h3", "b2b1n")
-        assert watcher.ask("act", seq=awaited(watcher, "red")["seq"], action="h3h4")["ok"]
+        expect_played("a1a8", "e8d7", "e1g1", "b2b1n")
+        assert watcher.ask("act", seq=awaited(watcher, "red")["seq"], action="h2h4")["ok"]
         phone.shows(awaited(watcher, "blue"))
         expect(page.locator(".dock")).not_to_contain_text("Resign")
         phone.press_button("Autres actions")
