@@ -18,7 +18,7 @@ from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked
 from controller.recognition.moves import Begun, Evidence, Move, MoveFinder, offer_victim
 from controller.recognition.record_changes import after_move
 from controller.recognition.touches import JITTER_MS
-from engine.tabletop import Change, Offer
+from engine.tabletop import Change, Offer, Piece
 
 _LONG_PAUSE_MS = 950
 """Most pauses of someone who counts aloud are shorter."""
@@ -225,12 +225,13 @@ class Explainer:
     def _without_action(self, begun: Begun, limit: float) -> Explanation:
         rest, decision = [p for p in self._away if p not in begun.pieces], self._expectation.decision
         found = self._as_accidents([piece for piece in rest if piece.square or not piece.home])
+        taken: set[Piece] = set()
         if decision and len(found.misplaced) < len(rest) and found.cost <= limit:
             taken = decision.later_victims()
-            rest = [piece for piece in rest if piece.square or piece.identity not in taken]
-        found = self._as_accidents(rest)
+        held = (*begun.pieces, *(piece for piece in rest if not piece.square and piece.identity in taken))
+        found = self._as_accidents([piece for piece in rest if piece not in held])
         cost = found.cost + begun.cost + self._early_cost(begun.pieces) + self._cost_of_round_trips()
-        return found._replace(cost=cost, held=begun.pieces, begun=begun.offers)
+        return found._replace(cost=cost, held=held, begun=begun.offers)
 
     def _as_accidents(self, pieces: Sequence[Tracked]) -> Explanation:
         accidents = [(piece, self._accident_cost(piece)) for piece in pieces]
