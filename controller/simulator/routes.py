@@ -108,7 +108,7 @@ class _Page:
                 raise SimulatorError("That is no gesture: reload the page.")
 
     async def _drop(self, square: Square) -> None:
-        """Puts the piece down. The simulator's hand first takes off or moves the others of its move."""
+        """Puts the piece down. The simulator's hand takes off or moves the others of its move."""
         world, spot = self._world, self._spot_of(square)
         changes = [
             (self._square_of(lift), drop)
@@ -118,18 +118,31 @@ class _Page:
         taken = {source for source, _ in changes if source}
         if square not in taken and any(piece.kind == "pawn" for piece in world.at(square)):
             raise SimulatorError(f"Nothing can stand on the piece on {square}.", "on_a_pawn", square)
-        for source, drop in changes:
-            if source:
-                world.put_away(world.lift(source))
-            if source and drop:
-                # Taken first, or an equal piece that the page holds would be the one put down.
-                world.take(piece := Piece(drop.kind, drop.label))
-                world.drop(min(self._rig.spots[drop.spot], key=lambda each: len(world.at(each))), piece)
-        if taken:
+        # A piece that is not in the way, such as a castling rook, follows once the main one is down.
+        later = [
+            (source, drop) for source, drop in changes if source and drop and self._spot_of(source) != spot
+        ]
+        first = [change for change in changes if change[0] and change not in later]
+        for source, drop in first:
+            self._carry(source, drop)
+        if first:
             await asyncio.sleep(_EXCHANGE_SECONDS)
         world.drop(square, self._top_piece())
         self._held.pop()
         self._drag.drop(spot)
+        for source, drop in later:
+            await asyncio.sleep(_EXCHANGE_SECONDS)
+            self._carry(source, drop)
+
+    def _carry(self, source: Square | None, drop: tabletop.Piece | None) -> None:
+        """Takes a piece off, if it is still there, and puts it on its new spot if it has one."""
+        world = self._world
+        if source and world.at(source):
+            world.put_away(world.lift(source))
+            if drop:
+                # Taken first, or an equal piece that the page holds would be the one put down.
+                world.take(piece := Piece(drop.kind, drop.label))
+                world.drop(min(self._rig.spots[drop.spot], key=lambda each: len(world.at(each))), piece)
 
     def _spot_of(self, square: Square) -> Spot:
         return next((spot for spot, squares in self._rig.spots.items() if square in squares), square)

@@ -35,7 +35,7 @@ def chess(examples, kind):
     ("fen", "script", "moves"),
     [
         (START, "-e2 300 +e3 150 -e7 300 +e6 150 -e3 300 +e4", "e2e3 e7e6 e3e4"),
-        (START, "-g1 300 +f3 0 -g8 300 +f6 0 -f3 300 +g1 0 -f6 300 +g8", "g1f3 g8f6 f3g1 f6g8"),
+        (START, "-g1 300 +f3 0 -g8 300 +f6 100 -f3 300 +g1 100 -f6 300 +g8", "g1f3 g8f6 f3g1 f6g8"),
         (CASTLING, "-a2 300 +a3 100 -e8 300 +g8 300 -h8 300 +f8", "a2a3 e8g8"),
         (CASTLING, "-a2 300 +a3 100 -h8 300 +f8 900 -e8 300 +g8", "a2a3 e8g8"),
         (CASTLING, "-a2 300 +a3 100 -e8 -h8 300 +f8 100 +g8", "a2a3 e8g8"),
