@@ -95,9 +95,9 @@ def test_ok_alone_promotes_to_the_first_offer_and_the_reply_then_counts(chess, s
 
 
 def test_a_move_beside_an_accident_is_asked_about_until_that_is_put_right(chess):
-    game = chess(START, "-a2 1000 -g1 300 +f3", then=4000)
+    game = chess(START, "*a5 1000 -g1 300 +f3", then=4000)
     assert (game.answers, game.record) == (["g1f3"], [])
-    assert game.play("+a2 3000").record == ["g1f3"]
+    assert game.play("-a5 3000").record == ["g1f3"]
 
 
 def test_a_piece_that_moves_within_its_cell_is_no_move(chess):
