@@ -337,7 +337,8 @@ def swept(layout: Layout, touches: Sequence[Touch], expectation: Expectation) ->
             continue
         up = [p for p in layout.pieces if p.square is None and sight.look_alike(p.kind, touch.kind)]
         up = [p for p in up if p.lifted_from and (p.doubt is Doubt.SWEPT or p.moved_at >= touches[0].at)]
-        near = [p for p in up if is_near(p.lifted_from, touch.square)] or up
+        # A piece that was being played as the board was knocked may land far from where it was lifted.
+        near = [p for p in up if is_near(p.lifted_from, touch.square) or expectation.may_move(p)] or up
         hidden = [p for p in layout.hidden(sight) if is_near(p.square, touch.square)]
         if len(near) == 1 and not hidden and not _has_unnamed_near(layout, near[0], expectation):
             layout = layout.swap(near[0], _landed(near[0].doubted(Doubt.SWEPT), touch, expectation))

@@ -7,6 +7,7 @@ from controller.config.table import TimingSettings
 from controller.payloads import Fix
 from controller.recognition.expectation import Cause, Expectation, Proposal
 from controller.recognition.explanations import Explanation, agreed, in_the_air
+from controller.recognition.following import HANDOVER_MS
 from controller.recognition.judgement import Judgement
 from controller.recognition.layout import LONG_AGO, Doubt, Tracked
 from controller.recognition.moves import Evidence
@@ -269,6 +270,8 @@ class Recogniser:
         due = max(rested_at + wait, shown_until)
         if explanation.replies:
             due = self._confirmed_at(explanation, due)
+            if move.proposal.amends:  # Its piece may only have been knocked, and be rolling by.
+                due = max(due, rested_at + HANDOVER_MS)
         return Countdown(move.proposal, rested_at, due)
 
     def _confirmed_at(self, explanation: Explanation, due: int) -> int:
