@@ -186,7 +186,7 @@ class Expectation(NamedTuple):
 
     def glimpsed_spots(self, piece: Tracked, layout: Layout) -> set[Spot]:
         """Returns where a piece in the air may have touched down, before the next piece was lifted."""
-        lifts = (other.left_at for other in layout.pieces if other.left_at > piece.moved_at)
+        lifts = (other.left_at for other in layout.pieces if other.home and other.left_at > piece.moved_at)
         until = min(lifts, default=piece.moved_at)
         return {self.sight.spot_of[square] for square, at in self.glimpses if piece.moved_at <= at <= until}
 

@@ -231,8 +231,13 @@ class Tracker:
         """Checks whether a layout outlives this change. An unlikely one may expose a misread move."""
         if layout.behind_since is None:
             return True
-        accidents = (p for p in layout.away(expectation.sight) if p.doubt or not expectation.may_reply(p))
-        blames_a_piece = any(p.home and (p.square or (p.stops and p.doubt)) for p in accidents)
+        away = layout.away(expectation.sight)
+        replying = [
+            p for p in away if expectation.may_reply(p) and not p.doubt and p.left_at >= self._made_at
+        ]
+        blames_a_piece = any(
+            p.home and (p.square or (p.stops and p.doubt)) for p in away if p not in replying
+        )
         return cause.by == "hand" and not self.expectation.has_pieces_to_bring and not blames_a_piece
 
 
