@@ -190,9 +190,9 @@ def test_a_pawn_lowered_slowly_over_a_hall_sensor_is_one_landing():
 
 
 def test_after_a_sweep_only_the_strays_that_can_be_followed_are_named():
-    pieces = [pawn("red", "A1"), pawn("green", "B1"), pawn("blue", "P16")]
-    board = Board(pieces, [move("red", "A1", "C2")])
-    board.show(Reading(mask_of(["C2", "D2", "O14"]), 0), 3000)
+    pieces = [pawn("red", "A1"), pawn("green", "B1"), pawn("blue", "P16"), pawn("yellow", "H8")]
+    board = Board(pieces, [move("yellow", "H8", "C2")])
+    board.show(Reading(mask_of(["C2", "D2", "O14", "H8"]), 0), 3000)
     assert (board.verdict.state, board.counting) == (HandState.SCATTERED, None)
     assert board.fixes == [
         (None, "C2", "to"),
@@ -201,6 +201,14 @@ def test_after_a_sweep_only_the_strays_that_can_be_followed_are_named():
         ("green", "to", "B1"),
         ("blue", "O14", "to", "P16"),
     ]
+
+
+def test_no_stray_is_named_if_the_piece_in_play_was_swept_too_as_a_hand_may_have_put_it_anywhere():
+    pieces = [pawn("red", "A1"), pawn("green", "B1"), pawn("blue", "P16")]
+    board = Board(pieces, [move("red", "A1", "C2")])
+    board.show(Reading(mask_of(["C2", "D2", "O14"]), 0), 3000)
+    assert (board.verdict.state, board.counting) == (HandState.SCATTERED, None)
+    assert (None, "O14", "to") in board.fixes and ("blue", "to", "P16") in board.fixes
 
 
 def test_pieces_on_each_others_squares_are_untangled_through_the_hand():
