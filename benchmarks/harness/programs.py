@@ -14,6 +14,7 @@ LUMIBOARD = str(Path(sys.executable).with_name("lumiboard"))
 _HOW_TO_INSTALL = {
     "cc": "apt-get install gcc libc6-dev",
     "chromium": "apt-get install chromium",
+    "chromium-headless-shell": "apt-get install chromium-headless-shell",
     "dbus-daemon": "apt-get install dbus-daemon",
     "ip": "apt-get install iproute2",
     "micropython": "micromamba create -y -p .tools/micropython -c conda-forge micropython",

@@ -6,7 +6,7 @@ import pytest
 from benchmarks.harness.programs import node_package
 from tests.support.browser import chromium, open_page  # noqa: F401
 
-_SERIOUS = """async () => (await axe.run()).violations
+_SERIOUS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
   .filter(({impact}) => ["serious", "critical"].includes(impact))
   .map(({id, nodes}) => `${id}: ${nodes.slice(0, 3).map((node) => node.html + node.failureSummary)}`)"""
 _AT_REST = """() => document.getAnimations()
@@ -33,7 +33,8 @@ def look():
         if name in seen:
             return
         seen.add(name)
-        page.evaluate(f"() => {{ if (!window.axe) {{ {axe} }} }}")
+        if page.evaluate("!window.axe"):
+            page.evaluate(f"() => {{ {axe} }}")
         page.wait_for_function(_AT_REST)
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=Path(folder, f"{name}.png"))

@@ -40,6 +40,11 @@ _MEMORY = """
   }).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
 """
 
+_IN_VIEW = """(element) => {
+  element.scrollIntoViewIfNeeded();
+  return { ...element.getBoundingClientRect().toJSON(), isGround: element.matches(".ground") };
+}"""
+
 _SEND = """(payload) => {
   const topic = `client/${localStorage["lumiboard.client"]}/request`;
   sockets[sockets.length - 1].send(JSON.stringify({ topic, payload }));
@@ -72,12 +77,11 @@ class Phone:
     def press(self, target, across=0.5, down=0.5):
         """As a person does: a second tap on the same place comes too late to be half of a double tap."""
         target = self.page.locator(target).first if isinstance(target, str) else target
-        target.scroll_into_view_if_needed()
-        box, (when, last_x, last_y) = target.bounding_box(), self._last_tap
+        box, (when, last_x, last_y) = target.evaluate(_IN_VIEW), self._last_tap
         x, y = box["width"] * across, box["height"] * down
         if abs(box["x"] + x - last_x) < 30 and abs(box["y"] + y - last_y) < 30:
             time.sleep(max(0, when + _BETWEEN_TAPS_SECONDS - time.monotonic()))
-        target.click(position={"x": x, "y": y}, force=target.evaluate("e => e.matches('.ground')"))
+        target.click(position={"x": x, "y": y}, force=box["isGround"])
         self._last_tap = (time.monotonic(), box["x"] + x, box["y"] + y)
 
     def press_button(self, name):

@@ -23,7 +23,8 @@ OLD_ID = "0123456789abcdef" * 2
 
 @pytest.fixture(scope="module")
 def chromium(lan):  # noqa: F811
-    with running_chromium() as browser:
+    """Only the whole browser has the page that warns of a certificate."""
+    with running_chromium("chromium") as browser:
         yield browser
 
 

@@ -25,8 +25,9 @@ _FLAGS = [
 
 
 @contextmanager
-def running_chromium():
-    path = program("chromium")
+def running_chromium(name="chromium-headless-shell"):
+    """The shell has the same engine as `chromium`, without its windows, and takes half the time."""
+    path = program(name)
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
