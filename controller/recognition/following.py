@@ -91,7 +91,9 @@ def _lift(layout: Layout, touch: Touch, expectation: Expectation) -> Layout:
             unseen = (
                 (*(p for p in layout.pieces if not p.square), *layout.hidden(sight)) if not piece.home else ()
             )
-            could_be_mover = any(other.home for other in unseen)
+            could_be_mover = any(other.home for other in unseen) or (
+                not piece.doubt and any(p.home == sight.spot_of[touch.square] for p in layout.away(sight))
+            )
             was_stray = could_be_mover and not (piece.home or piece.label or is_playable)
             after = _lifted(piece, touch.at, expectation) if matters else None
             layout = layout.swap(piece, after, costs.STRAY_GONE * was_stray)
