@@ -188,7 +188,11 @@ class Expectation(NamedTuple):
         """Returns where a piece in the air may have touched down, before the next piece was lifted."""
         lifts = (other.left_at for other in layout.pieces if other.home and other.left_at > piece.moved_at)
         until = min(lifts, default=piece.moved_at)
-        return {self.sight.spot_of[square] for square, at in self.glimpses if piece.moved_at <= at <= until}
+        # The latest on a square is the coming of the piece that stands there.
+        latest = dict(self.glimpses)
+        landings = {(p.square, latest.get(p.square)) for p in layout.pieces if p.square}
+        brief = (glimpse for glimpse in self.glimpses if glimpse not in landings)
+        return {self.sight.spot_of[square] for square, at in brief if piece.moved_at <= at <= until}
 
     def errand_of(self, piece: Tracked) -> Errand | None:
         """Returns the errand that asks for this piece to be brought to its home, or taken off the board."""

@@ -164,9 +164,10 @@ class MoveFinder:
             yield Move(proposal, last_move.decision, piece, (piece,), at, cost=cost, is_unsure=is_unsure)
 
     def _stopped(self, piece: Tracked, decision: Decision) -> Iterator[Move]:
+        spot = self._sight.spot_at(piece.square)
         for number, stop in enumerate(piece.stops):
             is_last = number == len(piece.stops) - 1
-            if stop.spot == self._sight.spot_at(piece.square) or not (piece.home or is_last):
+            if stop.spot == spot or not (piece.home or is_last):
                 continue
             for offer in decision.offers_to(piece.recorded, stop.spot):
                 # A piece that slides touches many spots, and is known to have stopped on few.
@@ -178,8 +179,12 @@ class MoveFinder:
                 ):
                     move = self._move(decision, offer, (piece,), number)
                     was_sliding = offer.on_the_way and stop.ms < PASSING_MS
+                    # Its move may have ended earlier, on the spot that it has since come back to.
+                    has_come_back = any(earlier.spot == spot for earlier in piece.stops[:number])
                     yield move._replace(
-                        evidence=Evidence.STOPPED, cost=move.cost + costs.MAY_HAVE_GONE_ON * was_sliding
+                        evidence=Evidence.STOPPED,
+                        cost=move.cost + costs.MAY_HAVE_GONE_ON * was_sliding,
+                        is_unsure=move.is_unsure or has_come_back,
                     )
 
     def _passed(self, piece: Tracked, decision: Decision) -> Iterator[Move]:
@@ -320,7 +325,8 @@ class MoveFinder:
         )
 
     def _others_moved(self, piece: Tracked, since: int) -> bool:
-        return any(other.moved_at >= since - JITTER_MS and other is not piece for other in self.away)
+        moved = (other for other in self._layout.pieces if other.stops or other in self.away)
+        return any(other.moved_at >= since - JITTER_MS and other is not piece for other in moved)
 
 
 def offer_victim(offer: Offer) -> Piece | None:

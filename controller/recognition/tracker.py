@@ -74,11 +74,12 @@ class Tracker:
         before, self.expectation, layouts = self.expectation, expectation, self._layouts
         if cause:
             self._forget_touches()
-            self.opened, self._made_at = now, self._when_made(cause, now)
+            arrived_at, self._made_at = self._when_made(cause, now)
+            self.opened = now
             layouts = [
                 after_record_change(layout, expectation, cause, self._made_at, now)
                 for layout in layouts
-                if self._may_last(layout, before, cause)
+                if self._may_last(layout, before, cause, arrived_at)
             ]
             likely = [layout for layout in layouts if layout.behind_since is None]
             if expectation.is_playing and not any(layout.away(expectation.sight) for layout in likely):
@@ -90,13 +91,13 @@ class Tracker:
                 return
         self._rank(layouts if expectation.is_playing else layouts[:1], now)
 
-    def _when_made(self, cause: Cause, now: int) -> int:
-        """Returns when the hands finished with an action's piece. What came later is the next action's."""
+    def _when_made(self, cause: Cause, now: int) -> tuple[int, int]:
+        """Returns when an action's piece arrived, and when hands finished with it and the next action began."""
         meaning = cause.proposal and cause.proposal.meaning
         move = next((e.move for e in self.plausible if e.move and e.move.proposal.meaning == meaning), None)
         if move is None:
-            return now
-        return move.mover.moved_at if move.evidence is Evidence.STANDS else move.at
+            return now, now
+        return move.at, move.mover.moved_at if move.evidence is Evidence.STANDS else move.at
 
     def believe(self, proposal: Proposal, now: int) -> None:
         """Keeps only the layouts that agree with what a player says has happened."""
@@ -227,14 +228,12 @@ class Tracker:
             if excess <= costs.REMEMBERED and not is_stale:
                 self._layouts.append(layout._replace(behind_since=since))
 
-    def _may_last(self, layout: Layout, expectation: Expectation, cause: Cause) -> bool:
+    def _may_last(self, layout: Layout, expectation: Expectation, cause: Cause, arrived_at: int) -> bool:
         """Checks whether a layout outlives this change. An unlikely one may expose a misread move."""
         if layout.behind_since is None:
             return True
         away = layout.away(expectation.sight)
-        replying = [
-            p for p in away if expectation.may_reply(p) and not p.doubt and p.left_at >= self._made_at
-        ]
+        replying = [p for p in away if expectation.may_reply(p) and not p.doubt and p.left_at >= arrived_at]
         blames_a_piece = any(
             p.home and (p.square or (p.stops and p.doubt)) for p in away if p not in replying
         )
