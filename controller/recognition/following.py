@@ -201,7 +201,9 @@ def _asked_for_here(
     """Takes a landing where the lights ask for a piece to be that piece, so obeying is never a move."""
     spot = expectation.sight.spot_of[touch.square]
     asked = [p for p in up if p.home == spot and (p.doubt >= Doubt.POINTED_OUT or expectation.errand_of(p))]
-    asked = [piece for piece in asked if own_square(piece, expectation) in (None, touch.square)]
+    # Beside its own square, it may be another piece that shares the tile. A captor does not share.
+    victims = expectation.decision.touching if asked and expectation.decision else {}
+    asked = [p for p in asked if own_square(p, expectation) in (None, touch.square) or p.recorded in victims]
     if asked:
         # A block goes under the pawn that belongs with it.
         asked = [p for p in asked if p.kind == "block"] or asked

@@ -164,10 +164,9 @@ class MoveFinder:
             yield Move(proposal, last_move.decision, piece, (piece,), at, cost=cost, is_unsure=is_unsure)
 
     def _stopped(self, piece: Tracked, decision: Decision) -> Iterator[Move]:
-        spot = self._sight.spot_at(piece.square)
         for number, stop in enumerate(piece.stops):
             is_last = number == len(piece.stops) - 1
-            if stop.spot == spot or not (piece.home or is_last):
+            if stop.spot == self._sight.spot_at(piece.square) or not (piece.home or is_last):
                 continue
             for offer in decision.offers_to(piece.recorded, stop.spot):
                 # A piece that slides touches many spots, and is known to have stopped on few.
@@ -179,12 +178,8 @@ class MoveFinder:
                 ):
                     move = self._move(decision, offer, (piece,), number)
                     was_sliding = offer.on_the_way and stop.ms < PASSING_MS
-                    # Its move may have ended earlier, on the spot that it has since come back to.
-                    has_come_back = any(earlier.spot == spot for earlier in piece.stops[:number])
                     yield move._replace(
-                        evidence=Evidence.STOPPED,
-                        cost=move.cost + costs.MAY_HAVE_GONE_ON * was_sliding,
-                        is_unsure=move.is_unsure or has_come_back,
+                        evidence=Evidence.STOPPED, cost=move.cost + costs.MAY_HAVE_GONE_ON * was_sliding
                     )
 
     def _passed(self, piece: Tracked, decision: Decision) -> Iterator[Move]:
@@ -262,9 +257,15 @@ class MoveFinder:
             o for o in decision.touching.get(offer.lift, ()) if o.lift == offer.lift and o.drop != offer.drop
         )
         is_unsure |= any(self._was_victim_put_back(capture, piece.left_at) for capture in captures)
+        is_unsure |= decision.looks_ahead and not offer.route and self._has_come_back(piece)
         at = piece.arrived_at(offer.drop.spot, stops) if piece.home else piece.left_at
         proposal = Proposal(decision.seat, offer, False, tuple(done))
         return Move(proposal, decision, piece, used, at, cost=cost, is_unsure=is_unsure)
+
+    def _has_come_back(self, piece: Tracked) -> bool:
+        """Checks for a piece that left a spot and came back while others moved, as over several turns."""
+        spot = self._sight.spot_at(piece.square)
+        return any(stop.spot == spot and self._others_moved(piece, stop.came) for stop in piece.stops[:-1])
 
     def _cost_of_staying(self, victim: Piece, mover: Tracked) -> float:
         """Returns the cost of a victim that was taken up for this move, only to be put down again."""

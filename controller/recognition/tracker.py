@@ -92,7 +92,7 @@ class Tracker:
         self._rank(layouts if expectation.is_playing else layouts[:1], now)
 
     def _when_made(self, cause: Cause, now: int) -> tuple[int, int]:
-        """Returns when an action's piece arrived, and when hands finished with it and the next action began."""
+        """Returns when an action's piece arrived, and when hands were done with it."""
         meaning = cause.proposal and cause.proposal.meaning
         move = next((e.move for e in self.plausible if e.move and e.move.proposal.meaning == meaning), None)
         if move is None:
