@@ -271,8 +271,7 @@ class MoveFinder:
         """Returns the cost of a victim that was taken up for this move, only to be put down again."""
         own = (piece for piece in self._layout.pieces if piece.identity == victim)
         return costs.PUT_BACK_LIKE_A_MOVE * all(
-            p.moved_at > mover.left_at and (_was_away(p, self._sight) or (p.square and p in self.away))
-            for p in own
+            p.moved_at > mover.left_at and _was_away(p, self._sight) for p in own
         )
 
     def _pieces_showing(self, change: Change, used: tuple[Tracked, ...]) -> tuple[Tracked, ...]:

@@ -97,11 +97,12 @@ def _with_change(
         if _stands_on(piece, drop, sight) or _stopped_on(piece, drop):
             return layout.swap(piece, moved)
         # In this layout the piece never came there, so the record must not make it any likelier.
+        is_taken = any(other.home and _stands_on(other, drop, sight) for other in layout.away(sight))
         if piece.square:
-            return layout.swap(piece, moved, costs.PIECE_MISPLACED * (layout.behind_since is not None))
+            is_unlikely = is_taken or layout.behind_since is not None
+            return layout.swap(piece, moved, costs.PIECE_MISPLACED * is_unlikely)
         if layout.would_hide(piece.kind, drop.spot, sight):
             return layout.swap(piece, moved._replace(square=drop.spot))
-        is_taken = any(other.home and _stands_on(other, drop, sight) for other in layout.away(sight))
         is_glimpsed = drop.spot in expectation.glimpsed_spots(piece, layout)
         return layout.swap(piece, moved, costs.ARRIVED_UNSEEN * (is_taken and not is_glimpsed))
     if piece:

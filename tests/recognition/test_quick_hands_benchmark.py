@@ -77,3 +77,15 @@ def test_seeded_lines_have_chains_as_one_action_and_as_several():
 def test_the_games_of_a_pgn_file_become_lines(tmp_path):
     (path := tmp_path / "games.pgn").write_text("1. e4 e5 2. Nf3 *\n\n1. d4 *\n")
     assert pgn_lines(game_of("chess"), path) == [["e2e4", "e7e5", "g1f3"], ["d2d4"]]
+
+
+@pytest.mark.parametrize(
+    ("kind", "seed", "number"),
+    [
+        pytest.param("hall", 5103, 50, id="a piece is put back on another square of its cell"),
+        pytest.param("reed", 5104, 43, id="a king is lifted beside a knight that has just landed"),
+    ],
+)
+def test_games_with_a_rare_coincidence_are_recorded_as_played(examples, kind, seed, number):
+    tally = play_game(Case("chess", kind, "snatching"), seed, number)
+    assert (tally.wrong, tally.jams, tally.moves) == ([], [], 120)

@@ -54,6 +54,62 @@ def test_quick_moves_count_in_order_with_no_question(chess, fen, script, moves):
     assert (game.record, game.ever, game.was_smooth) == (moves.split(), set(moves.split()), True)
 
 
+@pytest.mark.parametrize(
+    ("fen", "script", "moves", "least_recorded"),
+    [
+        pytest.param(
+            "8/1k6/3p4/8/8/p4R2/8/7K b - - 0 1",
+            "-a3 200 +a2 150 -h1 260 +h2 100 *a1 280 -a2 50 -f3 210 +f2",
+            "a3a2 h1h2",
+            2,
+            id="a queen is put down before its pawn is taken off",
+        ),
+        pytest.param(
+            "8/3k3r/7p/4P3/8/3P4/7K/r7 w - - 0 1",
+            "-e5 440 +e6 50 -d7 240 +c7 230 -d3 290 +d4 110 -a1 240 +c1 500 -c7 200 +c6",
+            "e5e6 d7c7 d3d4 a1c1",
+            4,
+            id="a piece is lifted just after one that it could capture has landed",
+        ),
+        pytest.param(
+            "8/8/1k6/1N6/2P1B3/8/8/K7 w - - 0 1",
+            "-e4 350 +b7 140 -b6 10 +b7.2 70 -b7.2 30 -b7 240 +b7 10 -b5 20 +c5.2 100 -c5.2 10 +c5.3 60 "
+            "-c5.3 10 +d4 170 -b7 20 +b8.3 70 -b8.3 20 +c8",
+            "e4b7 b6b7 b5d4 b7c8",
+            4,
+            id="a captor slides in before the move is recorded",
+        ),
+        pytest.param(
+            "8/8/8/8/k7/3K4/8/1R6 b - - 0 1",
+            "-a4 150 +a3 80 -d3 80 +c3 20 -a3 100 +a4 20 -c3 60 +d2 160 -a4 80 +a3",
+            "a4a3 d3c3 a3a4 c3d2 a4a3",
+            1,
+            id="the rival's piece goes out and back",
+        ),
+        pytest.param(
+            "8/6k1/8/8/6p1/6P1/5K2/8 w - - 0 1",
+            "-f2 60 +f1 160 -g7 70 +h6 0 -f1 50 +g1 140 -h6 50 +h7 90 -g1 60 +f1 20 -h7 60 +g7 220 "
+            "-f1 70 +g1 200 -g7 60 +g8",
+            "f2f1 g7h6 f1g1 h6h7 g1f1 h7g7 f1g1 g7g8",
+            0,
+            id="a king goes to and fro",
+        ),
+        pytest.param(
+            "6k1/8/8/1p6/6q1/1PN5/8/7K b - - 0 1",
+            "-g4 390 +f4 140 -b3 300 +b4 40 -b4 220 -f4 360 +b4.2 70 -b5 390 -c3 250 +b5 1600 *b3",
+            "g4f4 b3b4 f4b4 c3b5",
+            0,
+            id="a touch seems to settle what has been asked",
+        ),
+    ],
+)
+def test_moves_that_overlap_are_recorded_as_played_or_asked_about(chess, fen, script, moves, least_recorded):
+    game, played = chess(fen, script), moves.split()
+    assert game.ever <= set(played) and game.record == played[: len(game.record)]
+    assert len(game.record) >= least_recorded
+    assert game.record == played or game.answers
+
+
 def test_a_reply_confirms_the_move_before_it_and_never_slows_it(chess):
     confirmed = chess(START, "-e2 300 +e3 150 -g8 300 +f6", then=150)
     assert confirmed.record == ["e2e3"]
