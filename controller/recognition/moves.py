@@ -257,15 +257,18 @@ class MoveFinder:
             o for o in decision.touching.get(offer.lift, ()) if o.lift == offer.lift and o.drop != offer.drop
         )
         is_unsure |= any(self._was_victim_put_back(capture, piece.left_at) for capture in captures)
-        is_unsure |= decision.looks_ahead and not offer.route and self._has_come_back(piece)
+        is_unsure |= decision.looks_ahead and not offer.route and self._overlaps_a_round_trip(piece)
         at = piece.arrived_at(offer.drop.spot, stops) if piece.home else piece.left_at
         proposal = Proposal(decision.seat, offer, False, tuple(done))
         return Move(proposal, decision, piece, used, at, cost=cost, is_unsure=is_unsure)
 
-    def _has_come_back(self, piece: Tracked) -> bool:
-        """Checks for a piece that left a spot and came back while others moved, as over several turns."""
+    def _overlaps_a_round_trip(self, piece: Tracked) -> bool:
+        """Checks whether a move overlaps a trip out and back, by any piece, which may be several turns."""
         spot = self._sight.spot_at(piece.square)
-        return any(stop.spot == spot and self._others_moved(piece, stop.came) for stop in piece.stops[:-1])
+        others = (p for p in self._layout.pieces if p.stops and p.label == piece.label and p not in self.away)
+        return any(p.left_at < piece.left_at < p.stops[0].left for p in others) or any(
+            stop.spot == spot and self._others_moved(piece, stop.came) for stop in piece.stops[:-1]
+        )
 
     def _cost_of_staying(self, victim: Piece, mover: Tracked) -> float:
         """Returns the cost of a victim that was taken up for this move, only to be put down again."""

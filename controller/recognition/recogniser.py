@@ -319,7 +319,10 @@ class Recogniser:
             self._pacing.learn(self._pacing.landing(answered[0], self._expectation))
         tracker.believe(proposal, now)
         lost = proposal.done[0].lift
-        if lost and not any(e.proposal for e in tracker.plausible):
+        decision, offer = self._expectation.decision, None if proposal.amends else proposal.offer
+        # In a turn of several actions, it may have been taken up again for the next.
+        goes_on = decision and offer and (after := decision.after(offer)) and offer.drop in after.by_lift
+        if lost and not goes_on and not any(e.proposal for e in tracker.plausible):
             # The player says where it is, so its absence is the sensor's fault.
             tracker.mark(lambda p: p._replace(vouched_for=True) if p.identity == lost else p, now)
 

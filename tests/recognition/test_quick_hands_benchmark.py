@@ -80,12 +80,16 @@ def test_the_games_of_a_pgn_file_become_lines(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("kind", "seed", "number"),
+    ("case", "seed", "number"),
     [
-        pytest.param("hall", 5103, 50, id="a piece is put back on another square of its cell"),
-        pytest.param("reed", 5104, 43, id="a king is lifted beside a knight that has just landed"),
+        pytest.param("chess hall snatching", 5103, 50, id="a piece is put back elsewhere in its cell"),
+        pytest.param(
+            "chess reed snatching", 5104, 43, id="a king is lifted beside a knight that just landed"
+        ),
+        pytest.param("draughts reed sliding", 6301, 2, id="one king goes out and back as another moves"),
+        pytest.param("hops reed snatching", 6301, 0, id="a jumper is out of sight after its first hop"),
     ],
 )
-def test_games_with_a_rare_coincidence_are_recorded_as_played(examples, kind, seed, number):
-    tally = play_game(Case("chess", kind, "snatching"), seed, number)
-    assert (tally.wrong, tally.jams, tally.moves) == ([], [], 120)
+def test_games_with_a_rare_coincidence_are_recorded_as_played(case, seed, number):
+    tally = play_game(Case(*case.split()), seed, number)
+    assert (tally.wrong, tally.jams) == ([], []) and len(tally.delays) == tally.moves > 40
