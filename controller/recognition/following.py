@@ -12,7 +12,7 @@ from controller.recognition import costs
 from controller.recognition.expectation import Expectation
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Stop, Tracked
 from controller.recognition.sensing import Reading
-from controller.recognition.sight import SensedKind, is_near
+from controller.recognition.sight import SensedKind, Sight, is_near
 from controller.recognition.touches import OVERLAP_MS, Touch
 from engine.squares import NAMES, Square, indices_in
 from engine.tabletop import PieceKind, Spot
@@ -92,12 +92,18 @@ def _lift(layout: Layout, touch: Touch, expectation: Expectation) -> Layout:
                 (*(p for p in layout.pieces if not p.square), *layout.hidden(sight)) if not piece.home else ()
             )
             could_be_mover = any(other.home for other in unseen) or (
-                not piece.doubt and any(p.home == sight.spot_of[touch.square] for p in layout.away(sight))
+                not piece.doubt and any(_may_have_been(p, piece, sight) for p in layout.away(sight))
             )
             was_stray = could_be_mover and not (piece.home or piece.label or is_playable)
             after = _lifted(piece, touch.at, expectation) if matters else None
             layout = layout.swap(piece, after, costs.STRAY_GONE * was_stray)
     return layout
+
+
+def _may_have_been(piece: Tracked, stray: Tracked, sight: Sight) -> bool:
+    """Checks whether a piece was in the air as a stray came, or belongs where that stands."""
+    was_up = piece.left_at <= stray.moved_at < piece.moved_at
+    return bool(piece.home) and (was_up or piece.home == sight.spot_at(stray.square))
 
 
 def _lifted(piece: Tracked, now: int, expectation: Expectation) -> Tracked:
@@ -220,8 +226,14 @@ def _asked_for_here(
     returning = [
         p for p in up if not p.home and p.lifted_from == touch.square and p.doubt >= Doubt.POINTED_OUT
     ]
-    for piece in layout.away(expectation.sight) if returning else ():
-        if piece.home == spot and piece.square and expectation.sight.look_alike(piece.kind, touch.kind):
+    for piece in layout.away(expectation.sight):
+        if not (piece.home == spot and piece.square and expectation.sight.look_alike(piece.kind, touch.kind)):
+            continue
+        if piece.doubt is Doubt.SWEPT:
+            # Its name was a guess, and someone has found the right piece elsewhere.
+            other = Tracked(touch.kind, square=piece.square, doubt=Doubt.SWEPT)
+            return [layout.swap(piece, _landed(piece, touch, expectation)).swap(None, other)]
+        if returning:
             # Cleared away and put there again: it is the piece, and the square that it left is stuck.
             stuck = Tracked(touch.kind, square=piece.square, doubt=Doubt.DENIED, vouched_for=True)
             return [layout.swap(piece, _landed(piece, touch, expectation)).swap(returning[-1], stuck)]

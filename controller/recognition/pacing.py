@@ -8,7 +8,7 @@ from controller.recognition.expectation import Decision, Expectation, Proposal
 from controller.recognition.explanations import Explanation
 from controller.recognition.following import LONGEST_PAUSE_MS
 from controller.recognition.layout import LONG_AGO, Layout, Tracked
-from controller.recognition.sight import Sight
+from controller.recognition.sight import Sight, is_near
 from engine.tabletop import Spot
 
 _AT_REST_MS = 250
@@ -65,6 +65,10 @@ class Pacing:
         offer, mover, seat, timing = move.proposal.offer, move.mover, move.proposal.seat, self._timing
         is_whole = offer and len(move.proposal.done) > len(offer.also)
         is_watched = mover.home and mover.left_at > LONG_AGO and not mover.doubt
+        # A landing that showed before the lift, far away, may be another piece's.
+        is_watched = is_watched and (
+            mover.moved_at >= mover.left_at or is_near(mover.lifted_from, mover.square, 1)
+        )
         if not (offer and decision and is_alone and is_watched and is_whole) or move.proposal.amends:
             return timing.countdown_ms
         if decision.is_part_of_another(offer):

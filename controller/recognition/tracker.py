@@ -187,9 +187,10 @@ class Tracker:
 
     def _is_play(self, before: list[Layout], touches: Sequence[Touch]) -> bool:
         """Checks whether touches as close together as a sweep's are legal actions, made by quick hands."""
+        began = min(touch.at for touch in touches)
         for layout in reduce(self._followed, touches, before[:1]):
             for found in Explainer(layout, self.expectation, self._made_at).explanations():
-                struck = [piece for piece in found.misplaced if piece.moved_at >= touches[0].at]
+                struck = [piece for piece in found.misplaced if piece.moved_at >= began]
                 is_sliding = [p.square for p in struck] == [touches[-1].square]
                 if (is_sliding or not struck) and (found.proposal or found.begun):
                     return True
