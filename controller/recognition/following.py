@@ -124,7 +124,7 @@ def _landed(piece: Tracked, touch: Touch, expectation: Expectation) -> Tracked:
         # It may have walked a route, or have been moved out and back again in two actions.
         decision = (
             expectation.decision
-            if piece.stops and not (piece.doubt or expectation.errand_of(piece))
+            if piece.stops and piece.doubt <= Doubt.UNSURE and not expectation.errand_of(piece)
             else None
         )
         may_have_played = decision and (decision.looks_ahead or piece.recorded in decision.on_routes)

@@ -127,7 +127,7 @@ class MoveFinder:
                 yield piece
         # A piece may be changed where it stands, or have come full circle.
         for piece in self._layout.pieces if expectation.decision else ():
-            is_touched = (piece.stops or piece.moved_at > self._since) and not piece.doubt
+            is_touched = piece.stops or (piece.moved_at > self._since and not piece.doubt)
             if is_touched and piece not in self.away and expectation.may_move(piece):
                 yield piece
 

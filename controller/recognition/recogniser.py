@@ -279,6 +279,8 @@ class Recogniser:
         # A piece that came during the last countdown has rested already, but is shown for a moment too.
         shown_until = tracker.opened + min(wait, self._timing.complain_ms)
         due = max(rested_at + wait, shown_until)
+        if self._asked_about:  # The touch that settled the question may be part of a move that goes on.
+            due = max(due, self._touched_at + self._timing.countdown_ms)
         if explanation.replies:
             due = self._confirmed_at(explanation, due)
             if move.proposal.amends:  # Its piece may only have been knocked, and be rolling by.

@@ -86,6 +86,7 @@ def test_the_games_of_a_pgn_file_become_lines(tmp_path):
         pytest.param(
             "chess reed snatching", 5104, 43, id="a king is lifted beside a knight that just landed"
         ),
+        pytest.param("chess reed blitz", 6402, 1, id="a new queen goes back to where its pawn stood"),
         pytest.param("draughts reed sliding", 6301, 2, id="one king goes out and back as another moves"),
         pytest.param("hops reed snatching", 6301, 0, id="a jumper is out of sight after its first hop"),
     ],

@@ -230,7 +230,7 @@ def test_the_route_that_is_walked_tells_two_apart_and_narrows_the_lights(draught
 def test_two_routes_are_asked_about_if_neither_is_walked_until_a_victim_goes(draughts, kind):
     game = Script(draughts(TWO_ROUTES, kind=kind), "-d2 300 +d6")
     assert (len(game.answers), game.bench.table.prompt.default) == (2, None)
-    assert game.play("-e3 300 -e5 1000").record == ["jump d2 f4 d6"]
+    assert game.play("-e3 300 -e5 2500").record == ["jump d2 f4 d6"]
 
 
 def test_a_circuit_counts_when_it_is_walked_and_not_when_its_piece_is_put_back(draughts, kind):
