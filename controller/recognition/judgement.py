@@ -315,7 +315,9 @@ class Judgement:
         if not cue.is_named:
             return Fix(None, None, source, ())
         square = own_square(piece, expectation)
-        return Fix(piece.kind, piece.label, source, (square,) if square else sight.squares(cue.target))
+        if square and all(other.square != square for other in self.best.layout.pieces):
+            return Fix(piece.kind, piece.label, source, (square,))
+        return Fix(piece.kind, piece.label, source, sight.squares(cue.target))
 
 
 def _has_price(answer: Proposal) -> bool:

@@ -188,6 +188,28 @@ class AnyTable(RuleBasedStateMachine):
         return True
 
 
+def test_a_worker_is_not_asked_back_to_a_square_of_its_camp_that_another_has_taken():
+    state = AnyTable()
+    state.sit_down(chance=46, kind="hall", name="caylus")
+    state.drop(ms=900, where=60, which=41)
+    state.fault(fault="stuck {} off", which=14)
+    state.drop(ms=200, where=3, which=32)
+    state.cable()
+    state.fault(fault="sweep {}", which=2)
+    state.make_a_lit_move(ms=60, which=33)
+    state.power()
+    state.power()
+    state.fault(fault="stuck {} off", which=3)
+    state.put_everything_right()
+    state.drop(ms=500, where=46, which=48)
+    state.make_a_lit_move(ms=2500, which=31)
+    state.make_a_lit_move(ms=900, which=17)
+    state.fault(fault="weak {} 1500", which=32)
+    state.lift(ms=500, which=10)
+    state.put_everything_right()
+    assert not state.bench.table.prompt.fixes
+
+
 TestAnyTable = AnyTable.TestCase
 TestAnyTable.settings = settings(
     max_examples=60,
