@@ -415,7 +415,7 @@ def first_layouts(reading: Reading, expectation: Expectation, now: int) -> list[
     layouts = [layout]
     for touch in landings:
         layouts = [after for before in layouts for after in follow(before, touch, expectation)]
-    return [layout.map(lambda piece: _mark_found_at_first_reading(piece, now)) for layout in layouts]
+    return [layout.map(lambda p: _mark_found_at_first_reading(p, expectation, now)) for layout in layouts]
 
 
 def match_with_record(
@@ -467,9 +467,10 @@ def match_with_record(
     return Layout((*placed, *free))
 
 
-def _mark_found_at_first_reading(piece: Tracked, now: int) -> Tracked:
-    """Doubts a magnet that nothing was seen to leave for, since it may be a stuck sensor."""
+def _mark_found_at_first_reading(piece: Tracked, expectation: Expectation, now: int) -> Tracked:
+    """Doubts a magnet that may be a stuck sensor, and a move that was made while errands were waiting."""
     if piece.moved_at != now:
         return piece
     piece = piece._replace(left_at=LONG_AGO)
-    return piece.doubted(Doubt.UNSURE) if piece.left_unseen or not piece.home else piece
+    is_early = expectation.has_pieces_to_bring and not expectation.errand_of(piece)
+    return piece.doubted(Doubt.UNSURE) if piece.left_unseen or is_early or not piece.home else piece

@@ -210,6 +210,18 @@ def test_a_worker_is_not_asked_back_to_a_square_of_its_camp_that_another_has_tak
     assert not state.bench.table.prompt.fixes
 
 
+def test_a_reply_made_before_an_errand_is_asked_about_after_a_power_cut_too():
+    state = AnyTable()
+    state.sit_down(kind="reed", chance=45, name="draughts")
+    state.phone(ms=500, which=3)
+    state.make_a_lit_move(ms=0, which=2)
+    state.power()
+    state.power()
+    state.obey()
+    state.bench.wait(5000)
+    assert (state.bench.match.length, state.bench.table.prompt.code) == (1, "question")
+
+
 TestAnyTable = AnyTable.TestCase
 TestAnyTable.settings = settings(
     max_examples=60,
