@@ -88,22 +88,21 @@ def _lift(layout: Layout, touch: Touch, expectation: Expectation) -> Layout:
             has_rested = touch.at - piece.moved_at >= PASSING_MS
             # A stray that only passed by is forgotten, as the box could as well give another.
             matters = piece.home or piece.doubt > Doubt.UNSURE or (is_playable and has_rested)
-            unseen = (
-                (*(p for p in layout.pieces if not p.square), *layout.hidden(sight)) if not piece.home else ()
-            )
-            could_be_mover = any(other.home for other in unseen) or (
-                not piece.doubt and any(_may_have_been(p, piece, sight) for p in layout.away(sight))
-            )
-            was_stray = could_be_mover and not (piece.home or piece.label or is_playable)
+            is_stray = not (piece.home or piece.label or is_playable)
+            is_suspect = is_stray and _could_be_a_recorded_piece(piece, layout, sight)
             after = _lifted(piece, touch.at, expectation) if matters else None
-            layout = layout.swap(piece, after, costs.STRAY_GONE * was_stray)
+            layout = layout.swap(piece, after, costs.STRAY_GONE * is_suspect)
     return layout
 
 
-def _may_have_been(piece: Tracked, stray: Tracked, sight: Sight) -> bool:
-    """Checks whether a piece was in the air as a stray came, or belongs where that stands."""
-    was_up = piece.left_at <= stray.moved_at < piece.moved_at
-    return bool(piece.home) and (was_up or piece.home == sight.spot_at(stray.square))
+def _could_be_a_recorded_piece(stray: Tracked, layout: Layout, sight: Sight) -> bool:
+    """Checks for a recorded piece that is out of sight, was up as the stray came, or belongs on its spot."""
+    unseen = (*(p for p in layout.pieces if not p.square), *layout.hidden(sight))
+    if any(piece.home for piece in unseen):
+        return True
+    spot = sight.spot_at(stray.square)
+    away = (piece for piece in layout.away(sight) if piece.home)
+    return not stray.doubt and any(p.left_at <= stray.moved_at < p.moved_at or p.home == spot for p in away)
 
 
 def _lifted(piece: Tracked, now: int, expectation: Expectation) -> Tracked:

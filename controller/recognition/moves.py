@@ -263,7 +263,7 @@ class MoveFinder:
         return Move(proposal, decision, piece, used, at, cost=cost, is_unsure=is_unsure)
 
     def _overlaps_a_round_trip(self, piece: Tracked) -> bool:
-        """Checks whether a move overlaps a trip out and back, by any piece, which may be several turns."""
+        """Checks whether a move overlaps a trip out and back by a piece of its seat."""
         spot = self._sight.spot_at(piece.square)
         others = (p for p in self._layout.pieces if p.stops and p.label == piece.label and p not in self.away)
         return any(p.left_at < piece.left_at < p.stops[0].left for p in others) or any(
