@@ -46,6 +46,8 @@ PIECE_MISSING = 2.0
 ERRAND_MISPLACED = 2.0
 AMENDMENT = 2.0
 OTHER_ROUTE = 2.0
+INTERLEAVED = 2.0
+"""A journey is one move, though it took turns with another piece's."""
 ACTION_POINTED_OUT = 2.5
 PIECE_MISPLACED = 3.0
 ACTION_BEFORE_ERRANDS = 3.0

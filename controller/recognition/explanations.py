@@ -45,6 +45,8 @@ class Explanation(NamedTuple):
     """How many legal actions have followed it."""
     begun: tuple[Offer, ...] = ()
     """The offers that `held` fits."""
+    reply: Move | None = None
+    """The first of the replies."""
 
     @property
     def proposal(self) -> Proposal | None:
@@ -165,14 +167,14 @@ class Explainer:
 
     def _with_sequel(self, move: Move, decision: Decision, limit: float) -> Explanation | None:
         """Explains what this move leaves unexplained, as the next decision would."""
-        layout, moved = after_move(self._layout, move.mover, move.used, move.proposal, self._sight)
+        layout, moved = after_move(self._layout, move, self._sight)
         expectation = self._expectation._replace(decision=decision, last_move=None)
         explainer = Explainer(layout, expectation, self._since, (*self._earlier, move))
         for sequel in sorted(explainer.explanations(limit), key=attrgetter("cost")):
             misplaced = tuple(piece for piece in sequel.misplaced if piece in self._away)
             found = Explanation(sequel.cost, self._layout, misplaced, move=move)
             if sequel.proposal and sequel.mover and decision.is_known and not sequel.mover.doubt:
-                found = found._replace(replies=sequel.replies + 1)
+                found = found._replace(replies=sequel.replies + 1, reply=sequel.move)
             if move.evidence is Evidence.STANDS:
                 return found
             if shown := self._as_shown_by(sequel, found, moved, decision):

@@ -121,11 +121,8 @@ def _landed(piece: Tracked, touch: Touch, expectation: Expectation) -> Tracked:
     piece = piece._replace(square=touch.square, moved_at=touch.at, vouched_for=False)
     if spot == piece.home:
         # It may have walked a route, or have been moved out and back again in two actions.
-        decision = (
-            expectation.decision
-            if piece.stops and piece.doubt <= Doubt.UNSURE and not expectation.errand_of(piece)
-            else None
-        )
+        is_free = piece.doubt <= Doubt.UNSURE and not expectation.errand_of(piece)
+        decision = expectation.decision if is_free and (piece.stops or not piece.doubt) else None
         may_have_played = decision and (decision.looks_ahead or piece.recorded in decision.on_routes)
         return piece if may_have_played else piece.at_rest(touch.square)
     if piece.doubt is Doubt.SWEPT:

@@ -3,16 +3,19 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import chain
+from math import inf
 from typing import NamedTuple
 
 from controller.recognition import costs
 from controller.recognition.expectation import Decision, Expectation, Proposal
 from controller.recognition.following import HANDOVER_MS, PASSING_MS
-from controller.recognition.layout import Doubt, Layout, Tracked
+from controller.recognition.layout import LONG_AGO, Doubt, Layout, Stop, Tracked
 from controller.recognition.sight import Sight, is_near
 from controller.recognition.touches import JITTER_MS
 from engine.tabletop import Change, Offer, Piece, Spot
 
+_SLIDING_MS = 150
+"""A piece that slides shows on each square for no longer than this."""
 _FEW_TARGETS = 4
 """Looking past each move of a piece with more would take too long, so only those with a sign are tried."""
 
@@ -43,6 +46,11 @@ class Move(NamedTuple):
     cost: float = 0
     is_unsure: bool = False
 
+    @property
+    def done_at(self) -> int:
+        """When hands were done with it."""
+        return self.mover.moved_at if self.evidence is Evidence.STANDS else self.at
+
 
 class Begun(NamedTuple):
     """An action that is still being made."""
@@ -59,6 +67,7 @@ class MoveFinder:
     def __init__(self, layout: Layout, expectation: Expectation, since: int, unseen_cost: float) -> None:
         self._unseen_cost = unseen_cost
         self.away = layout.away(expectation.sight)
+        self._touched = [piece for piece in layout.pieces if piece.home and piece.left_at > LONG_AGO]
         self._layout = layout
         self._expectation = expectation
         self._sight = expectation.sight
@@ -159,14 +168,17 @@ class MoveFinder:
         stops = piece.stops if last_move.made.lift is None else ()
         was_misread = piece.left_at < self._since and (not stops or stops[-1].spot == spot)
         cost, is_unsure = 0 if was_misread else costs.AMENDMENT, was_misread or piece.left_unseen
+        at = piece.moved_at
+        if last_move.decision.looks_ahead and self._is_interleaved(piece, (piece,), len(piece.stops), at):
+            cost, is_unsure = cost + costs.INTERLEAVED, True
         for proposal in last_move.proposals_to(spot):
-            at = piece.moved_at
             yield Move(proposal, last_move.decision, piece, (piece,), at, cost=cost, is_unsure=is_unsure)
 
     def _stopped(self, piece: Tracked, decision: Decision) -> Iterator[Move]:
         for number, stop in enumerate(piece.stops):
             is_last = number == len(piece.stops) - 1
-            if stop.spot == self._sight.spot_at(piece.square) or not (piece.home or is_last):
+            has_stayed = {self._sight.spot_at(piece.square)} >= {each.spot for each in piece.stops[number:]}
+            if has_stayed or not (piece.home or is_last):
                 continue
             for offer in decision.offers_to(piece.recorded, stop.spot):
                 # A piece that slides touches many spots, and is known to have stopped on few.
@@ -257,17 +269,19 @@ class MoveFinder:
             o for o in decision.touching.get(offer.lift, ()) if o.lift == offer.lift and o.drop != offer.drop
         )
         is_unsure |= any(self._was_victim_put_back(capture, piece.left_at) for capture in captures)
-        is_unsure |= decision.looks_ahead and not offer.route and self._overlaps_a_round_trip(piece)
         at = piece.arrived_at(offer.drop.spot, stops) if piece.home else piece.left_at
+        if decision.looks_ahead and self._is_interleaved(piece, used, stops, at):
+            cost, is_unsure = cost + costs.INTERLEAVED, True
         proposal = Proposal(decision.seat, offer, False, tuple(done))
         return Move(proposal, decision, piece, used, at, cost=cost, is_unsure=is_unsure)
 
-    def _overlaps_a_round_trip(self, piece: Tracked) -> bool:
-        """Checks whether a move overlaps a trip out and back by a piece of its seat."""
-        spot = self._sight.spot_at(piece.square)
-        others = (p for p in self._layout.pieces if p.stops and p.label == piece.label and p not in self.away)
-        return any(p.left_at < piece.left_at < p.stops[0].left for p in others) or any(
-            stop.spot == spot and self._others_moved(piece, stop.came) for stop in piece.stops[:-1]
+    def _is_interleaved(self, piece: Tracked, used: Sequence[Tracked], stops: int, at: int) -> bool:
+        """Checks whether this journey and another piece's took turns, and so may hold several moves."""
+        return any(
+            _comes_between(other, piece.stops[:stops], at)
+            or (other not in self.away and _comes_between(piece, other.stops, other.moved_at))
+            for other in self._touched
+            if other not in used
         )
 
     def _cost_of_staying(self, victim: Piece, mover: Tracked) -> float:
@@ -337,6 +351,14 @@ def offer_victim(offer: Offer) -> Piece | None:
     """Returns the piece that an offer takes off the very spot where its own lands."""
     taken = (lift for lift, drop in offer.also if lift and not drop)
     return next((lift for lift in taken if offer.drop and lift.spot == offer.drop.spot), None)
+
+
+def _comes_between(piece: Tracked, stops: Sequence[Stop], until: int) -> bool:
+    """Checks whether a piece set out as another rested on its way, or landed before that had arrived."""
+    if not stops or piece.left_at < stops[0].came:
+        return False
+    landed_at = piece.stops[0].came if piece.stops else piece.moved_at if piece.square else inf
+    return landed_at <= until or any(piece.left_at <= stop.left and stop.ms > _SLIDING_MS for stop in stops)
 
 
 def _places_in(offer: Offer) -> set[Spot]:

@@ -66,9 +66,9 @@ class Pacing:
         is_whole = offer and len(move.proposal.done) > len(offer.also)
         is_watched = mover.home and mover.left_at > LONG_AGO and not mover.doubt
         # A landing that showed before the lift, far away, may be another piece's.
-        is_watched = is_watched and (
-            mover.moved_at >= mover.left_at or is_near(mover.lifted_from, mover.square, 1)
-        )
+        lifted_at = mover.stops[-1].left if mover.stops else mover.left_at
+        is_in_order = mover.moved_at >= lifted_at or is_near(mover.lifted_from, mover.square, 1)
+        is_watched = is_watched and is_in_order
         if not (offer and decision and is_alone and is_watched and is_whole) or move.proposal.amends:
             return timing.countdown_ms
         if decision.is_part_of_another(offer):

@@ -13,7 +13,7 @@ from controller.recognition.layout import LONG_AGO, Doubt, Tracked
 from controller.recognition.moves import Evidence
 from controller.recognition.pacing import Landing, Pacing
 from controller.recognition.sensing import Reading
-from controller.recognition.sight import is_near
+from controller.recognition.touches import JITTER_MS
 from controller.recognition.tracker import Tracker
 from controller.recognition.verdict import (
     AFTER_A_PAUSE,
@@ -289,20 +289,15 @@ class Recogniser:
 
     def _confirmed_at(self, explanation: Explanation, due: int) -> int:
         """Returns when an answered move counts: at once, unless the reply may yet prove to be none."""
-        move, last = explanation.move, self._touched_at
-        assert move
-        # A piece that slides can show on two squares at once, and so seem to be two pieces.
-        moved = [p for p in explanation.layout.away(self._expectation.sight) if p.square]
-        may_be_one = any(
-            one.moved_at == last and one is not other and is_near(one.square, other.square, 1)
-            for one in moved
-            for other in moved
-        )
-        # If only a reply shows the move, that reply must not be a piece that is passing.
-        if may_be_one or (move.evidence is not Evidence.STANDS and explanation.replies == 1):
-            rested = last + self._timing.quick_ms
-            return min(due, rested) if move.evidence is Evidence.STANDS else rested
-        return last
+        move, reply, last = explanation.move, explanation.reply, self._touched_at
+        assert move and reply
+        stands = move.evidence is Evidence.STANDS
+        was_down_first = stands and move.done_at + JITTER_MS < reply.mover.left_at <= reply.at
+        if was_down_first or (explanation.replies > 1 and move.done_at < last):
+            return last
+        # Either piece may only be passing, or be taken for the other, so the board must be still first.
+        rested = last + self._timing.quick_ms
+        return min(due, rested) if stands else rested
 
     def _rested_at(self, tracker: Tracker, move: Landing) -> int:
         sight, offer = self._expectation.sight, move.proposal.offer

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from controller.recognition import costs
-from controller.recognition.expectation import Cause, Expectation, Proposal
+from controller.recognition.expectation import Cause, Expectation
 from controller.recognition.following import HANDOVER_MS
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Stop, Tracked, is_same_sort
+from controller.recognition.moves import Move
 from controller.recognition.sight import Sight
 from engine.tabletop import Change, Piece
 
@@ -30,13 +31,12 @@ def after_record_change(
     return Layout(tuple(pieces), layout.cost, layout.behind_since)
 
 
-def after_move(
-    layout: Layout, mover: Tracked, used: Sequence[Tracked], proposal: Proposal, sight: Sight
-) -> tuple[Layout, Tracked]:
+def after_move(layout: Layout, move: Move, sight: Sight) -> tuple[Layout, Tracked]:
     """Returns the layout as if an action were recorded and its victims gone, and its main piece in that."""
+    mover, used, proposal = move.mover, move.used, move.proposal
     (_, end), *others = proposal.done
     assert end
-    moved = _arrived(_in_victims_place(mover, end, used, sight) or mover, end, sight, LONG_AGO)
+    moved = _arrived(_in_victims_place(mover, end, used, sight) or mover, end, sight, move.done_at)
     pieces = [piece for piece in layout.pieces if piece is not mover]
     for lift, drop in dict.fromkeys((*(proposal.offer.also if proposal.offer else ()), *others)):
         there = [p for p in used[1:] if not p.home and _stands_on(p, drop, sight)]
@@ -49,11 +49,13 @@ def after_move(
 def _arrived(piece: Tracked, recorded: Piece, sight: Sight, made_at: int) -> Tracked:
     """Gives a piece its new home, and keeps only the part of its journey that came afterwards."""
     piece = piece._replace(kind=recorded.kind, label=recorded.label, home=recorded.spot, doubt=Doubt.NONE)
-    if piece.square and _stands_on(piece, recorded, sight):
-        return piece.at_rest(piece.square)
+    is_there = _stands_on(piece, recorded, sight)
     for number, stop in enumerate(piece.stops):
-        if stop.spot == recorded.spot:
-            return piece._replace(left_at=stop.left, stops=piece.stops[number + 1 :])
+        later = piece.stops[number + 1 :]
+        if stop.spot == recorded.spot and (not is_there or (later and stop.left > made_at)):
+            return piece._replace(left_at=stop.left, stops=later)
+    if piece.square and is_there:
+        return piece.at_rest(piece.square)
     return piece._replace(left_at=max(made_at, piece.left_at)) if piece.square else piece._replace(stops=())
 
 

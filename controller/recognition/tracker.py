@@ -10,7 +10,6 @@ from controller.recognition import costs, following
 from controller.recognition.expectation import Cause, Expectation, Proposal
 from controller.recognition.explanations import Explainer, Explanation
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked
-from controller.recognition.moves import Evidence
 from controller.recognition.record_changes import after_record_change
 from controller.recognition.sensing import Reading
 from controller.recognition.touches import RecentChanges, Touch
@@ -95,17 +94,16 @@ class Tracker:
         """Returns when an action's piece arrived, and when hands were done with it."""
         meaning = cause.proposal and cause.proposal.meaning
         move = next((e.move for e in self.plausible if e.move and e.move.proposal.meaning == meaning), None)
-        if move is None:
-            return now, now
-        return move.at, move.mover.moved_at if move.evidence is Evidence.STANDS else move.at
+        return (move.at, move.done_at) if move else (now, now)
 
     def believe(self, proposal: Proposal, now: int) -> None:
         """Keeps only the layouts that agree with what a player says has happened."""
         agreeing = [e for e in self.plausible if e.proposal and e.proposal.meaning == proposal.meaning]
         if not agreeing:
             return
-        mover = agreeing[0].mover
-        assert mover
+        move = agreeing[0].move
+        assert move
+        mover, done_at = move.mover, move.done_at
         passed_over = {
             e.mover.square
             for e in self.plausible
@@ -118,6 +116,8 @@ class Tracker:
         def settled(piece: Tracked) -> Tracked | None:
             if piece.square and piece.square in passed_over:
                 return piece.doubted(Doubt.DENIED)
+            if piece.home and piece.stops and mover.left_at < piece.stops[0].came < done_at:
+                return piece.doubted(Doubt.UNSURE)  # It took turns with the mover, and may have made several.
             return piece if piece.square or piece.home else None
 
         self._forget_touches()
