@@ -15,12 +15,13 @@ from controller.recognition.sensing import Reading
 from controller.recognition.sight import SensedKind, Sight, is_near
 from controller.recognition.touches import OVERLAP_MS, Touch
 from engine.squares import NAMES, Square, indices_in
-from engine.tabletop import PieceKind, Spot
+from engine.tabletop import Change, PieceKind, Spot
 
 _KNOCK_MS = 800
 """A piece that was due off and lands again this soon has not been to the box."""
 PASSING_MS = 350
-_SLIDE_MS = 120
+SLIDING_MS = 150
+"""A piece that slides shows on a square, or between two, for no longer than this."""
 _TOGETHER_MS = 4000
 _STRAY_MEMORY_MS = 10_000
 LONGEST_PAUSE_MS = 1600
@@ -132,11 +133,24 @@ def _landed(piece: Tracked, touch: Touch, expectation: Expectation) -> Tracked:
     return piece._replace(doubt=min(piece.doubt, Doubt.UNSURE) if is_stood_up else Doubt.NONE)
 
 
-def own_square(piece: Tracked, expectation: Expectation) -> Square | None:
-    """Returns the exact square to which a piece should go back, if it has only been lifted."""
+def own_square(piece: Tracked, layout: Layout, expectation: Expectation) -> Square | None:
+    """Returns the exact square to which a piece should go back, if it has only been lifted and that is free."""
     has_only_come_up = piece.left_at > LONG_AGO and not piece.stops and piece.doubt < Doubt.SWEPT
-    is_from_home = expectation.sight.spot_at(piece.lifted_from) == piece.home
-    return piece.lifted_from if has_only_come_up and is_from_home and not piece.square else None
+    if piece.square or not has_only_come_up or expectation.sight.spot_at(piece.lifted_from) != piece.home:
+        return None
+    is_taken = any(other.square == piece.lifted_from for other in layout.pieces)
+    return None if is_taken else piece.lifted_from
+
+
+def _is_beside(piece: Tracked, layout: Layout, touch: Touch, expectation: Expectation) -> bool:
+    """Checks whether a landing on a piece's spot is on another square than its own."""
+    return own_square(piece, layout, expectation) not in (None, touch.square)
+
+
+def _is_victim(piece: Tracked, expectation: Expectation) -> bool:
+    """Checks whether one of the present offers takes this piece off."""
+    offers = expectation.decision.touching.get(piece.recorded, ()) if expectation.decision else ()
+    return any(Change(piece.recorded) in offer.also for offer in offers)
 
 
 def _with_names_exchanged(layout: Layout, touch: Touch, expectation: Expectation) -> Iterator[Layout]:
@@ -167,11 +181,12 @@ def _landings(layout: Layout, touch: Touch, expectation: Expectation) -> Iterato
     followed = [piece for piece in up if piece.home or piece.doubt <= Doubt.UNSURE]
     cleared = [piece for piece in up if piece not in followed and _comes_straight_back(piece, touch)]
     sliding = [piece for piece in followed if _slides_to(piece, touch, expectation)]
-    is_under_way = any(p.stops and p.stops[-1].spot != sight.spot_of[touch.square] for p in sliding)
+    passed = [stop for piece in sliding for stop in piece.stops[-1:] if stop.ms <= SLIDING_MS]
+    is_under_way = any(stop.spot != sight.spot_of[touch.square] for stop in passed)
     broken = costs.SLIDE_BROKEN * (1 + is_under_way) if sliding else 0
     for piece in followed:
         after = _mark_unsure_during_errands(_landed(piece, touch, expectation), expectation)
-        cost = _flight_cost(piece, followed, touch, expectation)
+        cost = _flight_cost(piece, layout, followed, touch, expectation)
         yield layout.swap(piece, after, cost if piece in sliding else max(cost, broken))
     for piece in layout.hidden(sight):
         if piece.home and sight.look_alike(piece.kind, touch.kind):
@@ -190,7 +205,7 @@ def _slides_to(piece: Tracked, touch: Touch, expectation: Expectation) -> bool:
     """Checks whether a piece has only just left the next square, other than to be captured there."""
     is_next = piece.lifted_from != touch.square and is_near(piece.lifted_from, touch.square, 1)
     is_victim = not piece.stops and piece.home == expectation.sight.spot_of[touch.square]
-    return is_next and touch.at - piece.moved_at <= _SLIDE_MS and not is_victim
+    return is_next and touch.at - piece.moved_at <= SLIDING_MS and not is_victim
 
 
 def _new_stray(touch: Touch) -> Tracked:
@@ -201,11 +216,11 @@ def _asked_for_here(
     layout: Layout, up: list[Tracked], touch: Touch, expectation: Expectation
 ) -> list[Layout]:
     """Takes a landing where the lights ask for a piece to be that piece, so obeying is never a move."""
-    spot = expectation.sight.spot_of[touch.square]
+    sight = expectation.sight
+    spot = sight.spot_of[touch.square]
     asked = [p for p in up if p.home == spot and (p.doubt >= Doubt.POINTED_OUT or expectation.errand_of(p))]
     # Beside its own square, it may be another piece that shares the tile. A captor does not share.
-    victims = expectation.decision.touching if asked and expectation.decision else {}
-    asked = [p for p in asked if own_square(p, expectation) in (None, touch.square) or p.recorded in victims]
+    asked = [p for p in asked if not _is_beside(p, layout, touch, expectation) or _is_victim(p, expectation)]
     if asked:
         # A block goes under the pawn that belongs with it.
         asked = [p for p in asked if p.kind == "block"] or asked
@@ -222,8 +237,8 @@ def _asked_for_here(
     returning = [
         p for p in up if not p.home and p.lifted_from == touch.square and p.doubt >= Doubt.POINTED_OUT
     ]
-    for piece in layout.away(expectation.sight):
-        if not (piece.home == spot and piece.square and expectation.sight.look_alike(piece.kind, touch.kind)):
+    for piece in (p for p in layout.pieces if p.home == spot and p.square):
+        if sight.spot_at(piece.square) == spot or not sight.look_alike(piece.kind, touch.kind):
             continue
         if piece.doubt is Doubt.SWEPT:
             # Its name was a guess, and someone has found the right piece elsewhere.
@@ -259,10 +274,12 @@ def _comes_straight_back(stray: Tracked, touch: Touch) -> bool:
     return is_near(stray.lifted_from, touch.square) and touch.at - stray.moved_at <= _KNOCK_MS
 
 
-def _flight_cost(piece: Tracked, others: list[Tracked], touch: Touch, expectation: Expectation) -> float:
+def _flight_cost(
+    piece: Tracked, layout: Layout, others: list[Tracked], touch: Touch, expectation: Expectation
+) -> float:
     spot, decision = expectation.sight.spot_of[touch.square], expectation.decision
     if piece.home == spot:
-        is_beside = own_square(piece, expectation) not in (None, touch.square)
+        is_beside = _is_beside(piece, layout, touch, expectation)
         lifts = [None, *(other.recorded for other in others if other.home)]
         offers = [offer for lift in lifts for offer in decision.offers_to(lift, spot)] if decision else []
         is_victim = any(change.lift == piece.identity for offer in offers for change in offer.also)
@@ -296,7 +313,7 @@ def _is_in_a_hand(piece: Tracked, layout: Layout, expectation: Expectation) -> b
 
 def _mark_unsure_during_errands(piece: Tracked, expectation: Expectation) -> Tracked:
     """Doubts a piece that lands during errands: it may be one of theirs, dropped on the way."""
-    is_placed = piece.left_at == LONG_AGO or expectation.errand_of(piece)
+    is_placed = expectation.sight.spot_at(piece.square) == piece.home or expectation.errand_of(piece)
     is_sure = is_placed or not expectation.errands or expectation.may_play_during_errands(piece)
     return piece if is_sure else piece.doubted(Doubt.UNSURE)
 
@@ -411,7 +428,7 @@ def first_layouts(reading: Reading, expectation: Expectation, now: int) -> list[
     layouts = [layout]
     for touch in landings:
         layouts = [after for before in layouts for after in follow(before, touch, expectation)]
-    return [layout.map(lambda p: _mark_found_at_first_reading(p, expectation, now)) for layout in layouts]
+    return [layout.map(lambda piece: _mark_found_at_first_reading(piece, now)) for layout in layouts]
 
 
 def match_with_record(
@@ -463,10 +480,9 @@ def match_with_record(
     return Layout((*placed, *free))
 
 
-def _mark_found_at_first_reading(piece: Tracked, expectation: Expectation, now: int) -> Tracked:
-    """Doubts a magnet that may be a stuck sensor, and a move that was made while errands were waiting."""
+def _mark_found_at_first_reading(piece: Tracked, now: int) -> Tracked:
+    """Doubts a magnet that nothing was seen to leave for, since it may be a stuck sensor."""
     if piece.moved_at != now:
         return piece
     piece = piece._replace(left_at=LONG_AGO)
-    is_early = expectation.has_pieces_to_bring and not expectation.errand_of(piece)
-    return piece.doubted(Doubt.UNSURE) if piece.left_unseen or is_early or not piece.home else piece
+    return piece.doubted(Doubt.UNSURE) if piece.left_unseen or not piece.home else piece

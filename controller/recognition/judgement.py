@@ -314,10 +314,8 @@ class Judgement:
             source = (cue.square,)
         if not cue.is_named:
             return Fix(None, None, source, ())
-        square = own_square(piece, expectation)
-        if square and all(other.square != square for other in self.best.layout.pieces):
-            return Fix(piece.kind, piece.label, source, (square,))
-        return Fix(piece.kind, piece.label, source, sight.squares(cue.target))
+        square = own_square(piece, self.best.layout, expectation)
+        return Fix(piece.kind, piece.label, source, (square,) if square else sight.squares(cue.target))
 
 
 def _has_price(answer: Proposal) -> bool:

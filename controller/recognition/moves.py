@@ -8,14 +8,12 @@ from typing import NamedTuple
 
 from controller.recognition import costs
 from controller.recognition.expectation import Decision, Expectation, Proposal
-from controller.recognition.following import HANDOVER_MS, PASSING_MS
+from controller.recognition.following import HANDOVER_MS, PASSING_MS, SLIDING_MS
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Stop, Tracked
 from controller.recognition.sight import Sight, is_near
 from controller.recognition.touches import JITTER_MS
 from engine.tabletop import Change, Offer, Piece, Spot
 
-_SLIDING_MS = 150
-"""A piece that slides shows on each square for no longer than this."""
 _FEW_TARGETS = 4
 """Looking past each move of a piece with more would take too long, so only those with a sign are tried."""
 
@@ -358,7 +356,7 @@ def _comes_between(piece: Tracked, stops: Sequence[Stop], until: int) -> bool:
     if not stops or piece.left_at < stops[0].came:
         return False
     landed_at = piece.stops[0].came if piece.stops else piece.moved_at if piece.square else inf
-    return landed_at <= until or any(piece.left_at <= stop.left and stop.ms > _SLIDING_MS for stop in stops)
+    return landed_at <= until or any(piece.left_at <= stop.left and stop.ms > SLIDING_MS for stop in stops)
 
 
 def _places_in(offer: Offer) -> set[Spot]:

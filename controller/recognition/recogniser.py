@@ -48,26 +48,21 @@ class Recogniser:
         """What the last `advance` worked out."""
         self._touched_at = self._hurried_at = self._carried_at = self._paused_until = LONG_AGO
         self._woken_at: int | None = None
-        self._asked_about: set[object] = set()
-        """The pieces whose actions a player has been asked to choose between, in this decision."""
         self._ok_pressed_at: int | None = None
         """When OK was pressed for the present landing."""
 
     def see(self, reading: Reading | None, now: int, glimpsed_at: Mapping[int, int] | None = None) -> None:
         """Takes a new reading. None begins an outage, after which the pieces are looked at afresh."""
         self._glimpses += ((NAMES[index], at) for index, at in (glimpsed_at or {}).items())
-        if self._tracker and self.verdict.state is HandState.ASKING and len(self.verdict.answers) > 1:
-            self._asked_about |= {
-                e.mover.identity for e in self._tracker.plausible if e.mover and e.mover.home
-            }
         if reading is None:
             self._tracker = None
         elif self._tracker is None:
             self._tracker = Tracker(reading, self._expectation, now)
         else:
+            if self.verdict.state is HandState.ASKING and len(self.verdict.answers) > 1:
+                self._tracker.question(e.mover for e in self._tracker.plausible if e.mover)
             self._tracker.see(reading, now)
             self._touched_at = now
-            self._keep_asking(self._tracker, now)
             if self.verdict.state in (HandState.HESITATING, HandState.ASKING) and not self.verdict.likely:
                 # It may be any of the pieces in question, so it cannot settle the question by itself.
                 self._tracker.mark(lambda p: p.doubted(Doubt.UNSURE) if _has_just_come(p, now) else p, now)
@@ -79,7 +74,7 @@ class Recogniser:
             self._paused_until = self._carried_at = LONG_AGO
             if tracker and cause.proposal:
                 self._note_accepted(tracker, cause.proposal, now)
-            self._ok_pressed_at, self._asked_about = None, set()
+            self._ok_pressed_at = None
         if not expectation.is_playing:
             self._pacing.forget_players()
         self._expectation = expectation = expectation._replace(
@@ -168,16 +163,6 @@ class Recogniser:
         state = TRANSITIONS[self.verdict.state, Conclusion.NO_READING]
         return Verdict(state, fixes=fixes, errands=errands, needs_ok=bool(errands), takes_ok=bool(errands))
 
-    def _keep_asking(self, tracker: Tracker, now: int) -> None:
-        """Leaves a choice between actions to a player once it is asked, unless the piece simply lands."""
-
-        def doubted(piece: Tracked) -> Tracked:
-            is_open = piece.identity in self._asked_about and (piece.stops or not piece.square)
-            return piece.doubted(Doubt.UNSURE) if is_open else piece
-
-        if self._asked_about:
-            tracker.mark(doubted, now)
-
     def _deny_waking_piece(self, tracker: Tracker, woken_at: int, now: int) -> None:
         squares = {
             mover.square
@@ -211,6 +196,7 @@ class Recogniser:
             is_later = self._expectation.may_reply(piece) and any(piece.left_at > at for at in jolts)
             return piece.doubted(Doubt.UNSURE) if is_later else piece
 
+        tracker.question(piece for piece in fresh if not piece.square)
         tracker.mark(marked, now)
         return Judgement(tracker, self._timing, now)
 
@@ -279,7 +265,7 @@ class Recogniser:
         # A piece that came during the last countdown has rested already, but is shown for a moment too.
         shown_until = tracker.opened + min(wait, self._timing.complain_ms)
         due = max(rested_at + wait, shown_until)
-        if self._asked_about:  # The touch that settled the question may be part of a move that goes on.
+        if tracker.in_question:  # The touch that settled the question may be part of a move that goes on.
             due = max(due, self._touched_at + self._timing.countdown_ms)
         if explanation.replies:
             due = self._confirmed_at(explanation, due)

@@ -1,6 +1,6 @@
 """Keeps the few layouts that could be true, and their explanations."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import reduce
 from math import inf
 from operator import attrgetter
@@ -42,6 +42,8 @@ class Tracker:
         """When the present decision began."""
         self._made_at = now
         self.touched_at: dict[Square, int] = {}
+        self.in_question: set[object] = set()
+        """The pieces that the board has lost track of. See `question`."""
         self.expectation = expectation
         self._layouts: list[Layout] = []
         self._forget_touches()
@@ -74,7 +76,7 @@ class Tracker:
         if cause:
             self._forget_touches()
             arrived_at, self._made_at = self._when_made(cause, now)
-            self.opened = now
+            self.opened, self.in_question = now, set()
             layouts = [
                 after_record_change(layout, expectation, cause, self._made_at, now)
                 for layout in layouts
@@ -122,6 +124,10 @@ class Tracker:
 
         self._forget_touches()
         self._layouts = [e.layout.map(settled)._replace(behind_since=None) for e in agreeing]
+
+    def question(self, pieces: Iterable[Tracked]) -> None:
+        """Leaves these pieces' actions to a player from now on, except for one that simply lands."""
+        self.in_question |= {piece.identity for piece in pieces if piece.home}
 
     def drop_unlikely(self) -> None:
         """Drops the layouts that the lights do not show, once a player has answered to what they show."""
@@ -211,10 +217,11 @@ class Tracker:
                 explained.append(sorted(found, key=_COST))
                 least = min(least, explained[-1][0].cost)
         explained.sort(key=lambda found: found[0].cost)
-        self.plausible = sorted(
-            (e for found in explained for e in found if e.cost <= least + costs.PLAUSIBLE), key=_COST
-        )
+        plausible = (e for found in explained for e in found if e.cost <= least + costs.PLAUSIBLE)
+        self.plausible = sorted(map(self._unsure_if_in_question, plausible), key=_COST)
         best = self.best
+        if not (best.move or best.held or best.misplaced or any(p.stops for p in best.layout.pieces)):
+            self.in_question.clear()
         is_plain = (
             not (best.proposal and best.proposal.amends) or best.cost <= best.layout.cost + costs.AMENDMENT
         )
@@ -228,6 +235,11 @@ class Tracker:
             is_stale = since is not None and (forgets or self.opened == now) and now - since > _BEHIND_MS
             if excess <= costs.REMEMBERED and not is_stale:
                 self._layouts.append(layout._replace(behind_since=since))
+
+    def _unsure_if_in_question(self, found: Explanation) -> Explanation:
+        mover = found.mover
+        is_open = mover and mover.identity in self.in_question and (mover.stops or not mover.square)
+        return found._replace(is_unsure=True) if is_open else found
 
     def _may_last(self, layout: Layout, expectation: Expectation, cause: Cause, arrived_at: int) -> bool:
         """Checks whether a layout outlives this change. An unlikely one may expose a misread move."""
