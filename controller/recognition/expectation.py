@@ -229,7 +229,8 @@ class Expectation(NamedTuple):
     def is_replying(self, piece: Tracked, mover: Tracked) -> bool:
         """Checks for a rival's piece that set out once the mover was down, and may be sliding to its move."""
         is_rivals = piece.label != mover.label and self.may_reply(piece) and not piece.doubt
-        return is_rivals and bool(piece.square and mover.square) and piece.left_at >= mover.moved_at
+        is_down = mover.square is not None and not mover.may_be_two
+        return is_rivals and is_down and piece.square is not None and piece.left_at >= mover.moved_at
 
     def may_move(self, piece: Tracked) -> bool:
         """Checks whether one of the present offers starts by lifting this piece."""

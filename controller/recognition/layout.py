@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
-from controller.recognition.sight import SensedKind, Sight
+from controller.recognition.sight import SensedKind, Sight, is_near
 from engine.squares import Square
 from engine.tabletop import Piece, Spot
 
@@ -65,6 +65,12 @@ class Tracked(NamedTuple):
     @property
     def recorded(self) -> Piece | None:
         return Piece(self.kind, self.label, self.home) if self.kind and self.label and self.home else None
+
+    @property
+    def may_be_two(self) -> bool:
+        """Its landing showed before its lift, and far away, so that may have been another piece's."""
+        lifted_at = self.stops[-1].left if self.stops else self.left_at
+        return self.moved_at <= lifted_at and not is_near(self.lifted_from, self.square, 1)
 
     def at_rest(self, square: Square) -> "Tracked":
         """Returns the piece standing where the record has it, with its journey forgotten."""

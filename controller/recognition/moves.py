@@ -276,11 +276,18 @@ class MoveFinder:
     def _is_interleaved(self, piece: Tracked, used: Sequence[Tracked], stops: int, at: int) -> bool:
         """Checks whether this journey and another piece's took turns, and so may hold several moves."""
         return any(
-            _comes_between(other, piece.stops[:stops], at)
-            or (other not in self.away and _comes_between(piece, other.stops, other.moved_at))
+            piece.left_at < other.left_at <= self._first_landing(other) <= at
+            or _sets_out_during(other, piece.stops[:stops])
+            or (other not in self.away and _sets_out_during(piece, other.stops))
             for other in self._touched
             if other not in used
         )
+
+    def _first_landing(self, piece: Tracked) -> float:
+        """Returns when a piece first came down away from its home, or infinity if it has not."""
+        if piece.stops:
+            return piece.stops[0].came
+        return piece.moved_at if piece.square and piece in self.away else inf
 
     def _cost_of_staying(self, victim: Piece, mover: Tracked) -> float:
         """Returns the cost of a victim that was taken up for this move, only to be put down again."""
@@ -351,12 +358,9 @@ def offer_victim(offer: Offer) -> Piece | None:
     return next((lift for lift in taken if offer.drop and lift.spot == offer.drop.spot), None)
 
 
-def _comes_between(piece: Tracked, stops: Sequence[Stop], until: int) -> bool:
-    """Checks whether a piece set out as another rested on its way, or landed before that had arrived."""
-    if not stops or piece.left_at < stops[0].came:
-        return False
-    landed_at = piece.stops[0].came if piece.stops else piece.moved_at if piece.square else inf
-    return landed_at <= until or any(piece.left_at <= stop.left and stop.ms > SLIDING_MS for stop in stops)
+def _sets_out_during(piece: Tracked, stops: Sequence[Stop]) -> bool:
+    """Checks whether a piece was lifted while another rested on its way, and was not just sliding."""
+    return any(s.came - JITTER_MS <= piece.left_at <= s.left and s.ms > SLIDING_MS for s in stops)
 
 
 def _places_in(offer: Offer) -> set[Spot]:

@@ -8,7 +8,7 @@ from controller.recognition.expectation import Decision, Expectation, Proposal
 from controller.recognition.explanations import Explanation
 from controller.recognition.following import LONGEST_PAUSE_MS
 from controller.recognition.layout import LONG_AGO, Layout, Tracked
-from controller.recognition.sight import Sight, is_near
+from controller.recognition.sight import Sight
 from engine.tabletop import Spot
 
 _AT_REST_MS = 250
@@ -64,11 +64,7 @@ class Pacing:
         """Returns the countdown's length. `is_alone` says that no other piece that matters was touched."""
         offer, mover, seat, timing = move.proposal.offer, move.mover, move.proposal.seat, self._timing
         is_whole = offer and len(move.proposal.done) > len(offer.also)
-        is_watched = mover.home and mover.left_at > LONG_AGO and not mover.doubt
-        # A landing that showed before the lift, far away, may be another piece's.
-        lifted_at = mover.stops[-1].left if mover.stops else mover.left_at
-        is_in_order = mover.moved_at >= lifted_at or is_near(mover.lifted_from, mover.square, 1)
-        is_watched = is_watched and is_in_order
+        is_watched = mover.home and mover.left_at > LONG_AGO and not (mover.doubt or mover.may_be_two)
         if not (offer and decision and is_alone and is_watched and is_whole) or move.proposal.amends:
             return timing.countdown_ms
         if decision.is_part_of_another(offer):

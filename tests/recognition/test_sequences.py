@@ -101,6 +101,55 @@ def test_quick_moves_count_in_order_with_no_question(chess, fen, script, moves):
             0,
             id="a touch seems to settle what has been asked",
         ),
+        pytest.param(
+            "8/p7/1k6/7P/8/6K1/8/5r2 w - - 0 1",
+            "-g3 120 +h2 50 -b6 140 +c7 10 -h2 80 +g2",
+            "g3h2 b6c7 h2g2",
+            0,
+            id="a king moves again as the reply lands",
+        ),
+        pytest.param(
+            "2kr4/8/8/8/8/P2b4/5N2/2K5 b - - 0 1",
+            "-d8 160 +d7 40 -f2 150 -d3 +d3 120 -d7 190 +d6 110 -d3 190 +f2",
+            "d8d7 f2d3 d7d6 d3f2",
+            0,
+            id="a captor goes out and back unseen while a rook moves twice",
+        ),
+        pytest.param(
+            "r7/p4Q2/7k/8/8/4K3/8/8 b - - 0 1",
+            "-a8 20 +c8 80 -c8 20 +d8 90 -d8 20 +d8.1 40 -d8.1 20 +e8 20 -f7 +f8.2 70 -f8.2 20 +e8.1 90 -e8",
+            "a8e8 f7e8",
+            1,
+            id="two pieces slide to neighbouring squares at once",
+        ),
+        pytest.param(
+            "3R4/8/6k1/5P2/8/8/8/7K b - - 0 1",
+            "-f5 240 -g6 100 +f5 100 -d8 60 +d7 250 -f5 +f6.2 -d7 20 +d8.2 200 -f6.2 20 +e5",
+            "g6f5 d8d7 f5f6 d7d8 f6e5",
+            5,
+            id="a reply is not taken for a change of the last move",
+        ),
+        pytest.param(
+            "1k6/P7/1p6/8/8/8/8/5K2 b - - 0 1",
+            "-b8 120 +c8 100 *a8 40 -a7 -c8 140 +d7",
+            "b8c8 a7a8q c8d7",
+            0,
+            id="a new queen lands just before the king is lifted again",
+        ),
+        pytest.param(
+            "4k3/8/8/8/1p6/8/2P5/3QK3 w - - 0 1",
+            "-c2 120 +c4 90 -b4 60 -c4 40 +c3 100 -d1 180 +d2 30 -d2 60 -c3 170 +d2",
+            "c2c4 b4c3 d1d2 c3d2",
+            0,
+            id="a piece that was reported missing seems to have made a move",
+        ),
+        pytest.param(
+            "8/7k/8/8/8/4K3/8/2r5 b - - 0 1",
+            "-c1 60 +c2 100 -e3 60 +f3 20 -c2 60 +c1 60 -f3 60 +f4 80 -c1 60 +c2 80 -f4 60 +e4",
+            "c1c2 e3f3 c2c1 f3f4 c1c2 f4e4",
+            6,
+            id="a rook goes to and fro and ends where it first went",
+        ),
     ],
 )
 def test_moves_that_overlap_are_recorded_as_played_or_asked_about(chess, fen, script, moves, least_recorded):
@@ -108,6 +157,11 @@ def test_moves_that_overlap_are_recorded_as_played_or_asked_about(chess, fen, sc
     assert game.ever <= set(played) and game.record == played[: len(game.record)]
     assert len(game.record) >= least_recorded
     assert game.record == played or game.answers
+
+
+def test_a_rival_who_takes_up_a_piece_while_the_move_is_still_sliding_is_not_asked(chess):
+    game = chess(ROOK_TAKES, "-d1 20 +d2 100 -h7 -d2 20 +d3 100 -d3 20 +d4 200 +h6")
+    assert (game.record, game.was_smooth) == (["d1d4", "h7h6"], True)
 
 
 def test_a_reply_confirms_the_move_before_it_and_never_slows_it(chess):
