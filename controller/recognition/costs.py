@@ -4,6 +4,8 @@ Only the differences matter: two explanations within `PLAUSIBLE` of each other a
 """
 
 PLAUSIBLE = 1.5
+CLOSE = 2.5
+"""An action that costs this much more than the best could still overtake it at the next touch."""
 REMEMBERED = 7.0
 """A layout that costs this much more than the best is dropped, as no later touch could revive it."""
 

@@ -41,12 +41,10 @@ class Explanation(NamedTuple):
     """The first action."""
     is_unsure: bool = False
     """It must be asked about even if nothing else explains the board."""
-    replies: int = 0
-    """How many legal actions have followed it."""
+    replies: tuple[Move, ...] = ()
+    """The legal actions that have followed it."""
     begun: tuple[Offer, ...] = ()
     """The offers that `held` fits."""
-    reply: Move | None = None
-    """The first of the replies."""
 
     @property
     def proposal(self) -> Proposal | None:
@@ -55,6 +53,20 @@ class Explanation(NamedTuple):
     @property
     def mover(self) -> Tracked | None:
         return self.move.mover if self.move else None
+
+    @property
+    def stands(self) -> bool:
+        """Its piece is still where the action puts it."""
+        return self.move is not None and self.move.evidence is Evidence.STANDS
+
+    @property
+    def is_confirmed(self) -> bool:
+        """One of its moves was plainly down before the next one began."""
+        moves = (self.move, *self.replies) if self.move and self.stands else self.replies
+        return any(
+            move.evidence is not Evidence.UNSEEN and move.done_at + JITTER_MS < reply.mover.left_at <= reply.at
+            for move, reply in pairwise(moves)
+        )
 
 
 class Explainer:
@@ -173,8 +185,8 @@ class Explainer:
         for sequel in sorted(explainer.explanations(limit), key=attrgetter("cost")):
             misplaced = tuple(piece for piece in sequel.misplaced if piece in self._away)
             found = Explanation(sequel.cost, self._layout, misplaced, move=move)
-            if sequel.proposal and sequel.mover and decision.is_known and not sequel.mover.doubt:
-                found = found._replace(replies=sequel.replies + 1, reply=sequel.move)
+            if sequel.move and decision.is_known and not sequel.move.mover.doubt:
+                found = found._replace(replies=(sequel.move, *sequel.replies))
             if move.evidence is Evidence.STANDS:
                 return found
             if shown := self._as_shown_by(sequel, found, moved, decision):

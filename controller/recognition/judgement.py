@@ -132,9 +132,8 @@ class Judgement:
         if self.conclusion is Conclusion.DOUBT:
             likely = self._likeliest()
             is_a_choice = likely is not None and len(self.disputed) > 1
-            if self.best.replies > (
-                0 if is_a_choice else 1
-            ):  # Play has gone on, and hands may never be still.
+            # Once play has gone on, hands may never be still.
+            if len(self.best.replies) > (0 if is_a_choice else 1):
                 return self.disputed, likely, since
             if is_a_choice and self.best.mover and self.best.mover.square:
                 since = max(self.best.mover.moved_at, self._opened)

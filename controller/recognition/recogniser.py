@@ -10,10 +10,8 @@ from controller.recognition.explanations import Explanation, agreed, in_the_air
 from controller.recognition.following import HANDOVER_MS
 from controller.recognition.judgement import Judgement
 from controller.recognition.layout import LONG_AGO, Doubt, Tracked
-from controller.recognition.moves import Evidence
 from controller.recognition.pacing import Landing, Pacing
 from controller.recognition.sensing import Reading
-from controller.recognition.touches import JITTER_MS
 from controller.recognition.tracker import Tracker
 from controller.recognition.verdict import (
     AFTER_A_PAUSE,
@@ -267,23 +265,15 @@ class Recogniser:
         due = max(rested_at + wait, shown_until)
         if tracker.in_question:  # The touch that settled the question may be part of a move that goes on.
             due = max(due, self._touched_at + self._timing.countdown_ms)
-        if explanation.replies:
-            due = self._confirmed_at(explanation, due)
-            if move.proposal.amends:  # Its piece may only have been knocked, and be rolling by.
-                due = max(due, rested_at + HANDOVER_MS)
-        return Countdown(move.proposal, rested_at, due)
-
-    def _confirmed_at(self, explanation: Explanation, due: int) -> int:
-        """Returns when an answered move counts: at once, unless the reply may yet prove to be none."""
-        move, reply, last = explanation.move, explanation.reply, self._touched_at
-        assert move and reply
-        stands = move.evidence is Evidence.STANDS
-        was_down_first = stands and move.done_at + JITTER_MS < reply.mover.left_at <= reply.at
-        if was_down_first or (explanation.replies > 1 and move.done_at < last):
-            return last
-        # Either piece may only be passing, or be taken for the other, so the board must be still first.
-        rested = last + self._timing.quick_ms
-        return min(due, rested) if stands else rested
+        # Until the board is still, a piece may only be passing, or be taken for another.
+        still_at = self._touched_at + self._timing.quick_ms
+        if explanation.is_confirmed:
+            due = self._touched_at
+        elif explanation.replies:
+            due = min(due, still_at) if explanation.stands else still_at
+        if explanation.replies and move.proposal.amends:  # Its piece may have been knocked, and be rolling by.
+            due = max(due, rested_at + HANDOVER_MS)
+        return Countdown(move.proposal, rested_at, max(due, still_at) if tracker.is_contested else due)
 
     def _rested_at(self, tracker: Tracker, move: Landing) -> int:
         sight, offer = self._expectation.sight, move.proposal.offer
