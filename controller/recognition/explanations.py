@@ -5,7 +5,7 @@ first is ever proposed. Once it is recorded, what came after it is explained afr
 say which action the explanations agree on, or what a player must choose between.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from math import inf
 from operator import attrgetter
@@ -316,6 +316,13 @@ def disputed(plausible: Sequence[Explanation]) -> tuple[Proposal, ...]:
         if explanation.proposal:
             found.setdefault(explanation.proposal.meaning, explanation.proposal)
     return tuple(sorted(found.values(), key=lambda proposal: proposal.amends))
+
+
+def differ(explanations: Iterable[Explanation]) -> bool:
+    """Checks whether two explanations have different actions at the same place in their sequences."""
+    sequences = [(each.move, *each.replies) for each in explanations if each.move]
+    actions = {(place, move.proposal.meaning) for moves in sequences for place, move in enumerate(moves)}
+    return len(actions) > max(map(len, sequences), default=0)
 
 
 def in_the_air(best: Explanation, expectation: Expectation) -> list[Tracked]:

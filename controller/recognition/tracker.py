@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from controller.recognition import costs, following
 from controller.recognition.expectation import Cause, Expectation, Proposal
-from controller.recognition.explanations import Explainer, Explanation, disputed
+from controller.recognition.explanations import Explainer, Explanation, differ
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked
 from controller.recognition.record_changes import after_record_change
 from controller.recognition.sensing import Reading
@@ -39,7 +39,7 @@ class Tracker:
         self.plausible: list[Explanation] = []
         """The likeliest first."""
         self.is_contested = False
-        """Another action is nearly as likely as the best one."""
+        """Other actions are nearly as likely as those of the best explanation."""
         self.opened = now
         """When the present decision began."""
         self._made_at = now
@@ -225,7 +225,7 @@ class Tracker:
         if not (best.move or best.held or best.misplaced or any(p.stops for p in best.layout.pieces)):
             self.in_question.clear()
         close = (e for found in explained for e in found if e.cost <= least + costs.CLOSE)
-        self.is_contested = len(disputed(list(close))) > 1
+        self.is_contested = differ(close)
         is_plain = (
             not (best.proposal and best.proposal.amends) or best.cost <= best.layout.cost + costs.AMENDMENT
         )
