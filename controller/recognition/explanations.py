@@ -64,7 +64,8 @@ class Explanation(NamedTuple):
         """One of its moves was plainly down before the next one began."""
         moves = (self.move, *self.replies) if self.move and self.stands else self.replies
         return any(
-            move.evidence is not Evidence.UNSEEN and move.done_at + JITTER_MS < reply.mover.left_at <= reply.at
+            move.evidence is not Evidence.UNSEEN
+            and move.done_at + JITTER_MS < reply.mover.left_at <= reply.at
             for move, reply in pairwise(moves)
         )
 

@@ -134,7 +134,7 @@ def _landed(piece: Tracked, touch: Touch, expectation: Expectation) -> Tracked:
 
 
 def own_square(piece: Tracked, layout: Layout, expectation: Expectation) -> Square | None:
-    """Returns the exact square to which a piece should go back, if it has only been lifted and that is free."""
+    """Returns the exact square to which a piece should go back, if it has only come up from there."""
     has_only_come_up = piece.left_at > LONG_AGO and not piece.stops and piece.doubt < Doubt.SWEPT
     if piece.square or not has_only_come_up or expectation.sight.spot_at(piece.lifted_from) != piece.home:
         return None

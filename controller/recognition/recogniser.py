@@ -271,7 +271,9 @@ class Recogniser:
             due = self._touched_at
         elif explanation.replies:
             due = min(due, still_at) if explanation.stands else still_at
-        if explanation.replies and move.proposal.amends:  # Its piece may have been knocked, and be rolling by.
+        if (
+            explanation.replies and move.proposal.amends
+        ):  # Its piece may have been knocked, and be rolling by.
             due = max(due, rested_at + HANDOVER_MS)
         return Countdown(move.proposal, rested_at, max(due, still_at) if tracker.is_contested else due)
 

@@ -192,10 +192,10 @@ def _into_next_decision(
     piece: Tracked, layout: Layout, expectation: Expectation, is_next_players: bool, made_at: int
 ) -> Tracked:
     if piece.square and expectation.sight.spot_of[piece.square] == piece.home:
-        is_at_rest = (piece.left_at == LONG_AGO and not piece.stops) or (
-            is_next_players and piece.left_at >= made_at
-        )
-        return piece if is_at_rest and not piece.doubt else piece.at_rest(piece.square)
+        is_untouched = piece.left_at == LONG_AGO and not piece.stops
+        # A trip out and back that ended after the action may hold the next ones.
+        is_kept = is_untouched or (is_next_players and piece.moved_at > made_at)
+        return piece if is_kept and not piece.doubt else piece.at_rest(piece.square)
     if not piece.square:
         is_presumed = piece.doubt < Doubt.SWEPT and not expectation.errand_of(piece)
         if piece.home and is_presumed and layout.would_hide(piece.kind, piece.home, expectation.sight):

@@ -20,19 +20,3 @@ def test_the_benchmark_goes_red_if_every_move_is_quick(monkeypatch):
     monkeypatch.setattr(Pacing, "wait_ms", lambda *_, **__: 300)
     case = Case("quartier", "reed", "tapping")
     assert any("recorded" in fault for fault in missed_targets({case: measure(case, 300)}))
-
-
-@pytest.mark.parametrize(
-    ("case", "number"),
-    [
-        pytest.param("quartier reed parking", 2, id="a spare piece lands just before the pawn is lifted"),
-        pytest.param("quartier reed parking", 18, id="a spare piece lands while the pawn rests on its way"),
-        pytest.param("quartier reed parking", 26, id="the pawn goes on after the board has asked"),
-        pytest.param("quartier reed obeying", 7, id="the landings of a sweep show before its lifts"),
-        pytest.param("caylus reed obeying", 4, id="a swept piece is taken for another"),
-    ],
-)
-def test_games_with_a_rare_coincidence_are_recorded_as_meant(case, number):
-    tally = Tally()
-    play_game(Case(*case.split()), seed=2232, number=number, tally=tally)
-    assert (tally.wrong, tally.jams, tally.actions > 0) == ([], [], True)

@@ -77,20 +77,3 @@ def test_seeded_lines_have_chains_as_one_action_and_as_several():
 def test_the_games_of_a_pgn_file_become_lines(tmp_path):
     (path := tmp_path / "games.pgn").write_text("1. e4 e5 2. Nf3 *\n\n1. d4 *\n")
     assert pgn_lines(game_of("chess"), path) == [["e2e4", "e7e5", "g1f3"], ["d2d4"]]
-
-
-@pytest.mark.parametrize(
-    ("case", "seed", "number"),
-    [
-        pytest.param("chess hall snatching", 5103, 50, id="a piece is put back elsewhere in its cell"),
-        pytest.param(
-            "chess reed snatching", 5104, 43, id="a king is lifted beside a knight that just landed"
-        ),
-        pytest.param("chess reed blitz", 6402, 1, id="a new queen goes back to where its pawn stood"),
-        pytest.param("draughts reed sliding", 6301, 2, id="one king goes out and back as another moves"),
-        pytest.param("hops reed snatching", 6301, 0, id="a jumper is out of sight after its first hop"),
-    ],
-)
-def test_games_with_a_rare_coincidence_are_recorded_as_played(case, seed, number):
-    tally = play_game(Case(*case.split()), seed, number)
-    assert (tally.wrong, tally.jams) == ([], []) and len(tally.delays) == tally.moves > 40

@@ -89,6 +89,23 @@ def test_a_wrong_square_is_first_a_disturbance_and_then_a_repair():
     assert (board.verdict.state, board.fixes) == (HandState.REPAIRING, [("red", "F1", "to", "A1")])
 
 
+def test_a_sweep_whose_landings_show_before_its_lifts_is_no_move():
+    homes, landings = ["A1", "D1", "A4", "D4"], ["B1", "E2", "B5", "F4"]
+    board = Board([pawn("red", "A1"), *(pawn("blue", home) for home in homes[1:])], [move("red", "A1", "B1")])
+    for squares in homes + landings[:3], landings[:3], landings:
+        board.show(Reading(mask_of(squares), 0), 0)
+        board.now += 20
+    board.wait(2000)
+    assert (board.verdict.state, board.verdict.answers) == (HandState.SCATTERED, ())
+
+
+def test_a_swept_piece_that_was_misnamed_gives_way_to_the_one_that_is_put_in_its_place():
+    board = Board([pawn("red", "A1"), pawn("blue", "P1"), pawn("blue", "P16")], [])
+    board.show(Reading(mask_of(["B2"]), 0), 2000)
+    assert ("red", "B2", "to", "A1") in board.fixes
+    assert not board.touch("+A1 +P1 +P16 -B2", 1000).fixes
+
+
 def test_the_order_of_touches_tells_which_piece_it_is():
     """Both ways end with A1 and B1 empty, and C1 and D1 full."""
     pieces, offers = [pawn("red", "A1"), pawn("blue", "B1")], [move("red", "A1", to) for to in ("C1", "D1")]

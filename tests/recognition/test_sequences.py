@@ -137,18 +137,26 @@ def test_quick_moves_count_in_order_with_no_question(chess, fen, script, moves):
             id="a new queen lands just before the king is lifted again",
         ),
         pytest.param(
-            "4k3/8/8/8/1p6/8/2P5/3QK3 w - - 0 1",
-            "-c2 120 +c4 90 -b4 60 -c4 40 +c3 100 -d1 180 +d2 30 -d2 60 -c3 170 +d2",
-            "c2c4 b4c3 d1d2 c3d2",
-            0,
+            "4k3/8/8/2p5/1P6/8/2P5/3QK3 b - - 0 1",
+            "20 -c5 60 +b4.1 90 -b4 240 -c2 80 +c4 70 -b4.1 80 -c4 60 +c3 100 -d1 160 +d2 -d2 90 -c3 190 +d2",
+            "c5b4 c2c4 b4c3 d1d2 c3d2",
+            1,
             id="a piece that was reported missing seems to have made a move",
         ),
         pytest.param(
-            "8/7k/8/8/8/4K3/8/2r5 b - - 0 1",
-            "-c1 60 +c2 100 -e3 60 +f3 20 -c2 60 +c1 60 -f3 60 +f4 80 -c1 60 +c2 80 -f4 60 +e4",
-            "c1c2 e3f3 c2c1 f3f4 c1c2 f4e4",
-            6,
+            "8/8/8/8/k7/8/2N2K2/2r5 b - - 0 1",
+            "10 -c1 +c2.2 330 -c2 100 -f2 120 +g1 10 -c2.2 30 +c1 40 -g1 20 +g2 240 -c1 10 +c2.2 160 -g2 +g3",
+            "c1c2 f2g1 c2c1 g1g2 c1c2 g2g3",
+            0,
             id="a rook goes to and fro and ends where it first went",
+        ),
+        pytest.param(
+            "6k1/8/2n5/2p5/1P6/8/8/2Q3K1 b - - 0 1",
+            "-b4 360 -c5 90 +b4 10 -c6 160 -c1 60 +c2 90 -c2 20 +c3 170 -c3 130 +c5.3 70 -c5.3 30 +c5.1 90 "
+            "-c5.1 20 +c6",
+            "c5b4 c1c6",
+            0,
+            id="a reply that is sliding by makes another capture look likelier",
         ),
     ],
 )
@@ -162,6 +170,63 @@ def test_moves_that_overlap_are_recorded_as_played_or_asked_about(chess, fen, sc
 def test_a_rival_who_takes_up_a_piece_while_the_move_is_still_sliding_is_not_asked(chess):
     game = chess(ROOK_TAKES, "-d1 20 +d2 100 -h7 -d2 20 +d3 100 -d3 20 +d4 200 +h6")
     assert (game.record, game.was_smooth) == (["d1d4", "h7h6"], True)
+
+
+def test_an_answer_does_not_vouch_for_a_piece_that_took_turns_with_its_own(chess):
+    script = "-c1 20 +c2.2 280 -c2 70 -f2 130 +g1 30 -c2.2 40 +c1 10 -g1 30 +g2 230 -c1 40 +c2.2 180 -g2 +g3"
+    game = chess("8/7k/8/8/8/8/2N2K2/2r5 b - - 0 1", f"10 {script} 400 -h7 80 +h6 2000 ok")
+    assert game.record[0] == "c1c2" and "f2g3" not in game.ever
+
+
+def test_a_reply_to_a_move_out_of_turn_is_asked_about_once_that_is_put_back(chess):
+    game = chess(START, "-h7 400 +h5 100 -g1 300 +f3 2000 -h5 400 +h7")
+    assert (game.record, game.answers) == ([], ["g1f3"])
+
+
+def test_a_new_queen_that_goes_back_to_where_its_pawn_stood_changes_no_earlier_move(chess):
+    script = "-g6 320 +g7 280 -a7 440 +a8 160 -g7 390 +f6 60 -a8 250 +a7"
+    game = chess("8/P7/6k1/8/8/5K2/8/8 b - - 0 1", script)
+    assert (game.ever, game.answers[0]) == ({"g6g7"}, "a7a8q")
+
+
+def test_a_piece_that_is_asked_back_may_go_to_any_square_of_its_cell(chess):
+    game = chess("6k1/8/8/8/6q1/5R2/4N3/K7 b - - 0 1", "-g4 100 -f3 100 -e2 8000 back 2000 +f3.1")
+    assert game.ever == set() and len(game.bench.table.prompt.fixes) == 2
+
+
+def test_a_king_that_goes_out_and_back_is_not_passed_over(draughts, kind):
+    bench = draughts({"a7": "R", "e7": "R", "f4": "B"}, kind=kind)
+    game = Script(bench, "-a7 80 +b8 60 -f4 40 +e3 30 -e7 20 +d8 30 -e3 80 +f4 40 -b8 120 +a7")
+    assert game.record[:1] == ["move a7 b8"] or (game.answers and not game.ever)
+
+
+def test_a_jumper_that_is_out_of_sight_after_an_answer_is_still_followed(draughts, kind, monkeypatch):
+    from benchmarks.quick_hands import hops
+
+    start = hops.Position(draughts(TRIPLE).public.board)
+    monkeypatch.setattr(hops.Hops, "start", lambda _: start)
+    game = Script(Bench(kind, new_game("hops", 2)), "-a1 300 -b2", then=7000)
+    Player(game.bench).choose("jump a1 c3")
+    assert game.play("7000").answers == ["jump c3 e5"]
+
+
+@pytest.mark.parametrize(
+    ("script", "meant"),
+    [
+        pytest.param("*D1 40 -A1 1400 +B1", "move B1", id="it lands just before the pawn is lifted"),
+        pytest.param("-A1 220 +A3 180 *D1 800 -A3 150 +A4", "move A4", id="it lands as the pawn rests"),
+    ],
+)
+def test_a_spare_piece_on_a_legal_square_of_the_race_is_not_taken_for_the_pawn(script, meant):
+    bench = rolled("reed")
+    game = Script(bench, script)
+    assert {action for action in game.ever if action.startswith("move")} <= {meant}
+
+
+def test_a_block_that_lands_beside_a_counted_pawn_as_that_goes_on_is_not_taken_for_it():
+    bench = rolled("reed", 4, pawns={"red": "B1", "blue": "P16"}, blocks={"C2": 2})
+    game = Script(bench, "-B1 170 +C1 500 -C2 870 -C1 80 *D2 60 +D1 1420 -D1 190 +E1")
+    assert "move D2" not in game.ever
 
 
 def test_a_reply_confirms_the_move_before_it_and_never_slows_it(chess):
