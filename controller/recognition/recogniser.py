@@ -27,6 +27,8 @@ from engine.squares import NAMES, Square
 _MOST_GLIMPSES = 64
 _READING_MS = 300
 """Nobody reads a question and answers it sooner than this."""
+_ENOUGH_REPLIES = 3
+"""A move with this many replies counts at once, as hands that quick may never be still."""
 _TOGETHER_MS = 400
 _SIMULATED_HAND_MS = 1000
 
@@ -267,15 +269,18 @@ class Recogniser:
             due = max(due, self._touched_at + self._timing.countdown_ms)
         # Until the board is still, a piece may only be passing, or be taken for another.
         still_at = self._touched_at + self._timing.quick_ms
-        if explanation.is_confirmed:
+        is_contested = tracker.is_contested
+        if len(explanation.replies) >= _ENOUGH_REPLIES or (explanation.is_confirmed and not is_contested):
             due = self._touched_at
         elif explanation.replies:
-            due = min(due, still_at) if explanation.stands else still_at
+            due = min(due, still_at) if explanation.stands and not is_contested else still_at
+        elif is_contested:
+            due = max(due, still_at)
         if (
             explanation.replies and move.proposal.amends
         ):  # Its piece may have been knocked, and be rolling by.
             due = max(due, rested_at + HANDOVER_MS)
-        return Countdown(move.proposal, rested_at, max(due, still_at) if tracker.is_contested else due)
+        return Countdown(move.proposal, rested_at, due)
 
     def _rested_at(self, tracker: Tracker, move: Landing) -> int:
         sight, offer = self._expectation.sight, move.proposal.offer
