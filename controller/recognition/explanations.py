@@ -24,6 +24,7 @@ _LONG_PAUSE_MS = 950
 """Most pauses of someone who counts aloud are shorter."""
 _LATELY_MS = 5000
 _LONGEST_SEQUENCE = 8
+_MOST_LOOKS = 500
 _MOST_FIRST_PIECES = 2
 """An action is not followed up if more pieces than this could have made one before it."""
 
@@ -70,17 +71,39 @@ class Explanation(NamedTuple):
         )
 
 
+class Effort:
+    """Limits the looking ahead for one reading, which otherwise multiplies with each unrecorded move."""
+
+    def __init__(self) -> None:
+        self._looks = 0
+
+    @property
+    def is_spent(self) -> bool:
+        """Some sequence was not followed up."""
+        return self._looks > _MOST_LOOKS
+
+    def allows_a_look(self) -> bool:
+        self._looks += 1
+        return not self.is_spent
+
+
 class Explainer:
     """Explains one layout. `since` is when the last recorded action was made."""
 
     def __init__(
-        self, layout: Layout, expectation: Expectation, since: int, earlier: tuple[Move, ...] = ()
+        self,
+        layout: Layout,
+        expectation: Expectation,
+        since: int,
+        effort: Effort,
+        earlier: tuple[Move, ...] = (),
     ) -> None:
         """`earlier` are the moves that this layout and this decision take to have been made."""
         self._layout = layout
         self._expectation = expectation
         self._sight = expectation.sight
         self._since = since
+        self._effort = effort
         self._earlier = earlier
         self._not_before = earlier[-1].at - JITTER_MS if earlier else LONG_AGO
         was_unseen = any(move.evidence is Evidence.UNSEEN for move in earlier)
@@ -170,7 +193,7 @@ class Explainer:
 
     def _decision_after(self, move: Move) -> Decision | None:
         offer, is_too_long = move.proposal.offer, len(self._earlier) >= _LONGEST_SEQUENCE
-        if is_too_long or self._expectation.has_pieces_to_bring:
+        if is_too_long or self._expectation.has_pieces_to_bring or not self._effort.allows_a_look():
             return None
         if offer is None:  # The last move is taken back.
             return move.decision
@@ -182,7 +205,7 @@ class Explainer:
         """Explains what this move leaves unexplained, as the next decision would."""
         layout, moved = after_move(self._layout, move, self._sight)
         expectation = self._expectation._replace(decision=decision, last_move=None)
-        explainer = Explainer(layout, expectation, self._since, (*self._earlier, move))
+        explainer = Explainer(layout, expectation, self._since, self._effort, (*self._earlier, move))
         for sequel in sorted(explainer.explanations(limit), key=attrgetter("cost")):
             misplaced = tuple(piece for piece in sequel.misplaced if piece in self._away)
             found = Explanation(sequel.cost, self._layout, misplaced, move=move)

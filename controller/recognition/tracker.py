@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from controller.recognition import costs, following
 from controller.recognition.expectation import Cause, Expectation, Proposal
-from controller.recognition.explanations import Explainer, Explanation, differ
+from controller.recognition.explanations import Effort, Explainer, Explanation, differ
 from controller.recognition.layout import LONG_AGO, Doubt, Layout, Tracked
 from controller.recognition.record_changes import after_record_change
 from controller.recognition.sensing import Reading
@@ -195,9 +195,9 @@ class Tracker:
 
     def _is_play(self, before: list[Layout], touches: Sequence[Touch]) -> bool:
         """Checks whether touches as close together as a sweep's are legal actions, made by quick hands."""
-        began = min(touch.at for touch in touches)
+        began, effort = min(touch.at for touch in touches), Effort()
         for layout in reduce(self._followed, touches, before[:1]):
-            for found in Explainer(layout, self.expectation, self._made_at).explanations():
+            for found in Explainer(layout, self.expectation, self._made_at, effort).explanations():
                 struck = [piece for piece in found.misplaced if piece.moved_at >= began]
                 is_sliding = [p.square for p in struck] == [touches[-1].square]
                 if (is_sliding or not struck) and (found.proposal or found.begun):
@@ -210,17 +210,21 @@ class Tracker:
         with_stops = len(layouts) > 1 and decision is not None and decision.looks_ahead
         for layout in sorted(layouts, key=_COST):
             distinct.setdefault(layout.signature(with_stops=with_stops) if len(layouts) > 1 else None, layout)
-        explained, least = [], inf
+        explained, least, effort = [], inf, Effort()
         for layout in distinct.values():
             if layout.cost <= least + costs.REMEMBERED:
-                found = Explainer(layout, self.expectation, self._made_at).explanations(
-                    least + costs.PLAUSIBLE
-                )
-                explained.append(sorted(found, key=_COST))
+                explainer = Explainer(layout, self.expectation, self._made_at, effort)
+                explained.append(sorted(explainer.explanations(least + costs.PLAUSIBLE), key=_COST))
                 least = min(least, explained[-1][0].cost)
         explained.sort(key=lambda found: found[0].cost)
         plausible = (e for found in explained for e in found if e.cost <= least + costs.PLAUSIBLE)
-        self.plausible = sorted(map(self._unsure_if_in_question, plausible), key=_COST)
+        self.plausible = sorted(
+            (
+                e._replace(is_unsure=True) if effort.is_spent or self._is_in_question(e) else e
+                for e in plausible
+            ),
+            key=_COST,
+        )
         best = self.best
         if not (best.move or best.held or best.misplaced or any(p.stops for p in best.layout.pieces)):
             self.in_question.clear()
@@ -240,10 +244,9 @@ class Tracker:
             if excess <= costs.REMEMBERED and not is_stale:
                 self._layouts.append(layout._replace(behind_since=since))
 
-    def _unsure_if_in_question(self, found: Explanation) -> Explanation:
+    def _is_in_question(self, found: Explanation) -> bool:
         mover = found.mover
-        is_open = mover and mover.identity in self.in_question and (mover.stops or not mover.square)
-        return found._replace(is_unsure=True) if is_open else found
+        return bool(mover and mover.identity in self.in_question and (mover.stops or not mover.square))
 
     def _may_last(self, layout: Layout, expectation: Expectation, cause: Cause, arrived_at: int) -> bool:
         """Checks whether a layout outlives this change. An unlikely one may expose a misread move."""
