@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from controller.model.records import Errand
 from controller.recognition.layout import Layout, Tracked, is_same_sort
 from controller.recognition.sight import Sight
+from controller.recognition.touches import JITTER_MS
 from engine.squares import Square
 from engine.tabletop import Change, Offer, Piece, Spot
 
@@ -192,7 +193,9 @@ class Expectation(NamedTuple):
         latest = dict(self.glimpses)
         landings = {(p.square, latest.get(p.square)) for p in layout.pieces if p.square}
         brief = (glimpse for glimpse in self.glimpses if glimpse not in landings)
-        return {self.sight.spot_of[square] for square, at in brief if piece.moved_at <= at <= until}
+        # A lift is reported only once it has settled, which a glimpse need not.
+        since = piece.moved_at - JITTER_MS
+        return {self.sight.spot_of[square] for square, at in brief if since <= at <= until}
 
     def errand_of(self, piece: Tracked) -> Errand | None:
         """Returns the errand that asks for this piece to be brought to its home, or taken off the board."""

@@ -63,11 +63,9 @@ class Explanation(NamedTuple):
     @property
     def is_confirmed(self) -> bool:
         """One of its moves was plainly down before the next one began."""
-        moves = (self.move, *self.replies) if self.move and self.stands else self.replies
-        return any(
-            move.evidence is not Evidence.UNSEEN
-            and move.done_at + JITTER_MS < reply.mover.left_at <= reply.at
-            for move, reply in pairwise(moves)
+        return self.move is not None and any(
+            move.evidence is Evidence.STANDS and move.done_at < reply.mover.left_at <= reply.at
+            for move, reply in pairwise((self.move, *self.replies))
         )
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import chain
-from math import inf
 from typing import NamedTuple
 
 from controller.recognition import costs
@@ -166,11 +165,9 @@ class MoveFinder:
         stops = piece.stops if last_move.made.lift is None else ()
         was_misread = piece.left_at < self._since and (not stops or stops[-1].spot == spot)
         cost, is_unsure = 0 if was_misread else costs.AMENDMENT, was_misread or piece.left_unseen
-        at = piece.moved_at
-        if last_move.decision.looks_ahead and self._is_interleaved(piece, (piece,), len(piece.stops), at):
-            cost, is_unsure = cost + costs.INTERLEAVED, True
         for proposal in last_move.proposals_to(spot):
-            yield Move(proposal, last_move.decision, piece, (piece,), at, cost=cost, is_unsure=is_unsure)
+            move = Move(proposal, last_move.decision, piece, (piece,), piece.moved_at)
+            yield self._with_others_in_between(move._replace(cost=cost, is_unsure=is_unsure), piece.stops)
 
     def _stopped(self, piece: Tracked, decision: Decision) -> Iterator[Move]:
         for number, stop in enumerate(piece.stops):
@@ -268,26 +265,26 @@ class MoveFinder:
         )
         is_unsure |= any(self._was_victim_put_back(capture, piece.left_at) for capture in captures)
         at = piece.arrived_at(offer.drop.spot, stops) if piece.home else piece.left_at
-        if decision.looks_ahead and self._is_interleaved(piece, used, stops, at):
-            cost, is_unsure = cost + costs.INTERLEAVED, True
         proposal = Proposal(decision.seat, offer, False, tuple(done))
-        return Move(proposal, decision, piece, used, at, cost=cost, is_unsure=is_unsure)
+        move = Move(proposal, decision, piece, used, at, cost=cost, is_unsure=is_unsure)
+        return self._with_others_in_between(move, piece.stops[:stops])
 
-    def _is_interleaved(self, piece: Tracked, used: Sequence[Tracked], stops: int, at: int) -> bool:
-        """Checks whether this journey and another piece's took turns, and so may hold several moves."""
-        return any(
-            piece.left_at < other.left_at <= self._first_landing(other) <= at
-            or _sets_out_during(other, piece.stops[:stops])
+    def _with_others_in_between(self, move: Move, stops: Sequence[Stop]) -> Move:
+        """Doubts a move whose journey took turns with another piece's, as it may hold several moves."""
+        piece = move.mover
+        others = [other for other in self._touched if other not in move.used and move.decision.looks_ahead]
+        if any(
+            _sets_out_during(other, stops)
             or (other not in self.away and _sets_out_during(piece, other.stops))
-            for other in self._touched
-            if other not in used
+            for other in others
+        ):
+            return move._replace(cost=move.cost + costs.INTERLEAVED, is_unsure=True)
+        # The order of two landings is weak evidence, so it makes no other explanation likelier.
+        landed = (
+            other.moved_at for other in others if other.square and not other.stops and other in self.away
         )
-
-    def _first_landing(self, piece: Tracked) -> float:
-        """Returns when a piece first came down away from its home, or infinity if it has not."""
-        if piece.stops:
-            return piece.stops[0].came
-        return piece.moved_at if piece.square and piece in self.away else inf
+        is_overtaken = piece.left_at > LONG_AGO and any(piece.left_at < at < move.at for at in landed)
+        return move._replace(is_unsure=True) if is_overtaken else move
 
     def _cost_of_staying(self, victim: Piece, mover: Tracked) -> float:
         """Returns the cost of a victim that was taken up for this move, only to be put down again."""
