@@ -70,7 +70,8 @@ class Tracked(NamedTuple):
     def may_be_two(self) -> bool:
         """Its landing showed before its lift, and far away, so that may have been another piece's."""
         lifted_at = self.stops[-1].left if self.stops else self.left_at
-        return self.moved_at <= lifted_at and not is_near(self.lifted_from, self.square, 1)
+        is_early = self.moved_at <= lifted_at and not self.left_unseen
+        return is_early and not is_near(self.lifted_from, self.square, 1)
 
     def at_rest(self, square: Square) -> "Tracked":
         """Returns the piece standing where the record has it, with its journey forgotten."""

@@ -280,9 +280,8 @@ class MoveFinder:
         ):
             return move._replace(cost=move.cost + costs.INTERLEAVED, is_unsure=True)
         # The order of two landings is weak evidence, so it makes no other explanation likelier.
-        landed = (
-            other.moved_at for other in others if other.square and not other.stops and other in self.away
-        )
+        landed = [stop.came for other in others for stop in other.stops if stop.ms > SLIDING_MS]
+        landed += [other.moved_at for other in others if other.square and other in self.away]
         is_overtaken = piece.left_at > LONG_AGO and any(piece.left_at < at < move.at for at in landed)
         return move._replace(is_unsure=True) if is_overtaken else move
 

@@ -276,9 +276,8 @@ class Recogniser:
             due = min(due, still_at) if explanation.stands and not is_contested else still_at
         elif is_contested:
             due = max(due, still_at)
-        if (
-            explanation.replies and move.proposal.amends
-        ):  # Its piece may have been knocked, and be rolling by.
+        if explanation.replies and move.proposal.amends:
+            # Its piece may only have been knocked, and be rolling by.
             due = max(due, rested_at + HANDOVER_MS)
         return Countdown(move.proposal, rested_at, due)
 

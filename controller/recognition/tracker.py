@@ -228,8 +228,7 @@ class Tracker:
         best = self.best
         if not (best.move or best.held or best.misplaced or any(p.stops for p in best.layout.pieces)):
             self.in_question.clear()
-        close = (e for found in explained for e in found if e.cost <= least + costs.CLOSE)
-        self.is_contested = differ(close)
+        self.is_contested = differ(e for found in explained for e in found if e.cost <= least + costs.CLOSE)
         is_plain = (
             not (best.proposal and best.proposal.amends) or best.cost <= best.layout.cost + costs.AMENDMENT
         )

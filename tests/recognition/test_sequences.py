@@ -4,6 +4,7 @@ import pytest
 
 from controller import requests
 from controller.model.position import Position
+from controller.recognition import explanations
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from engine import new_game
@@ -102,11 +103,11 @@ def test_quick_moves_count_in_order_with_no_question(chess, fen, script, moves):
             id="a touch seems to settle what has been asked",
         ),
         pytest.param(
-            "8/p7/1k6/7P/8/6K1/8/5r2 w - - 0 1",
-            "-g3 120 +h2 50 -b6 140 +c7 10 -h2 80 +g2",
-            "g3h2 b6c7 h2g2",
+            "8/8/5k2/8/4B3/N1K5/8/8 w - - 0 1",
+            "-e4 100 +d3 20 -d3 20 -f6 100 +e7 200 +b1 80 -e7 120 +e6",
+            "e4d3 f6e7 d3b1 e7e6",
             0,
-            id="a king moves again as the reply lands",
+            id="a whole reply is made while a bishop seems to be in the air",
         ),
         pytest.param(
             "2kr4/8/8/8/8/P2b4/5N2/2K5 b - - 0 1",
@@ -176,6 +177,20 @@ def test_an_answer_does_not_vouch_for_a_piece_that_took_turns_with_its_own(chess
     script = "-c1 20 +c2.2 280 -c2 70 -f2 130 +g1 30 -c2.2 40 +c1 10 -g1 30 +g2 230 -c1 40 +c2.2 180 -g2 +g3"
     game = chess("8/7k/8/8/8/8/2N2K2/2r5 b - - 0 1", f"10 {script} 400 -h7 80 +h6 2000 ok")
     assert game.record[0] == "c1c2" and "f2g3" not in game.ever
+
+
+def test_hands_that_are_never_still_leave_no_backlog(chess):
+    script = (
+        "-c3 150 -a4 +a4 260 -a8 190 -a4 +a4 150 -e4 80 +e5 190 -f7 160 +f5 280 -e5 120 +f6 120 -f5 140 -h6"
+    )
+    game = chess("r1b2rk1/3p1p2/7q/1npP3p/p3P3/1NN3P1/PPPQ1K2/3R1R2 w - - 2 22", script, then=100)
+    assert game.record[:2] == ["c3a4", "a8a4"]
+
+
+def test_the_board_asks_when_it_cannot_look_far_enough_ahead(chess, monkeypatch):
+    monkeypatch.setattr(explanations, "_MOST_LOOKS", 1)
+    game = chess(TWO_VICTIMS, "-d1 300 -d5 +d5 200 -h7 300 +h6")
+    assert game.ever == set() and game.answers
 
 
 def test_a_reply_to_a_move_out_of_turn_is_asked_about_once_that_is_put_back(chess):
