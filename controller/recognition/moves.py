@@ -274,7 +274,7 @@ class MoveFinder:
         piece = move.mover
         others = [other for other in self._touched if other not in move.used and move.decision.looks_ahead]
         if any(
-            _sets_out_during(other, stops)
+            _sets_out_during(other, stops, by_ms=JITTER_MS)
             or (other not in self.away and _sets_out_during(piece, other.stops))
             for other in others
         ):
@@ -354,9 +354,10 @@ def offer_victim(offer: Offer) -> Piece | None:
     return next((lift for lift in taken if offer.drop and lift.spot == offer.drop.spot), None)
 
 
-def _sets_out_during(piece: Tracked, stops: Sequence[Stop]) -> bool:
-    """Checks whether a piece was lifted while another rested on its way, and was not just sliding."""
-    return any(s.came - JITTER_MS <= piece.left_at <= s.left and s.ms > SLIDING_MS for s in stops)
+def _sets_out_during(piece: Tracked, stops: Sequence[Stop], by_ms: int = 0) -> bool:
+    """Checks whether a piece was lifted while another rested on its way, `by_ms` before that went on."""
+    rests = (stop for stop in stops if stop.ms > SLIDING_MS)
+    return any(rest.came - JITTER_MS <= piece.left_at <= rest.left - by_ms for rest in rests)
 
 
 def _places_in(offer: Offer) -> set[Spot]:

@@ -12,6 +12,7 @@ from controller.recognition.judgement import Judgement
 from controller.recognition.layout import LONG_AGO, Doubt, Tracked
 from controller.recognition.pacing import Landing, Pacing
 from controller.recognition.sensing import Reading
+from controller.recognition.touches import JITTER_MS
 from controller.recognition.tracker import Tracker
 from controller.recognition.verdict import (
     AFTER_A_PAUSE,
@@ -271,7 +272,8 @@ class Recogniser:
         still_at = self._touched_at + self._timing.quick_ms
         is_contested = tracker.is_contested
         if len(explanation.replies) >= _ENOUGH_REPLIES or (explanation.is_confirmed and not is_contested):
-            due = self._touched_at
+            # A lift that came just before the reply's may have yet to show.
+            due = max(self._touched_at, explanation.replies[0].mover.left_at + JITTER_MS)
         elif explanation.replies:
             due = min(due, still_at) if explanation.stands and not is_contested else still_at
         elif is_contested:

@@ -188,9 +188,20 @@ def test_hands_that_are_never_still_leave_no_backlog(chess):
 
 
 def test_the_board_asks_when_it_cannot_look_far_enough_ahead(chess, monkeypatch):
-    monkeypatch.setattr(explanations, "_MOST_LOOKS", 1)
+    monkeypatch.setattr(explanations, "_MOST_LOOKS", 3)
     game = chess(TWO_VICTIMS, "-d1 300 -d5 +d5 200 -h7 300 +h6")
     assert game.ever == set() and game.answers
+
+
+def test_a_reply_that_sets_out_as_a_slide_ends_does_not_split_it(chess):
+    script = "-d4 110 +e4 100 -e4 20 +e4.1 100 -e4.1 +f4 -h2 +h3.2 100 -c8 60 +c7"
+    game = chess("2k5/8/8/8/3r4/8/7P/2K5 b - - 0 1", script)
+    assert game.ever == {"d4f4", "h2h3", "c8c7"}
+
+
+def test_a_reply_confirms_no_square_whose_lift_shows_a_moment_late(chess):
+    game = chess("2k5/8/8/8/3r4/8/7P/2K5 b - - 0 1", "-d4 110 +e4 200 -h2 +h3.2 20 -e4 +f4")
+    assert "d4e4" not in game.ever
 
 
 def test_a_reply_to_a_move_out_of_turn_is_asked_about_once_that_is_put_back(chess):
