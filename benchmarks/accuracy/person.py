@@ -79,7 +79,10 @@ class Person:
 
     def _is_done(self, fix: Fix) -> bool:
         if fix.target and fix.kind and fix.label and not self._only_piece(fix):
-            return is_filled(self._bench, Piece(fix.kind, fix.label), fix.target)
+            piece = Piece(fix.kind, fix.label)
+            # Workers that have come back early may fill a camp, while the lights still mark this one.
+            is_marked = len(fix.target) > len(fix.source) == 1 and where(self._bench.world, piece, fix.source)
+            return is_filled(self._bench, piece, fix.target) and not is_marked
         return self._to_take(fix) is None
 
     def _only_piece(self, fix: Fix) -> str | None:

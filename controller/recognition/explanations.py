@@ -187,6 +187,9 @@ class Explainer:
         astray = [piece for piece in astray if not expectation.is_replying(piece, move.mover)]
         # A piece from the box or from a reserve can hardly be another's move in disguise.
         is_among_many = move.decision.looks_ahead and move.mover.home not in (None, *expectation.reserves)
+        # The last piece played may be the one that has landed, after a change of mind.
+        if any(not p.square and expectation.was_just_moved(p) and p.left_at < move.at for p in astray):
+            return True
         return bool(astray) if is_among_many else sum(bool(piece.home) for piece in astray) > 1
 
     def _decision_after(self, move: Move) -> Decision | None:

@@ -97,13 +97,15 @@ def _lift(layout: Layout, touch: Touch, expectation: Expectation) -> Layout:
 
 
 def _could_be_a_recorded_piece(stray: Tracked, layout: Layout, sight: Sight) -> bool:
-    """Checks for a recorded piece that is out of sight, was up as the stray came, or belongs on its spot."""
+    """Checks for a recorded piece that is out of sight, may have been up as it came, or belongs there."""
     unseen = (*(p for p in layout.pieces if not p.square), *layout.hidden(sight))
     if any(piece.home for piece in unseen):
         return True
     spot = sight.spot_at(stray.square)
     away = (piece for piece in layout.away(sight) if piece.home)
-    return not stray.doubt and any(p.left_at <= stray.moved_at < p.moved_at or p.home == spot for p in away)
+    return not stray.doubt and any(
+        p.left_at <= stray.moved_at < p.moved_at or p.home == spot or p.may_be_two for p in away
+    )
 
 
 def _lifted(piece: Tracked, now: int, expectation: Expectation) -> Tracked:

@@ -272,7 +272,9 @@ class MoveFinder:
     def _with_others_in_between(self, move: Move, stops: Sequence[Stop]) -> Move:
         """Doubts a move whose journey took turns with another piece's, as it may hold several moves."""
         piece = move.mover
-        others = [other for other in self._touched if other not in move.used and move.decision.looks_ahead]
+        touched = self._touched if move.decision.looks_ahead else ()
+        # An equal piece on its spot may be this one, as it is dragged over that spot's other squares.
+        others = [other for other in touched if other not in move.used and other.identity != piece.identity]
         if any(
             _sets_out_during(other, stops, by_ms=JITTER_MS)
             or (other not in self.away and _sets_out_during(piece, other.stops))

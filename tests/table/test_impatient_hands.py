@@ -94,6 +94,16 @@ def test_a_worker_knocked_over_as_the_next_leaves_its_camp_is_not_swapped_with_i
     assert (played(bench), bench.table.wrong) == ([(first, "worker 1"), (second, "worker 2")], [])
 
 
+def test_a_worker_that_is_moved_on_while_the_next_is_in_the_air_is_not_taken_for_that(kind):
+    bench, first, second = card_game(kind)
+    put_worker(bench, first, 1, SETTLED)
+    bench.world.lift(CAMPS[second][0])
+    bench.wait(500)
+    bench.move(ROAD[0].worker, ROAD[1].worker)
+    bench.wait(SETTLED)
+    assert played(bench) == [(first, "worker 1")] and bench.table.prompt.code == "question"
+
+
 def test_a_piece_from_the_box_knocked_over_as_the_next_comes_is_a_question_with_players_and_prices(kind):
     with workers_from_the_box():
         bench, first, second = card_game(kind)
