@@ -185,12 +185,11 @@ class Recogniser:
         if not fresh:
             return judgement
         squares, missing = {p.square for p in fresh}, {p.identity for p in fresh if not p.square}
-        jolted = [piece for piece in fresh if piece.square and piece.home and not piece.left_unseen]
+        jolts = [piece.left_at for piece in fresh if piece.square and piece.home and not piece.left_unseen]
 
         def marked(piece: Tracked) -> Tracked:
             if not piece.square:
                 return piece.doubted(Doubt.POINTED_OUT) if piece.identity in missing else piece
-            jolts = [other.left_at for other in jolted if other.identity != piece.identity]
             was_jolted_too = piece.home and any(abs(piece.left_at - at) <= _TOGETHER_MS for at in jolts)
             if piece.square in squares or was_jolted_too:
                 return piece.doubted(Doubt.POINTED_OUT)

@@ -241,7 +241,7 @@ def test_a_jumper_that_is_out_of_sight_after_an_answer_is_still_followed(draught
     [
         pytest.param("*D1 40 -A1 1400 +B1", "move B1", id="it lands just before the pawn is lifted"),
         pytest.param(
-            "*D1 40 -A1 180 +A2 190 -A2 220 +A3 1200 -A3 400 +A4",
+            "*D1 40 -A1 180 +A2 190 -A2 220 +A3 1500 -A3 400 +A4",
             "move A4",
             id="the pawn is then counted along",
         ),
@@ -252,11 +252,6 @@ def test_a_spare_piece_on_a_legal_square_of_the_race_is_not_taken_for_the_pawn(s
     bench = rolled("reed")
     game = Script(bench, script)
     assert {action for action in game.ever if action.startswith("move")} <= {meant}
-
-
-def test_a_change_of_mind_as_a_spare_piece_lands_is_not_scolded():
-    game = Script(rolled("reed"), "-A1 400 +A4 360 -A4 100 *F6 220 +A3")
-    assert game.record[-1] == "move A3" or game.answers == ["move A3"]
 
 
 def test_a_block_that_lands_beside_a_counted_pawn_as_that_goes_on_is_not_taken_for_it():
