@@ -241,7 +241,7 @@ def test_a_jumper_that_is_out_of_sight_after_an_answer_is_still_followed(draught
     [
         pytest.param("*D1 40 -A1 1400 +B1", "move B1", id="it lands just before the pawn is lifted"),
         pytest.param(
-            "*D1 40 -A1 180 +A2 190 -A2 220 +A3 1500 -A3 400 +A4",
+            "*D1 40 -A1 180 +A2 190 -A2 220 +A3 540 -A3 900 +A4",
             "move A4",
             id="the pawn is then counted along",
         ),

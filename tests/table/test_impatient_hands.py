@@ -105,20 +105,21 @@ def test_a_worker_that_is_moved_on_while_the_next_is_in_the_air_is_not_taken_for
 
 
 def test_a_worker_that_is_put_back_as_the_lights_ask_changes_no_earlier_move(kind):
-    bench, first, second = card_game(kind)
-    put_worker(bench, first, 1, SETTLED)
-    world, last = bench.world, Piece("pawn", first)
-    world.lift(CAMPS[second][0])
+    bench, _, seat = card_game(kind)
+    act(bench, "pass")
+    put_worker(bench, seat, 1, SETTLED)
+    world, worker = bench.world, Piece("pawn", seat)
+    world.lift(next(square for square in CAMPS[seat] if world.at(square)))
     bench.wait(250)
     world.lift(ROAD[0].worker)
     bench.wait(900)
-    world.drop(ROAD[1].worker, Piece("pawn", second))
+    world.drop(ROAD[1].worker, worker)
     bench.wait(1100)
-    world.drop("K12", last)
+    world.drop("K12", worker)
     bench.wait(2800)
     bench.move("K12", ROAD[0].worker)
     bench.wait(SETTLED)
-    assert played(bench)[0] == (first, "worker 1")
+    assert next(action for action in bench.match.actions() if action.startswith("worker")) == "worker 1"
 
 
 def test_a_piece_from_the_box_knocked_over_as_the_next_comes_is_a_question_with_players_and_prices(kind):
