@@ -22,8 +22,7 @@ def errands_after(
 ) -> list[Errand]:
     """Returns the errands left when the record goes from `before` to `after` and hands have `done` part.
 
-    An errand whose piece the sensors will not see in its place waits for OK. Without `needs_ok` it does so
-    only if they cannot see it leave either.
+    With `needs_ok`, an errand whose piece the sensors will not see in its place waits for OK.
     """
     standing, known = list(before), dict(ranks.before)
     for lift, drop in done:
@@ -34,12 +33,10 @@ def errands_after(
             known[drop] = ranks.after[drop]
         elif drop:
             known.pop(drop, None)
-
-    def is_unseen(lift: Piece | None, drop: Piece) -> bool:
-        return sight.hides(drop, after) and (needs_ok or bool(lift and sight.hides(lift, standing)))
-
     errands, new = list(waiting), []
-    for errand in _between(standing, after, Ranks(known, ranks.after), is_unseen):
+    for errand in _between(
+        standing, after, Ranks(known, ranks.after), lambda piece: needs_ok and sight.hides(piece, after)
+    ):
         # A piece that has yet to reach its last place goes straight to the new one.
         earlier = next(
             (e for e in errands if e.target and (e.label, e.target) == (errand.label, errand.source)), None
@@ -60,19 +57,16 @@ def errands_to_set_up(
     known = [Piece(p.kind, p.label, spot_of[p.square]) for p in standing if p.square and p.kind and p.label]
     unknown = {spot_of[p.square] for p in standing if p.square and not p.label}
     clearing = [Errand(None, None, spot, None) for spot in by_column(unknown - {p.spot for p in pieces})]
-    return clearing + _between(known, pieces, ranks, lambda _, drop: sight.hides(drop, pieces))
+    return clearing + _between(known, pieces, ranks, lambda piece: sight.hides(piece, pieces))
 
 
 def _between(
-    before: Sequence[Piece],
-    after: Sequence[Piece],
-    ranks: Ranks,
-    is_unseen: Callable[[Piece | None, Piece], bool],
+    before: Sequence[Piece], after: Sequence[Piece], ranks: Ranks, is_unseen: Callable[[Piece], bool]
 ) -> list[Errand]:
     changes = list(journeys(before, after, ranks))
     gone = sorted((lift for lift, drop in changes if lift and not drop), key=lambda p: p.kind != "pawn")
     return [Errand(piece.kind, piece.label, piece.spot, None) for piece in gone] + [
-        Errand(drop.kind, drop.label, lift.spot if lift else None, drop.spot, is_unseen(lift, drop))
+        Errand(drop.kind, drop.label, lift.spot if lift else None, drop.spot, is_unseen(drop))
         for lift, drop in changes
         if drop
     ]

@@ -117,15 +117,6 @@ def test_on_reeds_a_move_onto_a_block_needs_ok_and_next_offers_it():
     assert (record(bench), bench.table.wrong) == (["roll", "move C2"], [])
 
 
-def test_on_reeds_a_move_from_block_to_block_is_lit_until_ok_says_that_the_pawn_is_there():
-    bench = rolled("reed", 4, pawns={"red": "B2", "blue": "P16"}, blocks={"B2": 2, "C2": 2})
-    Player(bench).choose("move C2")
-    bench.wait(SETTLED)
-    assert [(fix.source, fix.target) for fix in bench.table.prompt.fixes] == [(("B2",), ("C2",))]
-    bench.press("ok")
-    assert (record(bench), bench.table.prompt.fixes) == (["roll", "move C2"], ())
-
-
 def test_hall_sensors_see_a_pawn_land_on_a_block():
     bench = rolled("hall", 4, pawns={"red": "B1", "blue": "P16"}, blocks={"B2": 2, "C2": 2})
     bench.move("B1", "C2")
