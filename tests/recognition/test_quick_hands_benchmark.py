@@ -77,3 +77,8 @@ def test_seeded_lines_have_chains_as_one_action_and_as_several():
 def test_the_games_of_a_pgn_file_become_lines(tmp_path):
     (path := tmp_path / "games.pgn").write_text("1. e4 e5 2. Nf3 *\n\n1. d4 *\n")
     assert pgn_lines(game_of("chess"), path) == [["e2e4", "e7e5", "g1f3"], ["d2d4"]]
+
+
+def test_a_king_that_is_lifted_beside_a_knight_that_just_landed_is_recorded_as_played():
+    tally = play_game(Case("chess", "reed", "snatching"), 5104, 43)
+    assert (tally.wrong, tally.jams) == ([], []) and len(tally.delays) == tally.moves > 40
