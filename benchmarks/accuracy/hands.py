@@ -16,13 +16,12 @@ class Hand:
     """One of several hands. A habit of `hw_sim` takes it for the world, and it keeps its own pieces."""
 
     def __init__(self, world: World, holding: Piece | None = None, kept: Square | None = None) -> None:
-        """`kept` is a square that another hand is about to put its pawn back on."""
+        """`kept` is a square that another hand is busy with, and that this one keeps clear of."""
         self.held = [holding] if holding else []
         self._world, self._kept = world, kept
 
     def at(self, square: Square) -> list[Piece]:
-        pile = self._world.at(square)
-        return pile or ([Piece("pawn", "kept")] if square == self._kept else [])
+        return self._world.at(square) + [Piece("pawn", "kept")] * (square == self._kept)
 
     def lift(self, square: Square, *, ms: int = 80) -> Piece:
         self.held.append(self._world.lift(square, ms=ms))

@@ -56,11 +56,6 @@ class Explanation(NamedTuple):
         return self.move.mover if self.move else None
 
     @property
-    def stands(self) -> bool:
-        """Its piece is still where the action puts it."""
-        return self.move is not None and self.move.evidence is Evidence.STANDS
-
-    @property
     def is_confirmed(self) -> bool:
         """One of its moves was plainly down before the next one began."""
         return self.move is not None and any(
@@ -189,6 +184,10 @@ class Explainer:
         is_among_many = move.decision.looks_ahead and move.mover.home not in (None, *expectation.reserves)
         # The last piece played may be the one that has landed, after a change of mind.
         if any(not p.square and expectation.was_just_moved(p) and p.left_at < move.at for p in astray):
+            return True
+        # A stray that came while the piece was in the air may be that piece.
+        strays = (p for p in astray if not p.home and self._sight.look_alike(p.kind, move.mover.kind))
+        if any(move.mover.was_in_the_air_at(stray.left_at) for stray in strays):
             return True
         return bool(astray) if is_among_many else sum(bool(piece.home) for piece in astray) > 1
 

@@ -358,6 +358,8 @@ def sweep_start(layout: Layout, touches: Sequence[Touch], expectation: Expectati
 def swept(layout: Layout, touches: Sequence[Touch], expectation: Expectation) -> Layout:
     """Returns the layout after the touches of a sweep."""
     sight = expectation.sight
+    # What a hand was carrying may be any of the pieces that come down.
+    is_one_in_a_hand = any(p.home and p.lifted_from and not p.square and not p.doubt for p in layout.pieces)
     for touch in touches:
         if not touch.lands:
             for piece in layout.pieces:
@@ -371,7 +373,9 @@ def swept(layout: Layout, touches: Sequence[Touch], expectation: Expectation) ->
         # A piece that was being played as the board was knocked may land far from where it was lifted.
         near = [p for p in up if is_near(p.lifted_from, touch.square) or expectation.may_move(p)] or up
         hidden = [p for p in layout.hidden(sight) if is_near(p.square, touch.square)]
-        if len(near) == 1 and not hidden and not _has_unnamed_near(layout, near[0], expectation):
+        if len(near) == 1 and not (
+            hidden or is_one_in_a_hand or _has_unnamed_near(layout, near[0], expectation)
+        ):
             layout = layout.swap(near[0], _landed(near[0].doubted(Doubt.SWEPT), touch, expectation))
         else:
             layout = layout.swap(None, _new_stray(touch).doubted(Doubt.SWEPT))

@@ -54,7 +54,9 @@ class Judgement:
         self.errands = self._errands_left()
         self.is_disordered = all(len(self._troubled_spots(each)) > 1 for each in tracker.plausible)
         """Two spots are in trouble, or a piece is on the wrong one. One spot may be a bad sensor."""
-        self._to_put_right = [piece for piece in self.best.misplaced if not self._may_be_hidden(piece)]
+        self._to_put_right = [
+            p for p in self.best.misplaced if not (self._may_be_hidden(p) or self._may_belong(p))
+        ]
         self.mistakes = self._mistakes()
         """The pieces that have been wrong for long enough to be pointed out."""
         self.conclusion = self._conclusion()
@@ -217,6 +219,13 @@ class Judgement:
         """Checks whether a piece that seems to be in the air may be on a square that hides it."""
         landings = unseen_landings(piece, self.best, self._expectation, anywhere=False)
         return piece in self.in_the_air and any(landings)
+
+    def _may_belong(self, piece: Tracked) -> bool:
+        """Checks whether the answer to a question could show that a piece is in its right place."""
+        if not (self.disputed and piece.square) or piece.doubt >= Doubt.POINTED_OUT:
+            return False
+        place = piece.square, self._sight.spot_of[piece.square]
+        return any((p.square, p.home) == place for e in self._plausible for p in e.layout.pieces)
 
     def _waits_its_turn(self, piece: Tracked) -> bool:
         """Checks whether it came after an action that has yet to count, and so belongs to the next turn."""

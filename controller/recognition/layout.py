@@ -82,6 +82,11 @@ class Tracked(NamedTuple):
         there = [stop for stop in self.stops[max(0, stops - 1) : stops + 1] if stop.spot == spot]
         return there[0].came if there else self.moved_at
 
+    def was_in_the_air_at(self, time: int) -> bool:
+        """Checks whether this time lies between its lift and its last landing, and in none of its stops."""
+        is_on_its_way = LONG_AGO < self.left_at <= time < self.moved_at
+        return is_on_its_way and not any(stop.came <= time < stop.left for stop in self.stops)
+
     def doubted(self, doubt: Doubt) -> "Tracked":
         return self._replace(doubt=max(self.doubt, doubt))
 

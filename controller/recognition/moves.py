@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -64,7 +65,6 @@ class MoveFinder:
     def __init__(self, layout: Layout, expectation: Expectation, since: int, unseen_cost: float) -> None:
         self._unseen_cost = unseen_cost
         self.away = layout.away(expectation.sight)
-        self._touched = [piece for piece in layout.pieces if piece.home and piece.left_at > LONG_AGO]
         self._layout = layout
         self._expectation = expectation
         self._sight = expectation.sight
@@ -79,7 +79,7 @@ class MoveFinder:
             yield from self._amendments(piece)
             if decision and piece.doubt <= Doubt.UNSURE and limit >= 0:
                 yield from self._stopped(piece, decision)
-                if made or not expectation.may_move(piece) or piece not in self.away:
+                if made or not expectation.may_move(piece):
                     continue
                 if piece.square:
                     yield from self._passed(piece, decision)
@@ -194,6 +194,11 @@ class MoveFinder:
         for offer in decision.touching.get(piece.recorded, ()):
             if offer.lift == piece.identity and offer.drop and offer.drop.spot not in touched:
                 move = self._move(decision, offer, (piece,), 0)
+                if piece not in self.away:
+                    # Only its victims suggest that it was carried round a circuit, and not just put back.
+                    if not move.used[1:]:
+                        continue
+                    move = move._replace(is_unsure=True)
                 yield move._replace(
                     at=piece.left_at, evidence=Evidence.PASSED, cost=move.cost + costs.ACTION_UNFINISHED
                 )
@@ -271,10 +276,11 @@ class MoveFinder:
 
     def _with_others_in_between(self, move: Move, stops: Sequence[Stop]) -> Move:
         """Doubts a move whose journey took turns with another piece's, as it may hold several moves."""
+        if not move.decision.looks_ahead:
+            return move
         piece = move.mover
-        touched = self._touched if move.decision.looks_ahead else ()
         # An equal piece on its spot may be this one, as it is dragged over that spot's other squares.
-        others = [other for other in touched if other not in move.used and other.identity != piece.identity]
+        others = [p for p in self._touched if p not in move.used and p.identity != piece.identity]
         if any(
             _sets_out_during(other, stops, by_ms=JITTER_MS)
             or (other not in self.away and _sets_out_during(piece, other.stops))
@@ -286,6 +292,10 @@ class MoveFinder:
         landed += [other.moved_at for other in others if other.square and other in self.away]
         is_overtaken = piece.left_at > LONG_AGO and any(piece.left_at < at < move.at for at in landed)
         return move._replace(is_unsure=True) if is_overtaken else move
+
+    @cached_property
+    def _touched(self) -> list[Tracked]:
+        return [piece for piece in self._layout.pieces if piece.home and piece.left_at > LONG_AGO]
 
     def _cost_of_staying(self, victim: Piece, mover: Tracked) -> float:
         """Returns the cost of a victim that was taken up for this move, only to be put down again."""

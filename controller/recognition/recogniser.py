@@ -10,6 +10,7 @@ from controller.recognition.explanations import Explanation, agreed, in_the_air
 from controller.recognition.following import HANDOVER_MS
 from controller.recognition.judgement import Judgement
 from controller.recognition.layout import LONG_AGO, Doubt, Tracked
+from controller.recognition.moves import Evidence
 from controller.recognition.pacing import Landing, Pacing
 from controller.recognition.sensing import Reading
 from controller.recognition.touches import JITTER_MS
@@ -48,6 +49,8 @@ class Recogniser:
         self.verdict = Verdict()
         """What the last `advance` worked out."""
         self._touched_at = self._hurried_at = self._carried_at = self._paused_until = LONG_AGO
+        self._doubted_until = LONG_AGO
+        """When a touch last came while the move was in doubt."""
         self._woken_at: int | None = None
         self._ok_pressed_at: int | None = None
         """When OK was pressed for the present landing."""
@@ -65,6 +68,7 @@ class Recogniser:
             self._tracker.see(reading, now)
             self._touched_at = now
             if self.verdict.state in (HandState.HESITATING, HandState.ASKING) and not self.verdict.likely:
+                self._doubted_until = now
                 # It may be any of the pieces in question, so it cannot settle the question by itself.
                 self._tracker.mark(lambda p: p.doubted(Doubt.UNSURE) if _has_just_come(p, now) else p, now)
 
@@ -266,8 +270,8 @@ class Recogniser:
         # A piece that came during the last countdown has rested already, but is shown for a moment too.
         shown_until = tracker.opened + min(wait, self._timing.complain_ms)
         due = max(rested_at + wait, shown_until)
-        if tracker.in_question:  # The touch that settled the question may be part of a move that goes on.
-            due = max(due, self._touched_at + self._timing.countdown_ms)
+        if self._doubted_until > tracker.opened:  # What settled the doubt may be part of a move that goes on.
+            due = max(due, self._doubted_until + (self._timing.countdown_ms if tracker.in_question else wait))
         # Until the board is still, a piece may only be passing, or be taken for another.
         still_at = self._touched_at + self._timing.quick_ms
         is_contested = tracker.is_contested
@@ -275,7 +279,8 @@ class Recogniser:
             # A lift that came just before the reply's may have yet to show.
             due = max(self._touched_at, explanation.replies[0].mover.left_at + JITTER_MS)
         elif explanation.replies:
-            due = min(due, still_at) if explanation.stands and not is_contested else still_at
+            stands = explanation.move and explanation.move.evidence is Evidence.STANDS
+            due = min(due, still_at) if stands and not is_contested else still_at
         elif is_contested:
             due = max(due, still_at)
         if explanation.replies and move.proposal.amends:

@@ -69,7 +69,8 @@ class Tracker:
         touches = self._changes.touches(expectation.sight)
         self.touched_at.update((touch.square, now) for touch in touches if touch.at == now)
         self._replay(touches, now)
-        if now <= self._sweep_ends and self.is_as_recorded():
+        emptied, filled = ({t.square for t in touches if t.lands is lands} for lands in (False, True))
+        if now <= self._sweep_ends and filled <= emptied and self.is_as_recorded():
             self.believe_record(now)
 
     def expect(self, expectation: Expectation, cause: Cause | None, now: int) -> None:

@@ -92,7 +92,7 @@ def _offer(public: CaylusPublic, action: Action, ways_to_pay: Mapping[str, int])
             (spot,),
             worker,
             worker._replace(spot=spot),
-            quick=True,
+            quick=_goes_on_after_a_worker(public),
             foreseeable=True,
             price=Price(AMOUNTS.fee, "denier"),
         )
@@ -117,6 +117,15 @@ def _offer(public: CaylusPublic, action: Action, ways_to_pay: Mapping[str, int])
     if verb == "build":
         return Offer(action, words, (_spot(len(public.road) + 1),), secret=True)
     return Offer(action, words, (_spot(public.resolving),) if public.resolving else ())
+
+
+def _goes_on_after_a_worker(public: CaylusPublic) -> bool:
+    """Checks that someone could still draw a card. If not, the round may end, and the worker be final."""
+    return any(
+        player.deniers >= AMOUNTS.fee * (2 if seat == public.turn else 1)
+        for seat, player in public.players.items()
+        if seat not in public.passed and (player.deck_size or player.discards)
+    )
 
 
 def _explain_worker(public: CaylusPublic, player: Player, number: int) -> Reason:

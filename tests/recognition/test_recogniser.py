@@ -26,8 +26,8 @@ def move(label, source, target, *also, becomes=None):
 class Board:
     """Red is to decide among `offers`."""
 
-    def __init__(self, pieces, offers, kind="reed"):
-        self.sight, self.pieces, self.now = Sight(kind, SQUARES, ()), pieces, 0
+    def __init__(self, pieces, offers, kind="reed", spots=SQUARES):
+        self.sight, self.pieces, self.now = Sight(kind, spots, ()), pieces, 0
         self.reading = Reading(mask_of(piece.spot for piece in pieces), 0)
         self.recogniser = Recogniser(TimingSettings(), self.expectation(pieces, (), offers))
         self.recogniser.see(self.reading, 0)
@@ -226,6 +226,22 @@ def test_no_stray_is_named_if_the_piece_in_play_was_swept_too_as_a_hand_may_have
     board.show(Reading(mask_of(["C2", "D2", "O14"]), 0), 3000)
     assert (board.verdict.state, board.counting) == (HandState.SCATTERED, None)
     assert (None, "O14", "to") in board.fixes and ("blue", "to", "P16") in board.fixes
+
+
+def test_no_stray_is_named_if_a_hand_held_a_piece_as_the_sweep_began():
+    pieces = [pawn("red", "A1"), pawn("green", "B1"), pawn("blue", "P16"), pawn("yellow", "H8")]
+    board = Board(pieces, []).touch("-H8")
+    board.show(Reading(mask_of(["C2", "D2", "O14"]), 0), 3000)
+    assert (None, "O14", "to") in board.fixes and ("blue", "to", "P16") in board.fixes
+
+
+@pytest.mark.parametrize(("row", "state"), [(1, HandState.RESTING), (2, HandState.SCATTERED)])
+def test_a_jolt_is_forgotten_only_if_the_very_same_squares_fill_again(row, state):
+    tiles = {f"{column}1": (f"{column}1", f"{column}2") for column in "ABC"}
+    board = Board([pawn("red", "A1"), pawn("green", "B1"), pawn("blue", "C1")], [], spots=tiles)
+    board.show(Reading(0, 0), 50)
+    board.show(Reading(mask_of(f"{column}{row}" for column in "ABC"), 0), 3000)
+    assert board.verdict.state is state
 
 
 def test_pieces_on_each_others_squares_are_untangled_through_the_hand():

@@ -5,6 +5,7 @@ import pytest
 from controller import requests
 from controller.model.position import Position
 from controller.recognition import explanations
+from controller.recognition.pacing import Pacing
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from engine import new_game
@@ -254,6 +255,17 @@ def test_a_spare_piece_on_a_legal_square_of_the_race_is_not_taken_for_the_pawn(s
     assert {action for action in game.ever if action.startswith("move")} <= {meant}
 
 
+def test_a_spare_piece_that_seems_to_be_the_pawn_sliding_off_has_a_countdown_whatever_the_habit(monkeypatch):
+    monkeypatch.setattr(Pacing, "_never_counts", lambda *_: True)
+    game = Script(rolled("reed"), "*B1 100 -A1 1000 +A2")
+    assert (game.record, sorted(game.answers)) == (["roll", "die 3"], ["move A2", "move B1"])
+
+
+def test_a_touch_that_seems_to_settle_a_doubt_starts_the_countdown_again():
+    game = Script(rolled("reed"), "*B1 50 -A1 1600 +A1 500 -A1 400 +A2")
+    assert game.ever == {"roll", "die 3", "move A2"}
+
+
 def test_a_block_that_lands_beside_a_counted_pawn_as_that_goes_on_is_not_taken_for_it():
     bench = rolled("reed", 4, pawns={"red": "B1", "blue": "P16"}, blocks={"C2": 2})
     game = Script(bench, "-B1 170 +C1 500 -C2 870 -C1 80 *D2 60 +D1 1420 -D1 190 +E1")
@@ -388,6 +400,21 @@ def test_a_circuit_counts_when_it_is_walked_and_not_when_its_piece_is_put_back(d
     assert game.record == []
     game.play("-d2 200 +f4 200 -f4 200 +d6 200 -d6 200 +b4 200 -b4 200 +d2 2500")
     assert game.record == ["jump d2 f4 d6 b4 d2"]
+
+
+def test_a_circuit_of_several_actions_may_be_carried_straight(draughts, kind, monkeypatch):
+    from benchmarks.quick_hands import hops
+
+    start = hops.Position(draughts(CIRCUIT).public.board)
+    monkeypatch.setattr(hops.Hops, "start", lambda _: start)
+    game = Script(Bench(kind, new_game("hops", 2)), "-d2 500 +d2")
+    assert (game.record, game.was_smooth) == ([], True)
+    game.play("-d2 500 +d2 300 -c3 300 -c5 300 -e5 300 -e3 3000")
+    assert sorted(game.answers) == ["jump d2 b4", "jump d2 f4"]
+    for answer in "jump d2 f4", "jump f4 d6":
+        Player(game.bench).choose(answer)
+        game.play("1000")
+    assert game.play("9000").record == ["jump d2 f4", "jump f4 d6", "jump d6 b4", "jump b4 d2"]
 
 
 def test_the_board_never_looks_past_a_move_that_may_meet_a_secret(kind, monkeypatch):

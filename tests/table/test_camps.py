@@ -10,10 +10,11 @@ import pytest
 
 from benchmarks.accuracy.hands import near
 from controller import requests as ops
+from controller.model.position import Position
 from controller.simulator.bench import Bench
 from controller.simulator.players import Player
 from controller.storage import Store
-from engine import new_game
+from engine import Match, new_game
 from engine.caylus.card_file import DEFAULT_PATH
 from engine.caylus.layout import CAMP_AT, CAMPS, ROAD, TILE_AT, TOKEN_ROWS
 from hw_sim import Piece
@@ -70,6 +71,44 @@ def test_a_piece_from_the_box_is_a_worker_only_if_a_player_says_so(kind):
     bench.wait(SETTLED)
     (fix,) = bench.table.prompt.fixes
     assert (played(bench), fix.source, fix.target) == ([(first, "worker 1")], CAMPS[first], ())
+
+
+def test_a_spare_that_lands_while_a_worker_rests_on_its_way_is_asked_about(kind):
+    bench, first, _ = card_game(kind)
+    send_worker(bench, first, "L5")
+    bench.wait(500)
+    bench.world.drop(ROAD[0].worker, Piece("pawn", "spare"))
+    bench.wait(SETTLED)
+    assert (played(bench), bench.table.prompt.code) == ([], "question")
+
+
+def test_the_lights_do_not_ask_for_a_worker_to_go_that_may_be_in_its_right_place(kind):
+    bench, first, second = card_game(kind)
+    bench.world.drop(ROAD[0].worker, bench.world.lift(CAMPS[first][0], ms=0), ms=0)
+    bench.wait(100)
+    bench.world.drop(ROAD[1].worker, Piece("pawn", "spare"))
+    bench.wait(400)
+    bench.world.lift(ROAD[1].worker)
+    bench.wait(3000)
+    bench.world.drop(ROAD[1].worker, Piece("pawn", second))
+    bench.wait(SETTLED)
+    assert (played(bench), bench.table.prompt.fixes) == ([(first, "worker 1")], ())
+    assert (second, "worker 2") in [(answer.seat, answer.action) for answer in bench.table.prompt.answers]
+
+
+@pytest.mark.parametrize("rules", ["beginner", "advanced"])
+def test_a_worker_counts_at_once_only_if_it_can_still_be_changed(rules):
+    rng, quick = Random(1), Counter()
+    for _ in range(5):
+        match = Match.start(new_game("caylus", 2, {"rules": rules}))
+        while match.state.actor:
+            match = (before := match).play(action := rng.choice(match.state.actions()))
+            if action.startswith("worker"):
+                (offer,) = (each for each in Position(before).offers if each.action == action)
+                after = Position(before).after_reversible(action)
+                quick[offer.quick] += 1
+                assert not offer.quick or (offer.drop in after.pieces and not after.spent_pieces)
+    assert quick[True] > quick[False] > 0
 
 
 def test_a_worker_out_of_turn_is_sent_back_to_its_camp(kind):
