@@ -180,8 +180,6 @@ class Explainer:
         astray = [p for p in misplaced if not (p.vouched_for or expectation.errand_of(p))]
         astray = [piece for piece in astray if piece.moved_at >= self._since - _LATELY_MS]
         astray = [piece for piece in astray if not expectation.is_replying(piece, move.mover)]
-        # A piece from the box or from a reserve can hardly be another's move in disguise.
-        is_among_many = move.decision.looks_ahead and move.mover.home not in (None, *expectation.reserves)
         # The last piece played may be the one that has landed, after a change of mind.
         if any(not p.square and expectation.was_just_moved(p) and p.left_at < move.at for p in astray):
             return True
@@ -189,7 +187,9 @@ class Explainer:
         strays = (p for p in astray if not p.home and self._sight.look_alike(p.kind, move.mover.kind))
         if any(move.mover.was_in_the_air_at(stray.left_at) for stray in strays):
             return True
-        return bool(astray) if is_among_many else sum(bool(piece.home) for piece in astray) > 1
+        if self._finder.may_hide_others(move):
+            return bool(astray)
+        return sum(bool(piece.home) for piece in astray) > 1
 
     def _decision_after(self, move: Move) -> Decision | None:
         offer, is_too_long = move.proposal.offer, len(self._earlier) >= _LONGEST_SEQUENCE

@@ -126,6 +126,10 @@ class MoveFinder:
                 cost = max(cost, costs.ON_ITS_WAY)
         return Begun(pieces, tuple(offers), cost)
 
+    def may_hide_others(self, move: Move) -> bool:
+        """Checks whether a move may be several that ran together. One from the box or a reserve is not."""
+        return move.decision.looks_ahead and move.mover.home not in (None, *self._expectation.reserves)
+
     def _movers(self) -> Iterator[Tracked]:
         expectation = self._expectation
         for piece in self.away:
@@ -276,7 +280,7 @@ class MoveFinder:
 
     def _with_others_in_between(self, move: Move, stops: Sequence[Stop]) -> Move:
         """Doubts a move whose journey took turns with another piece's, as it may hold several moves."""
-        if not move.decision.looks_ahead:
+        if not self.may_hide_others(move):
             return move
         piece = move.mover
         # An equal piece on its spot may be this one, as it is dragged over that spot's other squares.
