@@ -221,11 +221,13 @@ class Judgement:
         return piece in self.in_the_air and any(landings)
 
     def _may_belong(self, piece: Tracked) -> bool:
-        """Checks whether the answer to a question could show that a piece is in its right place."""
+        """Checks whether the answer to a question could show that a piece is at home, or has made a move."""
         if not (self.disputed and piece.square) or piece.doubt >= Doubt.POINTED_OUT:
             return False
         place = piece.square, self._sight.spot_of[piece.square]
-        return any((p.square, p.home) == place for e in self._plausible for p in e.layout.pieces)
+        if any((p.square, p.home) == place for e in self._plausible for p in e.layout.pieces):
+            return True
+        return any(e.mover and piece.home and e.mover.identity == piece.identity for e in self._plausible)
 
     def _waits_its_turn(self, piece: Tracked) -> bool:
         """Checks whether it came after an action that has yet to count, and so belongs to the next turn."""

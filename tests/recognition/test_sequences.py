@@ -266,6 +266,11 @@ def test_a_touch_that_seems_to_settle_a_doubt_starts_the_countdown_again():
     assert game.ever == {"roll", "die 3", "move A2"}
 
 
+def test_a_change_of_mind_as_a_spare_piece_lands_is_asked_about():
+    game = Script(rolled("reed", 3), "-A1 270 +A3 600 -A3 100 *A5 120 +A4")
+    assert game.answers == ["move A4"]
+
+
 def test_a_block_that_lands_beside_a_counted_pawn_as_that_goes_on_is_not_taken_for_it():
     bench = rolled("reed", 4, pawns={"red": "B1", "blue": "P16"}, blocks={"C2": 2})
     game = Script(bench, "-B1 170 +C1 500 -C2 870 -C1 80 *D2 60 +D1 1420 -D1 190 +E1")
