@@ -114,7 +114,9 @@ class Judgement:
         found = [p for p in self._to_put_right if self._is_mistake(p) and not self._waits_its_turn(p)]
         routes = {spot for offer in self.best.begun for spot in offer.route}
         resting = [p for p in self.best.held if p.square and self._sight.spot_of[p.square] not in routes]
-        stalled = [p for p in resting if self.has_passed(p.moved_at + PATIENCE_MS)]
+        # A victim that has been to other spots may not have been captured, but have moved.
+        gone = [p for p in self.best.held if p.stops and not (p.square or self._expectation.may_move(p))]
+        stalled = [p for p in resting + gone if self.has_passed(p.moved_at + PATIENCE_MS)]
         return [piece for piece in found if self._is_overdue(piece)] + stalled
 
     def cues(self, *, at_once: bool) -> list[Cue]:

@@ -216,6 +216,11 @@ def test_a_new_queen_that_goes_back_to_where_its_pawn_stood_changes_no_earlier_m
     assert (game.ever, game.answers[0]) == ({"g6g7"}, "a7a8q")
 
 
+def test_a_piece_that_wandered_off_is_asked_for_though_it_could_be_captured(chess):
+    game = chess(ROOK_TAKES, "-d5 100 +c5 200 -c5 8000")
+    assert [GRID.name(fix.target[0]) for fix in game.bench.table.prompt.fixes] == ["d5"]
+
+
 def test_a_piece_that_is_asked_back_may_go_to_any_square_of_its_cell(chess):
     game = chess("6k1/8/8/8/6q1/5R2/4N3/K7 b - - 0 1", "-g4 100 -f3 100 -e2 8000 back 2000 +f3.1")
     assert game.ever == set() and len(game.bench.table.prompt.fixes) == 2
