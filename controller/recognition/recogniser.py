@@ -67,8 +67,10 @@ class Recogniser:
                 self._tracker.question(e.mover for e in self._tracker.plausible if e.mover)
             self._tracker.see(reading, now)
             self._touched_at = now
-            if self.verdict.state in (HandState.HESITATING, HandState.ASKING) and not self.verdict.likely:
-                self._doubted_until = now
+            if self.verdict.state not in (HandState.HESITATING, HandState.ASKING):
+                return
+            self._doubted_until = now
+            if not self.verdict.likely:
                 # It may be any of the pieces in question, so it cannot settle the question by itself.
                 self._tracker.mark(lambda p: p.doubted(Doubt.UNSURE) if _has_just_come(p, now) else p, now)
 
@@ -271,7 +273,7 @@ class Recogniser:
         shown_until = tracker.opened + min(wait, self._timing.complain_ms)
         due = max(rested_at + wait, shown_until)
         if self._doubted_until > tracker.opened:  # What settled the doubt may be part of a move that goes on.
-            due = max(due, self._doubted_until + (self._timing.countdown_ms if tracker.in_question else wait))
+            due = max(due, self._doubted_until + self._timing.countdown_ms)
         # Until the board is still, a piece may only be passing, or be taken for another.
         still_at = self._touched_at + self._timing.quick_ms
         is_contested = tracker.is_contested

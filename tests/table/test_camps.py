@@ -73,13 +73,17 @@ def test_a_piece_from_the_box_is_a_worker_only_if_a_player_says_so(kind):
     assert (played(bench), fix.source, fix.target) == ([(first, "worker 1")], CAMPS[first], ())
 
 
-def test_a_spare_that_lands_while_a_worker_rests_on_its_way_is_asked_about(kind):
+@pytest.mark.parametrize("goes_on", [False, True])
+def test_a_spare_that_lands_while_a_worker_rests_on_its_way_is_asked_about(kind, goes_on):
     bench, first, _ = card_game(kind)
     send_worker(bench, first, "L5")
     bench.wait(500)
     bench.world.drop(ROAD[0].worker, Piece("pawn", "spare"))
+    if goes_on:
+        bench.wait(600)
+        bench.move("L5", ROAD[1].worker, 500)
     bench.wait(SETTLED)
-    assert (played(bench), bench.table.prompt.code) == ([], "question")
+    assert played(bench) == [] and bench.table.prompt.code == "question"
 
 
 def test_the_lights_do_not_ask_for_a_worker_to_go_that_may_be_in_its_right_place(kind):
