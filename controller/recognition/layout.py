@@ -68,10 +68,10 @@ class Tracked(NamedTuple):
 
     @property
     def may_be_two(self) -> bool:
-        """Its landing showed before its lift, and far away, so that may have been another piece's."""
+        """Its landing showed before its lift, or with it and far away, so it may be another piece's."""
         lifted_at = self.stops[-1].left if self.stops else self.left_at
-        is_early = self.moved_at <= lifted_at and not self.left_unseen
-        return is_early and not is_near(self.lifted_from, self.square, 1)
+        is_far = not is_near(self.lifted_from, self.square, 1)
+        return not self.left_unseen and (self.moved_at < lifted_at or (self.moved_at == lifted_at and is_far))
 
     def at_rest(self, square: Square) -> "Tracked":
         """Returns the piece standing where the record has it, with its journey forgotten."""

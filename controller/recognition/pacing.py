@@ -48,8 +48,7 @@ class Pacing:
         assert proposal and mover
         if not mover.home or mover.home in expectation.reserves:
             return Landing(proposal, mover)  # It has no way to count along.
-        has_slid = mover.moved_at <= mover.left_at and not mover.left_unseen
-        if mover.stops or has_slid:
+        if mover.stops:
             return Landing(proposal, mover, has_counted=True)
         steps = _first_steps(mover, mover.home, move.layout, sight)
         glimpses = (square for square, at in expectation.glimpses if at >= mover.left_at > LONG_AGO)

@@ -260,10 +260,11 @@ def test_a_spare_piece_on_a_legal_square_of_the_race_is_not_taken_for_the_pawn(s
     assert {action for action in game.ever if action.startswith("move")} <= {meant}
 
 
-def test_a_spare_piece_that_seems_to_be_the_pawn_sliding_off_has_a_countdown_whatever_the_habit(monkeypatch):
+@pytest.mark.parametrize("die", [1, 3])
+def test_a_spare_piece_that_seems_to_be_the_pawn_sliding_off_has_a_countdown(die, monkeypatch):
     monkeypatch.setattr(Pacing, "_never_counts", lambda *_: True)
-    game = Script(rolled("reed"), "*B1 100 -A1 1000 +A2")
-    assert (game.record, sorted(game.answers)) == (["roll", "die 3"], ["move A2", "move B1"])
+    game = Script(rolled("reed", die), "*B1 100 -A1 1000 +A2")
+    assert (game.record, sorted(game.answers)) == (["roll", f"die {die}"], ["move A2", "move B1"])
 
 
 def test_a_touch_that_seems_to_settle_a_doubt_starts_the_countdown_again():
