@@ -198,7 +198,7 @@ class Recogniser:
                 return piece.doubted(Doubt.POINTED_OUT) if piece.identity in missing else piece
             was_jolted_too = piece.home and any(abs(piece.left_at - at) <= _TOGETHER_MS for at in jolts)
             if piece.square in squares or was_jolted_too:
-                return piece.doubted(Doubt.POINTED_OUT)
+                return piece.doubted(Doubt.UNSURE if piece.square in candidates else Doubt.POINTED_OUT)
             # It may answer a move that is about to be put back.
             is_later = self._expectation.may_reply(piece) and any(piece.left_at > at for at in jolts)
             return piece.doubted(Doubt.UNSURE) if is_later else piece

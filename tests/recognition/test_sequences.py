@@ -277,6 +277,12 @@ def test_a_change_of_mind_as_a_spare_piece_lands_is_asked_about():
     assert game.answers == ["move A4"]
 
 
+def test_a_move_that_began_as_another_piece_was_lifted_is_asked_about_and_not_sent_back():
+    bench = rolled("hall", pawns={"red": "A1", "blue": "P16"})
+    game = Script(bench, "-P16 200 -A1 500 +A3 800 +P14")
+    assert game.answers == ["move A3"] and {fix.label for fix in game.fixes} == {"blue"}
+
+
 def test_a_block_that_lands_beside_a_counted_pawn_as_that_goes_on_is_not_taken_for_it():
     bench = rolled("reed", 4, pawns={"red": "B1", "blue": "P16"}, blocks={"C2": 2})
     game = Script(bench, "-B1 170 +C1 500 -C2 870 -C1 80 *D2 60 +D1 1420 -D1 190 +E1")
