@@ -23,8 +23,7 @@ def _engines(_folder: Path) -> Iterator[str]:
 
 
 def _frame(folder: Path) -> Iterator[str]:
-    for game in ("quartier", "chess"):
-        times = table.reading_to_frame_ms(folder / game, game)
+    for game, times in table.reading_to_frame_ms(folder).items():
         yield f"{game}, settled reading to frame, record written: {_spread(times)}"
 
 

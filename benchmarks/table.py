@@ -40,16 +40,18 @@ class _TimedBench(Bench):
             self.times.append(1000 * (perf_counter() - started))
 
 
-def reading_to_frame_ms(folder: Path, name: str, moves: int = 2000) -> list[float]:
-    """Returns the times for `quartier` or for `chess`."""
-    players, play = {"quartier": (4, _play_race), "chess": (2, _play_chess)}[name]
-    times: list[float] = []
+def reading_to_frame_ms(folder: Path, moves: int = 2000) -> dict[str, list[float]]:
+    """Returns the times for the race and for chess, whose games alternate so as to meet the same noise."""
+    games = {"quartier": (4, _play_race), "chess": (2, _play_chess)}
+    times: dict[str, list[float]] = {name: [] for name in games}
     with available():
-        while len(times) < moves:
-            game, seed = new_game(name, players), len(times)
-            with closing(Store.open(folder)) as store:
-                bench = _TimedBench("hall", game, config=_NO_WAITING, store=store, seed=seed)
-                bench.times = times
+        while len(times[name := min(times, key=lambda name: len(times[name]))]) < moves:
+            (players, play), seed = games[name], len(times[name])
+            with closing(Store.open(folder / name)) as store:
+                bench = _TimedBench(
+                    "hall", new_game(name, players), config=_NO_WAITING, store=store, seed=seed
+                )
+                bench.times = times[name]
                 play(bench, Random(seed))
     return times
 
