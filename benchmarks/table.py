@@ -45,7 +45,8 @@ def reading_to_frame_ms(folder: Path, moves: int = 2000) -> dict[str, list[float
     games = {"quartier": (4, _play_race), "chess": (2, _play_chess)}
     times: dict[str, list[float]] = {name: [] for name in games}
     with available():
-        while len(times[name := min(times, key=lambda name: len(times[name]))]) < moves:
+        while min(map(len, times.values())) < moves:
+            name = min(times, key=lambda each: len(times[each]))
             (players, play), seed = games[name], len(times[name])
             with closing(Store.open(folder / name)) as store:
                 bench = _TimedBench(

@@ -358,7 +358,7 @@ def sweep_start(layout: Layout, touches: Sequence[Touch], expectation: Expectati
 def swept(layout: Layout, touches: Sequence[Touch], expectation: Expectation) -> Layout:
     """Returns the layout after the touches of a sweep."""
     sight = expectation.sight
-    # What a hand was carrying may be any of the pieces that come down.
+    # What a hand was carrying, even a spent piece, may be any of those that come down.
     is_one_in_a_hand = any(p.home and p.lifted_from and not p.square and not p.doubt for p in layout.pieces)
     for touch in touches:
         if not touch.lands:

@@ -195,16 +195,18 @@ class MoveFinder:
 
     def _passed(self, piece: Tracked, decision: Decision) -> Iterator[Move]:
         touched = {self._sight.spot_at(piece.square), *(stop.spot for stop in piece.stops)}
+        is_at_home = piece not in self.away
         for offer in decision.touching.get(piece.recorded, ()):
             if offer.lift == piece.identity and offer.drop and offer.drop.spot not in touched:
                 move = self._move(decision, offer, (piece,), 0)
-                if piece not in self.away:
-                    # Only its victims suggest that it was carried round a circuit, and not just put back.
-                    if not move.used[1:]:
-                        continue
-                    move = move._replace(is_unsure=True)
+                # Only its victims suggest that it was carried round a circuit, and not just put back.
+                if is_at_home and not move.used[1:]:
+                    continue
                 yield move._replace(
-                    at=piece.left_at, evidence=Evidence.PASSED, cost=move.cost + costs.ACTION_UNFINISHED
+                    at=piece.left_at,
+                    evidence=Evidence.PASSED,
+                    cost=move.cost + costs.ACTION_UNFINISHED,
+                    is_unsure=move.is_unsure or is_at_home,
                 )
 
     def _unseen(self, piece: Tracked, decision: Decision, limit: float) -> Iterator[Move]:

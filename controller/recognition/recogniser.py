@@ -49,7 +49,7 @@ class Recogniser:
         self.verdict = Verdict()
         """What the last `advance` worked out."""
         self._touched_at = self._hurried_at = self._carried_at = self._paused_until = LONG_AGO
-        self._doubted_until = LONG_AGO
+        self._touched_in_doubt_at = LONG_AGO
         """When a touch last came while the move was in doubt."""
         self._woken_at: int | None = None
         self._ok_pressed_at: int | None = None
@@ -69,7 +69,7 @@ class Recogniser:
             self._touched_at = now
             if self.verdict.state not in (HandState.HESITATING, HandState.ASKING):
                 return
-            self._doubted_until = now
+            self._touched_in_doubt_at = now
             if not self.verdict.likely:
                 # It may be any of the pieces in question, so it cannot settle the question by itself.
                 self._tracker.mark(lambda p: p.doubted(Doubt.UNSURE) if _has_just_come(p, now) else p, now)
@@ -272,8 +272,9 @@ class Recogniser:
         # A piece that came during the last countdown has rested already, but is shown for a moment too.
         shown_until = tracker.opened + min(wait, self._timing.complain_ms)
         due = max(rested_at + wait, shown_until)
-        if self._doubted_until > tracker.opened:  # What settled the doubt may be part of a move that goes on.
-            due = max(due, self._doubted_until + self._timing.countdown_ms)
+        if self._touched_in_doubt_at > tracker.opened:
+            # What settled the doubt may be part of a move that goes on.
+            due = max(due, self._touched_in_doubt_at + self._timing.countdown_ms)
         # Until the board is still, a piece may only be passing, or be taken for another.
         still_at = self._touched_at + self._timing.quick_ms
         is_contested = tracker.is_contested

@@ -69,8 +69,7 @@ class Tracker:
         touches = self._changes.touches(expectation.sight)
         self.touched_at.update((touch.square, now) for touch in touches if touch.at == now)
         self._replay(touches, now)
-        emptied, filled = ({t.square for t in touches if t.lands is lands} for lands in (False, True))
-        if now <= self._sweep_ends and filled <= emptied and self.is_as_recorded():
+        if now <= self._sweep_ends and _fill_only_what_they_empty(touches) and self.is_as_recorded():
             self.believe_record(now)
 
     def expect(self, expectation: Expectation, cause: Cause | None, now: int) -> None:
@@ -258,6 +257,10 @@ class Tracker:
             p.home and (p.square or (p.stops and p.doubt)) for p in away if p not in replying
         )
         return cause.by == "hand" and not self.expectation.has_pieces_to_bring and not blames_a_piece
+
+
+def _fill_only_what_they_empty(touches: Sequence[Touch]) -> bool:
+    return {t.square for t in touches if t.lands} <= {t.square for t in touches if not t.lands}
 
 
 def _vouched_for(piece: Tracked) -> Tracked:

@@ -38,7 +38,8 @@ class CaylusTabletop(BasicTabletop):
     def offers(self, public: CaylusPublic) -> Sequence[Offer]:
         actions = self._possible_actions(public)
         ways_to_pay = Counter(action.rpartition(" ")[0] for action in actions)
-        return [_offer(public, action, ways_to_pay) for action in actions]
+        is_worker_quick = _goes_on_after_a_worker(public)
+        return [_offer(public, action, ways_to_pay, is_worker_quick) for action in actions]
 
     def forced(self, public: CaylusPublic) -> str | None:
         actions = self._possible_actions(public)
@@ -81,7 +82,9 @@ def _provost_on(number: int | str) -> Piece:
     return Piece("pawn", PROVOST, _spot(number))
 
 
-def _offer(public: CaylusPublic, action: Action, ways_to_pay: Mapping[str, int]) -> Offer:
+def _offer(
+    public: CaylusPublic, action: Action, ways_to_pay: Mapping[str, int], is_worker_quick: bool
+) -> Offer:
     words = tuple(action.split())
     verb = words[0]
     if verb == "worker":
@@ -92,7 +95,7 @@ def _offer(public: CaylusPublic, action: Action, ways_to_pay: Mapping[str, int])
             (spot,),
             worker,
             worker._replace(spot=spot),
-            quick=_goes_on_after_a_worker(public),
+            quick=is_worker_quick,
             foreseeable=True,
             price=Price(AMOUNTS.fee, "denier"),
         )

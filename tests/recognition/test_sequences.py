@@ -33,6 +33,19 @@ def chess(examples, kind):
     return play
 
 
+@pytest.fixture
+def hops(draughts, kind, monkeypatch):
+    """`hops(letters)` gives a bench, at which each jump is an action of its own."""
+    from benchmarks.quick_hands.hops import Hops, Position
+
+    def make(letters):
+        start = Position(draughts(letters).public.board)
+        monkeypatch.setattr(Hops, "start", lambda _: start)
+        return Bench(kind, new_game("hops", 2))
+
+    return make
+
+
 @pytest.mark.parametrize(
     ("fen", "script", "moves"),
     [
@@ -232,12 +245,8 @@ def test_a_king_that_goes_out_and_back_is_not_passed_over(draughts, kind):
     assert game.record[:1] == ["move a7 b8"] or (game.answers and not game.ever)
 
 
-def test_a_jumper_that_is_out_of_sight_after_an_answer_is_still_followed(draughts, kind, monkeypatch):
-    from benchmarks.quick_hands import hops
-
-    start = hops.Position(draughts(TRIPLE).public.board)
-    monkeypatch.setattr(hops.Hops, "start", lambda _: start)
-    game = Script(Bench(kind, new_game("hops", 2)), "-a1 300 -b2", then=7000)
+def test_a_jumper_that_is_out_of_sight_after_an_answer_is_still_followed(hops):
+    game = Script(hops(TRIPLE), "-a1 300 -b2", then=7000)
     Player(game.bench).choose("jump a1 c3")
     assert game.play("7000").answers == ["jump c3 e5"]
 
@@ -381,16 +390,8 @@ def test_equal_pieces_may_be_set_up_in_any_order(chess):
     ],
 )
 @pytest.mark.parametrize("name", ["draughts", "hops"])
-def test_a_chain_of_jumps_is_walked_at_any_speed_as_one_action_or_several(
-    draughts, kind, name, script, monkeypatch
-):
-    from benchmarks.quick_hands import hops
-
-    bench = draughts(TRIPLE, kind=kind)
-    if name == "hops":
-        start = hops.Position(bench.public.board)
-        monkeypatch.setattr(hops.Hops, "start", lambda _: start)
-        bench = Bench(kind, new_game("hops", 2))
+def test_a_chain_of_jumps_is_walked_at_any_speed_as_one_action_or_several(draughts, hops, kind, name, script):
+    bench = hops(TRIPLE) if name == "hops" else draughts(TRIPLE, kind=kind)
     game = Script(bench, script)
     assert game.record == (
         ["jump a1 c3 e5 g7"] if name == "draughts" else ["jump a1 c3", "jump c3 e5", "jump e5 g7"]
@@ -419,12 +420,8 @@ def test_a_circuit_counts_when_it_is_walked_and_not_when_its_piece_is_put_back(d
     assert game.record == ["jump d2 f4 d6 b4 d2"]
 
 
-def test_a_circuit_of_several_actions_may_be_carried_straight(draughts, kind, monkeypatch):
-    from benchmarks.quick_hands import hops
-
-    start = hops.Position(draughts(CIRCUIT).public.board)
-    monkeypatch.setattr(hops.Hops, "start", lambda _: start)
-    game = Script(Bench(kind, new_game("hops", 2)), "-d2 500 +d2")
+def test_a_circuit_of_several_actions_may_be_carried_straight(hops):
+    game = Script(hops(CIRCUIT), "-d2 500 +d2")
     assert (game.record, game.was_smooth) == ([], True)
     game.play("-d2 500 +d2 300 -c3 300 -c5 300 -e5 300 -e3 3000")
     assert sorted(game.answers) == ["jump d2 b4", "jump d2 f4"]
