@@ -28,6 +28,7 @@ _COMMANDS = {
     "replay": "matches:replay",
     "backup": "backup:command",
     "restore": "restore:command",
+    "password": "password:command",
 }
 
 

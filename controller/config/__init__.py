@@ -18,7 +18,7 @@ from controller.config.devices import (
     StripSettings,
     check_pins,
 )
-from controller.config.network import MqttSettings, WebSettings
+from controller.config.network import MqttSettings, OwnerSettings, WebSettings
 from controller.config.table import BoardSettings, GameSettings, TimingSettings, expand_home
 from engine import hangs, plugins
 from engine.bots import is_outside, parse_level
@@ -33,6 +33,7 @@ _PATH_KEYS = {
     "game": tuple(FILE_ALIASES),
     "mqtt": ("password_file", "ca_file"),
     "web": ("cert_file", "key_file"),
+    "owner": ("password_file",),
 }
 _UNQUOTED = (inspect.BoolType, inspect.IntType, inspect.FloatType)
 
@@ -51,6 +52,7 @@ class Config(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     mqtt: MqttSettings = field(default_factory=MqttSettings)
     web: WebSettings = field(default_factory=WebSettings)
     speech: SpeechSettings = field(default_factory=SpeechSettings)
+    owner: OwnerSettings = field(default_factory=OwnerSettings)
 
 
 def load_config(

@@ -1,4 +1,4 @@
-"""The `[mqtt]` and `[web]` sections of the config."""
+"""The `[mqtt]`, `[web]` and `[owner]` sections of the config."""
 
 import re
 from dataclasses import dataclass, field
@@ -110,3 +110,10 @@ class WebSettings(Struct, frozen=True, forbid_unknown_fields=True):
         if self.url and not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", self.url):
             raise LumiboardError('[web] url is not an address: write it like "https://home.example/board".')
         return self.url.rstrip("/").removesuffix("/phone")
+
+
+class OwnerSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """Who may open the owner's page."""
+
+    password_file: _Path = ""
+    """Turns the page on. With none, only `play` has the page, and only for its own machine."""
