@@ -60,7 +60,8 @@ class Reconnected:
 class Brightness(NamedTuple):
     """A request to set the brightness of the lights."""
 
-    percent: int
+    percent: int | None
+    """None switches them on, as bright as they last were."""
 
 
 @dataclass(frozen=True)

@@ -111,6 +111,8 @@ class TableRecord(Struct, frozen=True):
     """By seat, the matches that its player has won this evening, besides the one on the table."""
     played_at: int = 0
     """When the last move was made, in seconds since 1970 by the board's clock."""
+    earlier_brightness: int | None = None
+    """What the brightness was before it was last set to 0."""
 
 
 class Player(Struct, frozen=True):

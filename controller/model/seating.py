@@ -61,7 +61,7 @@ def awaits_phones(record: TableRecord) -> bool:
 
 def on_board_of(record: TableRecord, today: TableRecord) -> TableRecord:
     """Returns the record with today's settings of the board itself, which belong to no match."""
-    names = ("masked", "brightness", "volume", "talk", "language", "has_reserves")
+    names = ("masked", "brightness", "earlier_brightness", "volume", "talk", "language", "has_reserves")
     return replace(record, **{name: getattr(today, name) for name in names})
 
 

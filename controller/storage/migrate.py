@@ -67,7 +67,7 @@ def _checked_table(text: object) -> TableRecord:
         tuple(table.seats) in SEATING.values()
         and all(seat.holder != "bot" or seat.level in BOT_LEVELS for seat in table.seats.values())
         and all(square in INDEX for square in (*table.masked, *spots))
-        and 0 <= (table.brightness or 0) <= 100
+        and all(0 <= (percent or 0) <= 100 for percent in (table.brightness, table.earlier_brightness))
     ):
         raise DamageError("the table's seats and settings make no sense")
     return table

@@ -31,8 +31,14 @@ def set_fields(situation: Situation, **fields: Any) -> Update:
     return change(situation, replace(situation.record, **fields))
 
 
-def set_brightness(situation: Situation, percent: int) -> Update:
-    return set_fields(situation, brightness=percent)._replace(keeps_choices=True)
+def set_brightness(situation: Situation, percent: int | None) -> list[Command]:
+    """Sets the brightness, unless it is that already. None switches the lights on, as they last were."""
+    percent = situation.lit_brightness if percent is None else max(0, min(100, percent))
+    if percent == situation.brightness:
+        return []
+    earlier = None if percent else situation.brightness
+    update = set_fields(situation, brightness=percent, earlier_brightness=earlier)
+    return [update._replace(keeps_choices=True)]
 
 
 def playing(situation: Situation) -> Position:

@@ -171,7 +171,7 @@ class Table:
             case Request():
                 return [partial(self._phones.hear, given)]
             case Brightness(percent):
-                return [partial(_set_brightness, max(0, min(100, percent)))]
+                return [partial(changes.set_brightness, percent=percent)]
             case Carried():
                 return [lambda _: [Remark.ALL_CARRIED]]
             case Done(finish):
@@ -408,7 +408,3 @@ class Table:
     @property
     def bot_trouble(self) -> str:
         return self._bots.failure
-
-
-def _set_brightness(percent: int, situation: Situation) -> list[Command]:
-    return [] if percent == situation.brightness else [changes.set_brightness(situation, percent)]

@@ -241,7 +241,7 @@ class Presenter:
             peek_at=peeks.opened_at,
             secret_menu=SecretMenu(secret, controls.touched_at) if secret else None,
             masked=frozenset(situation.record.masked),
-            brightness=controls.idle.brightness(situation.now),
+            brightness=controls.idle.brightness(situation.lit_brightness, situation.now),
             rest=controls.idle.state(situation.now),
             language=situation.language,
             waiting=code_for(situation._replace(outage=None, failure=""), menus),

@@ -117,6 +117,11 @@ class Situation(NamedTuple):
         return self.config.lights.brightness if self.record.brightness is None else self.record.brightness
 
     @property
+    def lit_brightness(self) -> int:
+        """The brightness, or while that is 0, the one that the lights come back to."""
+        return self.brightness or self.record.earlier_brightness or self.config.lights.brightness or 100
+
+    @property
     def volume(self) -> int:
         """The percentage chosen at the table, or else the config's."""
         return self.config.speech.volume if self.record.volume is None else self.record.volume

@@ -1,6 +1,7 @@
 """The discovery messages, read as Home Assistant reads them: Jinja templates over the board's real topics."""
 
 import json
+from contextlib import contextmanager
 
 import pytest
 from jinja2 import StrictUndefined
@@ -8,6 +9,11 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from benchmarks.harness.mqtt import TABLE, Client, Mosquitto
 from benchmarks.harness.play import Play, wait_for
+from controller.config import Config
+from controller.config.network import MqttSettings, WebSettings
+from controller.inputs import Brightness
+from controller.payloads import Message
+from controller.runtime.serving import Network
 
 JINJA = ImmutableSandboxedEnvironment(undefined=StrictUndefined)
 WILL = {"online": False, "version": "1"}
@@ -76,3 +82,61 @@ def test_the_light_dims_switches_off_and_comes_back_as_bright(client):
 def test_a_faulty_button_is_a_problem(client, buttons, problem):
     template = entity(client, "binary_sensor/health")["value_template"]
     assert render(template, value_json={"sensors": {"ok": True}, **buttons}) == problem
+
+
+class Board:
+    """A board's network with no table behind it. It notes what would reach the table."""
+
+    def __init__(self, config):
+        self.inputs = []
+        self.network = Network(config, self, lambda _: False)
+
+    def post(self, given):
+        self.inputs.append(given)
+        return True
+
+    post_last = post
+
+    @property
+    def percents(self):
+        return [given.percent for given in self.inputs if isinstance(given, Brightness)]
+
+
+@contextmanager
+def running(broker, **mqtt):
+    """Runs a `Board` on a `Mosquitto`, or for None on its embedded broker."""
+    if broker:
+        address, password = f"127.0.0.1:{broker.mqtt_port}", str(broker.password_file)
+        mqtt = {"broker": address, "user": "lumiboard", "password_file": password} | mqtt
+    settings = MqttSettings(port=0, ws_port=0, **mqtt)
+    board = Board(Config(mqtt=settings, web=WebSettings(host="127.0.0.1", port=0, tls=False)))
+    board.network.reserve_ports()
+    board.network.start()
+    try:
+        board.network.publish(Message("status", b'{"online":true}', retain=True))
+        yield board
+    finally:
+        board.network.stop()
+
+
+@pytest.fixture
+def mosquitto(tmp_path):
+    with Mosquitto(tmp_path) as broker:
+        yield broker
+
+
+def set_brightness(client, payload, **options):
+    client.paho.publish(f"{TABLE}brightness/set", payload, qos=1, **options).wait_for_publish()
+
+
+@pytest.mark.parametrize("is_embedded", [False, True])
+def test_a_retained_brightness_is_obeyed_only_as_it_is_sent(request, is_embedded):
+    if broker := None if is_embedded else request.getfixturevalue("mosquitto"):
+        with Client(broker) as earlier:
+            set_brightness(earlier, "10", retain=True)
+    with running(broker, home_assistant=True) as board, Client(broker or board.network) as client:
+        assert client.latest("status")["online"]
+        set_brightness(client, "20", retain=True)
+        set_brightness(client, "on")
+        wait_for(lambda: None in board.percents)
+        assert board.percents == [20, None]

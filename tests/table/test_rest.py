@@ -6,6 +6,7 @@ from controller import requests as ops
 from controller.config import Config
 from controller.config.devices import LightSettings
 from controller.inputs import Brightness
+from controller.runtime.recording.playback import replay_readings
 from controller.simulator.bench import Bench
 from engine import new_game
 from hw_sim import Piece
@@ -48,6 +49,21 @@ def test_the_press_that_wakes_it_does_nothing_else(button, ms, is_switched_off):
     assert sum(bench.frame()) > 2000 and published(bench, "status")[-1]["brightness"] == 40
     bench.press("ok")
     assert record(bench) == ["roll"]
+
+
+@pytest.mark.parametrize("switch_on", [lambda bench: bench.post(Brightness(None)), lambda b: b.press("ok")])
+def test_switched_on_after_a_restart_it_is_as_bright_as_before(switch_on, tmp_path):
+    bench = race("none", bench={"record": tmp_path / "readings.gz"})
+    for percent in 30, None, 0, 0:
+        bench.post(Brightness(percent))
+    bench.restart()
+    assert bench.table.scene().rest == "asleep"
+    switch_on(bench)
+    assert published(bench, "status")[-1]["brightness"] == bench.table.scene().brightness == 30
+    bench.press("ok")
+    bench.close()
+    replayed = replay_readings(tmp_path / "readings.gz")
+    assert (replayed["difference"], replayed["actions"][0]["action"]) == (None, "roll")
 
 
 def test_a_piece_wakes_it_and_a_move_made_in_the_dark_does_not_count(kind):

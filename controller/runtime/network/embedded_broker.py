@@ -290,7 +290,8 @@ class GuardedBroker(Broker):  # type: ignore[misc]
             if readers and self._matches(shown, wanted):
                 listeners.update(readers)
         # A request keeps its retain flag, for the board to refuse it.
-        self._send(listeners, topic, PublishPacket.build(shown, data, None, False, 0, retain and not keep))
+        is_flagged = retain and kind == "request"
+        self._send(listeners, topic, PublishPacket.build(shown, data, None, False, 0, is_flagged))
 
     def _send(self, clients: set[str], topic: str, packet: PublishPacket) -> None:
         data = packet.to_bytes()

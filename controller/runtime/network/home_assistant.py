@@ -5,12 +5,12 @@ from typing import Any
 
 import msgspec
 
+from controller.inputs import Brightness
 from controller.payloads import Message
 from controller.runtime.network import topics
 
 _PERCENT = re.compile(rb"\s*([0-9]{1,3}(?:\.[0-9]{0,20})?)\s*")
 _PARTS = ", ".join(f"value_json.get('{part}')" for part in ("sensors", "buttons", "lights", "storage"))
-_PERCENT_IF_NEVER_LIT = 50
 _EVENT_TYPES = (
     *("match_started", "joined", "seat_changed", "undone", "abandoned", "shelved", "resumed"),
     *("round_started", "rolled", "moved", "won", "game_over"),
@@ -97,17 +97,9 @@ def _entities(root: str) -> list[tuple[str, str, dict[str, Any]]]:
     ]
 
 
-class Dimmer:
-    """Reads `brightness/set`, and remembers how bright the board was before it was switched off."""
-
-    def __init__(self) -> None:
-        self._last_lit = _PERCENT_IF_NEVER_LIT
-
-    def observe(self, status: bytes) -> None:
-        self._last_lit = msgspec.json.decode(status).get("brightness") or self._last_lit
-
-    def percent_for(self, payload: bytes) -> int | None:
-        if (word := payload[:64].strip().lower()) in (b"on", b"off"):
-            return self._last_lit if word == b"on" else 0
-        found = _PERCENT.fullmatch(payload[:64])
-        return round(float(found[1])) if found and float(found[1]) <= 100 else None
+def read_brightness(payload: bytes) -> Brightness | None:
+    """Returns what a message on `brightness/set` asks for, or None if it makes no sense."""
+    if (word := payload[:64].strip().lower()) in (b"on", b"off"):
+        return Brightness(None if word == b"on" else 0)
+    found = _PERCENT.fullmatch(payload[:64])
+    return Brightness(round(float(found[1]))) if found and float(found[1]) <= 100 else None

@@ -3,7 +3,7 @@
 from importlib.metadata import version
 
 from controller.config import Config
-from controller.inputs import Brightness, Post
+from controller.inputs import Post
 from controller.payloads import Message
 from controller.runtime.network import home_assistant, topics
 from controller.runtime.network.broker_login import BrokerLogin
@@ -32,7 +32,6 @@ class MqttSide:
         if self._is_plain:
             gate.way_to_tls["mqtt"] = _PLAIN_BROKER
         self._dimming = RateLimit(CLIENT_RATE, CLIENT_BURST)
-        self._dimmer = home_assistant.Dimmer()
         heard = [topics.REQUESTS, topics.STATUS] + [topics.SET_BRIGHTNESS] * settings.home_assistant
         self.uplink = Uplink(board, login, client_id, heard, self._receive, post)
         if settings.home_assistant:
@@ -40,8 +39,6 @@ class MqttSide:
                 self.uplink.send(message)
 
     def publish(self, message: Message) -> None:
-        if message.topic == topics.STATUS:
-            self._dimmer.observe(message.payload)
         if message.topic in topics.SPOKEN and not self.uplink.is_connected:
             return  # It would be stale by the time the broker is back.
         if not topics.is_private(message.topic):
@@ -65,9 +62,9 @@ class MqttSide:
         if kind == "request":
             self._request(client, payload, retained)
         elif topic == topics.SET_BRIGHTNESS and not retained:
-            percent = self._dimmer.percent_for(payload)
-            if percent is not None and self._dimming.take():
-                self._gate.post_last(Brightness(percent))
+            wanted = home_assistant.read_brightness(payload)
+            if wanted and self._dimming.take():
+                self._gate.post_last(wanted)
 
     def _request(self, client: str, body: bytes, retained: bool) -> None:
         if not body:

@@ -234,15 +234,19 @@ class Uplink:
         self._sweep_at = min(self._sweep_at, time.monotonic() + _SWEEP_AGAIN_SECONDS)
 
     def _sweep(self) -> None:
-        """Subscribes again now and then, which brings any retained request that the board has missed."""
+        """Subscribes again now and then, which brings any retained message that the board has missed."""
         with self._lock:
             if self._client and time.monotonic() >= self._sweep_at:
-                self._subscribe(self._client, [topics.REQUESTS])
+                self._subscribe(self._client, [topic for topic in self._heard if topic != topics.STATUS])
 
     def _subscribe(self, client: paho.Client, heard: Sequence[str]) -> None:
-        # Only MQTT 5 shows that a request was published as retained while the board was listening.
-        options = SubscribeOptions(qos=0, retainAsPublished=True, noLocal=True) if self._mqtt5 else 0
-        client.subscribe([(self._root + topic, options) for topic in heard])  # type: ignore[arg-type]
+        def options(topic: str) -> Any:
+            # Only MQTT 5 shows that a request was published as retained while the board was listening.
+            # On any other topic, the flag means that the message was left on the broker earlier.
+            as_published = topic == topics.REQUESTS
+            return SubscribeOptions(qos=0, retainAsPublished=as_published, noLocal=True) if self._mqtt5 else 0
+
+        client.subscribe([(self._root + topic, options(topic)) for topic in heard])
         self._sweep_at = time.monotonic() + _SWEEP_SECONDS
 
     def _follow_presence(self) -> None:

@@ -90,7 +90,7 @@ class Asked(_Entry, frozen=True, tag="request"):
 class Dimmed(_Entry, frozen=True, tag="brightness"):
     """A request to set the brightness."""
 
-    percent: int
+    percent: int | None
 
 
 class Chosen(_Entry, frozen=True, tag="bot"):

@@ -307,9 +307,7 @@ class Controls:
         return []
 
     def _light_up(self, situation: Situation) -> list[Command]:
-        if situation.brightness:
-            return []
-        return [changes.set_brightness(situation, self.idle.waking_brightness)]
+        return changes.set_brightness(situation, None)
 
 
 def _by_buttons(handler: Handler) -> list[Command]:

@@ -4,7 +4,6 @@ from controller.config.devices import LightSettings
 from controller.inputs import Button, ButtonName
 from controller.present.scene import Wakefulness
 
-_FULL_PERCENT = 100
 _DIMMER = 5
 
 
@@ -12,8 +11,6 @@ class IdleTimer:
     """Knows when the table was last used, and so how awake it is."""
 
     def __init__(self, settings: LightSettings) -> None:
-        self.waking_brightness = settings.brightness or _FULL_PERCENT
-        """What to go back to from a brightness of 0."""
         self._dim_ms, self._sleep_ms = settings.dim_after_s * 1000, settings.sleep_after_s * 1000
         self._chosen: int | None = None
         self._is_off = False
@@ -24,7 +21,6 @@ class IdleTimer:
         """Notes the brightness that the table is set to. At 0 the board sleeps until it is touched."""
         if brightness != self._chosen:
             self._chosen, self._is_off = brightness, not brightness
-        self.waking_brightness = brightness or self.waking_brightness
 
     def note_use(self, now: int) -> None:
         """Notes any use, by a phone or a bot too. It does not undo a brightness of 0."""
@@ -52,9 +48,9 @@ class IdleTimer:
             return "asleep"
         return "dim" if 0 < self._dim_ms <= idle else "awake"
 
-    def brightness(self, now: int) -> int:
+    def brightness(self, when_awake: int, now: int) -> int:
         """Returns the percentage for the LEDs. It is never 0: a sleeping board shows that it is alive."""
-        return max(1, self.waking_brightness // (_DIMMER if self.state(now) == "dim" else 1))
+        return max(1, when_awake // (_DIMMER if self.state(now) == "dim" else 1))
 
     def deadlines(self) -> list[int | None]:
         return [self._used_at + self._dim_ms, self._used_at + self._sleep_ms]
