@@ -40,6 +40,8 @@ class Network:
         self._client_id = f"lumiboard{secrets.token_hex(16)}"
         self._running = ExitStack()
         self._sides: tuple[MqttSide, Hub] | None = None
+        self._mqtt: MqttSide | None = None
+        """Set before the pages are served, unlike `_sides`."""
         self._bound_to = LOOPBACK
         self.http_port = 0
         self.mqtt_port: int | None = None
@@ -112,8 +114,8 @@ class Network:
         else:
             login = BrokerLogin.outside(self._config.mqtt)
         hub = Hub(self._gate, edition, needs_tls=bool(self.https_port))
-        mqtt = MqttSide(self._config, login, self._client_id, self._gate, self._post)
-        self._running.enter_context(server_thread(lambda stack: self._open_servers(stack, hub)))
+        self._mqtt = mqtt = MqttSide(self._config, login, self._client_id, self._gate, self._post)
+        self._running.enter_context(server_thread(lambda stack: self._open_servers(stack, mqtt, hub)))
         self._running.enter_context(mqtt.uplink.running())
         self._sides = mqtt, hub
 
@@ -127,6 +129,14 @@ class Network:
         if message.via != "mqtt":
             hub.publish(message)
 
+    def use_home_assistant(self, on: bool) -> None:
+        """Shows the board in Home Assistant, or takes it out, until it stops. Any thread may call it.
+
+        Does nothing before `start`, which follows the config.
+        """
+        if self._mqtt:
+            self._mqtt.use_home_assistant(on)
+
     def stop(self) -> None:
         """Sends what is waiting, says that the board is offline, and frees the ports."""
         self._sides = None
@@ -138,7 +148,7 @@ class Network:
         bound = listen(self._config.web.host, port, what, option)
         return {self._running.enter_context(each): tls for each in bound}
 
-    async def _open_servers(self, stack: AsyncExitStack, hub: "Hub") -> None:
+    async def _open_servers(self, stack: AsyncExitStack, mqtt: "MqttSide", hub: "Hub") -> None:
         from controller.runtime.network.origins import Origins
         from controller.runtime.network.servers import serve_app
         from controller.runtime.web.pages import build_app
@@ -156,7 +166,7 @@ class Network:
             access = Access(
                 topics.root(self._config.board.id),
                 self._client_id,
-                anyone_sets_brightness=self._config.mqtt.home_assistant,
+                anyone_sets_brightness=lambda: mqtt.uses_home_assistant,
                 needs_tls=bool(self.https_port),
                 has_seat=self._gate.has_seat,
             )

@@ -68,7 +68,7 @@ def test_the_plain_port_is_for_watching_even_with_a_seats_id_and_its_session(bro
             assert not [topic for topic, _ in plain.heard if topic.startswith("client/")]
 
 
-def test_nothing_that_a_client_retains_outlasts_the_boards_start_but_one_brightness(broker, tmp_path):
+def test_nothing_that_a_client_retains_outlasts_the_boards_start(broker, tmp_path):
     brightness, long_id = {f"{TABLE}brightness/set"}, "x" * 300
     leave_junk(broker, "plain", tls=False)
     leave_junk(broker, "with/slash", tls=True)
@@ -76,9 +76,9 @@ def test_nothing_that_a_client_retains_outlasts_the_boards_start_but_one_brightn
     leave_junk(broker, long_id, tls=True)
     assert retained_by_clients(broker) == {*brightness, f"{TABLE}client/{long_id}/request"}
     with Play(tmp_path, "--config", broker.board_config()):
-        wait_for(lambda: retained_by_clients(broker) == brightness, "the sweep")
+        wait_for(lambda: not retained_by_clients(broker), "the sweep")
         leave_junk(broker, secrets.token_hex(11), tls=True)
-        wait_for(lambda: retained_by_clients(broker) == brightness, "the deletion", 10)
+        wait_for(lambda: retained_by_clients(broker) <= brightness, "the deletion", 10)
     broker.stop(signal.SIGTERM)
     assert not list(tmp_path.glob("*.db"))
 

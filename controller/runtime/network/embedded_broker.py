@@ -52,7 +52,7 @@ class Access(NamedTuple):
     root: str
     board_client: str
     """Random, and known only inside this process."""
-    anyone_sets_brightness: bool
+    anyone_sets_brightness: Callable[[], bool]
     needs_tls: bool
     has_seat: Callable[[str], bool]
 
@@ -63,7 +63,7 @@ class Access(NamedTuple):
         if client == self.board_client:
             return True
         if topic == self.root + topics.SET_BRIGHTNESS:
-            return self.anyone_sets_brightness
+            return self.anyone_sets_brightness()
         sender, kind = topics.split_private(topic.removeprefix(self.root))
         return topic.startswith(self.root) and (sender, kind) == (client, "request")
 

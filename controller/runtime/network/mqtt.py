@@ -1,12 +1,11 @@
 """Publishes the board's topics on a broker, and acts on what comes in."""
 
-from importlib.metadata import version
-
 from controller.config import Config
 from controller.inputs import Post
 from controller.payloads import Message
 from controller.runtime.network import home_assistant, topics
 from controller.runtime.network.broker_login import BrokerLogin
+from controller.runtime.network.footprint import Footprint
 from controller.runtime.network.gate import Gate, refusal
 from controller.runtime.network.limits import CLIENT_BURST, CLIENT_RATE, RateLimit
 from controller.runtime.network.uplink import Uplink
@@ -26,17 +25,24 @@ class MqttSide:
     """Publishes the table's messages on one broker, and passes requests from there to the gate."""
 
     def __init__(self, config: Config, login: BrokerLogin, client_id: str, gate: Gate, post: Post) -> None:
-        board, settings = config.board.id, config.mqtt
+        board = config.board.id
         self._root, self._private, self._gate = topics.root(board), login.private, gate
         self._is_plain = config.web.tls and login.crosses_a_network_in_the_clear
         if self._is_plain:
             gate.way_to_tls["mqtt"] = _PLAIN_BROKER
         self._dimming = RateLimit(CLIENT_RATE, CLIENT_BURST)
-        heard = [topics.REQUESTS, topics.STATUS] + [topics.SET_BRIGHTNESS] * settings.home_assistant
+        heard = [topics.REQUESTS, topics.STATUS, topics.SET_BRIGHTNESS]
         self.uplink = Uplink(board, login, client_id, heard, self._receive, post)
-        if settings.home_assistant:
-            for message in home_assistant.discovery(board, settings.discovery_prefix, version("lumiboard")):
-                self.uplink.send(message)
+        self._footprint = Footprint(config, login, self.uplink)
+        self.use_home_assistant(config.mqtt.home_assistant)
+
+    @property
+    def uses_home_assistant(self) -> bool:
+        return self._footprint.shows_entities
+
+    def use_home_assistant(self, on: bool) -> None:
+        """Announces the entities and obeys `brightness/set`, or does neither. Any thread may call it."""
+        self._footprint.show_entities(on)
 
     def publish(self, message: Message) -> None:
         if message.topic in topics.SPOKEN and not self.uplink.is_connected:
@@ -61,7 +67,7 @@ class MqttSide:
         client, kind = topics.split_private(topics.mark_plain(topic) if self._is_plain else topic)
         if kind == "request":
             self._request(client, payload, retained)
-        elif topic == topics.SET_BRIGHTNESS and not retained:
+        elif topic == topics.SET_BRIGHTNESS and self.uses_home_assistant and not retained:
             wanted = home_assistant.read_brightness(payload)
             if wanted and self._dimming.take():
                 self._gate.post_last(wanted)

@@ -5,12 +5,15 @@ import re
 STATUS = "status"
 EVENT = "event"
 SPOKEN = ("speech", "sound")
+RETAINED = ("setup", "state", "prompt", STATUS)
 PRESENCE = "presence"
 SET_BRIGHTNESS = "brightness/set"
 REQUESTS = "client/+/request"
 PLAIN = "~"
 """Goes before the id of a client whose connection a network can read. No id has this sign, so to the table
 that is another client, which never has a seat."""
+ONLINE, OFFLINE = b'{"online":true', b'{"online":false'
+"""How a payload of `STATUS` starts."""
 
 _PRIVATE = re.compile(r"client/([^/+#\x00-\x1f\x7f-\x9f]{1,256})/(request|response|view)")
 

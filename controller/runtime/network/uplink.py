@@ -103,6 +103,8 @@ class Uplink:
         self._told_connections, self._told_trouble = 1, "unknown"
         self._refusal: str | None = None
         self._sweep_at = 0.0
+        self._when_sent: list[Callable[[], None]] = []
+        self._readers: dict[str, Callable[[bytes], None]] = {}
         self._stopping = threading.Event()
 
     @property
@@ -119,6 +121,22 @@ class Uplink:
         with self._lock:
             self._outbox.add_last(message, client, room)
             self._flush()
+
+    def when_all_is_sent(self, call: Callable[[], None]) -> None:
+        """Calls `call` once, on the connection's thread, when the broker has been sent all that waits."""
+        with self._lock:
+            self._when_sent.append(call)
+
+    def read_once(self, topic: str, reader: Callable[[bytes], None]) -> None:
+        """Gives `reader` the first payload, if any comes, of a topic outside the board's root."""
+
+        def subscribe() -> None:
+            with self._lock:
+                if self._client:
+                    self._readers[topic] = reader
+                    self._client.subscribe(topic)
+
+        self.when_all_is_sent(subscribe)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -207,19 +225,34 @@ class Uplink:
         if self._client and not self._login.is_embedded:
             self._follow_presence()
             self._sweep()
+        self._tell_all_is_sent()
         return not failed
 
+    def _tell_all_is_sent(self) -> None:
+        with self._lock:
+            if self._outbox.first or not self._ready_client():
+                return
+            calls, self._when_sent = self._when_sent, []
+        for call in calls:
+            call()
+
     def _receive(self, topic: str, payload: bytes, retained: bool) -> None:
+        if reader := self._readers.pop(topic, None):
+            with self._lock:
+                if self._client:
+                    self._client.unsubscribe(topic)
+            reader(payload)
+            return
         if retained and payload and topic != topics.STATUS and not self._login.is_embedded:
             self._delete_retained(topic)
         if topic == topics.PRESENCE:
             self._presence.hear(payload)
         elif self._is_quiet:
-            if topic == topics.STATUS and payload.startswith(b'{"online":true'):
+            if topic == topics.STATUS and payload.startswith(topics.ONLINE):
                 self._presence.hear_online_status()
         elif topic != topics.STATUS:
             self._on_message(topic, payload, retained)
-        elif payload.startswith(b'{"online":false'):
+        elif payload.startswith(topics.OFFLINE):
             # After a power cut, the broker sends the old connection's will once this one is up.
             with self._lock:
                 if (status := self._outbox.retained.get(self._will.topic, self._will)) != self._will:
@@ -296,6 +329,8 @@ class Uplink:
             sent = client.publish(message.topic, message.payload, qos, message.retain)
             if qos:
                 outbox.unconfirmed[sent.mid] = message
+            elif not message.payload and outbox.retained.get(message.topic) == message:
+                del outbox.retained[message.topic]  # It is withdrawn, and the next connection owes nothing.
         if outbox.last and (client := self._ready_client()):
             _, message = outbox.last.popleft()
             client.publish(message.topic, message.payload)
