@@ -16,8 +16,8 @@ from engine.textfile import printable
 _COMMANDS = {
     "play": "board:play",
     "run": "board:run",
-    "doctor": "bringup.commands:doctor",
-    "calibrate": "bringup.commands:calibrate",
+    "doctor": "bringup:doctor",
+    "calibrate": "bringup:calibrate",
     "kit": "kit:command",
     "games": "games:command",
     "selfplay": "selfplay:command",

@@ -181,6 +181,11 @@ class SpeechSettings(Struct, frozen=True, forbid_unknown_fields=True):
         if self.voice and self.command:
             raise LumiboardError("[speech] has both a voice and a command: keep one of them.")
 
+    @property
+    def names_its_own_output(self) -> bool:
+        """Whether a simulated board speaks aloud too. Otherwise it speaks only through its pages."""
+        return bool(self.command or self.device or self.voice)
+
     @staticmethod
     def hub_file(voice: str) -> str:
         """Returns where Piper's repository keeps the voice of this name, or "" if it is a path."""

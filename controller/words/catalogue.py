@@ -18,6 +18,8 @@ from engine.errors import LumiboardError
 from engine.textfile import read_text
 
 TABLE_WORDS = Path(__file__).parent
+OWNER_WORDS = TABLE_WORDS / "owner"
+"""Laid out as a game's words are, so that they are read only when the owner needs them."""
 FALLBACK_LANGUAGE = "en"
 _MAX_FILE_BYTES = 1 << 20
 

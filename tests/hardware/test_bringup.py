@@ -2,13 +2,15 @@ import json
 from pathlib import Path
 
 import pytest
+from rich.console import Console
 
 from benchmarks.harness.play import lumiboard
-from controller.commands.bringup.calibration import calibrate_sensors
-from controller.commands.bringup.diagnosis import check_calibration
-from controller.commands.bringup.probe import CHAIN_ORDER, Probe
-from controller.commands.bringup.selftest import SelfTest
-from controller.commands.bringup.simulated import SimulatedMaker, simulated_board
+from controller.bringup.calibration import calibrate_sensors
+from controller.bringup.diagnosis import check_calibration
+from controller.bringup.probe import CHAIN_ORDER, Probe
+from controller.bringup.selftest import SelfTest
+from controller.bringup.simulated import SimulatedMaker, simulated_board
+from controller.commands.terminal_maker import TerminalMaker
 from controller.config import Config
 from controller.config.devices import SensorSettings
 from controller.recognition.sensing import Calibration
@@ -71,7 +73,7 @@ def test_an_unfinished_board_is_calibrated_but_not_played_on(tmp_path, kind, row
         assert (test.reading, test.stuck) == ((1 << 12, 0), set())
         with pytest.raises(LumiboardError, match=f"ended at row {rows}"):
             Devices(config, learnt, print, bytes, pin_factory=rig.pin_factory).start()
-    assert [check_calibration(config, tmp_path / "learnt", n)[0].result for n in (rows, 16)] == [
+    assert [check_calibration(config, tmp_path / "learnt", n).result for n in (rows, 16)] == [
         "ok",
         "failed",
     ]
@@ -90,7 +92,9 @@ def test_leds_that_stay_dark_do_not_cost_what_the_sensors_showed(capsys):
 
         config = rig.configure(Config(sensors=SensorSettings(scan_hz=200)))
         with Probe(config, CHAIN_ORDER, rig.pin_factory) as probe:
-            learnt = calibrate_sensors(probe, Calibration(), SeesNoLight(rig), every_square=False)
+            learnt = calibrate_sensors(
+                probe, Calibration(), SeesNoLight(rig, TerminalMaker(Console())), every_square=False
+            )
     assert learnt == Calibration(sensor_order=rig.world.sensor_order)
     assert "data wire" in capsys.readouterr().out
 

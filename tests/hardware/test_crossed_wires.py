@@ -4,8 +4,8 @@ from itertools import combinations
 
 import pytest
 
-from controller.commands.bringup.placements import Placements
-from controller.commands.bringup.wiring import Orders, check_wires
+from controller.bringup.placements import Placements
+from controller.bringup.wiring import Orders, check_wires
 from controller.inputs import Scan
 from engine import LumiboardError
 from engine.squares import NAMES
@@ -42,6 +42,9 @@ class Workshop:
         square, self._waited = NAMES[ask.square], 0
         self.world.arrange([])
         self.world.drop(self._slips.pop(square, square), PAWN, ms=200 if "lift" in ask.text else 0)
+
+    def skips_square(self):
+        return False
 
     def calibrate(self):
         return Orders(self, self.placements).sample_sensors()

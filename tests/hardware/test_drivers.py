@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from benchmarks.harness.play import wait_for
-from controller.commands.bringup.probe import Probe
+from controller.bringup.probe import Probe
 from controller.config import Config
 from controller.config.devices import ButtonSettings, SensorSettings, StripSettings
 from controller.runtime.devices.buttons import Buttons

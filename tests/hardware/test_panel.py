@@ -8,7 +8,7 @@ from websockets.sync.client import connect
 
 from benchmarks.harness.mqtt import Client, Mosquitto, free_port
 from benchmarks.harness.play import Play, lumiboard, wait_for
-from controller.commands.bringup.panel import CORNERS
+from controller.bringup.panel import CORNERS
 from controller.recognition.sensing import Calibration
 from controller.runtime.devices.strip import WIRINGS
 from engine.squares import NAMES

@@ -2,7 +2,7 @@
 
 import pytest
 
-from controller.commands.bringup.selftest import CORNERS, SelfTest
+from controller.bringup.selftest import CORNERS, SelfTest
 from controller.config import Config
 from controller.inputs import Scan
 from controller.recognition.sensing import Calibration

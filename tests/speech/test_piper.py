@@ -16,7 +16,7 @@ from benchmarks.harness.loudspeaker import Loudspeaker, sound, speech
 from benchmarks.harness.play import Play, wait_for
 from benchmarks.harness.programs import missing
 from benchmarks.harness.sound_card import RATE, SoundCard
-from controller.commands.bringup.host import check_voices
+from controller.bringup.host import check_voices
 from controller.config import Config
 from controller.config.devices import SpeechSettings
 from controller.payloads import HUSH

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from controller.words import TABLE_WORDS, WordsError, find_problems, languages, load_words
+from controller.words import OWNER_WORDS, TABLE_WORDS, WordsError, find_problems, languages, load_words
 
 ROOT = Path(__file__).parents[2]
-FOLDERS = [TABLE_WORDS, *ROOT.glob("controller/games/*/words"), *ROOT.glob("examples/*/*/words")]
+FOLDERS = [TABLE_WORDS, OWNER_WORDS, *ROOT.glob("controller/games/*/words"), *ROOT.glob("examples/*/*/words")]
 
 
 def catalogue(folder, **texts):

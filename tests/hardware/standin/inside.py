@@ -30,7 +30,7 @@ def _wires():
 
 
 def host_findings(config):
-    from controller.commands.bringup.host import check_pi
+    from controller.bringup.host import check_pi
 
     return msgspec.to_builtins(list(check_pi(msgspec.convert(config, Config))))
 
@@ -44,7 +44,7 @@ def scan(grouped):
     matrix = ReedMatrix(lines, settings.settle_us)
     before = _wires().gpio_ioctls
     sys.setprofile(lambda _frame, event, _: calls.append(event in ("call", "c_call")))
-    closed, _ = matrix.scan(), matrix.is_unpowered()
+    closed, _ = matrix.scan(), matrix.is_grounded()
     sys.setprofile(None)
     return closed, _wires().gpio_ioctls - before, sum(calls)
 

@@ -1,4 +1,4 @@
-"""The steps of `lumiboard calibrate`: the order of sensors and LEDs, then what pieces add to hall sensors."""
+"""Calibrates a board: the order of its sensors and LEDs, and then what pieces add to hall sensors."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,43 +7,62 @@ from statistics import fmean
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from controller.commands.bringup.findings import list_squares
-from controller.commands.bringup.placements import Ask, Person, Placements
-from controller.commands.bringup.probe import COUNTS_PER_MT, Baseline, Probe
-from controller.commands.bringup.wiring import Orders, sample_squares
+from controller.bringup.findings import list_squares
+from controller.bringup.maker import Ask, Maker, Question
+from controller.bringup.panel import calibrate_panel
+from controller.bringup.placements import Placements
+from controller.bringup.probe import CHAIN_ORDER, COUNTS_PER_MT, Baseline, Probe
+from controller.bringup.wiring import Orders, sample_squares
+from controller.bringup.words import say
+from controller.config import Config
 from controller.recognition.sensing import Calibration, HallLevels
 from controller.recognition.sensing.hall import THRESHOLDS
+from controller.runtime.devices.gpio import PinFactory
 from engine.errors import LumiboardError
 from engine.squares import NAMES, SIZE
 
 _THIN_MT = 0.5
-_UNLIT = "Too few lit up. Check their 5 V, the common ground, and that the data wire goes to DIN."
 _SAMPLES = 4
 _FULL_SCALE = 4095
-_MAGNETS = "The build guide gives the magnets and the thickness of block that work."
 
 _Signals = dict[str, list[int]]
 """For each pile, from the weakest up, what each of its placements added to the sensor, in counts."""
 
 
-def calibrate_sensors(probe: Probe, before: Calibration, maker: Person, *, every_square: bool) -> Calibration:
+def calibrate(
+    config: Config,
+    before: Calibration,
+    maker: Maker,
+    pins: PinFactory | None,
+    rows: int,
+    *,
+    every_square: bool,
+) -> Calibration:
+    """Runs the drivers, and returns `before` with all that was learnt of the first `rows` rows."""
+    with Probe(config, CHAIN_ORDER, pins, rows) as probe:
+        if config.sensors.kind == "none":
+            return calibrate_panel(probe, before, maker)
+        return calibrate_sensors(probe, before, maker, every_square=every_square)
+
+
+def calibrate_sensors(probe: Probe, before: Calibration, maker: Maker, *, every_square: bool) -> Calibration:
     """Returns `before` with all that the placements show. The probe must light the LEDs in chain order."""
     built_rows = probe.built_rows
-    maker.clear_board()
+    maker.answer(Question("clear", say("ask.clear")))
     placements = Placements(probe, maker)
-    maker.tell("If a square does not answer, or none is lit, press the board's Next button to skip it.")
+    maker.tell(say("calibrate.how_to_skip"))
     orders = Orders(probe, placements)
     sensors = orders.walk_sensors() if every_square else orders.sample_sensors()
-    maker.tell(" ".join((f"The sensors run {sensors.description}.", *sensors.remarks)))
+    maker.tell(" ".join((say("calibrate.sensors_run", wiring=sensors.description), *sensors.remarks)))
     only_rows = built_rows if built_rows < SIZE else UNSET
     learnt = replace(before, sensor_order=sensors.squares, hall=None, only_rows=only_rows)
 
     lights = probe.lights()
     if lights.ok and (leds := orders.leds(sensors, may_walk=every_square)):
-        maker.tell(f"The LEDs run {leds.description}.")
+        maker.tell(say("calibrate.leds_run", wiring=leds.description))
         learnt = replace(learnt, led_order=leds.squares)
     else:
-        maker.tell(f"The LEDs' order stays as it was. {lights.detail or _UNLIT}")
+        maker.tell(say("calibrate.leds_stay", why=lights.detail or say("calibrate.unlit")))
     probe.show({})
 
     if probe.config.sensors.kind == "hall":
@@ -53,10 +72,10 @@ def calibrate_sensors(probe: Probe, before: Calibration, maker: Person, *, every
 
     if faulty := placements.baseline.covered | placements.baseline.restless:
         squares = list_squares(sensors.squares[sensor] for sensor in faulty)
-        maker.tell(f"These did not read as empty: {squares}. If no piece was there, run `lumiboard doctor`.")
-    maker.tell(f"Done, in {placements.count} placements.")
+        maker.tell(say("calibrate.not_empty", squares=squares))
+    maker.tell(say("calibrate.done", n=placements.count))
     if built_rows < SIZE:
-        maker.tell(f"This goes as far as row {built_rows}. Run it again without --rows before you play.")
+        maker.tell(say("calibrate.unfinished", row=built_rows))
     return learnt
 
 
@@ -65,46 +84,36 @@ def _measure(placements: Placements, order: Sequence[int], pawns: list[int], bui
     blocks, stacks = [], []
     for square in sample_squares(built_rows):
         name, among = NAMES[square], [order.index(square)]
-        if not pawns and (pawn := placements.place(Ask(f"Put only a pawn on {name}.", square), among=among)):
+        only_pawn = Ask(say("ask.only_pawn", square=name), square)
+        if not pawns and (pawn := placements.place(only_pawn, among=among)):
             pawns.append(pawn.signal)
-        alone = Ask(f"Take everything off, and put a block on {name}.", square, ("block",))
-        block = placements.place(alone, among=among)
-        stack = block and placements.place(Ask("Put a pawn on it.", square, ("block", "pawn")), among=among)
+        block = placements.place(Ask(say("ask.block", square=name), square, ("block",)), among=among)
+        stack = block and placements.place(Ask(say("ask.stack"), square, ("block", "pawn")), among=among)
         if block and stack:
             blocks.append(block.signal)
             stacks.append(stack.signal)
         if len(blocks) == _SAMPLES and pawns:
-            return {"block": blocks, "pawn on block": stacks, "pawn": pawns}
-    raise LumiboardError(f"Too few blocks were felt, so nothing was saved. {_MAGNETS}")
+            return {"block": blocks, "stack": stacks, "pawn": pawns}
+    raise LumiboardError(f"{say('hall.too_few_blocks')} {say('hall.magnets')}")
 
 
-def _check_margins(signals: _Signals, noise: float, maker: Person) -> None:
-    """Prints how far each pile is from the one below it, and refuses two that cannot be told apart."""
+def _check_margins(signals: _Signals, noise: float, maker: Maker) -> None:
+    """Tells how far each pile is from the one below it, and refuses two that cannot be told apart."""
     if len({signal > 0 for pile in signals.values() for signal in pile}) > 1:
-        raise LumiboardError(
-            "The magnets do not all face the same way, so nothing was saved. "
-            "Turn them until every pawn and block has the same pole down."
-        )
+        raise LumiboardError(say("hall.poles"))
     fields = {pile: [abs(signal) / COUNTS_PER_MT for signal in seen] for pile, seen in signals.items()}
-    maker.tell(f"\n{'State':<16}{'Signal (mT)':<16}{'Threshold below':<18}Margin")
-    maker.tell(f"{'empty':<16}0 ± {noise / COUNTS_PER_MT:.1f}")
+    maker.tell(say("hall.noise", noise=noise / COUNTS_PER_MT))
     confused = []
     steps = pairwise([("empty", [0.0]), *fields.items()])
     for ((lower, below), (upper, above)), share in zip(steps, THRESHOLDS, strict=True):
         threshold = fmean(below) + (fmean(above) - fmean(below)) * share
         margin = min(threshold - max(below), min(above) - threshold) - noise / COUNTS_PER_MT
-        remark = "  thin: centre the pieces well" if margin < _THIN_MT else ""
-        if margin <= 0:
-            remark = "  too small"
-            confused.append(f"{lower!r} from {upper!r}")
-        spread = f"{min(above):.1f} to {max(above):.1f}"
-        maker.tell(f"{upper:<16}{spread:<16}{threshold:<18.1f}{margin:+.1f}{remark}")
-    maker.tell("")
+        piles = {"lower": say(f"pile.{lower}"), "upper": say(f"pile.{upper}")}
+        line = say("hall.margin", **piles, margin=margin, least=min(above), most=max(above))
+        maker.tell(f"{line} {say('hall.thin')}" if 0 < margin < _THIN_MT else line)
+        confused += [piles] * (margin <= 0)
     if confused:
-        raise LumiboardError(
-            f"This board cannot tell {confused[0]}, so nothing was saved. "
-            f"Centre each piece and try again. {_MAGNETS}"
-        )
+        raise LumiboardError(f"{say('hall.confused', **confused[0])} {say('hall.magnets')}")
 
 
 def _levels(baseline: Baseline, signals: _Signals, sensor_order: Sequence[int]) -> HallLevels:
@@ -117,4 +126,4 @@ def _levels(baseline: Baseline, signals: _Signals, sensor_order: Sequence[int]) 
     try:
         return HallLevels(raised(0), *(raised(fmean(pile)) for pile in signals.values()))
     except ValueError as error:
-        raise LumiboardError(f"The magnets overload the sensors: {error}. {_MAGNETS}") from None
+        raise LumiboardError(f"{say('hall.overload', error=str(error))} {say('hall.magnets')}") from None

@@ -1,24 +1,23 @@
-"""Tests every square and button, at rest and then under a sliding pawn, and draws the live map."""
+"""Tests every square and button, at rest and then under a sliding pawn."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 from statistics import median_low
+from typing import Literal
 
 from msgspec.structs import replace
-from rich.console import Group
-from rich.text import Text
 
-from controller.commands.bringup.findings import CheckResult, failed, list_squares, ok, skipped, warning
-from controller.commands.bringup.probe import WORDS, Baseline, Colour
+from controller.bringup.findings import CheckResult, failed, list_squares, ok, skipped, warning
+from controller.bringup.probe import WORDS, Baseline, Colour
+from controller.bringup.words import say
 from controller.config import Config
 from controller.config.devices import ButtonSettings
 from controller.inputs import Scan
 from controller.recognition.sensing import Calibration, HallLevels, Reading, Sensors, scan_rate
 from controller.recognition.sensing.calibration import COUNT
 from controller.runtime.devices.buttons import NAMES as BUTTONS
-from engine.squares import COLUMNS, INDEX, NAMES, SIZE, indices_in
+from engine.squares import INDEX, NAMES, SIZE, indices_in
 
-_MASK = "Until then, mask it in the table menu."
 _IDEAL = HallLevels()
 _ROW = (1 << SIZE) - 1
 _STILL_SCANS = 5
@@ -26,17 +25,15 @@ _STILL_SCANS = 5
 # An even number of squares apart, so that they share wires in a zigzag too.
 CORNERS = ("B2", "F2", "B6")
 """Three corners of a rectangle, which try the diodes."""
-# Each look has a sign of its own, so the map reads without colour.
-_LOOKS: dict[str, tuple[str, str, Colour]] = {
-    "not built": (" ", "dim", (0, 0, 0)),
-    "untested": (".", "dim", (0, 0, 110)),
-    "answered": ("+", "green", (0, 150, 0)),
-    "pawn": ("P", "bold cyan", (255, 255, 255)),
-    "block": ("b", "bold yellow", (255, 255, 255)),
-    "pawn on block": ("S", "bold magenta", (255, 255, 255)),
-    "faulty": ("X", "bold red", (255, 0, 0)),
+Look = Literal["not_built", "untested", "answered", "pawn", "block", "stack", "faulty"]
+"""What the live map shows of one square."""
+_COLOURS: dict[Look, Colour] = {
+    "not_built": (0, 0, 0),
+    "untested": (0, 0, 110),
+    "answered": (0, 150, 0),
+    "faulty": (255, 0, 0),
 }
-_HALL_ONLY = ("block", "pawn on block")
+_UNDER_A_PIECE = (255, 255, 255)
 
 
 def corners_in(built: Collection[int]) -> tuple[str, ...]:
@@ -110,12 +107,40 @@ class SelfTest:
             return True
         return False
 
+    def looks(self) -> list[Look]:
+        """Returns the live map, by square."""
+        reading, faulty = self.reading, self.stuck | self.restless
+
+        def look(square: int) -> Look:
+            if square not in self.built:
+                return "not_built"
+            if square in faulty:
+                return "faulty"
+            return pile_on(square, reading) or ("answered" if square in self.answered else "untested")
+
+        return [look(square) for square in range(COUNT)]
+
+    def colours(self) -> dict[int, Colour]:
+        return {square: _COLOURS.get(look, _UNDER_A_PIECE) for square, look in enumerate(self.looks())}
+
+    def tasks(self) -> list[tuple[str, bool]]:
+        """Returns what the person is to do under the live map, and whether each is done."""
+        tested = len(self.answered | self.stuck)
+        unpressed = [say(f"button.{name}") for name in BUTTONS if name not in self.pressed]
+        tasks = [
+            (say("task.slide", n=tested, count=len(self.built)), tested == len(self.built)),
+            (say("task.press", buttons=unpressed) if unpressed else say("task.pressed"), not unpressed),
+        ]
+        if self.corners:
+            tasks.append((say("task.corners", squares=self.corners), self.diodes_tried))
+        return tasks
+
     def findings(self, *, walked: bool, held: set[str]) -> Iterator[CheckResult]:
         faults = list(self._faults(walked))
         if walked and all(fault.result != "failed" for fault in faults):
-            yield ok("Squares", f"All {self._count} answer")
+            yield ok("Squares", say("squares.answer", n=self._count))
         elif not faults:
-            yield ok("Squares", f"All {self._count} are quiet. Only the live map can find a dead one")
+            yield ok("Squares", say("squares.quiet", n=self._count))
         yield from faults
         if self.is_reed:
             yield self._diodes()
@@ -123,25 +148,25 @@ class SelfTest:
 
     def _faults(self, walked: bool) -> Iterator[CheckResult]:
         if not self._readable_at_rest:
-            yield failed("Squares", "The levels are far from the calibration's.", "Run: lumiboard calibrate")
+            yield failed("Squares", say("squares.far_off"), say("doctor.calibrate"))
             return
+        kind, mask = self._config.sensors.kind, say("squares.mask")
         if self.stuck:
-            part = "reed" if self.is_reed else "sensor"
-            cause = self._shared_wire(self.stuck) or f"Take any piece off, or else replace the {part}."
-            yield failed("Squares", f"Stuck on: {list_squares(self.stuck)}.", f"{cause} {_MASK}")
+            cause = self._shared_wire(self.stuck) or say(f"squares.unstick_{kind}")
+            yield failed("Squares", say("squares.stuck", squares=list_squares(self.stuck)), f"{cause} {mask}")
         if self.restless:
-            cause = self._shared_wire(self.restless) or "Look for a cracked joint, or LED wires too close."
-            yield failed("Squares", f"Flickering: {list_squares(self.restless)}.", cause)
+            cause = self._shared_wire(self.restless) or say("squares.mend_flicker")
+            yield failed("Squares", say("squares.flicker", squares=list_squares(self.restless)), cause)
         elif blips := [self._order[sensor] for sensor in self._baseline.blips]:
-            detail = f"Flipped for one scan, which play ignores: {list_squares(blips)}."
-            yield warning("Squares", detail, "Keep the sensors' wires away from the LEDs' wires.")
+            yield warning(
+                "Squares", say("squares.blip", squares=list_squares(blips)), say("squares.mend_blip")
+            )
         if walked and (dead := self.built - self.answered - self.stuck):
-            part = "reed's joints and which way its diode faces" if self.is_reed else "sensor's three joints"
-            cause = self._shared_wire(dead) or f"If the pawn went there, check the {part}."
+            cause = self._shared_wire(dead) or say(f"squares.revive_{kind}")
             reached = max((self._order.index(square) // SIZE + 1 for square in self.answered), default=0)
             if reached and reached * SIZE < self._count:
-                cause = f"If nothing is built after row {reached}, add --rows {reached}. {cause}"
-            yield failed("Squares", f"Never answered: {list_squares(dead)}.", f"{cause} {_MASK}")
+                cause = f"{say('squares.unbuilt', row=reached)} {cause}"
+            yield failed("Squares", say("squares.dead", squares=list_squares(dead)), f"{cause} {mask}")
 
     def _shared_wire(self, squares: set[int]) -> str:
         """Returns the remedy if whole rows or columns fail, which they do only through a shared wire."""
@@ -151,29 +176,28 @@ class SelfTest:
         # With one row, a column is a single square, whose own joints are the likelier fault.
         columns = columns if self._count > SIZE else []
         if len(rows) * SIZE == self._count:
-            shared = "data, clock, latch and power of the 74HC595s" if self.is_reed else "magnets and GP26"
-            return f"That is every square: check the {shared}."
+            return say(f"shared.all_{self._config.sensors.kind}")
         if self.is_reed:
             pins = self._config.sensors.column_pins
-            wires = [f"output Q{'ABCDEFGH'[row % 8]} of 74HC595 number {row // 8 + 1}" for row in rows]
-            wires += [f"the column wire on GPIO{pins[column]}" for column in columns]
+            wires = [say("shared.reed_row", output="ABCDEFGH"[row % 8], chip=row // 8 + 1) for row in rows]
+            wires += [say("shared.reed_column", pin=pins[column]) for column in columns]
         else:
-            wires = [f"the multiplexer and power switch of row {row + 1}" for row in rows]
-            wires += ["the select wires on GP6 to GP9"] * bool(columns)
-        return f"Check {' and '.join(wires[:4])}." if wires else ""
+            wires = [say("shared.hall_row", row=row + 1) for row in rows]
+            wires += [say("shared.hall_columns")] * bool(columns)
+        return say("shared.check", wires=wires[:4]) if wires else ""
 
     def _diodes(self) -> CheckResult:
         if self.ghosts:
             return failed(
-                "Diodes",
-                f"Three pieces showed a ghost fourth, among {list_squares(self.ghosts)}.",
-                "Every reed needs a diode in series, with its cathode to the row.",
+                "Diodes", say("diodes.ghost", squares=list_squares(self.ghosts)), say("diodes.mend")
             )
         if not self.corners:
-            return skipped("Diodes", "A ghost takes two rows")
-        if self.diodes_tried:
-            return ok("Diodes", "Three corners of a rectangle show no fourth")
-        return skipped("Diodes", "No three pieces stood on the corners of a rectangle")
+            return skipped("Diodes", say("diodes.one_row"))
+        return (
+            ok("Diodes", say("diodes.sound"))
+            if self.diodes_tried
+            else skipped("Diodes", say("diodes.untried"))
+        )
 
     def _read(self, scan: Scan) -> bool:
         # Time is counted in scans, so that those which waited in a queue are debounced like the rest.
@@ -225,58 +249,14 @@ def check_buttons(settings: ButtonSettings, held: set[str], pressed: set[str] | 
         return ", ".join(f"{name} (GPIO{pin})" for name, pin in pins if name in names)
 
     if held:
-        return failed("Buttons", f"Always down: {listed(held)}.", "Use a button's normally open contact.")
+        return failed("Buttons", say("buttons.stuck", buttons=listed(held)), say("buttons.unstick"))
     if pressed is None:
-        return ok("Buttons", "None is stuck down")
+        return ok("Buttons", say("buttons.none_stuck"))
     if silent := set(BUTTONS) - pressed:
-        remedy = "If it was pressed, check that it joins its pin to ground."
-        return failed("Buttons", f"Never pressed: {listed(silent)}.", remedy)
-    return ok("Buttons", "All 3 answer")
+        return failed("Buttons", say("buttons.silent", buttons=listed(silent)), say("buttons.mend"))
+    return ok("Buttons", say("buttons.answer"))
 
 
-def _looks(test: SelfTest) -> list[str]:
-    pawns, blocks = test.reading
-    faulty = test.stuck | test.restless
-
-    def look(square: int) -> str:
-        if square not in test.built:
-            return "not built"
-        if square in faulty:
-            return "faulty"
-        pile = pawns >> square & 1 | (blocks >> square & 1) << 1
-        return ("answered" if square in test.answered else "untested", "pawn", "block", "pawn on block")[pile]
-
-    return [look(square) for square in range(COUNT)]
-
-
-def live_map_colours(test: SelfTest) -> dict[int, Colour]:
-    return {square: _LOOKS[look][2] for square, look in enumerate(_looks(test))}
-
-
-def live_map(test: SelfTest) -> Group:
-    looks = _looks(test)
-    rows = [Text("    " + " ".join(COLUMNS), "bold")]
-    for row in range(SIZE):
-        cells = ((f" {_LOOKS[look][0]}", _LOOKS[look][1]) for look in looks[row * SIZE : (row + 1) * SIZE])
-        rows.append(Text.assemble((f"{row + 1:>3}", "bold"), *cells))
-    for line, note in zip(rows[1:], _notes(test), strict=False):
-        line.append("    ").append(note)
-    return Group(*rows)
-
-
-def _notes(test: SelfTest) -> list[Text]:
-    def task(done: bool, text: str) -> Text:
-        return Text(f"[{'x' if done else ' '}] {text}", "green" if done else "")
-
-    tested = len(test.answered | test.stuck)
-    unpressed = ", ".join(name for name in BUTTONS if name not in test.pressed)
-    notes = [
-        task(tested == len(test.built), f"Slide a pawn over all squares: {tested}"),
-        task(not unpressed, f"Press {unpressed or 'each button'}"),
-    ]
-    if test.corners:
-        notes.append(task(test.diodes_tried, "Put pieces on {}, {}, then {}".format(*test.corners)))
-    notes += [Text("Ctrl-C ends the test."), Text()]
-    shown = (look for look in _LOOKS if look != "not built" and not (test.is_reed and look in _HALL_ONLY))
-    notes += [Text.assemble(_LOOKS[look][:2], f" {look}") for look in shown]
-    return [*notes, Text(), Text("LEDs turn from blue to green."), Text("If not, set [strip] colour_order.")]
+def pile_on(square: int, reading: Reading) -> Look | None:
+    piles: tuple[Look | None, ...] = None, "pawn", "block", "stack"
+    return piles[reading.pawns >> square & 1 | (reading.blocks >> square & 1) << 1]

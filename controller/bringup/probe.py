@@ -10,7 +10,8 @@ from typing import Self
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from controller.commands.bringup.findings import CheckResult, failed, ok
+from controller.bringup.findings import CheckResult, failed, ok
+from controller.bringup.words import say
 from controller.config import Config
 from controller.inputs import Button, Health, Input, Scan
 from controller.present.lighting.output import Output
@@ -73,7 +74,7 @@ class Probe:
             return self._scans.get(timeout=_PATIENCE_SECONDS)
         except queue.Empty:
             health = self._health.get("sensors")
-            raise LumiboardError((health and health.detail) or "The sensors have stopped.") from None
+            raise LumiboardError((health and health.detail) or say("sensors.stopped")) from None
 
     def waiting_scans(self) -> list[Scan]:
         """Returns the scans that have come since the last call, and waits if there are none."""
@@ -88,11 +89,11 @@ class Probe:
         """Waits until the LED driver has started, or failed to."""
         with self._news:
             self._news.wait_for(lambda: "lights" in self._health, _PATIENCE_SECONDS)
-            return self._health.get("lights", Health("lights", False, "The LED driver hangs on start."))
+            return self._health.get("lights", Health("lights", False, say("leds.hang")))
 
     def check_lights(self) -> CheckResult:
         lights = self.lights()
-        return ok("LEDs", "The driver has started") if lights.ok else failed("LEDs", lights.detail)
+        return ok("LEDs", say("leds.started")) if lights.ok else failed("LEDs", lights.detail)
 
     def show(self, colours: Mapping[int, Colour]) -> None:
         """Lights these places in the calibration's order, within the current limit, and darkens the rest."""

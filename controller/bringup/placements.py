@@ -1,31 +1,20 @@
 """Asks a person to put pieces down, and finds the sensor that feels them."""
 
-import contextlib
-import sys
 import time
 from collections import deque
 from collections.abc import Collection
 from statistics import median_low
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
-from controller.commands.bringup.probe import PIECE_COUNTS, Baseline, Probe
+from controller.bringup.maker import Ask, Maker
+from controller.bringup.probe import PIECE_COUNTS, Baseline, Probe
+from controller.bringup.words import say
 from engine.errors import LumiboardError
 from engine.squares import SIZE
-from engine.tabletop import PieceKind
 
 _BASELINE_SCANS = 32
 _STEADY_SCANS = 20
 _PATIENCE_SECONDS = 180
-
-
-class Ask(NamedTuple):
-    """A request to put pieces on the board."""
-
-    text: str
-    square: int | None
-    """None is the square that is lit."""
-    pile: tuple[PieceKind, ...] = ("pawn",)
-    """All that should then be on the board, from the bottom up."""
 
 
 class Felt(NamedTuple):
@@ -35,31 +24,10 @@ class Felt(NamedTuple):
     signal: int
 
 
-class Person:
-    """The person at the terminal, who is asked things on `screen` (by default the standard output)."""
-
-    def __init__(self, screen: TextIO | None = None) -> None:
-        self._screen = screen
-
-    def clear_board(self) -> None:
-        with contextlib.suppress(EOFError):
-            input("Take every piece and magnet off the board, then press Enter. ")
-
-    def ask(self, ask: Ask) -> None:
-        self.tell(f"> {ask.text}")
-
-    def answer(self, question: str) -> str:
-        print(question, end="", file=self._screen, flush=True)
-        return sys.stdin.readline()
-
-    def tell(self, text: str) -> None:
-        print(text, file=self._screen, flush=True)
-
-
 class Placements:
     """Asks for one placement after another, and measures each. It must be made with the board empty."""
 
-    def __init__(self, probe: Probe, maker: Person) -> None:
+    def __init__(self, probe: Probe, maker: Maker) -> None:
         self.baseline = Baseline(probe.fresh_scans(_BASELINE_SCANS), probe.built_rows * SIZE)
         self.count = 0
         self._probe = probe
@@ -68,19 +36,16 @@ class Placements:
         self._latest: deque[list[int]] = deque(maxlen=3)
 
     def place(self, ask: Ask, *, among: Collection[int] | None = None, quick: bool = False) -> Felt | None:
-        """Asks for a pile and measures it once it is still. Returns None if Next is pressed instead."""
+        """Asks for a pile and measures it once it is still. Returns None if it is skipped instead."""
         self._probe.fresh_scans(0)
         self._probe.presses.clear()
         self._maker.ask(ask)
         steady = _STEADY_SCANS // 4 if quick else _STEADY_SCANS
         recent: deque[Felt] = deque(maxlen=steady)
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        while "next" not in self._probe.presses:
+        while not ("next" in self._probe.presses or self._maker.skips_square()):
             if time.monotonic() > deadline:
-                raise LumiboardError(
-                    "No piece was felt there, so nothing was saved. Check that its magnet is at the bottom, "
-                    "and see what the sensors read with `lumiboard doctor`."
-                )
+                raise LumiboardError(say("calibrate.nothing_felt"))
             felt = self._only_piece()
             if self._last and (felt is None or not _alike(felt, self._last, slack=0.25)):
                 self._last = None

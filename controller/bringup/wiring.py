@@ -6,9 +6,11 @@ A sensor's number is 16 × its row wire + its column wire, counted from 0.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from controller.commands.bringup.findings import CheckResult, failed, ok, skipped, warning
-from controller.commands.bringup.placements import Ask, Felt, Placements
-from controller.commands.bringup.probe import Probe
+from controller.bringup.findings import CheckResult, failed, ok, skipped, warning
+from controller.bringup.maker import Ask, StepSkippedError
+from controller.bringup.placements import Felt, Placements
+from controller.bringup.probe import Probe
+from controller.bringup.words import say
 from controller.recognition.sensing.calibration import COUNT
 from controller.runtime.devices.strip import WIRINGS, Wiring
 from engine.errors import LumiboardError
@@ -20,18 +22,6 @@ _SAMPLE_LEDS = (34, 121, 214, 75, 180, 147, 108, 237)
 _SAMPLES = 3
 _WHITE = (255, 255, 255)
 _WALK = Wiring("A1", "rows", zigzag=True).squares()
-_TOO_FEW = (
-    "Too many squares were skipped, so nothing was saved. If only some rows are built, say how many "
-    "with --rows. Otherwise, run `lumiboard doctor`."
-)
-_OUT_OF_STEP = (
-    "The same squares gave two different answers, so nothing was saved. Run this again, and move the pawn "
-    "only when you are asked to."
-)
-_IRREGULAR = (
-    "fit no regular wiring, so nothing was saved. If a pawn went on the wrong square, "
-    "run this again. If the wiring is irregular, run: lumiboard calibrate --every-square"
-)
 _STAND_INS = 2
 """How many other squares of its row or column are tried for one that does not answer."""
 _MOST_NAMED = 6
@@ -39,7 +29,6 @@ _MOST_NAMED = 6
 Found = dict[int, int]
 """For each square that was tried, the sensor that felt the pawn."""
 _ASKED_AGAIN = 4
-_CALIBRATE = "run `lumiboard calibrate`, which learns it as it is."
 
 
 class Order(NamedTuple):
@@ -79,14 +68,19 @@ class Crossing(NamedTuple):
     def describe(self) -> str:
         """Names the crossed wires, such as "rows 9 and 10". It is empty if none is crossed."""
         if self.misplaced > _MOST_NAMED:
-            return f"{self.misplaced} rows and columns"
+            return say("wires.many", n=self.misplaced)
         rows, columns = (_cycles(_completed(wires)) for wires in self)
         groups = [_named(cycle, ()) for cycle in rows] + [_named((), cycle) for cycle in columns]
-        return ", and of ".join(groups)
+        return say("wires.and_of").join(groups)
 
     def untried(self, built_rows: int) -> str:
         """Names the wires on which no square answered. It is empty if there are none."""
         return _named(set(range(built_rows)) - self.rows.keys(), set(range(SIZE)) - self.columns.keys())
+
+
+def describe(wiring: Wiring) -> str:
+    route = say(f"wiring.{wiring.runs_along}", first=wiring.first)
+    return say("wiring.zigzag", route=route) if wiring.zigzag else route
 
 
 def sample_squares(built_rows: int) -> list[int]:
@@ -111,19 +105,20 @@ class Orders:
         """Learns the sensors' order from the edges, which try every wire, and a few squares elsewhere."""
         found: Found = {}
         for square in sample_squares(self._rows):
-            if len(found) < _SAMPLES and (felt := self._pawn(f"Put a pawn on {NAMES[square]}.", square)):
+            text = say("ask.put_pawn", square=NAMES[square])
+            if len(found) < _SAMPLES and (felt := self._pawn(text, square)):
                 found[square] = felt.sensor
         if len(found) < _SAMPLES:
-            raise LumiboardError(_TOO_FEW)
+            raise LumiboardError(say("calibrate.too_few"))
         _survey(self._placements, found, range(COUNT), self._rows)
         if order := self._matrix(found):
             return order
-        raise LumiboardError(f"The sensors {_IRREGULAR}")
+        raise LumiboardError(say("calibrate.irregular_sensors"))
 
     def walk_sensors(self) -> Order:
         found: Found = {}
         for square in _WALK[: self._count]:
-            _try(self._placements, found, square, "Slide the pawn to")
+            _try(self._placements, found, square, "slide")
         return self._matrix(found) or _irregular({sensor: square for square, sensor in found.items()})
 
     def leds(self, sensors: Order, *, may_walk: bool) -> Order | None:
@@ -133,11 +128,11 @@ class Orders:
         def find(led: int, among: set[int] | None = None) -> None:
             self._probe.show({led: _WHITE})
             self._probe.wait_until_shown()
-            if felt := self._pawn("Lift the pawn, and put it on the lit square.", None, among):
+            if felt := self._pawn(say("ask.lit_square"), None, among):
                 found[led] = sensors.squares[felt.sensor]
 
         def fitting() -> list[Order]:
-            orders = (Order(wiring.squares(), wiring.describe()) for wiring in self._wirings)
+            orders = (Order(wiring.squares(), describe(wiring)) for wiring in self._wirings)
             return [order for order in orders if found.items() <= set(enumerate(order.squares))]
 
         for led in _SAMPLE_LEDS:
@@ -149,7 +144,7 @@ class Orders:
         if fitting():
             return fitting()[0]
         if not may_walk:
-            raise LumiboardError(f"The LEDs {_IRREGULAR}")
+            raise LumiboardError(say("calibrate.irregular_leds"))
         found.clear()
         for led in range(self._count):
             taken = set(found.values())
@@ -167,13 +162,11 @@ class Orders:
         if crossing.misplaced:
             moved = [square for square, sensor in found.items() if plain[sensor] != square]
             if not _answers_again(self._placements, found, moved):
-                raise LumiboardError(_OUT_OF_STEP)
-            remarks.append(
-                f"The wires of {crossing.describe()} are crossed. That is learnt, so they can stay."
-            )
+                raise LumiboardError(say("calibrate.out_of_step"))
+            remarks.append(say("calibrate.crossed", wires=crossing.describe()))
         if untried := crossing.untried(self._rows):
-            remarks.append(f"No square answered on {untried}. Mend that, and run this again.")
-        return Order(crossing.applied_to(plain), wiring.describe(), tuple(remarks))
+            remarks.append(f"{say('wires.silent', wires=untried)} {say('wires.mend')}")
+        return Order(crossing.applied_to(plain), describe(wiring), tuple(remarks))
 
     def _pawn(self, text: str, square: int | None, among: set[int] | None = None) -> Felt | None:
         walking = among is not None
@@ -188,13 +181,13 @@ def _irregular(found: Mapping[int, int]) -> Order:
     """Returns the order as found. Squares that were skipped share out the places that are left."""
     skipped = iter(sorted(set(range(COUNT)) - set(found.values())))
     squares = tuple(found[place] if place in found else next(skipped) for place in range(COUNT))
-    return Order(squares, "in an order of their own")
+    return Order(squares, say("wiring.irregular"))
 
 
 def _survey(placements: Placements, found: Found, order: Sequence[int], built_rows: int) -> None:
     """Adds to `found` squares that meet each wire of `order`, and others in line with any that is skipped."""
     built = order[: built_rows * SIZE]
-    skipped = [square for square in _route(built) if not _try(placements, found, square, "Slide the pawn to")]
+    skipped = [square for square in _route(built) if not _try(placements, found, square, "slide")]
     for square in skipped:
         row, column = divmod(square, SIZE)
         lines = [range(column, COUNT, SIZE)] * (row == 0)
@@ -202,7 +195,7 @@ def _survey(placements: Placements, found: Found, order: Sequence[int], built_ro
         for line in lines:
             others = [other for other in line if other in built and other not in (*found, *skipped)]
             for other in others[:_STAND_INS]:
-                if _try(placements, found, other, "Put the pawn on"):
+                if _try(placements, found, other, "move_pawn"):
                     break
 
 
@@ -221,16 +214,16 @@ def _route(built: Sequence[int]) -> list[int]:
 def _answers_again(placements: Placements, found: Mapping[int, int], squares: Iterable[int]) -> bool:
     """Checks that the squares give the same sensors again, which a pawn that slid ahead would not."""
     for square in squares:
-        felt = placements.place(Ask(f"To be sure, lift the pawn and put it on {NAMES[square]}.", square))
+        felt = placements.place(Ask(say("ask.again", square=NAMES[square]), square))
         if felt is None or felt.sensor != found[square]:
             return False
     return True
 
 
-def _try(placements: Placements, found: Found, square: int, verb: str) -> bool:
+def _try(placements: Placements, found: Found, square: int, how: str) -> bool:
     # The pawn may rest on its way, so the sensors of the squares behind it do not count.
     unseen = set(range(COUNT)) - {sensor for other, sensor in found.items() if other != square}
-    ask = Ask(f"{verb} {NAMES[square]}.", square)
+    ask = Ask(say(f"ask.{how}", square=NAMES[square]), square)
     if felt := placements.place(ask, among=unseen, quick=True):
         found[square] = felt.sensor
     return felt is not None
@@ -256,11 +249,7 @@ def _cycles(wires: Sequence[int]) -> Iterator[set[int]]:
 
 def _named(rows: Iterable[int], columns: Iterable[int]) -> str:
     names = {"row": [str(row + 1) for row in sorted(rows)], "column": [COLUMNS[n] for n in sorted(columns)]}
-    return " and ".join(
-        f"{word}s {', '.join(wires[:-1])} and {wires[-1]}" if len(wires) > 1 else f"{word} {wires[0]}"
-        for word, wires in names.items()
-        if wires
-    )
+    return say("wires.and").join(say(f"wires.{kind}", names=wires) for kind, wires in names.items() if wires)
 
 
 def check_wires(placements: Placements, order: Sequence[int], built_rows: int) -> CheckResult:
@@ -270,20 +259,19 @@ def check_wires(placements: Placements, order: Sequence[int], built_rows: int) -
         _survey(placements, found, order, built_rows)
         misread = [square for square, sensor in found.items() if order[sensor] != square]
         if not _answers_again(placements, found, misread[:_ASKED_AGAIN]):
-            remedy = "Run this again, and move the pawn only when you are asked to."
-            return warning("Wires", "The same squares gave two different answers.", remedy)
-    except KeyboardInterrupt:
-        return skipped("Wires", "Ctrl-C ended this step")
+            return warning("Wires", say("wires.two_answers"), say("wires.wait_to_be_asked"))
+    except (KeyboardInterrupt, StepSkippedError):
+        return skipped("Wires", say("wires.skipped"))
     except LumiboardError:
-        return skipped("Wires", "No pawn was felt on the square that was asked for")
+        return skipped("Wires", say("wires.nothing_felt"))
 
     crossing = Crossing.between(order, found)
     if misread:
-        example = f"pawn on {NAMES[misread[0]]} reads as {NAMES[order[found[misread[0]]]]}."
+        example = {"square": NAMES[misread[0]], "read": NAMES[order[found[misread[0]]]]}
         if crossing and crossing.misplaced < SIZE:
-            detail = f"The wires of {crossing.describe()} are crossed: a {example}"
-            return failed("Wires", detail, f"Put them right, or {_CALIBRATE}")
-        return failed("Wires", f"The wiring is not the calibration's: a {example}", _CALIBRATE.capitalize())
+            detail = say("wires.crossed", wires=crossing.describe(), **example)
+            return failed("Wires", detail, say("wires.uncross"))
+        return failed("Wires", say("wires.changed", **example), say("wires.learn"))
     if crossing and (untried := crossing.untried(built_rows)):
-        return warning("Wires", f"No square answered on {untried}.", "Mend that, and run this again.")
-    return ok("Wires", "No row or column is crossed with another")
+        return warning("Wires", say("wires.silent", wires=untried), say("wires.mend"))
+    return ok("Wires", say("wires.sound"))

@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from controller.bringup.words import say
 from engine.squares import NAMES, by_column
 
 _MOST_LISTED = 20
@@ -16,6 +17,7 @@ class CheckResult(Struct, frozen=True):
     """The result of one check, with what to do if it failed."""
 
     check: str
+    """Its name in English, which scripts may rely on."""
     result: Literal["ok", "warning", "failed", "skipped"]
     detail: str
     remedy: str = ""
@@ -43,11 +45,10 @@ def check_data_dir(folder: Path) -> CheckResult:
     nearest = next(path for path in (folder.absolute(), *folder.absolute().parents) if os.path.exists(path))
     if os.path.isdir(nearest) and os.access(nearest, os.W_OK | os.X_OK):
         return ok("Data folder", str(folder))
-    remedy = "Run as the user who owns it (sudo -u lumiboard), or change [board] data_dir."
-    return failed("Data folder", f"This user cannot write in {folder}.", remedy)
+    return failed("Data folder", say("folder.closed", folder=str(folder)), say("folder.mend"))
 
 
 def list_squares(indices: Iterable[int]) -> str:
     names = by_column(NAMES[index] for index in indices)
-    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(names[:_MOST_LISTED]) + more
+    listed, more = ", ".join(names[:_MOST_LISTED]), len(names) - _MOST_LISTED
+    return say("squares.and_more", squares=listed, n=more) if more > 0 else listed

@@ -1,13 +1,12 @@
-"""Bring-up with no hardware: a simulated board, and a simulated maker who does as the commands ask."""
+"""Bring-up with no hardware: a simulated board, and a simulated maker who does as they are asked."""
 
 import contextlib
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import compress
-from typing import TextIO
 
-from controller.commands.bringup.placements import Ask, Person
-from controller.commands.bringup.selftest import SelfTest
+from controller.bringup.maker import Ask, Maker, Question
+from controller.bringup.selftest import SelfTest
 from controller.inputs import ButtonName, SensorKind
 from controller.runtime.devices.buttons import NAMES as BUTTONS
 from controller.simulator.rig import Rig
@@ -41,18 +40,21 @@ def simulated_board(kind: SensorKind | None, faults: list[str] | None, rows: int
         yield rig
 
 
-class SimulatedMaker(Person):
+class SimulatedMaker(Maker):
     """Places pieces as asked, knowing only what it is told and sees lit. It skips a faulty square."""
 
-    def __init__(self, rig: Rig, screen: TextIO | None = None) -> None:
-        super().__init__(screen)
-        self._rig = rig
+    def __init__(self, rig: Rig, onlooker: Maker, *, looks: bool = True) -> None:
+        """`onlooker` is shown all that happens. Unless this maker `looks`, they also say what is lit."""
+        self._rig, self._onlooker, self._looks = rig, onlooker, looks
 
-    def clear_board(self) -> None:
-        self._rig.world.arrange([])
+    def tell(self, text: str) -> None:
+        self._onlooker.tell(text)
+
+    def skips_square(self) -> bool:
+        return self._onlooker.skips_square()
 
     def ask(self, ask: Ask) -> None:
-        super().ask(ask)
+        self._onlooker.ask(ask)
         frame = self._rig.strip.frame
         square = NAMES[frame.index(max(frame)) // 3 if ask.square is None else ask.square]
         world, pile = self._rig.world, [_PIECES[kind] for kind in ask.pile]
@@ -64,26 +66,35 @@ class SimulatedMaker(Person):
         if any(square in fault.split() for fault in world.faults()):
             _click(self._rig, "next")
 
-    def answer(self, question: str) -> str:
-        """Looks at the LEDs, or presses the buttons, as the question says."""
-        frame = self._rig.strip.frame
-        seen = {name: frame[3 * at : 3 * at + 3] for at, name in enumerate(NAMES)}
-        if "corner" in question:
-            said = next((name for name in ("A1", "P1", "A16", "P16") if any(seen[name])), "")
-        elif "[y/n]" in question:
-            hues = {name: "".join(compress("rgb", colour)) for name, colour in seen.items()}
-            edges = {name: "g" if name[1:] == "1" else "b" if name[0] == "A" else "rgb" for name in NAMES}
-            said = "y" if hues == edges | {"A1": "r"} else "n"
-        else:
-            said = ""
+    def answer(self, question: Question) -> str:
+        if question.name == "clear":
+            self._rig.world.arrange([])
+        elif question.name == "buttons":
             for name in BUTTONS:
                 _click(self._rig, name)
             time.sleep(_SECONDS_TO_REACH_ENTER)
-        self.tell(question + said)
+        elif not self._looks:
+            return self._onlooker.answer(question)
+        said = self._seen(question)
+        self.tell(f"{question.text} {question.answers.get(said, '')}")
         return said
 
+    def watch(self, test: SelfTest) -> Generator[None]:
+        with contextlib.closing(self._onlooker.watch(test)) as shown:
+            for _ in zip(_sweep(self._rig, test), shown, strict=False):
+                yield
 
-def sweep(rig: Rig, test: SelfTest) -> Iterator[None]:
+    def _seen(self, question: Question) -> str:
+        frame = self._rig.strip.frame
+        seen = {name: frame[3 * at : 3 * at + 3] for at, name in enumerate(NAMES)}
+        if question.name == "picture":
+            hues = {name: "".join(compress("rgb", colour)) for name, colour in seen.items()}
+            edges = {name: "g" if name[1:] == "1" else "b" if name[0] == "A" else "rgb" for name in NAMES}
+            return "yes" if hues == edges | {"A1": "r"} else "no"
+        return next((name for name in question.answers if any(seen.get(name, ()))), "")
+
+
+def _sweep(rig: Rig, test: SelfTest) -> Iterator[None]:
     """Presses each button, sweeps a row of pawns down the board, and puts pawns on three corners.
 
     It yields whenever the test is to read more scans.

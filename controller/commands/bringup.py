@@ -1,7 +1,10 @@
 """`lumiboard doctor`, which checks a board part by part, and `calibrate`, which learns how it is wired."""
 
 import os
+import sys
 import textwrap
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -10,10 +13,11 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from controller.commands.bringup.findings import CheckResult, check_data_dir
+from controller.bringup.findings import CheckResult, check_data_dir
 from controller.commands.flags import DEFAULT_CONFIG, flag
 from controller.config import Config, load_config
 from controller.inputs import SensorKind
+from controller.recognition.sensing import Calibration
 from engine.errors import LumiboardError
 from engine.squares import SIZE
 from engine.textfile import printable
@@ -51,14 +55,30 @@ def doctor(
     if firmware:
         print(FIRMWARE)
         return
-    from controller.commands.bringup.diagnosis import examine
-    from controller.commands.bringup.simulated import simulated_board
+    from controller.bringup.diagnosis import check_parts, check_surroundings
+    from controller.bringup.maker import Maker
+    from controller.bringup.simulated import SimulatedMaker, simulated_board
+    from controller.commands.terminal_maker import TerminalMaker
 
     config = _find_config(config_file, simulated=bool(simulate))
     console = Console(stderr=as_json, highlight=False)
-    findings = []
+    findings, calibration = [], Calibration()
+    maker: Maker = TerminalMaker(console)
     with simulated_board(simulate, faults, rows) as rig:
-        for finding in examine(config, rig, seconds, rows, console):
+        if rig:
+            config, calibration, maker = rig.configure(config), rig.calibration, SimulatedMaker(rig, maker)
+            # Simulated hands take the time that they need.
+            seconds = None if seconds else seconds
+        else:
+            with suppress(LumiboardError, OSError):
+                calibration = Calibration.load(config.board.calibration_file)
+        is_watched = bool(rig or sys.stdin.isatty()) if seconds is None else seconds > 0
+        for finding in chain(
+            check_surroundings(config, rows, is_simulated=rig is not None),
+            check_parts(
+                config, calibration, rig and rig.pin_factory, rows, maker if is_watched else None, seconds
+            ),
+        ):
             findings.append(finding)
             if not as_json:
                 _show(finding, console)
@@ -94,32 +114,28 @@ def calibrate(
     rows: Rows = SIZE,
 ) -> None:
     """Learn the order of the sensors and LEDs, and the hall levels. Stop the service first."""
-    from controller.commands.bringup.calibration import calibrate_sensors
-    from controller.commands.bringup.panel import calibrate_panel
-    from controller.commands.bringup.placements import Person
-    from controller.commands.bringup.probe import CHAIN_ORDER, Probe
-    from controller.commands.bringup.simulated import SimulatedMaker, simulated_board
-    from controller.recognition.sensing import Calibration
+    from controller.bringup import calibration
+    from controller.bringup.maker import Maker
+    from controller.bringup.simulated import SimulatedMaker, simulated_board
+    from controller.commands.terminal_maker import TerminalMaker
 
     config = _find_config(config_file, simulated=bool(simulate))
     if not simulate:
         output = output or config.board.calibration_file
     if output:
         _check_output(output)
-    before, maker = Calibration(), Person()
+    before = Calibration()
+    maker: Maker = TerminalMaker(Console(highlight=False))
     with simulated_board(simulate, faults, rows) as rig:
         if rig:
-            config, maker = rig.configure(config), SimulatedMaker(rig)
+            config, maker = rig.configure(config), SimulatedMaker(rig, maker)
         elif output:
             try:
                 before = Calibration.load(output)
             except LumiboardError:
                 maker.tell("The last calibration cannot be read. The new one will replace it.")
-        with Probe(config, CHAIN_ORDER, rig.pin_factory if rig else None, rows) as probe:
-            if config.sensors.kind == "none":
-                learnt = calibrate_panel(probe, before, maker)
-            else:
-                learnt = calibrate_sensors(probe, before, maker, every_square=every_square)
+        pins = rig and rig.pin_factory
+        learnt = calibration.calibrate(config, before, maker, pins, rows, every_square=every_square)
     if output:
         learnt.save(output)
     maker.tell(

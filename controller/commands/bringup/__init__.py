@@ -1,1 +1,0 @@
-"""From a wired board to a working one: `lumiboard doctor` and `lumiboard calibrate`."""
