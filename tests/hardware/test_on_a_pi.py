@@ -7,8 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.harness.mqtt import free_port
 from benchmarks.harness.play import lumiboard
+from controller.config.devices import SensorSettings
 from controller.runtime.devices.pi import Pi, core_clock_remedy
+from tests.hardware.service import shipped_config
 from tests.hardware.standin import (
     PI_3B_PLUS,
     PI_4,
@@ -116,6 +119,20 @@ def test_a_scan_in_groups_reads_the_same_reeds_for_a_fifth_of_the_calls(tmp_path
     )
     assert (read, read_singly, pi.wires.data_races) == (reeds, reeds, 0)
     assert (ioctls, 5 * ioctls < ioctls_singly, 5 * calls < calls_singly) == (52, True, True)
+
+
+def test_a_matrix_whose_columns_are_all_grounded_is_refused(tmp_path):
+    pi = StandInPi(tmp_path, ZERO_2_W)
+    pi.wires.grounded_pins = sum(1 << pin for pin in SensorSettings().column_pins)
+    config = shipped_config(
+        tmp_path,
+        sensors_kind="reed",
+        mqtt_broker=f"127.0.0.1:{free_port()}",
+        mqtt_password_file="",
+        web_port=0,
+    )
+    done = lumiboard("run", "--config", config, env=pi.environment)
+    assert (done.returncode, "and not to ground" in done.stderr) == (1, True)
 
 
 def test_a_pin_that_another_driver_holds_is_named(tmp_path):

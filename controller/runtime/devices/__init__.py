@@ -21,14 +21,19 @@ from firmware_bridge.link import Link
 
 _JOIN_SECONDS = 5
 _RETRY_SECONDS = 0.02
+_CLAIM_AGAIN_SECONDS = 3
 _SCANS_PER_SLEEPING_SCAN = 3
-_NO_PULL_UPS = "Every column of the reed matrix reads low. Check the 3.3 V wire to the pull-up resistors."
+_COLUMNS_GROUNDED = (
+    "Every column of the reed matrix reads low while no row is selected. "
+    "Check that the columns' resistors lead to 3.3 V, and not to ground."
+)
 _NO_HALL_POWER = (
     "The Pico answers, but its sensors read far from half their supply. "
     "Check their 3.3 V regulator, the common ground and the wire to GP26. "
     "If only some rows are built, tell `doctor` and `calibrate` how many with --rows."
 )
-_NOT_CALIBRATED = "A hall board cannot be read until its levels are known. Run: lumiboard calibrate"
+_CALIBRATE = "Find the wiring on the owner's page, or run: lumiboard calibrate"
+_SILENT_PICO = "The Pico does not answer. Check its USB cable, and that it has the firmware as main.py."
 
 
 class Devices:
@@ -53,28 +58,31 @@ class Devices:
         leds = calibration.led_order or Wiring(strip.first_led, strip.runs_along, strip.zigzag).squares()
         self._lights = Lights(strip, leds, draw, self._report)
         self._health: dict[str, Health] = {}
+        self._health_changed = threading.Condition()
+        self._why_unusable = _why_unusable(config, calibration, built_rows)
         self._scans_due = 0
-        self._sensing = threading.Event()
         self._stopping = threading.Event()
         self._opened = ExitStack()
         self.link: Link | None = None
 
-    def start(self) -> None:
-        """Returns once the sensors work. Lights that do not are only reported."""
+    def start(self, *, keeps_trying: bool = False) -> None:
+        """Returns once the sensors and the buttons work, or raises. Lights that do not are only reported.
+
+        With `keeps_trying`, the sensors and the buttons are treated as the lights are.
+        """
         settings = self._config.sensors
-        if settings.kind in ("reed", "hall") and self._calibration.rows < self._built_rows:
-            raise LumiboardError(
-                f"The calibration was made when the board ended at row {self._calibration.rows}. "
-                "Once all the rows are built, run: lumiboard calibrate"
-            )
         pi = None if self._pin_factory else require_pi()
         try:
-            buttons = self._claim_pins(pi) if self._config.buttons.fitted else None
-            self._spawn("lights", lambda: self._lights.run(self._stopping, pi))
+            if self._config.buttons.fitted:
+                self._spawn("pins", lambda: self._run_pins(pi), self._opened)
+                if not (pins := self._await_health("buttons", lambda _: True)).ok and not keeps_trying:
+                    raise LumiboardError(pins.detail)
+            self._spawn("lights", lambda: self._lights.run(self._stopping, pi), self._opened)
             if settings.kind == "hall":
-                self._start_hall()
-            if buttons:
-                self._spawn("buttons", lambda: self._poll(buttons))
+                self.link = link = Link(settings.serial_device, settings.scan_hz, self._hall_scan, self._outage)
+                self._spawn("serial", lambda: link.run(self._stopping), self._opened)
+            if settings.kind != "none" and not keeps_trying:
+                self._await_sensors()
         except BaseException:
             self.stop()
             raise
@@ -89,55 +97,72 @@ class Devices:
         self._lights.wake()
         self._opened.close()
 
-    def _claim_pins(self, pi: Pi | None) -> Buttons:
+    def _run_pins(self, pi: Pi | None) -> None:
+        """Polls the buttons, from the moment that the pins can be claimed."""
+        while not self._stopping.is_set():
+            with ExitStack() as claimed:
+                try:
+                    buttons = self._claim_pins(pi, claimed)
+                except LumiboardError as error:
+                    if self._config.sensors.kind == "reed":
+                        self._outage(str(error), "sensors_failed")
+                    self._report(Health("buttons", False, str(error)))
+                else:
+                    self._report(Health("buttons", True))
+                    while not self._stopping.is_set():
+                        buttons.poll(now_ms())
+                        time.sleep(buttons.poll_seconds)
+            self._stopping.wait(_CLAIM_AGAIN_SECONDS)
+
+    def _claim_pins(self, pi: Pi | None, claimed: ExitStack) -> Buttons:
         """Claims the buttons' pins, and starts scanning the reeds if there are any."""
         settings, factory = self._config.sensors, self._pin_factory
         if pi:
             factory = open_pin_factory(settings, pi)
-            self._opened.callback(factory.close)
+            claimed.callback(factory.close)
         pins = Pins(factory)
-        self._opened.callback(pins.close)
+        claimed.callback(pins.close)
         buttons = Buttons(self._config.buttons, pins, self._post)
         if settings.kind == "reed":
             lines = (
-                LgpioGroups(settings, factory.chip, self._opened)
+                LgpioGroups(settings, factory.chip, claimed)
                 if pi and settings.pin_factory == "lgpio"
                 else SinglePins(settings, pins)
             )
             matrix = ReedMatrix(lines, settings.settle_us)
-            if matrix.is_unpowered():
-                raise LumiboardError(_NO_PULL_UPS)
-            self._spawn("reeds", lambda: self._scan_reeds(matrix))
+            self._spawn("reeds", lambda: self._scan_reeds(matrix), claimed)
         return buttons
 
-    def _start_hall(self) -> None:
+    def _await_sensors(self) -> None:
         settings = self._config.sensors
-        self.link = link = Link(settings.serial_device, settings.scan_hz, self._hall_scan, self._outage)
-        self._spawn("serial", lambda: link.run(self._stopping))
-        if not self._sensing.wait(settings.serial_wait_ms / 1000):
-            health = self._health.get("sensors")
-            silent = "The Pico does not answer. Check its USB cable, and that it has the firmware as main.py."
-            raise LumiboardError(health.detail if health and health.detail else silent)
-        if self._calibration.hall is None:
-            raise LumiboardError(_NOT_CALIBRATED)
+        # Only a Pico needs time, since it may still be starting.
+        health = self._await_health(
+            "sensors",
+            lambda health: health.ok or settings.kind == "reed" or health.code == "not_set_up",
+            settings.serial_wait_ms / 1000,
+        )
+        if not health.ok:
+            raise LumiboardError(health.detail)
 
-    def _spawn(self, name: str, job: Callable[[], None]) -> None:
+    def _await_health(self, part: str, is_final: Callable[[Health], bool], seconds: float = 60) -> Health:
+        with self._health_changed:
+            self._health_changed.wait_for(lambda: part in self._health and is_final(self._health[part]), seconds)
+            return self._health.get(part) or Health(
+                "sensors", False, _SILENT_PICO if self.link else f"The driver of the {part} hangs."
+            )
+
+    def _spawn(self, name: str, job: Callable[[], None], joined_by: ExitStack) -> None:
         thread = threading.Thread(target=job, name=name, daemon=True)
         thread.start()
-        self._opened.callback(thread.join, _JOIN_SECONDS)
-
-    def _poll(self, buttons: Buttons) -> None:
-        while not self._stopping.is_set():
-            buttons.poll(now_ms())
-            time.sleep(buttons.poll_seconds)
+        joined_by.callback(thread.join, _JOIN_SECONDS)
 
     def _scan_reeds(self, matrix: ReedMatrix) -> None:
         period, due = 1 / self._config.sensors.scan_hz, time.monotonic()
         while not self._stopping.is_set():
             if not self._skips_scan():
                 closed = matrix.scan()
-                if matrix.is_unpowered():
-                    self._outage(_NO_PULL_UPS, "reeds_unpowered")
+                if matrix.is_grounded():
+                    self._outage(_COLUMNS_GROUNDED, "reeds_unpowered")
                 else:
                     self._scanned(closed)
             # Scans that were missed in a stall are dropped, since a burst would defeat debouncing.
@@ -160,9 +185,11 @@ class Devices:
             self._outage(_NO_HALL_POWER, "hall_unpowered")
 
     def _scanned(self, raw: int | bytes) -> None:
-        self._report(Health("sensors", True))
-        self._post(Scan(raw))
-        self._sensing.set()
+        if self._why_unusable:
+            self._outage(self._why_unusable, "not_set_up")
+        else:
+            self._report(Health("sensors", True))
+            self._post(Scan(raw))
 
     def _outage(self, reason: str, code: str = "pico_silent") -> None:
         self._report(Health("sensors", False, reason, code))
@@ -170,6 +197,17 @@ class Devices:
     def _report(self, health: Health) -> None:
         """Posts a change of health, and waits for room: unlike a scan, it is not soon replaced by another."""
         if self._health.get(health.part) != health:
-            self._health[health.part] = health
+            with self._health_changed:
+                self._health[health.part] = health
+                self._health_changed.notify_all()
             while not self._post(health) and not self._stopping.wait(_RETRY_SECONDS):
                 pass
+
+
+def _why_unusable(config: Config, calibration: Calibration, built_rows: int) -> str:
+    """Returns why scans cannot be read with this calibration, or nothing if they can."""
+    if calibration.rows < built_rows:
+        return f"The calibration was made when the board ended at row {calibration.rows}. {_CALIBRATE}"
+    if config.sensors.kind == "hall" and calibration.hall is None:
+        return f"A hall board cannot be read until its levels are known. {_CALIBRATE}"
+    return ""

@@ -94,8 +94,11 @@ class ReedMatrix:
             self._shift_in(DATA)
         return closed
 
-    def is_unpowered(self) -> bool:
-        """Returns whether every column is low between scans, as when the pull-ups lose their 3.3 V."""
+    def is_grounded(self) -> bool:
+        """Returns whether every column is low between scans, as when their resistors lead to ground.
+
+        A loose wire to the resistors does not show, since the Pi's own pull-ups then hold the columns high.
+        """
         return self._lines.low_columns() == ALL_COLUMNS
 
     def _shift_in(self, data: int) -> None:
