@@ -282,7 +282,7 @@ def _failure(reason: int | None) -> WifiError:
 
 def _go_back(manager: "_Manager", radio: str, former: _Profile | None, activation: str) -> None:
     """Brings back the former connection, unless it was never left, and the hotspot if that fails."""
-    if manager.activation(radio) == activation:
+    if former and manager.activation(radio) == activation:
         return
     hotspots = [profile for profile in manager.profiles() if profile.name == _HOTSPOT]
     for profile in filter(None, (former, *hotspots)):

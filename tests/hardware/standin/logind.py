@@ -1,13 +1,10 @@
-"""A system bus of the stand-in Pi's own, with a logind that only takes note."""
+"""A logind that only takes note, on the stand-in Pi's own system bus."""
 
-import subprocess
-import threading
 from contextlib import contextmanager, suppress
 
-from jeepney import HeaderFields, MessageType, message_bus, new_error, new_method_return
-from jeepney.io.blocking import open_dbus_connection
+from jeepney import HeaderFields, MessageType, new_error, new_method_return
 
-from benchmarks.harness.programs import program
+from tests.hardware.standin.bus import service_on_bus_of
 
 _NAMING_FIELDS = (HeaderFields.path, HeaderFields.interface, HeaderFields.member)
 
@@ -31,14 +28,5 @@ class Logind:
 
 @contextmanager
 def logind_of(pi):
-    address = pi.environment["DBUS_SYSTEM_BUS_ADDRESS"]
-    command = [program("dbus-daemon"), "--session", "--nofork", "--print-address", f"--address={address}"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as bus:
-        try:
-            assert bus.stdout.readline().startswith(address)
-            connection, logind = open_dbus_connection(address, auth_timeout=30), Logind()
-            connection.send_and_get_reply(message_bus.RequestName("org.freedesktop.login1"))
-            threading.Thread(target=logind.serve, args=(connection,), daemon=True).start()
-            yield logind
-        finally:
-            bus.terminate()
+    with service_on_bus_of(pi, "org.freedesktop.login1", Logind()) as logind:
+        yield logind
