@@ -14,6 +14,7 @@ from contextlib import suppress
 
 from controller.runtime.devices.programs import Program, failure_of, kill, start_program
 from controller.runtime.devices.samples import BYTES_A_SECOND, SAMPLE_RATE
+from controller.runtime.devices.sound_cards import sound_device
 from engine.errors import LumiboardError
 
 _LEAD_IN_SECONDS = 0.6
@@ -36,8 +37,8 @@ class Playback:
             *("aplay", "--quiet", "--file-type=raw", "--format=S16_LE", f"--rate={SAMPLE_RATE}"),
             f"--buffer-time={_BUFFER_SECONDS * 1e6:.0f}",
             f"--period-time={_BLOCK_SECONDS * 1e6:.0f}",
-            *([f"--device={device}"] if device else []),
         ]
+        self._configured = self._device = device
         self._on_failure, self._is_shared = on_failure, is_shared
         self._changed = threading.Condition()
         self._unplayed = bytearray()
@@ -74,14 +75,15 @@ class Playback:
             self._changed.wait_for(lambda: not self._feeder, timeout=2)
 
     def _start(self) -> None:
-        self._used_at = time.monotonic()
+        # A USB speaker may have been plugged in since the last sound.
+        self._used_at, self._device = time.monotonic(), sound_device(self._configured)
         if not self._feeder and not self._is_closed:
             self._feeder = threading.Thread(target=self._work, name="playback", daemon=True)
             self._feeder.start()
 
     def _work(self) -> None:
         try:
-            self._run_aplay()
+            self._run_aplay(self._device)
         except LumiboardError as error:
             self._on_failure(error)
             self.hush()
@@ -91,11 +93,11 @@ class Playback:
                 self._start()
             self._changed.notify_all()
 
-    def _run_aplay(self) -> None:
-        with start_program(self._command) as aplay:
+    def _run_aplay(self, device: str) -> None:
+        with start_program([*self._command, f"--device={device}"] if device else self._command) as aplay:
             try:
                 with suppress(BrokenPipeError):
-                    self._feed(aplay)
+                    self._feed(aplay, device)
                 if self._is_closed:
                     return
                 _, complaint = aplay.communicate(timeout=_STUCK_SECONDS)
@@ -106,7 +108,7 @@ class Playback:
         if aplay.returncode:
             raise failure_of("aplay", aplay, complaint)
 
-    def _feed(self, aplay: Program) -> None:
+    def _feed(self, aplay: Program, device: str) -> None:
         lead_in = 0 if self._is_shared else round(_LEAD_IN_SECONDS / _BLOCK_SECONDS)
         block: bytes | None = b""
         due = -math.inf
@@ -115,7 +117,7 @@ class Playback:
             now = time.monotonic()
             due = max(due + _BLOCK_SECONDS / _FASTEST_PACE, now - _BUFFER_SECONDS)
             time.sleep(max(0, due - now))
-            block = self._next_block(is_lead_in=lead_in > 0)
+            block = self._next_block(is_lead_in=lead_in > 0) if device == self._device else None
             lead_in -= 1
 
     def _next_block(self, *, is_lead_in: bool) -> bytes | None:
