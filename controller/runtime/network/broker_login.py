@@ -98,8 +98,11 @@ def _tls_context(ca_file: str) -> ssl.SSLContext:
     text = read_text(Path(ca_file), _CERTIFICATES_BYTES, "[mqtt] ca_file")
     try:
         # Given nothing at all, Python would trust the system's authorities instead.
-        return ssl.create_default_context(cadata=text.encode("ascii", "ignore").decode() or "empty")
+        context = ssl.create_default_context(cadata=text.encode("ascii", "ignore").decode() or "empty")
     except (ssl.SSLError, ValueError):
         raise LumiboardError(
             f"[mqtt] ca_file {ca_file} holds no certificate. Give a PEM file, with a BEGIN CERTIFICATE line."
         ) from None
+    # From Python 3.13 this is on, and refuses an authority that was made as mosquitto's manual says.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context
