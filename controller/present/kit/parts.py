@@ -47,12 +47,24 @@ def parts_list(kind: str) -> list[Part]:
 
 _PI = Part(1, "Raspberry Pi", "3, 4, 5 or Zero 2 W, with its supply and a card", "A Zero 2 W needs a header")
 _LED_DRIVE = (
-    Part(1, "LED supply", "5 V, 4 A, with a screw terminal for its plug"),
-    Part(1, "Fuse", "4 A, in a holder with leads", "In the 5 V wire, next to the supply", 2),
+    Part(
+        1,
+        "LED supply",
+        "5 V, 4 A, certified, with overload and short-circuit protection",
+        "With a screw terminal for its plug",
+    ),
+    Part(
+        1,
+        "Fuse",
+        "4 A, in a holder with leads",
+        "In the 5 V wire, next to the supply. It does not replace the supply's protection",
+        2,
+    ),
     Part(1, "74AHCT125", "DIP-14", "Raises the LEDs' data to 5 V", 14),
     Part(1, "Capacitor", "100 nF, ceramic", "Across the 74AHCT125's supply", 2),
     Part(1, "Capacitor", "1,000 µF, 6.3 V or more", "Across the LEDs' supply", 2),
     Part(1, "Resistor", "330 Ω", "In the data wire, at the LEDs' end", 2),
+    Part(1, "Resistor", "10 kΩ", "From the 74AHCT125's input, 1A, to ground", 2),
     Part(1, "Stripboard and wire", "With jumpers for the Pi's header, and 0.75 mm² wire for power", "", 8),
 )
 _WIRED_LEDS = (
