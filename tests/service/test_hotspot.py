@@ -1,6 +1,7 @@
 """The hotspot's units, and its script against stand-ins for nmcli and iw and a clock that does not wait."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -89,6 +90,10 @@ def test_the_hotspot_stays_for_a_phone_or_a_doubt_or_if_no_wifi_is_known(fall_ba
         assert fall_back({0: HOTSPOT}, phones) == (0,)
     assert fall_back({0: HOTSPOT}, {0: "broken"}) == (1,)
     assert fall_back({0: HOTSPOT}, known="") == (0,)
+
+
+def test_the_hotspot_is_on_a_channel_that_every_country_allows():
+    assert re.search(r"(?m)^channel=(1|6|11)$", (FOLDER / "lumiboard-hotspot.nmconnection").read_text())
 
 
 def test_the_units_verify_and_the_portal_is_confined(tmp_path):

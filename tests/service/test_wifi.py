@@ -103,6 +103,7 @@ def test_a_new_profile_replaces_its_networks_old_one_and_comes_before_all_others
     ("name", "password", "refused", "code"),
     [
         ("Home", "wrong horse", "", "wrong_password"),
+        ("Next door", "wrong horse", "", "wrong_password"),
         ("Nowhere", PASSWORD, "", "not_found"),
         ("No address", PASSWORD, "", "failed"),
         ("Home", PASSWORD, "Update2", "failed"),
@@ -120,7 +121,7 @@ def test_a_failure_saves_nothing_and_brings_back_what_was_there(
     assert (manager.connected, manager.profiles) == (former, before)
 
 
-@pytest.mark.parametrize(("state", "code"), [(50, "failed"), (60, "wrong_password")])
+@pytest.mark.parametrize(("state", "code"), [(70, "failed"), (60, "wrong_password")])
 def test_a_join_that_hangs_is_given_up(manager, monkeypatch, state, code):
     monkeypatch.setattr(wifi, "_JOIN_SECONDS", 0.2)
     manager.seconds_to_join = 0

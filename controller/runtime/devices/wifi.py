@@ -41,10 +41,10 @@ _NOTHING = "/"
 _WIRELESS, _SECURITY = "802-11-wireless", "802-11-wireless-security"
 _TYPE_WIFI = 2
 _MODE_CLIENT, _MODE_HOTSPOT = 2, 3
-_DEVICE_DISCONNECTED, _DEVICE_NEEDS_PASSWORD, _DEVICE_CONNECTED, _DEVICE_FAILED = 30, 60, 100, 120
+_DEVICE_DISCONNECTED, _DEVICE_WANTS_ADDRESS, _DEVICE_CONNECTED, _DEVICE_FAILED = 30, 70, 100, 120
 _ACTIVATING, _ACTIVATED = 1, 2
-_REASON_NO_SECRETS, _REASON_DISCONNECTED, _REASON_NOT_FOUND = 7, 8, 53
-_REASONS_NO_ADDRESS = (5, 15, 16, 17)
+_REASON_NOT_FOUND = 53
+_REASONS_REFUSED = (7, 8)  # no secrets, supplicant disconnected
 _KEY_FLAGS = {"wpa-psk": 0x100, "sae": 0x400, "owe": 0x800}
 _PRIVACY_FLAG = 0x1
 _TO_DISK = 0x1
@@ -104,6 +104,14 @@ class _Profile(NamedTuple):
     is_client: bool
     priority: int
     power_saving: int
+
+
+class _Trial(NamedTuple):
+    path: str
+    is_up: bool
+    was_let_in: bool
+    reason: int | None
+    """Why NetworkManager gave up, if it has."""
 
 
 def state() -> WifiState:
@@ -215,16 +223,16 @@ def _join(manager: "_Manager", radio: str, ssid: bytes, password: str) -> None:
     security = _security(manager.points(radio), ssid, password) or ("wpa-psk" if password else "open")
     for is_last in (False, True):
         settings = _settings(ssid, security, password, priority)
-        with manager.trial(radio, settings, deadline) as (path, failure):
+        with manager.trial(radio, settings, deadline) as trial:
             # A hidden network, or any network from a hotspot, is seen only once it has been tried.
-            seen = _security(manager.points(radio), ssid, password) or security
-            if seen != security and not is_last:
+            seen = _security(manager.points(radio), ssid, password)
+            if seen and seen != security and not is_last:
                 security = seen
                 continue
-            if failure:
-                raise failure
+            if not trial.is_up:
+                raise _failure(trial, bool(seen), bool(password))
             settings["connection"]["id"] = ("s", f"Wi-Fi {_name_of(ssid)}")
-            manager.save(path, settings)
+            manager.save(trial.path, settings)
             break
     for profile in clients:
         if profile.ssid == ssid:
@@ -268,16 +276,17 @@ def _settings(ssid: bytes, security: str, password: str, priority: int) -> _Sett
     return settings
 
 
-def _failure(reason: int | None) -> WifiError:
-    if reason in (_REASON_NO_SECRETS, _REASON_DISCONNECTED):
-        return WifiError("wrong_password", "The network did not take that password.")
-    if reason == _REASON_NOT_FOUND:
-        return WifiError("not_found", "No network of that name is in reach: check its spelling and its band.")
-    if reason in _REASONS_NO_ADDRESS:
+def _failure(trial: _Trial, is_in_sight: bool, has_password: bool) -> WifiError:
+    if trial.was_let_in:
         return WifiError("failed", "The network gave the board no address: check the router.")
-    if reason is None:
-        return WifiError("failed", "The network did not let the board in, or gave it no address, in time.")
-    return WifiError("failed", f"The network could not be joined (NetworkManager's reason {reason}).")
+    # With WPA3, a wrong password ends as if there were no such network, or does not end in time.
+    gave_up = trial.reason in (None, _REASON_NOT_FOUND)
+    if has_password and (trial.reason in _REASONS_REFUSED or (gave_up and is_in_sight)):
+        return WifiError("wrong_password", "The network did not take that password.")
+    if gave_up and not is_in_sight:
+        return WifiError("not_found", "No network of that name is in reach: check its spelling and its band.")
+    cause = "it did not answer" if gave_up else f"NetworkManager's reason {trial.reason}"
+    return WifiError("failed", f"The network did not let the board in ({cause}).")
 
 
 def _go_back(manager: "_Manager", radio: str, former: _Profile | None, activation: str) -> None:
@@ -406,10 +415,8 @@ class _Manager:
         return False
 
     @contextmanager
-    def trial(
-        self, radio: str, settings: _Settings, deadline: float
-    ) -> Iterator[tuple[str, WifiError | None]]:
-        """Tries a volatile profile, and gives its path and any failure. Unless saved, it is then deleted."""
+    def trial(self, radio: str, settings: _Settings, deadline: float) -> Iterator[_Trial]:
+        """Tries a volatile profile, and tells how that went. Unless it is then saved, it is deleted."""
         # Only a signal has the reason for a failure: the device's own is overwritten at once.
         rule = jeepney.MatchRule(type="signal", interface=f"{_NM}.Device", member="StateChanged", path=radio)
         self._send(jeepney.message_bus.AddMatch(rule))
@@ -418,14 +425,11 @@ class _Manager:
             path, activation, _ = self.call(
                 _ROOT, "AddAndActivateConnection2", "a{sa{sv}}ooa{sv}", *arguments
             )
+            signals.clear()
             try:
                 is_up = self.comes_up(activation, deadline)
-                changes = [signal.body for signal in signals]
-                reason = next((why for new, _, why in changes if new == _DEVICE_FAILED), None)
-                # On a desktop, NetworkManager waits for someone to type a better password.
-                if reason is None and changes and changes[-1][0] == _DEVICE_NEEDS_PASSWORD:
-                    reason = _REASON_NO_SECRETS
-                yield path, None if is_up else _failure(reason)
+                reasons = {new: reason for new, _, reason in (signal.body for signal in signals)}
+                yield _Trial(path, is_up, _DEVICE_WANTS_ADDRESS in reasons, reasons.get(_DEVICE_FAILED))
             finally:
                 if path not in self._saved:
                     with suppress(WifiError):

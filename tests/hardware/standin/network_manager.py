@@ -18,7 +18,7 @@ CABLE, RADIO = f"{ROOT}/Devices/1", f"{ROOT}/Devices/2"
 WIFI, SECURITY = "802-11-wireless", "802-11-wireless-security"
 HOTSPOT = "lumiboard-hotspot"
 _KEY_FLAGS = {"": 0, "wpa-psk": 0x188, "sae": 0x488, "wpa-eap": 0x288}
-_UNAVAILABLE, _DISCONNECTED, _CONFIGURING, _CONNECTED, _FAILED = 20, 30, 50, 100, 120
+_UNAVAILABLE, _DISCONNECTED, _CONFIGURING, _WANTS_ADDRESS, _CONNECTED, _FAILED = 20, 30, 50, 70, 100, 120
 
 
 @dataclass
@@ -229,7 +229,8 @@ class NetworkManager:
         if router.hangs_in:
             return self._enter(router.hangs_in)
         if router.password != profile.get(SECURITY, "psk", ""):
-            return self._fail(7)
+            return self._fail(53 if router.security == "sae" else 7)
+        self._enter(_WANTS_ADDRESS)
         return self._enter(_CONNECTED) if router.gives_address else self._fail(5)
 
     def _fail(self, reason):
