@@ -129,6 +129,13 @@ def test_a_join_that_hangs_is_given_up(manager, monkeypatch, state, code):
     assert (code_of(wifi.join, "Home", PASSWORD), manager.connected) == (code, HOTSPOT)
 
 
+def test_a_slow_search_is_not_found_and_a_slow_hotspot_is_left_to_start(manager, monkeypatch):
+    monkeypatch.setattr(wifi, "_JOIN_SECONDS", 0)
+    monkeypatch.setattr(wifi, "_RETURN_SECONDS", 0)
+    manager.seconds_to_join = 60
+    assert (code_of(wifi.join, "Nowhere", PASSWORD), manager.started[1:]) == ("not_found", [HOTSPOT])
+
+
 def test_a_network_that_cannot_be_saved_is_left_even_with_nothing_to_go_back_to(manager):
     manager.connect(None)
     manager.profiles.clear()

@@ -40,7 +40,7 @@ _ROOT = "/org/freedesktop/NetworkManager"
 _NOTHING = "/"
 _WIRELESS, _SECURITY = "802-11-wireless", "802-11-wireless-security"
 _TYPE_WIFI = 2
-_MODE_CLIENT, _MODE_HOTSPOT = 2, 3
+_MODE_HOTSPOT = 3
 _DEVICE_DISCONNECTED, _DEVICE_WANTS_ADDRESS, _DEVICE_CONNECTED, _DEVICE_FAILED = 30, 70, 100, 120
 _ACTIVATING, _ACTIVATED = 1, 2
 _REASON_NOT_FOUND = 53
@@ -176,7 +176,10 @@ def power_saving() -> bool | None:
         return None
     # Left to itself, the Pi's driver saves power.
     default = config.get("connection", "wifi.powersave", fallback="")
-    if str(active.power_saving if active and active.power_saving else default) not in (str(_POWER_SAVING_OFF), "disable"):
+    if str(active.power_saving if active and active.power_saving else default) not in (
+        str(_POWER_SAVING_OFF),
+        "disable",
+    ):
         return True
     with suppress(OSError, subprocess.SubprocessError):
         path = {"PATH": f"{os.environ.get('PATH', os.defpath)}:/usr/sbin"}
@@ -293,7 +296,7 @@ def _go_back(manager: "_Manager", radio: str, former: _Profile | None, activatio
     """Brings back the former connection, unless it was never left, and the hotspot if that fails."""
     if former and manager.activation(radio) == activation:
         return
-    hotspots = [profile for profile in manager.profiles() if profile.name == _HOTSPOT]
+    hotspots = [profile for profile in manager.profiles() if profile.name == _HOTSPOT and profile != former]
     for profile in filter(None, (former, *hotspots)):
         with suppress(WifiError):
             (activation,) = manager.call(_ROOT, "ActivateConnection", "ooo", profile.path, radio, _NOTHING)
@@ -369,15 +372,16 @@ class _Manager:
 
     def points(self, radio: str) -> list[_Point]:
         """Returns the access points in reach that give a name, strongest first."""
-        points = []
-        for path in self.read(radio, "Device.Wireless")["AccessPoints"]:
+        points, wifi = [], self.read(radio, "Device.Wireless")
+        itself = wifi["ActiveAccessPoint"] if wifi["Mode"] == _MODE_HOTSPOT else _NOTHING
+        for path in wifi["AccessPoints"]:
             with _unless_gone():
                 point = self.read(path, "AccessPoint")
                 keys = point["WpaFlags"] | point["RsnFlags"]
                 otherwise = "other" if point["Flags"] & _PRIVACY_FLAG else "open"
                 security = next((name for name, flag in _KEY_FLAGS.items() if keys & flag), otherwise)
-                # NetworkManager also lists the hotspot, and makes up a point with no address for a trial.
-                if point["Mode"] == _MODE_CLIENT and point["HwAddress"] and any(point["Ssid"]):
+                # For a network that it has not found yet, NetworkManager makes up a point with no address.
+                if path != itself and point["HwAddress"] and any(point["Ssid"]):
                     points.append(_Point(point["Ssid"], point["Strength"], security))
         return sorted(points, key=lambda point: -point.strength)
 

@@ -126,17 +126,20 @@ class NetworkManager:
 
     def GetAll(self, path, interface):
         active = self.profiles.get(self._active)
+        is_hotspot = active and active.name == HOTSPOT
+        # The hotspot is listed like any other network, and so is one that is being looked for.
+        own = active and Router(active.get(WIFI, "ssid"), strength=0)
+        is_made_up = own and (is_hotspot or self._state == _CONFIGURING)
         points = {
             f"{ROOT}/AccessPoint/{number}": {
                 "Ssid": ("ay", router.ssid if self._is_seen(router) else b""),
-                "HwAddress": ("s", f"02:00:00:00:00:{number:02}"),
+                "HwAddress": ("s", "" if router is own and not is_hotspot else f"02:00:00:00:00:{number:02}"),
                 "Strength": ("y", router.strength),
-                "Mode": ("u", 2),
                 "Flags": ("u", int(bool(router.security))),
                 "WpaFlags": ("u", 0),
                 "RsnFlags": ("u", _KEY_FLAGS[router.security]),
             }
-            for number, router in enumerate(self.routers)
+            for number, router in enumerate([own, *self.routers] if is_made_up else self.routers)
         }
         objects = {
             (CABLE, "Device"): {"DeviceType": ("u", 1), "State": ("u", _CONNECTED)},
@@ -147,7 +150,8 @@ class NetworkManager:
                 "ActiveConnection": ("o", self._activation or "/"),
             },
             (RADIO, "Device.Wireless"): {
-                "Mode": ("u", 3 if active and active.name == HOTSPOT else 2),
+                "Mode": ("u", 3 if is_hotspot else 2),
+                "ActiveAccessPoint": ("o", f"{ROOT}/AccessPoint/0" if is_made_up else "/"),
                 "LastScan": ("x", self.scans),
                 "AccessPoints": ("ao", list(points)),
             },
