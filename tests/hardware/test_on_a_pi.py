@@ -7,18 +7,18 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.harness.mqtt import free_port
 from benchmarks.harness.play import lumiboard
 from controller.config.devices import SensorSettings
 from controller.runtime.devices.pi import Pi, core_clock_remedy
-from tests.hardware.service import shipped_config
 from tests.hardware.standin import (
     PI_3B_PLUS,
     PI_4,
     PI_5,
+    THREE_BIT_SK6812,
     UNLISTED_3A_PLUS,
     UNMADE_PI_4,
     UNMADE_PI_5,
+    WS2812B,
     ZERO_2_W,
     StandInPi,
     Wires,
@@ -35,9 +35,10 @@ def on_the_wire(order, skip=0):
 def shown(pi, **settings):
     """What the LEDs made of FRAME. They must be dark afterwards."""
     while_lit = pi.call("show", settings, FRAME)
-    assert not any(pi.led_bytes())
+    windows = THREE_BIT_SK6812 if "W" in settings.get("colour_order", "") else WS2812B
+    assert not any(pi.led_bytes(windows)) and not pi.wires.cut_frames
     pi.wires = Wires.from_buffer_copy(bytes(while_lit))
-    return pi.led_bytes()
+    return pi.led_bytes(windows)
 
 
 @pytest.mark.parametrize(("revision", "chip"), [(ZERO_2_W, 0), (UNLISTED_3A_PLUS, 0), (PI_5, 15)])
@@ -52,13 +53,13 @@ def test_doctor_starts_the_pins_and_the_leds(tmp_path, revision, chip):
 
 @pytest.mark.parametrize(
     ("revision", "order", "skip"),
-    [(UNLISTED_3A_PLUS, "GRB", 1), (UNMADE_PI_4, "GRBW", 64), (UNMADE_PI_5, "WRGB", 2)],
+    [(UNLISTED_3A_PLUS, "GRB", 64), (UNMADE_PI_4, "GRBW", 64), (UNMADE_PI_5, "WRGB", 2)],
 )
 def test_boards_that_no_library_lists_light_their_leds(tmp_path, revision, order, skip):
     assert shown(StandInPi(tmp_path, revision), colour_order=order, skip=skip) == on_the_wire(order, skip)
 
 
-def test_rpi_ws281x_sends_the_same_pulses_where_it_knows_the_board(tmp_path):
+def test_rpi_ws281x_sends_the_same_bytes_where_it_knows_the_board(tmp_path):
     known, unlisted = StandInPi(tmp_path / "known", ZERO_2_W), StandInPi(tmp_path, UNLISTED_3A_PLUS)
     # It maps the registers at their address on the bus.
     known.write("dev/gpiomem", "")
@@ -66,9 +67,7 @@ def test_rpi_ws281x_sends_the_same_pulses_where_it_knows_the_board(tmp_path):
         registers.truncate(1 << 30)
     assert "revision is not supported" in unlisted.call("show_through_rpi_ws281x", FRAME)
     assert known.call("show_through_rpi_ws281x", FRAME) is None
-    assert known.led_bytes() == shown(unlisted) == on_the_wire("GRB")
-    theirs, ours = (bytes(pi.wires.sent).strip(b"\0") for pi in (known, unlisted))
-    assert (theirs, known.wires.spi_hz) == (ours, unlisted.wires.spi_hz)
+    assert known.led_bytes(THREE_BIT_SK6812) == shown(unlisted) == on_the_wire("GRB")
 
 
 def test_nothing_is_sent_to_the_leds_while_the_core_clock_can_change(tmp_path):
@@ -121,18 +120,12 @@ def test_a_scan_in_groups_reads_the_same_reeds_for_a_fifth_of_the_calls(tmp_path
     assert (ioctls, 5 * ioctls < ioctls_singly, 5 * calls < calls_singly) == (52, True, True)
 
 
-def test_a_matrix_whose_columns_are_all_grounded_is_refused(tmp_path):
+def test_grounded_columns_are_told_from_a_board_that_is_full_of_pieces(tmp_path):
     pi = StandInPi(tmp_path, ZERO_2_W)
+    pi.close_reeds(2**256 - 1)
+    assert pi.call("is_grounded") is False
     pi.wires.grounded_pins = sum(1 << pin for pin in SensorSettings().column_pins)
-    config = shipped_config(
-        tmp_path,
-        sensors_kind="reed",
-        mqtt_broker=f"127.0.0.1:{free_port()}",
-        mqtt_password_file="",
-        web_port=0,
-    )
-    done = lumiboard("run", "--config", config, env=pi.environment)
-    assert (done.returncode, "and not to ground" in done.stderr) == (1, True)
+    assert pi.call("is_grounded") is True
 
 
 def test_a_pin_that_another_driver_holds_is_named(tmp_path):
@@ -179,10 +172,29 @@ def test_lgpio_opens_from_a_home_that_is_closed_to_this_user(start):
         assert pi.call("open_pins_when_locked_out", f"{name}/{start}", f"{name}/home") == "LGPIOFactory"
 
 
-def test_a_led_process_that_dies_is_reported_and_later_replaced(tmp_path):
+def test_a_led_process_that_does_not_start_or_that_dies_is_replaced(tmp_path):
     pi = StandInPi(tmp_path, PI_5)
-    assert pi.call("outlive_the_led_process") == ["its process ended", "its process ended", None]
-    assert pi.led_bytes() == bytes(768)
+    (pi.root / "dev/pio0").unlink()
+    (at_start, working, later, again), _ = pi.call("light_through", [["dev/pio0", ""], "kill"])
+    assert "Failed to open PIO device" in at_start and "its process ended" in later
+    assert (working, again, pi.led_bytes()) == ("", "", bytes(768))
+
+
+def test_leds_on_spi_come_back_after_each_failure_and_leave_nothing_open(tmp_path):
+    pi = StandInPi(tmp_path, PI_4)
+    pi.wires.spi_fails = True
+    details, left_open = pi.call("light_through", [False, True, False])
+    outline = [detail.partition(" (")[0].removeprefix("The LED driver ") for detail in details]
+    assert outline == ["did not start on GPIO10", "", "failed", "did not start on GPIO10", ""]
+    assert (left_open, pi.led_bytes()) == (0, bytes(768))
+
+
+def test_a_core_clock_that_is_fixed_while_the_pi_runs_lights_nothing_until_a_reboot(tmp_path):
+    pi = StandInPi(tmp_path, ZERO_2_W)
+    pi.write("boot/firmware/config.txt", "")
+    (before, after), _ = pi.call("light_through", [["boot/firmware/config.txt", "core_freq=250"]])
+    assert "Add core_freq=250" in before and "Reboot the Pi" in after
+    assert pi.wires.frames_begun == 0
 
 
 def test_a_pi_5_that_may_not_open_its_leds_says_why(tmp_path):

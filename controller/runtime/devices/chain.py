@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 from itertools import compress
 from operator import ne
@@ -14,14 +15,16 @@ from typing import Any
 
 _START_SECONDS = 60
 _FRAME_SECONDS = 5
-_RESTART_SECONDS = 10
+# A Pi 5's write returns with up to 640 µs of the frame still to be sent.
+_DRAIN_SECONDS = 0.002
 
 
 class PixelChain:
     """A chain behind one of Adafruit's pixel buffers, which puts the channels in the LEDs' order."""
 
-    def __init__(self, pixels: Any) -> None:
-        self._pixels = pixels
+    def __init__(self, pixels: Any, release: Callable[[], None]) -> None:
+        """`release` frees the pin or the device, and sends nothing."""
+        self._pixels, self._release = pixels, release
         self._by_led = Struct("3s" * len(pixels))
         self._shown = (bytes(3),) * len(pixels)
         # A white channel stays off. The library would use it for greys, whose tint would then differ.
@@ -39,7 +42,12 @@ class PixelChain:
         self._pixels.show()
 
     def close(self) -> None:
-        self._pixels.deinit()
+        """Darkens the LEDs and frees the pin. The library's `deinit` would cut that last frame short."""
+        try:
+            self.show(bytes(self._by_led.size))
+            time.sleep(_DRAIN_SECONDS)
+        finally:
+            self._release()
 
 
 def open_neopixels(pin: int, count: int, colour_order: str) -> PixelChain:
@@ -50,9 +58,8 @@ def open_neopixels(pin: int, count: int, colour_order: str) -> PixelChain:
     import neopixel
 
     # Brightness is applied before this, since the library's would round dim colours to black.
-    return PixelChain(
-        neopixel.NeoPixel(getattr(board, f"D{pin}"), count, auto_write=False, pixel_order=colour_order)
-    )
+    pixels = neopixel.NeoPixel(getattr(board, f"D{pin}"), count, auto_write=False, pixel_order=colour_order)
+    return PixelChain(pixels, pixels.pin.deinit)
 
 
 class ChainProcess:
@@ -60,20 +67,25 @@ class ChainProcess:
 
     Frames go down the process's standard input. It answers its start and each frame with one line: an empty
     one, or what went wrong. When its input ends, even because the controller was killed, it darkens the LEDs.
-    If it dies or hangs, a later frame starts it again.
+    After any failure the process is ended, since these drivers cannot be started twice in one.
     """
 
     def __init__(self, pin: int, count: int, colour_order: str, environment: dict[str, str]) -> None:
-        self._command = [sys.executable, "-P", __file__, str(pin), str(count), colour_order]
-        self._environment = os.environ | environment
-        self._failure, self._failed_at = "", 0.0
-        self._start()
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", __file__, str(pin), str(count), colour_order],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # What the libraries print would be in the log again at every attempt.
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            cwd="/",
+            env=os.environ | environment,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._frames, self._answers = self._process.stdin, self._process.stdout
+        self._await_answer(_START_SECONDS)
 
     def show(self, colours: bytes) -> None:
-        if self._failure:
-            if time.monotonic() - self._failed_at < _RESTART_SECONDS:
-                raise RuntimeError(self._failure)
-            self._start()
         with suppress(BrokenPipeError):
             self._frames.write(colours)
         self._await_answer(_FRAME_SECONDS)
@@ -86,27 +98,12 @@ class ChainProcess:
         self._process.wait()
         self._answers.close()
 
-    def _start(self) -> None:
-        self._process = subprocess.Popen(
-            self._command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            bufsize=0,
-            cwd="/",
-            env=self._environment,
-        )
-        assert self._process.stdin and self._process.stdout
-        self._frames, self._answers = self._process.stdin, self._process.stdout
-        self._await_answer(_START_SECONDS)
-
     def _await_answer(self, seconds: float) -> None:
         has_answered = select.select([self._answers], [], [], seconds)[0]
         answer = (self._answers.readline() or b"its process ended") if has_answered else b"it hangs"
-        self._failure = answer.decode(errors="replace").strip()
-        if self._failure:
-            self._failed_at = time.monotonic()
+        if failure := answer.decode(errors="replace").strip():
             self.close()
-            raise RuntimeError(self._failure)
+            raise RuntimeError(failure)
 
 
 def _serve(pin: int, count: int, colour_order: str) -> None:

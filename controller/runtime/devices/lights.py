@@ -16,6 +16,7 @@ Draw = Callable[[int], bytes]
 """The finished frame, RGB by square, for a time in milliseconds."""
 
 RESEND_MS = 500
+_RETRY_SECONDS = 3.0
 _AT_REST_MS = 3000
 _ASLEEP_MS = 500
 
@@ -40,7 +41,7 @@ class Pacer:
 
 
 class Lights:
-    """Owns the strip. A driver that fails is reported, and play goes on."""
+    """Owns the strip. A driver that fails is reported and opened afresh a little later, and play goes on."""
 
     def __init__(
         self, settings: StripSettings, squares: Sequence[int], draw: Draw, report: Callable[[Health], None]
@@ -56,15 +57,21 @@ class Lights:
         self._woken.set()
 
     def run(self, stopping: threading.Event, pi: Pi | None) -> None:
+        while not stopping.is_set():
+            if failure := self._drive(stopping, pi):
+                self._report(Health("lights", False, failure))
+                stopping.wait(_RETRY_SECONDS)
+
+    def _drive(self, stopping: threading.Event, pi: Pi | None) -> str:
+        """Opens the strip and shows frames until it fails, and returns why, or nothing when told to stop."""
         try:
             strip = Strip(self._settings, self._squares, pi)
         except LumiboardError as error:
-            self._report(Health("lights", False, str(error)))
-            return
+            return str(error)
         with closing(strip):
-            retried_if_stuck(lambda: self._animate(strip, stopping))
+            return retried_if_stuck(lambda: self._animate(strip, stopping))
 
-    def _animate(self, strip: Strip, stopping: threading.Event) -> None:
+    def _animate(self, strip: Strip, stopping: threading.Event) -> str:
         pacer = Pacer(self._settings.fps)
         sent, sent_at = b"", 0
         while not stopping.is_set():
@@ -74,15 +81,12 @@ class Lights:
             frame = self._draw(now)
             if frame != sent or now - sent_at >= RESEND_MS:
                 sent, sent_at = frame, now
-                self._send(strip, frame)
+                try:
+                    strip.show(frame)
+                except LumiboardError as error:
+                    return str(error)
+                self._report(Health("lights", True))
             wait_ms = _ASLEEP_MS if self.is_asleep else pacer.wait_ms(now_ms(), urgent=False)
             if self._woken.wait(wait_ms / 1000):
                 stopping.wait(pacer.wait_ms(now_ms(), urgent=True) / 1000)
-
-    def _send(self, strip: Strip, frame: bytes) -> None:
-        try:
-            strip.show(frame)
-        except LumiboardError as error:
-            self._report(Health("lights", False, str(error)))
-        else:
-            self._report(Health("lights", True))
+        return ""

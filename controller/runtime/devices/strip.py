@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import product
 from operator import itemgetter
 from typing import Literal, NamedTuple, get_args
@@ -39,7 +40,7 @@ class Strip:
             raise LumiboardError(_why_not_started(settings, error)) from error
 
     def show(self, frame: bytes) -> None:
-        """Shows one frame, which is RGB by square."""
+        """Shows one frame, which is RGB by square. After a failure, the strip can only be closed."""
         try:
             self._chain.show(self._spare_leds + bytes(self._in_chain_order(frame)))
         except (RuntimeError, OSError) as error:
@@ -57,11 +58,19 @@ def _open_chain(settings: StripSettings, count: int, pi: Pi | None) -> PixelChai
     if not uses_spi(pi, settings):
         environment = _AS_A_PI_5 if pi.generation == 5 else {}
         return ChainProcess(settings.pin, count, settings.colour_order, environment)
-    if settings.check_core_clock and (remedy := core_clock_remedy(pi, boot_file())):
-        raise LumiboardError(f"{UNSTEADY_CLOCK} {remedy}")
-    from controller.runtime.devices.spi_pixels import SpiPixels
+    if settings.check_core_clock:
+        was_steady, remedy = _was_clock_steady_at_first(pi), core_clock_remedy(pi, boot_file())
+        if remedy or not was_steady:
+            raise LumiboardError(f"{UNSTEADY_CLOCK} {remedy or 'Reboot the Pi.'}")
+    from controller.runtime.devices.spi_pixels import open_spi_pixels
 
-    return PixelChain(SpiPixels(count, settings.colour_order))
+    return open_spi_pixels(count, settings.colour_order)
+
+
+@cache
+def _was_clock_steady_at_first(pi: Pi) -> bool:
+    """Keeps this process's first answer, since a line that is added to config.txt later is not in force."""
+    return core_clock_remedy(pi, boot_file()) is None
 
 
 def _why_not_started(settings: StripSettings, error: Exception) -> str:

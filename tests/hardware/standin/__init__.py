@@ -5,6 +5,7 @@ import functools
 import json
 import mmap
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -21,6 +22,11 @@ UNLISTED_3A_PLUS = 0x9020E1
 UNMADE_PI_4, UNMADE_PI_5 = 0xC032F0, 0xE042F0
 """Types that no library lists, with the processors of a Pi 4 and of a Pi 5."""
 
+WS2812B = {"0": ((220, 380), (580, 1000)), "1": ((580, 1000), (580, 1000))}
+"""For each bit, the nanoseconds for which the line may be high and then low, from the current datasheet."""
+THREE_BIT_SK6812 = {"0": ((150, 450), (750, 1050)), "1": ((620, 1000), (200, 1000))}
+"""A zero as in the first datasheet, and a one as in the current one. The first wants a shorter one."""
+
 _BUTTON_PINS = {"ok": 14, "next": 15, "back": 7}
 _SPI_CHIP_SELECT = 8
 
@@ -32,6 +38,7 @@ class Wires(ctypes.Structure):
             (name, ctypes.c_uint32)
             for name in ("grounded_pins", "button_reads", "kernel_pins", "gpio_ioctls", "data_races")
         ),
+        *((name, ctypes.c_uint32) for name in ("spi_fails", "cut_frames")),
         *((name, ctypes.c_uint32) for name in ("hold_frames", "frames_begun", "frames", "spi_hz", "length")),
         ("sent", ctypes.c_uint8 * 4096),
     )
@@ -105,13 +112,20 @@ class StandInPi:
         self.press(button, True)
         self.press(button, False)
 
-    def led_bytes(self):
+    def led_bytes(self, windows=WS2812B):
         """What a chain of LEDs makes of the last frame, going by the widths of its pulses."""
         sent, hz = bytes(self.wires.sent[: self.wires.length]), self.wires.spi_hz
         if not hz:
             return sent
         levels = "".join(f"{byte:08b}" for byte in sent)
         assert (len(levels) - len(levels.rstrip("0"))) / hz >= 280e-6, "Too short a pause to show the frame"
-        widths = [len(pulse) / hz for pulse in levels.split("0") if pulse]
-        assert all(250e-9 <= width <= 500e-9 or 650e-9 <= width <= 950e-9 for width in widths)
-        return int("".join("01"[width > 600e-9] for width in widths), 2).to_bytes(len(widths) // 8, "big")
+        pulses, bits = re.findall("(1+)(0+)", levels), {}
+        # The last bit's low runs into the pause, so it is taken to be as long as the first bit.
+        pulses[-1] = pulses[-1][0], "0" * (len("".join(pulses[0])) - len(pulses[-1][0]))
+        for pulse in set(pulses):
+            widths = [round(len(part) * 1e9 / hz) for part in pulse]
+            for bit, allowed in windows.items():
+                if all(least <= ns <= most for ns, (least, most) in zip(widths, allowed, strict=True)):
+                    bits[pulse] = bit
+            assert pulse in bits, f"High and then low for {widths} ns is no bit"
+        return int("".join(map(bits.get, pulses)), 2).to_bytes(len(pulses) // 8, "big")

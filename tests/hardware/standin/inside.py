@@ -4,16 +4,18 @@ import ctypes
 import json
 import os
 import sys
-import time
+import threading
 from contextlib import ExitStack
-from unittest import mock
+from itertools import groupby
+from pathlib import Path
 
 import msgspec
 import psutil
 
+from benchmarks.harness.play import wait_for
 from controller.config import Config
 from controller.config.devices import SensorSettings, StripSettings
-from controller.runtime.devices.chain import ChainProcess
+from controller.runtime.devices import lights
 from controller.runtime.devices.gpio import Pins, open_pin_factory
 from controller.runtime.devices.pi import require_pi
 from controller.runtime.devices.reed import LgpioGroups, ReedMatrix, SinglePins
@@ -49,6 +51,12 @@ def scan(grouped):
     return closed, _wires().gpio_ioctls - before, sum(calls)
 
 
+def is_grounded():
+    settings = SensorSettings(settle_us=0)
+    lines = LgpioGroups(settings, open_pin_factory(settings, require_pi()).chip, ExitStack())
+    return ReedMatrix(lines, settings.settle_us).is_grounded()
+
+
 def show(strip_settings, frame):
     """Leaves the frame on the LEDs. Returns it as the stand-in got it, before the driver can darken it."""
     strip = Strip(msgspec.convert(strip_settings, StripSettings), range(256), require_pi())
@@ -68,19 +76,37 @@ def show_through_rpi_ws281x(frame):
     return None
 
 
-def outlive_the_led_process():
-    """What three frames raise: two just after the process is killed, and one a minute later."""
-    chain, errors = ChainProcess(10, 256, "GRB", {}), []
-    (child,) = psutil.Process().children()
-    child.kill()
-    for seconds_later in (0, 0, 60):
-        with mock.patch("time.monotonic", return_value=time.monotonic() + seconds_later):
-            try:
-                errors.append(chain.show(bytes([9]) * 768))
-            except RuntimeError as error:
-                errors.append(str(error))
-    chain.close()
-    return errors
+def light_through(steps):
+    """Runs the lights, and takes each step once they have tried again a few times, or work.
+
+    A step is a file to write, `kill` for the LEDs' process, or whether SPI fails. Returns each change of the
+    lights' health, and how many more files are open at the end.
+    """
+    told, stopping, me = [], threading.Event(), psutil.Process()
+    lights._RETRY_SECONDS = 0.01
+    driver = lights.Lights(StripSettings(), range(256), lambda now: bytes([now % 200 + 1]) * 768, told.append)
+    thread = threading.Thread(target=driver.run, args=(stopping, require_pi()), daemon=True)
+    open_files = me.num_fds()
+
+    def await_reports():
+        enough = len(told) + 3  # The first may be of a frame or an attempt from before the step.
+        wait_for(lambda: len(told) >= enough, "the lights")
+
+    thread.start()
+    await_reports()
+    for step in steps:
+        if step == "kill":
+            me.children()[0].kill()
+        elif isinstance(step, bool):
+            with open(f"{os.environ['STANDIN_ROOT']}/wires", "r+b") as file:
+                file.seek(Wires.spi_fails.offset)
+                file.write(bytes([step]))
+        else:
+            Path(os.environ["STANDIN_ROOT"], step[0]).write_text(step[1])
+        await_reports()
+    stopping.set()
+    thread.join()
+    return [detail for detail, _ in groupby(health.detail for health in told)], me.num_fds() - open_files
 
 
 def open_pins_when_locked_out(start, home):

@@ -21,6 +21,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
+#include <time.h>
 #include <unistd.h>
 
 #define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
@@ -35,6 +36,7 @@ static const int COLUMNS[16] = {5, 6, 12, 13, 16, 17, 18, 19, 20, 21, 22, 23, 24
 static volatile struct wires {
     uint16_t closed_reeds[16];
     uint32_t grounded_pins, button_reads, kernel_pins, gpio_ioctls, data_races;
+    uint32_t spi_fails, cut_frames;
     uint32_t hold_frames, frames_begun, frames, spi_hz, length;
     uint8_t sent[4096];
 } *wires;
@@ -48,6 +50,13 @@ static const char *root;
 static uint32_t claimed, outputs, pulled_up, levels;
 static uint16_t shifted = 0x5a3c, rows = 0x5a3c;
 static bool mosi_is_gpio;
+static int64_t queue_empty_at;
+
+static int64_t microseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000ll + now.tv_nsec / 1000;
+}
 
 __attribute__((constructor)) static void power_on(void) {
     char path[PATH_MAX];
@@ -82,6 +91,8 @@ void standin_send(const void *bytes, uint32_t length, uint32_t spi_hz) {
     while (wires->hold_frames) usleep(1000);
     memcpy((void *)wires->sent, bytes, length);
     wires->length = length, wires->spi_hz = spi_hz, wires->frames++;
+    /* A Pi 5's write, which has no SPI rate, returns while the end of the frame is still queued. */
+    if (!spi_hz) queue_empty_at = microseconds() + 640;
 }
 
 /* Paths. */
@@ -92,7 +103,8 @@ static const char *on_the_pi(const char *path) {
     static const char *const own[] = {
         "/dev/gpio",     "/dev/spidev",   "/dev/pio",          "/dev/mem",     "/dev/vcio",
         "/dev/serial0",  "/dev/ttyAMA",   "/boot/",            "/sys/bus/i2c", "/sys/bus/w1",
-        "/proc/cpuinfo", "/proc/modules", "/proc/device-tree", NULL};
+        "/proc/cpuinfo", "/proc/modules", "/proc/device-tree", "/run/lumiboard-needs-reboot",
+        NULL};
     static __thread char moved[PATH_MAX];
     bool is_own = !strcmp(path, "/dev");
     for (const char *const *prefix = own; *prefix; prefix++) is_own |= starts(path, *prefix);
@@ -132,7 +144,10 @@ int open64(const char *, int, ...) __attribute__((alias("open")));
 
 int close(int fd) {
     if (fd >= 0 && fd < MAX_FILES) {
-        for (unsigned i = 0; files[fd].kind == LINES && i < files[fd].count; i++) claimed &= ~BIT(files[fd].pins[i]);
+        for (unsigned i = 0; files[fd].kind == LINES && i < files[fd].count; i++) {
+            claimed &= ~BIT(files[fd].pins[i]);
+            wires->cut_frames += files[fd].pins[i] == MOSI && microseconds() < queue_empty_at;
+        }
         files[fd].kind = OTHER;
     }
     return REAL(close)(fd);
@@ -238,6 +253,7 @@ static int spi_ioctl(uint32_t request, void *argument) {
     if (request == SPI_IOC_WR_MAX_SPEED_HZ) hz = *(uint32_t *)argument;
     if (request != SPI_IOC_MESSAGE(1)) return 0;
     const struct spi_ioc_transfer *transfer = argument;
+    if (wires->spi_fails) return FAIL(EIO);
     if (transfer->len > sizeof wires->sent) return FAIL(EMSGSIZE);
     if (!mosi_is_gpio) standin_send((void *)transfer->tx_buf, transfer->len, transfer->speed_hz ?: hz);
     return transfer->len;
