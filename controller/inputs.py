@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from controller.payloads import Via
 from controller.requests import Op
 
-SensorKind = Literal["reed", "hall", "none"]
+SensorKind = Literal["none", "reed", "hall"]
 ButtonName = Literal["ok", "next", "back"]
 
 
@@ -36,7 +36,7 @@ class Pick(NamedTuple):
 class Health(NamedTuple):
     """Whether a part works. An outage of the sensors lasts until the next `Scan`."""
 
-    part: Literal["sensors", "lights", "broker"]
+    part: Literal["sensors", "buttons", "lights", "broker"]
     ok: bool
     detail: str = ""
     code: str = ""
@@ -64,6 +64,13 @@ class Brightness(NamedTuple):
     """None switches them on, as bright as they last were."""
 
 
+class Masking(NamedTuple):
+    """The owner has the board ignore the sensor under a square, or believe it again."""
+
+    square: str
+    is_masked: bool
+
+
 @dataclass(frozen=True)
 class Carried:
     """A simulated hand has put every piece in its place, seen or unseen."""
@@ -81,6 +88,8 @@ class Done(NamedTuple):
     finish: Callable[[], None]
 
 
-Input = Scan | Button | Pick | Health | Request | Reconnected | Brightness | Carried | StillOn | Done
+Input = (
+    Scan | Button | Pick | Health | Request | Reconnected | Brightness | Masking | Carried | StillOn | Done
+)
 Post = Callable[[Input], bool]
 """Never blocks. False means that the queue is full and the input was dropped."""

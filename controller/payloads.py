@@ -421,6 +421,7 @@ PromptCode = Literal[
     "storage",  # the record cannot be written: see `detail`
     "over",  # OK starts a rematch; Next may offer to keep the board; Back opens the lobby
     "address",  # the lights show where phones join: see `detail`
+    "password",  # the lights show a code with which the owner's page takes a new password
     "off",  # the board is switching off
     "still_on",  # it could not: see `detail`
 ]

@@ -19,7 +19,7 @@ class SimulatedStrip:
     """WS2812s, which take green first, wired in the world's order and subject to its faults."""
 
     def __init__(self, world: World) -> None:
-        self._world = world
+        self.world = world
         self.wire = _DARK
         """The bytes last sent down the data line."""
         self.writes = 0
@@ -28,17 +28,17 @@ class SimulatedStrip:
     @property
     def frame(self) -> bytes:
         """Returns what the LEDs show, as RGB by square."""
-        world = self._world
+        world = self.world
         if not world.leds_work:
             return _DARK
         wire = self.wire if world.corruptions == self._corruptions else _garbled(self.wire, world.corruptions)
         return bytes(_by_square(world.led_order)(wire))
 
     def receive(self, wire: bytes) -> None:
-        if not self._world.leds_work:
+        if not self.world.leds_work:
             raise RuntimeError("the simulated driver was told to fail")
         self.wire = wire
-        self._corruptions = self._world.corruptions
+        self._corruptions = self.world.corruptions
         self.writes += 1
 
     @contextmanager

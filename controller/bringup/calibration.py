@@ -50,7 +50,6 @@ def calibrate_sensors(probe: Probe, before: Calibration, maker: Maker, *, every_
     built_rows = probe.built_rows
     maker.answer(Question("clear", say("ask.clear")))
     placements = Placements(probe, maker)
-    maker.tell(say("calibrate.how_to_skip"))
     orders = Orders(probe, placements)
     sensors = orders.walk_sensors() if every_square else orders.sample_sensors()
     maker.tell(" ".join((say("calibrate.sensors_run", wiring=sensors.description), *sensors.remarks)))

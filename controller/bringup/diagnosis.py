@@ -96,7 +96,6 @@ def _check_board(probe: Probe, maker: Maker | None, seconds: float | None) -> It
             yield probe.check_lights()
             if maker and seconds is None:
                 placements = Placements(probe, maker)
-                maker.tell(say("wires.how"))
                 yield (wires := check_wires(placements, calibration.sensor_order, probe.built_rows))
                 if wires.result == "failed":
                     # The saved levels are then other sensors', and would make sound ones look stuck.

@@ -1,4 +1,4 @@
-"""Checks the Pi itself: its model, libraries, boot settings and permissions."""
+"""Checks the Pi itself: its model, supply, Wi-Fi, libraries, boot settings and permissions."""
 
 import os
 from collections.abc import Iterator
@@ -10,9 +10,11 @@ from controller.bringup.findings import CheckResult, failed, ok, skipped, warnin
 from controller.bringup.words import say
 from controller.config import Config
 from controller.config.devices import SPI_DATA_PIN, pins_in_use
+from controller.runtime.devices import wifi
 from controller.runtime.devices.gpio import INSTALL_PI_EXTRA, chip_labels, header_chip
 from controller.runtime.devices.pi import Pi, boot_file, core_clock_remedy, find_pi
 from controller.runtime.devices.strip import uses_spi
+from controller.runtime.devices.supply import supply_state
 from controller.runtime.devices.voice_files import chosen_voices, model_on_disk
 from engine.errors import LumiboardError
 
@@ -29,6 +31,8 @@ def check_pi(config: Config) -> Iterator[CheckResult]:
         yield ok("Pi model", f"Raspberry Pi {pi.model}")
     else:
         yield warning("Pi model", say("pi.slow", model=pi.model), say("pi.faster"))
+    yield _check_supply()
+    yield from _check_wifi()
     yield from _check_libraries(config, pi)
     if config.buttons.fitted or not uses_spi(pi, config.strip):
         yield _check_chip(config)
@@ -47,6 +51,26 @@ def check_voices(config: Config) -> Iterator[CheckResult]:
             yield failed(check, str(error))
         else:
             yield ok(check, str(model)) if model else skipped(check, say("pi.voice_later", voice=voice))
+
+
+def _check_supply() -> CheckResult:
+    detail = say(f"supply.{(state := supply_state())}")
+    if state in ("low_now", "was_low"):
+        return warning("Power supply", detail, say("supply.mend"))
+    return ok("Power supply", detail) if state == "ok" else skipped("Power supply", detail)
+
+
+def _check_wifi() -> list[CheckResult]:
+    saves_power, has_hotspot = wifi.power_saving(), wifi.has_hotspot()
+    faults = []
+    if emptied := [str(path) for path in wifi.emptied_profiles()]:
+        faults.append(warning("Wi-Fi", say("wifi.emptied", files=emptied), say("wifi.join_again")))
+    if saves_power:
+        faults.append(warning("Wi-Fi", say("wifi.saving"), say("wifi.stop_saving")))
+    if has_hotspot is False:
+        faults.append(warning("Wi-Fi", say("wifi.no_hotspot"), say("wifi.add_hotspot")))
+    is_known = saves_power is not None and has_hotspot is not None
+    return faults or [ok("Wi-Fi", say("wifi.sound")) if is_known else skipped("Wi-Fi", say("wifi.unknown"))]
 
 
 def _check_chip(config: Config) -> CheckResult:

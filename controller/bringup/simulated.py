@@ -73,8 +73,8 @@ class SimulatedMaker(Maker):
             for name in BUTTONS:
                 _click(self._rig, name)
             time.sleep(_SECONDS_TO_REACH_ENTER)
-        elif not self._looks:
-            return self._onlooker.answer(question)
+        if not self._looks:
+            return self._onlooker.answer(question) if question.answers else ""
         said = self._seen(question)
         self.tell(f"{question.text} {question.answers.get(said, '')}")
         return said

@@ -11,7 +11,9 @@ from controller.bringup.panel import yes_or_no
 from controller.bringup.words import reader_language, say
 from controller.config.devices import SpeechSettings
 from controller.payloads import Message, Speech
+from controller.runtime.devices.sound_cards import sound_device
 from controller.runtime.devices.speaker import Speaker
+from controller.words import languages
 
 _SECONDS_TO_SPEAK = 4
 
@@ -28,6 +30,9 @@ def check_speaker(settings: SpeechSettings, maker: Maker | None) -> CheckResult:
         has_trouble.set()
 
     speech = Speech(text=say("speaker.sentence"), language=reader_language())
+    if not settings.command:
+        # Piper's voices have a check of their own, and may take minutes to download.
+        settings = msgspec.structs.replace(settings, voice=dict.fromkeys(languages(), "espeak-ng"))
     with closing(Speaker(settings, note)) as speaker:
         speaker.hear(Message("speech", msgspec.json.encode(speech)), settings.volume)
         if has_trouble.wait(_SECONDS_TO_SPEAK):
@@ -36,4 +41,8 @@ def check_speaker(settings: SpeechSettings, maker: Maker | None) -> CheckResult:
         return skipped("Speaker", f"{say('doctor.needs_person')} {say('speaker.said', text=speech.text)}")
     if maker.answer(Question("heard", say("speaker.did_you_hear", text=speech.text), yes_or_no())) == "yes":
         return ok("Speaker", say("speaker.heard"))
-    return failed("Speaker", say("speaker.not_heard"), say("speaker.mend"))
+    return failed(
+        "Speaker",
+        say("speaker.not_heard", device=sound_device(settings.device) or "default"),
+        say("speaker.mend"),
+    )

@@ -1,14 +1,11 @@
 """`lumiboard backup`: all that a board keeps, in one file."""
 
-import sqlite3
-from collections.abc import Iterator, Mapping
 from pathlib import Path
-from tempfile import gettempdir
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated
 
 import typer
 
-from controller.commands._spare_calibration import read_if_sound, sound_calibration_file
+from controller.backup.making import files_to_save, make_backup, read_files
 from controller.commands.stored_matches import (
     Board,
     ConfigFile,
@@ -18,35 +15,9 @@ from controller.commands.stored_matches import (
     find_record,
     warn,
 )
-from controller.config import load_config
-from controller.storage.backups import MAX_BYTES, write_backup
 from controller.storage.folder import DataFolder
-from controller.storage.schema import cause_of
-from engine import LumiboardError, game_names, new_game, plugins
-from engine.defaults import FILE_ALIASES
-from engine.textfile import parse_toml, printable, read_text
-
-CONFIG = "lumiboard.toml"
-CALIBRATION = "calibration.json"
-PASSWORD_KEY = ("mqtt", "password_file")
-# A certificate's file may hold its key too.
-SECRET_KEYS = (PASSWORD_KEY, ("web", "cert_file"), ("web", "key_file"))
-
-
-class NamedFile(NamedTuple):
-    """A file that a config names."""
-
-    key: tuple[str, ...]
-    """Such as `("game", "map")`."""
-    written: str
-
-    @property
-    def member(self) -> str:
-        """Its name in a backup."""
-        return f"{'/'.join(self.key)}/{Path(self.written).name}"
-
-    def path(self, config_file: Path) -> Path:
-        return config_file.absolute().parent / Path(self.written).expanduser()
+from engine import LumiboardError
+from engine.textfile import printable
 
 
 def command(
@@ -63,84 +34,16 @@ def command(
     folder = DataFolder(find_record(data_dir, board, None if data_dir else config_file))
     if file.exists():
         raise LumiboardError(f"{name} exists already: choose another name for the backup.")
-    paths = _calibration(folder) | (_settings(config_file) if config_file else {})
+    config_file = config_file or (folder.page_settings if folder.page_settings.exists() else None)
+    paths = files_to_save(folder, config_file, warn)
     if not paths and not folder.has_record:
         raise LumiboardError(
             f"There is nothing to back up in {printable(str(folder.path))}: give --data-dir or --config."
         )
-    files = {member: content for member, path in paths.items() if (content := _read(path)) is not None}
-    try:
-        count, losses = write_backup(file, folder, files)
-    except (OSError, sqlite3.Error) as error:
-        raise LumiboardError(
-            f"No backup was made ({cause_of(error)}): check the folder of {name}, and the free space there "
-            f"and in {gettempdir()}."
-        ) from error
-    if losses:
-        warn(f"The record is damaged, and the backup has what is left. {losses}")
+    files = read_files(paths, warn)
+    count = make_backup(file, folder, files, warn)
     print(f"{name} holds {counted(count)} from {printable(str(folder.path))}.")
     for member in files:
         print(f"It also holds {printable(str(paths[member]))}.")
     if config_file is None:
         print("It holds no settings or game files, because no --config was given.")
-
-
-def read_settings(config_file: Path) -> dict[str, Any]:
-    """Returns a config's keys as they are written, once it has passed every check."""
-    load_config(config_file)
-    return parse_toml(read_text(config_file, MAX_BYTES, "config"))
-
-
-def named_files(settings: Mapping[str, Any]) -> Iterator[NamedFile]:
-    keys: list[tuple[str, ...]] = [("game", key) for key in FILE_ALIASES]
-    keys += [("game", "data_files", key) for key in settings.get("game", {}).get("data_files", {})]
-    for key in (*keys, ("mqtt", "ca_file"), *SECRET_KEYS):
-        value: Any = settings
-        for part in key:
-            value = value.get(part, {})
-        if value:
-            yield NamedFile(key, value)
-
-
-def warn_of_bad_game_files(config_file: Path) -> None:
-    """Says which of the maps and cards that a sound config names cannot be played with."""
-    settings = load_config(config_file).game.fitted()
-    for game in game_names():
-        try:
-            with plugins.named_if_failing(game):
-                if files := settings.files(game):
-                    chosen = settings.for_game(game).fitted()
-                    new_game(game, chosen.players, chosen.options, files)
-        except LumiboardError as error:
-            warn(f"A game file is copied as it is, but needs mending. {error}")
-
-
-def _calibration(folder: DataFolder) -> dict[str, Path]:
-    path = sound_calibration_file(folder.calibration)
-    if path != folder.calibration:
-        warn(f"{folder.calibration} is damaged or missing, so the backup has its spare copy.")
-    elif path.exists() and not read_if_sound(path):
-        warn(f"{path} cannot be read, and is copied as it is. Run `lumiboard calibrate`.")
-    return {CALIBRATION: path} if path.exists() else {}
-
-
-def _settings(config_file: Path) -> dict[str, Path]:
-    try:
-        settings = read_settings(config_file)
-    except LumiboardError as error:
-        if not config_file.is_file():
-            raise
-        warn(f"The config is copied as it is, without the files that it names. {error}")
-        return {CONFIG: config_file}
-    warn_of_bad_game_files(config_file)
-    return {CONFIG: config_file} | {named.member: named.path(config_file) for named in named_files(settings)}
-
-
-def _read(path: Path) -> bytes | None:
-    """Returns a file's contents, or None with a warning: a missing map must not stop the backup."""
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        warn(f"{path} is left out: it cannot be read ({error.strerror}).")
-        return None

@@ -59,23 +59,26 @@ def play(
 ) -> None:
     """Play on a simulated board, in the browser."""
     from controller.commands.serving import prepare, report, serve
+    from controller.owner.board import OwnedBoard
     from controller.runtime.controller import Controller
     from controller.runtime.hang_note import HangNote
     from controller.simulator.hand import Hand
     from controller.simulator.rig import Rig
+    from controller.storage.folder import DataFolder
 
     flags.check_pace(pace, _LONGEST_PACE_SECONDS)
     note = HangNote()
 
-    def open_note(config: Config) -> None:
+    def in_its_folder(config: Config) -> Config:
         for name, key, value in (("--data-dir", "data_dir", data_dir), ("--board", "id", board)):
             config = config if value is None else with_value(config, "board", key, value, name)
-        note.open(config)
+        return config
 
-    if config_file:
-        config = load_config(config_file, _DEFAULTS, open_note)
+    settings_file = config_file or DataFolder(in_its_folder(_DEFAULTS).board.folder).page_settings
+    if config_file or os.path.exists(settings_file):
+        config = load_config(settings_file, _DEFAULTS, lambda config: note.open(in_its_folder(config)))
     else:
-        open_note(config := _DEFAULTS)
+        note.open(in_its_folder(config := _DEFAULTS))
     # Each flag's section and key in the config, and its value.
     chosen = {
         "--players": ("game", "players", players),
@@ -115,20 +118,17 @@ def play(
     prepare(config)
 
     with Rig(config.sensors.kind, seed).connected() as rig:
-        config = rig.configure(config)
-        hand = Hand(rig, config.timing.pace_ms)
+        controller = Controller(
+            rig.configure(config),
+            rig.calibration,
+            report,
+            seed=seed,
+            simulation=Hand(rig, config.timing.pace_ms),
+            record=record,
+            forgets=["language"] if language else [],
+        )
         serve(
-            Controller(
-                config,
-                rig.calibration,
-                report,
-                seed=seed,
-                simulation=hand,
-                record=record,
-                resets_language=bool(language),
-            ),
-            config,
-            simulated=True,
+            OwnedBoard(controller, config, rig.calibration, settings_file.absolute(), _DEFAULTS, rig),
             with_qr_code=host is not None or config.web.host != Config().web.host,
             at_once=players is not None,
             until_over=exit_when_over,
@@ -143,8 +143,9 @@ def run(
     record: flags.RecordFile = None,
 ) -> None:
     """Run a real board. It never falls back to the simulator."""
-    from controller.commands._spare_calibration import load_calibration
+    from controller.backup.spare_calibration import load_calibration
     from controller.commands.serving import prepare, report, serve
+    from controller.owner.board import OwnedBoard
     from controller.runtime.controller import Controller
     from controller.runtime.hang_note import HangNote
 
@@ -158,7 +159,7 @@ def run(
     prepare(config)
     calibration = load_calibration(config.board.calibration_file, report)
     controller = Controller(config, calibration, report, record=record)
-    serve(controller, config, simulated=False, with_qr_code=True)
+    serve(OwnedBoard(controller, config, calibration, config_file.absolute(), Config()), with_qr_code=True)
     note.remove()
 
 

@@ -1,24 +1,28 @@
-"""`lumiboard restore`: puts a backup in place, whole or not at all, and keeps whatever was there."""
+"""`lumiboard restore`: puts a backup in place, with all of its settings and files."""
 
 import os
-import sqlite3
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import tomlkit
 import typer
 
-from controller.commands._spare_calibration import read_if_sound
-from controller.commands.backup import (
-    CALIBRATION,
+from controller.backup.making import (
     CONFIG,
     PASSWORD_KEY,
     SECRET_KEYS,
     named_files,
     read_settings,
     warn_of_bad_game_files,
+)
+from controller.backup.restoring import (
+    UNREADABLE_FOLDER,
+    NewFile,
+    calibration_to_restore,
+    finish_restore,
+    put_in_place,
 )
 from controller.commands.stored_matches import (
     Board,
@@ -27,25 +31,13 @@ from controller.commands.stored_matches import (
     config_in_use,
     counted,
     data_folder,
-    finish_restore,
     take_in_restored,
     warn,
 )
-from controller.storage.backups import MAX_BYTES, Backup, open_backup, stage_record
+from controller.storage.backups import MAX_BYTES, Backup, open_backup
 from controller.storage.folder import DataFolder
-from controller.storage.schema import cause_of
-from engine.atomic_file import PRIVATE, FileSet, free_name
 from engine.errors import LumiboardError
 from engine.textfile import printable, read_text
-
-_UNREADABLE_FOLDER = "from-backup"
-
-
-class _File(NamedTuple):
-    """A file to write, and whether only the data folder's owner may read it."""
-
-    content: bytes
-    is_secret: bool = False
 
 
 def command(
@@ -64,14 +56,14 @@ def command(
             settings, fault = None, str(error).replace(str(saved), "of the backup")
         folder = DataFolder(_target_folder(data_dir, board, config_file, None if fault else saved))
         target = config_file or folder.path / "settings" / CONFIG
-        files: dict[Path, _File] = {}
+        files: dict[Path, NewFile] = {}
         if fault:
             # The board must go on starting with the config that it has.
-            target = target.parent / _UNREADABLE_FOLDER / target.name if target.exists() else target
+            target = target.parent / UNREADABLE_FOLDER / target.name if target.exists() else target
             files = _unreadable_settings(backup, target)
         elif settings is not None:
             files = _settings_files(backup, settings, target, folder.path)
-        lines = _put_in_place(backup, folder, files, _calibration(backup, folder))
+        lines = put_in_place(backup, folder, files, calibration_to_restore(backup, folder, warn))
     if unfinished := finish_restore(folder.path):
         raise LumiboardError(printable(unfinished))
     notice, matches = take_in_restored(folder.path), backup.record.snapshot.tally.count
@@ -82,7 +74,7 @@ def command(
     if fault:
         warn(f"{target} is as the backup had it, and cannot be used until it is mended. {fault}")
     elif saved:
-        warn_of_bad_game_files(target)
+        warn_of_bad_game_files(target, warn)
 
 
 def _target_folder(
@@ -104,16 +96,7 @@ def _target_folder(
     )
 
 
-def _calibration(backup: Backup, folder: DataFolder) -> dict[Path, _File]:
-    if (saved := backup.files.get(CALIBRATION)) is None:
-        return {}
-    path = folder.calibration if read_if_sound(saved) else folder.path / _UNREADABLE_FOLDER / CALIBRATION
-    if path != folder.calibration:
-        warn(f"The backup's calibration cannot be read, so it goes to {path}, and is not used.")
-    return {path: _File(saved.read_bytes())}
-
-
-def _unreadable_settings(backup: Backup, config_file: Path) -> dict[Path, _File]:
+def _unreadable_settings(backup: Backup, config_file: Path) -> dict[Path, NewFile]:
     """Returns the config with the files that it names beside it. Any of them may hold a password."""
     named = {
         config_file.with_name(Path(name).name): path for name, path in backup.files.items() if "/" in name
@@ -121,15 +104,15 @@ def _unreadable_settings(backup: Backup, config_file: Path) -> dict[Path, _File]
     paths = {config_file: backup.files[CONFIG]} | {
         to: path for to, path in named.items() if to != config_file
     }
-    return {to: _File(path.read_bytes(), is_secret=True) for to, path in paths.items()}
+    return {to: NewFile(path.read_bytes(), is_secret=True) for to, path in paths.items()}
 
 
 def _settings_files(
     backup: Backup, settings: Mapping[str, Any], config_file: Path, folder: Path
-) -> dict[Path, _File]:
+) -> dict[Path, NewFile]:
     """Returns the config, and then the files that it names, which all go in or below its folder."""
     home, saved = Path(os.path.abspath(config_file.parent)), backup.files[CONFIG]
-    files: dict[Path, _File] = {}
+    files: dict[Path, NewFile] = {}
     moved: dict[tuple[str, ...], str] = {}
     for named in named_files(settings):
         path = Path(os.path.abspath(named.path(config_file)))
@@ -139,7 +122,7 @@ def _settings_files(
         if home not in path.parents:
             moved[named.key] = f"{named.key[-1]}-{path.name}".replace("/", "-")
             path = home / moved[named.key]
-        files[path] = _File(backup.files[named.member].read_bytes(), named.key in SECRET_KEYS)
+        files[path] = NewFile(backup.files[named.member].read_bytes(), named.key in SECRET_KEYS)
     # The restored config must lead to the restored matches, if it or the present one names a folder.
     written = settings.get("board", {}).get("data_dir")
     leads_to = home / Path(written).expanduser() if written else data_folder(None, None, saved)
@@ -148,9 +131,13 @@ def _settings_files(
             written or data_folder(None, None, config_file) == folder
         ):
             moved["board", "data_dir"] = str(folder.absolute())
+    # The owner's password is in no backup, so the page stays as it is on this machine.
+    with suppress(LumiboardError):
+        if (present := read_settings(config_file).get("owner")) and present != settings.get("owner"):
+            moved["owner", "password_file"] = present["password_file"]
     mqtt = settings.get("mqtt", {})
     has_password = bool(mqtt.get("password")) or "@" in mqtt.get("broker", "")
-    return {config_file: _File(_with_paths(saved, moved), has_password)} | files
+    return {config_file: NewFile(_with_paths(saved, moved), has_password)} | files
 
 
 def _with_paths(config_file: Path, paths: Mapping[tuple[str, ...], str]) -> bytes:
@@ -164,44 +151,3 @@ def _with_paths(config_file: Path, paths: Mapping[tuple[str, ...], str]) -> byte
             table = table.setdefault(name, {})
         table[last] = path
     return tomlkit.dumps(document).encode()
-
-
-def _put_in_place(
-    backup: Backup, folder: DataFolder, settings: Mapping[Path, _File], calibration: Mapping[Path, _File]
-) -> list[str]:
-    """Commits the restore, or changes nothing. Returns what there is to say of each file.
-
-    The config comes first and so decides for all, since a board reads it before it can find the journal.
-    The data folder's files come next, since the service may write nowhere else.
-    """
-    config, named = list(settings.items())[:1], list(settings.items())[1:]
-    try:
-        with ExitStack() as held:
-            held.callback(folder.lock("restore-lock").release)
-            held.callback((files := FileSet(folder.restore_journal)).discard)
-            lines = [_stage(files, path, new, folder) for path, new in config]
-            stage_record(backup, folder, files)
-            lines += [_stage(files, path, new, folder) for path, new in (*calibration.items(), *named)]
-            files.commit()
-    except (OSError, sqlite3.Error) as error:
-        where = printable(str(Path(getattr(error, "filename", None) or folder.database).parent))
-        raise LumiboardError(
-            f"The backup cannot be restored ({cause_of(error)}): check the free space and the rights in "
-            f"{where}. Nothing was changed."
-        ) from error
-    return lines
-
-
-def _stage(files: FileSet, path: Path, new: _File, folder: DataFolder) -> str:
-    old_mode = path.stat().st_mode & 0o777 if path.exists() else None
-    if old_mode is not None and path.read_bytes() == new.content:
-        return f"{path} is as in the backup already."
-    path.parent.mkdir(parents=True, exist_ok=True)
-    owned_like = folder.path if new.is_secret else path if path.exists() else path.parent
-    with files.writing(path, PRIVATE, owned_like) as draft:
-        draft.write_bytes(new.content)
-        draft.chmod(PRIVATE if new.is_secret else old_mode or 0o644)
-    if old_mode is None:
-        return f"Restored {path}."
-    files.keep(path, kept_as := free_name(path.parent, f"{path.name}.before-restore"))
-    return f"Restored {path}. What was there is kept as {kept_as.name}."

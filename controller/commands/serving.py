@@ -4,22 +4,27 @@ import io
 import sys
 from contextlib import suppress
 
-from controller.commands.stored_matches import finish_restore
+from controller.backup.restoring import finish_restore
 from controller.config import Config
+from controller.owner.board import OwnedBoard
+from controller.owner.entrance import Entrance
+from controller.owner.log import REPORTS, keep_log
 from controller.runtime.controller import Controller, stopped_by_signals
 from controller.runtime.network import topics
 from controller.runtime.serving import Network
 from controller.storage.archive import has_unfinished_match
+from controller.storage.folder import DataFolder
 from engine import LumiboardError, new_game, plugins
 from engine.bots import parse_level
 from engine.textfile import printable
 
 
 def prepare(config: Config) -> None:
-    """Finishes any restore, and checks the game's files and the bot before anyone starts a match.
+    """Begins the log, finishes any restore, and checks the game's files and the bot.
 
-    An unfinished match has its own copy of the map, so a bad file does not keep it from going on.
+    A bad file stops neither an unfinished match, which has its own copy, nor a page that can replace it.
     """
+    keep_log(DataFolder(config.board.folder))
     if notice := finish_restore(config.board.folder):
         report(notice)
     game = config.game.fitted()
@@ -28,30 +33,30 @@ def prepare(config: Config) -> None:
         with plugins.named_if_failing(game.name):
             new_game(game.name, game.players, game.options, game.files(game.name))
     except LumiboardError as error:
-        if not has_unfinished_match(config.board.folder):
+        if not (config.owner.password_file or has_unfinished_match(config.board.folder)):
             raise
         report(f"{error} Unfinished matches go on, but no new one starts until this is mended.")
 
 
-def serve(
-    controller: Controller,
-    config: Config,
-    *,
-    simulated: bool,
-    with_qr_code: bool,
-    at_once: bool = False,
-    until_over: bool = False,
-) -> None:
+def serve(board: OwnedBoard, *, with_qr_code: bool, at_once: bool = False, until_over: bool = False) -> None:
+    controller, config, simulated = board.controller, board.config, board.rig is not None
+    if simulated or config.owner.password_file:
+        controller.network.owner_page = Entrance(board).answer
     with stopped_by_signals(controller):
         controller.start(fresh=simulated, at_once=at_once)
         _say(_welcome(controller, config, simulated, with_qr_code))
-        controller.run(until_over=until_over)
+        try:
+            controller.run(until_over=until_over)
+        except Exception:
+            REPORTS.exception("The board has stopped.")
+            raise
         match = controller.table.match
         if until_over and match and (winners := match.state.view().public.winners):
             _say(f"Match {controller.table.record.match} is over: {' and '.join(winners)} won.")
 
 
 def report(trouble: str) -> None:
+    REPORTS.warning("%s", printable(trouble))
     with suppress(OSError, ValueError):
         print(f"lumiboard: {printable(trouble)}", file=sys.stderr, flush=True)
 
@@ -67,6 +72,7 @@ def _welcome(controller: Controller, config: Config, simulated: bool, with_qr_co
     rows = {"Table": network.url} if simulated else {}
     rows |= {
         "Phones": network.phone_url,
+        **_owner_row(network, config),
         "MQTT": _broker(network, config),
         **_tls_rows(network),
         "Topics": f"{topics.root(config.board.id)}#",
@@ -91,6 +97,12 @@ def _welcome(controller: Controller, config: Config, simulated: bool, with_qr_co
         )
     lines.append("Every move is saved. Ctrl-C stops the board.")
     return "\n".join(lines)
+
+
+def _owner_row(network: Network, config: Config) -> dict[str, str]:
+    is_for_phones = network.https_port and config.owner.password_file
+    root = f"https://{network.reachable_host}:{network.https_port}" if is_for_phones else network.url
+    return {"Owner": f"{root}/owner"} if network.owner_page else {}
 
 
 def _broker(network: Network, config: Config) -> str:

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
+from controller.backup.restoring import finish_restore
 from controller.commands.flags import DEFAULT_CONFIG, flag
 from controller.config import Config, load_config, with_value
 from controller.model.names import printable_name
@@ -15,7 +16,6 @@ from controller.payloads import SeatHolder
 from controller.storage import StorageError, Store
 from controller.storage.archive import open_archive
 from controller.storage.folder import DataFolder
-from engine.atomic_file import finish_replacing
 from engine.errors import LumiboardError
 from engine.textfile import printable
 
@@ -47,20 +47,6 @@ def find_record(data_dir: str | None, board: str | None, config_file: Path | Non
     if notice := finish_restore(path) or take_in_restored(path):
         warn(notice)
     return path
-
-
-def finish_restore(path: Path) -> str:
-    """Puts in place the files of a restore that was cut short. Returns a notice if it cannot."""
-    journal = DataFolder(path).restore_journal
-    try:
-        if os.path.exists(journal):
-            finish_replacing(journal)
-    except OSError as error:
-        return (
-            f"A restore is unfinished: {error.filename2 or error.filename} cannot be used ({error.strerror})."
-            " Run `lumiboard history` with the right to write there, and restart the board."
-        )
-    return ""
 
 
 def take_in_restored(path: Path) -> str:

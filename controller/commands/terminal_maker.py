@@ -29,11 +29,17 @@ class TerminalMaker(Maker):
 
     def __init__(self, console: Console) -> None:
         self._console = console
+        self._has_asked = False
 
     def tell(self, text: str) -> None:
         print(text, file=self._console.file, flush=True)
 
     def ask(self, ask: Ask) -> None:
+        if not self._has_asked:
+            self._has_asked = True
+            self.tell(
+                "Do as you are asked. The board's Next button skips a square, and Ctrl-C ends this step."
+            )
         self.tell(f"> {ask.text}")
 
     def answer(self, question: Question) -> str:

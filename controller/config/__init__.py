@@ -62,7 +62,16 @@ def load_config(
 
     Checking `[game]` loads that game, so it comes last, and `before_game` is given all the rest.
     """
-    sections = read_toml(path, MAX_BYTES, "config")
+    return config_of(read_toml(path, MAX_BYTES, "config"), path, defaults, before_game)
+
+
+def config_of(
+    sections: dict[str, Any],
+    path: Path,
+    defaults: Config | None = None,
+    before_game: Callable[[Config], None] = lambda _: None,
+) -> Config:
+    """Does what `load_config` would if the file held these sections."""
     place = f"In the config {printable(str(path))}:"
     with prefixed(place):
         config = defaults or Config()

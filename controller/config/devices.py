@@ -165,7 +165,7 @@ class SpeechSettings(Struct, frozen=True, forbid_unknown_fields=True):
     sounds: bool = True
     words_per_minute: Annotated[int, Meta(ge=80, le=300)] = 160
     device: Annotated[str, Meta(max_length=4096)] = ""
-    """An ALSA device, as `aplay -L` lists it. Empty is the system's default."""
+    """An ALSA device, as `aplay -L` lists it. Empty prefers a USB speaker, unless ALSA's default is set."""
     command: Annotated[str, Meta(max_length=4096)] = ""
     """Speaks in place of any voice. It gets each sentence on its standard input, and no shell runs it."""
     voice: dict[str, Annotated[str, Meta(max_length=4096)]] = {}

@@ -164,6 +164,8 @@ class Scene(_Shared):
     """Since when the prompt's claim is to be shown. None while something else must be."""
     claim_code: str
     """What its asker must type. Speech is published, so only the lights may know it."""
+    reset_code: str
+    """Lets the owner's page take a new password. It too is for the lights alone."""
     standing: frozenset[Square]
     """Where the sensors find a piece, whether or not it belongs there."""
 

@@ -5,10 +5,12 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
+from queue import SimpleQueue
 from typing import TYPE_CHECKING, Protocol
 
 from controller.config import Config
@@ -19,7 +21,7 @@ from controller.present.lighting import Output, paint
 from controller.recognition.sensing import Calibration
 from controller.runtime.devices import Devices
 from controller.runtime.devices.gpio import PinFactory
-from controller.runtime.devices.pi import power_off
+from controller.runtime.devices.pi import shut_down
 from controller.runtime.devices.speaker import Speaker
 from controller.runtime.notify import Notifier
 from controller.runtime.recording.recorder import Recorder
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
 # Python's 5 ms would let any busy thread hold up a scan or an answer for that long, many times over.
 _SWITCH_SECONDS = 0.0001
 _DARK_SECONDS = 1.0
+_BEING_SET_UP = "The owner is setting the board up."
 
 
 class Simulation(Protocol):
@@ -55,7 +58,7 @@ class Simulation(Protocol):
 
 
 class Controller:
-    """Runs a table. `start`, `run` and `close` belong to one thread, which owns the match."""
+    """Runs a table. One thread owns the match: others call only `stop`, `post`, `soon` and `cut_power`."""
 
     def __init__(
         self,
@@ -66,26 +69,29 @@ class Controller:
         seed: int | None = None,
         simulation: Simulation | None = None,
         record: Path | None = None,
-        resets_language: bool = False,
+        forgets: Collection[str] = (),
     ) -> None:
         """`report` is told of trouble that does not stop play. `record` names a file for raw readings.
 
-        With `resets_language`, the board starts in the config's language, whichever the table had chosen.
+        `forgets` names choices made at the table, such as `language`, that give way to the config's.
         """
         self._config, self._calibration, self._report = config, calibration, report
         self._seed, self._simulation = seed, simulation
-        self._record, self._resets_language = record, resets_language
+        self._record, self._forgets = record, forgets
         self.recorder: Recorder | None = None
         self._inbox = Inbox()
-        self._output = Output(config.lights)
+        self.post = self._inbox.post
+        self._chores: SimpleQueue[tuple[Callable[[], None], Future[None]]] = SimpleQueue()
         self._notifier = Notifier()
         routes = simulation.routes(self.cut_power, self._inbox.post) if simulation else None
         self.network = Network(config, self._inbox, self._has_seat, simulator_routes=routes)
-        self._running, self._powered = ExitStack(), ExitStack()
+        self._running, self._powered, self._driving = ExitStack(), ExitStack(), ExitStack()
+        self._devices: Devices | None = None
         self._troubles: dict[str, Health] = {}
+        self._broker_health: Health | None = None
         self._speaker: Speaker | None = None
         self._now = 0
-        self._stopping = self._power_is_cut = False
+        self._stopping = False
         self._dead_thread = self._storage_trouble = self._bot_trouble = ""
 
     def start(self, *, fresh: bool = False, at_once: bool = False) -> None:
@@ -100,18 +106,14 @@ class Controller:
         self._lanes = {name: Lane(name, self._inbox) for name in ("bots", "games", "answers", "power")}
         for lane in self._lanes.values():
             running.callback(lane.add, None)
-        speech = self._config.speech
-        # A simulator speaks through its page, unless its config names something else.
-        if not self._simulation or speech.command or speech.device or speech.voice:
-            self._speaker = Speaker(speech, self._report)
-            running.callback(self._speaker.close)
         if self._record:
             self.recorder = Recorder(self._record, self._config, self._calibration, self._report)
             running.callback(self.recorder.close)
         self._open_table(fresh=fresh, at_once=at_once)
         if self._simulation:
             self._simulation.lay_out(self.table)
-        self._start_devices()
+        # Its owner can mend a board that cannot play only for as long as it serves their page.
+        self._start_devices(keeps_trying=bool(self._config.owner.password_file) and not self._simulation)
         self.network.start()
         self._dispatch()
         # Searching all that has been loaded for garbage would stop every thread for several scans.
@@ -136,10 +138,37 @@ class Controller:
         self._stopping = True
         self._inbox.wake()
 
-    def cut_power(self) -> None:
-        """Has the table and the drivers lose all that is not in the record, and start again. Thread-safe."""
-        self._power_is_cut = True
+    def soon(self, chore: Callable[[], None]) -> "Future[None]":
+        """Has the thread that owns the match do something between two inputs. If that raises, it ends."""
+        self._chores.put((chore, done := Future[None]()))
         self._inbox.wake()
+        return done
+
+    def cut_power(self) -> None:
+        """Has the table and the drivers lose all that is not in the record, and start again."""
+        self.soon(lambda: self._restart(_DARK_SECONDS))
+
+    def lend_devices(self) -> None:
+        """Stops the drivers and the speaker until `reopen`, so that a check of the hardware can use them."""
+        self._driving.close()
+        if self._config.sensors.kind != "none":
+            self._inbox.post(Health("sensors", False, _BEING_SET_UP, "not_set_up"))
+
+    def reopen(self, config: Config, calibration: Calibration, forgets: Collection[str] = ()) -> None:
+        """Takes the table up again from its record, or from a restored one, with these settings.
+
+        Its ports and its broker stay as they are.
+        """
+        if self.recorder:
+            self.recorder.close()
+            self._report(
+                f"The recording {self.recorder.path} ends here, since the owner has changed the board."
+            )
+            self.recorder = None
+        if config.mqtt.home_assistant != self._config.mqtt.home_assistant:
+            self.network.use_home_assistant(config.mqtt.home_assistant)
+        self._config, self._calibration, self._forgets = config, calibration, forgets
+        self._restart(0, lays_out=True)
 
     def close(self) -> None:
         self._notifier.send(b"STOPPING=1")
@@ -152,6 +181,7 @@ class Controller:
     def _open_store(self) -> None:
         self._store = Store.open(self._config.board.folder)
         self._powered.callback(self._store.close)
+        self._powered.callback(self._driving.close)
 
     def _open_table(self, *, fresh: bool = False, at_once: bool = False) -> None:
         self._now = now_ms()
@@ -163,8 +193,8 @@ class Controller:
             wall_clock=lambda _: datetime.now().astimezone(),
             phone_url=lambda: self.network.phone_url,
         )
-        table.begin(self._now, fresh=fresh, start=at_once, resets_language=self._resets_language)
-        self._resets_language = False
+        table.begin(self._now, fresh=fresh, start=at_once, forgets=self._forgets)
+        self._forgets = ()
         # Only now has it a record, which the network's threads read.
         self.table = table
         # After `begin`, whose state must wait in the outbox until the network has started.
@@ -173,33 +203,49 @@ class Controller:
             self.recorder.begin(self.table, self._now)
         self._scene = self.table.scene()
 
-    def _start_devices(self) -> None:
+    def _start_devices(self, *, keeps_trying: bool) -> None:
+        self._output = Output(self._config.lights)
+        if not self._simulation or self._config.speech.names_its_own_output:
+            self._speaker = Speaker(self._config.speech, self._report)
+            self._driving.callback(self._speaker.close)
         pins = self._simulation.pin_factory if self._simulation else None
-        self._devices = Devices(
-            self._config, self._calibration, self._inbox.post, self._draw, pin_factory=pins
-        )
-        self._devices.start()
-        self._powered.callback(self._devices.stop)
+        devices = Devices(self._config, self._calibration, self._inbox.post, self._draw, pin_factory=pins)
+        devices.start(keeps_trying=keeps_trying)
+        self._devices = devices
+        self._driving.callback(self._stop_devices, devices)
 
-    def _restart(self) -> None:
+    def _stop_devices(self, devices: Devices) -> None:
+        self._devices = self._speaker = None
+        devices.stop()
+
+    def _restart(self, dark_seconds: float, *, lays_out: bool = False) -> None:
+        # A power cut must not start the drivers beside a check that has borrowed them.
+        has_devices = lays_out or self._devices is not None
         self._powered.close()
-        time.sleep(_DARK_SECONDS)
-        while self._inbox.take(0):
-            pass
-        self._power_is_cut = False
+        time.sleep(dark_seconds)
+        while arrival := self._inbox.take(0):
+            # The broker's connection lives on, and tells of each change only once.
+            if isinstance(arrival[0], Health) and arrival[0].part == "broker":
+                self._report_health(arrival[0])
         self._open_store()
         self._open_table()
-        if broker := self._troubles.get("broker"):
+        if broker := self._broker_health:
             self._inbox.post(broker)
-        self._start_devices()
+        if self._simulation and lays_out:
+            self._simulation.lay_out(self.table)
+        if has_devices:
+            self._start_devices(keeps_trying=True)
+        self._dispatch()
 
     def _draw(self, now: int) -> bytes:
         scene = self._scene
         return self._output.finish(paint(scene, now), scene.brightness)
 
     def _turn(self) -> None:
-        if self._power_is_cut:
-            self._restart()
+        while not self._chores.empty():
+            chore, done = self._chores.get()
+            chore()
+            done.set_result(None)
         wait = self._notifier.interval
         if (deadline := self.table.next_deadline()) is not None:
             wait = min(wait, max(0, deadline - now_ms()) / 1000)
@@ -210,7 +256,7 @@ class Controller:
             self._now = now_ms()
             (self.recorder or self.table).tick(self._now)
         self._dispatch(arrival[0] if arrival else None)
-        if self._simulation and (word := self._simulation.act(self.table, self._now)):
+        if self._simulation and self._devices and (word := self._simulation.act(self.table, self._now)):
             self._handle(word)
             self._dispatch()
         self._notifier.watchdog()
@@ -245,7 +291,8 @@ class Controller:
         # Last, because painting a frame would hold up the messages far longer than they hold up the frame.
         if (scene := self.table.scene()) is not self._scene:
             self._scene = scene
-            self._devices.wake_lights(is_asleep=scene.rest == "asleep")
+            if self._devices:
+                self._devices.wake_lights(is_asleep=scene.rest == "asleep")
 
     def _publish(self, message: Message) -> None:
         self.network.publish(message)
@@ -256,7 +303,7 @@ class Controller:
     def _ask_to_power_off(self) -> StillOn | None:
         """Asks the Pi to switch off. If it agrees, systemd stops this process as it would any other."""
         try:
-            power_off()
+            shut_down("PowerOff")
         except LumiboardError as error:
             self._report(str(error))
             return StillOn(str(error))
@@ -264,6 +311,8 @@ class Controller:
 
     def _report_health(self, health: Health) -> None:
         part = health.part
+        if part == "broker":
+            self._broker_health = health
         before = self._troubles.pop(part, None)
         if not health.ok:
             self._troubles[part] = health

@@ -17,6 +17,7 @@ from controller.runtime.workers import Inbox
 if TYPE_CHECKING:
     from ssl import SSLContext
 
+    from aiohttp.typedefs import Handler
     from aiohttp.web import AbstractRouteDef
 
     from controller.runtime.network.mqtt import MqttSide
@@ -52,6 +53,8 @@ class Network:
         self.mqtt_tls_port: int | None = None
         self.fingerprint = ""
         """Of the certificate."""
+        self.owner_page: Handler | None = None
+        """Answers all under `/owner`. It must be set before `start`."""
 
     @property
     def url(self) -> str:
@@ -157,7 +160,9 @@ class Network:
         web = self._config.web
         origins = Origins(web)
         secure_page = SecurePage(web, self.https_port, self._bound_to) if self.https_port else None
-        app = build_app(hub, origins, lambda: self.phone_url, secure_page, self._simulator_routes)
+        app = build_app(
+            hub, origins, lambda: self.phone_url, secure_page, self._simulator_routes, self.owner_page
+        )
         await serve_app(stack, app, self._pages)
         stack.push_async_callback(hub.close)
         if self.mqtt_port:

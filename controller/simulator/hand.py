@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import hw_sim
 from controller.inputs import Carried, Pick, Post
 from controller.present.scene import Scene
+from controller.runtime.devices.gpio import PinFactory
 from controller.simulator.rig import Rig
 from controller.table import Carry, Table
 from engine.squares import Square
@@ -23,7 +24,6 @@ class Hand:
     """Carries simulated pieces. The table learns of that only from its sensors."""
 
     def __init__(self, rig: Rig, pace_ms: int) -> None:
-        self.pin_factory = rig.pin_factory
         self._rig = rig
         self._wait_ms = min(pace_ms, _LONGEST_WAIT_MS)
         self._pending: tuple[Carry, int] | None = None
@@ -32,6 +32,10 @@ class Hand:
         self._scene: Scene | None = None
         self._match: int | None = None
         self._pointed_at: str | None = None
+
+    @property
+    def pin_factory(self) -> PinFactory:
+        return self._rig.pin_factory
 
     def routes(self, cut_power: Callable[[], None], post: Post) -> "Iterable[AbstractRouteDef]":
         """Yields the simulator page's routes, lazily, so that aiohttp loads after the first frame."""

@@ -27,14 +27,9 @@ class Rig:
     """A board built as the guide says. It outlives the drivers, so the controller can restart on it."""
 
     def __init__(self, kind: SensorKind, seed: int | None = None) -> None:
-        self.world = World(kind, seed)
-        self.calibration = calibrated(self.world)
-        self.strip = SimulatedStrip(self.world)
-        # A little longer than the debounce, which is timed in whole milliseconds.
-        self._buttons = {name: PushButton(_BUTTONS.debounce_ms + 5) for name in NAMES}
-        pins = _SENSORS.data_pin, _SENSORS.clock_pin, _SENSORS.latch_pin, _SENSORS.column_pins
-        matrix = MatrixCircuit(self.world, *pins) if kind == "reed" else None
-        self.pin_factory = WiredFactory(dict(zip(_BUTTONS.pins, self._buttons.values(), strict=True)), matrix)
+        self._seed = seed
+        self.strip = SimulatedStrip(World(kind, seed))
+        self._wire_up(self.strip.world)
         self._serial_device = f"simulated-{id(self):x}"
         self.helper_enabled = True
         """Whether the simulator's own hand carries the pieces for bots and phones."""
@@ -42,6 +37,19 @@ class Rig:
         self.offers: Sequence[Offer] = ()
         """What a hand may now play."""
         self.spots: Mapping[Spot, tuple[Square, ...]] = {}
+
+    def rebuild(self, kind: SensorKind) -> None:
+        """Becomes a new board of that kind, for which the drivers must be started again."""
+        self._wire_up(World(kind, self._seed))
+
+    def _wire_up(self, world: World) -> None:
+        self.calibration = calibrated(world)
+        self.world = self.strip.world = world
+        # A little longer than the debounce, which is timed in whole milliseconds.
+        self._buttons = {name: PushButton(_BUTTONS.debounce_ms + 5) for name in NAMES}
+        pins = _SENSORS.data_pin, _SENSORS.clock_pin, _SENSORS.latch_pin, _SENSORS.column_pins
+        matrix = MatrixCircuit(world, *pins) if world.kind == "reed" else None
+        self.pin_factory = WiredFactory(dict(zip(_BUTTONS.pins, self._buttons.values(), strict=True)), matrix)
 
     def press(self, name: ButtonName, down: bool) -> None:
         self._buttons[name].press(down)

@@ -20,7 +20,7 @@ from controller.simulator.rig import Rig
 from engine import tabletop
 from engine.squares import Square
 from engine.tabletop import Spot
-from hw_sim import FAULTS, Piece, SimulatorError
+from hw_sim import FAULTS, Piece, SimulatorError, World
 
 _MAX_MESSAGE_BYTES = 1024
 _FRAME_SECONDS = 1 / 30
@@ -36,20 +36,25 @@ class _Page:
     """One open simulator page, with the buttons that it presses and the pieces that it holds."""
 
     def __init__(self, rig: Rig, cut_power: Callable[[], None], post: Post, line: Line) -> None:
-        self._rig, self._world, self._line = rig, rig.world, line
+        self._rig, self._line = rig, line
         self._cut_power, self._post = cut_power, post
         self._held: list[Piece] = []
         self._pressed: set[ButtonName] = set()
         self._gestures = 0
         self._drag = Drag()
 
+    @property
+    def _world(self) -> World:
+        return self._rig.world
+
     async def watch(self) -> None:
         """Sends the page each change. A slow page gets fewer frames, so nothing queues up for it."""
-        frame, seen, hints = b"", None, None
+        frame, world, seen, hints = b"", None, None, None
         with suppress(ConnectionError):
-            await self._send(board=self._board())
             while True:
-                if seen != (seen := (self._world.changes, self._rig.helper_enabled, self._gestures)):
+                if world is not (world := self._world):
+                    await self._send(board=self._board())
+                if seen != (seen := (world, world.changes, self._rig.helper_enabled, self._gestures)):
                     await self._send(table=self._table())
                 if hints != (hints := self._rig.hints):
                     await self._send(hints=hints)

@@ -56,11 +56,11 @@ class Archive:
         if row.format > MATCH_FORMAT:
             raise schema.newer_format(f"Match {number}", row.format, MATCH_FORMAT)
         setup = msgspec.json.decode(row.setup, type=dict[str, Any])
-        return StoredMatch(summary_of(row), _players(row), setup, row.actions.splitlines(), row.table())
+        return StoredMatch(summary_of(row), players_in(row), setup, row.actions.splitlines(), row.table())
 
 
 def summary_of(row: MatchRow) -> MatchSummary:
-    players = _players(row)
+    players = players_in(row)
     names = {seat: player.name for seat, player in players.items()}
     holders = {seat: player.holders for seat, player in players.items() if player.holders}
     winners = msgspec.json.decode(row.winners, type=list[str])
@@ -124,5 +124,5 @@ def _explaining(folder: DataFolder) -> Iterator[None]:
         ) from error
 
 
-def _players(row: MatchRow) -> dict[str, Player]:
+def players_in(row: MatchRow) -> dict[str, Player]:
     return msgspec.json.decode(row.players, type=dict[str, Player])

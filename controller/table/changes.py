@@ -177,8 +177,10 @@ def mask(situation: Situation, squares: Iterable[Square]) -> Update:
     return change(situation, replace(record, masked=masked), [Event("masked", {"squares": added})])
 
 
-def unmask(situation: Situation) -> Update:
-    return change(situation, replace(situation.record, masked=()), [Event("unmasked", {})])
+def unmask(situation: Situation, squares: Collection[Square]) -> Update:
+    masked = tuple(square for square in situation.record.masked if square not in squares)
+    events = [Event("unmasked", {}), *([Event("masked", {"squares": list(masked)})] if masked else ())]
+    return change(situation, replace(situation.record, masked=masked), events)
 
 
 def _played(match: Match, action: str) -> Match:

@@ -111,6 +111,11 @@ class ShowAddress:
 
 
 @dataclass(frozen=True)
+class ShowResetCode:
+    """Shows on the lights a code with which the owner's page takes a new password."""
+
+
+@dataclass(frozen=True)
 class SwitchOff:
     """Switches the board off. Every change is already on the disk."""
 
@@ -153,6 +158,7 @@ Command = (
     | Reply
     | HandOver
     | ShowAddress
+    | ShowResetCode
     | SwitchOff
     | Job
 ) | Attempt

@@ -10,7 +10,7 @@
 two of them share is in the `Situation`, and changes only by a command.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 
@@ -24,6 +24,7 @@ from controller.inputs import (
     Done,
     Health,
     Input,
+    Masking,
     Pick,
     Reconnected,
     Request,
@@ -33,11 +34,11 @@ from controller.inputs import (
 from controller.model import seating
 from controller.model.records import TableRecord
 from controller.model.refusal import RefusalError, game_failed
-from controller.payloads import Message, Prompt
+from controller.payloads import Message, PartHealth, Prompt
 from controller.present.publisher import WallClock, virtual_wall_clock
 from controller.present.scene import Scene
 from controller.recognition import Verdict
-from controller.recognition.sensing import Calibration
+from controller.recognition.sensing import Calibration, Reading
 from controller.storage import StorageError, Store
 from controller.table import changes
 from controller.table.board.controls import Controls
@@ -59,6 +60,7 @@ from controller.table.commands import (
     Resume,
     SaveErrands,
     ShowAddress,
+    ShowResetCode,
     Start,
     SwitchOff,
     Update,
@@ -172,6 +174,10 @@ class Table:
                 return [partial(self._phones.hear, given)]
             case Brightness(percent):
                 return [partial(changes.set_brightness, percent=percent)]
+            case Masking(square, is_masked):
+                return [
+                    lambda situation: [(changes.mask if is_masked else changes.unmask)(situation, [square])]
+                ]
             case Carried():
                 return [lambda _: [Remark.ALL_CARRIED]]
             case Done(finish):
@@ -209,6 +215,8 @@ class Table:
                 self._controls.peeks.drawer = None
             case ShowAddress():
                 self._controls.show_notice(Prompt("address", detail=self._presenter.phone_url()), self._now)
+            case ShowResetCode():
+                self._controls.show_reset_code(self._now)
             case SwitchOff():
                 self._controls.show_notice(Prompt("off"), self._now)
                 self._presenter.emit([command])
@@ -287,12 +295,12 @@ class Table:
     # What drives the loop
 
     def begin(
-        self, now: int, *, fresh: bool = False, start: bool = False, resets_language: bool = False
+        self, now: int, *, fresh: bool = False, start: bool = False, forgets: Collection[str] = ()
     ) -> None:
         """Takes up the stored table. An unfinished match resumes, whatever else is asked.
 
         Otherwise `start` starts the config's table at once, and `fresh` opens the config's lobby.
-        `resets_language` goes back to the config's language, whichever was chosen at the table.
+        `forgets` names choices made at the table, such as `language`, that give way to the config's.
         """
         self._now, journal = now, self._journal
         lobby = seating.first_lobby(self._config.game)
@@ -300,7 +308,8 @@ class Table:
         self.has_resumed = match is not None and match.state.actor is not None
         if not self.has_resumed and (start or fresh):
             record, match = seating.new_lobby(record, lobby, keeps_phones=not start), None
-        if resets_language or record.language not in languages():
+        record = replace(record, **dict.fromkeys(forgets))
+        if record.language not in languages():
             record = replace(record, language=None)
         refusal = None
         with self._slow_work.done_at_once(), self._surviving_the_game():
@@ -395,6 +404,15 @@ class Table:
     @property
     def verdict(self) -> Verdict:
         return self._pieces.verdict
+
+    @property
+    def reading(self) -> Reading | None:
+        """What the sensors feel, masked or not."""
+        return self._pieces.reading
+
+    @property
+    def health(self) -> Mapping[str, PartHealth]:
+        return self._presenter.health
 
     @property
     def wrong(self) -> list[Square]:

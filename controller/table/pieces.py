@@ -25,7 +25,7 @@ class Pieces:
         self.sensors = Sensors(config.sensors.kind, config.sensing, calibration)
         self.outage: str | None = None
         self._config = config
-        self._reading: Reading | None = None
+        self.reading: Reading | None = None
 
     def start(self, record: TableRecord, position: Position | None, sight: Sight) -> None:
         """Looks at the board afresh, for a match that has just been taken up or dropped."""
@@ -42,13 +42,13 @@ class Pieces:
 
     def see(self, now: int) -> tuple[Reading | None, Reading | None]:
         """Passes on the sensors' new reading. Returns the one before it, and the new one."""
-        before, self._reading, self.outage = self._reading, self.sensors.reading, None
-        self._recogniser.see(self._reading, now, self.sensors.take_glimpses())
-        return before, self._reading
+        before, self.reading, self.outage = self.reading, self.sensors.reading, None
+        self._recogniser.see(self.reading, now, self.sensors.take_glimpses())
+        return before, self.reading
 
     def lose_sensors(self, why: str, now: int) -> None:
         self.sensors.reset()
-        self._reading, self.outage = None, why
+        self.reading, self.outage = None, why
         self._recogniser.see(None, now)
 
     def tell(self, remark: Confirm | Remark, now: int) -> None:

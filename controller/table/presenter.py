@@ -39,6 +39,8 @@ class Presenter:
     """Reads the table and never changes it. Its effects leave in the order in which they were made."""
 
     scene: Scene
+    health: Mapping[str, PartHealth]
+    """By part, as last published."""
 
     def __init__(
         self, config: Config, store: Store, wall_clock: WallClock, phone_url: Callable[[], str]
@@ -51,7 +53,7 @@ class Presenter:
         self._store = store
         self._publisher = Publisher(wall_clock, config.buttons.fitted, config.sensors.kind != "none")
         self._narrator = Narrator(config.speech, config.board.language)
-        self._health = {"sensors": PartHealth(True), "lights": PartHealth(True)}
+        self._health = dict.fromkeys(("sensors", "lights", "buttons"), PartHealth(True))
         self._prompt_at = 0
         self._glides: deque[Glide] = deque(maxlen=_MOST_GLIDES)
         self._played: Played | None = None
@@ -100,7 +102,8 @@ class Presenter:
         self.prompt = replace(prompt, refusal=refusal)
         code = "record_unwritable" if situation.failure else self._store.notice_code
         storage = PartHealth(not situation.failure, situation.failure or self._store.notice, code)
-        health = self._health | {"storage": storage, "buttons": _buttons_health(controls.stuck(now))}
+        buttons = _stuck_buttons(stuck) if (stuck := controls.stuck(now)) else self._health["buttons"]
+        self.health = health = self._health | {"storage": storage, "buttons": buttons}
         self.emit(self._publisher.prompt_and_status(self.prompt, health, record.masked, situation.brightness))
         self.scene = self._build_scene(situation, game, controls, standing)
         if not situation.is_loading:  # The menu has closed, but its choice has yet to be made.
@@ -251,6 +254,7 @@ class Presenter:
             stuck=controls.stuck(situation.now),
             claim_shown_at=controls.claim_shown_at,
             claim_code=situation.open_claim.code if situation.open_claim else "",
+            reset_code=controls.reset_code(situation.now),
             may_tap=may_tap(situation),
             standing=frozenset(piece.square for piece in standing if piece.square),
             draws_pieces=not situation.has_sensors,
@@ -270,9 +274,7 @@ def _moved(old: Position, new: Position, offer: Offer | None) -> Iterator[tuple[
     yield from ((change, ()) for change in journeys(before, after, Ranks(old.ranks, new.ranks)))
 
 
-def _buttons_health(stuck: Sequence[str]) -> PartHealth:
-    if not stuck:
-        return PartHealth(True)
+def _stuck_buttons(stuck: Sequence[str]) -> PartHealth:
     names = " and ".join(name.upper() if name == "ok" else name.title() for name in stuck)
     detail = f"Stuck down, and ignored until free again: {names}. Check for something lying on the buttons."
     return PartHealth(False, detail, f"{stuck[0]}_stuck")

@@ -194,6 +194,8 @@ def test_a_core_clock_that_is_fixed_while_the_pi_runs_lights_nothing_until_a_reb
     pi.write("boot/firmware/config.txt", "")
     (before, after), _ = pi.call("light_through", [["boot/firmware/config.txt", "core_freq=250"]])
     assert "Add core_freq=250" in before and "Reboot the Pi" in after
+    pi.write("run/lumiboard-needs-reboot", "")
+    assert "Reboot the Pi" in pi.call("show", {}, FRAME)
     assert pi.wires.frames_begun == 0
 
 

@@ -99,7 +99,11 @@ def test_the_board_answers_in_the_middle_of_a_frame(tmp_path, revision):
     pi, port = StandInPi(tmp_path, revision), free_port()
     pi.wires.hold_frames = True
     config = shipped_config(
-        tmp_path, mqtt_broker=f"127.0.0.1:{free_port()}", mqtt_password_file="", web_port=port
+        tmp_path,
+        sensors_kind="reed",
+        mqtt_broker=f"127.0.0.1:{free_port()}",
+        mqtt_password_file="",
+        web_port=port,
     )
     with running(pi, config):
         wait_for(lambda: pi.wires.frames_begun and is_listening(port), "the first frame")

@@ -118,3 +118,13 @@ def code_on_the_lights(bench):
             if len(passing) == 4:
                 return passing
     return None
+
+
+def six_digits_going_by(frames):
+    """Reads six digits from the three places in which four are whole. If it misses one, it waits for more."""
+    fours = []
+    for four, _ in groupby(map(code_in, frames)):
+        fours += [four] if four else []
+        if len(last := fours[-3:]) == 3 and last[0][1:] == last[1][:3] and last[1][1:] == last[2][:3]:
+            return last[0] + last[2][2:]
+    return None

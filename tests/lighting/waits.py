@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from controller import requests as ops
 from controller.config import Config
+from controller.config.network import OwnerSettings
 from controller.config.table import GameSettings, TimingSettings
 from controller.inputs import Button, StillOn
 from controller.present.lighting.glyphs import lettering
@@ -367,6 +368,15 @@ WAITS = [
     ),
     Wait("full disk", lambda k: then(city(k), fill_the_disk, "ok"), "storage", "free space", ("storage",)),
     Wait("address", lambda k: then(city(k), hold("ok"), choose("address")), "address", "type it", ("phone",)),
+    Wait(
+        "password",
+        lambda k: then(
+            city(k, bench={"config": Config(owner=OwnerSettings("password"))}), hold("ok"), choose("password")
+        ),
+        "password",
+        "type the code",
+        ("password",),
+    ),
     Wait(
         "off",
         lambda k: then(city(k), hold("ok"), choose("off", "yes"), still_shutting_down),

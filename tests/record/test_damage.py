@@ -12,7 +12,7 @@ import pytest
 from benchmarks.damage import LONG, damage_often, play_folder
 from benchmarks.harness.play import lumiboard
 from benchmarks.harness.record import files_in, full_disk
-from controller.commands._spare_calibration import load_calibration
+from controller.backup.spare_calibration import load_calibration
 from controller.simulator.bench import Bench
 from controller.storage import StorageError, Store, schema
 from controller.storage.archive import open_archive

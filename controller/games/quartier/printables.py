@@ -14,7 +14,7 @@ from engine.quartier.rules.city import City
 from engine.quartier.rules.components import Card, Components
 from engine.squares import CORNERS, INDEX, NAMES, SIZE, Square
 
-_CELL_INKS = {
+CELL_INKS = {
     "S": "#d5d9e2",
     "W": "#ffffff",
     "C": "#ffe08a",
@@ -92,14 +92,14 @@ def _board(paper: Paper, printed: City) -> None:
     """Draws the city in pale inks, so that the LEDs shine through."""
     for square, cell in zip(NAMES, printed.cells, strict=True):
         (x, y), kind = corner_of(square), cell[0]
-        paper.box(x, y, PITCH, PITCH, _CELL_INKS["S"], "#ffffff")
+        paper.box(x, y, PITCH, PITCH, CELL_INKS["S"], "#ffffff")
         if kind not in "SC":
-            paper.box(x + 1.2, y + 1.2, PITCH - 2.4, PITCH - 2.4, _CELL_INKS[kind], INK)
+            paper.box(x + 1.2, y + 1.2, PITCH - 2.4, PITCH - 2.4, CELL_INKS[kind], INK)
         if mark := cell.lstrip("SWC"):
             paper.centred(x + _MIDDLE, y + _MIDDLE, mark, 11, "#a0209a" if "?" in mark else INK)
         paper.text(x + 2.2, y + 4.4, square, 2.6)
     x, y = corner_of("H8")
-    paper.box(x + 1.2, y + 1.2, 2 * PITCH - 2.4, 2 * PITCH - 2.4, _CELL_INKS["C"], INK)
+    paper.box(x + 1.2, y + 1.2, 2 * PITCH - 2.4, 2 * PITCH - 2.4, CELL_INKS["C"], INK)
     paper.disc(x + PITCH, y + PITCH - 5, 13, INK)
     paper.box(x + PITCH - 3, y + PITCH - 2, 6, 15, INK)
     for seat, square in CORNERS.items():
@@ -264,7 +264,7 @@ def _mission(paper: Paper, x: float, y: float, city: City, seat: Seat, key: Squa
     left, top = middle - pitch * SIZE / 2, y + 15
     for square, cell in enumerate(city.cells):
         row, column = divmod(square, SIZE)
-        paper.box(left + column * pitch, top + row * pitch, pitch, pitch, _CELL_INKS[cell[0]])
+        paper.box(left + column * pitch, top + row * pitch, pitch, pitch, CELL_INKS[cell[0]])
     paper.box(left, top, SIZE * pitch, SIZE * pitch, edge=_CUT)
     for name, size, fill in ((CORNERS[seat], pitch, ink), (key, 2 * pitch, INK), (key, 1.3 * pitch, _KEY)):
         row, column = divmod(INDEX[name], SIZE)

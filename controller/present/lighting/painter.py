@@ -179,6 +179,8 @@ def _paint_prompt(canvas: Canvas, scene: Scene, lights: GameLights, now: int) ->
     elapsed = max(0, now - scene.prompt_at)
     if prompt.code == "address":
         screens.address(canvas, prompt.detail, elapsed)
+    elif prompt.code == "password":
+        screens.reset_code(canvas, scene.reset_code, elapsed)
     elif prompt.code in ("off", "still_on"):
         is_crossed_out = prompt.code == "still_on" and not blink(elapsed, 1500)
         signs.show_word(canvas, "no" if is_crossed_out else "power", WHITE)

@@ -145,6 +145,13 @@ def _address_letters(url: str) -> Glyph:
     return lettering(parts.netloc + parts.path.removesuffix("/phone"))
 
 
+def reset_code(canvas: Canvas, code: str, elapsed: int) -> None:
+    """Scrolls the code for a new owner's password, under a padlock."""
+    padlock, digits = picture("password"), lettering(code)
+    canvas.write(padlock, (SIZE - padlock.width) // 2, 1, CYAN)
+    canvas.write(digits, SIZE - 1 - elapsed // _ADDRESS_STEP_MS % (digits.width + SIZE), 10, WHITE)
+
+
 def claim_code(canvas: Canvas, scene: Scene, now: int) -> bool:
     """Shows the code that a phone must send. Returns False if there is none, or while the game has its turn.
 

@@ -93,7 +93,7 @@ def answer_lines(before: PublicScene, phrasing: Phrasing) -> Iterable[Line]:
     elif before.is_choosing and (prompt.code == "lobby" or before.prompt.code == "menu"):
         if scene.seq != before.seq:
             yield Line(say("chosen"), sound="done")
-        elif prompt.code not in ("address", "off"):
+        elif prompt.code not in ("address", "password", "off"):
             yield Line(say("menu_closed"))
     elif scene.scoreboard and not before.scoreboard:
         yield from (Line(text, "little") for text in phrasing.standings())

@@ -1,5 +1,6 @@
 """The Raspberry Pi itself: which model it is, whether its clock suits LEDs, and switching it off."""
 
+import os
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,10 +8,13 @@ from typing import Literal, NamedTuple
 
 from engine.errors import LumiboardError
 
+_REBOOT = "Reboot the Pi, so that the changes to its config.txt take effect."
 _NO_PI = "This machine is not a Raspberry Pi, so it has no pins. To play without a board, run: lumiboard play"
 _GENERATIONS: dict[str, Literal[1, 2, 3, 4]] = {"BCM2835": 1, "BCM2836": 2, "BCM2837": 3, "BCM2711": 4}
 
 _PLACES = (Path("/boot/firmware/config.txt"), Path("/boot/config.txt"))
+# The install script leaves this when it changes the core clock, and a reboot empties /run.
+_NEEDS_REBOOT = "/run/lumiboard-needs-reboot"
 _MAX_INCLUDE_DEPTH = 4
 # The lowest and highest core clock of each generation, in MHz, when config.txt says nothing.
 _DEFAULT_CLOCKS = {1: (250, 400), 2: (250, 250), 3: (250, 400), 4: (200, 500)}
@@ -30,10 +34,9 @@ _MODEL_FILTERS = {
 }
 
 # systemctl would ask for more rights than this one, such as writing on everyone's terminal.
-_POWER_OFF = (
+_ASK_LOGIND = (
     *("busctl", "--system", "--allow-interactive-authorization=no", "--timeout=10", "call"),
     *("org.freedesktop.login1", "/org/freedesktop/login1", "org.freedesktop.login1.Manager"),
-    *("PowerOff", "b", "false"),
 )
 
 
@@ -81,6 +84,12 @@ def core_clock_remedy(pi: Pi, path: Path) -> str | None:
 
     SPI divides that clock, and LEDs read slow bits as all ones, which is full white.
     """
+    if line := _missing_clock_line(pi, path):
+        return f"Add {line} at the end of {path}, under [all], then reboot."
+    return _REBOOT if os.path.exists(_NEEDS_REBOOT) else None
+
+
+def _missing_clock_line(pi: Pi, path: Path) -> str | None:
     settings = _numbers(pi, path)
     if settings.get("force_turbo") or settings.get("core_freq_fixed"):
         return None
@@ -91,8 +100,7 @@ def core_clock_remedy(pi: Pi, path: Path) -> str | None:
     lowest = settings.get("core_freq_min") or settings.get("gpu_freq_min") or lowest
     if lowest >= highest:
         return None
-    line = f"core_freq_min={highest}" if pi.generation == 4 else f"core_freq={lowest}"
-    return f"Add {line} at the end of {path}, under [all], then reboot."
+    return f"core_freq_min={highest}" if pi.generation == 4 else f"core_freq={lowest}"
 
 
 def _numbers(pi: Pi, path: Path) -> dict[str, int]:
@@ -128,14 +136,15 @@ def _lines(path: Path, depth: int) -> Iterator[str]:
             yield from _lines(path.parent / line.removeprefix("include ").strip(), depth - 1)
 
 
-def power_off() -> None:
-    """Asks logind to stop every service and switch the Pi off, and returns once it has agreed."""
+def shut_down(how: Literal["PowerOff", "Reboot"]) -> None:
+    """Asks logind to stop every service and switch the Pi off or restart it. Returns once it has agreed."""
+    command, outcome = (*_ASK_LOGIND, how, "b", "false"), "restarted" if how == "Reboot" else "switched off"
     try:
-        done = subprocess.run(_POWER_OFF, capture_output=True, text=True, errors="replace", check=False)
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     except OSError as error:
-        raise LumiboardError(f"The Pi cannot be switched off without systemd's busctl ({error}).") from error
+        raise LumiboardError(f"The Pi cannot be {outcome} without systemd's busctl ({error}).") from error
     if done.returncode:
         raise LumiboardError(
-            f"The Pi was not switched off ({' '.join(done.stderr.split())}). "
+            f"The Pi was not {outcome} ({' '.join(done.stderr.split())}). "
             "Run `sudo systemd/install.sh` again, which gives the service that right."
         )

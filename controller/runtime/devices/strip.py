@@ -99,9 +99,6 @@ class Wiring(NamedTuple):
         """Returns the square of each place in the chain."""
         return tuple(self._square(*divmod(place, SIZE)) for place in range(SIZE * SIZE))
 
-    def describe(self) -> str:
-        return f"from {self.first} along the {self.runs_along}" + (", in a zigzag" if self.zigzag else "")
-
     def _square(self, run: int, step: int) -> int:
         if self.zigzag and run % 2:
             step = SIZE - 1 - step

@@ -34,9 +34,12 @@ class RateLimit:
         self._rate, self._burst = rate, burst
         self._tokens, self._filled_at = burst, time.monotonic()
 
-    def take(self) -> bool:
+    def has_one(self) -> bool:
         self._fill()
-        if self._tokens < 1:
+        return self._tokens >= 1
+
+    def take(self) -> bool:
+        if not self.has_one():
             return False
         self._tokens -= 1
         return True

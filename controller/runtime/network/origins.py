@@ -88,6 +88,11 @@ def is_private(request: web.Request) -> bool:
     )
 
 
+def is_from_another_site(request: web.Request) -> bool:
+    """Checks whether a browser says that another origin's page has caused the request, even by a link."""
+    return request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+
+
 def has_proxy_headers(request: web.Request) -> bool:
     return any(name in request.headers for name in _PROXY_HEADERS)
 

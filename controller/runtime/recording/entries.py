@@ -36,6 +36,8 @@ class Header(Label, frozen=True):
     files: dict[str, bytes] = {}
     """The owner's own data files, in place of their paths: by alias, or as `GAME/KEY`."""
     has_buttons: bool = True
+    has_password: bool = False
+    """The table's menu then has one more word."""
 
 
 class _Entry(Struct, frozen=True, array_like=True):
@@ -93,6 +95,13 @@ class Dimmed(_Entry, frozen=True, tag="brightness"):
     percent: int | None
 
 
+class Masked(_Entry, frozen=True, tag="mask"):
+    """The owner has masked a square, or unmasked it."""
+
+    square: Annotated[str, Meta(pattern=r"^[A-P]([1-9]|1[0-6])\Z")]
+    is_masked: bool
+
+
 class Chosen(_Entry, frozen=True, tag="bot"):
     """A bot's choice reached the table."""
 
@@ -129,6 +138,7 @@ Entry = (
     | Outage
     | Asked
     | Dimmed
+    | Masked
     | Chosen
     | HandCarried
     | Loaded

@@ -14,7 +14,8 @@ from msgspec.structs import replace
 
 from controller.config import Config
 from controller.config.devices import ButtonSettings, SensorSettings
-from controller.inputs import Brightness, Button, Carried, Done, Health, Input, Pick, Request, Scan
+from controller.config.network import OwnerSettings
+from controller.inputs import Brightness, Button, Carried, Done, Health, Input, Masking, Pick, Request, Scan
 from controller.model.position import Position
 from controller.recognition.sensing.calibration import COUNT
 from controller.requests import Join, Resume
@@ -157,6 +158,7 @@ class _Playback:
             sensing=header.sensing,
             sensors=SensorSettings(kind=header.sensors),
             buttons=ButtonSettings(fitted=header.has_buttons),
+            owner=OwnerSettings(password_file="never read" if header.has_password else ""),
         )
         self._calibration = header.calibration
         self._chance = _RecordedChance()
@@ -255,6 +257,8 @@ class _Playback:
                 return Request(entry.client, entry.via, op)
             case entries.Dimmed():
                 return Brightness(entry.percent)
+            case entries.Masked():
+                return Masking(entry.square, entry.is_masked)
             case entries.HandCarried():
                 return Carried()
             case entries.Loaded() if self._loading:

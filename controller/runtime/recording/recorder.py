@@ -13,7 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from controller.config import Config
-from controller.inputs import Brightness, Button, Carried, Done, Health, Input, Pick, Request, Scan
+from controller.inputs import Brightness, Button, Carried, Done, Health, Input, Masking, Pick, Request, Scan
 from controller.model.seat_rights import with_clients
 from controller.recognition.sensing.calibration import Calibration
 from controller.requests import Join, Resume
@@ -105,6 +105,8 @@ class Recorder:
                 return entries.Asked(ms, self._alias(client), via, replace(op, id=None))
             case Brightness(percent):
                 return entries.Dimmed(ms, percent)
+            case Masking(square, is_masked):
+                return entries.Masked(ms, square, is_masked)
             case Done(BotChoice(step, action)):
                 return entries.Chosen(ms, step, action)
             case Done(Finished("games")):
@@ -146,6 +148,7 @@ def _header(config: Config, calibration: Calibration) -> entries.Header:
         calibration,
         {key: path.read_bytes() for key, path in paths.items()},
         config.buttons.fitted,
+        bool(config.owner.password_file),
     )
 
 

@@ -13,7 +13,7 @@ import json
 import posixpath
 import re
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, lru_cache
 from hashlib import file_digest, sha256
@@ -23,7 +23,14 @@ from typing import NamedTuple
 
 from aiohttp import web
 
-from controller.runtime.web.files import PAGE_API, STATIC, catalogue, game_files, game_folders
+from controller.runtime.web.files import (
+    PAGE_API,
+    STATIC,
+    catalogue,
+    game_files,
+    game_folders,
+    owner_catalogue,
+)
 from controller.words import languages
 
 _PACKAGE = Path(__file__).parents[2]
@@ -59,7 +66,7 @@ class _Module(NamedTuple):
 
 
 def page(name: str) -> Page:
-    """Returns the page `phone` or `simulator`, as its files are now."""
+    """Returns the page `phone`, `simulator` or `owner`, as its files are now."""
     files = _files_in([STATIC, *_built_in_games().values()])
     stamps = [(file, stat.st_mtime_ns, stat.st_size) for file in files for stat in [file.stat()]]
     return _build(name, repr((stamps, game_files())))
@@ -81,18 +88,22 @@ def page_api(game: str) -> str:
     return f"export const {{ {names} }} = lumiboard.load({json.dumps(f'games/{game}/{PAGE_API.name}')});\n"
 
 
-@lru_cache(len(_GAME_STYLES))
+@lru_cache(len(_GAME_STYLES) + 1)
 def _build(name: str, stamps: str) -> Page:
-    html, files = _read(f"static/{name}/index.html"), game_files()
+    html, sheet = _read(f"static/{name}/index.html"), _GAME_STYLES.get(name)
+    # The owner's page shows no game, and has words of its own.
+    files, words = (game_files(), _catalogues()) if sheet else ({}, _catalogues(owner_catalogue))
+    built_in = [game for game in _built_in_games() if game in files]
     [entry] = re.findall(r'<script type="module" src="(.+?)">', html)
-    scripts = [f"games/{game}/page.js" for game in _built_in_games() if "page.js" in files[game]]
-    script = _join_script(entry, [*scripts, *(f"games/{game}/{PAGE_API.name}" for game in files)]).encode()
+    scripts = [f"games/{game}/page.js" for game in built_in if "page.js" in files[game]]
+    script = _join_script(
+        entry, [*scripts, *(f"games/{game}/{PAGE_API.name}" for game in files)], words
+    ).encode()
     digest = sha256(script).hexdigest()[:16]
 
-    sheet = _GAME_STYLES[name]
     game_styles = "".join(
         f'<style data-game="{game}" media="not all">{_read_styles(f"games/{game}/{sheet}")}</style>'
-        for game in _built_in_games()
+        for game in built_in
         if sheet in files[game]
     )
     inline_scripts = {tag: _read(path) for tag, path in re.findall(r'(<script src="(.+?)">)', html)}
@@ -113,7 +124,7 @@ def _build(name: str, stamps: str) -> Page:
     return Page(html, list(inline_scripts.values()), script, gzip.compress(script, 6), digest)
 
 
-def _join_script(entry: str, others: Iterable[str]) -> str:
+def _join_script(entry: str, others: Iterable[str], catalogues: str) -> str:
     functions, wanted = {}, [entry, *others]
     for path in wanted:
         if path not in functions:
@@ -122,7 +133,7 @@ def _join_script(entry: str, others: Iterable[str]) -> str:
     modules = "".join(f"{json.dumps(path)}: {function},\n\n" for path, function in functions.items())
     return (
         f"const modules = {{\n{modules}}};\n"
-        f"window.lumiboard = {{ gameFiles: {json.dumps(game_files())}, catalogues: {_catalogues()} }};"
+        f"window.lumiboard = {{ gameFiles: {json.dumps(game_files())}, catalogues: {catalogues} }};"
         f"{_LOADER}lumiboard.load({json.dumps(entry)});\n"
     )
 
@@ -182,5 +193,5 @@ def _files_in(folders: Iterable[Path]) -> list[Path]:
     return [file for folder in folders for file in sorted(folder.rglob("*")) if file.is_file()]
 
 
-def _catalogues() -> str:
-    return json.dumps([catalogue(language) for language in languages()], ensure_ascii=False)
+def _catalogues(words_in: Callable[[str], object] = catalogue) -> str:
+    return json.dumps([words_in(language) for language in languages()], ensure_ascii=False)

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from controller.model import extras
-from controller.words import Words, languages, load_words
+from controller.words import OWNER_WORDS, Words, languages, load_words
 
 STATIC = Path(__file__).parent / "static"
 PAGE_API = STATIC / "game" / "lumiboard.js"
 _LOADED_FILES = ("page.js", "page.css", "simulator.css")
 _COUNTS_SENT = 200
+_OWNER_SECTIONS = ("owner.", "health.", "language.", "list.")
 
 
 def game_folders() -> dict[str, Path]:
@@ -37,12 +38,22 @@ def find_game_file(game: str, name: str) -> Path | None:
 def catalogue(language: str) -> dict[str, object]:
     """Returns a language's phrases, as static/common/i18n.js reads them."""
     table = load_words(language)
+    games = {game: _own_phrases(game, table) for game in extras.games_with_extras()}
+    return _about(table) | {"table": dict(table.phrases), "games": games}
+
+
+def owner_catalogue(language: str) -> dict[str, object]:
+    """Returns the same for the owner's page, with only the phrases that it uses."""
+    words = load_words(language, OWNER_WORDS)
+    phrases = {key: phrase for key, phrase in words.phrases.items() if key.startswith(_OWNER_SECTIONS)}
+    return _about(words) | {"table": phrases, "games": {}}
+
+
+def _about(words: Words) -> dict[str, object]:
     return {
-        "language": table.language,
+        "language": words.language,
         "languages": {code: load_words(code).say("language.name") for code in languages()},
-        "plural_forms": [table.plural_form(count) for count in range(_COUNTS_SENT)],
-        "table": dict(table.phrases),
-        "games": {game: _own_phrases(game, table) for game in extras.games_with_extras()},
+        "plural_forms": [words.plural_form(count) for count in range(_COUNTS_SENT)],
     }
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from controller.runtime.network.origins import Origins, is_local
+from controller.runtime.network.origins import Origins, is_from_another_site, is_local, is_private
 from controller.runtime.web import bundle
 from controller.runtime.web.files import PAGE_API, STATIC, catalogue, find_game_file, game_files
 from controller.runtime.web.hub import Hub
@@ -36,34 +36,35 @@ def build_app(
     phone_url: Callable[[], str],
     secure_page: SecurePage | None,
     simulator_routes: Iterable[web.AbstractRouteDef] | None,
+    owner_page: Handler | None,
 ) -> web.Application:
     local_only: set[web.AbstractResource | None] = set()
 
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         origins.check_page(request)
-        if request.match_info.route.resource in local_only:
-            from_another_site = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
-            if from_another_site or not is_local(request):
-                raise web.HTTPForbidden(text="The simulator answers only its own page, on its own machine.")
+        is_for_simulator = request.match_info.route.resource in local_only
+        if is_for_simulator and (is_from_another_site(request) or not is_local(request)):
+            raise web.HTTPForbidden(text="The simulator answers only its own page, on its own machine.")
         return await handler(request)
 
     async def page(request: web.Request) -> web.StreamResponse:
         simulated = request.path == "/" and simulator_routes is not None and is_local(request)
-        built = bundle.page(_SIMULATOR if simulated else "phone")
         tags = (
             f'<meta name="edition" content="{bundle.edition()}">'
             f'<meta name="phone-url" content="{escape(phone_url())}">'
             f"{secure_page.tag(request) if secure_page else ''}"
         )
-        html = built.html.replace("<!-- about the board -->", tags).replace("<!-- notices -->", _notices())
-        allowed = "".join(
-            f" 'sha256-{b64encode(sha256(each.encode()).digest()).decode()}'" for each in built.inline_scripts
-        )
-        policy = {"Content-Security-Policy": f"{_POLICY}; script-src 'self'{allowed}"}
-        response = web.Response(text=html, content_type="text/html", headers=policy)
-        response.enable_compression()
-        return response
+        return page_response(_SIMULATOR if simulated else "phone", tags)
+
+    async def owner(request: web.Request) -> web.StreamResponse:
+        if owner_page is None:
+            raise web.HTTPNotFound(text="The owner's page is off. [owner] password_file turns it on.")
+        if is_private(request):
+            return await owner_page(request)
+        if secure_page and not request.secure and request.method == "GET" and request.path == "/owner":
+            raise web.HTTPFound(f"{secure_page.root(request)}/owner")
+        raise web.HTTPForbidden(text="The owner's page is served only over HTTPS, which needs [web] tls.")
 
     async def address(request: web.Request) -> web.StreamResponse:
         return web.json_response({"phone_url": phone_url()})
@@ -83,11 +84,11 @@ def build_app(
     routes: dict[str, Handler] = {
         "/": page,
         "/{page:phone|tv}": page,
-        "/{page:phone|tv}/": _drop_slash,
+        "/{page:phone|tv|owner}/": _drop_slash,
         "/{folder:.+}/{page:phone|tv}": _explain_sub_folder,
         "/address": address,
         "/qr.svg": qr_code,
-        "/static/{page:phone}.js": _script,
+        "/static/{page:phone|owner}.js": _script,
         "/favicon.ico": nothing,
         "/words.json": _words,
         "/games.json": _game_listing,
@@ -95,6 +96,7 @@ def build_app(
     }
     app.add_routes(web.get(path, handler) for path, handler in routes.items())
     app.add_routes(hub.routes)
+    app.add_routes(web.route("*", path, owner) for path in ("/owner", "/owner/{request:.+}"))
     for folder in filter(Path.is_dir, STATIC.iterdir()):
         if folder.name != _SIMULATOR:
             app.router.add_static(f"/static/{folder.name}", folder)
@@ -103,6 +105,19 @@ def build_app(
             local_only.add(app.router.add_get("/static/{page:simulator}.js", _script).resource)
     local_only.update(route.resource for route in app.add_routes(simulator_routes or ()))
     return app
+
+
+def page_response(name: str, tags: str = "") -> web.Response:
+    """Returns one of the pages, with these tags in its head."""
+    built = bundle.page(name)
+    html = built.html.replace("<!-- about the board -->", tags).replace("<!-- notices -->", _notices())
+    allowed = "".join(
+        f" 'sha256-{b64encode(sha256(each.encode()).digest()).decode()}'" for each in built.inline_scripts
+    )
+    policy = {"Content-Security-Policy": f"{_POLICY}; script-src 'self'{allowed}"}
+    response = web.Response(text=html, content_type="text/html", headers=policy)
+    response.enable_compression()
+    return response
 
 
 async def _drop_slash(request: web.Request) -> web.StreamResponse:
@@ -150,7 +165,7 @@ async def _game_file(request: web.Request) -> web.StreamResponse:
 
 async def _words(request: web.Request) -> web.Response:
     """Serves the catalogue of the first language in `?prefer=de-CH,fr,en` that has one."""
-    response = web.json_response(catalogue(_choose_language(request.query.get("prefer", ""))))
+    response = web.json_response(catalogue(choose_language(request.query.get("prefer", ""))))
     response.enable_compression()
     return response
 
@@ -170,7 +185,7 @@ def _notices() -> str:
     )
 
 
-def _choose_language(tags: str) -> str:
+def choose_language(tags: str) -> str:
     known = {code.lower(): code for code in languages()}
     wanted = (code for tag in tags.lower().split(",") for code in (tag, tag.partition("-")[0]))
     return next((known[code] for code in wanted if code in known), languages()[0])

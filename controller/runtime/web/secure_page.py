@@ -1,4 +1,4 @@
-"""Tells a phone's plain page where seats are played. static/phone/secure.js reads it."""
+"""Finds the pages' address over HTTPS, for a plain page or request that must go there."""
 
 from html import escape
 from typing import NamedTuple
@@ -11,20 +11,25 @@ from controller.runtime.network.origins import has_proxy_headers, is_private
 
 
 class SecurePage(NamedTuple):
-    """The phone's page over HTTPS."""
+    """The pages over HTTPS."""
 
     settings: WebSettings
     port: int
     bound_to: str
 
+    def root(self, request: web.Request) -> str:
+        if self._is_named_by_owner:
+            return self.settings.public_url()
+        return f"https://{self._host_for(request)}:{self.port}"
+
     def tag(self, request: web.Request) -> str:
-        """Returns the tag for a page's head. It is in the HTML, so the page knows before it sends an id."""
-        root = self.settings.public_url()
-        is_named_by_owner = root.startswith("https:")
-        if not is_named_by_owner:
-            root = f"https://{self._host_for(request)}:{self.port}"
-        marks = " data-warns" * (not is_named_by_owner) + " data-private" * is_private(request)
-        return f'<meta name="secure-page" content="{escape(root)}/phone"{marks}>'
+        """Returns the tag that static/phone/secure.js reads, so that a page knows before it sends an id."""
+        marks = " data-warns" * (not self._is_named_by_owner) + " data-private" * is_private(request)
+        return f'<meta name="secure-page" content="{escape(self.root(request))}/phone"{marks}>'
+
+    @property
+    def _is_named_by_owner(self) -> bool:
+        return self.settings.public_url().startswith("https:")
 
     def _host_for(self, request: web.Request) -> str:
         """Returns the name that the phone has used, unless that may be a proxy's."""

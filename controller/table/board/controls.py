@@ -4,6 +4,7 @@ OK says yes, Next shows the next choice, and Back cancels. Held down, they open 
 player's secrets, and take a move back.
 """
 
+import secrets
 from functools import partial
 
 from controller.config import Config
@@ -32,7 +33,8 @@ _STUCK_MS = 20_000
 """A button that has been down for this long is faulty, and counts as let go. So no peek lasts longer."""
 _READING_MS = 2000
 """A hold of OK grants only a claim that had been on show for this long when it began."""
-_NOTICE_MS = {"address": 60_000, "off": 60_000, "still_on": 6000}
+_NOTICE_MS = {"address": 60_000, "password": 120_000, "off": 60_000, "still_on": 6000}
+_RESET_CODE_DIGITS = 6
 _ADDRESS_REFRESH_MS = 5000
 """The Wi-Fi or the hotspot may come up while the lobby shows the address."""
 
@@ -61,6 +63,7 @@ class Controls:
         """When OK may start a rematch, once a match is over."""
         self._notice: Prompt | None = None
         self._notice_ends = LONG_AGO
+        self._reset_code = ""
 
     # Handlers
 
@@ -144,6 +147,15 @@ class Controls:
     def show_notice(self, prompt: Prompt, now: int) -> None:
         """Shows a prompt in place of the game, for a while or until a button is pressed."""
         self._notice, self._notice_ends = prompt, now + _NOTICE_MS[prompt.code]
+
+    def show_reset_code(self, now: int) -> None:
+        self._reset_code = "".join(secrets.choice("0123456789") for _ in range(_RESET_CODE_DIGITS))
+        self.show_notice(Prompt("password"), now)
+
+    def reset_code(self, now: int) -> str:
+        """Returns the code for a new owner's password. It is good only while the lights show it."""
+        notice = self.notice(now)
+        return self._reset_code if notice and notice.code == "password" else ""
 
     def show_refusal(self, refusal: RefusalError, now: int) -> None:
         self.refused_at, self.refusal = now, refusal.reason

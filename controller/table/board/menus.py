@@ -16,7 +16,7 @@ from controller.recognition import Proposal
 from controller.requests import BotPieces
 from controller.table import changes
 from controller.table.board.cursor import Entry
-from controller.table.commands import Remark, ShowAddress, SwitchOff, Update
+from controller.table.commands import Remark, ShowAddress, ShowResetCode, SwitchOff, Update
 from controller.table.situation import Situation
 from controller.words import languages
 from engine import game_names, game_type
@@ -83,8 +83,8 @@ def table_entries(situation: Situation) -> Iterator[Entry]:
     for spot in situation.verdict.suspects:
         squares = situation.sight.squares(spot)
         yield Entry(("mask", spot), partial(changes.mask, squares=squares), squares)
-    if situation.record.masked:
-        yield Entry(("unmask",), changes.unmask, situation.record.masked)
+    if masked := situation.record.masked:
+        yield Entry(("unmask",), lambda later: changes.unmask(later, later.record.masked), masked)
     yield from _seats(situation)
     yield from _switches()
     yield from _percentages("brightness", (25, 50, 75, 100), lambda table: table.brightness)
@@ -95,6 +95,8 @@ def table_entries(situation: Situation) -> Iterator[Entry]:
         yield Entry(("abandon", "no"), lambda _: None)
         yield Entry(("abandon", "yes"), changes.abandon)
     yield Entry(("address",), lambda _: ShowAddress())
+    if situation.config.owner.password_file:
+        yield Entry(("password",), lambda _: ShowResetCode())
     yield Entry(("off", "no"), lambda _: None)
     yield Entry(("off", "yes"), lambda _: SwitchOff())
 

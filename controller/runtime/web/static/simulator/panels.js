@@ -87,6 +87,7 @@ export const phones = () =>
       el("p", t("sim.phones.why")),
       el("p", phoneLink("a", t("sim.phones.open"))),
       el("p", el("a", { href: urlOf("tv"), target: "_blank" }, t("sim.phones.tv"))),
+      el("p", el("a", { href: urlOf("owner"), target: "_blank" }, t("sim.owner"))),
       el("p.muted", t("sim.phones.host")),
     ),
   );
