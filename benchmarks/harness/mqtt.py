@@ -1,18 +1,25 @@
 """A real mosquitto with the shipped settings, and clients of either broker."""
 
 import json
+import os
 import secrets
 import signal
 import socket
 import subprocess
 import sys
+import sysconfig
 from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from paho.mqtt import client as paho
 from paho.mqtt.enums import CallbackAPIVersion
 
 from benchmarks.harness.play import wait_for
 from benchmarks.harness.programs import ROOT, program
+from controller.commands.installing import mosquitto, settings
+from controller.commands.installing.system import System
+from controller.config import load_config
 
 TABLE = "lumiboard/v1/table/"
 
@@ -28,15 +35,56 @@ def is_listening(port):
     return False
 
 
-def run_install_script(root, *options):
-    """Installs under `root`, with this Python as the installed program's. Returns what the script printed."""
+_STAND_IN_PYTHON = """#!/bin/sh
+[ "$1 $2" = "-m venv" ] || exec "{python}" "$@"
+"{python}" -m venv --without-pip "$3" && cd "$3" && cp "$(dirname "$0")"/programs/* bin/ &&
+  cd lib/*/site-packages && cp -r "{packages}"/lumiboard-*.dist-info . &&
+  echo "import site; site.addsitedir('{packages}')" >tests.pth
+"""
+
+
+def run_install_script(root, *options, status=0, checkout=ROOT, **programs):
+    """Installs under `root`, and returns what the script printed.
+
+    Each new environment borrows this one's packages. `programs` are shell scripts for its bin folder, where
+    pip does nothing unless it is given.
+    """
     program("mosquitto_passwd")
-    (programs := root / "opt/lumiboard/bin").mkdir(parents=True, exist_ok=True)
-    for name, line in {"pip": "", "python": f'exec "{sys.executable}" "$@"'}.items():
-        (programs / name).write_text(f"#!/bin/sh\n{line}\n")
-        (programs / name).chmod(0o755)
-    command = [ROOT / "systemd/install.sh", "--root", root, "--package", "nothing", *options]
-    return subprocess.check_output(command, stderr=subprocess.STDOUT, text=True)
+    with TemporaryDirectory() as folder:
+        python = _STAND_IN_PYTHON.format(python=sys.executable, packages=sysconfig.get_path("purelib"))
+        scripts = {
+            f"programs/{name}": f"#!/bin/sh\n{text}\n" for name, text in ({"pip": ""} | programs).items()
+        }
+        Path(folder, "programs").mkdir()
+        for name, text in (scripts | {"python3": python}).items():
+            Path(folder, name).write_text(text)
+            Path(folder, name).chmod(0o755)
+        done = subprocess.run(
+            [checkout / "systemd/install.sh", "--root", root, *options],
+            env=os.environ | {"PATH": f"{folder}:{os.environ['PATH']}"},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            umask=0o077,
+            check=False,
+        )
+    assert done.returncode == status and "Traceback" not in done.stdout, done.stdout
+    return done.stdout
+
+
+def _write_broker_files(root):
+    """Does only the install script's part for mosquitto, and returns the board's password."""
+    program("mosquitto_passwd")
+    system, password = System(root), secrets.token_hex(24)
+    config = load_config(system.path(settings.CONFIG))
+    pem = settings.certificate_and_key(system, config)
+    system.path(f"{mosquitto.FOLDER}/conf.d").mkdir(parents=True, exist_ok=True)
+    for name, content in mosquitto.files_for(
+        system, ROOT / "systemd", config.board.id, password, pem
+    ).items():
+        (path := system.path(mosquitto.FOLDER) / name).touch(0o600)
+        path.write_bytes(content)
+    return password
 
 
 class Mosquitto:
@@ -59,8 +107,7 @@ class Mosquitto:
         (root / "etc/lumiboard/lumiboard.toml").write_text(
             f'[board]\ndata_dir = "/var/lib/lumiboard"\n{config}'
         )
-        run_install_script(root)
-        self.password_file.write_text((root / "etc/lumiboard/mqtt-password").read_text().strip())
+        self.password_file.write_text(_write_broker_files(root))
         for path in (included := root / "etc/mosquitto/conf.d").iterdir():
             text = path.read_text().replace("/etc/mosquitto", f"{root}/etc/mosquitto")
             for shipped, port in ((1883, self.mqtt_port), (8883, self.mqtt_tls_port)):

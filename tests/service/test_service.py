@@ -1,16 +1,19 @@
+"""The service's unit, and the install script as a whole, with a stand-in for pip."""
+
 import configparser
+import fcntl
+import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
-import zipfile
 
 import pytest
 
 from benchmarks.harness.mqtt import run_install_script
 from benchmarks.harness.programs import ROOT, program
-from controller.config import load_config
-from tests.support.certificates import make_certificate
+from tests.service.scratch_pi import ScratchPi
 
 SYSTEMD = ROOT / "systemd"
 
@@ -40,126 +43,95 @@ def test_the_unit_waits_for_nothing_that_may_wait_for_a_network(unit):
     assert not re.search(r"(?m)^(After|Requires|Requisite|BindsTo)=", unit.read_text())
 
 
-def test_the_hotspots_units_verify(tmp_path):
-    script = "/usr/local/lib/lumiboard/hotspot-fall-back"
-    assert script in (SYSTEMD / "install.sh").read_text()
-    units = [tmp_path / f"lumiboard-hotspot.{kind}" for kind in ("service", "timer")]
-    for path in units:
-        path.write_text((SYSTEMD / "hotspot" / path.name).read_text().replace(script, sys.executable))
-    assert analyse("verify", "--recursive-errors=no", *units) == 0
-
-
-@pytest.fixture
-def install(tmp_path):
-    """Runs the script on tmp_path, where pip does nothing. Returns what it printed."""
-    program("mosquitto_passwd")
-    pip = tmp_path / "opt/lumiboard/bin/pip"
-    pip.parent.mkdir(parents=True)
-    pip.symlink_to(shutil.which("true"))
-    command = [SYSTEMD / "install.sh", "--root", tmp_path, "--package", "nothing"]
-    return lambda *options: subprocess.check_output([*command, *options], text=True)
-
-
-def test_the_acl_becomes_mosquittos_alone_even_over_an_older_installation(tmp_path, install):
-    acl = tmp_path / "etc/mosquitto/lumiboard.acl"
-    acl.parent.mkdir(parents=True)
-    acl.touch(0o644)
-    assert re.search(r"(?s)chown mosquitto: [^\n]*lumiboard\.acl\n.*restart mosquitto", install())
-    assert acl.stat().st_mode & 0o777 == 0o600
-
-
-def test_mosquitto_gets_the_certificate_and_the_id_that_the_config_asks_for(tmp_path):
-    etc, config = tmp_path / "etc/mosquitto", tmp_path / "etc/lumiboard/lumiboard.toml"
-    assert "chown mosquitto: /etc/mosquitto/lumiboard.pem" in run_install_script(tmp_path)
-    pem, own = etc / "lumiboard.pem", (tmp_path / "var/lib/lumiboard/certificate.pem").read_text()
-    assert (pem.read_text().startswith(own), pem.stat().st_mode & 0o777) == (True, 0o600)
-
-    certificate, _ = make_certificate(config.parent)
-    config.write_text(
-        '[board]\nid = "attic"\ndata_dir = "data"\n[web]\ncert_file = "own.crt"\nkey_file = "own.key"'
-    )
-    run_install_script(tmp_path)
-    rules = (etc / "lumiboard_tls.acl").read_text()
-    assert pem.read_text().startswith(certificate.read_text())
-    assert "attic/client/%c/request" in rules and "/table/" not in rules + (etc / "lumiboard.acl").read_text()
-
-    run_install_script(tmp_path, "--uninstall")
-    assert [path.name for path in etc.rglob("*")] == ["conf.d"]
-
-
-def test_with_a_config_that_cannot_be_read_mosquitto_carries_no_seat(tmp_path):
-    run_install_script(tmp_path)
-    (tmp_path / "etc/lumiboard/lumiboard.toml").write_text("[web]\ntls = maybe")
-    printed = run_install_script(tmp_path)
-    assert "line 2" in printed and "no port 8883" in printed and "Traceback" not in printed
-    files = {path.name: path.read_text() for path in (tmp_path / "etc/mosquitto").rglob("lumiboard*")}
-    assert set(files) == {"lumiboard.conf", "lumiboard.acl", "lumiboard.passwd"}
-    assert "client/" not in files["lumiboard.acl"]
-
-
-def test_the_hotspot_is_an_option_that_keeps_its_password_until_it_is_removed(tmp_path, install):
-    path = tmp_path / "etc/NetworkManager/system-connections/lumiboard-hotspot.nmconnection"
-    assert "hotspot" not in install().replace(str(tmp_path), "")
-    printed, profile = install("--hotspot"), configparser.ConfigParser()
-    profile.read(path)
-    password = profile["wifi-security"]["psk"]
-    assert (len(password), profile["wifi"]["mode"], path.stat().st_mode & 0o777) == (12, "ap", 0o600)
-    assert all(
-        words in printed for words in (password, "dnsmasq-base", "enable --now lumiboard-hotspot.timer")
-    )
-    assert password in install()
-    assert "disable --now lumiboard-hotspot.timer" in install("--no-hotspot")
-    assert not list(tmp_path.rglob("*hotspot*"))
-    assert password not in install("--hotspot")
-
-
 def test_the_units_exposure_is_under_four(unit):
     assert analyse("security", "--offline=true", "--threshold=39", unit) == 0
 
 
-def test_the_script_builds_a_clean_copy_that_the_services_user_can_read(tmp_path):
-    program("mosquitto_passwd")
-    checkout, pip = tmp_path / "checkout", tmp_path / "root/opt/lumiboard/bin/pip"
-    shutil.copytree(SYSTEMD, checkout / "systemd")
-    for folder in (checkout / "build", checkout / ".venv", pip.parent):
-        folder.mkdir(parents=True)
-    pip.write_text(
-        '#!/bin/bash\n[ "$1" = install ] || exit 0\n'
-        'given=${!#}; cd "${given%"[pi]"}" && echo "$(umask) $(ls -A)" && touch left-by-root\n'
+def test_the_service_may_write_its_settings_and_ask_about_the_supply(unit):
+    settings = dict(re.findall(r"(?m)^(\w+)=(.*)", unit.read_text()))
+    assert (settings["ReadWritePaths"], "video" in settings["SupplementaryGroups"]) == (
+        "/etc/lumiboard",
+        True,
     )
-    pip.chmod(0o755)
-    command = [checkout / "systemd/install.sh", "--root", tmp_path / "root"]
-    assert "0022 systemd" in subprocess.check_output(command, text=True, umask=0o077).splitlines()
-    assert not (checkout / "left-by-root").exists()
 
 
-def test_the_script_installs_twice_keeps_what_is_saved_and_uninstalls(tmp_path):
-    program("mosquitto_passwd")
-    root, wheel = tmp_path / "root", tmp_path / "small-1-py3-none-any.whl"
-    with zipfile.ZipFile(wheel, "w") as packed:
-        packed.writestr("small-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: small\nVersion: 1\n")
-        packed.writestr("small-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
-        packed.writestr("small-1.dist-info/RECORD", "")
+def test_the_script_installs_upgrades_and_uninstalls(tmp_path):
+    pi = ScratchPi(tmp_path)
+    printed = run_install_script(pi.root)
+    password, profile = pi.path("/etc/lumiboard/owner-password"), configparser.ConfigParser()
+    profile.read(path := pi.path("/etc/NetworkManager/system-connections/lumiboard-hotspot.nmconnection"))
+    hotspot = f"the hotspot Lumiboard, with the password {profile['wifi-security']['psk']}."
+    for words in (
+        f"https://{socket.gethostname().partition('.')[0]}.local:8443/owner",
+        f"The password is {password.read_text()}",
+        hotspot,
+        "THE PI MUST RESTART",
+        "enable --now lumiboard-hotspot.timer lumiboard-portal.socket",
+        f"chown -R -P --no-dereference lumiboard: {password.parent}",
+    ):
+        assert words in printed
+    assert not re.search("(restart|reload) NetworkManager", printed)
+    modes = [each.stat().st_mode & 0o777 for each in (password, path, pi.path("/opt/lumiboard"), pi.config)]
+    assert modes == [0o600, 0o600, 0o755, 0o644]
+    assert {
+        "etc/NetworkManager/conf.d/lumiboard-wifi.conf",
+        "etc/NetworkManager/dnsmasq-shared.d/lumiboard.conf",
+        "etc/systemd/system/lumiboard-portal.service",
+    } < (installed := pi.files()).keys()
 
-    def script(*options):
-        subprocess.run([SYSTEMD / "install.sh", "--root", root, "--package", wheel, *options], check=True)
-        files = (
-            path for path in root.rglob("*") if path.is_file() and "opt" not in path.relative_to(root).parts
-        )
-        return {str(path.relative_to(root)): path.read_text() for path in files}
+    printed = run_install_script(pi.root)
+    assert password.read_text().strip() not in printed
+    assert all(words in printed for words in (hotspot, "`sudo lumiboard password`", "THE PI MUST RESTART"))
+    # The hash in the first has a new salt.
+    assert {name for name, content in pi.files().items() if installed.get(name) != content} == {
+        "etc/mosquitto/lumiboard.passwd"
+    }
+    assert [each.name for each in pi.path("/opt/lumiboard-versions").iterdir()] == ["2"]
 
-    script("--hotspot")
-    config = root / "etc/lumiboard/lumiboard.toml"
-    config.write_text(config.read_text().replace('"reed"\n', '"hall"\n'))
-    (root / "var/lib/lumiboard/lumiboard.db").write_text("saved")
-    installed = script()
-    assert (script(), load_config(config).sensors.kind) == (installed, "hall")
-    assert list(root.glob("opt/lumiboard/lib/*/site-packages/small-1.dist-info"))
-    assert installed["etc/lumiboard/mqtt-password"].strip() not in installed["etc/mosquitto/lumiboard.passwd"]
-    assert (root / "etc/lumiboard/mqtt-password").stat().st_mode & 0o077 == 0
-    kept = {name: text for name, text in installed.items() if name.startswith(("var/", "etc/lumiboard/"))}
-    assert (script("--uninstall"), len(installed) - len(kept), (root / "opt/lumiboard").exists()) == (
-        kept,
-        10,
-        False,
+    assert "config.txt is left as it is" in run_install_script(pi.root, "--uninstall")
+    kept = ("var/", "etc/lumiboard/", "boot/", "proc/", "run/")
+    assert pi.files() == {name: content for name, content in installed.items() if name.startswith(kept)}
+    assert not [*pi.path("/opt").iterdir(), *pi.path("/usr/local/bin").iterdir()]
+
+
+def test_no_hotspot_is_remembered_until_the_hotspot_is_asked_for(tmp_path):
+    (pi := ScratchPi(tmp_path)).install()
+    assert "disable --now lumiboard-portal.socket" in run_install_script(pi.root, "--no-hotspot")
+    assert [name for name in pi.files() if re.search("hotspot|portal|dnsmasq", name)] == [
+        "etc/lumiboard/no-hotspot"
+    ]
+    assert "becomes the hotspot" not in pi.install()
+    assert "becomes the hotspot" in pi.install(hotspot=True)
+    assert "becomes the hotspot" in pi.install()
+
+
+def test_a_failed_build_leaves_the_working_version_and_the_checkout_alone(tmp_path):
+    (pi := ScratchPi(tmp_path)).install()
+    checkout, before = tmp_path / "checkout", pi.files()
+    for folder in ("systemd", "controller/commands/installing"):
+        shutil.copytree(ROOT / folder, checkout / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for folder in ("build", ".venv"):
+        (checkout / folder).mkdir()
+    own = set(checkout.rglob("*"))
+    pip = 'for last; do :; done; cd "${last%"[pi]"}" && echo $(umask) $(ls -A) && touch left-by-root; exit 1'
+    printed = run_install_script(pi.root, status=1, checkout=checkout, pip=pip)
+    assert "0022 controller systemd" in printed.splitlines() and "is as it was" in printed
+    assert (set(checkout.rglob("*")), pi.files(), "systemctl stop" in printed) == (own, before, False)
+    assert [each.name for each in pi.path("/opt/lumiboard-versions").iterdir()] == ["1"]
+
+
+def test_a_package_that_was_removed_but_not_purged_is_installed_again(tmp_path):
+    entry = "Package: {}\nStatus: {}\nVersion: 1\nArchitecture: all\nMaintainer: m\nDescription: d\n\n"
+    states = {"gcc": "install ok installed", "mosquitto": "deinstall ok config-files"}
+    (pi := ScratchPi(tmp_path)).write(
+        "/var/lib/dpkg/status", "".join(map(entry.format, states, states.values()))
     )
+    packages = re.search("apt-get install.*", run_install_script(pi.root, status=1, pip="exit 1"))[0].split()
+    assert ("mosquitto" in packages, "gcc" in packages) == (True, False)
+
+
+def test_two_installations_cannot_run_at_once(tmp_path):
+    (tmp_path / "opt").mkdir()
+    fcntl.flock(folder := os.open(tmp_path / "opt", os.O_RDONLY), fcntl.LOCK_EX)
+    assert "already being installed" in run_install_script(tmp_path, status=1)
+    os.close(folder)

@@ -1,21 +1,13 @@
-"""The install script's --voice, with a stand-in pip."""
+"""The install script's --voice, with a stand-in for pip that stops the script once it has been asked."""
 
-import shutil
-import subprocess
+from benchmarks.harness.mqtt import run_install_script
+from tests.service.scratch_pi import ScratchPi
 
-from benchmarks.harness.programs import ROOT, program
-
-SYSTEMD = ROOT / "systemd"
+PIP = 'case "$*" in *"lumiboard[voice]"*) exit 1 ;; esac'
 
 
 def test_the_script_adds_the_voice_when_asked_and_keeps_it(tmp_path):
-    program("mosquitto_passwd")
-    shutil.copytree(SYSTEMD, tmp_path / "checkout/systemd")
-    pip = tmp_path / "root/opt/lumiboard/bin/pip"
-    pip.parent.mkdir(parents=True)
-    pip.write_text('#!/bin/bash\necho "${!#}"\n')
-    pip.chmod(0o755)
-    command = [tmp_path / "checkout/systemd/install.sh", "--root", tmp_path / "root"]
-    assert "[pi,voice]" in subprocess.check_output([*command, "--voice"], text=True)
-    (pip.parents[1] / "lib/python3.11/site-packages/piper").mkdir(parents=True)
-    assert "[pi,voice]" in subprocess.check_output(command, text=True)
+    pi = ScratchPi(tmp_path)
+    assert "could not add the voice" in run_install_script(pi.root, "--voice", status=1, pip=PIP)
+    pi.write("/opt/lumiboard/lib/python3.9/site-packages/piper_tts-1.8.dist-info/METADATA", "Name: piper-tts")
+    assert "could not add the voice" in run_install_script(pi.root, status=1, pip=PIP)
