@@ -108,4 +108,5 @@ def test_the_units_verify_and_the_portal_is_confined(tmp_path):
     analyse = program("systemd-analyze")
     subprocess.run([analyse, "verify", "--recursive-errors=no", *units], check=True)
     portal = tmp_path / "lumiboard-portal.service"
+    assert "\nUser=lumiboard\n" in portal.read_text()
     subprocess.run([analyse, "security", "--offline=true", "--threshold=15", portal], check=True)
