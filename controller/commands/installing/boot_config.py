@@ -4,19 +4,22 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from controller.commands.installing.system import Changes, System
 from controller.config import Config
 from controller.config.devices import SPI_DATA_PIN, pins_in_use
-from controller.runtime.devices.pi import _MODEL_FILTERS, Pi, core_clock_remedy, find_pi
+from controller.runtime.devices.pi import (
+    BOOT_FILES,
+    NEEDS_REBOOT,
+    BootLine,
+    Pi,
+    boot_lines,
+    find_pi,
+    missing_clock_line,
+)
 from engine.atomic_file import free_name
 
-_NEW_CLOCK = "/run/lumiboard-needs-reboot"
-"""The LEDs stay dark while this exists."""
 _NEW_LINES = "/run/lumiboard-new-boot-config"
-_PLACES = ("/boot/firmware/config.txt", "/boot/config.txt")
-_MAX_INCLUDE_DEPTH = 4
 _BOM = "\ufeff"
 _OFF = ("off", "false", "no", "n", "0")
 _ALIASES = {"i2c": "i2c_arm", "i2c1": "i2c_arm"}
@@ -34,27 +37,19 @@ _PINS = {
 _MOVES_IT = re.compile(r"pins_(?!2_3).*|txd\d_pin|i2c([03-9]|_csi_dsi\d?)")
 
 
-class _Place(NamedTuple):
-    file: Path
-    line: int
-
-
 @dataclass
 class _Setting:
     """An overlay, or one parameter of the Pi's own, that this Pi may obey."""
 
     name: str
-    place: _Place
-    key: str
+    line: BootLine
     item: str
     """Its own part of the line's value."""
-    is_certain: bool
-    """False under a filter on a monitor, a pin or a serial number."""
     is_on: bool = True
     parameters: dict[str, str] = field(default_factory=dict)
 
     def __str__(self) -> str:
-        return f"{self.key}={self.item}"
+        return f"{self.line.key.strip()}={self.item}"
 
     @property
     def pins(self) -> set[int]:
@@ -67,11 +62,11 @@ class _Setting:
 
 def update(system: System, changes: Changes, config: Config) -> None:
     """Writes config.txt and the files that it includes, if they must change, with a copy of each."""
-    path = next(filter(Path.exists, map(system.path, _PLACES)), None)
+    path = next(filter(Path.exists, map(system.path, BOOT_FILES)), None)
     if not (pi := _find_pi(system)):
         system.notes.append("This is not a Raspberry Pi, so no config.txt was changed.")
     elif not path or b"\0" in path.read_bytes():
-        fault = f"Save {path} as plain text" if path else f"Mount the partition with {_PLACES[0]}"
+        fault = f"Save {path} as plain text" if path else f"Mount the partition with {BOOT_FILES[0]}"
         system.note_failure(
             f"config.txt cannot be read, so the pins are not set up. {fault}, and run this again."
         )
@@ -86,7 +81,7 @@ def update(system: System, changes: Changes, config: Config) -> None:
 
 def needs_reboot(system: System) -> bool:
     """Returns whether config.txt has been changed since the Pi started, by this run or an earlier one."""
-    return system.path(_NEW_CLOCK).exists() or system.path(_NEW_LINES).exists()
+    return system.path(NEEDS_REBOOT).exists() or system.path(_NEW_LINES).exists()
 
 
 def _find_pi(system: System) -> Pi | None:
@@ -100,20 +95,22 @@ def _edit(system: System, changes: Changes, config: Config, pi: Pi, path: Path) 
     settings = list(_settings(pi, path))
     unwanted = list(_unwanted(settings, pi, config))
     gone = [setting for setting, _ in unwanted]
-    added = dict(_missing([each for each in settings if each not in gone and each.is_certain], pi, config))
+    added = dict(
+        _missing([each for each in settings if each not in gone and each.line.is_certain], pi, config)
+    )
     is_checked = _has_spi_leds(pi, config) and config.strip.check_core_clock
-    if is_checked and (line := re.search(r"core_freq\w*=\d+", core_clock_remedy(pi, path) or "")):
-        added[line[0]] = "the LEDs need a steady clock"
+    if is_checked and (line := missing_clock_line(pi, path)):
+        added[line] = "the LEDs need a steady clock"
         # Before the file, since the LED driver takes the file's word for the clock.
-        changes.write(_NEW_CLOCK, b"")
+        changes.write(NEEDS_REBOOT, b"")
     elif added or gone:
         changes.write(_NEW_LINES, b"")
-    for file in dict.fromkeys([each.place.file for each in gone] + [path] * bool(added)):
+    for file in dict.fromkeys([each.line.file for each in gone] + [path] * bool(added)):
         new = list(added) if file == path else []
         copy = free_name(file.parent, f"{file.name}.before-lumiboard")
         changes.write(copy, file.read_bytes())
         changes.write(file, _edited(file, gone, new).encode(errors="surrogateescape"))
-        done = [f"Turned off {each}: {why}." for each, why in unwanted if each.place.file == file]
+        done = [f"Turned off {each}: {why}." for each, why in unwanted if each.line.file == file]
         done += [f"Added {line}: {added[line]}." for line in new]
         system.notes.append("\n  ".join([f"Changed {file}, and kept the old one as {copy.name}.", *done]))
 
@@ -125,7 +122,7 @@ def _has_spi_leds(pi: Pi, config: Config) -> bool:
 def _unwanted(settings: list[_Setting], pi: Pi, config: Config) -> Iterator[tuple[_Setting, str]]:
     """Yields each setting that stands in the board's way, and how."""
     used = dict(pins_in_use(config.sensors, config.buttons, config.strip))
-    has_one_select = any(each.name == "spi0-1cs" and each.is_certain for each in settings)
+    has_one_select = any(each.name == "spi0-1cs" and each.line.is_certain for each in settings)
     for index, setting in enumerate(settings):
         pins = setting.pins
         if _has_spi_leds(pi, config) and setting.name.startswith("spi"):
@@ -133,7 +130,7 @@ def _unwanted(settings: list[_Setting], pi: Pi, config: Config) -> Iterator[tupl
                 yield setting, "the LEDs need SPI"
             pins = set() if has_one_select and setting.name == "spi" else pins - _SPI
         elif any(
-            each.name == setting.name and each.is_certain and not each.is_on for each in settings[index:]
+            each.name == setting.name and each.line.is_certain and not each.is_on for each in settings[index:]
         ):
             continue
         if taken := sorted(pins & used.keys()):
@@ -159,14 +156,14 @@ def _missing(settings: list[_Setting], pi: Pi, config: Config) -> Iterator[tuple
 
 def _edited(file: Path, gone: list[_Setting], added: list[str]) -> str:
     """Returns the file with some settings made into comments, and lines added. All other bytes stay."""
-    lines = _read(file)
+    lines = [line.decode(errors="surrogateescape") for line in file.read_bytes().splitlines(keepends=True)]
     end = "\r\n" if any(line.endswith("\r\n") for line in lines) else "\n"
     for index, line in enumerate(lines):
-        if here := [each for each in gone if each.place == (file, index)]:
+        if here := [each for each in gone if (each.line.file, each.line.number) == (file, index)]:
             mark = _BOM if line.startswith(_BOM) else ""
             lines[index] = f"{mark}# Turned off by Lumiboard: {line.removeprefix(_BOM).rstrip()}{end}"
-            others = [item for item in _items(line)[1] if all(item != each.item for each in here)]
-            if here[0].key == "dtparam" and others:
+            others = [item for item in _items(here[0].line) if all(item != each.item for each in here)]
+            if here[0].line.key.strip() == "dtparam" and others:
                 lines[index] += f"dtparam={','.join(others)}{end}"
     text = "".join(lines)
     if added:
@@ -176,49 +173,23 @@ def _edited(file: Path, gone: list[_Setting], added: list[str]) -> str:
 
 
 def _settings(pi: Pi, path: Path) -> Iterator[_Setting]:
-    models = _MODEL_FILTERS.get(pi.model, f"pi{pi.generation}").split()
-    models.append(f"board-type={pi.revision >> 4 & 0xFF:#x}")
-    for_this_model, conditions, overlay = True, set[str](), dict[str, str]()
-    for place, key, items in _lines(path, _MAX_INCLUDE_DEPTH):
-        if key.startswith("["):
-            condition = "=".join([key, *items]).strip("[]=").lower()
-            if condition == "all":
-                for_this_model, conditions = True, set()
-            elif condition.startswith(("pi", "cm", "board-type=")):
-                for_this_model = condition in models
-            else:
-                conditions.add(condition)
-        elif not for_this_model or "none" in conditions:
-            continue
-        elif key == "enable_uart":
-            yield _Setting(key, place, key, items[0], not conditions, items[0] != "0")
+    overlay: dict[str, str] = {}
+    for line in boot_lines(pi, path):
+        key, items = line.key.strip(), _items(line)
+        if key == "enable_uart":
+            yield _Setting(key, line, items[0], items[0] != "0")
         elif key == "dtoverlay":
             name, *given = re.split("[,:]", item := ",".join(items))
             overlay = dict(each.partition("=")[::2] for each in given)
-            yield _Setting(name.removesuffix("-pi5"), place, key, item, not conditions, True, overlay)
+            yield _Setting(name.removesuffix("-pi5"), line, item, True, overlay)
         elif key == "dtparam":
             for item in items:
                 name, _, value = item.partition("=")
                 # An overlay's parameters may also follow it, on lines of their own.
                 if name == "gpiopin":
                     overlay[name] = value
-                yield _Setting(_ALIASES.get(name, name), place, key, item, not conditions, value not in _OFF)
+                yield _Setting(_ALIASES.get(name, name), line, item, value not in _OFF)
 
 
-def _lines(file: Path, depth: int) -> Iterator[tuple[_Place, str, list[str]]]:
-    for index, line in enumerate(_read(file) if file.is_file() else ()):
-        key, items = _items(line)
-        if not key.startswith("include "):
-            yield _Place(file, index), key, items
-        elif depth:
-            yield from _lines(file.parent / key.removeprefix("include ").strip().lstrip("/"), depth - 1)
-
-
-def _read(file: Path) -> list[str]:
-    return [line.decode(errors="surrogateescape") for line in file.read_bytes().splitlines(keepends=True)]
-
-
-def _items(line: str) -> tuple[str, list[str]]:
-    """Returns a line's key, and the parts of its value."""
-    key, _, value = line.removeprefix(_BOM).partition("#")[0].partition("=")
-    return key.strip(), [item.strip() for item in value.split(",")]
+def _items(line: BootLine) -> list[str]:
+    return [item.strip() for item in line.value.split(",")]

@@ -65,7 +65,7 @@ def _start(system: System, config: Config, hotspot: str, obstacles: list[str]) -
         # A board whose sensors are not wired yet may not start, which is no failure of the installation.
         system.attempt("systemctl", "restart", "--no-block", "lumiboard")
     if hotspot == "on":
-        shipped.start_hotspot(system, config.web.port)
+        shipped.start_hotspot(system)
     elif hotspot == "off":
         shipped.remove_hotspot(system)
     else:

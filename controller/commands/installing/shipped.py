@@ -61,7 +61,7 @@ def write_hotspot(system: System, changes: Changes, source: Path) -> None:
         changes.write(profile, template.format(uuid=uuid.uuid4(), password=password).encode(), 0o600)
 
 
-def start_hotspot(system: System, http_port: int) -> None:
+def start_hotspot(system: System) -> None:
     system.attempt("nmcli", "connection", "load", _PROFILE)
     system.attempt("systemctl", "enable", "--now", *_STARTERS)
     system.attempt("systemctl", "try-restart", "lumiboard-portal.service")
@@ -69,7 +69,7 @@ def start_hotspot(system: System, http_port: int) -> None:
     password = f"the password {profile['psk']}" if "psk" in profile else "no password of its own"
     system.notes.append(
         f"With no known Wi-Fi, the Pi becomes the hotspot {profile.get('ssid')}, with {password}. "
-        f"Phones then open http://10.42.0.1:{http_port}/phone."
+        "On it, open http://10.42.0.1 to play or to reach the owner's page."
     )
 
 

@@ -87,6 +87,8 @@ class System:
 
 
 class _Change(NamedTuple):
+    """A file that waits to be replaced or removed, and with whose rights."""
+
     path: Path
     draft: Path | None
     """None removes the file."""

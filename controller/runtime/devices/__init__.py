@@ -79,7 +79,9 @@ class Devices:
                     raise LumiboardError(pins.detail)
             self._spawn("lights", lambda: self._lights.run(self._stopping, pi), self._opened)
             if settings.kind == "hall":
-                self.link = link = Link(settings.serial_device, settings.scan_hz, self._hall_scan, self._outage)
+                self.link = link = Link(
+                    settings.serial_device, settings.scan_hz, self._hall_scan, self._outage
+                )
                 self._spawn("serial", lambda: link.run(self._stopping), self._opened)
             if settings.kind != "none" and not keeps_trying:
                 self._await_sensors()
@@ -146,7 +148,9 @@ class Devices:
 
     def _await_health(self, part: str, is_final: Callable[[Health], bool], seconds: float = 60) -> Health:
         with self._health_changed:
-            self._health_changed.wait_for(lambda: part in self._health and is_final(self._health[part]), seconds)
+            self._health_changed.wait_for(
+                lambda: part in self._health and is_final(self._health[part]), seconds
+            )
             return self._health.get(part) or Health(
                 "sensors", False, _SILENT_PICO if self.link else f"The driver of the {part} hangs."
             )
@@ -179,7 +183,7 @@ class Devices:
             return
         # Most squares are empty, and an empty one rests near 0x800.
         high_bytes = sorted(raw[1 : 2 * SIZE * self._built_rows : 2])
-        if 0x4 <= high_bytes[len(high_bytes) // 2] < 0xC:
+        if self._why_unusable or 0x4 <= high_bytes[len(high_bytes) // 2] < 0xC:
             self._scanned(raw)
         else:
             self._outage(_NO_HALL_POWER, "hall_unpowered")

@@ -1,6 +1,7 @@
 """The Raspberry Pi itself: which model it is, whether its clock suits LEDs, and switching it off."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,9 +13,9 @@ _REBOOT = "Reboot the Pi, so that the changes to its config.txt take effect."
 _NO_PI = "This machine is not a Raspberry Pi, so it has no pins. To play without a board, run: lumiboard play"
 _GENERATIONS: dict[str, Literal[1, 2, 3, 4]] = {"BCM2835": 1, "BCM2836": 2, "BCM2837": 3, "BCM2711": 4}
 
-_PLACES = (Path("/boot/firmware/config.txt"), Path("/boot/config.txt"))
+BOOT_FILES = (Path("/boot/firmware/config.txt"), Path("/boot/config.txt"))
 # The install script leaves this when it changes the core clock, and a reboot empties /run.
-_NEEDS_REBOOT = "/run/lumiboard-needs-reboot"
+NEEDS_REBOOT = "/run/lumiboard-needs-reboot"
 _MAX_INCLUDE_DEPTH = 4
 # The lowest and highest core clock of each generation, in MHz, when config.txt says nothing.
 _DEFAULT_CLOCKS = {1: (250, 400), 2: (250, 250), 3: (250, 400), 4: (200, 500)}
@@ -58,6 +59,18 @@ class Pi(NamedTuple):
         return cls(model, _GENERATIONS.get(board.soc, 5), revision)
 
 
+class BootLine(NamedTuple):
+    """A setting in config.txt, or in a file that it includes."""
+
+    file: Path
+    number: int
+    """Counted from 0."""
+    key: str
+    value: str
+    is_certain: bool = True
+    """False under a filter on a monitor, a pin or a serial number."""
+
+
 def find_pi() -> Pi | None:
     """Returns this Raspberry Pi, or None on any other machine."""
     from gpiozero.exc import PinUnknownPi
@@ -76,7 +89,7 @@ def require_pi() -> Pi:
 
 
 def boot_file() -> Path:
-    return next((path for path in _PLACES if path.exists()), _PLACES[0])
+    return next((path for path in BOOT_FILES if path.exists()), BOOT_FILES[0])
 
 
 def core_clock_remedy(pi: Pi, path: Path) -> str | None:
@@ -84,13 +97,18 @@ def core_clock_remedy(pi: Pi, path: Path) -> str | None:
 
     SPI divides that clock, and LEDs read slow bits as all ones, which is full white.
     """
-    if line := _missing_clock_line(pi, path):
+    if line := missing_clock_line(pi, path):
         return f"Add {line} at the end of {path}, under [all], then reboot."
-    return _REBOOT if os.path.exists(_NEEDS_REBOOT) else None
+    return _REBOOT if os.path.exists(NEEDS_REBOOT) else None
 
 
-def _missing_clock_line(pi: Pi, path: Path) -> str | None:
-    settings = _numbers(pi, path)
+def missing_clock_line(pi: Pi, path: Path) -> str | None:
+    """Returns the line of config.txt that would steady the core clock, or None if it needs none."""
+    settings = {
+        line.key: int(line.value)
+        for line in boot_lines(pi, path)
+        if line.is_certain and re.fullmatch("[0-9]{1,8}", line.value)
+    }
     if settings.get("force_turbo") or settings.get("core_freq_fixed"):
         return None
     lowest, highest = _DEFAULT_CLOCKS[pi.generation]
@@ -103,37 +121,36 @@ def _missing_clock_line(pi: Pi, path: Path) -> str | None:
     return f"core_freq_min={highest}" if pi.generation == 4 else f"core_freq={lowest}"
 
 
-def _numbers(pi: Pi, path: Path) -> dict[str, int]:
-    """Returns the numeric settings that apply to this Pi. The last line for a key wins."""
+def boot_lines(pi: Pi, path: Path) -> Iterator[BootLine]:
+    """Yields the settings that this Pi may obey, in the order in which its firmware reads them."""
     models = _MODEL_FILTERS.get(pi.model, f"pi{pi.generation}").split()
     models.append(f"board-type={pi.revision >> 4 & 0xFF:#x}")
-    numbers, for_this_model, is_certain = {}, True, True
+    for_this_model, conditions = True, set[str]()
     for line in _lines(path, _MAX_INCLUDE_DEPTH):
-        key, _, value = line.partition("=")
-        if not line.startswith("["):
-            if for_this_model and is_certain and value.isascii() and value.isdigit() and len(value) < 9:
-                numbers[key] = int(value)
-        elif (condition := line.strip("[]").lower()) == "all":
-            for_this_model = is_certain = True
+        if not line.key.startswith("["):
+            if for_this_model and "none" not in conditions:
+                yield line._replace(is_certain=not conditions)
+        elif (condition := f"{line.key}={line.value}".strip("[]=").lower()) == "all":
+            for_this_model, conditions = True, set()
         elif condition.startswith(("pi", "cm", "board-type=")):
             for_this_model = condition in models
         else:
-            # [none], or a filter on a monitor, a pin or a serial number, which holds until [all].
-            is_certain = False
-    return numbers
+            conditions.add(condition)
 
 
-def _lines(path: Path, depth: int) -> Iterator[str]:
+def _lines(path: Path, depth: int) -> Iterator[BootLine]:
     try:
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        content = path.read_bytes()
     except (OSError, ValueError):
         return
-    for written in text.splitlines():
-        line = written.partition("#")[0].strip()
-        if not line.startswith("include "):
-            yield line
+    for number, written in enumerate(content.splitlines()):
+        key, _, value = (
+            written.decode("utf-8-sig", "surrogateescape").partition("#")[0].strip().partition("=")
+        )
+        if not key.startswith("include "):
+            yield BootLine(path, number, key, value)
         elif depth:
-            yield from _lines(path.parent / line.removeprefix("include ").strip(), depth - 1)
+            yield from _lines(path.parent / key.removeprefix("include ").strip().lstrip("/"), depth - 1)
 
 
 def shut_down(how: Literal["PowerOff", "Reboot"]) -> None:
