@@ -114,8 +114,10 @@ def _settings_to_restore(board: OwnedBoard, backup: Backup, warn: Warn) -> tuple
     present = settings.read_document(board)
     edits = {}
     for section, key in _keys_to_restore():
-        values = saved.get(section, {})
-        if isinstance(values, dict) and key in values:
+        # A section is taken whole or not at all, so a simulator's backup leaves a real board's wiring alone.
+        if not isinstance(values := saved.get(section), dict):
+            continue
+        if key in values:
             edits[section, key] = settings.checked(section, key, values[key])
         elif key in present.get(section, ()):
             edits[section, key] = None

@@ -195,7 +195,7 @@ class OwnerPage:
     async def _state(self, request: web.Request) -> object:
         board = self._board
         table, network, rig = board.controller.table, board.controller.network, board.rig
-        reading = table.reading
+        reading, port = table.reading, network.https_port or board.config.web.https_port
         return {
             "version": self._version,
             "has_password": self._logins is not None,
@@ -206,7 +206,7 @@ class OwnerPage:
             "masked": table.record.masked,
             "check": self._check and self._check.shown(),
             "joining": self._joining,
-            "address": f"https://{socket.gethostname().partition('.')[0]}.local:{network.https_port}/owner",
+            "address": f"https://{socket.gethostname().partition('.')[0]}.local:{port}/owner",
             "most_bytes": {"file": game_files.MAX_BYTES, "backup": MAX_BACKUP_BYTES},
             "simulated_leds": rig and rig.strip.frame,
         }

@@ -1,4 +1,4 @@
-"""The owner's page on a phone, against the simulated board."""
+"""The owner's page on a phone, against the simulated board and a stand-in Pi."""
 
 import zipfile
 
@@ -11,8 +11,10 @@ from benchmarks.harness.record import stored_match
 from controller.words import OWNER_WORDS, load_words
 from tests.browser.hands import DESK, Hands, awaited
 from tests.browser.phones import SMALL, Phone
+from tests.hardware.standin import PI_4, StandInPi
+from tests.hardware.standin.network_manager import network_manager_of
 from tests.support.own_box import own_files
-from tests.support.owner import history, with_a_finished_match
+from tests.support.owner import PASSWORD, history, installed, with_a_finished_match
 
 _BRIGHTEST_CORNER = """() => ["A1", "P1", "A16", "P16"].find((square) =>
   document.querySelector(`.map [data-square=${square}] rect`).style.fill != "rgb(0, 0, 0)")"""
@@ -192,3 +194,42 @@ def test_a_backup_brings_the_history_and_the_match_in_play_to_an_empty_board(tmp
         assert history(new) == history(old)
         assert stored_match(new.data_dir, 2).actions() == stored_match(old.data_dir, 2).actions() != []
         assert watcher.state["seats"]["red"]["name"] == "Ada"
+
+
+def test_on_a_pi_the_owner_logs_in_and_sees_its_health_and_its_wifi(tmp_path, open_page, look):
+    pi = StandInPi(tmp_path, PI_4)
+    pi.write("bin/vcgencmd", "#!/bin/sh\necho throttled=0x50005")
+    (pi.root / "bin/vcgencmd").chmod(0o755)
+    pi.environment["PATH"] += f":{pi.root}/bin"
+    with network_manager_of(pi) as manager, installed(pi, speech_volume=0) as board:
+        owner = Owner(open_page, board, may_fail=True)
+        owner.page.get_by_label("Password", exact=True).fill("a guess")
+        owner.tap("log_in")
+        owner.reads("error.wrong_password")
+        owner.page.get_by_text(owner.say("password.forgotten")).click()
+        look(owner.page, "owner-login")
+        owner.page.get_by_label("Password", exact=True).fill(PASSWORD)
+        owner.tap("log_in")
+        owner.reads("title.build")
+
+        owner.open("health")
+        expect(owner.page.locator("#findings")).to_contain_text("supply is too weak now")
+        expect(owner.page.locator("#log")).to_contain_text("Cannot use the broker")
+        look(owner.page, "owner-findings")
+
+        owner.open("system")
+        owner.page.get_by_role("button", name="Home").click()
+        for password, outcome in ("incorrect horse", "wrong_password"), ("correct horse", "joined"):
+            owner.page.get_by_label(owner.say("wifi.password")).fill(password)
+            owner.tap("wifi.join")
+            owner.reads(f"joining.{outcome}", name="Home")
+            look(owner.page, "owner-wifi")
+        assert manager.saved == {b"Home": "correct horse"}
+        owner.reads("wifi.on", name="Home")
+
+        owner.page.get_by_label(owner.say("password.old")).fill(PASSWORD)
+        owner.page.get_by_label(owner.say("password.new")).fill("one of my own")
+        owner.tap("password.change")
+        owner.reads("password.changed")
+        owner.tap("log_out")
+        owner.reads("title.login")

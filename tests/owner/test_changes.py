@@ -92,6 +92,19 @@ def test_a_setting_is_kept_and_applied_and_the_match_goes_on(play):
     assert play.owner.ask("PUT", "/settings", values) == values
 
 
+def test_the_match_goes_on_through_every_kind_of_board(play):
+    for kind in "reed", "hall", "none":
+        before = wait_for(lambda: play.player.view["actions"]) and stored_match(play.data_dir, 1).actions()
+        play.owner.ask("PUT", "/settings", {"sensors": {"kind": kind}})
+        wait_for(
+            lambda kind=kind: (
+                (kind == "none") == (play.owner.state["piles"] is None) and play.player.state["ready"]
+            )
+        )
+        assert stored_match(play.data_dir, 1).actions() == before
+    assert play.player.act()["ok"]
+
+
 def test_a_wrong_setting_or_one_that_names_anything_changes_nothing(play):
     before = kept(play)
     wrong = [{section: {key: value}} for section, keys in NAMING.items() for key, value in keys.items()]
@@ -194,7 +207,11 @@ def test_the_config_in_a_backup_gives_its_plain_settings_and_nothing_that_it_nam
     after = {section: keys for section, keys in tomllib.loads(play.config.read_text()).items() if keys}
     assert answer == {"matches": 1, "warnings": []}
     assert after == {
-        **{section: before[section] for section in ("owner", "game")},
+        **{
+            section: keys
+            for section, keys in before.items()
+            if section not in hostile or section in ("owner", "game")
+        },
         "mqtt": {"user": "me", "password": BROKER_PASSWORD},
         "speech": {"volume": 10},
         "sensors": {"kind": "none"},

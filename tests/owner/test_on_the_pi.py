@@ -2,35 +2,21 @@
 
 import subprocess
 import sys
-from contextlib import contextmanager
 
 import pytest
 
-from benchmarks.harness.mqtt import free_port, is_listening
 from benchmarks.harness.play import wait_for
 from controller.recognition.sensing import Calibration
 from controller.runtime.devices.strip import Wiring
-from tests.hardware.service import running, shipped_config
 from tests.hardware.standin import ZERO_2_W, StandInPi
 from tests.hardware.standin.logind import logind_of
 from tests.hardware.standin.network_manager import HOTSPOT, network_manager_of
-from tests.support.owner import PASSWORD, OwnerClient
+from tests.support.owner import installed
 
 
 @pytest.fixture
 def pi(tmp_path):
     return StandInPi(tmp_path, ZERO_2_W)
-
-
-@contextmanager
-def installed(pi, **keys):
-    folder, port = pi.root.parent, free_port()
-    (folder / "owner-password").write_text(PASSWORD)
-    keys = {"web_port": port, "mqtt_broker": f"127.0.0.1:{free_port()}", "mqtt_password_file": ""} | keys
-    with running(pi, shipped_config(folder, **keys)) as board:
-        wait_for(lambda: is_listening(port))
-        yield OwnerClient(f"http://127.0.0.1:{port}").log_in()
-    assert board.returncode == 0
 
 
 def trouble(owner, part):

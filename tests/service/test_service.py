@@ -94,6 +94,13 @@ def test_the_script_installs_upgrades_and_uninstalls(tmp_path):
     assert not [*pi.path("/opt").iterdir(), *pi.path("/usr/local/bin").iterdir()]
 
 
+def test_an_older_hotspot_keeps_its_password_and_gets_a_channel(tmp_path):
+    pi, old = ScratchPi(tmp_path), "[wifi]\nssid=Mine\nband=bg\n[wifi-security]\npsk=as before\n"
+    profile = pi.write("/etc/NetworkManager/system-connections/lumiboard-hotspot.nmconnection", old)
+    assert all("Mine, with the password as before" in pi.install() for _ in range(2))
+    assert profile.read_text() == old.replace("bg", "bg\nchannel=6")
+
+
 def test_no_hotspot_is_remembered_until_the_hotspot_is_asked_for(tmp_path):
     (pi := ScratchPi(tmp_path)).install()
     assert "disable --now lumiboard-portal.socket" in run_install_script(pi.root, "--no-hotspot")

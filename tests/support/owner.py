@@ -4,10 +4,13 @@ import json
 import ssl
 import urllib.error
 import urllib.request
+from contextlib import contextmanager
 from http.cookiejar import CookieJar
 from typing import NamedTuple
 
+from benchmarks.harness.mqtt import free_port, is_listening
 from benchmarks.harness.play import Play, lumiboard, wait_for
+from tests.hardware.service import running, shipped_config
 
 PASSWORD = "made-for-this-board"
 
@@ -94,3 +97,15 @@ def with_a_finished_match(folder):
 
 def history(play):
     return json.loads(lumiboard("history", "--json", "--data-dir", play.data_dir).stdout)
+
+
+@contextmanager
+def installed(pi, **keys):
+    """Runs the service on a stand-in Pi, with the shipped config. Yields its owner, logged in."""
+    folder, port = pi.root.parent, free_port()
+    (folder / "owner-password").write_text(PASSWORD)
+    keys = {"web_port": port, "mqtt_broker": f"127.0.0.1:{free_port()}", "mqtt_password_file": ""} | keys
+    with running(pi, shipped_config(folder, **keys)) as board:
+        wait_for(lambda: is_listening(port))
+        yield OwnerClient(f"http://127.0.0.1:{port}").log_in()
+    assert board.returncode == 0

@@ -59,6 +59,9 @@ def write_hotspot(system: System, changes: Changes, source: Path) -> None:
         template = (source / "hotspot" / profile.name).read_text("utf-8")
         # NetworkManager ignores a profile that others can read.
         changes.write(profile, template.format(uuid=uuid.uuid4(), password=password).encode(), 0o600)
+    elif not re.search(rb"(?m)^channel=", kept := profile.read_bytes()):
+        # Left to itself, NetworkManager may pick a channel that the country forbids, and then not start.
+        changes.write(profile, re.sub(rb"(?m)^band=bg$", rb"\g<0>\nchannel=6", kept), 0o600)
 
 
 def start_hotspot(system: System) -> None:

@@ -91,6 +91,8 @@ class WifiError(LumiboardError):
 
 
 class _Point(NamedTuple):
+    """An access point in reach."""
+
     ssid: bytes
     strength: int
     security: str
@@ -98,6 +100,8 @@ class _Point(NamedTuple):
 
 
 class _Profile(NamedTuple):
+    """A Wi-Fi connection that NetworkManager knows."""
+
     path: str
     name: str
     ssid: bytes
@@ -107,6 +111,8 @@ class _Profile(NamedTuple):
 
 
 class _Trial(NamedTuple):
+    """What came of trying a network."""
+
     path: str
     is_up: bool
     was_let_in: bool

@@ -85,6 +85,8 @@ def _page(port: int) -> str:
 
 
 class _Responder(BaseHTTPRequestHandler):
+    """Answers one connection."""
+
     timeout = 5
 
     def __init__(self, phone: socket.socket, settings: Path) -> None:

@@ -10,7 +10,14 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from controller.runtime.network.origins import Origins, is_from_another_site, is_local, is_private
+from controller.runtime.network.addresses import is_loopback
+from controller.runtime.network.origins import (
+    Origins,
+    has_proxy_headers,
+    is_from_another_site,
+    is_local,
+    is_private,
+)
 from controller.runtime.web import bundle
 from controller.runtime.web.files import PAGE_API, STATIC, catalogue, find_game_file, game_files
 from controller.runtime.web.hub import Hub
@@ -62,9 +69,14 @@ def build_app(
             raise web.HTTPNotFound(text="The owner's page is off. [owner] password_file turns it on.")
         if is_private(request):
             return await owner_page(request)
-        if secure_page and not request.secure and request.method == "GET" and request.path == "/owner":
+        # A proxy that does not say that it has HTTPS would be sent round in a circle.
+        is_direct = not (request.secure or has_proxy_headers(request) or is_loopback(request.remote or ""))
+        if secure_page and is_direct and request.path == "/owner":
             raise web.HTTPFound(f"{secure_page.root(request)}/owner")
-        raise web.HTTPForbidden(text="The owner's page is served only over HTTPS, which needs [web] tls.")
+        raise web.HTTPForbidden(
+            text="The owner's page is served only over HTTPS. That needs [web] tls, or a proxy that sends "
+            "X-Forwarded-Proto."
+        )
 
     async def address(request: web.Request) -> web.StreamResponse:
         return web.json_response({"phone_url": phone_url()})

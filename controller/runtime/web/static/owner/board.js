@@ -53,6 +53,7 @@ export async function refresh() {
   try {
     const state = await ask("GET", "state");
     if (board.isAway || board.isLoggedOut) board.answers = {};
+    else if (state.joining?.outcome !== board.state?.joining?.outcome && "wifi" in board.answers) fetchAgain("wifi");
     Object.assign(board, { state, isAway: false, isLoggedOut: false });
   } catch (refusal) {
     board.isAway = refusal.code === "away";

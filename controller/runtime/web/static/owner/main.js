@@ -3,6 +3,7 @@
 import { byId, el, patch } from "../common/dom.js";
 import { languageSwitch, t } from "../common/i18n.js";
 import { redraw, startDrawing } from "../common/redraw.js";
+import { keepAwake } from "../phone/awake.js";
 import { board, refresh } from "./board.js";
 import { filesTab } from "./files.js";
 import { healthTab } from "./health.js";
@@ -40,6 +41,8 @@ function draw() {
   patch(byId("app"), el("header", el("h1", t("owner.heading")), languageSwitch(startAfresh)), away, content());
   if (wasChecking && !isChecking()) byId(board.state.check?.name)?.scrollIntoView({ block: "center" });
   wasChecking = isChecking();
+  // The owner's hands are on the board, and not on the phone.
+  keepAwake(wasChecking);
 }
 
 function startAfresh() {

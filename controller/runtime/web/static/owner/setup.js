@@ -8,19 +8,20 @@ import { urlOf } from "../common/server.js";
 import { ask, board, refresh } from "./board.js";
 import { pilesOf, sensorMap, simulatedLights } from "./map.js";
 import { settingsForm } from "./settings.js";
-import { act, button, findingsList, outcomeAt, panel } from "./widgets.js";
+import { act, button, english, findingsList, outcomeAt, panel } from "./widgets.js";
 
 const options = { rows: SIZE, every_square: false };
 
 export const isChecking = () => board.state?.check?.outcome === "running";
 
 export function setupTab() {
-  const { sensors, simulated_leds: isSimulated } = board.state;
+  const { sensors, health, simulated_leds: isSimulated } = board.state;
   const kind = sensors === "none" ? "panel" : "sensors";
   const step = (name, more) =>
     panel(name, el("p.muted", t(`owner.about.${name}.${kind}`)), more, button(t(`owner.start.${name}`), () => start(name), "primary"), outcomeAt(name), result(name));
   return [
     isSimulated && el("p.note", t("owner.about.simulated")),
+    !health.lights.ok && el("p.note.failed", t("owner.about.dark"), el("small", english(health.lights.detail))),
     panel("build", settingsForm("build")),
     step("calibrate", sensors !== "none" && unusualBoards()),
     step("doctor"),

@@ -58,7 +58,7 @@ function wifi({ connected_to: name, is_hotspot: isHotspot, networks }) {
   const look = { trying: "warning", joined: "ok" }[joining?.outcome];
   return [
     el("p", t(isHotspot ? "owner.wifi.on_hotspot" : name ? "owner.wifi.on" : "owner.wifi.off", { name })),
-    el("ul.lines.networks", networks.map(network)),
+    networks.length ? el("ul.lines.networks", networks.map(network)) : el("p.muted", t("owner.wifi.none")),
     button(t("owner.look_again"), () => act("wifi", () => fetchAgain("wifi"))),
     form(
       "wifi",
