@@ -86,6 +86,8 @@ def play(
         "--level": ("game", "bot_level", level and parse_level(level)),
         "--real-die": ("game", "real_die", real_die or None),
         "--sensors": ("sensors", "kind", sensors or None),
+        # The owner's page may have left a bare panel without buttons, which sensors need.
+        "[buttons] fitted": ("buttons", "fitted", (not config_file and sensors in ("reed", "hall")) or None),
         "--pace": ("timing", "pace_ms", None if pace is None else round(pace * 1000)),
         "--data-dir": ("board", "data_dir", data_dir),
         "--board": ("board", "id", board),

@@ -9,7 +9,7 @@ from controller.config import Config
 from controller.owner.board import OwnedBoard
 from controller.owner.entrance import Entrance
 from controller.owner.log import REPORTS, keep_log
-from controller.runtime.controller import Controller, stopped_by_signals
+from controller.runtime.controller import stopped_by_signals
 from controller.runtime.network import topics
 from controller.runtime.serving import Network
 from controller.storage.archive import has_unfinished_match
@@ -39,12 +39,12 @@ def prepare(config: Config) -> None:
 
 
 def serve(board: OwnedBoard, *, with_qr_code: bool, at_once: bool = False, until_over: bool = False) -> None:
-    controller, config, simulated = board.controller, board.config, board.rig is not None
-    if simulated or config.owner.password_file:
+    controller, simulated = board.controller, board.rig is not None
+    if simulated or board.config.owner.password_file:
         controller.network.owner_page = Entrance(board).answer
     with stopped_by_signals(controller):
         controller.start(fresh=simulated, at_once=at_once)
-        _say(_welcome(controller, config, simulated, with_qr_code))
+        _say(_welcome(board, with_qr_code))
         try:
             controller.run(until_over=until_over)
         except Exception:
@@ -67,7 +67,8 @@ def _say(text: str) -> None:
         print(text, flush=True)
 
 
-def _welcome(controller: Controller, config: Config, simulated: bool, with_qr_code: bool) -> str:
+def _welcome(board: OwnedBoard, with_qr_code: bool) -> str:
+    controller, config, simulated = board.controller, board.config, board.rig is not None
     network, table = controller.network, controller.table
     rows = {"Table": network.url} if simulated else {}
     rows |= {
@@ -78,12 +79,13 @@ def _welcome(controller: Controller, config: Config, simulated: bool, with_qr_co
         "Topics": f"{topics.root(config.board.id)}#",
         "Saved in": printable(str(config.board.folder)),
     }
+    if board.settings_file.exists():
+        rows["Settings"] = printable(str(board.settings_file))
     if controller.recorder:
         rows["Readings"] = printable(str(controller.recorder.path))
     kind = "board with no sensors" if config.sensors.kind == "none" else f"{config.sensors.kind} board"
-    board = f"{'a simulated' if simulated else 'a'} {kind}"
     lines = [
-        f"Lumiboard is ready on {board}.",
+        f"Lumiboard is ready on {'a simulated' if simulated else 'a'} {kind}.",
         "",
         *(f"  {name:<9} {value}" for name, value in rows.items()),
         "",

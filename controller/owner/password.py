@@ -47,5 +47,5 @@ def matches(typed: str, stored: str) -> bool:
 
 
 def _as_bytes(password: str) -> bytes:
-    # A phone's keyboard may add a space, and may write an accent in either of two ways.
-    return unicodedata.normalize("NFC", password.strip()).encode()
+    # A phone's keyboard may add a space, and may write an accent or a space in more than one way.
+    return unicodedata.normalize("NFKC", password.strip()).encode()

@@ -230,13 +230,15 @@ def test_the_config_in_a_backup_gives_its_plain_settings_and_nothing_that_it_nam
 def test_a_released_backup_opens_whole_and_play_keeps_the_pages_settings_with_no_config(tmp_path):
     backup = ROOT / "tests/record/format-2/backup.zip"
     lumiboard("restore", backup, "--data-dir", tmp_path / "by command/data")
-    with Play(tmp_path / "by page", "--sensors", "none", "--pace", 3600) as play:
+    with Play(tmp_path / "by page", "--sensors", "reed", "--pace", 3600) as play:
         answer = OwnerClient(play.url).ask("PUT", "/backup", backup.read_bytes())
         assert (answer["warnings"], history(play)) == ([], history(Play(tmp_path / "by command")))
-        OwnerClient(play.url).ask("PUT", "/settings", {"board": {"language": "fr"}})
+        panel = {"sensors": {"kind": "none"}, "buttons": {"fitted": False}}
+        OwnerClient(play.url).ask("PUT", "/settings", {"board": {"language": "fr"}} | panel)
         play.stop()
         play.start()
         assert OwnerClient(play.url).ask("GET", "/settings")["board"] == {"language": "fr"}
+        assert "owner-settings.toml" in play.output
     assert (
         "owner-settings.toml"
         in lumiboard("backup", tmp_path / "again.zip", "--data-dir", play.data_dir).stdout

@@ -84,7 +84,7 @@ def test_a_new_password_ends_old_logins_however_it_is_set(play):
     assert [each.send("GET", "/state").status for each in (one, other)] == [200, 401]
     assert ("choisi" in file.read_text(), file.stat().st_mode & 0o777) == (False, 0o600)
     assert other.send("POST", "/login", {"password": file.read_text()}).status == 401
-    other.log_in("choisi l’e\u0301te\u0301")
+    other.log_in("choisi\u00a0l’e\u0301te\u0301")
 
     made = lumiboard("password", "--config", play.config).stdout.split()[-1]
     assert [each.send("GET", "/state").status for each in (one, other)] == [401, 401]

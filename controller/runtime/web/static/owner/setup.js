@@ -25,7 +25,7 @@ export function setupTab() {
     panel("build", settingsForm("build")),
     step("calibrate", sensors !== "none" && unusualBoards()),
     step("doctor"),
-    panel("play", el("a.button", { href: urlOf("phone") }, t("owner.start.play"))),
+    panel("play", button(t("owner.start.play"), () => location.assign(urlOf("phone")))),
   ];
 }
 
