@@ -1,4 +1,4 @@
-"""The requests of the owner's page. docs/owner.md lists those that programs may use."""
+"""The requests of the owner's page. docs/first-boot.md lists those that programs may use."""
 
 import asyncio
 import io
