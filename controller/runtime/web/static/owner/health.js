@@ -43,6 +43,6 @@ function liveMap() {
 }
 
 function log(text) {
-  const newestFirst = text.trim().split(/\n(?=\d{4}-)/).reverse().join("\n");
+  const newestFirst = text.trim().split(/\n(?=\d{4}-)/).reverse().join("\n\n");
   return text ? el("pre", { lang: "en", tabindex: 0 }, newestFirst) : el("p.muted", t("owner.empty_log"));
 }
