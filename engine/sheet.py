@@ -71,7 +71,7 @@ def read_sheets(path: Path, what: str) -> dict[str, Sheet]:
     """Returns each visible sheet by its name. `what` names the file in messages, as in "map"."""
     data = read_start(path, _MAX_WORKBOOK_BYTES + 1, what)
     # Both kinds of workbook are ZIP archives.
-    text = None if data.startswith(b"PK\x03\x04") else text_of(data, path, _MAX_TEXT_BYTES, what)
+    text = None if data.startswith(b"PK\x03\x04") else text_of(data, path, _MAX_TEXT_BYTES, what, "CSV")
     with prefixed(f"The {what} {printable(str(path))} cannot be used."):
         return _read_in_another_process(data) if text is None else {"": _read_csv(text)}
 

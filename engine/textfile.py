@@ -60,12 +60,11 @@ def read_start(path: Path, count: int, what: str) -> bytes:
         raise LumiboardError(f"{name} cannot be read ({reason}): check its path and rights.") from None
 
 
-def text_of(data: bytes, path: Path, max_bytes: int, what: str) -> str:
-    """Does what `read_text` does, for bytes that were already read from `path`."""
+def text_of(data: bytes, path: Path, max_bytes: int, what: str, form: str = "plain text") -> str:
+    """Does what `read_text` does, for bytes that were already read from `path`. They should be `form`."""
     name = f"The {what} {printable(str(path))}"
     for signature, kind in _NOT_TEXT.items():
         if data.startswith(signature):
-            form = "CSV" if path.suffix.lower() in (".csv", ".xls", ".xlsx", ".ods") else "plain text"
             raise LumiboardError(f"{name} is {kind}, not text: save it as {form}.")
     if len(data) > max_bytes:
         limit = f"{max_bytes >> 10} KiB" if max_bytes < 1 << 20 else f"{max_bytes >> 20} MiB"

@@ -53,6 +53,8 @@ def calibrate_sensors(probe: Probe, before: Calibration, maker: Maker, *, every_
     orders = Orders(probe, placements)
     sensors = orders.walk_sensors() if every_square else orders.sample_sensors()
     maker.tell(" ".join((say("calibrate.sensors_run", wiring=sensors.description), *sensors.remarks)))
+    if sensors.fault:
+        maker.warn(sensors.fault)
     only_rows = built_rows if built_rows < SIZE else UNSET
     learnt = replace(before, sensor_order=sensors.squares, hall=None, only_rows=only_rows)
 
@@ -61,7 +63,7 @@ def calibrate_sensors(probe: Probe, before: Calibration, maker: Maker, *, every_
         maker.tell(say("calibrate.leds_run", wiring=leds.description))
         learnt = replace(learnt, led_order=leds.squares)
     else:
-        maker.tell(say("calibrate.leds_stay", why=lights.detail or say("calibrate.unlit")))
+        maker.warn(say("calibrate.leds_stay", why=lights.detail or say("calibrate.unlit")))
     probe.show({})
 
     if probe.config.sensors.kind == "hall":
@@ -71,10 +73,10 @@ def calibrate_sensors(probe: Probe, before: Calibration, maker: Maker, *, every_
 
     if faulty := placements.baseline.covered | placements.baseline.restless:
         squares = list_squares(sensors.squares[sensor] for sensor in faulty)
-        maker.tell(say("calibrate.not_empty", squares=squares))
+        maker.warn(say("calibrate.not_empty", squares=squares))
     maker.tell(say("calibrate.done", n=placements.count))
     if built_rows < SIZE:
-        maker.tell(say("calibrate.unfinished", row=built_rows))
+        maker.warn(say("calibrate.unfinished", row=built_rows))
     return learnt
 
 
@@ -109,7 +111,10 @@ def _check_margins(signals: _Signals, noise: float, maker: Maker) -> None:
         margin = min(threshold - max(below), min(above) - threshold) - noise / COUNTS_PER_MT
         piles = {"lower": say(f"pile.{lower}"), "upper": say(f"pile.{upper}")}
         line = say("hall.margin", **piles, margin=margin, least=min(above), most=max(above))
-        maker.tell(f"{line} {say('hall.thin')}" if 0 < margin < _THIN_MT else line)
+        if 0 < margin < _THIN_MT:
+            maker.warn(f"{line} {say('hall.thin')}")
+        else:
+            maker.tell(line)
         confused += [piles] * (margin <= 0)
     if confused:
         raise LumiboardError(f"{say('hall.confused', **confused[0])} {say('hall.magnets')}")

@@ -37,6 +37,10 @@ class Maker(ABC):
     @abstractmethod
     def tell(self, text: str) -> None: ...
 
+    def warn(self, text: str) -> None:
+        """Tells of something that is still to be put right."""
+        self.tell(text)
+
     @abstractmethod
     def ask(self, ask: Ask) -> None:
         """Asks for a placement, and does not wait for it."""

@@ -81,9 +81,12 @@ class SelfTest:
         return self._sensors.reading or Reading(0, 0)
 
     @property
+    def silent(self) -> set[int]:
+        return self.built - self.answered - self.stuck
+
+    @property
     def is_complete(self) -> bool:
-        tested = self.answered | self.stuck
-        return tested >= self.built and self.pressed == set(BUTTONS) and self.diodes_tried
+        return not self.silent and self.pressed == set(BUTTONS) and self.diodes_tried
 
     @property
     def scans_to_judge(self) -> int:
@@ -161,8 +164,8 @@ class SelfTest:
             yield warning(
                 "Squares", say("squares.blip", squares=list_squares(blips)), say("squares.mend_blip")
             )
-        if walked and (dead := self.built - self.answered - self.stuck):
-            cause = self._shared_wire(dead) or say(f"squares.revive_{kind}")
+        if walked and (dead := self.silent):
+            cause = f"{say('squares.if_tried')} {self._shared_wire(dead) or say(f'squares.revive_{kind}')}"
             reached = max((self._order.index(square) // SIZE + 1 for square in self.answered), default=0)
             if reached and reached * SIZE < self._count:
                 cause = f"{say('squares.unbuilt', row=reached)} {cause}"

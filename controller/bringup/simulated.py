@@ -50,6 +50,9 @@ class SimulatedMaker(Maker):
     def tell(self, text: str) -> None:
         self._onlooker.tell(text)
 
+    def warn(self, text: str) -> None:
+        self._onlooker.warn(text)
+
     def skips_square(self) -> bool:
         return self._onlooker.skips_square()
 

@@ -37,6 +37,7 @@ class Order(NamedTuple):
     squares: tuple[int, ...]
     description: str
     remarks: tuple[str, ...] = ()
+    fault: str = ""
 
 
 class Crossing(NamedTuple):
@@ -164,9 +165,9 @@ class Orders:
             if not _answers_again(self._placements, found, moved):
                 raise LumiboardError(say("calibrate.out_of_step"))
             remarks.append(say("calibrate.crossed", wires=crossing.describe()))
-        if untried := crossing.untried(self._rows):
-            remarks.append(f"{say('wires.silent', wires=untried)} {say('wires.mend')}")
-        return Order(crossing.applied_to(plain), describe(wiring), tuple(remarks))
+        untried = crossing.untried(self._rows)
+        fault = untried and f"{say('wires.silent', wires=untried)} {say('wires.mend')}"
+        return Order(crossing.applied_to(plain), describe(wiring), tuple(remarks), fault)
 
     def _pawn(self, text: str, square: int | None, among: set[int] | None = None) -> Felt | None:
         walking = among is not None

@@ -7,8 +7,8 @@ from contextvars import ContextVar
 from controller.words import OWNER_WORDS, load_words
 from controller.words.catalogue import FALLBACK_LANGUAGE
 
-_CONTROLS = ("calibrate", "doctor", "rows", "every_square")
-"""Any phrase may name these, which are commands at a terminal and buttons on the page."""
+_CONTROLS = ("calibrate", "doctor", "rows", "every_square", "mask")
+"""Any phrase may name these, which differ between a terminal and the page."""
 _reader = ContextVar("reader", default=(FALLBACK_LANGUAGE, "terminal"))
 
 

@@ -37,9 +37,7 @@ class TerminalMaker(Maker):
     def ask(self, ask: Ask) -> None:
         if not self._has_asked:
             self._has_asked = True
-            self.tell(
-                "Do as you are asked. The board's Next button skips a square, and Ctrl-C ends this step."
-            )
+            self.tell("The board's Next button skips a square, and Ctrl-C ends this step.")
         self.tell(f"> {ask.text}")
 
     def answer(self, question: Question) -> str:

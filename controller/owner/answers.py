@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import IO, TypeVar
+from urllib.parse import quote
 
 import msgspec
 from aiohttp import web
@@ -73,6 +74,10 @@ def refusal(error: LumiboardError | OSError) -> web.Response:
     )
 
 
-def download(name: str, content: bytes, kind: str = "application/zip") -> web.Response:
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return web.Response(body=content, content_type=kind, headers=headers)
+def download(name: str, content: bytes) -> web.Response:
+    headers = {"Content-Disposition": f'attachment; filename="{quote(name)}"'}
+    return web.Response(
+        body=content,
+        content_type="application/zip" if name.endswith(".zip") else "application/octet-stream",
+        headers=headers,
+    )

@@ -56,6 +56,8 @@ class PageCheck(Maker):
         self._step: tuple[int, Ask | Question | SelfTest | None] = 0, None
         """Its number, and what the owner is to do."""
         self._told: list[str] = []
+        self._warnings: list[str] = []
+        self._test: SelfTest | None = None
         self._findings: list[CheckResult] = []
         self._error = ""
         self.outcome: Literal["running", "done", "stopped", "failed"] = "running"
@@ -67,6 +69,8 @@ class PageCheck(Maker):
         self._seen_at, (number, step) = time.monotonic(), self._step
         shown: dict[str, Any] = {"name": self._options.name, "outcome": self.outcome, "step": number}
         shown |= {"error": self._error, "told": self._told[:], "findings": self._findings[:]}
+        test = self._test if self.outcome == "done" else None
+        shown |= {"warnings": self._warnings[:], "faulty": test and test.stuck | test.restless | test.silent}
         if isinstance(step, SelfTest):
             with worded_for_page(self._language):
                 return shown | {"map": {"looks": step.looks(), "tasks": step.tasks()}}
@@ -79,6 +83,9 @@ class PageCheck(Maker):
 
     def tell(self, text: str) -> None:
         self._told.append(text)
+
+    def warn(self, text: str) -> None:
+        self._warnings.append(text)
 
     def ask(self, ask: Ask) -> None:
         self._show(ask)
@@ -96,6 +103,7 @@ class PageCheck(Maker):
 
     def watch(self, test: SelfTest) -> Generator[None]:
         self._show(test)
+        self._test = test
         try:
             while True:
                 self._next_reply()

@@ -47,7 +47,7 @@ class Upload(NamedTuple):
     @property
     def kept_as(self) -> str:
         """Its path from the config's folder. It depends on the content, so no file in use is overwritten."""
-        name = re.sub(r"[^\w.-]", "_", re.split(r"[/\\]", self.name)[-1])[-50:]
+        name = re.sub(r"[^\w .()-]", "_", re.split(r"[/\\]", self.name)[-1])[-50:]
         return f"{_UPLOADS}/{hashlib.sha256(self.content).hexdigest()[:8]}-{_DIGEST.sub('', name)}"
 
 
@@ -58,15 +58,19 @@ def listing(board: OwnedBoard, language: str) -> list[dict[str, Any]]:
             "key": key,
             "game": (words := extras.words(alias.game, language)).first(["name"], alias.game),
             "title": words.first([f"file.{key}"], key),
+            "hint": words.first([f"file.{key}_hint"], ""),
             "own": (own := board.config.game.files(alias.game).get(key)) and _shown_name(own.name),
         }
         for key, alias in FILE_ALIASES.items()
     ]
 
 
-def built_in(key: str) -> Path:
-    path: Path = _files_module(key).BUILT_IN[key]
-    return path
+def to_download(board: OwnedBoard, key: str) -> Upload:
+    """Returns the uploaded file that is in use, or else the built-in one. The config could name any other."""
+    path = board.config.game.files(FILE_ALIASES[key].game).get(key)
+    if path is None or path.parent != board.settings_file.parent / _UPLOADS:
+        path = _files_module(key).BUILT_IN[key]
+    return Upload(_shown_name(path.name), path.read_bytes())
 
 
 def preview(board: OwnedBoard, key: str, upload: Upload, language: str) -> Preview:

@@ -113,7 +113,7 @@ class OwnerPage:
             "POST mask": self._mask,
             "GET log": self._log,
             "GET files": self._files,
-            "GET built-in": self._built_in_file,
+            "GET file": self._file,
             "POST preview": self._preview,
             "PUT file": self._use_file,
             "DELETE file": self._use_file,
@@ -181,7 +181,9 @@ class OwnerPage:
         given, controller = await read_json(request, _NewPassword), self._board.controller
         if self._logins is None:
             raise PageError(400, "no_password", "This board has no [owner] password_file.")
-        codes = None if given.code is None else (given.code, controller.table.scene().reset_code)
+        codes = (
+            None if given.code is None else ("".join(given.code.split()), controller.table.scene().reset_code)
+        )
         change = partial(
             self._logins.change_password, request.remote or "", given.new, old=given.old, codes=codes
         )
@@ -219,7 +221,10 @@ class OwnerPage:
 
     async def _change_settings(self, request: web.Request) -> object:
         values = await read_json(request, dict[str, dict[str, Any]])
+        kind = self._board.config.sensors.kind
         await self._change(partial(settings.change, self._board, values))
+        if kind != self._board.config.sensors.kind:
+            self._check = None  # Its findings were of another board.
         return settings.present_values(self._board)
 
     async def _start_check(self, request: web.Request) -> None:
@@ -258,9 +263,8 @@ class OwnerPage:
     async def _files(self, request: web.Request) -> object:
         return game_files.listing(self._board, _language(request))
 
-    async def _built_in_file(self, request: web.Request) -> web.Response:
-        path = game_files.built_in(_file_key(request))
-        return download(path.name, path.read_bytes(), "text/plain")
+    async def _file(self, request: web.Request) -> web.Response:
+        return download(*game_files.to_download(self._board, _file_key(request)))
 
     async def _preview(self, request: web.Request) -> object:
         key, upload = _file_key(request), await _read_upload(request)

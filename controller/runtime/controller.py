@@ -314,6 +314,8 @@ class Controller:
         if part == "broker":
             self._broker_health = health
         before = self._troubles.pop(part, None)
+        if health.detail == _BEING_SET_UP:
+            return
         if not health.ok:
             self._troubles[part] = health
             if health != before:

@@ -137,7 +137,7 @@ def _read(unpacked: Path, name: str, opened: ExitStack) -> Backup:
     manifests = [*unpacked.glob(_MANIFEST)] or [*unpacked.glob(f"*/{_MANIFEST}")]
     if len(manifests) != 1:
         what = "holds several backups" if manifests else "is not a Lumiboard backup"
-        raise LumiboardError(f"{name} {what}. Give one file made by `lumiboard backup`, or its folder.")
+        raise LumiboardError(f"{name} {what}. Give the ZIP file of one, or the folder that it unpacks to.")
     manifest, root = msgspec.json.decode(manifests[0].read_bytes(), type=_Manifest), manifests[0].parent
     if manifest.format > FORMAT:
         raise schema.newer_format(f"The backup {name}", manifest.format, FORMAT)

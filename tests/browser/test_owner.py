@@ -14,7 +14,7 @@ from tests.browser.phones import SMALL, Phone
 from tests.hardware.standin import PI_4, StandInPi
 from tests.hardware.standin.network_manager import network_manager_of
 from tests.support.own_box import own_files
-from tests.support.owner import PASSWORD, history, installed, with_a_finished_match
+from tests.support.owner import PASSWORD, OwnerClient, history, installed, with_a_finished_match
 
 _BRIGHTEST_CORNER = """() => ["A1", "P1", "A16", "P16"].find((square) =>
   document.querySelector(`.map [data-square=${square}] rect`).style.fill != "rgb(0, 0, 0)")"""
@@ -121,7 +121,12 @@ def test_a_miswired_panel_is_set_up_in_french_and_then_plays(tmp_path, open_page
         look(owner.page, "owner-tested-fr")
 
         owner.open("settings")
+        owner.page.fill('[name="speech.volume"]', "")
+        owner.tap("save", "#voice")
+        owner.reads("unsaved", "#voice")
+        owner.page.fill('[name="speech.volume"]', "30")
         owner.choose("voice", "Français")
+        assert OwnerClient(play.url).ask("GET", "/settings")["speech"]["volume"] == 30
         look(owner.page, "owner-settings-fr")
         phone = Phone(open_page(viewport=SMALL), play.url)
         phone.join("Ada")
@@ -150,13 +155,13 @@ def test_a_broken_city_is_explained_and_a_good_one_is_shown_used_and_printed(tmp
         look(owner.page, "owner-city")
         assert watcher.latest("setup")["data"]["map"] == before
         owner.tap("file.use")
-        owner.reads("file.own", "#file-map", name="Ma_ville.csv")
+        owner.reads("file.own", "#file-map", name="Ma ville.csv")
         wait_for(lambda: watcher.latest("setup")["data"]["map"][1][:4] == ["S", "W", "S?", "2"])
         with owner.page.expect_download() as download:
             owner.tap("download_kit")
         assert "board-a4.pdf" in zipfile.ZipFile(download.value.path()).namelist()
         owner.tap("file.revert")
-        owner.reads("file.revert_question", name="Ma_ville.csv")
+        owner.reads("file.revert_question", name="Ma ville.csv")
         owner.tap("file.revert")
         wait_for(lambda: watcher.latest("setup")["data"]["map"] == before)
 
@@ -184,7 +189,7 @@ def test_a_backup_brings_the_history_and_the_match_in_play_to_an_empty_board(tmp
         owner.tap("power.restart")
         look(owner.page, "owner-system")
         owner.tap("power.restart")
-        owner.reads("power.restart_begun")
+        owner.reads("power.restarted")
         owner.tap("power.off")
         owner.tap("power.off")
         assert new.wait() == 0

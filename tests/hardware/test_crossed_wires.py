@@ -85,7 +85,7 @@ def test_dead_squares_on_the_edges_hide_no_crossing():
 
 def test_a_wire_on_which_nothing_answers_is_named():
     shop = Workshop("reed", *(f"stuck {column}7 off" for column in WIRES["columns"]))
-    assert "No square answered on row 7" in shop.calibrate().remarks[0]
+    assert "No square answered on row 7" in shop.calibrate().fault
     assert shop.doctor().detail == "No square answered on row 7."
 
 

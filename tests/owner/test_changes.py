@@ -133,7 +133,7 @@ def test_a_config_that_was_broken_by_hand_is_named_and_not_overwritten(play):
 
 @pytest.mark.parametrize("key", ["map", "missions", "deck", "box", "cards"])
 def test_each_built_in_file_can_be_fetched_and_previewed_and_junk_changes_nothing(play, key):
-    before, file = kept(play), play.owner.send("GET", f"/built-in?key={key}").body
+    before, file = kept(play), play.owner.send("GET", f"/file?key={key}").body
     shown = play.owner.ask("POST", f"/preview?key={key}&language=fr", file)
     assert shown["lines"] and len(shown["squares"]) == (256 if key in ("map", "missions") else 0)
     for junk in b"", b"\x89PNG", file[: len(file) // 2] + b"\n[[":
@@ -151,6 +151,7 @@ def test_an_uploads_name_leads_nowhere_and_a_match_in_play_keeps_its_city(play, 
     assert (
         wait_for(lambda: play.player.view["actions"]) and play.player.latest("setup")["data"]["map"] == before
     )
+    assert play.owner.send("GET", "/file?key=map").body == city
     assert play.owner.send("PUT", "/file?key=../map", city).status == 400
 
 

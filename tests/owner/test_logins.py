@@ -171,7 +171,11 @@ def test_the_code_on_the_lights_sets_a_password_once_and_is_never_published(play
         wait_for(lambda: watcher.latest("prompt")["code"] == "password")
         frames = (b64decode(message["leds"]) for message in map(json.loads, board) if "leds" in message)
         code = six_digits_going_by(frames)
-        assert (reset(code), client.send("GET", "/state").status, old.send("GET", "/state").status) == (
+        assert (
+            reset(f"{code[:3]} {code[3:]}"),
+            client.send("GET", "/state").status,
+            old.send("GET", "/state").status,
+        ) == (
             200,
             200,
             401,

@@ -73,6 +73,16 @@ def test_a_board_that_cannot_play_stays_up_to_be_mended(pi, tmp_path):
         owner.reply(owner.step("ask"), "stop")
         assert owner.outcome()["outcome"] == "stopped" and wait_for(lambda: owner.state["piles"])
         assert not (tmp_path / "data/calibration.json").exists()
+
+        pi.close_reeds(1 << 3)
+        owner.ask("POST", "/check", {"name": "doctor", "rows": 1})
+        owner.reply(owner.step("question"))
+        owner.reply(owner.step("ask"), "skip_step")
+        check = owner.step("map")
+        pi.close_reeds(0x7FFF)
+        wait_for(lambda: owner.step("map")["map"]["looks"].count("pawn") == 14)
+        owner.reply(check, "skip_step")
+        assert sorted(owner.outcome()["faulty"]) == [3, 15]
         log = owner.ask("GET", "/log")
         assert all(words in log for words in ("city.csv", "No Pico", "GPIO18", "The sensors are back."))
 

@@ -17,13 +17,13 @@ export const filesTab = () => [
 
 const gamePanel = (name, files) => el("section.panel", { key: name }, el("h2", name), files.filter(({ game }) => game === name).map(fileRow));
 
-function fileRow({ key, title, own }) {
+function fileRow({ key, title, hint, own }) {
   const revert = () => keep("DELETE", key);
   return el(
     "div.stack.file",
     { id: `file-${key}` },
-    el("h3", title, el("small", own ? t("owner.file.own", { name: own }) : t("owner.file.built_in"))),
-    el("div.row", filePicker(t("owner.file.choose"), (file) => act(key, () => check(key, file))), downloadButton(key, t("owner.file.template"), "built-in", { key })),
+    el("h3", title, el("small", own ? t("owner.file.own", { name: own }) : t("owner.file.built_in")), el("small", hint || t("owner.file.toml"))),
+    el("div.row", filePicker(t("owner.file.choose"), (file) => act(key, () => check(key, file))), downloadButton(key, t("owner.file.template"), "file", { key })),
     checked && checked.key === key ? preview(checked) : own && carefulButton(key, t("owner.file.revert"), t("owner.file.revert_question", { name: own }), revert),
     outcomeAt(key),
   );

@@ -23,18 +23,21 @@ function troubles() {
   const note = ({ ok, code, detail }) =>
     el("p.note", { class: ok ? "warning" : "failed" }, has(`health.${code}`) && t(`health.${code}`), el("small", english(detail)));
   const notes = Object.values(board.state.health).filter(({ ok, code }) => !ok || code).map(note);
-  return notes.length ? notes : el("p.note.ok", t("owner.all_well"));
+  const failures = board.state.check?.findings.filter(({ result }) => result === "failed") ?? [];
+  if (failures.length) notes.push(el("p", t("owner.last_test")), findingsList(failures));
+  return notes.length || board.isAway ? notes : el("p.note.ok", t("owner.all_well"));
 }
 
 function liveMap() {
-  const { piles, masked, sensors } = board.state;
-  const looks = SQUARES.map((square, index) => (masked.includes(square) ? "masked" : piles?.[index] ?? "empty"));
+  const { piles, masked, sensors, check } = board.state;
+  const unmasked = (index) => (check?.faulty?.includes(index) ? "faulty" : piles?.[index] ?? "empty");
+  const looks = SQUARES.map((square, index) => (masked.includes(square) ? "masked" : unmasked(index)));
   const choose = (square) => ((chosen = square.trim().toUpperCase()), redraw());
   const square = SQUARES.includes(chosen) ? chosen : undefined;
   const isMasked = masked.includes(square);
   const toggle = () => act("mask", () => ask("POST", "mask", { square, is_masked: !isMasked }));
   return [
-    sensorMap(looks, [...pilesOf(sensors), "masked"], { marked: square, onTap: choose }),
+    sensorMap(looks, [...pilesOf(sensors), "faulty", "masked"], { marked: square, onTap: choose }),
     el("p.muted", t("owner.about.mask")),
     el("label.field", t("owner.square"), el("input.short", { type: "text", maxlength: 3, value: chosen, oninput: ({ target }) => choose(target.value) })),
     square && button(t(isMasked ? "owner.unmask" : "owner.mask", { square }), toggle, "primary"),

@@ -2,13 +2,13 @@
 
 import { byId, el, patch } from "../common/dom.js";
 import { languageSwitch, t } from "../common/i18n.js";
-import { redraw, startDrawing } from "../common/redraw.js";
+import { startDrawing } from "../common/redraw.js";
 import { keepAwake } from "../phone/awake.js";
 import { board, refresh } from "./board.js";
 import { filesTab } from "./files.js";
 import { healthTab } from "./health.js";
 import { loginScreen } from "./login.js";
-import { settingsTab } from "./settings.js";
+import { forgetDrafts, settingsTab } from "./settings.js";
 import { isChecking, runningCheck, setupTab } from "./setup.js";
 import { systemTab } from "./system.js";
 import { forgetActions } from "./widgets.js";
@@ -30,7 +30,11 @@ function openTab() {
 function content() {
   if (board.isLoggedOut) return el("main", { key: "login" }, loginScreen());
   if (!board.state) return null;
-  if (isChecking()) return el("main", { key: "check" }, runningCheck());
+  if (isChecking()) {
+    // That is where its result will be, whichever tab or phone began it.
+    if (location.hash !== "#setup") history.replaceState(null, "", "#setup");
+    return el("main", { key: "check" }, runningCheck());
+  }
   const open = openTab();
   const tab = (name) => el("button", { type: "button", "aria-current": name === open, onclick: () => (location.hash = name) }, t(`owner.tab.${name}`));
   return [el("nav", Object.keys(TABS).map(tab)), el("main", { key: open }, TABS[open]())];
@@ -47,8 +51,8 @@ function draw() {
 
 function startAfresh() {
   board.answers = {};
+  forgetDrafts();
   forgetActions();
-  redraw();
 }
 
 async function keepAsking() {

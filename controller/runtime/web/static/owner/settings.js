@@ -9,9 +9,15 @@ import { form, panel, withAnswer } from "./widgets.js";
 /** Choices of more than this go in a list that drops down. */
 const FEW = 3;
 /** @type {Record<string, any>} What has been changed and not yet saved, by `section.key`. */
-const drafts = {};
+let drafts = {};
 
 const idOf = ({ section, key }) => `${section}.${key}`;
+
+export const hasDrafts = () => Object.keys(drafts).length > 0;
+
+export function forgetDrafts() {
+  drafts = {};
+}
 
 export const settingsTab = () => ["voice", "lights", "pace", "home"].map((name) => panel(name, settingsForm(name)));
 
@@ -28,15 +34,20 @@ function formOf(name, fields, saved) {
     for (const field of fields) delete drafts[idOf(field)];
     return t("owner.saved");
   };
-  return form(name, t("owner.save"), save, fields.map((field) => !isMoot(field) && control(field, valueOf(field))));
+  const reminder = fields.some((field) => idOf(field) in drafts) && el("p.note.warning", t("owner.unsaved"));
+  return form(name, t("owner.save"), save, fields.map((field) => !isMoot(field) && control(field, valueOf(field), saved[field.section][field.key])), reminder);
 }
 
-function control(field, value) {
+function control(field, value, saved) {
   const name = idOf(field);
-  const draft = (chosen) => ((drafts[name] = chosen), redraw());
+  const draft = (chosen) => {
+    if (chosen === saved) delete drafts[name];
+    else drafts[name] = chosen;
+    redraw();
+  };
   const labelled = (key, otherwise = "") =>
     el("span", has(`owner.setting.${key}`) ? t(`owner.setting.${key}`) : otherwise, has(`owner.hint.${key}`) && el("small", t(`owner.hint.${key}`)));
-  const row = (input) => el("label.field", { key: name }, labelled(name), input);
+  const row = (input, more) => el("label.field", { key: name }, el("span", labelled(name), more), input);
   const { choices, min, max } = field;
   if (choices?.length <= FEW) {
     const radio = (choice) =>
@@ -50,6 +61,8 @@ function control(field, value) {
   if (max === undefined) return row(el("input", { type: "checkbox", name, checked: value, onchange: ({ target }) => draft(target.checked) }));
   // People think in seconds and amperes.
   const scale = /_m[sa]$/.test(name) ? 1000 : 1;
-  const onchange = ({ target }) => draft(Math.round(target.valueAsNumber * scale) || 0);
-  return row(el("input", { type: "number", name, required: true, min: min / scale, max: max / scale, step: 1 / scale, value: value / scale, onchange }));
+  const range = { min: min / scale, max: max / scale };
+  // The field keeps what is being typed, since its `value` stays the saved one. The browser refuses a wrong one.
+  const oninput = ({ target }) => draft(Math.round(target.valueAsNumber * scale));
+  return row(el("input", { type: "number", name, required: true, ...range, step: 1 / scale, value: saved / scale, oninput }), el("small", t("owner.range", range)));
 }

@@ -7,7 +7,7 @@ import { redraw } from "../common/redraw.js";
 import { urlOf } from "../common/server.js";
 import { ask, board, refresh } from "./board.js";
 import { pilesOf, sensorMap, simulatedLights } from "./map.js";
-import { settingsForm } from "./settings.js";
+import { hasDrafts, settingsForm } from "./settings.js";
 import { act, button, english, findingsList, outcomeAt, panel } from "./widgets.js";
 
 const options = { rows: SIZE, every_square: false };
@@ -18,7 +18,15 @@ export function setupTab() {
   const { sensors, health, simulated_leds: isSimulated } = board.state;
   const kind = sensors === "none" ? "panel" : "sensors";
   const step = (name, more) =>
-    panel(name, el("p.muted", t(`owner.about.${name}.${kind}`)), more, button(t(`owner.start.${name}`), () => start(name), "primary"), outcomeAt(name), result(name));
+    panel(
+      name,
+      el("p.muted", t(`owner.about.${name}.${kind}`)),
+      more,
+      kind === "sensors" && options.rows < SIZE && el("p.note.warning", { key: "rows" }, t("owner.only_rows", { n: options.rows })),
+      hasDrafts() ? el("p.note", t("owner.save_first")) : button(t(`owner.start.${name}`), () => start(name), "primary"),
+      outcomeAt(name),
+      result(name),
+    );
   return [
     isSimulated && el("p.note", t("owner.about.simulated")),
     !health.lights.ok && el("p.note.failed", t("owner.about.dark"), el("small", english(health.lights.detail))),
@@ -44,10 +52,11 @@ function unusualBoards() {
 function result(name) {
   const { check } = board.state;
   if (check?.name !== name) return null;
-  const hasFaults = check.outcome === "done" && check.findings.some(({ result }) => result === "failed");
+  const hasFaults = check.outcome === "done" && (check.warnings.length > 0 || check.findings.some(({ result }) => result === "failed"));
   const look = { done: hasFaults ? "failed" : "ok", stopped: "warning", failed: "failed" }[check.outcome];
   return [
     el("p.note", { class: look, role: "status" }, check.error || t(`owner.outcome.${name}.${hasFaults ? "faults" : check.outcome}`)),
+    check.warnings.map((warning) => el("p.note.warning", warning)),
     name === "calibrate" ? el("ul.lines", check.told.map((line) => el("li", line))) : findingsList(check.findings),
   ];
 }
@@ -67,11 +76,12 @@ export function runningCheck() {
     map && sensorMap(map.looks, ["untested", "answered", ...pilesOf(sensors), "faulty"]),
     square && sensorMap(SQUARES.map((each) => (each === square ? "pawn" : "empty")), []),
     leds && !map && !square && simulatedLights(leds),
+    map && button(t("owner.end_map"), reply("skip_step"), "primary"),
     el(
       "div.row",
       { key: "ways on" },
       placement && button(t("owner.skip_square"), reply("skip_square")),
-      check.name === "doctor" && (placement || map) && button(t(map ? "owner.end_map" : "owner.skip_step"), reply("skip_step")),
+      placement && check.name === "doctor" && button(t("owner.skip_step"), reply("skip_step")),
       button(t("owner.stop"), reply("stop")),
     ),
   );

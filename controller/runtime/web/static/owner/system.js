@@ -5,7 +5,7 @@ import { t } from "../common/i18n.js";
 import { redraw } from "../common/redraw.js";
 import { ask, board, fetchAgain } from "./board.js";
 import { newPassword } from "./login.js";
-import { act, button, carefulButton, checkSize, downloadButton, english, entry, filePicker, form, outcomeAt, panel, withAnswer } from "./widgets.js";
+import { act, button, carefulButton, checkSize, downloadButton, english, entry, filePicker, forgetActions, form, outcomeAt, panel, withAnswer } from "./widgets.js";
 
 /** @type {File | null} */
 let chosenBackup = null;
@@ -14,7 +14,10 @@ let chosenNetwork = "";
 
 export function systemTab() {
   const { has_password: hasPassword, simulated_leds: isSimulated, version } = board.state;
-  const power = (action) => async () => (await ask("POST", "power", { action }), t(`owner.power.${action}_begun`));
+  const power = (action) => async () => {
+    await ask("POST", "power", { action });
+    return t(isSimulated && action === "restart" ? "owner.power.restarted" : `owner.power.${action}_begun`);
+  };
   return [
     panel("backup", backups()),
     panel("wifi", isSimulated ? el("p.muted", t("owner.error.simulated")) : withAnswer("wifi", wifi)),
@@ -29,7 +32,7 @@ export function systemTab() {
 }
 
 function backups() {
-  const choose = (file) => (([chosenBackup, restoreWarnings] = [file, []]), redraw());
+  const choose = (file) => (([chosenBackup, restoreWarnings] = [file, []]), forgetActions());
   const question = chosenBackup && [
     el("p.note.warning", { role: "alert" }, t("owner.backup.question", { name: chosenBackup.name })),
     el("div.row", button(t("owner.backup.restore"), () => act("backup", restore), "primary"), button(t("owner.cancel"), () => choose(null))),

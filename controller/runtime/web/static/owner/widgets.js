@@ -11,7 +11,8 @@ let latest = { place: "" };
 let unconfirmed = "";
 
 export function forgetActions() {
-  [latest, unconfirmed] = [{ place: "" }, ""];
+  if (!latest.isBusy) [latest, unconfirmed] = [{ place: "" }, ""];
+  redraw();
 }
 
 /** Does one thing at a time. `work` may resolve to a sentence that says what came of it. */
@@ -75,7 +76,7 @@ export function form(place, label, work, ...fields) {
       return text;
     });
   };
-  return el("form", { key: place, method: "post", onsubmit }, fields, el("button.primary", { type: "submit" }, label), outcomeAt(place));
+  return el("form", { key: place, method: "post", onsubmit, oninput: forgetActions }, fields, el("button.primary", { type: "submit" }, label), outcomeAt(place));
 }
 
 export const entry = (label, props) => el("label.entry", { key: props.name }, label, el("input", { type: "text", autocapitalize: "none", ...props }));
@@ -94,7 +95,7 @@ export function filePicker(label, onFile) {
 export function downloadButton(place, label, path, query) {
   const download = async () => {
     const response = await send("GET", path, undefined, query);
-    const name = response.headers.get("Content-Disposition")?.split('"')[1];
+    const name = decodeURIComponent(response.headers.get("Content-Disposition")?.split('"')[1] ?? "");
     el("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
     return t("owner.downloaded", { name });
   };
