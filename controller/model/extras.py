@@ -3,6 +3,8 @@
 Every part is optional, and each is imported only when it is first needed:
 
     lights.py   printables.py   commands.py   speech.py   icons.txt   static/   words/
+
+The built-in games also have files.py, for the owner's page.
 """
 
 from importlib import import_module

@@ -98,10 +98,11 @@ def edited(board: OwnedBoard, edits: settings.Edits, uploads: Mapping[str, Uploa
     """Returns the settings with those edits, and naming these files."""
     paths = {("game", key): upload and upload.kept_as for key, upload in uploads.items()}
     # The same file under `data_files`, or as an option of `play`, would win over the page's.
+    keys = {key for key in uploads if FILE_ALIASES[key].game == board.config.game.name}
     written = settings.read_document(board).unwrap().get("game", {}).get("data_files", {})
-    rivals = {("game", "data_files"): _without(written, uploads) or None} if written.keys() & uploads else {}
+    rivals = {("game", "data_files"): _without(written, keys) or None} if written.keys() & keys else {}
     content, config = settings.edited(board, {**edits, **paths, **rivals})
-    game = replace(config.game, data_files=_without(board.config.game.data_files, uploads))
+    game = replace(config.game, data_files=_without(board.config.game.data_files, keys))
     return settings.Edited(content, replace(config, game=game))
 
 
@@ -139,7 +140,7 @@ def _shown_name(name: str) -> str:
     return _DIGEST.sub("", name)
 
 
-def _without(files: Mapping[str, str], keys: Mapping[str, object]) -> dict[str, str]:
+def _without(files: Mapping[str, str], keys: set[str]) -> dict[str, str]:
     return {key: path for key, path in files.items() if key not in keys}
 
 
