@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from benchmarks.harness.play import PATIENCE_SECONDS
+from benchmarks.harness.play import PATIENCE_SECONDS, Play
+from tests.support.owner import OwnerClient
 
 WITHOUT_UNIX = """
 import os, select, signal, socket, sys
@@ -50,3 +51,10 @@ def test_a_match_is_played_and_stored(tmp_path, sensors):
 @pytest.mark.parametrize("command", ["--help", "games", "selfplay --games 2", "map check"])
 def test_the_other_commands_run(tmp_path, command):
     assert without_unix(tmp_path, *command.split())
+
+
+def test_the_owners_page_opens_and_keeps_a_setting(tmp_path):
+    with Play(tmp_path, "--sensors", "none", command=(sys.executable, "-c", WITHOUT_UNIX)) as play:
+        owner = OwnerClient(play.url)
+        assert owner.ask("PUT", "/settings", {"board": {"language": "fr"}})["board"] == {"language": "fr"}
+        assert [owner.send("GET", path).status for path in ("", "/findings", "/backup")] == [200] * 3
