@@ -87,10 +87,15 @@ def config_of(
     return config
 
 
+def annotation_of(section: str, key: str) -> Any:
+    """Returns the type of a setting, with its limits."""
+    return next(each.type for each in msgspec.structs.fields(getattr(Config(), section)) if each.name == key)
+
+
 def with_value(config: Config, section: str, key: str, value: Any, name: str) -> Config:
     """Checks one value as the file's would be. `name` is how errors call it, such as `--board`."""
     settings = getattr(config, section)
-    annotation = next(f.type for f in msgspec.structs.fields(settings) if f.name == key)
+    annotation = annotation_of(section, key)
     kind = inspect.type_info(annotation)
     if isinstance(kind, inspect.LiteralType) and isinstance(value, str):
         value = next((word for word in kind.values if str(word).lower() == value.strip().lower()), value)

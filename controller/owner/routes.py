@@ -2,7 +2,6 @@
 
 import asyncio
 import io
-import socket
 import zipfile
 from collections.abc import Awaitable, Callable
 from datetime import date
@@ -37,6 +36,7 @@ from controller.owner.logins import LOGIN_SECONDS, Logins
 from controller.recognition.sensing import Calibration
 from controller.runtime.devices import wifi
 from controller.runtime.devices.pi import shut_down
+from controller.runtime.network.addresses import local_name
 from controller.runtime.network.origins import is_from_another_site, is_local
 from controller.runtime.web.pages import choose_language, page_response
 from controller.storage.backups import MAX_BYTES as MAX_BACKUP_BYTES
@@ -208,7 +208,7 @@ class OwnerPage:
             "masked": table.record.masked,
             "check": self._check and self._check.shown(),
             "joining": self._joining,
-            "address": f"https://{socket.gethostname().partition('.')[0]}.local:{port}/owner",
+            "address": f"https://{local_name()}:{port}/owner",
             "most_bytes": {"file": game_files.MAX_BYTES, "backup": MAX_BACKUP_BYTES},
             "simulated_leds": rig and rig.strip.frame,
         }

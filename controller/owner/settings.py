@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, get_args
 
-import msgspec
 import tomlkit
 from msgspec import inspect
 from msgspec.structs import replace
 
-from controller.config import MAX_BYTES, Config, check_config, config_of, with_value
+from controller.config import MAX_BYTES, Config, annotation_of, check_config, config_of, with_value
 from controller.owner.board import OwnedBoard
 from engine.atomic_file import PRIVATE, writing_whole
 from engine.errors import LumiboardError
@@ -84,7 +83,7 @@ def checked(section: str, key: str, value: Any) -> Any:
 
 def is_harmless(section: str, key: str) -> bool:
     """Returns whether a key takes only numbers, a switch or one of a list of words."""
-    kind = inspect.type_info(_annotation(section, key))
+    kind = inspect.type_info(annotation_of(section, key))
     kind = kind.item_type if isinstance(kind, inspect.VarTupleType) else kind
     return isinstance(kind, inspect.BoolType | inspect.IntType | inspect.FloatType | inspect.LiteralType)
 
@@ -133,12 +132,8 @@ def _is_chosen_at_table(section: str, key: str) -> bool:
     return _CHOSEN_AT_TABLE.get(key) == section
 
 
-def _annotation(section: str, key: str) -> Any:
-    return next(each.type for each in msgspec.structs.fields(getattr(Config(), section)) if each.name == key)
-
-
 def _field(section: str, key: str) -> dict[str, Any]:
-    field, annotation = {"section": section, "key": key}, _annotation(section, key)
+    field, annotation = {"section": section, "key": key}, annotation_of(section, key)
     match inspect.type_info(annotation):
         case inspect.LiteralType():
             return field | {"choices": get_args(annotation)}

@@ -1,14 +1,13 @@
 """The second stage, in the new version. Its arguments are ROOT, the systemd folder, and what `hotspot` is."""
 
 import signal
-import socket
 import sys
 from pathlib import Path
 
 from controller.commands.installing import boot_config, mosquitto, pico, settings, shipped, versions
 from controller.commands.installing.system import Changes, InstallError, System
 from controller.config import Config
-from controller.runtime.network.addresses import is_loopback, reachable_host
+from controller.runtime.network.addresses import is_loopback, local_name, reachable_host
 from engine import LumiboardError
 
 
@@ -112,7 +111,7 @@ def _last_words(system: System, config: Config, password: str | None) -> list[st
             f'phone, set tls = true and host = "0.0.0.0" in {settings.CONFIG}, and run this again.'
         )
     else:
-        hosts = dict.fromkeys([f"{socket.gethostname().partition('.')[0]}.local", reachable_host(web.host)])
+        hosts = dict.fromkeys([local_name(), reachable_host(web.host)])
         lines.append("Set the board up, and look after it, from a phone on the same network:")
         lines += [f"  https://{host}:{web.https_port}/owner" for host in hosts]
         if not web.cert_file:

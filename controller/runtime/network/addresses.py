@@ -84,8 +84,13 @@ def _explain(error: Exception, host: str, port: int, what: str, option: str) -> 
     return f"Cannot listen on {host} port {port} for {what}: {os.strerror(number or 0)}. Check {option}."
 
 
+def local_name() -> str:
+    """Returns the name by which phones find this machine on a home network, such as `lumiboard.local`."""
+    return f"{socket.gethostname().partition('.')[0]}.local"
+
+
 def reachable_host(bound: str) -> str:
     """Returns the host that a phone should type to reach a socket bound to this address."""
     if bound in ("0.0.0.0", "::"):
-        return lan_address() or f"{socket.gethostname().partition('.')[0]}.local"
+        return lan_address() or local_name()
     return f"[{bound}]" if ":" in bound else bound

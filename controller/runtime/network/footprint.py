@@ -16,6 +16,7 @@ from controller.payloads import Message
 from controller.runtime.network import home_assistant, topics
 from controller.runtime.network.broker_login import BrokerLogin
 from controller.runtime.network.uplink import Uplink
+from engine.atomic_file import writing_whole
 
 NOTE_FILE = "mqtt-topics.json"
 
@@ -101,8 +102,8 @@ class Footprint:
         if self._path and self._left != self._noted:
             # A full disk is reported as the storage's trouble, and must not keep the board off its broker.
             with suppress(OSError):
-                (draft := self._path.with_suffix(".new")).write_bytes(msgspec.json.encode(sorted(self._left)))
-                draft.replace(self._path)
+                with writing_whole(self._path) as draft:
+                    draft.write_bytes(msgspec.json.encode(sorted(self._left)))
                 self._noted = set(self._left)
 
 

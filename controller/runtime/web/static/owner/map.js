@@ -3,6 +3,7 @@
 import { el, svg } from "../common/dom.js";
 import { SIZE, SQUARES, positionOf, squareAt } from "../common/grid.js";
 import { t } from "../common/i18n.js";
+import { SCREEN_LEVELS } from "../common/light.js";
 
 const MARGIN = 8;
 const SPAN = MARGIN + SIZE * 10;
@@ -58,8 +59,7 @@ export const pilesOf = (sensors) => (sensors === "hall" ? ["pawn", "block", "sta
 
 /** A simulated board's LEDs, which stand in for the board that its owner would look at. */
 export function simulatedLights(frame) {
-  // An LED gives light in proportion to its byte, and a screen does not.
-  const levels = Array.from(atob(frame), (byte) => Math.round(255 * (byte.charCodeAt(0) / 255) ** (1 / 2.2)));
+  const levels = Array.from(atob(frame), (byte) => SCREEN_LEVELS[byte.charCodeAt(0)]);
   const cells = SQUARES.map((_, led) => ["", `rgb(${levels.slice(led * 3, led * 3 + 3)})`]);
   return [el("small", t("owner.simulated_lights")), squares(t("owner.simulated_lights"), cells)];
 }

@@ -2,9 +2,8 @@
 
 import { byId, el } from "../common/dom.js";
 import { SIZE, SQUARES } from "../common/grid.js";
+import { SCREEN_LEVELS } from "../common/light.js";
 
-// An LED gives light in proportion to its byte, and a screen does not.
-const SCREEN_LEVELS = Uint8Array.from({ length: 256 }, (_, level) => Math.round(255 * (level / 255) ** (1 / 2.2)));
 const GLOW_UNDER_A_PIECE = 0.35;
 
 const leds = byId("leds").getContext("2d", { alpha: false });
